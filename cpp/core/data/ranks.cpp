@@ -1,0 +1,80 @@
+#include "ranks.hpp"
+
+#include "../support/kernels/kernels.hpp"
+#include "column_encoder.hpp"
+
+namespace vectorforge {
+
+namespace {
+constexpr size_t kMaxTileWidth = 64;
+}
+
+RankMatrix::RankMatrix(const Table& table, Team& team)
+    : columns_(table.columns.size()),
+      block_bits_(std::min(kMaxBlockBits, bit_width(table.rows - 1))) {
+  const size_t count = columns_.size(), block_rows = size_t{1} << block_bits_;
+  const size_t tiles = divide_up(count, kMaxTileWidth);
+  stride_ = tiles == 1 ? count : divide_up(divide_up(count, tiles), kLanes) * kLanes;
+  tile_size_ = divide_up(table.rows, block_rows) * block_rows * stride_;
+  // A vector load of the last row's last features reads a little past them.
+  std::fill_n(ranks_.reserve(tiles * tile_size_ + kLanes) + tiles * tile_size_, kLanes, 0u);
+  for (size_t j = 0; j < count; ++j) columns_[j].offset = j / stride_ * tile_size_ + j % stride_;
+
+  // Each block of rows is column-major while it is encoded, which avoids a second matrix.
+  encode_columns(table, team);
+  transpose_blocks(tiles, team);
+  for (const Placement& column : columns_) highest_ = std::max(highest_, column.highest);
+}
+
+void RankMatrix::encode_columns(const Table& table, Team& team) {
+  const size_t count = columns_.size(), block_rows = size_t{1} << block_bits_;
+  const size_t groups = std::min(count, divide_up(count, 16 * team.size()) * team.size());
+  std::vector<EncoderScratch> scratch(team.size());
+  team.for_each(team.caller(), groups, [&](Worker& worker, size_t group) {
+    const size_t begin = count * group / groups, end = count * (group + 1) / groups;
+    std::vector<ColumnEncoder> encoders;
+    encoders.reserve(end - begin);
+    for (size_t j = begin; j < end; ++j) {
+      u32* first_block = ranks_.data() + j / stride_ * tile_size_ + j % stride_ * block_rows;
+      encoders.emplace_back(table.columns[j], table.rows,
+                            BlockedColumn{first_block, block_bits_, block_rows * stride_});
+    }
+    for (size_t first = 0; first < table.rows; first += block_rows) {
+      for (ColumnEncoder& encoder : encoders) encoder.read_block(first);
+      worker.tick(block_rows * encoders.size());
+    }
+    for (size_t j = begin; j < end; ++j) {
+      columns_[j].highest = encoders[j - begin].finish(scratch[worker.index], worker);
+    }
+  });
+}
+
+void RankMatrix::transpose_blocks(size_t tiles, Team& team) {
+  constexpr size_t kBlocksPerTask = 16;
+  const size_t block_rows = size_t{1} << block_bits_, width = stride_;
+  const size_t block_size = block_rows * width, blocks = tiles * tile_size_ / block_size;
+  std::vector<Buffer<u32>> copies(team.size());
+  team.for_each(team.caller(), divide_up(blocks, kBlocksPerTask), [&](Worker& worker, size_t task) {
+    u32* copy = copies[worker.index].reserve(block_size);
+    const size_t end = std::min(blocks, (task + 1) * kBlocksPerTask);
+    for (size_t i = task * kBlocksPerTask; i < end; ++i) {
+      u32* block = ranks_.data() + i * block_size;
+      std::memcpy(copy, block, block_size * sizeof(u32));
+      for (size_t j = 0; j < width; ++j) {
+#pragma GCC unroll 4
+        for (size_t row = 0; row < block_rows; ++row) {
+          block[row * width + j] = copy[j * block_rows + row];
+        }
+      }
+    }
+    worker.tick(kBlocksPerTask * block_size);
+  });
+}
+
+void RankMatrix::gather(size_t feature, Span<const u32> rows, u32* out) const {
+  const u32* column = data() + offset(feature);
+  const size_t stride = stride_;
+  for (size_t i = 0; i < rows.size; ++i) out[i] = column[rows[i] * stride];
+}
+
+}  // namespace vectorforge

@@ -1,0 +1,69 @@
+#include "table.hpp"
+
+#include <string_view>
+#include <unordered_map>
+
+namespace vectorforge {
+
+void Column::read(size_t first, size_t count, double* out) const {
+  const auto fill = [&, start = address(first), step = stride](auto value, auto convert) {
+    const char* cell = start;
+    for (size_t i = 0; i < count; ++i, cell += step) {
+      std::memcpy(&value, cell, sizeof value);
+      out[i] = convert(value);
+    }
+  };
+  if (storage == Storage::float64) {
+    fill(double{}, [](double value) { return value; });
+  } else if (storage == Storage::float32) {
+    fill(float{}, [](float value) { return double{value}; });
+  } else if (has_levels(kind)) {
+    fill(u32{}, [&](u32 code) { return code < recode.size() ? recode[code] : kMissing; });
+  } else {
+    fill(i32{}, [](i32 value) {
+      return value == std::numeric_limits<i32>::min() ? kMissing : static_cast<double>(value);
+    });
+  }
+}
+
+Texts sorted_labels(const Column& column, size_t rows) {
+  const size_t count = column.levels.size();
+  std::vector<u8> used(count + 1);
+  for (size_t row = 0; row < rows; ++row) used[std::min<size_t>(column.stored<u32>(row), count)] = 1;
+  Texts labels;
+  for (size_t code = 0; code < count; ++code) {
+    if (used[code] && !column.levels[code].empty()) labels.push_back(column.levels[code]);
+  }
+  // The byte order of UTF-8 is code-point order.
+  std::sort(labels.begin(), labels.end());
+  labels.erase(std::unique(labels.begin(), labels.end()), labels.end());
+  return labels;
+}
+
+void recode_to(Column& column, const Texts& labels) {
+  column.recode.clear();
+  // Hashing a model's thousands of labels would dominate the prediction of one row.
+  const bool few = column.levels.size() <= 8;
+  std::unordered_map<std::string_view, size_t> positions;
+  for (size_t i = 0; !few && i < labels.size(); ++i) positions.emplace(labels[i], i);
+  for (const std::string& label : column.levels) {
+    size_t position = labels.size();
+    if (few) {
+      position = static_cast<size_t>(std::find(labels.begin(), labels.end(), label) - labels.begin());
+    } else if (const auto found = positions.find(label); found != positions.end()) {
+      position = found->second;
+    }
+    const double code = position < labels.size() ? static_cast<double>(position) : kUnseenLevel;
+    column.recode.push_back(label.empty() ? kMissing : code);
+  }
+}
+
+bool is_all_missing(const Column& column, size_t rows) {
+  if (has_levels(column.kind)) return sorted_labels(column, rows).empty();
+  for (size_t row = 0; row < rows; ++row) {
+    if (!std::isnan(column.at(row))) return false;
+  }
+  return true;
+}
+
+}  // namespace vectorforge

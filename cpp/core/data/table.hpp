@@ -1,0 +1,64 @@
+// A host's table, read where it lies.
+#pragma once
+
+#include "../support/record.hpp"
+
+namespace vectorforge {
+
+// `empty` (no value at all) and `date` (times that are all midnight) are found by the core.
+enum class Kind : u8 { empty, number, time, date, category, ordered };
+
+inline bool has_levels(Kind kind) { return kind == Kind::category || kind == Kind::ordered; }
+
+// An int32 is missing when it is the least one, as in R.
+enum class Storage : u8 { float64, float32, int32 };
+
+// What a label reads as when the model has never seen it.
+inline constexpr double kUnseenLevel = -1;
+
+struct Column {
+  const void* data = nullptr;
+  std::ptrdiff_t stride = 0;  // in bytes
+  Storage storage = Storage::float64;
+  Kind kind = Kind::number;
+
+  // Categories are int32 positions in `levels`. Any other code, or an empty label, is missing.
+  Texts levels;
+  // What each code reads as. A Schema fills this in.
+  Numbers recode;
+
+  // Values as doubles, with NaN for a missing one.
+  void read(size_t first, size_t count, double* out) const;
+  double at(size_t row) const {
+    if (storage == Storage::float64) return stored<double>(row);
+    double value;
+    read(row, 1, &value);
+    return value;
+  }
+
+  const char* address(size_t row) const {
+    return static_cast<const char*>(data) + static_cast<std::ptrdiff_t>(row) * stride;
+  }
+  template <class T>
+  T stored(size_t row) const {
+    T value;
+    std::memcpy(&value, address(row), sizeof value);
+    return value;
+  }
+};
+
+struct Table {
+  size_t rows = 0;
+  std::vector<Column> columns;
+  Texts names;  // empty when the columns have none
+};
+
+// The labels that occur, in code-point order.
+Texts sorted_labels(const Column& column, size_t rows);
+
+// Makes a category column read as positions in `labels`.
+void recode_to(Column& column, const Texts& labels);
+
+bool is_all_missing(const Column& column, size_t rows);
+
+}  // namespace vectorforge

@@ -1,0 +1,90 @@
+// The vector kernels, chosen at run time.
+//
+// Vectors run across features, not along rows: each of eight *lanes* holds one feature's ranks for
+// the same rows. Sorting and prefix sums then need no shuffles. Rank 0 is a missing value.
+#pragma once
+
+#include "../basics.hpp"
+
+namespace vectorforge {
+
+inline constexpr size_t kLanes = 8;
+
+template <class T>
+struct alignas(32) Lanes {
+  T lane[kLanes];
+};
+
+// A lane key is a rank above the row's position in its node, with the sign bit flipped because
+// signed comparisons are the ones that every instruction set has.
+inline constexpr int kPositionBits = 8;
+inline constexpr size_t kLaneRows = size_t{1} << kPositionBits;
+inline constexpr u32 kLaneRanks = (u32{1} << (32 - kPositionBits)) - 1;
+inline constexpr u32 kSignBit = u32{1} << 31;
+
+// Where the lanes' features lie: lane j of a row is at ranks[row * stride + offsets[j]].
+struct LaneSource {
+  const u32* ranks;
+  size_t stride;
+  size_t offsets[kLanes];
+  size_t count;
+  bool adjacent;
+};
+
+// Maps a rank to base + width * bucket. Bucket 0 is for missing values, and a present rank is in
+// bucket 1 + clamp((rank - low) >> shift, 0, last).
+struct Bucketing {
+  Lanes<u32> low, shift, last, base;
+  u32 width;
+};
+
+// Each row's word is its deviation from the node's mean, above `weight_bits` bits of its weight.
+struct SweepInput {
+  const i32* words;
+  int weight_bits;
+  i32 total_weight;
+  i32 min_rows;
+};
+
+// Which rows go left, by rank.
+struct Cut {
+  u32 rank = 0;
+  bool missing_left = false;
+};
+
+struct Partition {
+  size_t left_count;
+  bool saw_missing;
+  // The rows on either side of the gap. There is none above when every present value went left.
+  u32 row_below, row_above;
+  bool has_above;
+};
+
+struct Kernels {
+  const char* name;
+
+  // Fetches the ranks of the first `count` rows, and prefetches for those that follow.
+  void (*gather)(const LaneSource& source, Span<const u32> rows, size_t count, Lanes<u32>* ranks);
+
+  // Turns ranks into lane keys and sorts each lane. Needs room for kLaneRows + 8 entries.
+  void (*sort)(Lanes<u32>* ranks, size_t count, size_t lanes);
+
+  // Estimates deviation^2 / (left weight * right weight) for the cut after each sorted key, with
+  // missing values on their better side, or -1 where there is no legal cut. `best` is the maximum.
+  void (*sweep)(const Lanes<u32>* keys, size_t count, size_t lanes, const SweepInput& input,
+                Lanes<float>* estimates, Lanes<float>& best);
+
+  void (*bucket)(Lanes<u32>* ranks, size_t count, const Bucketing& bucketing);
+
+  // Stably moves the rows that go left to the front. `spare` needs room for rows.size + 16.
+  Partition (*partition)(Span<u32> rows, const u32* ranks, Cut cut, u32* spare);
+};
+
+// The widest set that the processor runs and VECTORFORGE_SIMD allows.
+const Kernels& choose_kernels();
+
+const Kernels& portable_kernels();
+const Kernels& avx2_kernels();
+const Kernels& avx512_kernels();
+
+}  // namespace vectorforge

@@ -1,0 +1,62 @@
+#include "radix_sort.hpp"
+
+namespace vectorforge {
+
+namespace {
+
+constexpr int kMaxDigitBits = 11;
+
+void insertion_sort(u64* items, size_t count) {
+  for (size_t i = 1; i < count; ++i) {
+    const u64 item = items[i];
+    size_t place = i;
+    for (; place > 0 && items[place - 1] > item; --place) items[place] = items[place - 1];
+    items[place] = item;
+  }
+}
+
+template <int Passes>
+u64* sort_in_passes(u64* items, u64* spare, size_t count, int key_bits) {
+  const int digit_bits = (key_bits + Passes - 1) / Passes;
+  const u32 digits = u32{1} << digit_bits, mask = digits - 1;
+  u32 starts[Passes][size_t{1} << (Passes < 4 ? kMaxDigitBits : 8)];
+  for (auto& pass : starts) std::memset(pass, 0, digits * sizeof(u32));
+  for (size_t i = 0; i < count; ++i) {
+    const u32 key = key_of(items[i]);
+#pragma GCC unroll 4
+    for (int pass = 0; pass < Passes; ++pass) ++starts[pass][(key >> pass * digit_bits) & mask];
+  }
+  for (int pass = 0; pass < Passes; ++pass) {
+    u32* next = starts[pass];
+    const int shift = 32 + pass * digit_bits;
+    if (next[(items[0] >> shift) & mask] == count) continue;
+    for (u32 digit = 0, total = 0; digit < digits; ++digit) {
+      const u32 size = next[digit];
+      next[digit] = total;
+      total += size;
+    }
+    for (size_t i = 0; i < count; ++i) {
+      const u64 item = items[i];
+      spare[next[(item >> shift) & mask]++] = item;
+    }
+    std::swap(items, spare);
+  }
+  return items;
+}
+
+}  // namespace
+
+u64* radix_sort(u64* items, u64* spare, size_t count, int key_bits) {
+  if (count <= 24) {
+    insertion_sort(items, count);
+    return items;
+  }
+  // A pass costs its table as well as its items, so few items take narrow digits.
+  const int digit_bits = std::clamp(bit_width(count), 7, kMaxDigitBits);
+  if (key_bits <= digit_bits) return sort_in_passes<1>(items, spare, count, key_bits);
+  if (key_bits <= 2 * digit_bits) return sort_in_passes<2>(items, spare, count, key_bits);
+  if (key_bits <= 3 * digit_bits) return sort_in_passes<3>(items, spare, count, key_bits);
+  return sort_in_passes<4>(items, spare, count, key_bits);
+}
+
+}  // namespace vectorforge

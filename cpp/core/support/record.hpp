@@ -1,0 +1,45 @@
+#pragma once
+
+#include "basics.hpp"
+
+#include <deque>
+#include <variant>
+
+namespace vectorforge {
+
+using Numbers = std::vector<double>;
+using Texts = std::vector<std::string>;
+
+// Named arrays in order. Parameters reach the core as one, tables leave it as one, and a model
+// file holds one.
+class Record {
+ public:
+  using Array = std::variant<Numbers, Texts>;
+  struct Entry {
+    std::string name;
+    Array array;
+  };
+
+  // The array of that name, added empty if there is none. References stay valid.
+  Numbers& numbers(const std::string& name) { return slot<Numbers>(name); }
+  Texts& texts(const std::string& name) { return slot<Texts>(name); }
+
+  const Array* find(const std::string& name) const {
+    for (const Entry& entry : entries) {
+      if (entry.name == name) return &entry.array;
+    }
+    return nullptr;
+  }
+
+  std::deque<Entry> entries;
+
+ private:
+  template <class T>
+  T& slot(const std::string& name) {
+    Array* array = const_cast<Array*>(find(name));
+    if (!array) array = &entries.emplace_back(Entry{name, T{}}).array;
+    return std::holds_alternative<T>(*array) ? std::get<T>(*array) : array->emplace<T>();
+  }
+};
+
+}  // namespace vectorforge

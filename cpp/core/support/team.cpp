@@ -1,0 +1,159 @@
+#include "team.hpp"
+
+namespace vectorforge {
+
+namespace {
+
+constexpr size_t kWorkPerThread = 40'000;
+constexpr auto kPollInterval = std::chrono::milliseconds(50);
+// Waking a sleeping thread takes longer than most gaps between two pieces of work.
+constexpr auto kSpinTime = std::chrono::microseconds(500);
+
+// Unwinds a worker after another thread has failed.
+struct Stopped {};
+
+}  // namespace
+
+struct Team::Loop {
+  const Body& body;
+  const size_t count;
+  std::atomic<size_t> next{0};
+  size_t helpers = 0;
+};
+
+void Worker::check() {
+  unchecked_ = 0;
+  if (index == 0) team.poll();
+  team.throw_if_failed(*this);
+}
+
+Team::Team(const Runtime& runtime, size_t work)
+    : runtime_(runtime), last_poll_(std::chrono::steady_clock::now()) {
+  const size_t count = std::max<size_t>(1, std::min(runtime.threads, work / kWorkPerThread));
+  workers_.reserve(count);
+  threads_.reserve(count - 1);
+  for (size_t i = 0; i < count; ++i) workers_.emplace_back(*this, i);
+  try {
+    for (size_t i = 1; i < count; ++i) {
+      threads_.emplace_back([this, i] { serve(workers_[i], [this] { return closing_; }); });
+    }
+  } catch (const std::exception&) {
+    // The system refused a thread. Those that started do the same job.
+  }
+}
+
+Team::~Team() {
+  {
+    const Lock lock(mutex_);
+    closing_ = true;
+    announce();
+  }
+  for (std::thread& thread : threads_) thread.join();
+}
+
+template <class Action>
+void Team::guard(Action action) {
+  try {
+    if (!failed_) action();
+  } catch (...) {
+    const Lock lock(mutex_);
+    if (!failure_) failure_ = std::current_exception();
+    failed_ = true;
+  }
+}
+
+void Team::throw_if_failed(const Worker& worker) {
+  if (!failed_) return;
+  if (worker.index == 0) std::rethrow_exception(failure_);
+  throw Stopped{};
+}
+
+void Team::poll() {
+  const auto now = std::chrono::steady_clock::now();
+  if (!runtime_.poll || now - last_poll_ < kPollInterval) return;
+  last_poll_ = now;
+  guard(runtime_.poll);
+}
+
+void Team::announce() {
+  ++changes_;
+  changed_.notify_all();
+}
+
+// Returns after the shared state has changed, or in time for the next poll.
+void Team::wait(Worker& worker, Lock& lock) {
+  const size_t seen = changes_;
+  lock.unlock();
+  if (worker.index == 0) poll();
+  const auto until = std::chrono::steady_clock::now() + kSpinTime;
+  while (changes_ == seen && std::chrono::steady_clock::now() < until) std::this_thread::yield();
+  lock.lock();
+  changed_.wait_until(lock, std::chrono::system_clock::now() + kPollInterval,
+                      [&] { return changes_ != seen; });
+}
+
+void Team::work_on(Loop& loop, Worker& worker) {
+  for (size_t i; (i = loop.next++) < loop.count;) guard([&] { loop.body(worker, i); });
+}
+
+void Team::serve(Worker& worker, const std::function<bool()>& finished) {
+  Lock lock(mutex_);
+  while (!finished()) {
+    const auto open = std::find_if(loops_.begin(), loops_.end(),
+                                   [](const Loop* loop) { return loop->next < loop->count; });
+    if (!tasks_.empty()) {
+      const Task task = std::move(tasks_.back());
+      tasks_.pop_back();
+      --queued_;
+      lock.unlock();
+      guard([&] { task(worker); });
+      lock.lock();
+      if (--unfinished_ == 0) announce();
+    } else if (open != loops_.end()) {
+      Loop& loop = **open;
+      ++loop.helpers;
+      lock.unlock();
+      work_on(loop, worker);
+      lock.lock();
+      if (--loop.helpers == 0) announce();
+    } else {
+      ++idle_;
+      wait(worker, lock);
+      --idle_;
+    }
+  }
+}
+
+void Team::for_each(Worker& self, size_t count, const Body& body) {
+  if (size() == 1 || count < 2) {
+    for (size_t i = 0; i < count; ++i) body(self, i);
+    return;
+  }
+  Loop loop{body, count};
+  Lock lock(mutex_);
+  loops_.push_back(&loop);
+  announce();
+  lock.unlock();
+  work_on(loop, self);
+  lock.lock();
+  loops_.erase(std::find(loops_.begin(), loops_.end(), &loop));
+  while (loop.helpers > 0) wait(self, lock);
+  lock.unlock();
+  throw_if_failed(self);
+}
+
+void Team::spawn(Task task) {
+  const Lock lock(mutex_);
+  tasks_.push_back(std::move(task));
+  ++unfinished_;
+  ++queued_;
+  announce();
+}
+
+void Team::run(Task task) {
+  guard([&] { task(caller()); });
+  serve(caller(), [this] { return unfinished_ == 0; });
+  throw_if_failed(caller());
+}
+
+}  // namespace vectorforge

@@ -1,0 +1,35 @@
+// Numbers and times as text, the same in every locale.
+#pragma once
+
+#include "basics.hpp"
+
+namespace vectorforge {
+
+// The shortest text that reads back as the same double.
+std::string format_number(double value);
+
+// At most `digits` significant digits.
+std::string format_number(double value, int digits);
+
+// NaN unless the whole text is a number.
+double parse_number(const std::string& text);
+
+// Seconds since 1970 as the UTC date that holds them, or as the date and time.
+std::string format_date(double seconds);
+std::string format_time(double seconds);
+
+// In quotes and on one line, for messages and rules.
+std::string quoted(const std::string& text);
+
+// As it is when that cannot be misread in a rule, and otherwise quoted.
+std::string quoted_if_needed(const std::string& text);
+
+std::string join(const std::vector<std::string>& parts, const std::string& separator);
+
+// "1 row", "2 rows".
+std::string counted(size_t count, const std::string& one, const std::string& many);
+
+// Well-formed UTF-8 without a NUL, which is what both hosts can hold as text.
+bool is_valid_text(const std::string& text);
+
+}  // namespace vectorforge

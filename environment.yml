@@ -1,0 +1,21 @@
+# The programs behind `make demo` and `make test`. Python libraries come from pyproject.toml.
+name: vectorforge
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - pip
+  - cxx-compiler
+  - make
+  - r-base=4.5
+  - rpy2
+  - r-cpp11
+  - r-testthat
+  - r-lintr
+  - r-rpart
+  - r-ranger
+  - r-mlbench
+  - r-bit64
+  - r-tibble
+  - r-data.table
