@@ -29,7 +29,8 @@ void Column::read(size_t first, size_t count, double* out) const {
 Texts sorted_labels(const Column& column, size_t rows) {
   const size_t count = column.levels.size();
   std::vector<u8> used(count + 1);
-  for (size_t row = 0; row < rows; ++row) used[std::min<size_t>(column.stored<u32>(row), count)] = 1;
+  for (size_t row = 0; row < rows; ++row)
+    used[std::min<size_t>(column.stored<u32>(row), count)] = 1;
   Texts labels;
   for (size_t code = 0; code < count; ++code) {
     if (used[code] && !column.levels[code].empty()) labels.push_back(column.levels[code]);
@@ -49,7 +50,8 @@ void recode_to(Column& column, const Texts& labels) {
   for (const std::string& label : column.levels) {
     size_t position = labels.size();
     if (few) {
-      position = static_cast<size_t>(std::find(labels.begin(), labels.end(), label) - labels.begin());
+      position =
+          static_cast<size_t>(std::find(labels.begin(), labels.end(), label) - labels.begin());
     } else if (const auto found = positions.find(label); found != positions.end()) {
       position = found->second;
     }

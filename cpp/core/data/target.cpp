@@ -83,7 +83,8 @@ void Target::code_numbers(size_t rows, LabelKind kind) {
   const bool unsure = kind == LabelKind::number;
   Dictionary dictionary;
   class_of.resize(rows);
-  if (!dictionary.encode(values(), rows, class_of.data(), unsure ? kMaxNumericClasses : kMaxClasses)) {
+  if (!dictionary.encode(values(), rows, class_of.data(),
+                         unsure ? kMaxNumericClasses : kMaxClasses)) {
     if (!unsure) reject_class_count();
     throw InputError("y has over " + std::to_string(kMaxNumericClasses) +
                      " distinct numbers, which is too many to take for classes" + kSuggestion);

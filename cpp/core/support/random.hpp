@@ -5,7 +5,16 @@
 namespace vectorforge {
 
 // What a stream of random numbers is for. The values are part of what a seed means.
-enum class Purpose : u64 { tree = 1, left_child, right_child, features, cut, folds, sampling };
+enum class Purpose : u64 {
+  tree = 1,
+  left_child,
+  right_child,
+  features,
+  cut,
+  folds,
+  sampling,
+  permutation
+};
 
 // SplitMix64. The standard library's distributions differ between platforms, so none is used.
 class Random {

@@ -31,6 +31,20 @@ class Record {
     return nullptr;
   }
 
+  // The entries whose names start with `prefix`, without it.
+  Record section(const std::string& prefix) const {
+    Record part;
+    for (const Entry& entry : entries) {
+      if (entry.name.compare(0, prefix.size(), prefix) != 0) continue;
+      part.entries.push_back({entry.name.substr(prefix.size()), entry.array});
+    }
+    return part;
+  }
+
+  void add_section(const std::string& prefix, const Record& part) {
+    for (const Entry& entry : part.entries) entries.push_back({prefix + entry.name, entry.array});
+  }
+
   std::deque<Entry> entries;
 
  private:

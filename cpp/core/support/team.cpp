@@ -6,6 +6,7 @@ namespace {
 
 constexpr size_t kWorkPerThread = 40'000;
 constexpr auto kPollInterval = std::chrono::milliseconds(50);
+constexpr auto kQuietTime = std::chrono::seconds(2);
 // Waking a sleeping thread takes longer than most gaps between two pieces of work.
 constexpr auto kSpinTime = std::chrono::microseconds(500);
 
@@ -28,7 +29,7 @@ void Worker::check() {
 }
 
 Team::Team(const Runtime& runtime, size_t work)
-    : runtime_(runtime), last_poll_(std::chrono::steady_clock::now()) {
+    : runtime_(runtime), start_(std::chrono::steady_clock::now()), last_poll_(start_) {
   const size_t count = std::max<size_t>(1, std::min(runtime.threads, work / kWorkPerThread));
   workers_.reserve(count);
   threads_.reserve(count - 1);
@@ -42,15 +43,6 @@ Team::Team(const Runtime& runtime, size_t work)
   }
 }
 
-Team::~Team() {
-  {
-    const Lock lock(mutex_);
-    closing_ = true;
-    announce();
-  }
-  for (std::thread& thread : threads_) thread.join();
-}
-
 template <class Action>
 void Team::guard(Action action) {
   try {
@@ -60,6 +52,17 @@ void Team::guard(Action action) {
     if (!failure_) failure_ = std::current_exception();
     failed_ = true;
   }
+}
+
+Team::~Team() {
+  {
+    const Lock lock(mutex_);
+    closing_ = true;
+    announce();
+  }
+  for (std::thread& thread : threads_) thread.join();
+  failed_ = false;  // the bar is erased after an interrupt too
+  if (shown_width_) guard([&] { runtime_.show('\r' + std::string(shown_width_, ' ') + '\r'); });
 }
 
 void Team::throw_if_failed(const Worker& worker) {
@@ -73,6 +76,18 @@ void Team::poll() {
   if (!runtime_.poll || now - last_poll_ < kPollInterval) return;
   last_poll_ = now;
   guard(runtime_.poll);
+  if (runtime_.show && expected_trees_ && now - start_ > kQuietTime)
+    guard([&] { show_progress(); });
+}
+
+void Team::show_progress() {
+  constexpr size_t kWidth = 30;
+  const size_t done = finished_trees_, filled = kWidth * done / expected_trees_;
+  const std::string bar = '[' + std::string(filled, '#') + std::string(kWidth - filled, '.') +
+                          "] " + std::to_string(done) + '/' + std::to_string(expected_trees_) +
+                          " trees";
+  shown_width_ = bar.size();
+  runtime_.show('\r' + bar);
 }
 
 void Team::announce() {

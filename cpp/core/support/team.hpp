@@ -18,6 +18,8 @@ struct Runtime {
   size_t threads = 1;
   // Runs on the calling thread, about twenty times a second. It cancels the call by throwing.
   std::function<void()> poll;
+  // Writes to the user's terminal, on the calling thread. Empty unless someone is watching.
+  std::function<void(const std::string&)> show;
 };
 
 class Team;
@@ -60,6 +62,10 @@ class Team {
   void run(Task task);
   void spawn(Task task);
 
+  // A job that runs long shows how many of its trees are done.
+  void expect_trees(size_t count) { expected_trees_ = count; }
+  void finish_tree() { ++finished_trees_; }
+
   // Hints for whether sharing work would pay. Results never depend on them.
   bool has_idle() const { return idle_.load(std::memory_order_relaxed) > 0; }
   bool wants_tasks() const { return queued_.load(std::memory_order_relaxed) + 1 < size(); }
@@ -74,6 +80,7 @@ class Team {
   void wait(Worker& worker, Lock& lock);
   void announce();
   void poll();
+  void show_progress();
   void throw_if_failed(const Worker& worker);
   template <class Action>
   void guard(Action action);
@@ -81,7 +88,8 @@ class Team {
   const Runtime& runtime_;
   std::vector<Worker> workers_;
   std::vector<std::thread> threads_;
-  std::chrono::steady_clock::time_point last_poll_;
+  std::chrono::steady_clock::time_point start_, last_poll_;
+  size_t expected_trees_ = 0, shown_width_ = 0;
 
   std::mutex mutex_;
   std::condition_variable changed_;
@@ -92,7 +100,7 @@ class Team {
   std::exception_ptr failure_;
 
   std::atomic<bool> failed_{false};
-  std::atomic<size_t> changes_{0}, idle_{0}, queued_{0};
+  std::atomic<size_t> changes_{0}, idle_{0}, queued_{0}, finished_trees_{0};
 };
 
 }  // namespace vectorforge

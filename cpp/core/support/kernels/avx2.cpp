@@ -36,7 +36,8 @@ struct Permute {
 
   static __m256i compress(Vector<i32, 8> rows, u32 mask) {
     const __m128i order = _mm_cvtsi64_si128(static_cast<i64>(kSetBits.positions[mask]));
-    return _mm256_permutevar8x32_epi32(reinterpret_cast<__m256i>(rows), _mm256_cvtepu8_epi32(order));
+    return _mm256_permutevar8x32_epi32(reinterpret_cast<__m256i>(rows),
+                                       _mm256_cvtepu8_epi32(order));
   }
 
   static size_t part(Vector<i32, 8> rows, Vector<i32, 8> goes_left, u32* left, u32* right) {
@@ -47,8 +48,12 @@ struct Permute {
   }
 };
 
-constexpr Kernels kKernels{"avx2", LaneScan<8>::gather, LaneSort<8>::run, LaneScan<8>::sweep,
-                           LaneScan<8>::bucket, partition<Permute>};
+constexpr Kernels kKernels{"avx2",
+                           LaneScan<8>::gather,
+                           LaneSort<8>::run,
+                           LaneScan<8>::sweep,
+                           LaneScan<8>::bucket,
+                           partition<Permute>};
 
 }  // namespace
 

@@ -4,7 +4,8 @@
 #include <immintrin.h>
 
 #ifdef __clang__
-#pragma clang attribute push(__attribute__((target("avx512f,avx512vl,popcnt"))), apply_to = function)
+#pragma clang attribute push(__attribute__((target("avx512f,avx512vl,popcnt"))), \
+                             apply_to = function)
 #else
 #pragma GCC target("avx512f,avx512vl,popcnt")
 #endif
@@ -31,8 +32,8 @@ struct Compress {
   }
 };
 
-constexpr Kernels kKernels{"avx512", LaneScan<8>::gather, LaneSort<8>::run, LaneScan<8>::sweep,
-                           LaneScan<8>::bucket, partition<Compress>};
+constexpr Kernels kKernels{"avx512",           LaneScan<8>::gather, LaneSort<8>::run,
+                           LaneScan<8>::sweep, LaneScan<8>::bucket, partition<Compress>};
 
 }  // namespace
 

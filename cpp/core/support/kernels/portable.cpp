@@ -6,8 +6,8 @@
 namespace vectorforge {
 
 const Kernels& portable_kernels() {
-  static const Kernels kernels{"portable",         LaneScan<4>::gather,
-                               LaneSort<4>::run,   LaneScan<4>::sweep,
+  static const Kernels kernels{"portable",          LaneScan<4>::gather,
+                               LaneSort<4>::run,    LaneScan<4>::sweep,
                                LaneScan<4>::bucket, partition<ElementByElement<4>>};
   return kernels;
 }

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "../data/training_set.hpp"
+#include "../data/weights.hpp"
+#include "../support/matrix.hpp"
+#include "../tree/traversal.hpp"
+
+namespace vectorforge {
+
+enum class Method { tree, forest, boosting, adaboost };
+
+// What turns boosting's summed scores into predictions.
+enum class Link { identity, log, logit, softmax };
+
+// The training targets that a forest keeps for quantiles.
+struct KeptTargets {
+  Numbers values, weights;  // in order of value; no weights when all are equal
+  // For each tree, the targets in order of leaf, and where each node's begin.
+  std::vector<std::vector<u32>> members, starts;
+};
+
+// The trees of any model, and how their predictions are combined. One tree is a forest of one.
+struct Ensemble {
+  Method method = Method::tree;
+  Loss loss;
+  size_t classes = 0;
+  std::vector<FlatTree> trees;
+  KeptTargets targets;
+
+  // Boosting has a tree for each score in each round.
+  Link link = Link::identity;
+  Numbers initial_scores;
+
+  Numbers tree_weights;  // AdaBoost's
+
+  bool trees_have_classes() const { return classes > 0 && method != Method::boosting; }
+  size_t trees_per_round() const { return std::max<size_t>(1, initial_scores.size()); }
+  size_t rounds() const { return trees.size() / trees_per_round(); }
+};
+
+// What every fit starts from.
+struct Problem {
+  const Table& table;
+  const Schema& schema;
+  const Target& target;
+  Numbers weights;  // empty when there are none
+  Parameters& parameters;
+  const Runtime& runtime;
+  // What a fit finds out besides its trees, in sections such as "cv." and "oob.".
+  Record& results;
+};
+
+inline constexpr size_t kMaxTrees = 1'000'000;
+
+inline size_t read_tree_count(Parameters& parameters) {
+  const size_t count = parameters.count("ntrees", 1);
+  if (count > kMaxTrees) parameters.reject("ntrees", "at most " + std::to_string(kMaxTrees));
+  return count;
+}
+
+inline Random read_seed(Parameters& parameters) { return Random(parameters.count("seed", 0)); }
+
+}  // namespace vectorforge

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "ensemble.hpp"
+
+namespace vectorforge {
+
+enum class Output {
+  value,        // a number, or the index of a class
+  probability,  // of each class
+  raw,          // the sums that `explain` accounts for: boosting's scores, and else as above
+  leaf          // the node in each tree
+};
+
+size_t output_width(const Ensemble& ensemble, Output output, size_t rounds);
+
+// Predicts from the first `rounds` rounds. Trees are added up in order, whichever thread has a row.
+void predict(const Ensemble& ensemble, const GridReader& reader, size_t rows, size_t features,
+             Output output, size_t rounds, const Runtime& runtime, Matrix out);
+
+// A mean of up to kMaxTrees values that cannot overflow, and is exact when they are all the same.
+class Mean {
+ public:
+  void add(double value, bool is_first) {
+    if (is_first) first_ = value, offsets_ = 0;
+    offsets_ += value * kShrink - first_ * kShrink;
+  }
+  double result(double count) const {
+    const double half = offsets_ / count / (2 * kShrink);
+    return std::fabs(half) < 0x1p1022 ? first_ + 2 * half : first_ + half + half;
+  }
+
+ private:
+  static constexpr double kShrink = 0x1p-22;
+  double first_, offsets_;
+};
+
+// Adds a leaf's share of each class.
+inline void add_shares(const FlatTree& tree, const FlatNode& leaf, double* sums) {
+  if (leaf.feature() == 0) return void(sums[static_cast<i64>(leaf.value)] += 1);
+  for (size_t v = leaf.link, end = v + leaf.feature(); v < end; ++v) {
+    sums[tree.votes[v].label] += tree.shares[v];
+  }
+}
+
+}  // namespace vectorforge

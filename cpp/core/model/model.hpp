@@ -1,0 +1,71 @@
+// A fitted tree model. This header and inspection.hpp are what the two bindings call.
+#pragma once
+
+#include "../ensemble/prediction.hpp"
+
+namespace vectorforge {
+
+// The class names that users know, in the order of Method.
+const Texts& method_names();
+
+// A table with its y and its weights.
+struct Examples {
+  Table table;
+  Response response;
+  std::optional<Numbers> weights;
+};
+
+// Never changes once it is made, so any number of threads may use it.
+struct Model {
+  Record parameters;  // in canonical form; an absent one is None or NULL, or played no part
+  Schema schema;
+  Classes classes;
+  Ensemble ensemble;
+  Record results;
+  std::vector<u32> used_features;
+
+  const std::string& type() const { return method_names()[static_cast<size_t>(ensemble.method)]; }
+  void find_used_features();
+};
+
+struct Fit {
+  Model model;
+  std::vector<u32> example_rows;  // a row of y for each class, which has the host's own label
+};
+
+struct FitRequest {
+  std::string type;
+  Record parameters;
+  Examples training;
+  std::optional<Examples> validation;  // for early stopping, with the training table's columns
+  const Model* earlier = nullptr;      // a forest to grow on
+};
+
+Fit fit_model(FitRequest request, const Runtime& runtime);
+
+// A single tree, pruned at `alpha`.
+Model prune_model(const Model& model, const Record& arguments);
+
+// One call for rows of results. The host makes it, allocates `width()` numbers a row, and runs it.
+class Query {
+ public:
+  // `name` is "value", "probability", "raw", "leaf", "quantiles" or "explanation". The arguments
+  // are "ntrees" and "quantiles". The table has the model's columns, in the model's order.
+  Query(const Model& model, const std::string& name, const Record& arguments, Table table);
+
+  size_t rows() const { return table_.rows; }
+  size_t width() const { return width_; }
+  void run(const Runtime& runtime, Matrix out) const;
+
+ private:
+  enum class Kind { prediction, quantiles, explanation };
+
+  const Model& model_;
+  Table table_;
+  Kind kind_ = Kind::prediction;
+  Output output_ = Output::value;
+  size_t rounds_, width_ = 0;
+  Numbers quantiles_;
+};
+
+}  // namespace vectorforge

@@ -1,0 +1,18 @@
+// A tree model as the named arrays of a model file.
+#pragma once
+
+#include "container.hpp"
+#include "model.hpp"
+
+namespace vectorforge {
+
+Record to_record(const Model& model);
+
+// Checks every length and index, so a model that loads is safe to use.
+Model from_record(const Record& record);
+
+void write_trees(const Ensemble& ensemble, Record& record);
+// Adds the trees to an ensemble that has its method, loss and classes.
+void read_trees(const Record& record, const Schema& schema, Ensemble& ensemble);
+
+}  // namespace vectorforge

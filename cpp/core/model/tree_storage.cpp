@@ -1,0 +1,181 @@
+// The trees of a model file. They lie end to end, in preorder, in arrays that they share.
+#include "storage.hpp"
+
+namespace vectorforge {
+
+namespace {
+
+// The values of "nodes.kind". A split is kSplit plus any of the other three.
+constexpr u32 kLeaf = 0, kSplit = 1, kMissingRight = 2, kRightIsHeavier = 4, kSawMissing = 8;
+
+// The arrays, as Numbers& for writing or as ArrayReader for reading.
+template <class Array>
+struct TreeArrays {
+  template <class Open>
+  explicit TreeArrays(Open open)
+      : exponents(open("trees.weight_exponent")),
+        kinds(open("nodes.kind")),
+        features(open("splits.column")),
+        thresholds(open("splits.threshold")),
+        gains(open("splits.gain")),
+        split_values(open("splits.value")),
+        subset_sizes(open("subsets.size")),
+        codes(open("subsets.level")),
+        values(open("leaves.value")),
+        rows(open("leaves.rows")),
+        weights(open("leaves.weight")),
+        losses(open("leaves.loss")),
+        vote_counts(open("leaves.votes")),
+        vote_labels(open("votes.class")),
+        vote_weights(open("votes.weight")) {}
+
+  Array exponents, kinds, features, thresholds, gains, split_values, subset_sizes, codes, values,
+      rows, weights, losses, vote_counts, vote_labels, vote_weights;
+};
+
+template <class Values>
+void append(Numbers& to, const Values& values) {
+  to.insert(to.end(), values.begin(), values.end());
+}
+
+class TreeReader {
+ public:
+  TreeReader(const Record& record, const Schema& schema, const Ensemble& ensemble)
+      : in_([&](const char* name) { return ArrayReader(record, name); }),
+        schema_(schema),
+        loss_(ensemble.loss),
+        classes_(ensemble.trees_have_classes() ? ensemble.classes : 0) {}
+
+  bool has_more() const { return in_.exponents.remaining(); }
+
+  FlatTree read_tree() {
+    TreeWriter writer(schema_, loss_, static_cast<int>(in_.exponents.number(-2200, 2200)));
+    total_rows_ = 0;
+    while (!writer.is_complete()) {
+      const u32 kind = in_.kinds.index(16);
+      kind == kLeaf ? writer.add_leaf(read_leaf()) : writer.add_split(read_split(kind));
+    }
+    return writer.finish();
+  }
+
+  void expect_end() const {
+    for (const ArrayReader* array :
+         {&in_.kinds, &in_.features, &in_.thresholds, &in_.gains, &in_.split_values,
+          &in_.subset_sizes, &in_.codes, &in_.values, &in_.rows, &in_.weights, &in_.losses,
+          &in_.vote_counts, &in_.vote_labels, &in_.vote_weights}) {
+      array->expect_end();
+    }
+  }
+
+ private:
+  // Far above any real loss, and low enough that no sum of them overflows.
+  static constexpr double kLargest = 0x1p900;
+
+  Span<const u32> read_codes(size_t levels, std::vector<u32>& codes) {
+    codes.resize(in_.subset_sizes.index(in_.codes.remaining() + 1));
+    for (size_t i = 0; i < codes.size(); ++i) {
+      codes[i] = in_.codes.index(levels);
+      if (i > 0 && codes[i] <= codes[i - 1]) in_.codes.reject("is not in order");
+    }
+    return {codes.data(), codes.size()};
+  }
+
+  Node read_split(u32 kind) {
+    if (!(kind & kSplit)) in_.kinds.reject("has an unknown value");
+    Node node;
+    Rule& rule = node.rule;
+    rule.feature = in_.features.index(schema_.features.size());
+    rule.missing_left = !(kind & kMissingRight);
+    rule.left_is_heavier = !(kind & kRightIsHeavier);
+    rule.saw_missing = kind & kSawMissing;
+    const Feature& feature = schema_.features[rule.feature];
+    if (feature.kind == Kind::category) {
+      subset_.left = read_codes(feature.levels.size(), left_);
+      subset_.right = read_codes(feature.levels.size(), right_);
+      rule.subset = &subset_;
+    } else {
+      rule.threshold = in_.thresholds.number();
+    }
+    node.loss = in_.gains.number(0, kLargest);
+    if (loss_.predicts_quantile()) node.value = in_.split_values.finite();
+    return node;
+  }
+
+  Node read_leaf() {
+    Node node;
+    node.value = classes_ ? in_.values.index(classes_) : in_.values.finite();
+    node.rows = in_.rows.index(kMaxRows + 1 - total_rows_);
+    if (node.rows == 0) in_.rows.reject("has an empty leaf");
+    total_rows_ += node.rows;
+    node.weight = in_.weights.number(std::numeric_limits<double>::denorm_min(), 0x1p64);
+    node.loss = in_.losses.number(0, kLargest);
+    if (!classes_) return node;
+    votes_.resize(in_.vote_counts.index(std::min(classes_, in_.vote_labels.remaining()) + 1));
+    for (size_t i = 0; i < votes_.size(); ++i) {
+      votes_[i].label = in_.vote_labels.index(classes_);
+      votes_[i].weight = in_.vote_weights.number(0, node.weight * (1 + 1e-6));
+      if (i > 0 && votes_[i].label <= votes_[i - 1].label)
+        in_.vote_labels.reject("is not in order");
+    }
+    node.votes = votes_.data(), node.vote_count = static_cast<u32>(votes_.size());
+    return node;
+  }
+
+  TreeArrays<ArrayReader> in_;
+  const Schema& schema_;
+  const Loss loss_;
+  const size_t classes_;
+  size_t total_rows_ = 0;
+  std::vector<u32> left_, right_;
+  Subset subset_;
+  std::vector<Vote> votes_;
+};
+
+}  // namespace
+
+void write_trees(const Ensemble& ensemble, Record& record) {
+  TreeArrays<Numbers&> out([&](const char* name) -> Numbers& { return record.numbers(name); });
+  const bool has_classes = ensemble.trees_have_classes();
+  size_t leaves = 0;
+  for (const FlatTree& tree : ensemble.trees) leaves += tree.leaf_count();
+  out.kinds.reserve(2 * leaves);
+  for (Numbers* array : {&out.features, &out.thresholds, &out.gains, &out.values, &out.rows,
+                         &out.weights, &out.losses}) {
+    array->reserve(leaves);
+  }
+  for (const FlatTree& tree : ensemble.trees) {
+    out.exponents.push_back(tree.weight_exponent);
+    for (const FlatNode& node : tree.nodes) {
+      if (node.is_leaf()) {
+        out.kinds.push_back(kLeaf), out.values.push_back(node.value);
+        if (has_classes) out.vote_counts.push_back(static_cast<double>(tree.votes_of(node).size));
+        continue;
+      }
+      out.kinds.push_back(kSplit + kMissingRight * node.has(FlatNode::missing_right) +
+                          kRightIsHeavier * node.has(FlatNode::right_is_heavier) +
+                          kSawMissing * node.has(FlatNode::saw_missing));
+      out.features.push_back(node.feature());
+      if (!node.has(FlatNode::by_subset)) out.thresholds.push_back(node.value);
+    }
+    for (const FlatSubset& subset : tree.subsets) {
+      out.subset_sizes.push_back(subset.left_count), out.subset_sizes.push_back(subset.right_count);
+    }
+    for (const Vote& vote : tree.votes) {
+      out.vote_labels.push_back(vote.label), out.vote_weights.push_back(vote.weight);
+    }
+    append(out.codes, tree.codes);
+    append(out.gains, tree.gains), append(out.split_values, tree.split_values);
+    tree.leaf_rows.append_to(out.rows), tree.leaf_weights.append_to(out.weights);
+    tree.leaf_losses.append_to(out.losses);
+  }
+}
+
+void read_trees(const Record& record, const Schema& schema, Ensemble& ensemble) {
+  TreeReader reader(record, schema, ensemble);
+  do {
+    ensemble.trees.push_back(reader.read_tree());
+  } while (reader.has_more());
+  reader.expect_end();
+}
+
+}  // namespace vectorforge

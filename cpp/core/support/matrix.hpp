@@ -1,0 +1,18 @@
+#pragma once
+
+#include "basics.hpp"
+
+namespace vectorforge {
+
+// A host's array of results, in the host's own order.
+struct Matrix {
+  double* data;
+  size_t row_step, column_step;
+
+  double& operator()(size_t row, size_t column) const {
+    return data[row * row_step + column * column_step];
+  }
+  Matrix from_row(size_t row) const { return {data + row * row_step, row_step, column_step}; }
+};
+
+}  // namespace vectorforge

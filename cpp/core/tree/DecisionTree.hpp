@@ -1,0 +1,46 @@
+#pragma once
+
+#include "flat_tree.hpp"
+#include "leaf.hpp"
+#include "partitioner.hpp"
+
+namespace vectorforge {
+
+// Grows CART trees on one training set. It keeps its memory from one tree to the next.
+class TreeBuilder {
+ public:
+  TreeBuilder(const TrainingSet& data, const TreeOptions& options, Team& team);
+
+  // Grows one tree with the whole team. For the calling thread.
+  FlatTree grow(Sample& sample, Random random);
+
+  // Grows one tree on one worker, while the others grow theirs.
+  FlatTree grow_alone(Worker& worker, Sample& sample, Random random);
+
+ private:
+  struct alignas(64) Workspace {
+    Arena arena;
+    std::unique_ptr<Splitter> splitter;
+    Partitioner partitioner;
+    LeafMaker leaves;
+  };
+  struct Job;
+
+  Job prepare(const Sample& sample, bool shares_subtrees);
+  Node* build_root(const Job& job, Worker& worker, const View& view);
+  Node* build(const Job& job, Worker& worker, View view);
+  Node* build_best_first(const Job& job, Worker& worker, const View& view);
+  bool find_split(const Job& job, Worker& worker, const View& view, Split& split);
+  std::pair<View, View> make_split(const Job& job, Worker& worker, const View& view, Split& split,
+                                   Node& node);
+  void make_leaf(const Job& job, Worker& worker, const View& view, Node& node);
+
+  const TrainingSet& data_;
+  const TreeOptions& options_;
+  const Kernels& kernels_;
+  Team& team_;
+  std::vector<Workspace> workspaces_;
+  std::vector<SearchScratch> scratch_;
+};
+
+}  // namespace vectorforge

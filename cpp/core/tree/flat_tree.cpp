@@ -1,0 +1,117 @@
+#include "flat_tree.hpp"
+
+namespace vectorforge {
+
+Subset FlatTree::subset(const FlatNode& node) const {
+  const FlatSubset& flat = subsets[static_cast<size_t>(node.value)];
+  const u32* first = codes.data() + flat.first;
+  return {{first, flat.left_count}, {first + flat.left_count, flat.right_count}};
+}
+
+Rule FlatTree::rule(const FlatNode& node, Subset& kept) const {
+  Rule result;
+  result.feature = node.feature();
+  result.missing_left = !node.has(FlatNode::missing_right);
+  result.saw_missing = node.has(FlatNode::saw_missing);
+  result.left_is_heavier = !node.has(FlatNode::right_is_heavier);
+  if (node.has(FlatNode::by_subset)) {
+    result.subset = &(kept = subset(node));
+  } else {
+    result.threshold = node.value;
+  }
+  return result;
+}
+
+bool FlatTree::level_goes_right(const FlatNode& node, double code) const {
+  const bool heavier = node.has(FlatNode::right_is_heavier);
+  if (std::isnan(code)) return node.has(FlatNode::missing_right);
+  // The upper limit only matters when a column that was all missing holds numbers now.
+  if (code < 0 || code > 0x1p31) return heavier;
+  if (node.has(FlatNode::by_order)) return code > node.value;
+  const u32 whole = static_cast<u32>(code);
+  if (whole < 64) return subsets[static_cast<size_t>(node.value)].goes_right >> whole & 1;
+  const Span<const u32> lighter = heavier ? subset(node).left : subset(node).right;
+  return heavier != std::binary_search(lighter.begin(), lighter.end(), whole);
+}
+
+TreeWriter::TreeWriter(const Schema& schema, const Loss& loss, int weight_exponent,
+                       size_t expected_nodes)
+    : schema_(schema), keeps_split_values_(loss.predicts_quantile()) {
+  tree_.weight_exponent = weight_exponent;
+  tree_.nodes.reserve(expected_nodes);
+  for (Numbers* array : {&tree_.gains, &rows_, &weights_, &losses_}) {
+    array->reserve(expected_nodes / 2 + 1);
+  }
+}
+
+double TreeWriter::add_subset(const Rule& rule) {
+  const auto& [left, right] = *rule.subset;
+  u64 lighter = 0;
+  for (const u32 code : rule.left_is_heavier ? right : left) {
+    if (code < 64) lighter |= u64{1} << code;
+  }
+  tree_.subsets.push_back({tree_.codes.size(), static_cast<u32>(left.size),
+                           static_cast<u32>(right.size),
+                           rule.left_is_heavier ? lighter : ~lighter});
+  tree_.codes.insert(tree_.codes.end(), left.begin(), left.end());
+  tree_.codes.insert(tree_.codes.end(), right.begin(), right.end());
+  return static_cast<double>(tree_.subsets.size() - 1);
+}
+
+void TreeWriter::add_split(const Node& node) {
+  const Rule& rule = node.rule;
+  const bool ordered = schema_.features[rule.feature].kind == Kind::ordered;
+  const u32 flags = FlatNode::missing_right * !rule.missing_left |
+                    FlatNode::right_is_heavier * !rule.left_is_heavier |
+                    FlatNode::saw_missing * rule.saw_missing |
+                    FlatNode::by_subset * (rule.subset != nullptr) | FlatNode::by_order * ordered;
+  tree_.has_levels |= ordered || rule.subset;
+  parent_ = tree_.nodes.size(), side_flag_ = FlatNode::left_is_leaf;
+  open_.push_back(static_cast<u32>(parent_));
+  ++awaited_;
+  tree_.nodes.push_back(
+      {rule.subset ? add_subset(rule) : rule.threshold, 0, rule.feature << 8 | flags});
+  tree_.gains.push_back(node.loss);
+  if (keeps_split_values_) tree_.split_values.push_back(node.value);
+}
+
+void TreeWriter::add_leaf(const Node& node) {
+  auto& nodes = tree_.nodes;
+  nodes.push_back(
+      {node.value, static_cast<u32>(tree_.votes.size()), node.vote_count << 8 | FlatNode::leaf});
+  nodes[parent_].code |= side_flag_;
+  for (const Vote& vote : Span<const Vote>{node.votes, node.vote_count}) {
+    tree_.votes.push_back(vote);
+    tree_.shares.push_back(vote.weight / node.weight);
+  }
+  rows_.push_back(node.rows), weights_.push_back(node.weight), losses_.push_back(node.loss);
+  if (--awaited_ == 0) return;
+  parent_ = open_.back(), side_flag_ = FlatNode::right_is_leaf;
+  open_.pop_back();
+  nodes[parent_].link = static_cast<u32>(nodes.size() - parent_);
+}
+
+FlatTree TreeWriter::finish() {
+  tree_.leaf_rows = Compact(rows_);
+  tree_.leaf_weights = Compact(weights_);
+  tree_.leaf_losses = Compact(losses_);
+  tree_.nodes.shrink_to_fit(), tree_.gains.shrink_to_fit();
+  return std::move(tree_);
+}
+
+FlatTree flatten(const Node* root, const Schema& schema, const Loss& loss, int weight_exponent) {
+  TreeWriter writer(schema, loss, weight_exponent);
+  for (std::vector<const Node*> pending{root}; !pending.empty();) {
+    const Node* node = pending.back();
+    pending.pop_back();
+    for (; node->left; node = node->left) {
+      writer.add_split(*node);
+      __builtin_prefetch(node->right);
+      pending.push_back(node->right);
+    }
+    writer.add_leaf(*node);
+  }
+  return writer.finish();
+}
+
+}  // namespace vectorforge

@@ -1,0 +1,54 @@
+#include "partitioner.hpp"
+
+namespace vectorforge {
+
+double threshold_between(double below, double above) {
+  const double middle = midpoint(below, above);
+  return (middle >= below && middle < above ? middle : below) + 0.0;
+}
+
+std::pair<View, View> child_views(const View& view, const Split& split, size_t left_count,
+                                  const TreeOptions& options) {
+  View left{view.rows.first(left_count), view.depth + 1, view.random.derive(Purpose::left_child),
+            view.bounds};
+  View right{view.rows.after(left_count), view.depth + 1, view.random.derive(Purpose::right_child),
+             view.bounds};
+  const double sign = options.monotonic.empty() ? 0 : options.monotonic[split.rule.feature];
+  if (sign > 0) left.bounds.high = right.bounds.low = split.middle;
+  if (sign < 0) left.bounds.low = right.bounds.high = split.middle;
+  return {left, right};
+}
+
+Partition Partitioner::by_subset(const Growth& growth, const View& view, const Split& split) {
+  // Every category of the node is in the subset, so older entries are never read.
+  u8* sides = sides_.reserve(size_t{growth.data.ranks.highest(split.rule.feature)} + 1);
+  sides[0] = 0;
+  for (const u32 code : split.rule.subset->left) sides[code + 1] = 1;
+  for (const u32 code : split.rule.subset->right) sides[code + 1] = 2;
+  for (u32& rank : Span<u32>{ranks_.data(), view.rows.size}) rank = sides[rank];
+  return growth.kernels.partition(view.rows, ranks_.data(), {1, split.cut.missing_left},
+                                  spare_.data());
+}
+
+std::pair<View, View> Partitioner::divide(const Growth& growth, const View& view, Split& split) {
+  Rule& rule = split.rule;
+  growth.data.ranks.gather(rule.feature, view.row_list(), ranks_.reserve(view.rows.size));
+  spare_.reserve(view.rows.size + 16);
+  const Partition parts =
+      rule.subset ? by_subset(growth, view, split)
+                  : growth.kernels.partition(view.rows, ranks_.data(), split.cut, spare_.data());
+
+  rule.saw_missing = parts.saw_missing;
+  rule.missing_left = parts.saw_missing ? split.cut.missing_left : rule.left_is_heavier;
+  const bool observed = growth.options.observed_threshold;
+  if (!rule.subset && (observed || std::isnan(rule.threshold))) {
+    const Column& column = growth.data.table.columns[rule.feature];
+    const double below = column.at(parts.row_below);
+    rule.threshold = !parts.has_above ? kInfinity
+                     : observed       ? below + 0.0
+                                      : threshold_between(below, column.at(parts.row_above));
+  }
+  return child_views(view, split, parts.left_count, growth.options);
+}
+
+}  // namespace vectorforge

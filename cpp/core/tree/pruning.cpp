@@ -1,0 +1,93 @@
+#include "pruning.hpp"
+
+namespace vectorforge {
+
+// From the leaves up, each subtree keeps a heap of its blocks. A split takes into its own block
+// those below it that are at least as strong, since they cannot be pruned before it is.
+Pruner::Pruner(const FlatTree& tree, bool has_classes)
+    : statistics(tree, has_classes),
+      tree_(tree),
+      has_classes_(has_classes),
+      alphas_(tree.nodes.size()) {
+  std::vector<std::vector<Block>> heaps;
+  for (size_t i = tree.nodes.size(); i-- > 0;) {
+    if (tree.nodes[i].is_leaf()) {
+      heaps.emplace_back();
+      continue;
+    }
+    std::vector<Block> smaller = std::move(heaps.back());
+    heaps.pop_back();
+    std::vector<Block>& heap = heaps.back();
+    if (smaller.size() > heap.size()) smaller.swap(heap);
+    const auto push = [&](Block block) {
+      heap.push_back(block);
+      std::push_heap(heap.begin(), heap.end());
+    };
+    for (const Block& block : smaller) push(block);
+    Block own{statistics.gain[i], 1};
+    while (!heap.empty() && heap.front().strength() >= own.strength()) {
+      own.gain += heap.front().gain, own.splits += heap.front().splits;
+      std::pop_heap(heap.begin(), heap.end());
+      heap.pop_back();
+    }
+    alphas_[i] = own.strength() / statistics.weight[0];
+    push(own);
+  }
+  blocks_ = std::move(heaps.back());
+  std::sort(blocks_.begin(), blocks_.end());
+}
+
+std::vector<PruningStep> Pruner::path() const {
+  const double weight = statistics.weight[0];
+  double loss = 0;
+  for (size_t leaf = 0; leaf < tree_.leaf_count(); ++leaf) loss += tree_.leaf_losses[leaf];
+  std::vector<PruningStep> steps{{0, loss / weight, tree_.leaf_count()}};
+  for (const Block& block : blocks_) {
+    loss += block.gain;
+    steps.push_back({block.strength() / weight, loss / weight, steps.back().leaves - block.splits});
+  }
+  return steps;
+}
+
+FlatTree Pruner::prune(double alpha, const Schema& schema, const Loss& loss) const {
+  const auto& nodes = tree_.nodes;
+  const auto ends_here = [&](size_t i) {
+    return nodes[i].is_leaf() || (alpha > 0 && alphas_[i] <= alpha);
+  };
+  std::vector<u32> kept;
+  std::vector<u8> is_leaf(nodes.size());
+  for (std::vector<u32> pending{0}; !pending.empty();) {
+    const u32 i = kept.emplace_back(pending.back());
+    pending.pop_back();
+    is_leaf[i] = ends_here(i);
+    if (!is_leaf[i]) pending.insert(pending.end(), {i + nodes[i].link, i + 1});
+  }
+  std::vector<std::vector<Vote>> votes;  // of the leaves, from last to first
+  if (has_classes_) {
+    for_each_distribution(tree_, [&](size_t i, Span<const Vote> all) {
+      if (is_leaf[i]) votes.emplace_back(all.begin(), all.size > 1 ? all.end() : all.begin());
+    });
+  }
+
+  TreeWriter writer(schema, loss, tree_.weight_exponent, kept.size());
+  for (const u32 i : kept) {
+    Node node;
+    node.value = statistics.value[i];
+    if (!is_leaf[i]) {
+      Subset subset;
+      node.rule = tree_.rule(nodes[i], subset), node.loss = statistics.gain[i];
+      writer.add_split(node);
+      continue;
+    }
+    node.loss = statistics.loss[i], node.weight = statistics.weight[i];
+    node.rows = static_cast<u32>(statistics.rows[i]);
+    if (has_classes_) {
+      node.votes = votes.back().data(), node.vote_count = static_cast<u32>(votes.back().size());
+    }
+    writer.add_leaf(node);
+    if (has_classes_) votes.pop_back();
+  }
+  return writer.finish();
+}
+
+}  // namespace vectorforge

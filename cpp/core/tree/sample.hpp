@@ -1,0 +1,57 @@
+#pragma once
+
+#include "../data/weights.hpp"
+#include "../support/arithmetic.hpp"
+
+namespace vectorforge {
+
+// What one tree is grown on.
+struct Sample {
+  Sample(const Target& target, Weights row_weights, size_t row_count)
+      : values(target.is_classification() ? nullptr : target.values()),
+        class_of(target.class_of.data()),
+        classes(target.classes.size()),
+        weights(std::move(row_weights)),
+        rows(weighted_rows(weights, row_count)) {}
+
+  const double* values;  // null for classes
+  const u32* class_of;
+  size_t classes;
+  Weights weights;
+  // The one index array. Every node is a range of it, and growing the tree reorders it.
+  std::vector<u32> rows;
+};
+
+// A node's weights as integers, whose sums do not depend on the order of the rows. Whole weights
+// are themselves. Others are scaled to total under 2^61, and none is rounded to nothing.
+class NodeWeights {
+ public:
+  NodeWeights() = default;
+  NodeWeights(const Weights& weights, Span<const u32> rows)
+      : values_(weights.values.empty() ? nullptr : weights.values.data()) {
+    if (weights.whole) return;
+    double largest = 0;
+    for (const u32 row : rows) largest = std::max(largest, weights[row]);
+    const int exponent = std::min(1000, 61 - bit_width(rows.size) - exponent_above(largest));
+    scale_ = std::ldexp(1, exponent);
+    unit_ = std::ldexp(1, -exponent);
+  }
+
+  i64 operator[](u32 row) const {
+    return values_ ? std::max<i64>(1, static_cast<i64>(values_[row] * scale_)) : 1;
+  }
+  i64 total(Span<const u32> rows) const {
+    if (!values_) return static_cast<i64>(rows.size);
+    i64 sum = 0;
+    for (const u32 row : rows) sum += (*this)[row];
+    return sum;
+  }
+  // The sample's weight of one integer step.
+  double unit() const { return unit_; }
+
+ private:
+  const double* values_ = nullptr;
+  double scale_ = 1, unit_ = 1;
+};
+
+}  // namespace vectorforge

@@ -1,0 +1,48 @@
+#include "buckets.hpp"
+
+namespace vectorforge {
+
+namespace {
+constexpr size_t kProbeRows = 16;
+}
+
+size_t bucket_budget(size_t rows, size_t words) {
+  // Finer buckets take longer to scan, and coarser ones leave more rows to sort.
+  const size_t balanced = static_cast<size_t>(2 * std::sqrt(static_cast<double>(rows)));
+  return std::min({balanced, size_t{512}, 2 * rows / words});
+}
+
+void plan_buckets(const Growth& growth, Span<const u32> rows, Span<const Pick> picks,
+                  const LaneSource& source, size_t words, Buckets* plans) {
+  const size_t budget = std::max<size_t>(2, bucket_budget(rows.size, words));
+  const size_t exact_budget = std::max(2 * budget, std::min<size_t>(rows.size / 16, 4096) / words);
+  Lanes<u32> probes[kProbeRows];
+  bool probed = false;
+  for (size_t j = 0; j < picks.size; ++j) {
+    const u32 highest = std::max(1u, growth.data.ranks.highest(picks[j].feature));
+    plans[j] = {1, 0, highest - 1, true};
+    if (highest <= exact_budget || !needs_ceilings(rows.size, growth.options)) continue;
+
+    if (!probed) {
+      u32 probe_rows[kProbeRows];
+      for (size_t i = 0; i < kProbeRows; ++i) {
+        probe_rows[i] = rows[(2 * i + 1) * rows.size / (2 * kProbeRows)];
+      }
+      growth.kernels.gather(source, {probe_rows, kProbeRows}, kProbeRows, probes);
+      probed = true;
+    }
+    u32 below = highest - 1, high = 1;  // a missing rank wraps round, and so is passed over
+    for (const Lanes<u32>& probe : probes) {
+      below = std::min(below, probe.lane[j] - 1);
+      high = std::max(high, probe.lane[j]);
+    }
+    u32 low = std::min(below + 1, high);
+    const u32 margin = (high - low) / 4 + 1;
+    low -= std::min(margin, low - 1);
+    high = std::min(highest, high + margin);
+    const u32 shift = static_cast<u32>(bit_width((high - low) / budget));
+    plans[j] = {low, shift, (high - low) >> shift, false};
+  }
+}
+
+}  // namespace vectorforge

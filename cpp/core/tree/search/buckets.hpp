@@ -1,0 +1,36 @@
+#pragma once
+
+#include "../splitter.hpp"
+
+namespace vectorforge {
+
+// How one feature's ranks are bucketed in one node. Bucket 0 is for missing values. The layout
+// only steers speed: ranks outside the expected range fall in the first or the last bucket.
+struct Buckets {
+  u32 low, shift, last;
+  bool exact;  // one rank in each bucket
+
+  u32 count() const { return last + 2; }
+  u32 of_present(u32 rank) const {
+    return 1 + std::min((std::max(rank, low) - low) >> shift, last);
+  }
+  // A cut at this rank sends the bucket and those before it left.
+  u32 top_rank(u32 bucket) const { return bucket > last ? kTopRank : low + (bucket << shift) - 1; }
+  bool may_mix_ranks(u32 bucket) const { return shift > 0 || bucket == 1 || bucket > last; }
+
+  static constexpr u32 kTopRank = 0x7ffffffe;
+};
+
+// In smaller nodes, a histogram is only used with a bucket for each rank.
+inline bool needs_ceilings(size_t rows, const TreeOptions& options) {
+  return rows > kLaneRows || options.strategy == Strategy::histogram;
+}
+
+// The most buckets that are worth their upkeep in a node, for bins of that many words.
+size_t bucket_budget(size_t rows, size_t words);
+
+// Lays out the buckets of each lane, from a few of the node's rows.
+void plan_buckets(const Growth& growth, Span<const u32> rows, Span<const Pick> picks,
+                  const LaneSource& source, size_t words, Buckets* plans);
+
+}  // namespace vectorforge

@@ -1,0 +1,162 @@
+// Splits of unordered categories. Missing values count as one more category.
+//
+// For a mean or for two classes, the best subset is a prefix of the categories in order of their
+// mean (Fisher 1958). Where that does not hold, or that prefix is against the rules, every subset
+// of a few categories is tried. For many, the prefixes of a few orderings are.
+#pragma once
+
+#include "scan.hpp"
+
+namespace vectorforge {
+
+template <class C>
+class CategorySearch {
+ public:
+  CategorySearch(Search<C>& search, Pick pick)
+      : search_(search),
+        criterion_(search.criterion),
+        groups_(search.scratch.groups),
+        count_(search.view.rows.size),
+        pick_(pick),
+        sorted_(sort_feature(search.growth.data.ranks, pick.feature, search.view.row_list(),
+                             search.scratch)) {}
+
+  void run(Worker& worker) {
+    form_groups();
+    if (groups_.size() < 2) return;
+    const bool few = groups_.size() <= (C::kBinned ? 12 : 8);
+    if (criterion_.is_orderable() || !few) {
+      for (size_t k = 0; k < criterion_.orderings(); ++k) try_prefixes(k), worker.tick(count_);
+    }
+    if (few && (!criterion_.is_orderable() || best_refused_ >= local_.bar())) try_subsets(worker);
+    if (local_.has_winner()) submit();
+  }
+
+ private:
+  using Scan = typename C::Scan;
+
+  void form_groups() {
+    groups_.clear();
+    i64 weight = 0;
+    for (u32 i = 0, begin = 0; i < count_; ++i) {
+      weight += criterion_.weight(sorted_.position(i));
+      if (!sorted_.is_cut(i)) continue;
+      groups_.push_back({sorted_.rank(i), begin, i + 1, false, weight, 0});
+      begin = i + 1, weight = 0;
+    }
+  }
+
+  void move(Scan& scan, const Group& group) const {
+    for (u32 i = group.begin; i < group.end; ++i) scan.move(sorted_.position(i));
+  }
+
+  // True if the split is the best of this feature so far. The first of equals stays.
+  bool leads(Scan& scan, size_t left_rows) {
+    Candidate candidate;
+    candidate.score = scan.score(-kInfinity), candidate.pick = pick_;
+    if (candidate.score == -kInfinity) best_refused_ = kInfinity;
+    if (candidate.score < local_.bar()) return false;
+    if (search_.admit(scan, left_rows, count_ - left_rows, candidate))
+      return local_.offer(candidate);
+    best_refused_ = std::max(best_refused_, candidate.score);
+    return false;
+  }
+
+  void try_prefixes(size_t ordering) {
+    for (Group& group : groups_) {
+      i64 lean = 0;
+      for (u32 i = group.begin; i < group.end; ++i) {
+        lean += criterion_.lean(sorted_.position(i), ordering);
+      }
+      group.lean = lean;
+    }
+    std::sort(groups_.begin(), groups_.end(), [](const Group& a, const Group& b) {
+      const i128 left = i128{a.lean} * b.weight, right = i128{b.lean} * a.weight;
+      return left != right ? left < right : a.rank < b.rank;
+    });
+    Scan scan = search_.start();
+    size_t left_rows = 0, best_length = 0;
+    for (size_t g = 0; g + 1 < groups_.size(); ++g) {
+      move(scan, groups_[g]);
+      left_rows += groups_[g].end - groups_[g].begin;
+      if (leads(scan, left_rows)) best_length = g + 1;
+    }
+    for (size_t g = 0; best_length && g < groups_.size(); ++g)
+      groups_[g].goes_left = g < best_length;
+  }
+
+  // In Gray-code order, where each subset differs from the last by one category.
+  void try_subsets(Worker& worker) {
+    const size_t size = groups_.size();
+    [[maybe_unused]] u64* bins = bin_groups();
+    size_t left_rows = 0;
+    u32 subset = 0, best = 0;
+    for (u32 step = 1; step < u32{1} << (size - 1); ++step) {
+      const size_t changed = static_cast<size_t>(__builtin_ctz(step));
+      subset ^= u32{1} << changed;
+      const u64 sign = subset >> changed & 1 ? 1 : ~u64{0};
+      left_rows += sign * (groups_[changed].end - groups_[changed].begin);
+      Scan scan = search_.start();
+      if constexpr (C::kBinned) {
+        const size_t words = criterion_.words();
+        u64* sum = bins + size * words;
+        for (size_t k = 0; k < words; ++k) sum[k] += sign * bins[changed * words + k];
+        scan.move_bin(sum);
+        worker.tick(words);
+      } else {
+        for (size_t g = 0; g < size; ++g) {
+          if (subset >> g & 1) move(scan, groups_[g]);
+        }
+        worker.tick(count_);
+      }
+      if (leads(scan, left_rows)) best = subset;
+    }
+    for (size_t g = 0; best && g < size; ++g) groups_[g].goes_left = best >> g & 1;
+  }
+
+  // A bin for each group, and an empty one after them.
+  u64* bin_groups() {
+    if constexpr (C::kBinned) {
+      const size_t words = criterion_.words(), size = (groups_.size() + 1) * words;
+      u64* bins = search_.scratch.bins.reserve(size);
+      std::fill_n(bins, size, u64{0});
+      for (size_t g = 0; g < groups_.size(); ++g) {
+        for (u32 i = groups_[g].begin; i < groups_[g].end; ++i) {
+          C::add(bins + g * words, criterion_.row(sorted_.position(i)));
+        }
+      }
+      return bins;
+    }
+    return nullptr;
+  }
+
+  // The side with the node's first category becomes the left.
+  void submit() {
+    Candidate candidate = local_.winner();
+    if (candidate.score < search_.contest.bar()) return;
+    std::sort(groups_.begin(), groups_.end(),
+              [](const Group& a, const Group& b) { return a.rank < b.rank; });
+    const bool has_missing = groups_[0].rank == 0;
+    const bool left = groups_[has_missing].goes_left;
+    if (!left) candidate.left_weight = criterion_.total_weight() - candidate.left_weight;
+    candidate.cut.missing_left = groups_[0].goes_left == left;
+    Contest& contest = search_.contest;
+    if (!contest.offer(candidate)) return;
+    contest.left_codes.clear(), contest.right_codes.clear();
+    for (size_t g = has_missing; g < groups_.size(); ++g) {
+      auto& codes = groups_[g].goes_left == left ? contest.left_codes : contest.right_codes;
+      codes.push_back(groups_[g].rank - 1);
+    }
+  }
+
+  Search<C>& search_;
+  const C& criterion_;
+  std::vector<Group>& groups_;
+  const size_t count_;
+  const Pick pick_;
+  const SortedItems sorted_;
+  Contest local_;
+  double best_refused_ = -kInfinity;
+};
+
+}  // namespace vectorforge

@@ -1,0 +1,94 @@
+// Small nodes: eight features are sorted at once, one in each lane of a vector.
+#pragma once
+
+#include "scan.hpp"
+
+namespace vectorforge {
+
+inline LaneSource lane_source(const RankMatrix& ranks, Span<const Pick> picks) {
+  LaneSource source{ranks.data(), ranks.stride(), {}, picks.size, true};
+  for (size_t j = 0; j < picks.size; ++j) {
+    source.offsets[j] = ranks.offset(picks[j].feature);
+    source.adjacent &= source.offsets[j] == source.offsets[0] + j;
+  }
+  return source;
+}
+
+struct SortedLane {
+  const Lanes<u32>* keys;
+  size_t lane;
+
+  u32 rank(size_t i) const { return (keys[i].lane[lane] ^ kSignBit) >> kPositionBits; }
+  u32 position(size_t i) const { return keys[i].lane[lane] & (kLaneRows - 1); }
+  bool is_cut(size_t i) const { return (keys[i].lane[lane] ^ keys[i + 1].lane[lane]) >= kLaneRows; }
+};
+
+// A lane in which only the cuts with a high enough estimate count.
+struct ScreenedLane : SortedLane {
+  const Lanes<float>* estimates;
+  float cutoff;
+
+  bool is_cut(size_t i) const { return estimates[i].lane[lane] >= cutoff; }
+};
+
+// Packs each row's deviation and weight into a word for the sweep. Null when they do not fit, or
+// when there are rules that the sweep does not know.
+template <class C>
+const i32* sweep_words(const C& criterion, const Growth& growth, size_t count, i32* words) {
+  if constexpr (C::kSwept) {
+    const i64 total = criterion.total_weight();
+    if (count > 2 && count <= kLaneRows && total <= 4096 && growth.min_leaf_weight == 0 &&
+        growth.options.monotonic.empty()) {
+      const i32 step = 1 << bit_width(static_cast<u64>(total));
+      // No set of rows deviates from the mean by more than a quarter of weight times range.
+      const double scale = 0x1p32 / (step * static_cast<double>(total) * criterion.range());
+      for (size_t i = 0; i < count; ++i) {
+        words[i] = static_cast<i32>(criterion.deviation(i) * scale) * step +
+                   static_cast<i32>(criterion.weight(i));
+      }
+      return words;
+    }
+  }
+  return nullptr;
+}
+
+// Estimates every cut in single precision, and scores exactly only those that might be the best.
+template <class C>
+void sweep_lanes(Search<C>& search, Span<const Pick> picks) {
+  SearchScratch& scratch = search.scratch;
+  const size_t count = search.view.rows.size;
+  const i32 total = static_cast<i32>(search.criterion.total_weight());
+  const SweepInput input{search.words, bit_width(static_cast<u64>(total)), total,
+                         static_cast<i32>(search.growth.options.min_samples_leaf)};
+  Lanes<float> best;
+  search.growth.kernels.sweep(scratch.lanes, count, picks.size, input, scratch.estimates, best);
+  float top = search.top_estimate;
+  for (size_t j = 0; j < picks.size; ++j) top = std::max(top, best.lane[j]);
+  search.top_estimate = top;
+
+  // Each word was truncated by under 1, so the root of an estimate is off by at most `error`.
+  const float error = static_cast<float>(count + 1) / std::sqrt(static_cast<float>(total - 1));
+  const float root = std::max(0.0f, std::sqrt(top) * (1 - 1e-5f) - 2 * error);
+  const float cutoff = root * root;
+  u32 open = 0;
+  for (size_t j = 0; j < picks.size; ++j) open |= u32{best.lane[j] >= cutoff} << j;
+  for (; open; open &= open - 1) {
+    const size_t j = static_cast<size_t>(__builtin_ctz(open));
+    scan_sorted(search, picks[j], ScreenedLane{{scratch.lanes, j}, scratch.estimates, cutoff});
+  }
+}
+
+template <class C>
+void search_lanes(Search<C>& search, Span<const Pick> picks) {
+  const Kernels& kernels = search.growth.kernels;
+  const Span<const u32> rows = search.view.row_list();
+  Lanes<u32>* lanes = search.scratch.lanes;
+  kernels.gather(lane_source(search.growth.data.ranks, picks), rows, rows.size, lanes);
+  kernels.sort(lanes, rows.size, picks.size);
+  if constexpr (C::kSwept) {
+    if (search.words) return sweep_lanes(search, picks);
+  }
+  for (size_t j = 0; j < picks.size; ++j) scan_sorted(search, picks[j], SortedLane{lanes, j});
+}
+
+}  // namespace vectorforge

@@ -1,0 +1,49 @@
+// splitter="random": one uniformly drawn threshold for each feature, as in extremely randomised
+// trees.
+#pragma once
+
+#include "scan.hpp"
+
+namespace vectorforge {
+
+template <class C>
+void try_random_cut(Search<C>& search, Pick pick) {
+  const RankMatrix& ranks = search.growth.data.ranks;
+  const Column& column = search.growth.data.table.columns[pick.feature];
+  const Span<const u32> rows = search.view.row_list();
+  double low = kInfinity, high = -kInfinity;
+  bool has_missing = false;
+  for (const u32 row : rows) {
+    const double value = column.at(row);
+    has_missing |= std::isnan(value);
+    low = std::min(low, value), high = std::max(high, value);
+  }
+  if (low > high || (low == high && !has_missing)) return;
+
+  Random random = search.view.random.derive(Purpose::cut, pick.feature);
+  const double share = random.fraction(), drawn = low * (1 - share) + high * share;
+  Candidate candidate;
+  candidate.pick = pick;
+  candidate.threshold = (low == high                    ? kInfinity
+                         : drawn >= low && drawn < high ? drawn
+                                                        : low) +
+                        0.0;
+  candidate.cut.missing_left = low < high && random.below(2) == 0;
+
+  auto scan = search.start();
+  size_t left_rows = 0;
+  const u32* column_ranks = ranks.data() + ranks.offset(pick.feature);
+  for (u32 i = 0; i < rows.size; ++i) {
+    const u32 rank = column_ranks[rows[i] * ranks.stride()];
+    if (rank == 0 ? !candidate.cut.missing_left : column.at(rows[i]) > candidate.threshold)
+      continue;
+    scan.move(i), ++left_rows;
+    candidate.cut.rank = std::max(candidate.cut.rank, rank);
+  }
+  candidate.score = scan.score(search.contest.bar());
+  if (search.admit(scan, left_rows, rows.size - left_rows, candidate)) {
+    search.contest.offer(candidate);
+  }
+}
+
+}  // namespace vectorforge

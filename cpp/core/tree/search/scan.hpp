@@ -1,0 +1,124 @@
+// The split scan, written once for every loss.
+//
+//   position  a row's place in its node
+//   cut       a gap between two adjacent ranks, with a side for the missing values
+//   score     any number that orders a node's cuts as their gains do. It is computed from integer
+//             sums by a formula that is symmetric in left and right, so equal partitions tie
+//   bin       the sums of a bucket of rows, as `words()` integers
+//   ceiling   a score that no cut within or beside a bucket can exceed
+//
+// A criterion holds one node's targets. It has `load`, `total_weight`, `weight`, `weight_unit` and
+// `gain`, `orderings`, `is_orderable` and `lean` for categories, and a `Scan`, which starts with
+// every row on the right and has `move`, `score`, `exact`, `left_weight` and `values`.
+// With kBinned it also has `words`, `row` and `add`, and its Scan has `move_bin` and `ceiling`.
+// With kSwept its score is a squared deviation over the two weights, and it has `deviation`.
+#pragma once
+
+#include "../../support/radix_sort.hpp"
+#include "../splitter.hpp"
+#include "contest.hpp"
+
+namespace vectorforge {
+
+// One worker's part in the search of one node.
+template <class C>
+struct Search {
+  using Scan = typename C::Scan;
+
+  const C& criterion;
+  const Growth& growth;
+  const View& view;
+  SearchScratch& scratch;
+  const i32* words;  // for the sweep, or null
+  Contest contest;
+  float top_estimate = 0;
+
+  Scan start() const { return Scan(criterion, scratch.tallies); }
+
+  // Fills in a candidate, unless its split is against the rules.
+  bool admit(const Scan& scan, size_t left_rows, size_t right_rows, Candidate& candidate) const {
+    const TreeOptions& options = growth.options;
+    if (std::min(left_rows, right_rows) < options.min_samples_leaf) return false;
+    candidate.left_weight = scan.left_weight();
+    if (growth.min_leaf_weight > 0) {
+      const i64 lighter =
+          std::min(scan.left_weight(), criterion.total_weight() - scan.left_weight());
+      if (static_cast<double>(lighter) * criterion.weight_unit() < growth.min_leaf_weight) {
+        return false;
+      }
+    }
+    if (!options.monotonic.empty()) {
+      const auto [left, right] = scan.values();
+      const double sign = options.monotonic[candidate.pick.feature];
+      if (std::min(left, right) < view.bounds.low || std::max(left, right) > view.bounds.high ||
+          (sign > 0 && left > right) || (sign < 0 && left < right)) {
+        return false;
+      }
+      candidate.middle = midpoint(left, right);
+    }
+    candidate.exact = scan.exact();
+    return true;
+  }
+
+  // The scan comes by value, so that the caller's stays in registers.
+  __attribute__((noinline)) void offer(Scan scan, double score, Pick pick, Cut cut,
+                                       size_t left_rows, size_t right_rows) {
+    Candidate candidate;
+    candidate.score = score, candidate.pick = pick, candidate.cut = cut;
+    if (admit(scan, left_rows, right_rows, candidate)) contest.offer(candidate);
+  }
+
+  void try_cut(Scan& scan, Pick pick, Cut cut, size_t left_rows, size_t all_rows) {
+    const double score = scan.score(contest.bar());
+    if (score >= contest.bar()) offer(scan, score, pick, cut, left_rows, all_rows - left_rows);
+  }
+};
+
+// Sorted (rank, position) items, followed by one that equals none of them.
+struct SortedItems {
+  const u64* items;
+
+  u32 rank(size_t i) const { return key_of(items[i]); }
+  u32 position(size_t i) const { return index_of(items[i]); }
+  bool is_cut(size_t i) const { return rank(i) != rank(i + 1); }
+};
+
+// Sorts the first `count` of the scratch's items, which has room for one more.
+inline SortedItems sort_items(SearchScratch& scratch, size_t count, u32 highest) {
+  u64* items =
+      radix_sort(scratch.items.data(), scratch.spare.reserve(count + 1), count, bit_width(highest));
+  items[count] = ~u64{0};
+  return {items};
+}
+
+inline SortedItems sort_feature(const RankMatrix& ranks, size_t feature, Span<const u32> rows,
+                                SearchScratch& scratch) {
+  const u32* column = ranks.data() + ranks.offset(feature);
+  const size_t stride = ranks.stride();
+  u64* items = scratch.items.reserve(rows.size + 1);
+  for (size_t i = 0; i < rows.size; ++i) items[i] = keyed(column[rows[i] * stride], i);
+  return sort_items(scratch, rows.size, ranks.highest(feature));
+}
+
+// Tries every cut of one feature, given the node's rows in order of rank.
+template <class C, class Sorted>
+void scan_sorted(Search<C>& search, Pick pick, const Sorted sorted) {
+  const size_t count = search.view.rows.size;
+  size_t missing = 0;
+  while (missing < count && sorted.rank(missing) == 0) ++missing;
+  if (missing == count) return;
+
+  // With the missing values on the right, the last cut parts them from all the others.
+  for (size_t held_back = 0;; held_back = missing) {
+    auto scan = search.start();
+    for (size_t i = held_back; i < missing; ++i) scan.move(sorted.position(i));
+    for (size_t i = missing, end = held_back ? count : count - 1; i < end; ++i) {
+      scan.move(sorted.position(i));
+      if (!sorted.is_cut(i)) continue;
+      search.try_cut(scan, pick, {sorted.rank(i), held_back == 0}, i + 1 - held_back, count);
+    }
+    if (held_back == missing) return;
+  }
+}
+
+}  // namespace vectorforge

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "../../support/buffer.hpp"
+#include "../../support/kernels/kernels.hpp"
+#include "feature_draw.hpp"
+
+namespace vectorforge {
+
+// A bucket that may hold a better cut than the best so far, and the most that it could score.
+struct Hopeful {
+  u32 bucket;
+  double ceiling;
+};
+
+// The rows of one category, among a node's rows in order of rank.
+struct Group {
+  u32 rank, begin, end;
+  bool goes_left;
+  i64 weight, lean;
+};
+
+// One worker's memory for searching, whichever loss and whoever's node it is.
+struct alignas(64) SearchScratch {
+  FeatureDraw draw;
+  Lanes<u32> lanes[kLaneRows + 8] = {};
+  Lanes<float> estimates[kLaneRows] = {};
+  i32 words[kLaneRows] = {};  // of this worker's own node
+  Buffer<u64> items, spare, bins;
+  Buffer<i64> tallies;
+  Buffer<u32> bin_rows;
+  Buffer<u8> wanted;
+  std::vector<Hopeful> hopefuls;
+  std::vector<Group> groups;
+};
+
+}  // namespace vectorforge

@@ -1,0 +1,161 @@
+// The search of one node: which features, by which strategy, on which threads.
+#pragma once
+
+#include "categories.hpp"
+#include "histogram.hpp"
+#include "random_cut.hpp"
+
+#include <utility>
+
+namespace vectorforge {
+
+// Below this many values, a node is searched before a second thread could join in.
+inline constexpr size_t kValuesWorthSharing = 8192;
+
+template <class C>
+bool histogram_pays(const Search<C>& search, Span<const Pick> picks) {
+  const size_t rows = search.view.rows.size, words = search.criterion.words();
+  if (rows > kLaneRows) return bucket_budget(rows, words) >= 16;
+  if (rows < 16) return false;
+  size_t buckets = 0;
+  for (const Pick pick : picks) buckets += search.growth.data.ranks.highest(pick.feature);
+  return buckets * (words + 8) <= rows * picks.size * (search.words ? 2 : 6);
+}
+
+// Two rows have one cut, and need no sorting machinery.
+template <class C>
+void search_pair(Search<C>& search, Pick pick) {
+  const RankMatrix& ranks = search.growth.data.ranks;
+  const u32* column = ranks.data() + ranks.offset(pick.feature);
+  const u64 first = keyed(column[search.view.rows[0] * ranks.stride()], 0);
+  const u64 second = keyed(column[search.view.rows[1] * ranks.stride()], 1);
+  const u64 items[] = {std::min(first, second), std::max(first, second), ~u64{0}};
+  scan_sorted(search, pick, SortedItems{items});
+}
+
+template <class C>
+void search_numbers(Search<C>& search, Span<const Pick> picks, Worker& worker) {
+  const Strategy strategy = search.growth.options.strategy;
+  const RankMatrix& ranks = search.growth.data.ranks;
+  const Span<const u32> rows = search.view.row_list();
+  if (rows.size == 2 && picks.size == 1) return search_pair(search, picks[0]);
+  if constexpr (C::kBinned) {
+    if (strategy == Strategy::histogram ||
+        (strategy == Strategy::automatic && histogram_pays(search, picks))) {
+      return HistogramSearch<C>(search, picks).run(worker);
+    }
+  }
+  if (strategy != Strategy::sort && rows.size <= kLaneRows && ranks.highest() < kLaneRanks) {
+    search_lanes(search, picks);
+    return worker.tick(rows.size * picks.size);
+  }
+  for (const Pick pick : picks) {
+    scan_sorted(search, pick, sort_feature(ranks, pick.feature, rows, search.scratch));
+    worker.tick(rows.size);
+  }
+}
+
+template <class C>
+void search_features(Search<C>& search, Span<const Pick> picks, Worker& worker) {
+  Pick numeric[kLanes];
+  size_t count = 0;
+  for (const Pick pick : picks) {
+    if (search.growth.data.is_categorical(pick.feature)) {
+      CategorySearch<C>(search, pick).run(worker);
+    } else if (search.growth.options.random_cuts) {
+      try_random_cut(search, pick);
+      worker.tick(search.view.rows.size);
+    } else {
+      numeric[count++] = pick;
+      if (count == kLanes) search_numbers(search, {numeric, std::exchange(count, 0)}, worker);
+    }
+  }
+  if (count > 0) search_numbers(search, {numeric, count}, worker);
+}
+
+// Idle workers take groups of features. Each starts from the best so far, which saves it work.
+template <class C>
+void search_together(Search<C>& search, Span<const Pick> picks, Worker& worker) {
+  const size_t share = divide_up(picks.size, worker.team.size());
+  const size_t step = share <= kLanes ? share : divide_up(share, 8 * kLanes) * kLanes;
+  std::mutex mutex;
+  worker.team.for_each(worker, divide_up(picks.size, step), [&](Worker& helper, size_t group) {
+    std::unique_lock<std::mutex> lock(mutex);
+    Search<C> part{
+        search.criterion, search.growth,  search.view,        search.growth.scratch[helper.index],
+        search.words,     search.contest, search.top_estimate};
+    lock.unlock();
+    const Span<const Pick> rest = picks.after(group * step);
+    search_features(part, rest.first(std::min(step, rest.size)), helper);
+    lock.lock();
+    search.contest.merge(part.contest);
+    search.top_estimate = std::max(search.top_estimate, part.top_estimate);
+  });
+}
+
+inline const Subset* keep_subset(const Contest& contest, Arena& arena) {
+  const auto keep = [&](const std::vector<u32>& codes) {
+    u32* copy = arena.make<u32>(codes.size());
+    std::copy(codes.begin(), codes.end(), copy);
+    return Span<const u32>{copy, codes.size()};
+  };
+  Subset* subset = arena.make<Subset>();
+  *subset = {keep(contest.left_codes), keep(contest.right_codes)};
+  return subset;
+}
+
+// Searches the node that the criterion has loaded.
+template <class C>
+bool search_node(const C& criterion, const Growth& growth, const View& view, Worker& worker,
+                 Arena& arena, Split& split) {
+  const TreeOptions& options = growth.options;
+  SearchScratch& scratch = growth.scratch[worker.index];
+  const size_t rows = view.rows.size;
+  Search<C> search{
+      criterion, growth, view, scratch, sweep_words(criterion, growth, rows, scratch.words), {}};
+
+  // All splits of two rows tie, so the first feature that has one wins.
+  const size_t batch = rows == 2 ? 1 : options.mtry;
+  scratch.draw.start(growth.data.features(), options.draws_features, view.random);
+  while (!search.contest.has_winner()) {
+    const Span<const Pick> picks = scratch.draw.next(batch);
+    if (picks.size == 0) return false;
+    if (rows * picks.size >= kValuesWorthSharing && worker.team.has_idle()) {
+      search_together(search, picks, worker);
+    } else {
+      search_features(search, picks, worker);
+    }
+  }
+
+  const Candidate& winner = search.contest.winner();
+  split.rule.feature = winner.pick.feature;
+  split.rule.threshold = winner.threshold;
+  split.rule.left_is_heavier = 2 * winner.left_weight >= criterion.total_weight();
+  if (growth.data.is_categorical(winner.pick.feature)) {
+    split.rule.subset = keep_subset(search.contest, arena);
+  }
+  split.cut = winner.cut;
+  split.gain = std::max(0.0, criterion.gain(winner.score));
+  split.middle = winner.middle;
+  return true;
+}
+
+// The splitter of a loss that has one criterion for whole weights and another for the rest.
+template <class ForWhole, class ForAny>
+class CriterionSplitter : public Splitter {
+ public:
+  bool best_split(const Growth& growth, const View& view, Worker& worker, Arena& arena,
+                  Split& split) override {
+    const auto search = [&](auto& criterion) {
+      return criterion.load(growth, view.row_list()) &&
+             search_node(criterion, growth, view, worker, arena, split);
+    };
+    return growth.sample.weights.whole ? search(for_whole_) : search(for_any_);
+  }
+
+ private:
+  ForWhole for_whole_;
+  ForAny for_any_;
+};
+
+}  // namespace vectorforge

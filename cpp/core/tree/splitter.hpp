@@ -1,0 +1,44 @@
+#pragma once
+
+#include "../data/training_set.hpp"
+#include "node.hpp"
+#include "options.hpp"
+#include "sample.hpp"
+#include "search/scratch.hpp"
+
+namespace vectorforge {
+
+// What stays the same from node to node of one tree.
+struct Growth {
+  const TrainingSet& data;
+  const TreeOptions& options;
+  const Kernels& kernels;
+  const Sample& sample;
+  std::vector<SearchScratch>& scratch;  // one for each worker
+  double min_leaf_weight;
+};
+
+// Finds splits for one loss. Each worker has its own.
+class Splitter {
+ public:
+  virtual ~Splitter() = default;
+
+  // False when the node is pure or has no legal split. A subset is put in the arena.
+  virtual bool best_split(const Growth& growth, const View& view, Worker& worker, Arena& arena,
+                          Split& split) = 0;
+};
+
+std::unique_ptr<Splitter> make_gini_splitter();
+std::unique_ptr<Splitter> make_entropy_splitter();
+std::unique_ptr<Splitter> make_squared_error_splitter();
+std::unique_ptr<Splitter> make_quantile_splitter();
+std::unique_ptr<Splitter> make_poisson_splitter();
+
+inline std::unique_ptr<Splitter> make_splitter(const Loss& loss) {
+  if (loss.criterion == Criterion::gini) return make_gini_splitter();
+  if (loss.criterion == Criterion::entropy) return make_entropy_splitter();
+  if (loss.criterion == Criterion::poisson) return make_poisson_splitter();
+  return loss.predicts_quantile() ? make_quantile_splitter() : make_squared_error_splitter();
+}
+
+}  // namespace vectorforge

@@ -1,0 +1,32 @@
+// A tree stores facts about its leaves only. Those of its other nodes follow from them.
+#pragma once
+
+#include "flat_tree.hpp"
+
+#include <functional>
+
+namespace vectorforge {
+
+// An element for each node. Weights and losses are in the tree's own units.
+struct NodeStatistics {
+  NodeStatistics(const FlatTree& tree, bool has_classes);
+
+  Numbers rows, weight;
+  Numbers loss;   // weighted, if the node were a leaf
+  Numbers gain;   // zero in a leaf
+  Numbers value;  // what the node would predict as a leaf
+  Numbers share;  // of that class
+  std::vector<u32> depth;
+};
+
+std::vector<u32> node_depths(const FlatTree& tree);
+Numbers node_weights(const FlatTree& tree);
+
+// Visits every node with the weight of each of its classes, children before parents.
+void for_each_distribution(const FlatTree& tree,
+                           const std::function<void(size_t, Span<const Vote>)>& visit);
+
+// Adds `factor` times each split's gain to the element of its feature.
+void add_gains(const FlatTree& tree, double factor, Numbers& by_feature);
+
+}  // namespace vectorforge

@@ -1,0 +1,49 @@
+// Taking rows down to their leaves.
+#pragma once
+
+#include "../support/buffer.hpp"
+#include "flat_tree.hpp"
+
+namespace vectorforge {
+
+// Rows of doubles, evenly spaced in both directions.
+struct Grid {
+  const char* data;
+  std::ptrdiff_t row_stride, column_stride;  // in bytes
+
+  const char* row(size_t index) const {
+    return data + static_cast<std::ptrdiff_t>(index) * row_stride;
+  }
+  double at(const char* row_start, size_t column) const {
+    double value;
+    std::memcpy(&value, row_start + static_cast<std::ptrdiff_t>(column) * column_stride, 8);
+    return value;
+  }
+  Grid from_row(size_t index) const { return {row(index), row_stride, column_stride}; }
+};
+
+// Shows rows of a table as a Grid: where they lie if the table is a matrix of doubles, and else
+// as a copy of the features that are in use.
+class GridReader {
+ public:
+  GridReader(const Table& table, const std::vector<u32>& used_features);
+
+  Grid read(size_t first, size_t count, Buffer<double>& copy) const;
+  // Always a copy, with each feature's values side by side.
+  Grid pick(Span<const u32> rows, Buffer<double>& copy) const;
+  bool copies() const { return !in_place_; }
+
+ private:
+  const Table& table_;
+  const std::vector<u32>& used_;
+  Grid whole_{};
+  bool in_place_ = true;
+};
+
+// The features that any of the trees splits on, ascending.
+std::vector<u32> used_features(Span<const FlatTree> trees, size_t features);
+
+// The node at which each of the grid's first `count` rows ends.
+void find_leaves(const FlatTree& tree, const Grid& grid, size_t count, u32* leaves);
+
+}  // namespace vectorforge
