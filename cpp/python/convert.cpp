@@ -1,0 +1,183 @@
+#include "convert.hpp"
+
+#include "core/support/text.hpp"
+
+namespace vectorforge::python {
+
+namespace {
+
+// A lone surrogate is passed on, so that the core's message can name the column.
+std::string to_text(py::handle text) {
+  return py::reinterpret_steal<py::bytes>(
+      PyUnicode_AsEncodedString(py::str(text).ptr(), "utf-8", "surrogatepass"));
+}
+
+Texts to_texts(py::handle texts) {
+  Texts result;
+  for (const py::handle text : texts) result.push_back(to_text(text));
+  return result;
+}
+
+std::optional<double> to_number(py::handle value) {
+  if (py::isinstance<py::str>(value) || PySequence_Check(value.ptr())) return std::nullopt;
+  const double number = PyFloat_AsDouble(value.ptr());
+  if (!PyErr_Occurred()) return number;
+  PyErr_Clear();
+  return std::nullopt;
+}
+
+// What is neither numbers nor text arrives as its text, for the core to reject by name.
+Record::Array to_array(py::handle value) {
+  if (const auto number = to_number(value)) return Numbers{*number};
+  if (py::isinstance<py::array>(value)) {
+    if (py::reinterpret_borrow<py::array>(value).dtype().equal(py::dtype::of<double>())) {
+      const auto array = py::array_t<double, py::array::c_style>::ensure(value);
+      return Numbers(array.data(), array.data() + array.size());
+    }
+    return to_array(value.attr("tolist")());
+  }
+  if (py::isinstance<py::str>(value) || !py::isinstance<py::iterable>(value)) {
+    return Texts{to_text(value)};
+  }
+  Numbers numbers;
+  for (const py::handle element : value) {
+    const auto number = to_number(element);
+    if (!number) return to_texts(value);
+    numbers.push_back(*number);
+  }
+  return numbers;
+}
+
+Storage storage_of(const py::array& array) {
+  if (array.dtype().equal(py::dtype::of<double>())) return Storage::float64;
+  if (array.dtype().equal(py::dtype::of<float>())) return Storage::float32;
+  if (array.dtype().equal(py::dtype::of<i32>())) return Storage::int32;
+  throw py::type_error("the core reads float64, float32 and int32 arrays only");
+}
+
+py::array borrow_array(py::handle value, py::ssize_t dimensions) {
+  if (!py::isinstance<py::array>(value) ||
+      py::reinterpret_borrow<py::array>(value).ndim() != dimensions) {
+    throw py::type_error("expected an array of " + std::to_string(dimensions) + " dimensions");
+  }
+  return py::reinterpret_borrow<py::array>(value);
+}
+
+Column to_column(py::handle given, size_t rows) {
+  const auto fields = py::reinterpret_borrow<py::tuple>(given);
+  const py::array values = borrow_array(fields[0], 1);
+  if (static_cast<size_t>(values.size()) != rows) throw py::value_error("columns differ in length");
+  const std::string kind = py::str(fields[1]);
+  return {values.data(),
+          values.strides(0),
+          storage_of(values),
+          kind == "category"  ? Kind::category
+          : kind == "ordered" ? Kind::ordered
+          : kind == "time"    ? Kind::time
+                              : Kind::number,
+          to_texts(fields[2]),
+          {}};
+}
+
+Table matrix_table(py::handle given) {
+  const py::array matrix = borrow_array(given, 2);
+  Table table{static_cast<size_t>(matrix.shape(0)), {}, {}};
+  if (static_cast<size_t>(matrix.shape(1)) > kMaxColumns) {
+    check_training_shape(1, static_cast<size_t>(matrix.shape(1)));
+  }
+  table.columns.resize(static_cast<size_t>(matrix.shape(1)));
+  const char* first = static_cast<const char*>(matrix.data());
+  const Storage storage = storage_of(matrix);
+  for (Column& column : table.columns) {
+    column.data = first, column.stride = matrix.strides(0), column.storage = storage;
+    first += matrix.strides(1);
+  }
+  return table;
+}
+
+size_t usable_cores() {
+  // joblib heeds affinity masks and container quotas, but takes a tenth of a millisecond.
+  static std::atomic<size_t> cores{0};
+  if (cores == 0) cores = py::module_::import("joblib").attr("cpu_count")().cast<size_t>();
+  return cores;
+}
+
+}  // namespace
+
+Record to_record(const py::dict& values) {
+  Record record;
+  for (const auto& [key, value] : values) {
+    if (value.is_none()) continue;
+    const std::string name = to_text(key);
+    if (!py::isinstance<py::dict>(value)) {
+      record.entries.push_back({name, to_array(value)});
+      continue;
+    }
+    record.entries.push_back({name, to_array(py::list(value.attr("values")()))});
+    record.entries.push_back({name + ".keys", to_texts(value)});
+  }
+  return record;
+}
+
+py::dict to_dict(const Record& record) {
+  py::dict values;
+  for (const auto& [name, array] : record.entries) {
+    if (const auto* numbers = std::get_if<Numbers>(&array)) {
+      values[py::str(name)] =
+          py::array_t<double>(py::ssize_t_cast(numbers->size()), numbers->data());
+    } else {
+      values[py::str(name)] = std::get<Texts>(array);
+    }
+  }
+  return values;
+}
+
+Table to_table(py::handle given) {
+  if (py::isinstance<py::array>(given)) return matrix_table(given);
+  Table table{given.attr("rows").cast<size_t>(), {}, to_texts(given.attr("names"))};
+  for (const py::handle column : given.attr("columns")) {
+    table.columns.push_back(to_column(column, table.rows));
+  }
+  return table;
+}
+
+Examples to_examples(py::handle given) {
+  Examples examples;
+  examples.table = to_table(given.attr("table"));
+  const py::object y = given.attr("y");
+  const std::string kind = py::str(given.attr("label_kind"));
+  const size_t rows = py::len(y.attr("values"));
+  examples.response = {to_column(y, rows), rows,
+                       kind == "text"      ? LabelKind::text
+                       : kind == "boolean" ? LabelKind::boolean
+                       : kind == "nominal" ? LabelKind::nominal
+                                           : LabelKind::number};
+  const py::object weights = given.attr("weights");
+  if (!weights.is_none()) examples.weights = std::get<Numbers>(to_array(weights));
+  return examples;
+}
+
+Runtime make_runtime(py::handle n_jobs, bool shows_progress) {
+  Record jobs;
+  jobs.entries.push_back({"n_jobs", n_jobs.is_none() ? Numbers{-1} : to_array(n_jobs)});
+  Runtime runtime;
+  runtime.threads = thread_count(jobs, usable_cores());
+  runtime.poll = [] {
+    const py::gil_scoped_acquire gil;
+    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+  };
+  if (!shows_progress) return runtime;
+  runtime.show = [](const std::string& text) {
+    const py::gil_scoped_acquire gil;
+    py::print(text, py::arg("end") = "", py::arg("flush") = true,
+              py::arg("file") = py::module_::import("sys").attr("stderr"));
+  };
+  return runtime;
+}
+
+std::pair<py::array_t<double>, Matrix> make_matrix(size_t rows, size_t columns) {
+  py::array_t<double> array({rows, columns});
+  return {array, {array.mutable_data(), columns, 1}};
+}
+
+}  // namespace vectorforge::python

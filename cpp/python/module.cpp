@@ -1,0 +1,86 @@
+// vectorforge_py._core. Its interface is documented in _core.pyi.
+#include "convert.hpp"
+#include "core/model/files.hpp"
+#include "core/model/inspection.hpp"
+#include "core/model/storage.hpp"
+
+#include <system_error>
+
+namespace vectorforge::python {
+
+namespace {
+
+template <class Work>
+auto without_gil(Work work) {
+  const py::gil_scoped_release released;
+  return work();
+}
+
+py::tuple fit(const std::string& type, const py::dict& parameters, py::handle training,
+              py::handle validation, const Model* earlier, py::handle n_jobs, bool shows_progress) {
+  FitRequest request{type, to_record(parameters), to_examples(training), {}, earlier};
+  if (!validation.is_none()) request.validation = to_examples(validation);
+  const Runtime runtime = make_runtime(n_jobs, shows_progress);
+  Fit result = without_gil([&] { return fit_model(std::move(request), runtime); });
+  return py::make_tuple(std::move(result.model), result.example_rows);
+}
+
+py::array_t<double> query(const Model& model, const std::string& name, py::handle table,
+                          py::handle n_jobs, const py::kwargs& arguments) {
+  const Query call(model, name, to_record(arguments), to_table(table));
+  const Runtime runtime = make_runtime(n_jobs);
+  const auto result = make_matrix(call.rows(), call.width());
+  without_gil([&] { call.run(runtime, result.second); });
+  return result.first;
+}
+
+py::dict ask(const Model& model, const std::string& question, const py::kwargs& arguments) {
+  const Record given = to_record(arguments);
+  return to_dict(without_gil([&] { return inspect(model, question, given); }));
+}
+
+py::bytes to_bytes(const Model& model) {
+  return without_gil([&] { return pack(vectorforge::to_record(model)); });
+}
+
+Model from_bytes(std::string_view bytes) {
+  return without_gil([&] { return from_record(unpack(bytes)); });
+}
+
+void translate(std::exception_ptr failure) {
+  try {
+    std::rethrow_exception(failure);
+  } catch (const std::system_error& error) {
+    py::set_error(
+        PyExc_OSError,
+        py::make_tuple(error.code().value(),
+                       py::reinterpret_steal<py::str>(PyUnicode_DecodeFSDefault(error.what()))));
+  }
+}
+
+}  // namespace
+
+PYBIND11_MODULE(_core, module) {
+  py::register_local_exception_translator(translate);
+
+  py::class_<Model>(module, "Model")
+      .def(py::init(&from_bytes))
+      .def("to_bytes", to_bytes)
+      .def("query", query)
+      .def("inspect", ask)
+      .def("locate", [](const Model& model, const Texts& names,
+                        size_t count) { return model.schema.locate(names, count); })
+      .def("prune",
+           [](const Model& model, const py::kwargs& arguments) {
+             return prune_model(model, to_record(arguments));
+           })
+      .def("first_difference", first_difference)
+      .def(py::pickle(&to_bytes, [](const py::bytes& bytes) { return from_bytes(bytes); }));
+
+  module.def("fit", fit);
+  module.def("stored_type", stored_type);
+  module.def("write_atomically", write_atomically, py::call_guard<py::gil_scoped_release>());
+  module.def("instruction_set", [] { return choose_kernels().name; });
+}
+
+}  // namespace vectorforge::python

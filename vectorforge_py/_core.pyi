@@ -1,0 +1,46 @@
+"""The compiled core. Bad input is a ValueError whose message is meant for the user."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._labels import Examples
+from ._table import Table
+
+class Model:
+    """A fitted tree model. It never changes, so any number of threads may use it."""
+
+    def __init__(self, stored: bytes, /) -> None: ...
+    def to_bytes(self) -> bytes: ...
+    def query(
+        self, name: str, table: Table | NDArray[Any], n_jobs: int | None, /, **arguments: object
+    ) -> NDArray[np.float64]:
+        """A row of results for each row. See Query in cpp/core/model/model.hpp."""
+
+    def inspect(self, question: str, /, **arguments: object) -> dict[str, Any]:
+        """Named float arrays and lists of text. See cpp/core/model/inspection.hpp."""
+
+    def locate(self, names: Sequence[str], count: int, /) -> list[int]:
+        """Where each of the model's columns is among `count` columns with these names."""
+
+    def prune(self, *, alpha: float) -> Model: ...
+    def first_difference(self, other: Model, /) -> str: ...
+
+def fit(
+    type: str,
+    parameters: dict[str, Any],
+    training: Examples,
+    validation: Examples | None,
+    earlier: Model | None,
+    n_jobs: int | None,
+    shows_progress: bool,
+    /,
+) -> tuple[Model, list[int]]:
+    """The model, and for each class a row of y that has it."""
+
+def stored_type(stored: bytes, /) -> str: ...
+def write_atomically(path: bytes, contents: bytes, /) -> None: ...
+def instruction_set() -> str:
+    """The vector kernels in use: "avx512", "avx2" or "portable"."""

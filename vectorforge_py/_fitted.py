@@ -1,0 +1,57 @@
+"""All that a fit leaves behind, in one value, so that a refit replaces it in one step."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from . import _core
+from ._labels import stored_labels
+from ._table import read_table
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    """The core's model, and what only Python knows about its labels."""
+
+    core: _core.Model
+    classes: NDArray[Any]
+    """Sorted, in y's own type. Empty for regression."""
+    declared: pd.CategoricalDtype | None = None
+    """The categories of a Categorical y, in their own order."""
+
+    @classmethod
+    def from_bytes(cls, stored: bytes) -> "Fitted":
+        core = _core.Model(stored)
+        facts = core.inspect("describe")
+        return cls(core, stored_labels(facts["class_kind"][0], facts["classes"]))
+
+    @cached_property
+    def facts(self) -> dict[str, Any]:
+        return self.core.inspect("describe")
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self.facts["columns"])
+
+    def locate(self, names: list[str], count: int) -> list[int]:
+        """Finds the model's columns. pandas' default 0, 1, 2 are names only if the model's are."""
+        numbered = names == [str(j) for j in range(count)]
+        positional = numbered and not all(name.isdigit() for name in self.facts["columns"])
+        return self.core.locate([] if positional else names, count)
+
+    def query(self, name: str, X: Any, n_jobs: int | None, **arguments: object) -> NDArray[Any]:
+        return self.core.query(name, read_table(X, self.locate), n_jobs, **arguments)
+
+    def predict(self, X: Any, n_jobs: int | None, **arguments: object) -> NDArray[Any]:
+        values = self.query("value", X, n_jobs, **arguments)[:, 0]
+        return self.classes[values.astype(np.intp)] if len(self.classes) else values
+
+    def results(self, section: str) -> dict[str, Any]:
+        """What the fit found besides its trees, such as "cv" or "oob". Empty if it did not."""
+        prefix = section + "."
+        results = self.core.inspect("results").items()
+        return {key.removeprefix(prefix): value for key, value in results if key.startswith(prefix)}

@@ -1,0 +1,32 @@
+"""A model's nodes as a data frame."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ._fitted import Fitted
+
+
+def splits_frame(fitted: Fitted) -> pd.DataFrame:
+    """Gives the core's columns of numbers the types that they stand for."""
+    table: dict[str, Any] = fitted.core.inspect("splits")
+
+    def look_up(texts: list[str], positions: Any) -> Any:
+        return np.array([*texts, None])[np.nan_to_num(positions, nan=-1).astype(np.intp)]
+
+    counts = table.pop("category_count").astype(np.intp)
+    ends, labels = np.cumsum(counts), table["categories"]
+    table["categories"] = np.full(len(counts), None)
+    for node in np.flatnonzero(counts):
+        table["categories"][node] = labels[ends[node] - counts[node] : ends[node]]
+
+    table["feature"] = look_up(fitted.columns, table["feature"])
+    table["missing"] = look_up(["left", "right"], table["missing"])
+    for name in table.keys() & {"tree", "node", "depth", "n"}:
+        table[name] = table[name].astype(np.int64)
+    for name in ("left", "right"):
+        table[name] = pd.array(table[name], dtype="Int64")
+    if fitted.facts["trees_have_classes"][0]:
+        table["value"] = fitted.classes[table["value"].astype(np.intp)]
+    return pd.DataFrame(table)

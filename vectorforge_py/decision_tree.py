@@ -1,0 +1,113 @@
+"""One CART tree."""
+
+import copy
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Literal, Self
+
+import pandas as pd
+
+from .tree_model import TreeModel
+
+
+class DecisionTree(TreeModel):
+    """An exact CART tree, for classes or for numbers.
+
+    The same values and parameters give the same bytes in Python and in R, at any thread count and
+    in any order of the rows.
+
+    Args:
+        max_depth: The most splits on the way to a leaf. None is unlimited, and 0 is a single leaf.
+        mode: "classification", "regression", or "auto", which takes a numeric y for regression.
+        criterion: "gini" (the default) or "entropy" for classes. "squared_error" (the default),
+            "absolute_error", "quantile" or "poisson" for numbers.
+        min_samples_split: The fewest rows in a node that is split.
+        min_samples_leaf: The fewest rows in a leaf.
+        min_impurity_decrease: The least that a split must lower the mean training loss by.
+        max_leaf_nodes: The most leaves. The tree then grows best split first.
+        ccp_alpha: The cost of a leaf in pruning, or "cv" to choose it by 10-fold cross-validation
+            and the one-standard-error rule.
+        quantile: What criterion="quantile" predicts.
+        class_weight: "balanced", a weight by label, or a weight for each class in sorted order.
+        monotonic_cst: 1 (rising), -1 (falling) or 0, by column name or for each column. With two
+            classes it constrains the probability of the second.
+        threshold: "midpoint" between neighbouring values, or the "observed" value on the left.
+        seed: For cross-validation folds, `mtry` and random cuts. None draws one from numpy.
+        n_jobs: Threads. None or -1 is every core that the process may use.
+        min_weight_fraction_leaf: The least share of all weight in a leaf.
+        mtry: How many columns each node draws. None is all of them.
+        splitter: "best", or "random" to try one random threshold for each numeric column.
+
+    Example:
+        >>> tree = DecisionTree(max_depth=1).fit([[1], [2], [3], [4]], ["a", "a", "b", "b"])
+        >>> tree.predict([[1.5], [3.5]]).tolist()
+        ['a', 'b']
+    """
+
+    _type = "DecisionTree"
+
+    def __init__(
+        self,
+        max_depth: int | None = 5,
+        *,
+        mode: str = "auto",
+        criterion: str | None = None,
+        min_samples_split: int = 2,
+        min_samples_leaf: int = 1,
+        min_impurity_decrease: float = 0,
+        max_leaf_nodes: int | None = None,
+        ccp_alpha: float | Literal["cv"] = 0,
+        quantile: float = 0.5,
+        class_weight: Mapping[Any, float] | Sequence[float] | Literal["balanced"] | None = None,
+        monotonic_cst: Mapping[str, int] | Sequence[int] | None = None,
+        threshold: str = "midpoint",
+        seed: int | None = 42,
+        n_jobs: int | None = None,
+        min_weight_fraction_leaf: float = 0,
+        mtry: int | None = None,
+        splitter: str = "best",
+    ) -> None:
+        self.max_depth = max_depth
+        self.mode = mode
+        self.criterion = criterion
+        self.min_samples_split = min_samples_split
+        self.min_samples_leaf = min_samples_leaf
+        self.min_impurity_decrease = min_impurity_decrease
+        self.max_leaf_nodes = max_leaf_nodes
+        self.ccp_alpha = ccp_alpha
+        self.quantile = quantile
+        self.class_weight = class_weight
+        self.monotonic_cst = monotonic_cst
+        self.threshold = threshold
+        self.seed = seed
+        self.n_jobs = n_jobs
+        self.min_weight_fraction_leaf = min_weight_fraction_leaf
+        self.mtry = mtry
+        self.splitter = splitter
+
+    def pruning_path(self) -> pd.DataFrame:
+        """The subtrees that pruning gives, one weakest link at a time.
+
+        Each row has the alpha from which that subtree is best (`ccp_alphas`), its mean training
+        loss (`impurities`) and its `leaves`.
+        """
+        return pd.DataFrame(self._state.core.inspect("pruning_path")).astype({"leaves": int})
+
+    def prune(self, alpha: float) -> Self:
+        """A new model: the one that a fit with `ccp_alpha=alpha` gives. This one is unchanged."""
+        state = self._state
+        pruned = copy.copy(self)
+        pruned._fitted = replace(state, core=state.core.prune(alpha=alpha))
+        pruned.ccp_alpha = float(pruned._fitted.core.inspect("parameters")["ccp_alpha"][0])
+        return pruned
+
+    @property
+    def cv_table_(self) -> pd.DataFrame:
+        """After `ccp_alpha="cv"`, the path with each subtree's `error` and `standard_error`.
+
+        The error is misclassification for classes, and else the tree's loss. `chosen` marks a row.
+        """
+        table = self._state.results("cv")
+        if not table:
+            raise AttributeError('cv_table_ needs a tree that was fitted with ccp_alpha="cv"')
+        return pd.DataFrame(table).astype({"leaves": int, "chosen": bool})

@@ -1,0 +1,30 @@
+"""Opening model files."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from . import _core
+from .base import Model
+from .decision_tree import DecisionTree
+from .random_forest import RandomForest
+
+_TYPES: dict[str, type[Model]] = {model.__name__: model for model in (DecisionTree, RandomForest)}
+
+
+def load_model(path_or_bytes: str | os.PathLike[str] | bytes | bytearray | memoryview) -> Any:
+    """Opens a model that `save` or `to_bytes` wrote, in Python or in R.
+
+    Loading checks every length and index, and runs no code from the file.
+
+    Raises:
+        ValueError: The file is truncated, corrupt, or from a newer format.
+    """
+    if isinstance(path_or_bytes, bytes | bytearray | memoryview):
+        stored = bytes(path_or_bytes)
+    else:
+        stored = Path(path_or_bytes).expanduser().read_bytes()
+    name = _core.stored_type(stored)
+    if name not in _TYPES:
+        raise ValueError(f"the model file holds a {name!r}, which this vectorforge does not have")
+    return _TYPES[name]._from_bytes(stored)
