@@ -1,0 +1,1 @@
+"""Tables, oracles and checks that several test files share."""
