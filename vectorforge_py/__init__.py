@@ -7,6 +7,12 @@ from pkgutil import extend_path
 __path__ = extend_path(__path__, __name__)
 
 from ._core import instruction_set
+from .compat import (
+    DecisionTreeClassifier,
+    DecisionTreeRegressor,
+    RandomForestClassifier,
+    RandomForestRegressor,
+)
 from .decision_tree import DecisionTree
 from .loading import load_model
 from .random_forest import RandomForest
@@ -15,7 +21,11 @@ __version__ = version("vectorforge")
 
 __all__ = [
     "DecisionTree",
+    "DecisionTreeClassifier",
+    "DecisionTreeRegressor",
     "RandomForest",
+    "RandomForestClassifier",
+    "RandomForestRegressor",
     "instruction_set",
     "load_model",
 ]
