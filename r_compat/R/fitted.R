@@ -1,0 +1,52 @@
+# All that a fit leaves behind, in one value, so that a refit replaces it in one step.
+#
+#   core     the model file's `bytes`, and a `cache` of them that the core fills on demand
+#   facts    what the core says of the model: its columns, its classes, its rounds
+#   classes  sorted as in the core, in y's own type. Empty for regression
+
+new_fitted <- function(core, classes = NULL) {
+  facts <- inspect(core, "describe")
+  list(core = core, facts = facts, classes = if (is.null(classes)) stored_labels(facts) else classes)
+}
+
+# The answer to one of the questions in the core's inspection.hpp, as a named list.
+inspect <- function(core, question, ...) {
+  .Call(core_inspect, core, question, as_record(list(...)))
+}
+
+# The function that finds the model's columns in a table.
+locator <- function(fitted) {
+  function(names, width) .Call(core_locate, fitted$core, names, width)
+}
+
+# A matrix with a row of results for each row of X.
+query <- function(fitted, output, X, n_jobs, ...) {
+  table <- read_table(X, locator(fitted))
+  .Call(core_query, fitted$core, output, table, as_jobs(n_jobs), as_record(list(...)))
+}
+
+# What the fit found besides its trees, such as "cv" or "oob". Empty if it did not.
+fit_results <- function(fitted, section) {
+  if (is.null(fitted)) {
+    return(list())
+  }
+  prefix <- paste0(section, ".")
+  results <- inspect(fitted$core, "results")
+  results <- results[startsWith(names(results), prefix)]
+  stats::setNames(results, substring(names(results), nchar(prefix) + 1))
+}
+
+# What only R knows about a classifier's labels: a vector of length 0 with y's type and levels.
+# NULL for regression. The bridge to Python carries it beside the bytes.
+label_prototype <- function(model) {
+  classes <- fitted_state(model)$classes
+  if (length(classes)) classes[0]
+}
+
+# Makes a classifier answer in the type and levels of `prototype`, a factor or a plain vector.
+set_label_prototype <- function(model, prototype) {
+  fitted <- fitted_state(model)
+  fitted$classes <- stored_labels(fitted$facts, prototype)
+  model$state <- fitted
+  invisible(model)
+}

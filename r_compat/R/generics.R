@@ -1,0 +1,46 @@
+# R's generics, for every tree model.
+
+predict.TreeModel <- function(object, newdata, type = "response", quantiles = c(0.05, 0.5, 0.95),
+                              ...) {
+  if (missing(newdata)) refuse("predict needs newdata; a model does not keep its training rows")
+  if (...length()) refuse("predict takes only newdata, type and quantiles")
+  types <- c("response", "class", "prob", "leaf", "quantiles")
+  if (!is.character(type) || length(type) != 1 || !type %in% types) {
+    refuse("type must be one of ", toString(quoted(types)), ", but got ", deparse1(type))
+  }
+  if (type == "class" && !length(fitted_state(object)$classes)) {
+    refuse('type = "class" needs a classifier, but this model was fitted for regression')
+  }
+  switch(type,
+    prob = object$predict_proba(newdata),
+    leaf = object$apply(newdata),
+    quantiles = forest_quantiles(object, newdata, quantiles),
+    object$predict(newdata)
+  )
+}
+
+plot.TreeModel <- function(x, ...) {
+  x$plot(...)
+}
+
+summary.TreeModel <- function(object, max_depth = 3, ...) {
+  single <- fitted_state(object)$facts$type == "DecisionTree"
+  parts <- list(
+    description = object$.describe(),
+    importance = sort(object$importance(), decreasing = TRUE),
+    rules = if (single) object$rules(max_depth = max_depth)
+  )
+  structure(parts, class = "summary.TreeModel")
+}
+
+print.summary.TreeModel <- function(x, ...) {
+  writeLines(x$description)
+  used <- x$importance[x$importance > 0]
+  shown <- used[seq_len(min(length(used), 10))]
+  if (length(shown)) {
+    cat("\nImportance", if (length(used) > length(shown)) " of the top columns", ":\n", sep = "")
+    print(round(shown, 3))
+  }
+  if (!is.null(x$rules)) cat("\nRules:\n", x$rules, sep = "")
+  invisible(x)
+}

@@ -1,0 +1,101 @@
+# y and the weights as the core reads them, and classes in the user's own type.
+
+# A vector, or a table of one column, as a vector of its own type.
+read_vector <- function(values, subject) {
+  if (is.data.frame(values) || is.matrix(values)) {
+    if (ncol(values) != 1) {
+      refuse(
+        subject, " must have one value for each row, but has ", ncol(values), " columns",
+        if (subject == "y") "; multi-output is not supported, so fit one model for each column"
+      )
+    }
+    return(read_vector(open_table(values)$column(1), subject))
+  }
+  if (!is_vector(values)) {
+    refuse(
+      subject, " must be a vector with one value for each row, but is of class ",
+      quoted(class(values)[[1]])
+    )
+  }
+  if (inherits(values, "POSIXlt")) as.POSIXct(values) else values
+}
+
+# Converts y. `as_classes` says that even numbers are labels.
+read_labels <- function(labels, as_classes) {
+  if (inherits(labels, "difftime")) {
+    refuse("y holds durations; convert it with as.numeric(y, units = ...)")
+  }
+  if (inherits(labels, c("Date", "POSIXct"))) {
+    distinct <- unique(labels)
+    codes <- match(unclass(labels), unclass(distinct))
+    return(list(y = category_column(codes, label_text(distinct), "y"), label_kind = "text"))
+  }
+  y <- read_column(labels, "y")
+  if (as_classes && inherits(labels, "integer64") && any(abs(y) >= 2^53, na.rm = TRUE)) {
+    refuse("y has an integer of 2^53 or more, too large for a class; give labels as text")
+  }
+  list(y = y, label_kind = if (is.list(y)) "text" else if (is.logical(y)) "boolean" else "number")
+}
+
+# The core checks the values.
+read_weights <- function(sample_weight) {
+  if (is.null(sample_weight)) {
+    return(NULL)
+  }
+  weights <- read_column(read_vector(sample_weight, "sample_weight"), "sample_weight")
+  if (is.list(weights)) refuse("sample_weight must hold numbers")
+  weights
+}
+
+# Converts the arguments of `fit`. `labels` is y in the user's own type.
+read_examples <- function(X, y, sample_weight, as_classes, locate = NULL) {
+  table <- read_table(X, locate)
+  labels <- read_vector(y, "y")
+  c(
+    list(table = table, weights = read_weights(sample_weight), labels = labels),
+    read_labels(labels, as_classes)
+  )
+}
+
+# The labels in those rows, in y's own type. A factor keeps all of its levels.
+own_labels <- function(labels, rows) {
+  picked <- labels[rows]
+  if (is.character(picked)) as_utf8(as.vector(picked), "y") else unname(picked)
+}
+
+# The classes of a model file, which knows only numbers, booleans and text. With a `prototype`,
+# which is a factor or a plain vector of any length, they take on its type and levels.
+stored_labels <- function(facts, prototype = NULL) {
+  labels <- if (facts$class_kind == "boolean") as.logical(facts$classes) else facts$classes
+  if (is.null(prototype)) {
+    return(labels)
+  }
+  typed <- if (is.factor(prototype)) {
+    codes <- match(label_text(labels), as_utf8(levels(prototype), "y"))
+    structure(codes, levels = levels(prototype), class = class(prototype))
+  } else {
+    suppressWarnings(as.vector(labels, typeof(prototype)))
+  }
+  if (!identical(label_text(labels), as_utf8(label_text(typed), "y"))) {
+    refuse("the model's classes are not all values of the type or levels that were given")
+  }
+  typed
+}
+
+# Names the columns of class probabilities, which the core gives in sorted order. A factor's are
+# put in the order of its levels, with zeros for a level that the fit did not see.
+name_probabilities <- function(probabilities, classes) {
+  if (!is.factor(classes)) {
+    dimnames(probabilities) <- list(NULL, label_text(classes))
+    return(probabilities)
+  }
+  shown <- which(!is.na(levels(classes)) & nzchar(levels(classes)))
+  columns <- match(as.integer(classes), shown)
+  if (!identical(columns, seq_along(shown))) {
+    sorted <- probabilities
+    probabilities <- matrix(0, nrow(sorted), length(shown))
+    probabilities[, columns] <- sorted
+  }
+  dimnames(probabilities) <- list(NULL, levels(classes)[shown])
+  probabilities
+}

@@ -1,0 +1,59 @@
+# A random forest of exact trees.
+
+RandomForest <- setRefClass(
+  "RandomForest",
+  contains = "TreeModel",
+  fields = c(
+    parameter_fields(
+      "ntrees", "max_depth", "mtry", "criterion", "min_samples_split", "min_samples_leaf",
+      "min_impurity_decrease", "max_leaf_nodes", "ccp_alpha", "quantile", "class_weight",
+      "monotonic_cst", "threshold", "min_weight_fraction_leaf", "splitter", "bootstrap",
+      "max_samples", "oob_score", "oob_importance", "keep_targets", "warm_start"
+    ),
+    oob_result = function(value) read_only(!missing(value), forest_oob_result(state)),
+    oob_prediction = function(value) read_only(!missing(value), forest_oob_prediction(state))
+  ),
+  methods = list(
+    initialize = function(ntrees = 50, max_depth = 6, mtry = NULL, mode = "classification",
+                          criterion = NULL, min_samples_split = 2, min_samples_leaf = 1,
+                          min_impurity_decrease = 0, max_leaf_nodes = NULL, ccp_alpha = 0,
+                          quantile = 0.5, class_weight = NULL, monotonic_cst = NULL,
+                          threshold = "midpoint", seed = 42, n_jobs = NULL,
+                          min_weight_fraction_leaf = 0, splitter = "best", bootstrap = TRUE,
+                          max_samples = NULL, oob_score = FALSE, oob_importance = FALSE,
+                          keep_targets = FALSE, warm_start = FALSE) {
+      initialize_model(.self, environment())
+    },
+    fit = function(X, y = NULL, sample_weight = NULL, data = NULL) {
+      fit_forest(.self, X, y, sample_weight, data)
+    },
+    predict_quantiles = function(X, quantiles) forest_quantiles(.self, X, quantiles),
+    .type = function() "RandomForest"
+  )
+)
+
+fit_forest <- function(model, X, y, sample_weight, data) {
+  warm_start <- model$warm_start
+  if (length(warm_start) != 1 || !warm_start %in% 0:1) refuse("warm_start must be TRUE or FALSE")
+  earlier <- if (warm_start == 1) model$state
+  locate <- if (!is.null(earlier)) locator(earlier)
+  fit_trees(model, training_examples(model, X, y, sample_weight, data, locate), earlier = earlier)
+}
+
+forest_quantiles <- function(model, X, quantiles) {
+  values <- query(fitted_state(model), "quantiles", X, model$n_jobs, quantiles = quantiles)
+  colnames(values) <- sprintf("%.7g%%", 100 * unlist(quantiles))
+  values
+}
+
+forest_oob_result <- function(fitted) {
+  fit_results(fitted, "oob")[["score"]]
+}
+
+forest_oob_prediction <- function(fitted) {
+  values <- fit_results(fitted, "oob")[["prediction"]]
+  if (is.null(values) || !length(fitted$classes)) {
+    return(values)
+  }
+  name_probabilities(matrix(values, ncol = length(fitted$classes), byrow = TRUE), fitted$classes)
+}

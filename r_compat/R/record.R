@@ -1,0 +1,35 @@
+# Arguments as the core's Record, which holds named arrays of numbers or of text.
+
+# What is neither numbers nor text arrives as its description, for the core to reject by name.
+as_array <- function(value, name) {
+  if (is.null(value)) {
+    return(NULL)
+  }
+  if (is.list(value) && length(value) && all(lengths(value) == 1)) {
+    value <- stats::setNames(unlist(value, use.names = FALSE), names(value))
+  }
+  array <- if (is.numeric(value) || is.logical(value)) {
+    as.double(read_column(c(value), name))
+  } else if (is.character(value) || is.factor(value)) {
+    as_utf8(as.character(value), name)
+  } else {
+    return(paste0("<", class(value)[[1]], ">"))
+  }
+  if (!is.null(names(value))) names(array) <- as_utf8(names(value), name)
+  array
+}
+
+# From a named list. NULL is an absent entry, and the names of a vector are its keys.
+as_record <- function(values) {
+  if (length(values)) Map(as_array, values, names(values)) else values
+}
+
+# The threads to ask for. NULL leaves the core at its default of at most 2.
+as_jobs <- function(n_jobs) {
+  as_array(if (is.null(n_jobs)) getOption("vectorforge.n_jobs") else n_jobs, "n_jobs")
+}
+
+# The seed itself, or for NULL one from R's generator.
+resolve_seed <- function(seed) {
+  if (is.null(seed)) sample.int(.Machine$integer.max, 1) else seed
+}

@@ -1,0 +1,58 @@
+# X, in any supported form, as something that the core can read where it lies.
+
+is_number_matrix <- function(X) {
+  is.matrix(X) && (is.numeric(X) || is.logical(X)) && !inherits(X, "integer64")
+}
+
+# Finds the shape and the names of X, and converts nothing. `column(j)` gives a column as it is.
+open_table <- function(X, subject = "X") {
+  if (is.data.frame(X)) {
+    source <- list(rows = .row_names_info(X, 2L), width = length(X), names = names(X))
+    source$column <- function(j) .subset2(X, j)
+  } else if (is.matrix(X)) {
+    source <- list(rows = nrow(X), width = ncol(X), names = colnames(X))
+    source$column <- function(j) X[, j]
+  } else if (is_vector(X)) {
+    source <- list(rows = length(X), width = 1L, names = NULL, column = function(j) X)
+  } else {
+    refuse(
+      subject, " must be a data frame, a matrix or a vector, but is of class ",
+      quoted(class(X)[[1]]), "; convert it with as.data.frame() or as.matrix()"
+    )
+  }
+  source$names <- column_names(source$names, subject)
+  source
+}
+
+is_vector <- function(values) {
+  (is.atomic(values) && !is.null(values) && length(dim(values)) < 2) || inherits(values, "POSIXlt")
+}
+
+# Empty for a table without names. A column without one among others is called x1, x2, ...
+column_names <- function(names, subject) {
+  names <- as_utf8(as.character(names), paste("a column name of", subject))
+  blank <- which(!nzchar(names))
+  names[blank] <- paste0("x", blank)
+  names
+}
+
+# Converts the columns of X that `locate` picks, or all of them. Given a table's names and width,
+# `locate` returns positions. A numeric matrix stays a matrix, with the positions as its `columns`.
+read_table <- function(X, locate = NULL) {
+  source <- open_table(X)
+  named <- length(source$names) > 0
+  positions <- if (is.null(locate)) seq_len(source$width) else locate(source$names, source$width)
+  table <- list(rows = source$rows, names = if (named) source$names[positions])
+  if (is_number_matrix(X)) {
+    return(c(table, list(matrix = X, columns = positions)))
+  }
+  subject <- function(j) paste("column", quoted(if (named) source$names[[j]] else paste0("x", j)))
+  table$columns <- lapply(positions, function(j) {
+    values <- source$column(j)
+    plain <- is.numeric(values) && is.null(attributes(values))
+    column <- if (plain) values else read_column(values, subject(j))
+    if (length(values) != source$rows) refuse(subject(j), " does not have one value for each row")
+    column
+  })
+  table
+}

@@ -1,0 +1,133 @@
+# What trees, forests and boosted trees have in common. A subclass gives its name in `.type()`.
+
+TreeModel <- setRefClass(
+  "TreeModel",
+  contains = c("Model", "VIRTUAL"),
+  fields = c(
+    parameter_fields("mode", "seed", "n_jobs"),
+    classes = function(value) read_only(!missing(value), tree_classes(state)),
+    n_features = function(value) read_only(!missing(value), tree_feature_count(state)),
+    feature_names = function(value) read_only(!missing(value), tree_feature_names(state))
+  ),
+  methods = list(
+    fit = function(X, y = NULL, sample_weight = NULL, data = NULL) {
+      fit_trees(.self, training_examples(.self, X, y, sample_weight, data))
+    },
+    predict = function(X) predict_values(.self, X),
+    predict_proba = function(X) predict_probabilities(.self, X),
+    apply = function(X) predict_leaves(.self, X),
+    score = function(X, y, sample_weight = NULL) score_trees(.self, X, y, sample_weight),
+    splits = function() splits_frame(fitted_state(.self)),
+    rules = function(max_depth = NULL, tree = 0) tree_rules(.self, max_depth, tree),
+    plot = function(max_depth = 5, tree = 0, main = NULL) plot_tree(.self, max_depth, tree, main),
+    importance = function(kind = "impurity") tree_importance(.self, kind),
+    to_bytes = function() tree_bytes(.self),
+    .restore = function(bytes) restore_trees(.self, bytes),
+    .describe = function() describe_trees(.self)
+  )
+)
+
+training_examples <- function(model, X, y, sample_weight, data, locate = NULL) {
+  given <- fit_arguments(X, y, data)
+  read_examples(given$X, given$y, sample_weight, isTRUE(model$mode == "classification"), locate)
+}
+
+# `training` and `validation` are from read_examples(), and `earlier` is a state to grow on.
+fit_trees <- function(model, training, validation = NULL, earlier = NULL) {
+  force(training)
+  parameters <- model_parameters(model)
+  parameters$seed <- resolve_seed(model$seed)
+  fit <- .Call(
+    core_fit, model$.type(), as_record(parameters), training, validation, earlier$core,
+    as_jobs(model$n_jobs), interactive()
+  )
+  model$state <- new_fitted(fit$core, own_labels(training$labels, fit$example_rows))
+  invisible(model)
+}
+
+predict_values <- function(model, X, ...) {
+  fitted <- fitted_state(model)
+  values <- query(fitted, "value", X, model$n_jobs, ...)
+  dim(values) <- NULL
+  if (length(fitted$classes)) fitted$classes[as.integer(values) + 1L] else values
+}
+
+predict_probabilities <- function(model, X, ...) {
+  fitted <- fitted_state(model)
+  name_probabilities(query(fitted, "probability", X, model$n_jobs, ...), fitted$classes)
+}
+
+predict_leaves <- function(model, X) {
+  fitted <- fitted_state(model)
+  leaves <- query(fitted, "leaf", X, model$n_jobs)
+  storage.mode(leaves) <- "integer"
+  if (fitted$facts$type == "DecisionTree") leaves[, 1] else leaves
+}
+
+# Accuracy for classes, and R squared for numbers.
+score_trees <- function(model, X, y, sample_weight) {
+  predicted <- model$predict(X)
+  y <- read_vector(y, "y")
+  weights <- if (is.null(sample_weight)) rep(1, length(y)) else read_weights(sample_weight)
+  check_scored(length(predicted), y, weights)
+  average <- function(values) stats::weighted.mean(values, as.double(weights))
+  if (length(model$classes)) {
+    return(average(as_utf8(label_text(y), "y") == as_utf8(label_text(predicted), "y")))
+  }
+  y <- read_column(y, "y")
+  if (is.list(y)) refuse("y must hold numbers, since the model was fitted for regression")
+  error <- average((y - predicted)^2)
+  if (all(y == y[[1]])) as.double(error == 0) else 1 - error / average((y - average(y))^2)
+}
+
+check_scored <- function(rows, y, weights) {
+  if (rows == 0) refuse("X has no rows; a score needs at least one")
+  if (length(y) != rows) refuse("X has ", rows, " rows, but y has ", length(y), " values")
+  if (anyNA(y)) refuse("y has a missing value; drop or fill such rows before scoring")
+  if (length(weights) != rows || !all(is.finite(weights) & weights >= 0) || !any(weights > 0)) {
+    refuse("sample_weight must be a finite number of at least 0 for each row, and not all 0")
+  }
+}
+
+tree_rules <- function(model, max_depth, tree) {
+  inspect(fitted_state(model)$core, "rules", max_depth = max_depth, tree = tree)$text
+}
+
+tree_importance <- function(model, kind) {
+  fitted <- fitted_state(model)
+  values <- inspect(fitted$core, "importance", kind = kind)$importance
+  stats::setNames(values, fitted$facts$columns)
+}
+
+tree_bytes <- function(model) {
+  fitted_state(model)$core$bytes
+}
+
+describe_trees <- function(model) {
+  inspect(fitted_state(model)$core, "summary")$text
+}
+
+tree_classes <- function(fitted) {
+  if (length(fitted$classes)) fitted$classes
+}
+
+tree_feature_count <- function(fitted) {
+  if (!is.null(fitted)) length(fitted$facts$columns)
+}
+
+tree_feature_names <- function(fitted) {
+  if (isTRUE(fitted$facts$named == 1)) fitted$facts$columns
+}
+
+restore_trees <- function(model, bytes) {
+  fitted <- new_fitted(.Call(core_load, bytes))
+  kept <- inspect(fitted$core, "parameters")
+  parameters <- model_parameters(model)
+  # An unlimited depth or number of bins is not stored, and is not the default.
+  parameters[intersect(c("max_depth", "max_bins"), names(parameters))] <- list(NULL)
+  for (name in intersect(names(kept), names(parameters))) {
+    is_flag <- is.logical(parameters[[name]])
+    parameters[[name]] <- if (is_flag) as.logical(kept[[name]]) else kept[[name]]
+  }
+  set_fields(model, c(parameters, list(state = fitted)))
+}

@@ -1,0 +1,71 @@
+\name{DecisionTree}
+\alias{DecisionTree}
+\alias{DecisionTree-class}
+\title{An Exact CART Tree}
+\description{
+A decision tree for classes or for numbers. Its search tries every gap between the values of every
+column. The same values and parameters give the same bytes in R and in Python, at any thread count
+and in any order of the rows.
+\preformatted{DecisionTree$new(max_depth = 5, mode = "auto", criterion = NULL,
+  min_samples_split = 2, min_samples_leaf = 1, min_impurity_decrease = 0,
+  max_leaf_nodes = NULL, ccp_alpha = 0, quantile = 0.5, class_weight = NULL,
+  monotonic_cst = NULL, threshold = "midpoint", seed = 42, n_jobs = NULL,
+  min_weight_fraction_leaf = 0, mtry = NULL, splitter = "best")}
+}
+\section{Parameters}{
+Each is a field, which may be changed before the next \code{fit}. \code{fit} checks them.
+\describe{
+\item{\code{max_depth}}{The most splits on the way to a leaf. \code{NULL} or \code{Inf} is
+unlimited, and 0 is a single leaf.}
+\item{\code{mode}}{\code{"classification"}, \code{"regression"}, or \code{"auto"}, which takes a
+numeric \code{y} for regression.}
+\item{\code{criterion}}{\code{"gini"} (the default) or \code{"entropy"} for classes.
+\code{"squared_error"} (the default), \code{"absolute_error"}, \code{"quantile"} or
+\code{"poisson"} for numbers.}
+\item{\code{min_samples_split}}{The fewest rows in a node that is split.}
+\item{\code{min_samples_leaf}}{The fewest rows in a leaf.}
+\item{\code{min_impurity_decrease}}{The least that a split must lower the mean training loss by.}
+\item{\code{max_leaf_nodes}}{The most leaves. The tree then grows best split first.}
+\item{\code{ccp_alpha}}{The cost of a leaf in pruning, or \code{"cv"} to choose it by 10-fold
+cross-validation and the one-standard-error rule.}
+\item{\code{quantile}}{What \code{criterion = "quantile"} predicts.}
+\item{\code{class_weight}}{\code{"balanced"}, or weights named by label. Unnamed weights follow
+the field \code{classes}, which is sorted and need not be in the order of a factor's levels.}
+\item{\code{monotonic_cst}}{1 (rising), -1 (falling) or 0, named by column or for each column. With
+two classes it constrains the probability of the second of \code{classes}.}
+\item{\code{threshold}}{\code{"midpoint"} between neighbouring values, or the \code{"observed"}
+value on the left.}
+\item{\code{seed}}{For cross-validation folds, \code{mtry} and random cuts. \code{NULL} draws one
+from R's generator, so that \code{\link{set.seed}} applies. Nothing else touches R's random state.}
+\item{\code{n_jobs}}{Threads; \code{-1} is every core. \code{NULL} is the option
+\code{vectorforge.n_jobs}, or at most 2 if that is unset.}
+\item{\code{min_weight_fraction_leaf}}{The least share of all weight in a leaf.}
+\item{\code{mtry}}{How many columns each node draws. \code{NULL} is all of them.}
+\item{\code{splitter}}{\code{"best"}, or \code{"random"} to try one random threshold for each
+numeric column.}
+}
+}
+\section{Methods and results}{
+Those of \code{\link{TreeModel}}, and:
+\describe{
+\item{\code{pruning_path()}}{A data frame of the subtrees that pruning gives, one weakest link at a
+time: the alpha from which each is best (\code{ccp_alphas}), its mean training loss
+(\code{impurities}) and its \code{leaves}.}
+\item{\code{prune(alpha)}}{A new model: the one that a fit with \code{ccp_alpha = alpha} gives. This
+one is unchanged.}
+\item{\code{cv_table}}{After a fit with \code{ccp_alpha = "cv"}, the path with each subtree's
+\code{error} and \code{standard_error}, and the row that was \code{chosen}. Otherwise \code{NULL}.
+The error is misclassification for classes, and else the tree's loss.}
+}
+}
+\seealso{\code{\link{RandomForest}}, \code{\link{load_model}}}
+\examples{
+tree <- DecisionTree$new(max_depth = 3)
+tree$fit(iris[1:4], iris$Species)
+tree$predict(iris[c(1, 51, 101), ])
+
+pruned <- DecisionTree$new(max_depth = NULL, ccp_alpha = "cv")$fit(mpg ~ ., mtcars)
+subset(pruned$cv_table, chosen)
+cat(pruned$rules())
+}
+\keyword{tree}

@@ -1,0 +1,57 @@
+\name{RandomForest}
+\alias{RandomForest}
+\alias{RandomForest-class}
+\title{A Random Forest of Exact Trees}
+\description{
+A random forest for classes or for numbers. Tree number i depends only on the data, the parameters,
+the seed and i. A long fit shows a progress bar in an interactive session.
+\preformatted{RandomForest$new(ntrees = 50, max_depth = 6, mtry = NULL,
+  mode = "classification", criterion = NULL, min_samples_split = 2,
+  min_samples_leaf = 1, min_impurity_decrease = 0, max_leaf_nodes = NULL,
+  ccp_alpha = 0, quantile = 0.5, class_weight = NULL, monotonic_cst = NULL,
+  threshold = "midpoint", seed = 42, n_jobs = NULL,
+  min_weight_fraction_leaf = 0, splitter = "best", bootstrap = TRUE,
+  max_samples = NULL, oob_score = FALSE, oob_importance = FALSE,
+  keep_targets = FALSE, warm_start = FALSE)}
+}
+\section{Parameters}{
+Those that are not described here are as in \code{\link{DecisionTree}}.
+\describe{
+\item{\code{ntrees}}{The number of trees.}
+\item{\code{mtry}}{How many columns each node draws. \code{NULL} is the square root of their number
+for classes and a third of it for numbers, but at least 3. A node that finds no split draws again.}
+\item{\code{mode}}{\code{"classification"}, \code{"regression"}, or \code{"auto"}, which takes a
+numeric \code{y} for regression.}
+\item{\code{bootstrap}}{Whether rows are drawn with replacement.}
+\item{\code{max_samples}}{The rows drawn for each tree: a fraction up to 1, and else a count.}
+\item{\code{oob_score}}{Whether to compute \code{oob_result} and \code{oob_prediction}.}
+\item{\code{oob_importance}}{Whether to compute \code{importance("permutation")}.}
+\item{\code{keep_targets}}{Whether to store what \code{predict_quantiles} needs: each training row's
+target, and its leaf in each tree.}
+\item{\code{warm_start}}{Whether \code{fit} keeps the trees that there are, and grows on to
+\code{ntrees}.}
+}
+}
+\section{Methods and results}{
+Those of \code{\link{TreeModel}}, and:
+\describe{
+\item{\code{predict_quantiles(X, quantiles)}}{A matrix of quantiles of \code{y}, with a column for
+each. \code{c(0.05, 0.95)} gives a 90\% prediction interval. Needs \code{keep_targets = TRUE}.}
+\item{\code{oob_result}}{Out-of-bag accuracy, or R squared. \code{NULL} unless the fit had
+\code{oob_score = TRUE}.}
+\item{\code{oob_prediction}}{Each training row's number or class probabilities, from the trees that
+did not see it; \code{NA} for a row that every tree drew. \code{NULL} unless the fit had
+\code{oob_score = TRUE}.}
+}
+}
+\examples{
+forest <- RandomForest$new(ntrees = 100, oob_score = TRUE)$fit(Species ~ ., iris)
+forest$oob_result
+forest$predict_proba(iris[c(1, 71, 150), ])
+
+days <- airquality[!is.na(airquality$Ozone), ]
+forest <- RandomForest$new(mode = "regression", min_samples_leaf = 5, keep_targets = TRUE)
+forest$fit(Ozone ~ ., days)
+forest$predict_quantiles(head(days), c(0.05, 0.95))
+}
+\keyword{tree}

@@ -1,0 +1,74 @@
+\name{TreeModel}
+\alias{TreeModel}
+\alias{TreeModel-class}
+\title{The Methods of Every Tree Model}
+\description{
+\code{\link{DecisionTree}} and \code{\link{RandomForest}} are Reference Classes with these methods,
+called as \code{model$fit(X, y)}. \code{fit} changes the model in place, so use \code{copy()} to keep
+an earlier one. \code{\link[=predict.TreeModel]{predict}}, \code{summary}, \code{plot} and
+\code{print} work too.
+}
+\section{Tables}{
+\code{X} is a data frame (a tibble or a data.table too), a matrix, or a vector, which is one column.
+Named columns are matched by name at prediction: their order is free, and extra ones are ignored.
+Where the fit or the new table has no names, columns are matched by position.
+\tabular{ll}{
+\strong{Column} \tab \strong{Is read as} \cr
+double, integer, logical, \code{integer64} \tab numbers \cr
+\code{Date}, \code{POSIXct}, \code{POSIXlt} \tab seconds since 1970 UTC, shown as dates \cr
+\code{difftime} \tab seconds \cr
+character, factor \tab categories, matched by label \cr
+ordered factor \tab categories that split by their order
+}
+\code{NA}, \code{NaN} and empty text are missing. Each split learns where missing values go. A node
+that saw none sends them to its larger child, and likewise a category that it never saw.
+}
+\section{Fitting and predicting}{
+\describe{
+\item{\code{fit(X, y, sample_weight = NULL)}}{Fits the model and returns it invisibly. \code{y} holds
+numbers, or labels of any type, and none may be missing. Whole weights count as repeated rows in a
+single tree. A fit that fails or is interrupted leaves the previous model.}
+\item{\code{fit(formula, data, sample_weight = NULL)}}{The same, with columns picked by bare names:
+\code{y ~ .}, \code{y ~ a + b} or \code{y ~ . - a}. Transformations and interactions are refused, so
+that the model can predict in Python too.}
+\item{\code{predict(X)}}{A number for each row, or a class in the type of \code{y}. A tied vote goes
+to the first of \code{classes}.}
+\item{\code{predict_proba(X)}}{A matrix with a named column for each class. For a factor they are in
+the order of its levels, with zeros for an unused level, and otherwise sorted.}
+\item{\code{apply(X)}}{The \code{node} of \code{splits()} that each row ends in. An ensemble gives a
+column for each tree.}
+\item{\code{score(X, y, sample_weight = NULL)}}{Accuracy for classes, and R squared for numbers.}
+}
+}
+\section{Reading the model}{
+Nodes and trees are numbered from 0, as in Python.
+\describe{
+\item{\code{splits()}}{A data frame with a row for each node in preorder: \code{tree} (ensembles
+only), \code{node}, \code{depth}, \code{feature}, \code{threshold}, \code{categories} (a list of
+those that go left), \code{missing} (\code{"left"} or \code{"right"}), \code{left}, \code{right},
+\code{n} and \code{value}. A row goes left when its value is at most the threshold.}
+\item{\code{rules(max_depth = NULL, tree = 0)}}{One tree as a string for \code{\link{cat}}, with a
+line for each node. A star marks a leaf.}
+\item{\code{plot(max_depth = 5, tree = 0, main = NULL)}}{Draws one tree on the current device, with
+the largest text at which the boxes fit. For 8-point text, allow 0.35 inches of height a leaf.}
+\item{\code{importance(kind = "impurity")}}{A number for each column, by name. \code{"impurity"} is
+the column's share of the loss that splits removed. \code{"permutation"} is the rise in out-of-bag
+error when the column is shuffled, for a forest that was fitted with \code{oob_importance = TRUE}.}
+\item{\code{classes}, \code{n_features}, \code{feature_names}}{Read-only fields: a classifier's
+labels in sorted order (text by code point), and the number and names of the columns in the fit.
+\code{NULL} where there are none.}
+}
+}
+\section{Keeping the model}{
+\code{save(path)}, \code{to_bytes()} and \code{copy()} are described under \code{\link{load_model}}.
+}
+\examples{
+cars <- transform(mtcars, cyl = factor(cyl), am = am == 1)
+tree <- DecisionTree$new(max_depth = 3, min_samples_leaf = 3)
+tree$fit(mpg ~ cyl + am + wt, cars)
+tree$predict(data.frame(wt = c(2.5, NA), am = TRUE, cyl = c("4", "12")))
+tree$splits()
+tree$importance()
+tree$plot()
+}
+\keyword{tree}

@@ -1,0 +1,36 @@
+\name{load_model}
+\alias{load_model}
+\alias{Model-class}
+\title{Save, Load and Copy a Model}
+\description{
+Opens a model that its \code{save} or \code{to_bytes} method wrote, in R or in Python. Loading checks
+every length and index, and runs no code from the file.
+}
+\usage{
+load_model(path_or_bytes)
+}
+\arguments{
+\item{path_or_bytes}{The name of a model file, or its contents as a raw vector.}
+}
+\value{
+A fitted model, with the parameters of its fit. It is an error if the file is truncated, corrupt or
+from a newer format.
+}
+\section{The methods of every model}{
+\describe{
+\item{\code{save(path)}}{Writes the model file. If that fails, a file that was already there is left
+intact.}
+\item{\code{to_bytes()}}{The contents of the model file, as a raw vector.}
+\item{\code{copy()}}{An independent model. Assigning a model to a second name does not copy it.}
+}
+The model file knows labels as numbers, logicals or text, so a model that was fitted on a factor
+predicts text once it is loaded. \code{\link{saveRDS}} keeps the factor and its levels too.
+}
+\examples{
+tree <- DecisionTree$new()$fit(mpg ~ ., mtcars)
+path <- tempfile(fileext = ".vf")
+tree$save(path)
+identical(load_model(path)$predict(mtcars), tree$predict(mtcars))
+unlink(path)
+}
+\keyword{file}

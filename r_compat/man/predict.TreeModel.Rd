@@ -1,0 +1,38 @@
+\name{predict.TreeModel}
+\alias{predict.TreeModel}
+\alias{plot.TreeModel}
+\alias{summary.TreeModel}
+\alias{print.summary.TreeModel}
+\title{Predict, Summarise and Plot a Tree Model}
+\description{R's generics, for every \code{\link{TreeModel}}.}
+\usage{
+\method{predict}{TreeModel}(object, newdata, type = "response",
+  quantiles = c(0.05, 0.5, 0.95), ...)
+
+\method{summary}{TreeModel}(object, max_depth = 3, ...)
+
+\method{plot}{TreeModel}(x, ...)
+}
+\arguments{
+\item{object, x}{A fitted model.}
+\item{newdata}{A table with the model's columns.}
+\item{type}{\code{"response"} for numbers or classes, \code{"class"} for classes only, \code{"prob"}
+for class probabilities, \code{"leaf"} for node numbers, or \code{"quantiles"} for a
+\code{\link{RandomForest}} that was fitted with \code{keep_targets = TRUE}.}
+\item{quantiles}{The probabilities for \code{type = "quantiles"}.}
+\item{max_depth}{How deep the rules of a single tree are shown.}
+\item{...}{For \code{plot}, the \code{max_depth}, \code{tree} and \code{main} of the model's own
+\code{plot} method. \code{predict} refuses further arguments, and \code{summary} ignores them.}
+}
+\value{
+\code{predict} returns a vector or a matrix, with a value or a row for each row of \code{newdata}.
+\code{summary} returns a list of the model's \code{description}, its sorted \code{importance} and a
+single tree's \code{rules}. \code{plot} returns the model invisibly.
+}
+\examples{
+tree <- DecisionTree$new(max_depth = 3)$fit(Species ~ ., iris)
+predict(tree, iris[c(1, 51, 101), ], type = "prob")
+summary(tree)
+plot(tree, main = "Iris")
+}
+\keyword{tree}

@@ -1,0 +1,24 @@
+\name{vectorforge-package}
+\alias{vectorforge-package}
+\alias{vectorforge}
+\docType{package}
+\title{Exact Decision Trees, Identical in R and Python}
+\description{
+\code{\link{DecisionTree}} and \code{\link{RandomForest}} learn from tables with numbers, factors,
+text, dates and missing values. Their shared methods are under \code{\link{TreeModel}}.
+
+One compiled core serves this package and the Python package \code{vectorforge_py}. The same values
+and parameters give the same model, bit for bit, in both and at any number of threads, and
+\code{\link{load_model}} opens a file that either wrote. This package does not need Python.
+}
+\section{Options}{
+\describe{
+\item{\code{vectorforge.n_jobs}}{The threads for a model whose \code{n_jobs} is \code{NULL}.
+\code{-1} is every core. Unset, it is at most 2.}
+}
+}
+\examples{
+tree <- DecisionTree$new(max_depth = 2)$fit(Species ~ ., iris)
+cat(tree$rules())
+}
+\keyword{package}

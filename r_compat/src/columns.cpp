@@ -1,0 +1,39 @@
+#include "columns.hpp"
+
+#include <unordered_map>
+
+namespace vectorforge::r {
+
+SEXP code_text(SEXP text) {
+  return guarded([&] {
+    const R_xlen_t rows = Rf_xlength(text);
+    const SEXP* cells = static_cast<const SEXP*>(cells_of(text));
+    const cpp11::sexp values = cpp11::safe[Rf_allocVector](INTSXP, rows);
+    int* codes = INTEGER(values);
+    // R keeps one copy of each string, so its address identifies it.
+    std::unordered_map<SEXP, int> code_of;
+    for (R_xlen_t row = 0; row < rows; ++row) {
+      const int next = static_cast<int>(code_of.size()) + 1;
+      codes[row] = code_of.try_emplace(cells[row], next).first->second;
+    }
+    const cpp11::sexp levels =
+        cpp11::safe[Rf_allocVector](STRSXP, static_cast<R_xlen_t>(code_of.size()));
+    for (const auto& [level, code] : code_of) SET_STRING_ELT(levels, code - 1, level);
+    return as_list({"values", "levels"}, {values, levels});
+  });
+}
+
+SEXP integer64_as_double(SEXP integers) {
+  return guarded([&] {
+    const R_xlen_t rows = Rf_xlength(integers);
+    const double* cells = static_cast<const double*>(cells_of(integers));
+    const cpp11::sexp numbers = cpp11::safe[Rf_allocVector](REALSXP, rows);
+    std::transform(cells, cells + rows, REAL(numbers), [](const double& cell) {
+      const i64 value = bit_cast<i64>(cell);
+      return value == std::numeric_limits<i64>::min() ? NA_REAL : static_cast<double>(value);
+    });
+    return numbers;
+  });
+}
+
+}  // namespace vectorforge::r

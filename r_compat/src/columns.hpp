@@ -1,0 +1,15 @@
+// Entry points for the two kinds of column that the core cannot read where they lie.
+#pragma once
+
+#include "convert.hpp"
+
+namespace vectorforge::r {
+
+// A character vector as `levels`, in first-seen order, and `values`, which count from 1 into them.
+// One text in two encodings is two levels; the core merges equal labels.
+SEXP code_text(SEXP text);
+
+// A bit64::integer64 vector as the nearest doubles, whether or not bit64 is loaded.
+SEXP integer64_as_double(SEXP integers);
+
+}  // namespace vectorforge::r

@@ -1,0 +1,195 @@
+#include "convert.hpp"
+
+#include <R_ext/Print.h>
+
+namespace vectorforge::r {
+
+namespace {
+
+// CRAN's rule for a package that was not asked for more.
+constexpr size_t kDefaultThreads = 2;
+
+size_t length_of(SEXP vector) { return static_cast<size_t>(Rf_xlength(vector)); }
+
+cpp11::sexp allocate(SEXPTYPE type, size_t length) {
+  return cpp11::safe[Rf_allocVector](type, static_cast<R_xlen_t>(length));
+}
+
+// A view of `rows` cells of a double, integer or logical vector, from cell `first` on.
+Column view(SEXP values, size_t first, size_t rows) {
+  const bool is_double = TYPEOF(values) == REALSXP;
+  if ((!is_double && TYPEOF(values) != INTSXP && TYPEOF(values) != LGLSXP) ||
+      first + rows > length_of(values)) {
+    throw InputError("a column is not a vector with one value for each row");
+  }
+  const size_t width = is_double ? sizeof(double) : sizeof(i32);
+  Column column;
+  column.data = static_cast<const char*>(cells_of(values)) + first * width;
+  column.stride = static_cast<std::ptrdiff_t>(width);
+  column.storage = is_double ? Storage::float64 : Storage::int32;
+  return column;
+}
+
+Numbers to_numbers(SEXP values) {
+  Numbers numbers(length_of(values));
+  view(values, 0, numbers.size()).read(0, numbers.size(), numbers.data());
+  return numbers;
+}
+
+Record::Array to_array(SEXP values) {
+  if (TYPEOF(values) == STRSXP) return to_texts(values);
+  return to_numbers(values);
+}
+
+Column to_column(SEXP given, size_t rows) {
+  if (TYPEOF(given) != VECSXP) return view(given, 0, rows);
+  Column column = view(field(given, "values"), 0, rows);
+  const std::string kind = to_text(field(given, "kind"));
+  column.kind = kind == "time" ? Kind::time : kind == "ordered" ? Kind::ordered : Kind::category;
+  if (!has_levels(column.kind)) return column;
+  // R's codes count from 1, so code 0 gets the empty label, which is missing.
+  column.levels = to_texts(field(given, "levels"));
+  column.levels.emplace(column.levels.begin());
+  return column;
+}
+
+}  // namespace
+
+SEXP field(SEXP list, std::string_view name) {
+  const Texts names = to_texts(Rf_getAttrib(list, R_NamesSymbol));
+  const auto found = std::find(names.begin(), names.end(), name);
+  return found == names.end() ? R_NilValue : VECTOR_ELT(list, found - names.begin());
+}
+
+const void* cells_of(SEXP vector) {
+  return ALTREP(vector) ? cpp11::safe[DATAPTR_RO](vector) : DATAPTR_RO(vector);
+}
+
+Texts to_texts(SEXP texts) {
+  Texts result;
+  if (Rf_isNull(texts)) return result;
+  if (TYPEOF(texts) != STRSXP) throw InputError("expected text");
+  result.reserve(length_of(texts) + 1);
+  for (const SEXP text :
+       Span<const SEXP>{static_cast<const SEXP*>(cells_of(texts)), length_of(texts)}) {
+    result.emplace_back(text == NA_STRING ? "" : CHAR(text));
+  }
+  return result;
+}
+
+std::string to_text(SEXP text) { return to_texts(text).at(0); }
+
+std::string_view to_bytes(SEXP raw) {
+  if (TYPEOF(raw) != RAWSXP) throw InputError("expected a raw vector");
+  return {static_cast<const char*>(cells_of(raw)), length_of(raw)};
+}
+
+Record to_record(SEXP values) {
+  Record record;
+  R_xlen_t position = 0;
+  for (const std::string& name : to_texts(Rf_getAttrib(values, R_NamesSymbol))) {
+    const SEXP value = VECTOR_ELT(values, position++);
+    if (Rf_isNull(value)) continue;
+    record.entries.push_back({name, to_array(value)});
+    const SEXP keys = Rf_getAttrib(value, R_NamesSymbol);
+    if (!Rf_isNull(keys)) record.entries.push_back({name + ".keys", to_texts(keys)});
+  }
+  return record;
+}
+
+Table to_table(SEXP given) {
+  const size_t rows = static_cast<size_t>(to_numbers(field(given, "rows")).at(0));
+  Table table{rows, {}, to_texts(field(given, "names"))};
+  const SEXP matrix = field(given, "matrix"), columns = field(given, "columns");
+  if (Rf_isNull(matrix)) {
+    for (R_xlen_t j = 0; j < Rf_xlength(columns); ++j) {
+      table.columns.push_back(to_column(VECTOR_ELT(columns, j), rows));
+    }
+  } else {
+    for (const double position : to_numbers(columns)) {
+      table.columns.push_back(view(matrix, static_cast<size_t>(position - 1) * rows, rows));
+    }
+  }
+  return table;
+}
+
+Examples to_examples(SEXP given) {
+  Examples examples;
+  examples.table = to_table(field(given, "table"));
+  const SEXP y = field(given, "y"), weights = field(given, "weights");
+  const std::string kind = to_text(field(given, "label_kind"));
+  const size_t rows = length_of(kind == "text" ? field(y, "values") : y);
+  examples.response = {to_column(y, rows), rows,
+                       kind == "text"      ? LabelKind::text
+                       : kind == "boolean" ? LabelKind::boolean
+                                           : LabelKind::number};
+  if (!Rf_isNull(weights)) examples.weights = to_numbers(weights);
+  return examples;
+}
+
+Runtime make_runtime(SEXP n_jobs, bool shows_progress) {
+  static const size_t cores = std::max(1u, std::thread::hardware_concurrency());
+  Runtime runtime;
+  runtime.threads = std::min(cores, kDefaultThreads);
+  if (!Rf_isNull(n_jobs)) {
+    Record jobs;
+    jobs.entries.push_back({"n_jobs", to_array(n_jobs)});
+    runtime.threads = thread_count(jobs, cores);
+  }
+  runtime.poll = [] { cpp11::check_user_interrupt(); };
+  if (shows_progress) runtime.show = [](const std::string& text) { REprintf("%s", text.c_str()); };
+  return runtime;
+}
+
+cpp11::sexp as_r(const Numbers& numbers) {
+  const cpp11::sexp result = allocate(REALSXP, numbers.size());
+  std::transform(numbers.begin(), numbers.end(), REAL(result),
+                 [](double number) { return std::isnan(number) ? NA_REAL : number; });
+  return result;
+}
+
+cpp11::sexp as_r(const Texts& texts) {
+  const cpp11::sexp result = allocate(STRSXP, texts.size());
+  cpp11::unwind_protect([&] {
+    R_xlen_t position = 0;
+    for (const std::string& text : texts) {
+      SET_STRING_ELT(result, position++, Rf_mkCharCE(text.c_str(), CE_UTF8));
+    }
+  });
+  return result;
+}
+
+cpp11::sexp as_r(const Record& record) {
+  Texts names;
+  std::vector<cpp11::sexp> values;
+  for (const Record::Entry& entry : record.entries) {
+    names.push_back(entry.name);
+    values.push_back(std::visit([](const auto& array) { return as_r(array); }, entry.array));
+  }
+  return as_list(names, values);
+}
+
+cpp11::sexp as_raw(std::string_view bytes) {
+  const cpp11::sexp result = allocate(RAWSXP, bytes.size());
+  std::copy(bytes.begin(), bytes.end(), reinterpret_cast<char*>(RAW(result)));
+  return result;
+}
+
+cpp11::sexp as_list(const Texts& names, const std::vector<cpp11::sexp>& values) {
+  const cpp11::sexp result = allocate(VECSXP, values.size()), labels = as_r(names);
+  R_xlen_t position = 0;
+  for (const cpp11::sexp& value : values) SET_VECTOR_ELT(result, position++, value);
+  cpp11::unwind_protect([&] { Rf_setAttrib(result, R_NamesSymbol, labels); });
+  return result;
+}
+
+std::pair<cpp11::sexp, Matrix> make_matrix(size_t rows, size_t columns) {
+  if (std::max(rows, columns) > static_cast<size_t>(std::numeric_limits<int>::max())) {
+    throw InputError("the result has more rows or columns than an R matrix can hold");
+  }
+  const cpp11::sexp matrix =
+      cpp11::safe[Rf_allocMatrix](REALSXP, static_cast<int>(rows), static_cast<int>(columns));
+  return {matrix, {REAL(matrix), 1, rows}};
+}
+
+}  // namespace vectorforge::r

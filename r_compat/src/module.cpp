@@ -1,0 +1,133 @@
+// The entry points, which R calls as core_<name>.
+#include "columns.hpp"
+#include "convert.hpp"
+#include "core/model/files.hpp"
+#include "core/model/inspection.hpp"
+#include "core/model/storage.hpp"
+
+#include <R_ext/Rdynload.h>
+#include <R_ext/Visibility.h>
+
+#include <memory>
+
+namespace vectorforge::r {
+
+namespace {
+
+// R holds a model as a list of its `bytes` and a `cache`: an external pointer to the unpacked
+// model. A pointer comes back empty from readRDS, and is then filled again from the bytes.
+
+void empty_cache(SEXP cache) {
+  delete static_cast<Model*>(R_ExternalPtrAddr(cache));
+  R_ClearExternalPtr(cache);
+}
+
+void fill_cache(SEXP cache, Model model) {
+  auto owned = std::make_unique<Model>(std::move(model));
+  cpp11::safe[R_RegisterCFinalizerEx](cache, empty_cache, TRUE);
+  R_SetExternalPtrAddr(cache, owned.release());
+}
+
+cpp11::sexp make_core(const cpp11::sexp& bytes, Model model) {
+  const cpp11::sexp cache = cpp11::safe[R_MakeExternalPtr](nullptr, R_NilValue, R_NilValue);
+  fill_cache(cache, std::move(model));
+  return as_list({"bytes", "cache"}, {bytes, cache});
+}
+
+cpp11::sexp make_core(Model model) {
+  const cpp11::sexp bytes = as_raw(pack(vectorforge::to_record(model)));
+  return make_core(bytes, std::move(model));
+}
+
+const Model& model_of(SEXP core) {
+  const SEXP cache = field(core, "cache");
+  if (TYPEOF(cache) != EXTPTRSXP) throw InputError("this is not a fitted model");
+  if (!R_ExternalPtrAddr(cache)) {
+    fill_cache(cache, from_record(unpack(to_bytes(field(core, "bytes")))));
+  }
+  return *static_cast<const Model*>(R_ExternalPtrAddr(cache));
+}
+
+SEXP fit(SEXP type, SEXP parameters, SEXP training, SEXP validation, SEXP earlier, SEXP n_jobs,
+         SEXP shows_progress) {
+  return guarded([&] {
+    FitRequest request{to_text(type), to_record(parameters), to_examples(training), {}, nullptr};
+    if (!Rf_isNull(validation)) request.validation = to_examples(validation);
+    if (!Rf_isNull(earlier)) request.earlier = &model_of(earlier);
+    const Runtime runtime = make_runtime(n_jobs, Rf_asLogical(shows_progress) == TRUE);
+    Fit result = fit_model(std::move(request), runtime);
+    return as_list({"core", "example_rows"},
+                   {make_core(std::move(result.model)), as_positions(result.example_rows)});
+  });
+}
+
+SEXP load(SEXP bytes) {
+  return guarded([&] { return make_core(bytes, from_record(unpack(to_bytes(bytes)))); });
+}
+
+SEXP query(SEXP core, SEXP name, SEXP table, SEXP n_jobs, SEXP arguments) {
+  return guarded([&] {
+    const Query call(model_of(core), to_text(name), to_record(arguments), to_table(table));
+    const Runtime runtime = make_runtime(n_jobs);
+    const auto result = make_matrix(call.rows(), call.width());
+    call.run(runtime, result.second);
+    return result.first;
+  });
+}
+
+SEXP ask(SEXP core, SEXP question, SEXP arguments) {
+  return guarded(
+      [&] { return as_r(inspect(model_of(core), to_text(question), to_record(arguments))); });
+}
+
+SEXP locate(SEXP core, SEXP names, SEXP count) {
+  return guarded([&] {
+    const size_t width = static_cast<size_t>(Rf_asReal(count));
+    return as_positions(model_of(core).schema.locate(to_texts(names), width));
+  });
+}
+
+SEXP prune(SEXP core, SEXP arguments) {
+  return guarded([&] { return make_core(prune_model(model_of(core), to_record(arguments))); });
+}
+
+SEXP type_in(SEXP bytes) {
+  return guarded([&] { return as_r(Texts{stored_type(to_bytes(bytes))}); });
+}
+
+SEXP write_file(SEXP path, SEXP bytes) {
+  return guarded([&] {
+    write_atomically(to_text(path), to_bytes(bytes));
+    return R_NilValue;
+  });
+}
+
+template <class... Arguments>
+R_CallMethodDef entry(const char* name, SEXP (*function)(Arguments...)) {
+  // By way of void (*)(), which is the one function type that casts to any other without a warning.
+  return {name, reinterpret_cast<DL_FUNC>(reinterpret_cast<void (*)()>(function)),
+          sizeof...(Arguments)};
+}
+
+}  // namespace
+
+extern "C" attribute_visible void R_init_vectorforge(DllInfo* library) {
+  static const R_CallMethodDef entries[] = {
+      entry("fit", fit),
+      entry("load", load),
+      entry("query", query),
+      entry("inspect", ask),
+      entry("locate", locate),
+      entry("prune", prune),
+      entry("stored_type", type_in),
+      entry("write_atomically", write_file),
+      entry("code_text", code_text),
+      entry("integer64_as_double", integer64_as_double),
+      {nullptr, nullptr, 0},
+  };
+  R_registerRoutines(library, nullptr, entries, nullptr, nullptr);
+  R_useDynamicSymbols(library, FALSE);
+  R_forceSymbols(library, TRUE);
+}
+
+}  // namespace vectorforge::r

@@ -1,0 +1,4 @@
+library(testthat)
+library(vectorforge)
+
+test_check("vectorforge")

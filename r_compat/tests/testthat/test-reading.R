@@ -1,0 +1,41 @@
+test_that("splits has a typed row for each node", {
+  X <- data.frame(size = c(1, 1, 1, 1, 3, 3, 3), colour = c("a", "c", "b", "b", "a", "a", "a"))
+  y <- factor(c("p", "p", "q", "q", "r", "r", "r"))
+  expected <- list2DF(list(
+    node = 0:4, depth = c(0L, 1L, 2L, 2L, 1L), feature = c("size", "colour", NA, NA, NA),
+    threshold = c(2, NA, NA, NA, NA), categories = list(NULL, c("a", "c"), NULL, NULL, NULL),
+    missing = c("left", "left", NA, NA, NA), left = c(1L, 2L, NA, NA, NA),
+    right = c(4L, 3L, NA, NA, NA), n = c(7L, 4L, 2L, 2L, 3L), value = y[c(5, 1, 1, 3, 5)]
+  ))
+  tree <- fit_tree(X, y)
+  expect_identical(tree$splits(), expected)
+  expect_identical(tree$apply(X), c(2L, 2L, 3L, 3L, 4L, 4L, 4L))
+})
+
+tree <- fit_tree(Species ~ ., iris, max_depth = 2)
+
+test_that("rules, print and summary describe the tree", {
+  expect_match(tree$rules(), "Petal.Width <= 1.75: versicolor", fixed = TRUE)
+  expect_no_match(tree$rules(max_depth = 1), "Petal.Width")
+  expect_error(tree$rules(tree = 1), "tree must be")
+  expect_output(print(tree), "DecisionTree for classification: 3 classes, 4 columns, 3 leaves")
+  expect_output(print(summary(tree)), "Importance.*Petal.Length.*Rules.*setosa")
+  expect_null(summary(RandomForest$new(2)$fit(Species ~ ., iris))$rules)
+})
+
+test_that("importance is each column's share of the Gini that was removed", {
+  gini <- function(counts) sum(counts) - sum(counts^2) / sum(counts)
+  gains <- c(gini(c(50, 50, 50)) - gini(c(50, 50)), 50 - gini(c(49, 5)) - gini(c(1, 45)))
+  expect_equal(tree$importance(), stats::setNames(c(0, 0, gains / sum(gains)), names(iris)[1:4]))
+})
+
+test_that("predict gives each type, and refuses what it would otherwise ignore", {
+  expect_identical(predict(tree, iris), tree$predict(iris))
+  expect_identical(predict(tree, newdata = iris, type = "class"), tree$predict(iris))
+  expect_identical(predict(tree, iris, type = "prob"), tree$predict_proba(iris))
+  expect_identical(predict(tree, iris, type = "leaf"), tree$apply(iris))
+  expect_error(predict(tree, iris, type = "votes"), "type must be one of")
+  expect_error(predict(tree, data = iris), "needs newdata")
+  expect_error(predict(tree, iris, probability = TRUE), "takes only")
+  expect_error(predict(fit_tree(1:8, step), 1, type = "class"), "needs a classifier")
+})

@@ -1,0 +1,54 @@
+test_that("a threaded fit works in forked workers, after one in the parent", {
+  table <- mixed_table(20000)
+  grow <- function(...) RandomForest$new(8, mode = "regression", n_jobs = 2)$fit(y ~ ., table)
+  expected <- grow()$predict(table)
+  for (forest in parallel::mclapply(1:2, grow, mc.cores = 2)) {
+    expect_identical(forest$predict(table), expected)
+  }
+})
+
+test_that("Ctrl-C ends a fit, and leaves the previous model", {
+  started <- withr::local_tempfile()
+  child <- callr::r_bg(function(started) {
+    forest <- vectorforge::RandomForest$new(2, 3, mode = "regression")$fit(mpg ~ ., mtcars)
+    before <- forest$to_bytes()
+    X <- matrix(sin(1:2e6), ncol = 10)
+    forest$ntrees <- 1e5
+    outcome <- tryCatch(
+      {
+        file.create(started)
+        forest$fit(X, X[, 1])
+      },
+      interrupt = function(condition) "interrupted"
+    )
+    list(outcome, identical(forest$to_bytes(), before), length(forest$predict(mtcars)))
+  }, list(started))
+  withr::defer(child$kill())
+  while (child$is_alive() && !file.exists(started)) Sys.sleep(0.05)
+  Sys.sleep(0.5)
+  child$interrupt()
+  child$wait(30000)
+  expect_identical(child$get_result(), list("interrupted", TRUE, 32L))
+  expect_identical(child$read_all_error(), "")
+})
+
+test_that("the compiled code protects what it allocates", {
+  ask <- function(entry, ...) {
+    arguments <- list(entry, ...)
+    gctorture(TRUE)
+    on.exit(gctorture(FALSE))
+    do.call(.Call, arguments)
+  }
+  tree <- fit_tree(c("a", "b", "c"), c("p", "q", "q"))
+  training <- read_examples(c("a", "b", "c"), c("p", "q", "q"), NULL, TRUE)
+  parameters <- as_record(model_parameters(tree))
+  core <- ask(core_fit, "DecisionTree", parameters, training, NULL, NULL, NULL, FALSE)$core
+  expect_identical(core$bytes, tree$to_bytes())
+  core <- unserialize(serialize(core, NULL))
+  expect_identical(ask(core_query, core, "value", training$table, NULL, list()), cbind(c(0, 1, 1)))
+  core <- ask(core_load, core$bytes)
+  expect_identical(ask(core_inspect, core, "describe", list()), tree$state$facts)
+  expect_identical(ask(core_prune, core, list(alpha = 0))$bytes, core$bytes)
+  expect_identical(ask(core_code_text, as.character(1:2)), list(values = 1:2, levels = c("1", "2")))
+  expect_error(ask(core_locate, core, character(), 2), "X has 2 columns")
+})
