@@ -29,7 +29,8 @@ def as_series(values: Any) -> "pd.Series[Any]":
     if library_of(values) == "pyarrow":
         values = values.to_pandas()
     elif library_of(values) == "polars":
-        cells = values.to_numpy()
+        wide = str(values.dtype) in ("Int128", "UInt128")  # numpy has no such integers
+        cells = (values.cast(float) if wide else values).to_numpy()
         if type(values.dtype).__name__ == "Enum":
             return pd.Series(pd.Categorical(cells, list(values.dtype.categories), ordered=True))
         values = cells if cells.ndim == 1 else list(cells)
@@ -92,6 +93,14 @@ def distinct_cells(series: "pd.Series[Any]", subject: str) -> tuple[NDArray[Any]
     return codes.astype(np.int32), cells, families[0] if families else "text"
 
 
+def cell_numbers(cells: list[Any], subject: str) -> NDArray[np.float64]:
+    """Distinct numeric cells as floats, and then a NaN for the position -1 to pick."""
+    try:
+        return np.array([None if isinstance(c, str) else c for c in [*cells, None]], dtype=float)
+    except OverflowError:
+        raise ValueError(f"{subject} has a number that is too large for a float") from None
+
+
 def _seconds(series: "pd.Series[Any]") -> NDArray[np.float64]:
     """Times or durations in seconds. The result does not depend on the unit they are held in."""
     if isinstance(series.dtype, pd.DatetimeTZDtype):
@@ -109,9 +118,9 @@ def _from_cells(series: "pd.Series[Any]", subject: str) -> Column:
         return Column(codes, kind, [label_text(cell) for cell in cells])
     if family == "text":
         return Column(codes, "category", cells)
-    cells = [None if isinstance(cell, str) else cell for cell in [*cells, None]]
     if family == "numbers":
-        return Column(np.array(cells, dtype=np.float64)[codes])
+        return Column(cell_numbers(cells, subject)[codes])
+    cells = [None if isinstance(cell, str) else cell for cell in [*cells, None]]
     if family == "dates":
         return Column(_seconds(pd.Series(pd.to_datetime(cells, utc=True)))[codes], "time")
     if family == "durations":

@@ -10,6 +10,7 @@ from ._columns import (
     Column,
     as_floats,
     as_series,
+    cell_numbers,
     distinct_cells,
     label_text,
     library_of,
@@ -78,7 +79,7 @@ def read_labels(labels: Vector, as_classes: bool) -> tuple[Column, LabelKind]:
     declared = isinstance(dtype, pd.CategoricalDtype)
     if as_classes or declared:
         _refuse_inexact([cell for cell in cells if isinstance(cell, int)])
-    numbers = np.array([None if cell == "" else cell for cell in [*cells, None]], dtype=np.float64)
+    numbers = cell_numbers(cells, "y")
     if all(isinstance(cell, bool | np.bool_) for cell in cells):
         return Column(numbers[codes]), "boolean"
     return Column(numbers[codes]), "nominal" if declared else "number"
