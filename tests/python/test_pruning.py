@@ -1,0 +1,92 @@
+"""Cost-complexity pruning, and the choice of its strength by cross-validation."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from pandas.testing import assert_frame_equal
+from sklearn.base import clone
+from support import tables
+from support.generated import CRITERIA, mixed_problem, mode_for
+from support.streams import folds
+
+import vectorforge_py as vf
+
+ROW_LOSSES = {
+    "gini": lambda y, predicted: y != predicted,
+    "entropy": lambda y, predicted: y != predicted,
+    "squared_error": lambda y, predicted: (y - predicted) ** 2,
+    "absolute_error": lambda y, predicted: np.abs(y - predicted),
+    "quantile": lambda y, predicted: np.maximum(0.25 * (y - predicted), 0.75 * (predicted - y)),
+}
+
+
+def tree_for(criterion, **options):
+    mode = mode_for(criterion)
+    return vf.DecisionTree(4, mode=mode, criterion=criterion, quantile=0.25, **options)
+
+
+@pytest.mark.parametrize("criterion", CRITERIA)
+def test_prune_gives_the_fit_with_that_alpha(criterion):
+    X, y = mixed_problem(criterion)
+    tree = tree_for(criterion).fit(X, y)
+    before = tree.to_bytes()
+    path = tree.pruning_path().drop_duplicates("ccp_alphas", keep="last")
+    for step in path[path["ccp_alphas"] > 0].itertuples():
+        pruned = tree.prune(step.ccp_alphas)
+        assert pruned.to_bytes() == clone(pruned).fit(X, y).to_bytes()
+        assert pruned.ccp_alpha == step.ccp_alphas
+        assert len(set(pruned.apply(X))) == step.leaves
+        if criterion in CRITERIA[2:5]:
+            assert_allclose(ROW_LOSSES[criterion](y, pruned.predict(X)).mean(), step.impurities)
+    assert step.leaves == 1
+    assert tree.to_bytes() == before == tree.prune(0).to_bytes()
+
+
+@pytest.mark.parametrize("criterion", ROW_LOSSES)
+@pytest.mark.parametrize("weighted", [False, True])
+def test_cross_validation_follows_the_one_standard_error_rule(criterion, weighted):
+    X, y = mixed_problem(criterion, 203)
+    weights = np.random.default_rng(1).uniform(0.5, 2, 203) if weighted else np.ones(203)
+    tree = tree_for(criterion, ccp_alpha="cv", seed=5).fit(X, y, weights)
+    table = tree.cv_table_
+    alphas = table["ccp_alphas"].to_numpy()
+    probes = np.r_[np.sqrt(alphas[:-1]) * np.sqrt(alphas[1:]), 1e300]
+
+    losses = np.empty((len(probes), len(y)))
+    for held in folds(len(y), seed=5):
+        rest = np.setdiff1d(np.arange(len(y)), held)
+        full = tree_for(criterion).fit(X.iloc[rest], y[rest], weights[rest])
+        for k, probe in enumerate(probes):
+            losses[k, held] = ROW_LOSSES[criterion](y[held], full.prune(probe).predict(X)[held])
+    errors = np.average(losses, axis=1, weights=weights)
+    spreads = np.sqrt(np.average((losses.T - errors) ** 2, axis=0, weights=weights) / len(y))
+    chosen = np.flatnonzero(errors <= errors.min() + spreads[errors.argmin()])[-1]
+
+    assert_allclose(table["error"], errors)
+    assert_allclose(table["standard_error"], spreads)
+    assert_array_equal(np.flatnonzero(table["chosen"]), [chosen])
+    expected = tree_for(criterion, ccp_alpha=alphas[chosen]).fit(X, y, weights)
+    assert_frame_equal(tree.splits(), expected.splits(), check_exact=True)
+    assert_frame_equal(vf.load_model(tree.to_bytes()).cv_table_, table)
+
+
+def test_cross_validation_keeps_the_signal_and_drops_the_noise():
+    rng = np.random.default_rng(0)
+    X, noise = rng.random((500, 3)), rng.normal(size=500)
+    tree = vf.DecisionTree(None, ccp_alpha="cv")
+    assert len(tree.fit(X, noise).splits()) == 1
+    assert tree.fit(X, noise + 5 * (X[:, 1] > 0.5)).splits()["feature"].dropna().tolist() == ["x2"]
+
+
+@pytest.mark.parametrize("rows", [1, 2, 5])
+def test_cross_validation_on_fewer_rows_than_folds(rows):
+    tree = vf.DecisionTree(ccp_alpha="cv").fit(*mixed_problem(rows=rows))
+    assert tree.cv_table_["chosen"].sum() == 1
+
+
+def test_errors():
+    tree = vf.DecisionTree().fit(*tables.iris())
+    with pytest.raises(AttributeError, match="ccp_alpha"):
+        _ = tree.cv_table_
+    with pytest.raises(ValueError, match="alpha"):
+        tree.prune(-1)

@@ -1,0 +1,92 @@
+"""A model as text and as a table."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_array_equal
+from support import tables
+from support.generated import mixed_problem
+from support.models import every_exact_model, every_model
+from support.oracle import goes_left
+
+import vectorforge_py as vf
+
+
+def conditions(values, y=(0, 1)):
+    lines = vf.DecisionTree(1).fit(pd.DataFrame({"x": values}), y).rules().splitlines()
+    return [line.partition("] ")[2].rpartition(": ")[0] for line in lines[1:]]
+
+
+def test_the_rules_of_iris():
+    assert vf.DecisionTree(2).fit(*tables.iris()).rules().splitlines() == [
+        "[0] all rows: setosa (33.3% of 150 rows)",
+        "| [1] petal length (cm) <= 2.45: setosa (100% of 50 rows) *",
+        "| [2] petal length (cm) > 2.45: versicolor (50% of 100 rows)",
+        "| | [3] petal width (cm) <= 1.75: versicolor (90.7% of 54 rows) *",
+        "| | [4] petal width (cm) > 1.75: virginica (97.8% of 46 rows) *",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        (["b", "a"], ["x in {a}", "x in {b}"]),
+        (["a, b", "c\nd"], ['x in {"a, b"}', 'x in {"c\\nd"}']),
+        ([1, None], ["x is not missing", "x is missing"]),
+        (["a", None], ["x is not missing", "x is missing"]),
+        ([1.7e9, 1.7e9 + 1], ["x <= 1700000000.5", "x > 1700000000.5"]),
+        (pd.Categorical(["low", "high"], ["low", "high"], True), ["x <= low", "x > low"]),
+        (pd.to_datetime(["1945-05-08", "1945-05-09"]), ["x <= 1945-05-08", "x > 1945-05-08"]),
+        (pd.to_datetime(["2024-02-28", "2024-03-01"]), ["x <= 2024-02-29", "x > 2024-02-29"]),
+    ],
+    ids=lambda value: str(list(value)),
+)
+def test_conditions(values, expected):
+    assert conditions(values) == expected
+
+
+def test_times_are_shown_in_utc():
+    times = pd.to_datetime(["2020-01-01 12:00+02:00", "2020-01-01 13:00+02:00"])
+    assert conditions(times)[0].startswith("x <= 2020-01-01 10:30")
+
+
+def test_the_side_of_missing_values_is_shown():
+    assert conditions([1, 2, None], [0, 1, 1]) == ["x <= 1.5", "x > 1.5 or missing"]
+
+
+@pytest.mark.parametrize("values", [[2.4, 2.5], [1e-9, 2e-9], [2.0**53 - 2, 2.0**53], [-1, np.inf]])
+def test_a_printed_threshold_parts_the_rows(values):
+    assert values[0] <= float(conditions(values)[0].split()[-1]) < values[1]
+
+
+@every_model
+def test_rules_have_a_line_for_each_node(make):
+    X, y = mixed_problem("gini")
+    model = make().fit(X.add_suffix("\n"), np.array(["a\nb", "c\rd", "e"])[y])
+    nodes = model.splits()
+    nodes = nodes[nodes["tree"] == 0] if "tree" in nodes else nodes
+    assert len(model.rules().splitlines()) == len(nodes)
+    assert len(model.rules(max_depth=2).splitlines()) == (nodes["depth"] <= 2).sum()
+    with pytest.raises(ValueError, match="tree"):
+        model.rules(tree=1000)
+
+
+@every_exact_model
+def test_splits_lead_every_row_to_its_leaf(make):
+    X, y = mixed_problem()
+    model = make().fit(X.astype({"few": pd.CategoricalDtype(ordered=True)}), y)
+    X = X.astype({"few": int}).astype({"few": str})
+    table, leaves = model.splits(), model.apply(X).reshape(len(X), -1)
+    names = ["node", "depth", "feature", "threshold", "categories", "missing", "left", "right"]
+    assert table.columns.drop("tree", errors="ignore").tolist() == [*names, "n", "value"]
+    for tree, nodes in table.groupby(table.get("tree", np.zeros(len(table), int))):
+        at = np.zeros(len(X), int)
+        for node in nodes.dropna(subset="feature").itertuples():
+            sides = np.where(goes_left(node, X[node.feature].to_numpy()), node.left, node.right)
+            at = np.where(at == node.node, sides, at)
+        assert_array_equal(at, leaves[:, tree])
+
+
+def test_the_summary():
+    summary = str(vf.DecisionTree(2).fit(*tables.iris()))
+    assert summary == "DecisionTree for classification: 3 classes, 4 columns, 3 leaves, depth 2"
