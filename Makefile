@@ -61,7 +61,7 @@ $(ENV)/python.done: $(ENV)/libraries.done $(CORE) $(PYTHON_PACKAGE) $(R_PACKAGE)
 # R compiles in place, so each route works on a copy and keeps its own objects.
 $(ENV)/r.done: $(ENV)/programs.done $(CORE) $(R_PACKAGE)
 	mkdir -p $(BUILD)/r $(ENV)/r-library
-	find $(BUILD)/r -type f ! -name '*.o' -delete
-	tar -chf - --exclude '*.o' --exclude '*.so' -C r_compat . | tar -xf - -C $(BUILD)/r
+	find $(BUILD)/r -type f ! -name '*.[od]' -delete
+	tar -chf - --exclude objects --exclude '*.so' -C r_compat . | tar -xf - -C $(BUILD)/r
 	$(RUN) env MAKEFLAGS="-s -j$(JOBS)" R CMD INSTALL --library=$(ENV)/r-library $(BUILD)/r
 	touch $@

@@ -1,0 +1,78 @@
+"""Installs outside the checkout, each into a new venv. They compile, so `make test` omits them.
+
+Run them with `scripts/run venv python -m pytest tests/packaging`.
+"""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+CHECKOUT = Path(__file__).parents[2]
+
+FIT = """
+import vectorforge_py as vf
+X, y = [[1], [2], [3], [4]], ["a", "a", "b", "b"]
+model = vf.DecisionTree().fit(X, y)
+print(*model.predict([[0], [9]]))
+"""
+
+BRIDGE = """
+from vectorforge_py import r
+print(r.fit(vf.DecisionTree(), X, y).to_bytes() == model.to_bytes())
+"""
+
+
+def run(*command, folder, check=True, **variables):
+    inherited = {
+        name: value
+        for name, value in os.environ.items()
+        if name not in ("VECTORFORGE_R_LIBRARY", "R_LIBS", "PYTHONPATH")
+    }
+    settings = inherited | {"R_USER_CACHE_DIR": str(folder / "cache")} | variables
+    result = subprocess.run(
+        command, cwd=folder, env=settings, capture_output=True, text=True, check=False
+    )
+    assert not check or result.returncode == 0, result.stdout + result.stderr
+    return result
+
+
+def install(requirement, folder):
+    """The Python of a new venv that has only `requirement` and what that needs."""
+    python = folder / "venv" / "bin" / "python"
+    run(sys.executable, "-m", "venv", "--without-pip", "venv", folder=folder)
+    pip = [sys.executable, "-m", "pip", "--python", python]
+    run(*pip, "install", "--no-compile", requirement, folder=folder)
+    return python
+
+
+@pytest.fixture(scope="module")
+def dist(tmp_path_factory):
+    """A folder with the sdist, and the wheel that was built from it."""
+    folder = tmp_path_factory.mktemp("dist")
+    run(sys.executable, "-m", "build", "--outdir", folder, CHECKOUT, folder=folder)
+    return folder
+
+
+@pytest.mark.parametrize("form", ["sdist", "wheel", "git"])
+def test_an_install_fits_a_tree_here_and_in_r(form, dist, tmp_path):
+    url = {
+        "sdist": next(dist.glob("*.tar.gz")).as_uri(),
+        "wheel": next(dist.glob("*.whl")).as_uri(),
+        "git": f"git+{CHECKOUT.as_uri()}",
+    }[form]
+    python = install(f"vectorforge[r] @ {url}", tmp_path)
+    result = run(python, "-c", FIT + BRIDGE, folder=tmp_path)
+    assert result.stdout == "a b\nTrue\n"
+    assert "compiling the R package" in result.stderr
+
+
+def test_without_r_it_fits_and_the_bridge_says_what_is_missing(dist, tmp_path):
+    python = install(next(dist.glob("*.whl")), tmp_path)
+    without_r = run(python, "-c", FIT + BRIDGE, folder=tmp_path, check=False, PATH="", R_HOME="")
+    assert without_r.stdout == "a b\n"
+    assert "the bridge needs R," in without_r.stderr
+    without_rpy2 = run(python, "-c", FIT + BRIDGE, folder=tmp_path, check=False)
+    assert "the bridge needs rpy2" in without_rpy2.stderr

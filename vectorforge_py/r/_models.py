@@ -1,0 +1,148 @@
+"""Models across the bridge: their bytes, and beside them what the file leaves to the host."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import pandas as pd
+from sklearn.base import clone
+
+from .._columns import as_series, label_text
+from .._fitted import Fitted
+from .._labels import Vector, own_labels, read_labels, read_vector
+from .._table import as_array, open_table
+from ..base import Model
+from ..loading import load_model
+from ._from_r import from_r
+from ._install import attach_package
+from ._session import RObject, call, null, raw, texts
+from ._to_r import column, convert, frame
+
+AnyModel = TypeVar("AnyModel", bound=Model)
+
+_SETTINGS = ("n_jobs", "warm_start")
+"""The parameters that do not shape a model, and so are not in its file."""
+
+
+def _classifier_state(model: Model) -> Fitted | None:
+    state = getattr(model, "_fitted", None)
+    return state if isinstance(state, Fitted) and len(state.classes) else None
+
+
+def _label_prototype(state: Fitted | None) -> RObject:
+    """An R vector of the type and levels that the classes should have there."""
+    if state is not None and state.declared is not None:
+        return column(pd.Categorical([], dtype=state.declared), "y")
+    if state is not None and state.facts["class_kind"][0] == "number":
+        return column(state.classes, "y")
+    return null()
+
+
+def _with_prototype(state: Fitted, prototype: Any) -> Fitted:
+    if isinstance(prototype, pd.Categorical):
+        levels = prototype.categories
+        if state.classes.dtype == bool:
+            levels = pd.Index(levels == "TRUE")
+        elif state.classes.dtype != object:
+            levels = pd.Index(pd.to_numeric(levels))
+        return replace(state, declared=pd.CategoricalDtype(levels, prototype.ordered))
+    if state.facts["class_kind"][0] == "number":
+        return replace(state, classes=state.classes.astype(prototype.dtype))
+    return state
+
+
+def _with_own_labels(state: Fitted, labels: Vector) -> Fitted:
+    """Takes the classes from y, as a fit in Python does."""
+    distinct = as_series(labels).reset_index(drop=True).drop_duplicates()
+    rows = dict(zip(map(label_text, distinct.tolist()), distinct.index, strict=True))
+    classes = own_labels(labels, [rows[label_text(label)] for label in state.classes.tolist()])
+    declared = labels.dtype if isinstance(labels.dtype, pd.CategoricalDtype) else None
+    return replace(state, classes=classes, declared=declared)
+
+
+def model_to_r(model: Model) -> RObject:
+    """A fitted model as an object of the R package."""
+    stored = model.to_bytes()
+    attach_package()
+    settings = {key: value for key, value in model.get_params().items() if key in _SETTINGS}
+    prototype = _label_prototype(_classifier_state(model))
+    return call("restore_model", raw(stored), convert(settings, "the settings"), prototype)
+
+
+def model_from_r(value: RObject) -> Any:
+    """A fitted object of the R package as a Python model."""
+    parts = from_r(call("model_parts", value, texts(_SETTINGS)))
+    model = load_model(parts["bytes"])
+    for name, setting in dict(parts["settings"]).items():
+        kind = int if name == "n_jobs" else bool
+        setattr(model, name, None if setting is None else kind(setting[0]))
+    if state := _classifier_state(model):
+        model._fitted = _with_prototype(state, parts["prototype"])
+    return model
+
+
+def _argument(name: str, value: Any) -> RObject:
+    """A constructor's argument. A model among them, such as a step, is made anew in R."""
+    if isinstance(value, Model):
+        return _construct(value, {})
+    if isinstance(value, list | tuple) and any(isinstance(item, Model) for item in value):
+        value = [_argument(name, item) for item in value]
+    converted = convert(value, name)
+    return call("unlist", converted) if isinstance(value, Mapping) else converted
+
+
+def _construct(model: Model, changes: dict[str, Any]) -> RObject:
+    name = type(model).__name__
+    if not call("is_exported", texts([name]))[0]:
+        raise TypeError(
+            f"the R package has no class {name}; use one that it has, such as DecisionTree or "
+            "RandomForest, or fit this model in Python and pass it to to_r"
+        )
+    parameters = model.get_params(deep=False) | changes
+    # A trailing underscore only keeps a name such as lambda_ clear of Python's keywords.
+    arguments = {key.rstrip("_"): _argument(key, value) for key, value in parameters.items()}
+    return call("new_model", texts([name]), convert(arguments, "the parameters"))
+
+
+def _table(X: Any) -> RObject:
+    source = open_table(X)
+    if not source.names and (matrix := as_array(X)).dtype.kind in "fiub":
+        return convert(matrix, "X")
+    return frame(source, null())
+
+
+def fit(model: AnyModel, X: Any, y: Any = None, sample_weight: Any = None) -> AnyModel:
+    """Fits a copy of `model` in R, with the R package's own build, and returns it.
+
+    The arguments are those of the model's `fit`. `model` itself is left as it is.
+
+    Raises:
+        RError: R refused the parameters or the data.
+    """
+    if not isinstance(model, Model):
+        raise TypeError(f"fit needs a model of vectorforge's, but got a {type(model).__name__}")
+    attach_package()
+    arguments, changes, labels = {"X": _table(X)}, {}, None
+    if y is not None:
+        mode = getattr(model, "mode", None)
+        labels = read_vector(y, "y")
+        read, kind = read_labels(labels, mode == "classification")
+        # A factor's levels are text, so categories that are numbers or booleans go as those.
+        if kind == "text":
+            arguments["y"] = column(pd.Categorical.from_codes(read.values, [*read.levels]), "y")
+        else:
+            numbers = column(read.values, "y")
+            arguments["y"] = call("as.logical", numbers) if kind == "boolean" else numbers
+        if kind == "nominal" and mode == "auto":
+            changes["mode"] = "classification"
+    if sample_weight is not None:
+        weights = read_vector(sample_weight, "sample_weight")
+        arguments["sample_weight"] = column(weights, "sample_weight")
+
+    fitted = model_from_r(call("fit_model", _construct(model, changes), convert(arguments, "fit")))
+    if labels is not None and (state := _classifier_state(fitted)):
+        fitted._fitted = _with_own_labels(state, labels)
+    result: AnyModel = clone(model)
+    parameters = model.get_params(deep=False)
+    vars(result).update({k: v for k, v in vars(fitted).items() if k not in parameters})
+    return result

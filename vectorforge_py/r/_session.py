@@ -1,0 +1,121 @@
+"""The embedded R: starting it, calling bridge.R, and moving plain vectors in and out.
+
+Only rpy2's low-level interface is used here, so the converters that a user has active play no part.
+"""
+
+import os
+import shutil
+import warnings
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+RObject = Any
+"""An object of rpy2's, which has no annotations that hold across its versions."""
+
+_RPY2 = (
+    "the `r` extra of vectorforge has it, "
+    "or run `pip install 'rpy2>=3.5.17,<3.6'` or `conda install -c conda-forge rpy2`"
+)
+
+
+class RError(RuntimeError):
+    """An error that R raised. The message is R's."""
+
+
+class SetupError(RuntimeError):
+    """Something that the bridge needs is missing. The message says what, and how to get it."""
+
+
+@cache
+def rinterface() -> Any:
+    """rpy2's low-level module, with R started."""
+    if not (os.environ.get("R_HOME") or shutil.which("R")):
+        raise SetupError(
+            "the bridge needs R, which is not on the PATH. Install it with `apt-get install "
+            "r-base-dev` or `conda install -c conda-forge r-base`, or set R_HOME"
+        )
+    try:
+        import rpy2.rinterface
+        import rpy2.robjects  # starts R
+    except (ImportError, OSError, AttributeError) as error:
+        # A build of rpy2 that does not suit this R fails in the loader, in one of these ways.
+        raise SetupError(
+            f"the bridge needs rpy2, which did not import ({error}); {_RPY2}"
+        ) from error
+    return rpy2.rinterface
+
+
+@cache
+def _functions() -> RObject:
+    r = rinterface()
+    scope = r.baseenv["new.env"](parent=r.baseenv)
+    source = Path(__file__).with_name("bridge.R").read_text(encoding="utf-8")
+    r.baseenv["eval"](r.parse(source), scope)
+    return scope
+
+
+def call(function: str, *arguments: RObject) -> RObject:
+    """Calls a function of bridge.R or of base R. Its errors and warnings become Python's."""
+    outcome, value, notes = _functions()["guarded"](texts([function]), r_list(arguments))
+    for note in read_texts(notes):
+        warnings.warn(note, RuntimeWarning, stacklevel=3)
+    if outcome[0] == "interrupt":
+        raise KeyboardInterrupt
+    if outcome[0] == "error":
+        raise RError(read_texts(value)[0])
+    return value
+
+
+def null() -> RObject:
+    return rinterface().NULL
+
+
+def r_list(items: Sequence[RObject]) -> RObject:
+    return rinterface().ListSexpVector(list(items))
+
+
+def raw(contents: bytes) -> RObject:
+    return rinterface().ByteSexpVector.from_memoryview(memoryview(contents))
+
+
+def doubles(values: ArrayLike) -> RObject:
+    array = np.ascontiguousarray(values, dtype=np.float64)
+    return rinterface().FloatSexpVector.from_memoryview(memoryview(array))
+
+
+def integers(values: ArrayLike) -> RObject:
+    array = np.ascontiguousarray(values, dtype=np.intc)
+    return rinterface().IntSexpVector.from_memoryview(memoryview(array))
+
+
+def texts(values: Sequence[str]) -> RObject:
+    """A character vector. It crosses as UTF-8 bytes, which no locale can change."""
+    joined = "\0".join([*values, ""])
+    if joined.count("\0") != len(values):
+        raise ValueError("text with a NUL character cannot go to R, which has no way to hold it")
+    return _functions()["decode_text"](raw(joined.encode()), len(values))
+
+
+def read_array(vector: RObject, dtype: type[np.generic]) -> NDArray[Any]:
+    """A copy of the memory of an integer or double vector that has no dimensions."""
+    return np.array(vector.memoryview()).view(dtype) if len(vector) else np.empty(0, dtype)
+
+
+def read_raw(vector: RObject) -> bytes:
+    """rpy2 shows the memory of integers but not of a raw vector, so R packs it into those."""
+    return read_array(_functions()["pack_bytes"](vector), np.uint8)[: len(vector)].tobytes()
+
+
+def read_texts(vector: RObject) -> list[str]:
+    """A character vector that has no missing value. NULL is an empty one."""
+    try:
+        return read_raw(_functions()["encode_text"](vector)).decode().split("\0")[:-1]
+    except UnicodeDecodeError as error:
+        raise ValueError(
+            "text from R is not valid in its declared encoding; set it with Encoding() or iconv()"
+        ) from error

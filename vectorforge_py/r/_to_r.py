@@ -1,0 +1,196 @@
+"""Python values as R values. Every column is converted by its own type."""
+
+import datetime
+import numbers
+import os
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from .._columns import as_series, distinct_cells, label_text, library_of, read_column
+from .._table import Source, as_array, open_table
+from ..base import Model
+from ._session import RObject, call, doubles, integers, null, r_list, raw, rinterface, texts
+
+NA_INTEGER = -(2**31)
+NAIVE_ZONE = "GMT"
+"""R has no time without a zone. This spelling of UTC stands for one."""
+
+_NA_REAL = np.uint64(0x7FF00000000007A2).view(np.float64)
+_CELLS = str | numbers.Number | np.generic | datetime.date | datetime.timedelta
+
+
+def _whole_numbers(values: NDArray[Any], missing: NDArray[np.bool_], subject: str) -> RObject:
+    """R's integers where they hold all the values, and else its doubles."""
+    largest = max(-int(values.min()), int(values.max())) if len(values) else 0
+    if largest > 2**53:
+        raise ValueError(
+            f"{subject} has an integer past 2**53, which R cannot hold exactly; convert it to "
+            "text, or to float if rounding does no harm"
+        )
+    if largest < -NA_INTEGER:
+        return integers(np.where(missing, NA_INTEGER, values.astype(np.int64)))
+    return doubles(np.where(missing, _NA_REAL, values.astype(np.float64)))
+
+
+def _logicals(values: NDArray[Any], missing: NDArray[np.bool_]) -> RObject:
+    return call("as.logical", integers(np.where(missing, NA_INTEGER, values.astype(np.intc))))
+
+
+def _positions(codes: NDArray[Any]) -> RObject:
+    return integers(np.where(codes < 0, NA_INTEGER, codes.astype(np.intc) + 1))
+
+
+def _seconds(series: "pd.Series[Any]", subject: str) -> RObject:
+    seconds = read_column(series, subject).values
+    return doubles(np.where(np.isnan(seconds), _NA_REAL, seconds))
+
+
+def _times(series: "pd.Series[Any]", subject: str) -> RObject:
+    """A zone that has no name, such as a fixed offset, becomes UTC. The instants are kept."""
+    zone = getattr(series.dtype, "tz", None)
+    name = getattr(zone, "key", None) or getattr(zone, "zone", None) or "UTC"
+    name = NAIVE_ZONE if zone is None else "Etc/GMT" if name == NAIVE_ZONE else name
+    return call(".POSIXct", _seconds(series, subject), texts([name]))
+
+
+def _factor(series: "pd.Series[Any]", subject: str) -> RObject:
+    levels = [label_text(level) for level in series.cat.categories]
+    if len(set(levels)) < len(levels):
+        raise ValueError(f"{subject} has different categories that read the same as text")
+    codes = _positions(series.cat.codes.to_numpy())
+    return call("make_factor", codes, texts(levels), integers([series.cat.ordered]))
+
+
+def _objects(series: "pd.Series[Any]", subject: str) -> RObject:
+    """A column of text or of Python objects, as the type that its cells share."""
+    if series.dtype == object and any(isinstance(cell, list) for cell in series):
+        return r_list([convert(cell, subject) for cell in series])
+    codes, cells, family = distinct_cells(series, subject)
+    if family == "text":
+        return call("[", texts(cells), _positions(codes))
+    present = [cell for cell in cells if not isinstance(cell, str)]
+    if family == "dates":
+        if not any(isinstance(cell, datetime.datetime | np.datetime64) for cell in present):
+            return call("make_date", _seconds(series, subject))
+        zones = {getattr(cell, "tzinfo", None) for cell in present}
+        blank = series.mask(series.map(lambda cell: isinstance(cell, str)))
+        return _times(pd.to_datetime(blank, utc=len(zones) > 1), subject)
+    if family == "durations":
+        return call(".difftime", _seconds(series, subject), texts(["secs"]))
+    if family == "numbers" and all(isinstance(c, numbers.Integral | np.bool_) for c in present):
+        spare = [*cells, ""]
+        missing = np.array([isinstance(cell, str) for cell in spare])[codes]
+        values = np.array([0 if isinstance(c, str) else int(c) for c in spare], dtype=object)[codes]
+        if all(isinstance(cell, bool | np.bool_) for cell in present):
+            return _logicals(values, missing)
+        return _whole_numbers(values, missing, subject)
+    return _seconds(series, subject)  # other numbers, or an error that names what the cells are
+
+
+def column(values: Any, subject: str) -> RObject:
+    """A numpy, pandas, polars or Arrow column as an R vector. `subject` is its name in errors."""
+    if isinstance(values, np.ndarray) and values.dtype == "datetime64[D]":
+        return call("make_date", _seconds(as_series(values), subject))
+    series = as_series(_keeping_integers(values))
+    dtype = series.dtype
+    if isinstance(dtype, pd.CategoricalDtype):
+        return _factor(series, subject)
+    if dtype.kind == "M" or isinstance(dtype, pd.PeriodDtype):
+        return _times(series, subject)
+    if dtype.kind == "m":
+        return call(".difftime", _seconds(series, subject), texts(["secs"]))
+    if dtype.kind == "b":
+        return _logicals(series.to_numpy(dtype=bool, na_value=False), series.isna().to_numpy())
+    if dtype.kind in "iu":
+        whole = series.to_numpy(dtype=f"{dtype.kind}8", na_value=0)
+        return _whole_numbers(whole, series.isna().to_numpy(), subject)
+    if dtype.kind == "f" and isinstance(dtype, np.dtype):
+        return doubles(series.to_numpy())
+    return _seconds(series, subject) if dtype.kind in "fc" else _objects(series, subject)
+
+
+def _keeping_integers(values: Any) -> Any:
+    """polars and Arrow hand over integers with gaps as floats, which may round them."""
+    if library_of(values) == "polars" and values.dtype.is_integer() and values.null_count():
+        return np.array(values.to_list(), dtype=object)
+    if library_of(values) == "pyarrow":
+        return values.to_pandas(integer_object_nulls=True)
+    if isinstance(getattr(values, "dtype", None), pd.ArrowDtype):
+        return _keeping_integers(pd.Series(values).array.__arrow_array__())  # type: ignore[attr-defined]
+    return values
+
+
+def _row_names(index: "pd.Index[Any]") -> RObject:
+    """R's rows have only distinct text or integers for names. Another index is left behind."""
+    if index.equals(pd.RangeIndex(len(index))) or not index.is_unique:
+        return null()
+    if index.inferred_type == "string" and not index.hasnans:
+        return texts(index.tolist())
+    return texts([str(label) for label in index]) if index.dtype.kind in "iu" else null()
+
+
+def frame(source: Source, row_names: RObject) -> RObject:
+    """A table as a data.frame, which has no column names if the table has none."""
+    names = source.names or [f"x{j + 1}" for j in range(source.width)]
+    columns = [column(source.column(j), f'column "{name}"') for j, name in enumerate(names)]
+    shape = integers([source.rows])
+    return call("make_frame", r_list(columns), texts(source.names), shape, row_names)
+
+
+def _is_cell(value: object) -> bool:
+    return value is None or value is pd.NA or isinstance(value, _CELLS)
+
+
+def _is_table(value: object) -> bool:
+    if isinstance(value, np.ndarray):
+        return bool(value.dtype.names)
+    foreign = library_of(value) in ("polars", "pyarrow") and len(getattr(value, "shape", ())) == 2
+    return foreign or isinstance(value, pd.DataFrame)
+
+
+def _cells(values: list[Any], subject: str) -> RObject:
+    if values and all(isinstance(value, float) for value in values):
+        return doubles(values)
+    return column(np.fromiter(values, dtype=object, count=len(values)), subject)
+
+
+def convert(value: Any, subject: str) -> RObject:
+    """`to_r`, giving one of rpy2's low-level objects."""
+    from ._models import model_to_r
+
+    if value is None:
+        return null()
+    if isinstance(value, rinterface().Sexp):
+        return value
+    if isinstance(value, Model):
+        return model_to_r(value)
+    if isinstance(value, bytes | bytearray):
+        return raw(bytes(value))
+    if isinstance(value, os.PathLike):
+        return texts([os.fsdecode(value)])
+    if _is_cell(value):
+        return _cells([value], subject)
+    if isinstance(value, Mapping):
+        items = [convert(item, f"{subject}[{key!r}]") for key, item in value.items()]
+        return call("names<-", r_list(items), texts([label_text(key) for key in value]))
+    if isinstance(value, list | tuple | range):
+        if all(map(_is_cell, value)):
+            return _cells(list(value), subject)
+        return r_list([convert(item, subject) for item in value])
+    if _is_table(value):
+        named = isinstance(value, pd.DataFrame)
+        return frame(open_table(value), _row_names(value.index) if named else null())
+    if isinstance(value, np.ndarray):
+        array = as_array(value)
+        vector = column(array.ravel(order="F"), subject)
+        return call("dim<-", vector, integers(array.shape)) if array.ndim > 1 else vector
+    if isinstance(value, pd.Series):
+        return call("names<-", column(value, subject), _row_names(value.index))
+    foreign = library_of(value) in ("polars", "pyarrow") and hasattr(value, "__len__")
+    if foreign or isinstance(value, pd.Index | pd.api.extensions.ExtensionArray):
+        return column(value, subject)
+    raise TypeError(f"{subject} is a {type(value).__name__}, which has no counterpart in R")
