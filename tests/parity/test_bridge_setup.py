@@ -145,9 +145,9 @@ print(r.run("format(day)", day=day)[0], r.run("day", day=day)[0])
 def test_ctrl_c_stops_r_and_leaves_it_usable(python):
     code = """
 try:
-    r.run('tools::pskill(Sys.getpid(), tools::SIGINT); for (i in 1:1e9) i; stop("not stopped")')
+    r.run('tools::pskill(Sys.getpid(), tools::SIGINT); for (i in 1:1e7) i; finished <<- TRUE')
 except KeyboardInterrupt:
-    print("stopped", r.run("answer()")[0])
+    print("stopped", r.run('exists("finished")')[0])
 """
     result = python(code)
-    assert result.stdout == "stopped first\n", result.stderr
+    assert result.stdout == "stopped False\n", result.stderr

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ._session import RObject, call, read_array, read_raw, read_texts, rinterface
+from ._session import RObject, call, null, read_array, read_raw, read_texts, rinterface
 from ._to_r import NA_INTEGER, NAIVE_ZONE
 
 
@@ -80,11 +80,11 @@ def from_r(value: RObject) -> Any:
 
     if not isinstance(value, rinterface().Sexp):
         raise TypeError(f"from_r needs an object of rpy2's, but got a {type(value).__name__}")
+    if isinstance(value, type(null())):
+        return None
     kinds, values, detail, names, dimensions, row_names = call("describe", value)
     kind, names = read_texts(kinds)[0], read_texts(names)
     shape = read_array(dimensions, np.intc).tolist()
-    if kind == "NULL":
-        return None
     if kind == "other":
         return wrapped(value)
     if kind == "model":

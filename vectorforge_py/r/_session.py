@@ -5,8 +5,11 @@ Only rpy2's low-level interface is used here, so the converters that a user has 
 
 import os
 import shutil
+import signal
+import threading
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -59,9 +62,29 @@ def _functions() -> RObject:
     return scope
 
 
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """Hands Ctrl-C to R. Python's handler would raise inside a callback, where that is ignored."""
+    on_main_thread = threading.current_thread() is threading.main_thread()
+    if not on_main_thread or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+    native = rinterface().openrlib.rlib
+    signal.signal(signal.SIGINT, lambda *_: setattr(native, "R_interrupts_pending", 1))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        if native.R_interrupts_pending:  # R finished before it looked
+            native.R_interrupts_pending = 0
+            raise KeyboardInterrupt
+
+
 def call(function: str, *arguments: RObject) -> RObject:
     """Calls a function of bridge.R or of base R. Its errors and warnings become Python's."""
-    outcome, value, notes = _functions()["guarded"](texts([function]), r_list(arguments))
+    guarded, given = _functions()["guarded"], r_list(arguments)
+    with _interruptible():
+        outcome, value, notes = guarded(function, given)
     for note in read_texts(notes):
         warnings.warn(note, RuntimeWarning, stacklevel=3)
     if outcome[0] == "interrupt":
@@ -113,6 +136,8 @@ def read_raw(vector: RObject) -> bytes:
 
 def read_texts(vector: RObject) -> list[str]:
     """A character vector that has no missing value. NULL is an empty one."""
+    if vector is null() or not len(vector):
+        return []
     try:
         return read_raw(_functions()["encode_text"](vector)).decode().split("\0")[:-1]
     except UnicodeDecodeError as error:

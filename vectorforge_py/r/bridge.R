@@ -130,12 +130,10 @@ vector_parts <- function(x) {
 
 # What from_r needs: the three parts above, then names, dimensions and row names.
 describe <- function(x) {
-  if (is.null(x) || is_model(x)) {
-    list(if (is.null(x)) "NULL" else "model", NULL, NULL, NULL, integer(), NULL)
+  if (is_model(x)) {
+    list("model", NULL, NULL, NULL, integer(), NULL)
   } else if (is.data.frame(x)) {
-    columns <- lapply(flat_columns(x), function(column) {
-      if (is.list(column) && !inherits(column, "POSIXlt")) unname(column) else `names<-`(column, NULL)
-    })
+    columns <- lapply(flat_columns(x), `names<-`, NULL)
     row_names <- if (.row_names_info(x) > 0) row.names(x)
     list("frame", unname(columns), NULL, names(columns), nrow(x), row_names)
   } else if (is.list(x) && !inherits(x, "POSIXlt")) {
