@@ -36,7 +36,16 @@ set_fields <- function(model, values) {
 
 # For `initialize`: makes the arguments in its `frame` the fields of an unfitted model.
 initialize_model <- function(model, frame) {
+  detach_definition(as.environment(model))
   set_fields(model, c(as.list(frame), list(state = NULL)))
+}
+
+# R keeps the definition of the class in each object, where it would add 800 kB to every serialized
+# model. This looks it up instead.
+detach_definition <- function(object) {
+  look_up <- eval(quote(function(value) methods::getClass(class(.self))), object)
+  rm(".refClassDef", envir = object)
+  makeActiveBinding(".refClassDef", look_up, object)
 }
 
 model_parameters <- function(model) {

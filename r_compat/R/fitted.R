@@ -6,7 +6,8 @@
 
 new_fitted <- function(core, classes = NULL) {
   facts <- inspect(core, "describe")
-  list(core = core, facts = facts, classes = if (is.null(classes)) stored_labels(facts) else classes)
+  if (is.null(classes)) classes <- stored_labels(facts)
+  list(core = core, facts = facts, classes = classes)
 }
 
 # The answer to one of the questions in the core's inspection.hpp, as a named list.

@@ -63,6 +63,16 @@ own_labels <- function(labels, rows) {
   if (is.character(picked)) as_utf8(as.vector(picked), "y") else unname(picked)
 }
 
+# Compares labels by what they read as, whatever their types, levels and encodings.
+same_labels <- function(a, b) {
+  spell <- function(labels) {
+    if (inherits(labels, "integer64")) labels <- read_column(labels, "y")
+    distinct <- unique(labels)
+    as_utf8(label_text(distinct), "y")[match(unclass(labels), unclass(distinct))]
+  }
+  spell(a) == spell(b)
+}
+
 # The classes of a model file, which knows only numbers, booleans and text. With a `prototype`,
 # which is a factor or a plain vector of any length, they take on its type and levels.
 stored_labels <- function(facts, prototype = NULL) {
@@ -76,7 +86,7 @@ stored_labels <- function(facts, prototype = NULL) {
   } else {
     suppressWarnings(as.vector(labels, typeof(prototype)))
   }
-  if (!identical(label_text(labels), as_utf8(label_text(typed), "y"))) {
+  if (!all(same_labels(labels, typed))) {
     refuse("the model's classes are not all values of the type or levels that were given")
   }
   typed

@@ -37,6 +37,7 @@ label_text <- function(labels) {
   if (!is.numeric(labels)) {
     return(as.character(labels))
   }
-  numbers <- as.double(read_column(labels, "y"))
-  sprintf(c("%.15g", "%.0f")[1 + (numbers == floor(numbers))], numbers)
+  numbers <- as.double(read_column(labels, "y")) + 0 # -0 becomes 0
+  whole <- which(numbers == floor(numbers))
+  replace(sprintf("%.15g", numbers), whole, sprintf("%.0f", numbers[whole]))
 }

@@ -72,7 +72,7 @@ score_trees <- function(model, X, y, sample_weight) {
   check_scored(length(predicted), y, weights)
   average <- function(values) stats::weighted.mean(values, as.double(weights))
   if (length(model$classes)) {
-    return(average(as_utf8(label_text(y), "y") == as_utf8(label_text(predicted), "y")))
+    return(average(same_labels(y, predicted)))
   }
   y <- read_column(y, "y")
   if (is.list(y)) refuse("y must hold numbers, since the model was fitted for regression")

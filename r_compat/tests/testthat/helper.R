@@ -27,8 +27,3 @@ mixed_table <- function(rows = 300) {
     table$flag %in% TRUE + (table$day > as.Date("2020-07-01")) + 2 * is.na(table$count)
   table
 }
-
-# Rows get the same number when they are in the same group, whatever the groups are called.
-partition <- function(groups) {
-  match(groups, unique(groups))
-}

@@ -33,6 +33,9 @@ test_that("Ctrl-C ends a fit, and leaves the previous model", {
 })
 
 test_that("the compiled code protects what it allocates", {
+  # The byte compiler would otherwise run under torture too, for minutes.
+  level <- compiler::enableJIT(0)
+  withr::defer(compiler::enableJIT(level))
   ask <- function(entry, ...) {
     arguments <- list(entry, ...)
     gctorture(TRUE)
@@ -50,5 +53,5 @@ test_that("the compiled code protects what it allocates", {
   expect_identical(ask(core_inspect, core, "describe", list()), tree$state$facts)
   expect_identical(ask(core_prune, core, list(alpha = 0))$bytes, core$bytes)
   expect_identical(ask(core_code_text, as.character(1:2)), list(values = 1:2, levels = c("1", "2")))
-  expect_error(ask(core_locate, core, character(), 2), "X has 2 columns")
+  expect_identical(ask(core_locate, core, character(), 1), 1)
 })

@@ -5,7 +5,7 @@ unmarked <- vapply(utf8, function(text) rawToChar(charToRaw(text)), "", USE.NAME
 # The text is the column, its name and the labels.
 fit_on <- function(text, as_column = identity) {
   frame <- stats::setNames(data.frame(as_column(text)), text[[1]])
-  fit_tree(frame, text, class_weight = stats::setNames(2, text[[3]]))
+  DecisionTree$new(class_weight = stats::setNames(2, text[[3]]))$fit(frame, text)
 }
 
 test_that("the encoding and the locale change nothing", {
@@ -23,11 +23,12 @@ test_that("the encoding and the locale change nothing", {
 })
 
 test_that("a process under LC_ALL=C gives the same model, from a formula too", {
-  stored <- callr::r(function(text) {
+  stored <- callr::r(function(bytes) {
+    text <- vapply(bytes, rawToChar, "")
     frame <- stats::setNames(data.frame(text, y = 1:4), c(text[[1]], "y"))
     formula <- stats::as.formula(call("~", quote(y), as.name(text[[1]])))
     vectorforge::DecisionTree$new()$fit(formula, frame)$to_bytes()
-  }, list(unmarked), env = c(callr::rcmd_safe_env(), LC_ALL = "C"))
+  }, list(lapply(utf8, charToRaw)), env = c(callr::rcmd_safe_env(), LC_ALL = "C"))
   expect_identical(stored, bytes_of(stats::setNames(data.frame(utf8), utf8[[1]]), 1:4))
 })
 
