@@ -8,11 +8,12 @@ RUN := scripts/run $(ROUTE)
 PIP := $(RUN) python -m pip install --quiet
 JOBS := $(shell getconf _NPROCESSORS_ONLN)
 
-# Directories are listed too, so that deleting a file counts as a change.
+# Source directories are listed too, so that deleting a file counts as a change.
 CORE := $(shell find cpp/core)
 R_PACKAGE := $(shell find r_compat/DESCRIPTION r_compat/NAMESPACE r_compat/R r_compat/man) \
 	$(wildcard r_compat/src/*.?pp r_compat/src/Makevars*)
-PYTHON_PACKAGE := $(shell find CMakeLists.txt cpp/python vectorforge_py -name __pycache__ -prune -o -print)
+PYTHON_PACKAGE := CMakeLists.txt $(shell find cpp/python) \
+	$(shell find vectorforge_py -type f ! -name '*.pyc')
 
 .PHONY: demo test lint bench setup
 demo: setup
@@ -26,8 +27,8 @@ lint: setup
 	$(RUN) ruff check
 	$(RUN) ruff format --check
 	$(RUN) mypy
-	git ls-files '*.cpp' '*.hpp' ':!r_compat/src/cpp11.cpp' | xargs $(RUN) clang-format --dry-run --Werror
-	$(RUN) Rscript scripts/lint.R $$(git ls-files '*.R' ':!r_compat/R/cpp11.R')
+	git ls-files '*.cpp' '*.hpp' | xargs $(RUN) clang-format --dry-run --Werror
+	$(RUN) Rscript scripts/lint.R $$(git ls-files '*.R')
 
 bench: setup $(ENV)/bench.done
 	$(RUN) python -m benchmarks $(ARGS)

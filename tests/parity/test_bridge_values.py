@@ -117,6 +117,12 @@ def test_arrays_keep_their_shape_and_type(array):
     np.testing.assert_array_equal(r.from_r(r.to_r(array)), array, strict=True)
 
 
+@pytest.mark.parametrize("index", [[0, 1, 2], [1, 2, 3], [7, -1, 0], ["a", "ä", "c"]])
+def test_an_index_crosses_as_row_names(index):
+    table = pd.DataFrame({"x": [1.0, 2.0, 3.0]}, index=index)
+    pd.testing.assert_frame_equal(r.from_r(r.to_r(table)), table)
+
+
 def test_values_that_only_r_makes():
     assert r.run('bit64::as.integer64("9007199254740993")').tolist() == [2**53 + 1]
     assert r.run(r'iconv("\u00e4", "UTF-8", "latin1")').tolist() == ["ä"]

@@ -56,7 +56,7 @@ def _vector(kind: str, values: RObject, detail: list[str]) -> Any:
     return pd.Categorical.from_codes(codes, pd.Index(detail), ordered=kind == "ordered")
 
 
-def _frame(columns: list[Any], names: list[str], rows: int, row_names: list[str]) -> pd.DataFrame:
+def _frame(columns: list[Any], names: list[str], rows: int, row_names: RObject) -> pd.DataFrame:
     cells = {
         j: np.fromiter(values, dtype=object, count=rows) if isinstance(values, list) else values
         for j, values in enumerate(columns)
@@ -64,8 +64,8 @@ def _frame(columns: list[Any], names: list[str], rows: int, row_names: list[str]
     table = pd.DataFrame(cells, index=pd.RangeIndex(rows))
     if names:
         table.columns = pd.Index(names)
-    if row_names:
-        table.index = pd.Index(row_names)
+    if (labels := from_r(row_names)) is not None:
+        table.index = pd.Index(labels)
     return table
 
 
@@ -94,7 +94,7 @@ def from_r(value: RObject) -> Any:
     if kind in ("list", "frame"):
         items = [from_r(item) for item in values]
         if kind == "frame":
-            return _frame(items, names, shape[0], read_texts(row_names))
+            return _frame(items, names, shape[0], row_names)
         keyed = names and all(names) and len(set(names)) == len(names)
         return dict(zip(names, items, strict=True)) if keyed else items
 
@@ -104,6 +104,6 @@ def from_r(value: RObject) -> Any:
     if len(shape) == 2 and names:
         rows = shape[0]
         columns = [vector[j * rows : (j + 1) * rows] for j in range(shape[1])]
-        return _frame(columns, names, rows, read_texts(row_names))
+        return _frame(columns, names, rows, row_names)
     plain = vector if isinstance(vector, np.ndarray) else vector.to_numpy(object, na_value=None)
     return plain.reshape(shape, order="F")

@@ -44,7 +44,7 @@ def _with_prototype(state: Fitted, prototype: Any) -> Fitted:
         if state.classes.dtype == bool:
             levels = pd.Index(levels == "TRUE")
         elif state.classes.dtype != object:
-            levels = pd.Index(pd.to_numeric(levels))
+            levels = pd.Index(pd.to_numeric(levels.to_numpy(object)))
         return replace(state, declared=pd.CategoricalDtype(levels, prototype.ordered))
     if state.facts["class_kind"][0] == "number":
         return replace(state, classes=state.classes.astype(prototype.dtype))
@@ -129,7 +129,8 @@ def fit(model: AnyModel, X: Any, y: Any = None, sample_weight: Any = None) -> An
         read, kind = read_labels(labels, mode == "classification")
         # A factor's levels are text, so categories that are numbers or booleans go as those.
         if kind == "text":
-            arguments["y"] = column(pd.Categorical.from_codes(read.values, [*read.levels]), "y")
+            factor = pd.Categorical.from_codes(read.values, pd.Index(list(read.levels)))
+            arguments["y"] = column(factor, "y")
         else:
             numbers = column(read.values, "y")
             arguments["y"] = call("as.logical", numbers) if kind == "boolean" else numbers
@@ -144,5 +145,6 @@ def fit(model: AnyModel, X: Any, y: Any = None, sample_weight: Any = None) -> An
         fitted._fitted = _with_own_labels(state, labels)
     result: AnyModel = clone(model)
     parameters = model.get_params(deep=False)
-    vars(result).update({k: v for k, v in vars(fitted).items() if k not in parameters})
+    for name in vars(fitted).keys() - parameters.keys():
+        setattr(result, name, getattr(fitted, name))
     return result

@@ -62,7 +62,7 @@ def _factor(series: "pd.Series[Any]", subject: str) -> RObject:
     if len(set(levels)) < len(levels):
         raise ValueError(f"{subject} has different categories that read the same as text")
     codes = _positions(series.cat.codes.to_numpy())
-    return call("make_factor", codes, texts(levels), integers([series.cat.ordered]))
+    return call("make_factor", codes, texts(levels), integers([bool(series.cat.ordered)]))
 
 
 def _objects(series: "pd.Series[Any]", subject: str) -> RObject:
@@ -130,7 +130,10 @@ def _row_names(index: "pd.Index[Any]") -> RObject:
         return null()
     if index.inferred_type == "string" and not index.hasnans:
         return texts(index.tolist())
-    return texts([str(label) for label in index]) if index.dtype.kind in "iu" else null()
+    if index.dtype.kind not in "iu" or index.hasnans:
+        return null()
+    fits = bool(np.all(np.abs(index.to_numpy(np.float64)) < -NA_INTEGER))
+    return integers(index.to_numpy(np.intc)) if fits else texts([str(label) for label in index])
 
 
 def frame(source: Source, row_names: RObject) -> RObject:

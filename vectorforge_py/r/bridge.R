@@ -134,12 +134,12 @@ describe <- function(x) {
     list("model", NULL, NULL, NULL, integer(), NULL)
   } else if (is.data.frame(x)) {
     columns <- lapply(flat_columns(x), `names<-`, NULL)
-    row_names <- if (.row_names_info(x) > 0) row.names(x)
+    row_names <- if (.row_names_info(x) > 0) attr(x, "row.names")
     list("frame", unname(columns), NULL, names(columns), nrow(x), row_names)
   } else if (is.list(x) && !inherits(x, "POSIXlt")) {
     list("list", as.list(unclass(x)), NULL, names(x), integer(), NULL)
   } else if (is.matrix(x)) {
-    c(vector_parts(x), list(colnames(x), dim(x), rownames(x)))
+    c(vector_parts(x), list(colnames(x), dim(x), unname(rownames(x))))
   } else if (is.atomic(x) || inherits(x, "POSIXlt")) {
     c(vector_parts(x), list(names(x), as.integer(dim(x)), NULL))
   } else {
