@@ -106,9 +106,10 @@ def _seconds(series: "pd.Series[Any]") -> NDArray[np.float64]:
     if isinstance(series.dtype, pd.DatetimeTZDtype):
         series = series.dt.tz_convert(None)
     array = series.to_numpy()
-    per_second = np.timedelta64(1, "s") // np.timedelta64(1, np.datetime_data(array.dtype)[0])
+    per_second = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}[np.datetime_data(array.dtype)[0]]
     whole, part = np.divmod(array.view(np.int64), per_second)
-    return np.where(np.isnat(array), np.nan, whole + part / per_second)
+    seconds: NDArray[np.float64] = whole + part / per_second
+    return np.where(np.isnat(array), np.nan, seconds)
 
 
 def _from_cells(series: "pd.Series[Any]", subject: str) -> Column:

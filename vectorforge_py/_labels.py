@@ -19,7 +19,7 @@ from ._columns import (
 from ._table import Locate, Table, as_array, open_table, read_table
 
 LabelKind = Literal["number", "boolean", "text", "nominal"]
-Vector = NDArray[Any] | pd.Series  # type: ignore[type-arg]
+Vector = NDArray[Any] | pd.Series
 
 
 class Examples(NamedTuple):
@@ -64,19 +64,23 @@ def read_labels(labels: Vector, as_classes: bool) -> tuple[Column, LabelKind]:
     """Converts y. `as_classes` says that even numbers are labels."""
     dtype = labels.dtype
     if dtype.kind in "fiubc":
-        if as_classes and dtype.kind in "iu" and dtype.itemsize == 8:
+        if as_classes and dtype.kind in "iu":
             _refuse_inexact(labels if isinstance(labels, np.ndarray) else labels.dropna())
         plain = isinstance(labels, np.ndarray) and dtype.kind != "c"
         column = Column(as_floats(np.asarray(labels))) if plain else read_column(labels, "y")
         return column, "boolean" if dtype.kind == "b" else "number"
 
     codes, cells, family = distinct_cells(as_series(labels), "y")
+    declared = isinstance(dtype, pd.CategoricalDtype)
+    if family in ("dates", "durations") and not (as_classes or declared):
+        raise ValueError(
+            f'y holds {family}; convert it to numbers, or give mode="classification" for classes'
+        )
     if family != "numbers":
         texts = [label_text(cell) for cell in cells]
         if len(set(texts)) < len(texts):
             raise ValueError("y has different labels that read the same as text; rename them")
         return Column(codes, "category", texts), "text"
-    declared = isinstance(dtype, pd.CategoricalDtype)
     if as_classes or declared:
         _refuse_inexact([cell for cell in cells if isinstance(cell, int)])
     numbers = cell_numbers(cells, "y")

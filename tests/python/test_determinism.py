@@ -113,3 +113,16 @@ def test_the_settings_are_read_at_every_fit(monkeypatch):
             patch.setenv(name, "other")
             with pytest.raises(ValueError, match=name):
                 vf.DecisionTree().fit(*tables.iris())
+
+
+@every_model
+@pytest.mark.parametrize("criterion", ["gini", "squared_error"])
+def test_a_prediction_does_not_depend_on_its_batch(make, criterion):
+    rng = np.random.default_rng(4)
+    X = random_table(rng, 5000)
+    y = random_target(rng, X, criterion)
+    model = make(max_depth=14, mode=mode_for(criterion)).fit(X[:2000], y[:2000])
+    predict = model.predict_proba if criterion == "gini" else model.predict
+    whole = predict(X)
+    for size in (1, 2, 7, 8, 9, 31, 64, 65, 257, 1025):
+        np.testing.assert_array_equal(predict(X[-size:]), whole[-size:])

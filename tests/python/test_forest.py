@@ -149,12 +149,22 @@ def test_quantiles_are_those_of_the_rows_that_share_a_leaf():
         assert_array_equal(model.predict_quantiles(X[200:], levels), expected)
 
 
-def test_intervals_cover_held_out_rows():
+def test_intervals_cover_held_out_rows_at_every_level_of_noise():
+    rng = np.random.default_rng(0)
+    X = rng.random((8000, 3))
+    y = X[:, 0] + (4 + rng.normal(size=8000)) * np.where(X[:, 1] > 0.5, 5, 1)
+    forest = regressor(50, None, min_samples_leaf=30, keep_targets=True).fit(X[:4000], y[:4000])
+    low, high = forest.predict_quantiles(X[4000:], [0.05, 0.95]).T
+    covered = pd.Series((low <= y[4000:]) & (y[4000:] <= high))
+    assert_allclose(covered.groupby(X[4000:, 1] > 0.5).mean(), [0.9, 0.9], atol=0.03)
+
+
+def test_intervals_on_a_real_table_are_narrow_and_cover_enough():
     X_train, X_test, y_train, y_test = tables.held_out(*tables.air_time())
     forest = regressor(100, None, min_samples_leaf=10, keep_targets=True).fit(X_train, y_train)
     low, high = forest.predict_quantiles(X_test, [0.05, 0.95]).T
-    assert y_test.between(low, high).mean() == pytest.approx(0.9, abs=0.04)
-    assert np.mean(high - low) < y_test.std() / 2
+    assert y_test.between(low, high).mean() >= 0.9
+    assert np.mean(high - low) < np.ptp(y_test.quantile([0.05, 0.95])) / 4
 
 
 def test_results_that_were_not_asked_for():

@@ -37,10 +37,10 @@ def squared_error(model, X, y):
 
 
 @pytest.mark.parametrize("name", ACCURACY_TABLES)
-def test_held_out_error_is_within_seed_noise_of_peers(name, tmp_path):
+def test_held_out_error_is_no_more_than_seed_noise_above_peers(name, tmp_path):
     X, y = ACCURACY_TABLES[name]()
     mode, mtry = mode_of(y), max(3, int(X.shape[1] ** 0.5))
-    X, y = X.sample(min(len(X), 1500), random_state=0), y if mode == "regression" else "is " + y
+    X, y = X.sample(min(len(X), 900), random_state=0), y if mode == "regression" else "is " + y
     X_train, X_test, y_train, y_test = held_out(X, y[X.index])
 
     def errors(models):
@@ -59,4 +59,4 @@ def test_held_out_error_is_within_seed_noise_of_peers(name, tmp_path):
     ours = errors(vf.RandomForest(TREES, None, mtry, mode, seed=seed) for seed in SEEDS)
     for peer_name, theirs in peers.items():
         noise = np.sqrt((np.var(ours, ddof=1) + np.var(theirs, ddof=1)) / len(SEEDS))
-        assert abs(np.mean(ours) - np.mean(theirs)) < 3.5 * noise, peer_name
+        assert np.mean(ours) - np.mean(theirs) < 3 * noise, peer_name

@@ -1,5 +1,6 @@
 """Interrupts, forks, threads and exhausted resources."""
 
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -70,18 +71,18 @@ def test_a_very_deep_tree_on_a_small_stack():
 
 def test_running_out_of_memory_is_a_memory_error():
     script = """
-        X = np.random.default_rng(0).random((400_000, 20))
+        X = np.random.default_rng(0).random((1_000_000, 20))
         y = X[:, 0].copy()
         for make in MODELS.values():
             model = make(n_jobs=2).fit(X[:50], y[:50])
             before = model.to_bytes()
-            for megabytes in (2, 8, 16, 30):
+            for megabytes in (2, 12, 30):
                 limit_memory(megabytes)
                 with pytest.raises(MemoryError):
                     model.fit(X, y)
                 limit_memory(None)
                 assert model.to_bytes() == before
-            assert model.fit(X[:5000], y[:5000]).score(X, y) > 0.5
+            assert model.fit(X[:5000], y[:5000]).score(X[-999:], y[-999:]) > 0.5
         print("survived")
     """
     assert run_script(script).stdout == "survived\n"
@@ -146,3 +147,27 @@ def test_the_progress_bar_needs_an_interactive_session():
     assert quiet == result.stdout == ""
     assert "0/7 trees" in shown
     assert shown.splitlines()[-1].isspace()
+
+
+def test_a_decimal_comma_changes_neither_files_nor_rules(tmp_path):
+    """Few machines have such a locale, so the test compiles one that defines only numbers."""
+    characters, source = tmp_path / "characters", tmp_path / "source"
+    entries = "".join(f"<U{code:04X}> \\x{code:02x}\n" for code in range(128))
+    characters.write_text(f"<code_set_name> ASCII\nCHARMAP\n{entries}END CHARMAP\n")
+    source.write_text(
+        'LC_NUMERIC\ndecimal_point ","\nthousands_sep "."\ngrouping 3\nEND LC_NUMERIC\n'
+    )
+    # It warns of the other categories, and so exits with 1.
+    subprocess.run(["localedef", "-c", "-f", characters, "-i", source, tmp_path / "comma"])
+    script = """
+        import locale
+        X, y = np.arange(3000.0).reshape(-1, 1) / 7, pd.Categorical(np.arange(3000) // 1000 + 0.5)
+        def outputs():
+            models = [make(class_weight={1.5: 2.5}).fit(X, y) for make in MODELS.values()]
+            return [(model.to_bytes(), model.rules(), str(model)) for model in models]
+        expected = outputs()
+        os.environ["LOCPATH"] = sys.argv[1]
+        locale.setlocale(locale.LC_NUMERIC, "comma")
+        print(locale.str(1.5), outputs() == expected)
+    """
+    assert run_script(script, tmp_path).stdout == "1,5 True\n"

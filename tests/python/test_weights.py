@@ -1,6 +1,9 @@
 """Weights of rows and of classes."""
 
+from types import MappingProxyType
+
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from pandas.testing import assert_frame_equal
@@ -102,3 +105,12 @@ def test_class_weights_are_row_weights(make):
 def test_balanced_classes_ignore_rows_without_weight():
     tree = vf.DecisionTree(class_weight="balanced").fit([[0]] * 4, list("aaab"), [1, 0, 0, 1])
     assert_allclose(tree.predict_proba([[0]]), [[0.5, 0.5]])
+
+
+@pytest.mark.parametrize("labels", [[False, True], [1.0, 10.0], ["a", "b"]], ids=str)
+@pytest.mark.parametrize("mapping", [dict, MappingProxyType, pd.Series])
+def test_class_weights_are_matched_by_label(labels, mapping):
+    tree = vf.DecisionTree(
+        mode="classification", class_weight=mapping({labels[1]: 3, labels[0]: 1})
+    )
+    assert tree.fit([[0], [0]], labels).predict_proba([[0]]).tolist() == [[0.25, 0.75]]

@@ -24,7 +24,8 @@ def _draws(state, bounds):
 def folds(rows, seed):
     """The rows that each of ten folds holds out."""
     order, bounds = list(range(rows)), range(rows, 1, -1)
-    for bound, drawn in zip(bounds, _draws(_derive(seed, _FOLDS), bounds), strict=True):
+    state = _derive(_derive(seed, _TREE), _FOLDS)
+    for bound, drawn in zip(bounds, _draws(state, bounds), strict=True):
         order[bound - 1], order[drawn] = order[drawn], order[bound - 1]
     return [order[rows * fold // 10 : rows * (fold + 1) // 10] for fold in range(10)]
 
