@@ -39,8 +39,8 @@ def _is_interactive() -> bool:
 class TreeModel(Model):
     """The methods of every tree model.
 
-    X may be a numpy array, nested lists, or a pandas, polars or Arrow table, with numbers, booleans,
-    dates, text, categories and missing values. Named columns are matched by name at prediction.
+    X may be a numpy array, nested lists, or a pandas, polars or Arrow table. It may hold numbers,
+    booleans, dates, text, categories and missing values. Named columns are matched by name.
     """
 
     _type: ClassVar[str]
@@ -58,7 +58,7 @@ class TreeModel(Model):
         return self._fit(read_examples(X, y, sample_weight, self.mode == "classification"))
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """A number for each row, or a class in y's own type. A tied vote goes to the first class."""
+        """A number for each row, or a class in y's own type. A tie goes to the first class."""
         return self._state.predict(X, self.n_jobs)
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
@@ -66,7 +66,7 @@ class TreeModel(Model):
         return self._state.query("probability", X, self.n_jobs)
 
     def apply(self, X: Any) -> NDArray[np.intp]:
-        """The `node` of `splits()` that each row ends in. An ensemble has a column for each tree."""
+        """The `node` of `splits()` that each row ends in. Ensembles have a column a tree."""
         leaves = self._state.query("leaf", X, self.n_jobs).astype(np.intp)
         return leaves[:, 0] if self._type == "DecisionTree" else leaves
 
@@ -89,7 +89,7 @@ class TreeModel(Model):
         return str(self._state.core.inspect("rules", max_depth=max_depth, tree=tree)["text"][0])
 
     def plot(self, *, max_depth: int | None = 5, tree: int = 0, ax: "Axes | None" = None) -> "Axes":
-        """Draws one tree down to `max_depth`, in `ax` or in a new figure. Needs the `plot` extra."""
+        """Draws one tree down to `max_depth`, in `ax` or a new figure. Needs the `plot` extra."""
         from .plot_tree import plot_tree
 
         return plot_tree(self._state.core.inspect("diagram", max_depth=max_depth, tree=tree), ax)
@@ -134,7 +134,7 @@ class TreeModel(Model):
     @property
     def feature_importances_(self) -> NDArray[np.float64]:
         """`importance()` as an array."""
-        return self.importance().to_numpy(copy=True)
+        return np.array(self.importance(), dtype=np.float64)
 
     def __str__(self) -> str:
         if not self.__sklearn_is_fitted__():

@@ -74,8 +74,11 @@ PYBIND11_MODULE(_core, module) {
            [](const Model& model, const py::kwargs& arguments) {
              return prune_model(model, to_record(arguments));
            })
+      .def("tree", member_tree)
       .def("first_difference", first_difference)
-      .def(py::pickle(&to_bytes, [](const py::bytes& bytes) { return from_bytes(bytes); }));
+      .def("__reduce__", [](const Model& model) {
+        return py::make_tuple(py::type::of<Model>(), py::make_tuple(to_bytes(model)));
+      });
 
   module.def("fit", fit);
   module.def("stored_type", stored_type);

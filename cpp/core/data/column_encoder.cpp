@@ -37,7 +37,7 @@ bool repeats_itself(const Numbers& sample) {
 
 }  // namespace
 
-Dictionary::Slot& Dictionary::probe(u64 bits) {
+inline Dictionary::Slot& Dictionary::probe(u64 bits) {
   size_t i = ((bits ^ bits >> 32) * 0x9e3779b97f4a7c15) >> shift_;
   while (slots_[i].bits != bits && slots_[i].id != 0) i = (i + 1) & (slots_.size() - 1);
   return slots_[i];
@@ -78,7 +78,7 @@ std::vector<u32> Dictionary::ranks() const {
 SortKey::SortKey(Numbers sample, size_t rows) {
   // Enough bits to make equal keys rare, in two radix passes where that is possible.
   const int row_bits = bit_width(rows);
-  bits_ = row_bits <= 14 ? 2 * std::clamp(row_bits, 7, 11) : std::min(32, row_bits + 12);
+  bits_ = row_bits <= 14 ? 2 * std::clamp(row_bits, 7, 11) : std::min(32, row_bits + 10);
   if (!sample.empty()) centre_ = sample[sample.size() / 2];
   for (double& value : sample) value = std::fabs(value - centre_);
   std::sort(sample.begin(), sample.end());

@@ -23,7 +23,7 @@ RankMatrix::RankMatrix(const Table& table, Team& team)
   // Each block of rows is column-major while it is encoded, which avoids a second matrix.
   encode_columns(table, team);
   transpose_blocks(tiles, team);
-  for (const Placement& column : columns_) highest_ = std::max(highest_, column.highest);
+  for (const auto& column : columns_) highest_ = std::max(highest_, column.highest);
 }
 
 void RankMatrix::encode_columns(const Table& table, Team& team) {
@@ -71,10 +71,31 @@ void RankMatrix::transpose_blocks(size_t tiles, Team& team) {
   });
 }
 
-void RankMatrix::gather(size_t feature, Span<const u32> rows, u32* out) const {
-  const u32* column = data() + offset(feature);
+RankView RankMatrix::view() const {
+  RankView view;
+  view.data_ = ranks_.data(), view.columns_ = columns_.data();
+  view.stride_ = stride_, view.highest_ = highest_;
+  return view;
+}
+
+RankView RankView::renumber(Span<const u32> rows, Buffer<u32>& copy) const {
+  constexpr size_t kAhead = 16, kChunk = 4;
   const size_t stride = stride_;
-  for (size_t i = 0; i < rows.size; ++i) out[i] = column[rows[i] * stride];
+  u32* out = copy.reserve(rows.size * stride + kLanes);
+  std::fill_n(out + rows.size * stride, kLanes, 0u);
+  for (size_t i = 0; i < rows.size; ++i) {
+    const u32* ahead = data_ + rows[std::min(i + kAhead, rows.size - 1)] * stride;
+    for (size_t j = 0; j < stride; j += 16) __builtin_prefetch(ahead + j);
+    __builtin_prefetch(ahead + stride - 1);
+    // A last chunk that runs over is overwritten by the next row.
+    const u32* row = data_ + rows[i] * stride;
+    for (size_t j = 0; j < stride; j += kChunk) {
+      std::memcpy(out + i * stride + j, row + j, kChunk * sizeof(u32));
+    }
+  }
+  RankView view = *this;
+  view.data_ = out, view.is_cached_ = true;
+  return view;
 }
 
 }  // namespace vectorforge

@@ -6,6 +6,47 @@
 
 namespace vectorforge {
 
+// Where the ranks of a table's rows lie.
+class RankView {
+ public:
+  struct Placement {
+    size_t offset;
+    u32 highest;
+  };
+
+  const u32* data() const { return data_; }
+  size_t stride() const { return stride_; }
+  size_t offset(size_t feature) const { return columns_[feature].offset; }
+  u32 highest(size_t feature) const { return columns_[feature].highest; }
+  u32 highest() const { return highest_; }
+
+  // Calls visit(i, rank) with one feature's rank in each of the rows.
+  template <class Visit>
+  void for_each(size_t feature, Span<const u32> rows, Visit visit) const {
+    constexpr size_t kAhead = 48;
+    const u32* column = data_ + offset(feature);
+    const size_t stride = stride_;
+    size_t i = 0;
+    for (; !is_cached_ && i + kAhead < rows.size; ++i) {
+      __builtin_prefetch(column + rows[i + kAhead] * stride);
+      visit(i, column[rows[i] * stride]);
+    }
+    for (; i < rows.size; ++i) visit(i, column[rows[i] * stride]);
+  }
+
+  // Copies some rows of a matrix of one tile, which become rows 0, 1, 2 and so on.
+  RankView renumber(Span<const u32> rows, Buffer<u32>& copy) const;
+
+ private:
+  friend class RankMatrix;
+
+  const u32* data_ = nullptr;
+  const Placement* columns_ = nullptr;
+  size_t stride_ = 0;
+  u32 highest_ = 0;
+  bool is_cached_ = false;
+};
+
 // A table as dense ranks, which keep all that a split search needs of it in half the space.
 // Rank 0 is a missing value, and a category's rank is its code plus one.
 //
@@ -15,26 +56,15 @@ class RankMatrix {
  public:
   RankMatrix(const Table& table, Team& team);
 
-  const u32* data() const { return ranks_.data(); }
-  size_t stride() const { return stride_; }
-  size_t offset(size_t feature) const { return columns_[feature].offset; }
-  u32 highest(size_t feature) const { return columns_[feature].highest; }
-  u32 highest() const { return highest_; }
-
-  // One feature's ranks for some rows.
-  void gather(size_t feature, Span<const u32> rows, u32* out) const;
+  RankView view() const;
+  bool is_one_tile() const { return stride_ == columns_.size(); }
 
  private:
-  struct Placement {
-    size_t offset;
-    u32 highest;
-  };
-
   void encode_columns(const Table& table, Team& team);
   void transpose_blocks(size_t tiles, Team& team);
 
   Buffer<u32> ranks_;
-  std::vector<Placement> columns_;
+  std::vector<RankView::Placement> columns_;
   size_t stride_, tile_size_;
   int block_bits_;
   u32 highest_ = 0;

@@ -79,6 +79,15 @@ void Target::read_values(const Response& response) {
   lowest = low, highest = high;
 }
 
+void Target::ignore_weightless(const Numbers& weights) {
+  if (weights.empty() || is_classification()) return;
+  lowest = kInfinity, highest = -kInfinity;
+  for (size_t row = 0; row < weights.size(); ++row) {
+    if (weights[row] == 0) continue;
+    lowest = std::min(lowest, values()[row]), highest = std::max(highest, values()[row]);
+  }
+}
+
 void Target::code_numbers(size_t rows, LabelKind kind) {
   const bool unsure = kind == LabelKind::number;
   Dictionary dictionary;

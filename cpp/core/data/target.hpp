@@ -38,6 +38,9 @@ class Target {
   bool is_classification() const { return classes.size() > 0; }
   const double* values() const { return copy_.empty() ? borrowed_ : copy_.data(); }
 
+  // Leaves rows of weight zero out of `lowest` and `highest`.
+  void ignore_weightless(const Numbers& weights);
+
   Classes classes;
   std::vector<u32> class_of;     // for each row
   std::vector<u32> example_row;  // for each class, so that the host can recover its own label

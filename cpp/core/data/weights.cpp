@@ -15,15 +15,18 @@ int lowest_bit(double value) {
 
 bool is_weight(double value) { return value >= 0 && value < kInfinity; }
 
-Numbers class_weights(const Target& target, Parameters& parameters) {
+Numbers class_weights(const Target& target, const Numbers& row_weights, Parameters& parameters) {
   const size_t count = target.classes.size();
   if (!target.is_classification()) parameters.reject("class_weight", "left out for regression");
   if (parameters.is_text("class_weight", "balanced")) {
     parameters.kept.texts("class_weight") = {"balanced"};
     Numbers weights(count);
-    for (const u32 label : target.class_of) weights[label] += 1;
-    const double rows = static_cast<double>(target.class_of.size());
-    for (double& weight : weights) weight = rows / (static_cast<double>(count) * weight);
+    double rows = 0, present = 0;
+    for (size_t row = 0; row < row_weights.size(); ++row) {
+      weights[target.class_of[row]] += row_weights[row] > 0;
+    }
+    for (const double weight : weights) rows += weight, present += weight > 0;
+    for (double& weight : weights) weight = weight > 0 ? rows / (present * weight) : 0;
     return weights;
   }
   const Numbers weights = parameters.per_slot(
@@ -77,7 +80,7 @@ Numbers combine_weights(std::optional<Numbers> sample_weight, size_t rows, const
     throw InputError("X has " + counted(rows, "row", "rows") + ", but sample_weight has " +
                      counted(weights.size(), "value", "values"));
   }
-  const Numbers factors = by_class ? class_weights(target, parameters) : Numbers{};
+  const Numbers factors = by_class ? class_weights(target, weights, parameters) : Numbers{};
   bool any_positive = false;
   for (size_t row = 0; row < rows; ++row) {
     double& weight = weights[row];

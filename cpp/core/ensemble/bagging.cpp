@@ -18,6 +18,16 @@ size_t read_draws(Parameters& parameters, size_t population, bool bootstrap) {
   return static_cast<size_t>(given > 1 ? given : std::max(1.0, std::floor(given * rows + 1e-6)));
 }
 
+void balance(Numbers& counts, const Target& target, double draws) {
+  Numbers totals(target.classes.size());
+  for (size_t row = 0; row < counts.size(); ++row) totals[target.class_of[row]] += counts[row];
+  double present = 0;
+  for (const double total : totals) present += total > 0;
+  for (size_t row = 0; row < counts.size(); ++row) {
+    if (counts[row] > 0) counts[row] *= draws / (present * totals[target.class_of[row]]);
+  }
+}
+
 }  // namespace
 
 Bagging::Bagging(Parameters& parameters, Weights weights, size_t rows)
@@ -26,14 +36,31 @@ Bagging::Bagging(Parameters& parameters, Weights weights, size_t rows)
       population_(weighted_rows(weights_, rows)),
       bootstrap_(parameters.flag("bootstrap")),
       draws_(read_draws(parameters, population_.size(), bootstrap_)),
-      seed_(read_seed(parameters)) {}
+      seed_(read_seed(parameters)),
+      balanced_(parameters.has("balanced_subsample") && parameters.flag("balanced_subsample")) {
+  const bool by_weight = parameters.has("weighted_draws") && parameters.flag("weighted_draws");
+  if (!by_weight || !bootstrap_ || weights_.values.empty()) return;
+  double total = 0;
+  for (const u32 row : population_) cumulative_.push_back(total += weights_[row]);
+}
 
 Numbers Bagging::counts(size_t tree) const {
   Numbers counts(rows_);
   Random random = stream(tree).derive(Purpose::sampling);
   const size_t size = population_.size();
+  if (!cumulative_.empty()) {
+    for (size_t draw = 0; draw < draws_; ++draw) {
+      const double point = random.fraction() * cumulative_.back();
+      const double* first = cumulative_.data();
+      counts[population_.data()[std::upper_bound(first, first + size - 1, point) - first]] += 1;
+    }
+    return counts;
+  }
   if (bootstrap_) {
-    for (size_t draw = 0; draw < draws_; ++draw) counts[population_[random.below(size)]] += 1;
+    for (size_t draw = 0; draw < draws_; ++draw) {
+      const size_t drawn = random.below(size);
+      counts[size == rows_ ? drawn : population_[drawn]] += 1;
+    }
     return counts;
   }
   // Floyd's algorithm, which takes one random number for each row that it draws.
@@ -44,13 +71,17 @@ Numbers Bagging::counts(size_t tree) const {
   return counts;
 }
 
-Weights Bagging::weights(size_t tree) const {
-  if (!leaves_rows_out()) return weights_;
+Weights Bagging::weights(size_t tree, const Target& target) const {
+  if (!leaves_rows_out() && !balanced_) return weights_;
   Numbers drawn = counts(tree);
-  if (weights_.values.empty()) return {std::move(drawn), true, weights_.exponent};
-  for (size_t row = 0; row < rows_; ++row) drawn[row] *= weights_[row];
+  const bool by_weight = !cumulative_.empty();
+  const int exponent = by_weight ? 0 : weights_.exponent;
+  if (!balanced_ && (by_weight || weights_.values.empty()))
+    return {std::move(drawn), true, exponent};
+  if (balanced_ && target.is_classification()) balance(drawn, target, static_cast<double>(draws_));
+  for (size_t row = 0; !by_weight && row < rows_; ++row) drawn[row] *= weights_[row];
   Weights result = Weights::from(std::move(drawn));
-  result.exponent += weights_.exponent;
+  result.exponent += exponent;
   return result;
 }
 

@@ -7,9 +7,11 @@ namespace vectorforge {
 // Which rows each tree of a forest is grown on. Tree i depends on the seed and i, and on no other.
 //
 // Rows are drawn evenly from those of positive weight, and a drawn row brings its weight along.
+// scikit-learn's forests have two variants. With `weighted_draws`, a row's weight is its chance of
+// being drawn instead. With `balanced_subsample`, the classes weigh the same in each draw.
 class Bagging {
  public:
-  // Reads `bootstrap`, `max_samples` and `seed`.
+  // Reads `bootstrap`, `max_samples`, `seed` and the variants.
   Bagging(Parameters& parameters, Weights weights, size_t rows);
 
   Random stream(size_t tree) const { return seed_.derive(Purpose::tree, tree); }
@@ -18,7 +20,7 @@ class Bagging {
 
   // How often each row is drawn.
   Numbers counts(size_t tree) const;
-  Weights weights(size_t tree) const;
+  Weights weights(size_t tree, const Target& target) const;
   // The rows of positive weight that are not drawn.
   std::vector<u32> out_of_bag(size_t tree) const;
 
@@ -31,6 +33,8 @@ class Bagging {
   bool bootstrap_;
   size_t draws_;
   Random seed_;
+  bool balanced_;
+  Numbers cumulative_;  // of the population's weights, for weighted draws
 };
 
 }  // namespace vectorforge

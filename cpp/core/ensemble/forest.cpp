@@ -49,7 +49,7 @@ Ensemble fit_forest(Problem& problem, const EarlierTrees& earlier_trees) {
     const TrainingSet data(problem.table, problem.schema, problem.target, team);
     TreeBuilder builder(data, options, team);
     team.for_each(team.caller(), count - first, [&](Worker& worker, size_t i) {
-      Sample sample(problem.target, bagging.weights(first + i), rows);
+      Sample sample(problem.target, bagging.weights(first + i, problem.target), rows);
       FlatTree& tree = forest.trees[first + i];
       tree = builder.grow_alone(worker, sample, bagging.stream(first + i));
       if (alpha > 0) tree = prune_at(tree, alpha, problem.schema, forest);

@@ -36,9 +36,9 @@ class Mean {
 
 // Adds a leaf's share of each class.
 inline void add_shares(const FlatTree& tree, const FlatNode& leaf, double* sums) {
-  if (leaf.feature() == 0) return void(sums[static_cast<i64>(leaf.value)] += 1);
-  for (size_t v = leaf.link, end = v + leaf.feature(); v < end; ++v) {
-    sums[tree.votes[v].label] += tree.shares[v];
+  if (!leaf.has(FlatNode::has_votes)) return void(sums[static_cast<i64>(leaf.value)] += 1);
+  for (const Vote& vote : tree.votes_of(leaf)) {
+    sums[vote.label] += tree.shares.data()[&vote - tree.votes.data()];
   }
 }
 

@@ -1,5 +1,6 @@
 #include "inspection.hpp"
 
+#include "../ensemble/bagging.hpp"
 #include "../ensemble/single_tree.hpp"
 #include "../support/text.hpp"
 #include "container.hpp"
@@ -169,6 +170,11 @@ Record inspect(const Model& model, const std::string& question, const Record& gi
   } else if (question == "rules") {
     const FlatTree& tree = chosen_tree(model, arguments);
     answer.texts("text") = {rules(model, tree, arguments.limit("max_depth", 0))};
+  } else if (question == "draws") {
+    const auto* weights = std::get_if<Numbers>(given.find("weights"));
+    const size_t rows = weights ? weights->size() : arguments.count("rows", 1);
+    const Bagging bagging(arguments, Weights::from(weights ? *weights : Numbers{}), rows);
+    answer.numbers("counts") = bagging.counts(arguments.count("tree", 0));
   } else if (question == "importance") {
     const bool permuted = arguments.choice("kind", {"impurity", "permutation"}) == 1;
     answer.numbers("importance") =

@@ -20,6 +20,8 @@ namespace vectorforge {
 //   nodes         scikit-learn's arrays for one tree. Takes `tree`
 //   diagram       a row for each box of a drawing. Takes `tree` and `max_depth`
 //   importance    importance, for each column. Takes `kind`
+//   draws         counts, of each row in one tree of a forest. Takes `tree`, `rows` or the checked
+//                 `weights`, and what Bagging reads
 //   pruning_path  ccp_alphas, impurities, leaves
 Record inspect(const Model& model, const std::string& question, const Record& arguments);
 

@@ -52,7 +52,7 @@ std::vector<FlatTree> trees_to_grow_on(const Model& earlier, const Problem& prob
   // Out-of-bag results work out again which rows each tree drew.
   if (problem.parameters.flag("oob_score") || problem.parameters.flag("oob_importance")) {
     bool changed = differs(earlier.results, problem.results, "fingerprint");
-    for (const char* name : {"seed", "bootstrap", "max_samples"}) {
+    for (const char* name : {"seed", "bootstrap", "max_samples", "weighted_draws"}) {
       changed |= differs(earlier.parameters, kept, name);
     }
     if (changed) refuse("out-of-bag results need the same rows, seed, bootstrap and max_samples");
@@ -89,18 +89,31 @@ Fit fit_model(FitRequest request, const Runtime& runtime) {
   Fit fit;
   Model& model = fit.model;
   model.schema = Schema::learn(training.table);
-  const Target target(std::move(training.response), rows, parameters);
+  Target target(std::move(training.response), rows, parameters);
   Problem problem{
       training.table, model.schema,
       target,         combine_weights(std::move(training.weights), rows, target, parameters),
       parameters,     runtime,
       model.results};
+  target.ignore_weightless(problem.weights);
   model.ensemble = fit_ensemble(request, problem);
   model.parameters = std::move(parameters.kept);
   model.classes = target.classes;
   model.find_used_features();
   fit.example_rows = target.example_row;
   return fit;
+}
+
+Model member_tree(const Model& forest, size_t index) {
+  const Ensemble& ensemble = forest.ensemble;
+  if (ensemble.method != Method::forest || index >= ensemble.trees.size()) {
+    throw InputError("the model is not a forest with a tree " + std::to_string(index));
+  }
+  Model model{forest.parameters, forest.schema, forest.classes, {}, {}, {}};
+  model.ensemble.loss = ensemble.loss, model.ensemble.classes = ensemble.classes;
+  model.ensemble.trees = {ensemble.trees[index]};
+  model.find_used_features();
+  return model;
 }
 
 Model prune_model(const Model& model, const Record& arguments) {

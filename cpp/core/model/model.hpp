@@ -46,6 +46,9 @@ Fit fit_model(FitRequest request, const Runtime& runtime);
 // A single tree, pruned at `alpha`.
 Model prune_model(const Model& model, const Record& arguments);
 
+// One tree of a forest, as a model of its own.
+Model member_tree(const Model& forest, size_t index);
+
 // One call for rows of results. The host makes it, allocates `width()` numbers a row, and runs it.
 class Query {
  public:

@@ -10,12 +10,15 @@ namespace {
 constexpr size_t kDeepestIndent = 30;
 constexpr size_t kBriefCharacters = 24;
 
+// Names often differ only at one end, so it is the middle that goes.
 std::string shortened(const std::string& text) {
-  size_t characters = 0, end = 0;
+  std::vector<size_t> starts;  // of the characters
   for (size_t i = 0; i < text.size(); ++i) {
-    if ((text[i] & 0xc0) != 0x80 && ++characters == kBriefCharacters - 2) end = i;
+    if ((text[i] & 0xc0) != 0x80) starts.push_back(i);
   }
-  return characters > kBriefCharacters ? text.substr(0, end) + "..." : text;
+  if (starts.size() <= kBriefCharacters) return text;
+  return text.substr(0, starts[kBriefCharacters / 2]) + "..." +
+         text.substr(starts[starts.size() - (kBriefCharacters / 2 - 3)]);
 }
 
 // Rounding never reaches the digits before the point, or the first after it.
@@ -128,8 +131,7 @@ std::string summary(const Model& model) {
   const Ensemble& ensemble = model.ensemble;
   size_t leaves = 0, depth = 0;
   for (const FlatTree& tree : ensemble.trees) {
-    const std::vector<u32> depths = node_depths(tree);
-    depth = std::max<size_t>(depth, *std::max_element(depths.begin(), depths.end()));
+    depth = std::max(depth, tree.depth);
     leaves += tree.leaf_count();
   }
   Texts parts{counted(model.schema.features.size(), "column", "columns"),

@@ -1,5 +1,7 @@
 #include "radix_sort.hpp"
 
+#include <numeric>
+
 namespace vectorforge {
 
 namespace {
@@ -44,6 +46,23 @@ u64* sort_in_passes(u64* items, u64* spare, size_t count, int key_bits) {
   return items;
 }
 
+// One pass on the top bits leaves parts that fit in the cache, where the other passes are cheap.
+u64* sort_by_parts(u64* items, u64* spare, size_t count, int key_bits) {
+  const int low_bits = 2 * kMaxDigitBits, shift = 32 + low_bits;
+  std::vector<size_t> ends(size_t{1} << (key_bits - low_bits));
+  const u64 mask = ends.size() - 1;
+  for (size_t i = 0; i < count; ++i) ++ends[items[i] >> shift & mask];
+  std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), size_t{0});
+  for (size_t i = 0; i < count; ++i) spare[ends[items[i] >> shift & mask]++] = items[i];
+  size_t begin = 0;
+  for (const size_t end : ends) {
+    const u64* sorted = radix_sort(spare + begin, items, end - begin, low_bits);
+    if (sorted == items) std::copy_n(items, end - begin, spare + begin);
+    begin = end;
+  }
+  return spare;
+}
+
 }  // namespace
 
 u64* radix_sort(u64* items, u64* spare, size_t count, int key_bits) {
@@ -51,6 +70,8 @@ u64* radix_sort(u64* items, u64* spare, size_t count, int key_bits) {
     insertion_sort(items, count);
     return items;
   }
+  if (count > 100'000 && key_bits > 2 * kMaxDigitBits)
+    return sort_by_parts(items, spare, count, key_bits);
   // A pass costs its table as well as its items, so few items take narrow digits.
   const int digit_bits = std::clamp(bit_width(count), 7, kMaxDigitBits);
   if (key_bits <= digit_bits) return sort_in_passes<1>(items, spare, count, key_bits);

@@ -2,6 +2,7 @@
 #include "DecisionTree.hpp"
 
 #include <queue>
+#include <utility>
 
 namespace vectorforge {
 
@@ -20,6 +21,7 @@ struct TreeBuilder::Job {
   Growth growth;
   double min_gain;
   bool shares_subtrees;
+  size_t cached_rows;  // the most in a subtree that is renumbered
 };
 
 // Returns the subtree over the view's rows. Only the smaller child is a recursive call, and the
@@ -27,6 +29,10 @@ struct TreeBuilder::Job {
 Node* TreeBuilder::build(const Job& job, Worker& worker, View view) {
   Node* root = nullptr;
   for (Node** link = &root;;) {
+    if (view.rows.size <= job.cached_rows && options_.max_depth - view.depth > 2) {
+      *link = build_in_cache(job, worker, view);
+      return root;
+    }
     Node* node = *link = workspaces_[worker.index].arena.make<Node>();
 
     Split split;
@@ -54,6 +60,11 @@ Node* TreeBuilder::build(const Job& job, Worker& worker, View view) {
   }
 }
 
+Node* TreeBuilder::build_in_cache(const Job& job, Worker& worker, View view) {
+  const Growth growth = workspaces_[worker.index].renumbering.renumber(job.growth, view);
+  return build({growth, job.min_gain, false, 0}, worker, view);
+}
+
 // Always splits the leaf that gains most, and the oldest of equals, until there are enough leaves.
 Node* TreeBuilder::build_best_first(const Job& job, Worker& worker, const View& view) {
   struct Open {
@@ -79,7 +90,7 @@ Node* TreeBuilder::build_best_first(const Job& job, Worker& worker, const View& 
 
   Node* root = open(view);
   while (!frontier.empty()) {
-    Open best = frontier.top();
+    const Open best = frontier.top();
     frontier.pop();
     if (leaves == options_.max_leaf_nodes) {
       make_leaf(job, worker, best.view, *best.node);
@@ -104,15 +115,14 @@ bool TreeBuilder::find_split(const Job& job, Worker& worker, const View& view, S
 }
 
 std::pair<View, View> TreeBuilder::make_split(const Job& job, Worker& worker, const View& view,
-                                              Split& split, Node& node) {
+                                              const Split& split, Node& node) {
   Workspace& space = workspaces_[worker.index];
   if (options_.loss.predicts_quantile()) {
     node.value = space.leaves.quantile(view, job.growth.sample, options_.loss);
   }
-  const std::pair<View, View> children = space.partitioner.divide(job.growth, view, split);
-  node.rule = split.rule;
   node.loss = split.gain;
-  return children;
+  ++space.splits;
+  return space.partitioner.divide(job.growth, view, split, node.rule);
 }
 
 void TreeBuilder::make_leaf(const Job& job, Worker& worker, const View& view, Node& node) {
@@ -137,9 +147,11 @@ TreeBuilder::Job TreeBuilder::prepare(const Sample& sample, bool shares_subtrees
   const double total = static_cast<double>(weights.total(rows)) * weights.unit();
   // A decrease that equals the limit on paper must not miss it by a rounding.
   const double decrease = std::ldexp(options_.min_impurity_decrease, -options_.loss.exponent());
-  return {{data_, options_, kernels_, sample, scratch_, options_.min_weight_fraction_leaf * total},
+  return {{data_, options_, kernels_, sample, scratch_, options_.min_weight_fraction_leaf * total,
+           data_.ranks.view()},
           decrease * total * (1 - 1e-12),
-          shares_subtrees};
+          shares_subtrees,
+          Renumbering::row_limit(data_, options_, shares_subtrees ? 8 * team_.size() : 1)};
 }
 
 Node* TreeBuilder::build_root(const Job& job, Worker& worker, const View& view) {
@@ -147,18 +159,27 @@ Node* TreeBuilder::build_root(const Job& job, Worker& worker, const View& view) 
                                                : build_best_first(job, worker, view);
 }
 
+FlatTree TreeBuilder::finish(const Node* root, const Sample& sample, Span<Workspace> used) {
+  size_t nodes = 1;
+  for (Workspace& space : used) {
+    space.partitioner.finish();
+    nodes += 2 * std::exchange(space.splits, 0);
+  }
+  FlatTree tree = flatten(root, {data_.schema, options_.loss, sample.weights.exponent, nodes});
+  for (Workspace& space : used) space.arena.clear();
+  return tree;
+}
+
 FlatTree TreeBuilder::grow(Sample& sample, Random random) {
-  for (Workspace& space : workspaces_) space.arena.clear();
   const Job job = prepare(sample, team_.size() > 1);
   Node* root = nullptr;
   team_.run([&](Worker& worker) { root = build_root(job, worker, root_view(sample, random)); });
-  return flatten(root, data_.schema, options_.loss, sample.weights.exponent);
+  return finish(root, sample, {workspaces_.data(), workspaces_.size()});
 }
 
 FlatTree TreeBuilder::grow_alone(Worker& worker, Sample& sample, Random random) {
-  workspaces_[worker.index].arena.clear();
   const Node* root = build_root(prepare(sample, false), worker, root_view(sample, random));
-  return flatten(root, data_.schema, options_.loss, sample.weights.exponent);
+  return finish(root, sample, {&workspaces_[worker.index], 1});
 }
 
 }  // namespace vectorforge

@@ -3,6 +3,7 @@
 #include "flat_tree.hpp"
 #include "leaf.hpp"
 #include "partitioner.hpp"
+#include "renumbering.hpp"
 
 namespace vectorforge {
 
@@ -23,16 +24,20 @@ class TreeBuilder {
     std::unique_ptr<Splitter> splitter;
     Partitioner partitioner;
     LeafMaker leaves;
+    Renumbering renumbering;
+    size_t splits = 0;
   };
   struct Job;
 
   Job prepare(const Sample& sample, bool shares_subtrees);
+  FlatTree finish(const Node* root, const Sample& sample, Span<Workspace> used);
   Node* build_root(const Job& job, Worker& worker, const View& view);
   Node* build(const Job& job, Worker& worker, View view);
+  Node* build_in_cache(const Job& job, Worker& worker, View view);
   Node* build_best_first(const Job& job, Worker& worker, const View& view);
   bool find_split(const Job& job, Worker& worker, const View& view, Split& split);
-  std::pair<View, View> make_split(const Job& job, Worker& worker, const View& view, Split& split,
-                                   Node& node);
+  std::pair<View, View> make_split(const Job& job, Worker& worker, const View& view,
+                                   const Split& split, Node& node);
   void make_leaf(const Job& job, Worker& worker, const View& view, Node& node);
 
   const TrainingSet& data_;

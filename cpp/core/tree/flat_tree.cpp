@@ -61,14 +61,12 @@ double TreeWriter::add_subset(const Rule& rule) {
 void TreeWriter::add_split(const Node& node) {
   const Rule& rule = node.rule;
   const bool ordered = schema_.features[rule.feature].kind == Kind::ordered;
-  const u32 flags = FlatNode::missing_right * !rule.missing_left |
+  const u32 flags = FlatNode::split | FlatNode::missing_right * !rule.missing_left |
                     FlatNode::right_is_heavier * !rule.left_is_heavier |
                     FlatNode::saw_missing * rule.saw_missing |
                     FlatNode::by_subset * (rule.subset != nullptr) | FlatNode::by_order * ordered;
   tree_.has_levels |= ordered || rule.subset;
-  parent_ = tree_.nodes.size(), side_flag_ = FlatNode::left_is_leaf;
-  open_.push_back(static_cast<u32>(parent_));
-  ++awaited_;
+  open_.push_back({static_cast<u32>(tree_.nodes.size()), ++depth_});
   tree_.nodes.push_back(
       {rule.subset ? add_subset(rule) : rule.threshold, 0, rule.feature << 8 | flags});
   tree_.gains.push_back(node.loss);
@@ -77,30 +75,33 @@ void TreeWriter::add_split(const Node& node) {
 
 void TreeWriter::add_leaf(const Node& node) {
   auto& nodes = tree_.nodes;
-  nodes.push_back(
-      {node.value, static_cast<u32>(tree_.votes.size()), node.vote_count << 8 | FlatNode::leaf});
-  nodes[parent_].code |= side_flag_;
-  for (const Vote& vote : Span<const Vote>{node.votes, node.vote_count}) {
-    tree_.votes.push_back(vote);
-    tree_.shares.push_back(vote.weight / node.weight);
+  nodes.push_back({node.value, 0, FlatNode::has_votes * (node.vote_count > 0)});
+  if (node.vote_count > 0) {
+    tree_.vote_starts.resize(nodes.size(), static_cast<u32>(tree_.votes.size()));
+    for (const Vote& vote : Span<const Vote>{node.votes, node.vote_count}) {
+      tree_.votes.push_back(vote);
+      tree_.shares.push_back(vote.weight / node.weight);
+    }
+    tree_.vote_starts.push_back(static_cast<u32>(tree_.votes.size()));
   }
   rows_.push_back(node.rows), weights_.push_back(node.weight), losses_.push_back(node.loss);
-  if (--awaited_ == 0) return;
-  parent_ = open_.back(), side_flag_ = FlatNode::right_is_leaf;
+  tree_.depth = std::max<size_t>(tree_.depth, depth_);
+  if ((is_complete_ = open_.empty())) return;
+  const Open parent = open_.back();
   open_.pop_back();
-  nodes[parent_].link = static_cast<u32>(nodes.size() - parent_);
+  nodes[parent.node].link = static_cast<u32>(nodes.size() - parent.node);
+  depth_ = parent.depth;
 }
 
 FlatTree TreeWriter::finish() {
   tree_.leaf_rows = Compact(rows_);
   tree_.leaf_weights = Compact(weights_);
   tree_.leaf_losses = Compact(losses_);
-  tree_.nodes.shrink_to_fit(), tree_.gains.shrink_to_fit();
+  tree_.nodes.shrink_to_fit(), tree_.vote_starts.shrink_to_fit();
   return std::move(tree_);
 }
 
-FlatTree flatten(const Node* root, const Schema& schema, const Loss& loss, int weight_exponent) {
-  TreeWriter writer(schema, loss, weight_exponent);
+FlatTree flatten(const Node* root, TreeWriter writer) {
   for (std::vector<const Node*> pending{root}; !pending.empty();) {
     const Node* node = pending.back();
     pending.pop_back();

@@ -7,25 +7,25 @@
 
 namespace vectorforge {
 
-// Nodes are in preorder, so a left child follows its parent.
+// Nodes are in preorder, so a left child follows its parent. Both of a leaf's steps are zero, which
+// lets a row go on stepping once it has arrived.
 struct FlatNode {
   enum Flag : u32 {
-    left_is_leaf = 1,
-    right_is_leaf = 2,
-    missing_right = 4,
-    right_is_heavier = 8,
-    saw_missing = 16,
-    by_subset = 32,
-    by_order = 64,
-    leaf = 128
+    split = 1,  // also the step to the left
+    missing_right = 2,
+    right_is_heavier = 4,
+    saw_missing = 8,
+    by_subset = 16,
+    by_order = 32,
+    has_votes = 64
   };
 
   double value;  // a leaf's value, a threshold, or the index of a subset
-  u32 link;      // the distance to the right child, or a leaf's first vote
-  u32 code;      // the feature, or a leaf's number of votes, above eight flags
+  u32 link;      // the step to the right
+  u32 code;      // the feature, above eight flags
 
   bool has(u32 flag) const { return code & flag; }
-  bool is_leaf() const { return has(leaf); }
+  bool is_leaf() const { return !has(split); }
   u32 feature() const { return code >> 8; }
 };
 
@@ -40,8 +40,10 @@ struct FlatTree {
   std::vector<FlatSubset> subsets;
   std::vector<u32> codes;
   std::vector<Vote> votes;
-  Numbers shares;  // of each vote in its leaf
+  Numbers shares;                // of each vote in its leaf
+  std::vector<u32> vote_starts;  // for each node, as far as the last that has votes, and one more
   bool has_levels = false;
+  size_t depth = 0;
 
   // Prediction needs none of these. Each has an element for every split or every leaf, in preorder.
   Numbers gains, split_values;  // values only where they are quantiles
@@ -54,7 +56,9 @@ struct FlatTree {
   Rule rule(const FlatNode& node, Subset& subset) const;
   // Empty for a leaf with one class.
   Span<const Vote> votes_of(const FlatNode& leaf) const {
-    return {votes.data() + leaf.link, leaf.feature()};
+    if (!leaf.has(FlatNode::has_votes)) return {};
+    const u32* starts = vote_starts.data() + (&leaf - nodes.data());
+    return {votes.data() + starts[0], starts[1] - starts[0]};
   }
 
   bool goes_right(const FlatNode& node, double x) const {
@@ -76,7 +80,7 @@ class TreeWriter {
   void add_split(const Node& node);
   void add_leaf(const Node& node);
 
-  bool is_complete() const { return !tree_.nodes.empty() && awaited_ == 0; }
+  bool is_complete() const { return is_complete_; }
   FlatTree finish();
 
  private:
@@ -86,11 +90,14 @@ class TreeWriter {
   const bool keeps_split_values_;
   FlatTree tree_;
   Numbers rows_, weights_, losses_;
-  std::vector<u32> open_;  // splits whose right child is yet to come
-  size_t awaited_ = 1, parent_ = 0;
-  u32 side_flag_ = 0;
+  struct Open {
+    u32 node, depth;
+  };
+  std::vector<Open> open_;  // splits whose right child is yet to come
+  u32 depth_ = 0;
+  bool is_complete_ = false;
 };
 
-FlatTree flatten(const Node* root, const Schema& schema, const Loss& loss, int weight_exponent);
+FlatTree flatten(const Node* root, TreeWriter writer);
 
 }  // namespace vectorforge

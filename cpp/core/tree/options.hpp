@@ -48,6 +48,8 @@ struct TreeOptions {
   bool draws_features = false;
   size_t mtry = 0;
   Strategy strategy = Strategy::automatic;
+
+  double monotonic_sign(size_t feature) const { return monotonic.empty() ? 0 : monotonic[feature]; }
 };
 
 // Reads all that trees and forests have in common. `mtry` is left to them.

@@ -2,6 +2,10 @@
 
 namespace vectorforge {
 
+namespace {
+constexpr size_t kGapsAtOnce = 64;
+}
+
 double threshold_between(double below, double above) {
   const double middle = midpoint(below, above);
   return (middle >= below && middle < above ? middle : below) + 0.0;
@@ -13,7 +17,7 @@ std::pair<View, View> child_views(const View& view, const Split& split, size_t l
             view.bounds};
   View right{view.rows.after(left_count), view.depth + 1, view.random.derive(Purpose::right_child),
              view.bounds};
-  const double sign = options.monotonic.empty() ? 0 : options.monotonic[split.rule.feature];
+  const double sign = options.monotonic_sign(split.rule.feature);
   if (sign > 0) left.bounds.high = right.bounds.low = split.middle;
   if (sign < 0) left.bounds.low = right.bounds.high = split.middle;
   return {left, right};
@@ -21,7 +25,7 @@ std::pair<View, View> child_views(const View& view, const Split& split, size_t l
 
 Partition Partitioner::by_subset(const Growth& growth, const View& view, const Split& split) {
   // Every category of the node is in the subset, so older entries are never read.
-  u8* sides = sides_.reserve(size_t{growth.data.ranks.highest(split.rule.feature)} + 1);
+  u8* sides = sides_.reserve(size_t{growth.ranks.highest(split.rule.feature)} + 1);
   sides[0] = 0;
   for (const u32 code : split.rule.subset->left) sides[code + 1] = 1;
   for (const u32 code : split.rule.subset->right) sides[code + 1] = 2;
@@ -30,25 +34,41 @@ Partition Partitioner::by_subset(const Growth& growth, const View& view, const S
                                   spare_.data());
 }
 
-std::pair<View, View> Partitioner::divide(const Growth& growth, const View& view, Split& split) {
-  Rule& rule = split.rule;
-  growth.data.ranks.gather(rule.feature, view.row_list(), ranks_.reserve(view.rows.size));
-  spare_.reserve(view.rows.size + 16);
-  const Partition parts =
-      rule.subset ? by_subset(growth, view, split)
-                  : growth.kernels.partition(view.rows, ranks_.data(), split.cut, spare_.data());
+std::pair<View, View> Partitioner::divide(const Growth& growth, const View& view,
+                                          const Split& split, Rule& rule) {
+  rule = split.rule;
+  u32* ranks = ranks_.reserve(view.rows.size);
+  growth.ranks.for_each(rule.feature, view.row_list(),
+                        [ranks](size_t i, u32 rank) { ranks[i] = rank; });
+  u32* spare = spare_.reserve(view.rows.size + 16);
+  const Partition parts = rule.subset
+                              ? by_subset(growth, view, split)
+                              : growth.kernels.partition(view.rows, ranks, split.cut, spare);
 
   rule.saw_missing = parts.saw_missing;
   rule.missing_left = parts.saw_missing ? split.cut.missing_left : rule.left_is_heavier;
   const bool observed = growth.options.observed_threshold;
-  if (!rule.subset && (observed || std::isnan(rule.threshold))) {
-    const Column& column = growth.data.table.columns[rule.feature];
-    const double below = column.at(parts.row_below);
-    rule.threshold = !parts.has_above ? kInfinity
-                     : observed       ? below + 0.0
-                                      : threshold_between(below, column.at(parts.row_above));
+  if (!rule.subset && !parts.has_above) {
+    rule.threshold = kInfinity;
+  } else if (!rule.subset && (observed || std::isnan(rule.threshold))) {
+    gaps_.push_back({&rule, &growth.data.table.columns[rule.feature],
+                     growth.table_row(parts.row_below),
+                     growth.table_row(observed ? parts.row_below : parts.row_above)});
+    if (gaps_.size() == kGapsAtOnce) finish();
   }
   return child_views(view, split, parts.left_count, growth.options);
+}
+
+void Partitioner::finish() {
+  for (const Gap& gap : gaps_) {
+    __builtin_prefetch(gap.column->address(gap.row_below));
+    __builtin_prefetch(gap.column->address(gap.row_above));
+  }
+  for (const Gap& gap : gaps_) {
+    gap.rule->threshold =
+        threshold_between(gap.column->at(gap.row_below), gap.column->at(gap.row_above));
+  }
+  gaps_.clear();
 }
 
 }  // namespace vectorforge

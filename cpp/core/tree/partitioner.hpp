@@ -8,16 +8,27 @@ namespace vectorforge {
 class Partitioner {
  public:
   // Reorders the view's rows in place, and returns the views of the left and right child.
-  std::pair<View, View> divide(const Growth& growth, const View& view, Split& split);
+  // The rule's threshold is only there after `finish`.
+  std::pair<View, View> divide(const Growth& growth, const View& view, const Split& split,
+                               Rule& rule);
+
+  void finish();
 
  private:
+  // The two values lie anywhere in the user's table, so they are fetched many at a time.
+  struct Gap {
+    Rule* rule;
+    const Column* column;
+    size_t row_below, row_above;
+  };
   Partition by_subset(const Growth& growth, const View& view, const Split& split);
 
   Buffer<u32> ranks_, spare_;
   Buffer<u8> sides_;
+  std::vector<Gap> gaps_;
 };
 
-// The threshold between two neighbouring values. It is never below `below`, and below `above`.
+// Halfway between two neighbouring values if that separates them, and else the lower one.
 double threshold_between(double below, double above);
 
 // The views of a split node's children, when the first `left_count` of its rows go left.

@@ -14,9 +14,11 @@ struct Sample {
         weights(std::move(row_weights)),
         rows(weighted_rows(weights, row_count)) {}
 
-  const double* values;  // null for classes
-  const u32* class_of;
-  size_t classes;
+  Sample() = default;
+
+  const double* values = nullptr;  // null for classes
+  const u32* class_of = nullptr;
+  size_t classes = 0;
   Weights weights;
   // The one index array. Every node is a range of it, and growing the tree reorders it.
   std::vector<u32> rows;

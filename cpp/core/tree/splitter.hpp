@@ -16,6 +16,10 @@ struct Growth {
   const Sample& sample;
   std::vector<SearchScratch>& scratch;  // one for each worker
   double min_leaf_weight;
+  RankView ranks;
+  const u32* table_rows = nullptr;  // of a renumbered sample
+
+  size_t table_row(u32 row) const { return table_rows ? table_rows[row] : row; }
 };
 
 // Finds splits for one loss. Each worker has its own.

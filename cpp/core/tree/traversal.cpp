@@ -4,32 +4,60 @@ namespace vectorforge {
 
 namespace {
 
-constexpr size_t kRowsInFlight = 128;
+constexpr size_t kRowsInFlight = 64;
+
+// What a step must be ready for, from the quickest to the slowest.
+enum class Care { adjacent_numbers, numbers, missing_values, levels };
 
 // All rows take one step before any takes the next. The steps of a round do not depend on each
-// other, so their loads overlap, and no branch depends on the data.
-template <bool HasLevels>
-void descend(const FlatTree& tree, const Grid grid, size_t count, u32* leaves) {
-  const FlatNode* nodes = tree.nodes.data();
-  u32 moving[kRowsInFlight];
-  for (u32 row = 0; row < count; ++row) moving[row] = row, leaves[row] = 0;
-  while (count > 0) {
-    size_t kept = 0;
-    for (size_t k = 0; k < count; ++k) {
-      const u32 row = moving[k], at = leaves[row];
-      const FlatNode& node = nodes[at];
-      const double x = grid.at(grid.row(row), node.feature());
-      u32 right;
-      if (HasLevels || __builtin_expect(std::isnan(x), 0)) {
-        right = tree.goes_right(node, x);
-      } else {
-        right = x > node.value;
+// other, so their loads overlap, and no branch depends on the data. Every few rounds, the rows that
+// have arrived drop out. False if it met a missing value that it was not ready for.
+template <Care kCare>
+bool descend(const FlatTree& tree, const Grid grid, size_t count, u32* leaves) {
+  const FlatNode* at[kRowsInFlight];
+  const char* rows[kRowsInFlight];
+  u32 slots[kRowsInFlight];
+  for (u32 k = 0; k < count; ++k) at[k] = tree.nodes.data(), rows[k] = grid.row(k), slots[k] = k;
+  const Grid cells{nullptr, 0, kCare == Care::adjacent_numbers ? 8 : grid.column_stride};
+  const auto step = [&](size_t k) {
+    const FlatNode* node = at[k];
+    const double x = cells.at(rows[k], node->feature());
+    u32 right = x > node->value;
+    if (kCare == Care::missing_values) right |= std::isnan(x) & node->has(FlatNode::missing_right);
+    if (kCare == Care::levels) right = tree.goes_right(*node, x);
+    const u32 left_step = node->code & FlatNode::split, right_step = node->link;
+    at[k] = node + (left_step + (right_step - left_step) * right);
+    return x;
+  };
+
+  double seen[2] = {};  // NaN once a value was
+  for (size_t depth = 0, rounds = 10; count > 0; depth += rounds, rounds = 4) {
+    for (size_t round = std::min(rounds, tree.depth - depth); round > 0; --round) {
+      size_t k = 0;
+      for (; k + 4 <= count; k += 4) {
+        seen[0] += step(k) + step(k + 1);
+        seen[1] += step(k + 2) + step(k + 3);
       }
-      leaves[row] = at + 1 + ((node.link - 1) & -right);
-      moving[kept] = row;
-      kept += ~node.code >> right & 1;
+      for (; k < count; ++k) seen[0] += step(k);
+    }
+    size_t kept = 0;
+    for (size_t k = 0; k < count; ++k)
+      leaves[slots[k]] = static_cast<u32>(at[k] - tree.nodes.data());
+    for (size_t k = 0; depth + rounds < tree.depth && k < count; ++k) {
+      const FlatNode* node = at[k];
+      at[kept] = node, rows[kept] = rows[k], slots[kept] = slots[k];
+      kept += !node->is_leaf();
     }
     count = kept;
+  }
+  return kCare >= Care::missing_values || !std::isnan(seen[0] + seen[1]);
+}
+
+// Short rows are fetched whole and in order, which memory does far faster than piecemeal.
+void prefetch_rows(const Grid& grid, size_t count) {
+  if (grid.column_stride != 8 || grid.row_stride <= 0 || grid.row_stride > 512) return;
+  for (const char *line = grid.data, *end = grid.row(count); line < end; line += 64) {
+    __builtin_prefetch(line);
   }
 }
 
@@ -67,10 +95,10 @@ Grid GridReader::pick(Span<const u32> rows, Buffer<double>& copy) const {
 }
 
 std::vector<u32> used_features(Span<const FlatTree> trees, size_t features) {
-  std::vector<u8> is_used(features + 1);
+  std::vector<u8> is_used(features);
   std::vector<u32> used;
   for (const FlatTree& tree : trees) {
-    for (const FlatNode& node : tree.nodes) is_used[node.is_leaf() ? features : node.feature()] = 1;
+    for (const FlatNode& node : tree.nodes) is_used[node.feature()] = 1;
     if (std::count(is_used.begin(), is_used.end(), 0) == 0) break;
   }
   for (u32 j = 0; j < features; ++j) {
@@ -80,11 +108,16 @@ std::vector<u32> used_features(Span<const FlatTree> trees, size_t features) {
 }
 
 void find_leaves(const FlatTree& tree, const Grid& grid, size_t count, u32* leaves) {
-  if (tree.nodes.size() == 1) return void(std::fill_n(leaves, count, 0u));
+  auto quickest = tree.has_levels           ? descend<Care::levels>
+                  : grid.column_stride == 8 ? descend<Care::adjacent_numbers>
+                                            : descend<Care::numbers>;
   for (size_t first = 0; first < count; first += kRowsInFlight) {
-    (tree.has_levels ? descend<true> : descend<false>)(tree, grid.from_row(first),
-                                                       std::min(kRowsInFlight, count - first),
-                                                       leaves + first);
+    const Grid rows = grid.from_row(first);
+    const size_t size = std::min(kRowsInFlight, count - first);
+    prefetch_rows(rows, size);
+    if (quickest(tree, rows, size, leaves + first)) continue;
+    quickest = descend<Care::missing_values>;
+    quickest(tree, rows, size, leaves + first);
   }
 }
 

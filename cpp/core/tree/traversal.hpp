@@ -40,7 +40,7 @@ class GridReader {
   bool in_place_ = true;
 };
 
-// The features that any of the trees splits on, ascending.
+// The features that the trees read, ascending. A leaf reads the first.
 std::vector<u32> used_features(Span<const FlatTree> trees, size_t features);
 
 // The node at which each of the grid's first `count` rows ends.

@@ -124,7 +124,9 @@ class Moments {
   void quantise(size_t count, double low, double high, const Loss& loss) {
     // A fixed number of bits makes weights count exactly as repeated rows do.
     const int bits = Whole ? std::min(41, 62 - bit_width(static_cast<u64>(total_weight_))) : 0;
-    exponent_ = exponent_above(high / 2 - low / 2) + 1 - bits;
+    const double span = high - low;  // if it overflows, infinity's exponent is just right
+    exponent_ =
+        (span < 0x1p-1000 ? exponent_above(span * 0x1p64) - 64 : exponent_above(span)) - bits;
     in_loss_units_ = PowerOfTwo(exponent_ - loss.target_exponent);
     const PowerOfTwo scale(-exponent_);
     const double origin = origin_ = scale(low);

@@ -19,7 +19,7 @@ void plan_buckets(const Growth& growth, Span<const u32> rows, Span<const Pick> p
   Lanes<u32> probes[kProbeRows];
   bool probed = false;
   for (size_t j = 0; j < picks.size; ++j) {
-    const u32 highest = std::max(1u, growth.data.ranks.highest(picks[j].feature));
+    const u32 highest = std::max(1u, growth.ranks.highest(picks[j].feature));
     plans[j] = {1, 0, highest - 1, true};
     if (highest <= exact_budget || !needs_ceilings(rows.size, growth.options)) continue;
 

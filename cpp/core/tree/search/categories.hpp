@@ -18,7 +18,7 @@ class CategorySearch {
         groups_(search.scratch.groups),
         count_(search.view.rows.size),
         pick_(pick),
-        sorted_(sort_feature(search.growth.data.ranks, pick.feature, search.view.row_list(),
+        sorted_(sort_feature(search.growth.ranks, pick.feature, search.view.row_list(),
                              search.scratch)) {}
 
   void run(Worker& worker) {

@@ -64,7 +64,7 @@ class HistogramSearch {
 
   void fill(Worker& worker) {
     const Kernels& kernels = search_.growth.kernels;
-    const LaneSource source = lane_source(search_.growth.data.ranks, picks_);
+    const LaneSource source = lane_source(search_.growth.ranks, picks_);
     plan_buckets(search_.growth, rows_, picks_, source, words_, plans_);
     Bucketing bucketing{{}, {}, {}, {}, static_cast<u32>(words_)};
     size_t size = 0;
@@ -142,19 +142,14 @@ class HistogramSearch {
   }
 
   SortedItems sort_wanted(size_t lane) {
-    const RankMatrix& ranks = search_.growth.data.ranks;
-    const u32* column = ranks.data() + ranks.offset(picks_[lane].feature);
-    const size_t stride = ranks.stride();
-    const Buckets plan = plans_[lane];
-    const Span<const u32> rows = rows_;
+    const RankView& ranks = search_.growth.ranks;
     const u8* wanted = scratch_.wanted.data();
-    u64* items = scratch_.items.reserve(rows.size + 1);
+    u64* items = scratch_.items.reserve(rows_.size + 1);
     size_t count = 0;
-    for (size_t i = 0; i < rows.size; ++i) {
-      const u32 rank = column[rows[i] * stride];
+    ranks.for_each(picks_[lane].feature, rows_, [&, plan = plans_[lane]](size_t i, u32 rank) {
       items[count] = keyed(rank, i);
       count += wanted[plan.of_present(rank)] & (rank != 0);
-    }
+    });
     return sort_items(scratch_, count, ranks.highest(picks_[lane].feature));
   }
 

@@ -5,7 +5,7 @@
 
 namespace vectorforge {
 
-inline LaneSource lane_source(const RankMatrix& ranks, Span<const Pick> picks) {
+inline LaneSource lane_source(const RankView& ranks, Span<const Pick> picks) {
   LaneSource source{ranks.data(), ranks.stride(), {}, picks.size, true};
   for (size_t j = 0; j < picks.size; ++j) {
     source.offsets[j] = ranks.offset(picks[j].feature);
@@ -83,7 +83,7 @@ void search_lanes(Search<C>& search, Span<const Pick> picks) {
   const Kernels& kernels = search.growth.kernels;
   const Span<const u32> rows = search.view.row_list();
   Lanes<u32>* lanes = search.scratch.lanes;
-  kernels.gather(lane_source(search.growth.data.ranks, picks), rows, rows.size, lanes);
+  kernels.gather(lane_source(search.growth.ranks, picks), rows, rows.size, lanes);
   kernels.sort(lanes, rows.size, picks.size);
   if constexpr (C::kSwept) {
     if (search.words) return sweep_lanes(search, picks);

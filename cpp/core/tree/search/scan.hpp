@@ -47,9 +47,9 @@ struct Search {
         return false;
       }
     }
-    if (!options.monotonic.empty()) {
+    // Under other features, the leaves are clipped to the bounds instead.
+    if (const double sign = options.monotonic_sign(candidate.pick.feature); sign != 0) {
       const auto [left, right] = scan.values();
-      const double sign = options.monotonic[candidate.pick.feature];
       if (std::min(left, right) < view.bounds.low || std::max(left, right) > view.bounds.high ||
           (sign > 0 && left > right) || (sign < 0 && left < right)) {
         return false;
@@ -91,12 +91,10 @@ inline SortedItems sort_items(SearchScratch& scratch, size_t count, u32 highest)
   return {items};
 }
 
-inline SortedItems sort_feature(const RankMatrix& ranks, size_t feature, Span<const u32> rows,
+inline SortedItems sort_feature(const RankView& ranks, size_t feature, Span<const u32> rows,
                                 SearchScratch& scratch) {
-  const u32* column = ranks.data() + ranks.offset(feature);
-  const size_t stride = ranks.stride();
   u64* items = scratch.items.reserve(rows.size + 1);
-  for (size_t i = 0; i < rows.size; ++i) items[i] = keyed(column[rows[i] * stride], i);
+  ranks.for_each(feature, rows, [items](size_t i, u32 rank) { items[i] = keyed(rank, i); });
   return sort_items(scratch, rows.size, ranks.highest(feature));
 }
 

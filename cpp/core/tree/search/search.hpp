@@ -18,14 +18,14 @@ bool histogram_pays(const Search<C>& search, Span<const Pick> picks) {
   if (rows > kLaneRows) return bucket_budget(rows, words) >= 16;
   if (rows < 16) return false;
   size_t buckets = 0;
-  for (const Pick pick : picks) buckets += search.growth.data.ranks.highest(pick.feature);
+  for (const Pick pick : picks) buckets += search.growth.ranks.highest(pick.feature);
   return buckets * (words + 8) <= rows * picks.size * (search.words ? 2 : 6);
 }
 
 // Two rows have one cut, and need no sorting machinery.
 template <class C>
 void search_pair(Search<C>& search, Pick pick) {
-  const RankMatrix& ranks = search.growth.data.ranks;
+  const RankView& ranks = search.growth.ranks;
   const u32* column = ranks.data() + ranks.offset(pick.feature);
   const u64 first = keyed(column[search.view.rows[0] * ranks.stride()], 0);
   const u64 second = keyed(column[search.view.rows[1] * ranks.stride()], 1);
@@ -36,7 +36,7 @@ void search_pair(Search<C>& search, Pick pick) {
 template <class C>
 void search_numbers(Search<C>& search, Span<const Pick> picks, Worker& worker) {
   const Strategy strategy = search.growth.options.strategy;
-  const RankMatrix& ranks = search.growth.data.ranks;
+  const RankView& ranks = search.growth.ranks;
   const Span<const u32> rows = search.view.row_list();
   if (rows.size == 2 && picks.size == 1) return search_pair(search, picks[0]);
   if constexpr (C::kBinned) {

@@ -1,0 +1,49 @@
+#include "renumbering.hpp"
+
+#include <numeric>
+
+namespace vectorforge {
+
+namespace {
+
+// Comfortably inside the second-level cache of current processors.
+constexpr size_t kCacheBytes = 384 * 1024;
+
+template <class T>
+const T* gather(const T* all, Span<u32> rows, T* out) {
+  for (size_t i = 0; i < rows.size; ++i) out[i] = all[rows[i]];
+  return out;
+}
+
+}  // namespace
+
+size_t Renumbering::row_limit(const TrainingSet& data, const TreeOptions& options, size_t parts) {
+  const size_t rows = kCacheBytes / (sizeof(u32) * data.features() + 2 * sizeof(double));
+  const bool pays = data.ranks.is_one_tile() && data.table.rows > 4 * rows &&
+                    data.features() <= 16 * options.mtry;
+  return pays ? std::min(rows, data.table.rows / parts) : 0;
+}
+
+Growth Renumbering::renumber(const Growth& growth, View& view) {
+  const Sample& whole = growth.sample;
+  const Span<u32> rows = view.rows;
+  sample_.classes = whole.classes;
+  if (whole.values) {
+    sample_.values = gather(whole.values, rows, values_.reserve(rows.size));
+  } else {
+    sample_.class_of = gather(whole.class_of, rows, class_of_.reserve(rows.size));
+  }
+  sample_.weights.whole = whole.weights.whole;
+  sample_.weights.values.resize(whole.weights.values.empty() ? 0 : rows.size);
+  if (!whole.weights.values.empty()) {
+    gather(whole.weights.values.data(), rows, sample_.weights.values.data());
+  }
+  sample_.rows.resize(rows.size);
+  std::iota(sample_.rows.begin(), sample_.rows.end(), 0u);
+  const RankView ranks = growth.ranks.renumber(view.row_list(), ranks_);
+  view.rows = {sample_.rows.data(), rows.size};
+  return {growth.data,    growth.options,         growth.kernels, sample_,
+          growth.scratch, growth.min_leaf_weight, ranks,          rows.data};
+}
+
+}  // namespace vectorforge
