@@ -32,7 +32,6 @@ CASES = [(task, options) for task in ("Classifier", "Regressor") for options in 
     ("Classifier", {"class_weight": {"b": 2.3}}),
     ("Classifier", {"class_weight": {"a": 1, "b": 2.3, "c": 0.7, "absent": 9}}),
     ("Regressor", {"criterion": "poisson"}),
-    ("Regressor", {"monotonic_cst": [1, 0, 0, 0, 0]}),
 ]
 
 
@@ -61,6 +60,23 @@ def test_the_same_tree(task, options, weights):
     assert_array_equal(ours.apply(X), theirs.apply(X))
     assert_array_equal(ours.decision_path(X).toarray(), theirs.decision_path(X).toarray())
     assert_allclose(ours.feature_importances_, theirs.feature_importances_, atol=1e-9)
+
+
+@pytest.mark.parametrize("weights", [None, WEIGHTS], ids=["unweighted", "weighted"])
+def test_monotonic_numbers(weights):
+    ours, theirs = fit_both("Regressor", weights=weights, monotonic_cst=[1, 0, 0, 0, 0])
+    assert_array_equal(ours.apply(X), theirs.apply(X))
+    assert_allclose(ours.predict(X), theirs.predict(X))
+    assert_allclose(ours.tree_.impurity, theirs.tree_.impurity)
+
+
+def test_monotonic_classes():
+    options = {"max_depth": 3, "min_samples_leaf": 40, "monotonic_cst": [1, 0, 0, 0, 0]}
+    ours, theirs = (
+        library.DecisionTreeClassifier(random_state=0, **options).fit(X, NUMBERS > 1)
+        for library in (vf, sklearn.tree)
+    )
+    assert_allclose(ours.predict_proba(X), theirs.predict_proba(X))
 
 
 def test_absolute_error():
