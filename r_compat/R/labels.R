@@ -26,6 +26,9 @@ read_labels <- function(labels, as_classes) {
     refuse("y holds durations; convert it with as.numeric(y, units = ...)")
   }
   if (inherits(labels, c("Date", "POSIXct"))) {
+    if (!as_classes) {
+      refuse('y holds dates; convert it to numbers, or give mode="classification" for classes')
+    }
     distinct <- unique(labels)
     codes <- match(unclass(labels), unclass(distinct))
     return(list(y = category_column(codes, label_text(distinct), "y"), label_kind = "text"))
@@ -65,6 +68,10 @@ own_labels <- function(labels, rows) {
 
 # Compares labels by what they read as, whatever their types, levels and encodings.
 same_labels <- function(a, b) {
+  is_number <- function(labels) is.numeric(labels) || is.logical(labels)
+  if (is_number(a) && is_number(b)) {
+    return(as.double(read_column(a, "y")) == as.double(read_column(b, "y")))
+  }
   spell <- function(labels) {
     if (inherits(labels, "integer64")) labels <- read_column(labels, "y")
     distinct <- unique(labels)
@@ -86,7 +93,7 @@ stored_labels <- function(facts, prototype = NULL) {
   } else {
     suppressWarnings(as.vector(labels, typeof(prototype)))
   }
-  if (!all(same_labels(labels, typed))) {
+  if (!isTRUE(all(same_labels(labels, typed)))) {
     refuse("the model's classes are not all values of the type or levels that were given")
   }
   typed

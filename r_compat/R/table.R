@@ -6,8 +6,9 @@ is_number_matrix <- function(X) {
 
 # Finds the shape and the names of X, and converts nothing. `column(j)` gives a column as it is.
 open_table <- function(X, subject = "X") {
-  if (is.data.frame(X)) {
-    source <- list(rows = .row_names_info(X, 2L), width = length(X), names = names(X))
+  if (is.data.frame(X) || is_column_list(X)) {
+    rows <- if (is.data.frame(X)) .row_names_info(X, 2L) else length(X[[1]])
+    source <- list(rows = rows, width = length(X), names = names(X))
     source$column <- function(j) .subset2(X, j)
   } else if (is.matrix(X)) {
     source <- list(rows = nrow(X), width = ncol(X), names = colnames(X))
@@ -22,6 +23,10 @@ open_table <- function(X, subject = "X") {
   }
   source$names <- column_names(source$names, subject)
   source
+}
+
+is_column_list <- function(X) {
+  is.list(X) && !is.object(X) && length(names(X)) > 0
 }
 
 is_vector <- function(values) {

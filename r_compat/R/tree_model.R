@@ -83,7 +83,9 @@ score_trees <- function(model, X, y, sample_weight) {
 check_scored <- function(rows, y, weights) {
   if (rows == 0) refuse("X has no rows; a score needs at least one")
   if (length(y) != rows) refuse("X has ", rows, " rows, but y has ", length(y), " values")
-  if (anyNA(y)) refuse("y has a missing value; drop or fill such rows before scoring")
+  if (anyNA(y) || ((is.character(y) || is.factor(y)) && any(y %in% c("", NA)))) {
+    refuse("y has a missing value; drop or fill such rows before scoring")
+  }
   if (length(weights) != rows || !all(is.finite(weights) & weights >= 0) || !any(weights > 0)) {
     refuse("sample_weight must be a finite number of at least 0 for each row, and not all 0")
   }

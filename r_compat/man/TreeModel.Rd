@@ -9,7 +9,8 @@ an earlier one. \code{\link[=predict.TreeModel]{predict}}, \code{summary}, \code
 \code{print} work too.
 }
 \section{Tables}{
-\code{X} is a data frame (a tibble or a data.table too), a matrix, or a vector, which is one column.
+\code{X} is a data frame (a tibble or a data.table too), a named list of columns, a matrix, or a
+vector, which is one column.
 Named columns are matched by name at prediction: their order is free, and extra ones are ignored.
 Where the fit or the new table has no names, columns are matched by position.
 \tabular{ll}{
@@ -61,6 +62,10 @@ labels in sorted order (text by code point), and the number and names of the col
 }
 \section{Keeping the model}{
 \code{save(path)}, \code{to_bytes()} and \code{copy()} are described under \code{\link{load_model}}.
+}
+\section{Subclasses}{
+Give \code{\link{setRefClass}} the argument \code{inheritPackage = TRUE}, since the inherited methods
+call this package's own functions.
 }
 \examples{
 cars <- transform(mtcars, cyl = factor(cyl), am = am == 1)

@@ -39,8 +39,10 @@ test_that("a bad y is an error that says what is wrong", {
   for (y in list(c(1, NA), c(1L, NA), c(TRUE, NA), c("a", ""), factor(c("a", NA)))) {
     expect_error(fit_tree(1:2, y), "y has a missing value in row 2")
   }
-  expect_error(fit_tree(1:2, Sys.Date() + c(0, NA)), "y has a missing value in row 2")
-  expect_error(fit_tree(1:2, .POSIXct(c(0, NA))), "y has a missing value in row 2")
+  for (y in list(.Date(c(0, NA)), .POSIXct(c(0, NA)))) {
+    expect_error(fit_tree(1:2, y), "y holds dates")
+    expect_error(fit_tree(1:2, y, mode = "classification"), "y has a missing value in row 2")
+  }
   expect_error(fit_tree(1:2, c(1, Inf)), "an infinite value")
   expect_error(fit_tree(1:2, 1:3), "X has 2 rows, but y has 3")
   expect_error(fit_tree(1:2, cbind(1:2, 1:2)), "multi-output")
@@ -71,6 +73,8 @@ test_that("score is accuracy or R squared", {
   right <- tree$predict(iris) == iris$Species
   expect_equal(tree$score(iris, iris$Species), 0.96)
   expect_equal(tree$score(iris, iris$Species, weights), sum(weights[right]) / sum(weights))
+  expect_error(tree$score(iris[1:2, ], c("setosa", "")), "missing value")
+  expect_identical(fit_tree(1:2, c(TRUE, FALSE))$score(1:2, c(1, 0)), 1)
   tree <- fit_tree(mpg ~ ., mtcars, max_depth = 2)
   by_leaf <- stats::lm(mtcars$mpg ~ factor(tree$apply(mtcars)))
   expect_equal(tree$score(mtcars, mtcars$mpg), summary(by_leaf)$r.squared)

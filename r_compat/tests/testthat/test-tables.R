@@ -36,8 +36,8 @@ test_that("integer, logical and text matrices are read as what they hold", {
   expect_identical(bytes_of(1:8, step), bytes_of(matrix(1:8), step))
 })
 
-test_that("a tibble and a data.table give the data frame's model", {
-  for (other in list(tibble::as_tibble(table), data.table::as.data.table(table))) {
+test_that("a tibble, a data.table and a named list give the data frame's model", {
+  for (other in list(tibble::as_tibble(table), data.table::as.data.table(table), as.list(table))) {
     expect_identical(bytes_of(y ~ ., other, max_depth = 8), tree$to_bytes())
     expect_identical(tree$predict(other), tree$predict(X))
   }
@@ -125,6 +125,7 @@ test_that("what cannot be read is refused by name", {
   expect_error(fit_tree(with_column(matrix(0, 8, 2)), step), 'column "odd one" is a matrix')
   expect_error(fit_tree(with_column(iris[1:8, ]), step), 'column "odd one" is a matrix or a table')
   expect_error(fit_tree(cbind(a = 1:8, a = 1:8), step), 'more than one column named "a"')
+  expect_error(fit_tree(list(a = 1:8, b = 1), step), 'column "b" does not have one value')
   expect_error(fit_tree(NULL, step), "X must be a data frame")
   expect_error(fit_tree(array(0, c(8, 2, 2)), step), "X must be a data frame")
   expect_error(tree$predict(transform(X, size = "big")), 'column "size" held numbers')

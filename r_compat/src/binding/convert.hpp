@@ -2,7 +2,7 @@
 // None of these functions jumps: an R error or an interrupt becomes a C++ exception.
 #pragma once
 
-#include "core/model/model.hpp"
+#include "../core/model/model.hpp"
 
 #include <cpp11/protect.hpp>
 #include <cpp11/sexp.hpp>
