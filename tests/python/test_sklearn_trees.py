@@ -73,7 +73,7 @@ def test_monotonic_numbers(weights):
 def test_monotonic_classes():
     options = {"max_depth": 3, "min_samples_leaf": 40, "monotonic_cst": [1, 0, 0, 0, 0]}
     ours, theirs = (
-        library.DecisionTreeClassifier(random_state=0, **options).fit(X, NUMBERS > 1)
+        library.DecisionTreeClassifier(random_state=0, **options).fit(X, NUMBERS > 1, WEIGHTS)
         for library in (vf, sklearn.tree)
     )
     assert_allclose(ours.predict_proba(X), theirs.predict_proba(X))
