@@ -1,6 +1,6 @@
 // The entry points, which R calls as core_<name>.
-#include "columns.hpp"
-#include "convert.hpp"
+#include "binding/columns.hpp"
+#include "binding/convert.hpp"
 #include "core/model/files.hpp"
 #include "core/model/inspection.hpp"
 #include "core/model/storage.hpp"
