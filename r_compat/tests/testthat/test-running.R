@@ -7,7 +7,27 @@ test_that("a threaded fit works in forked workers, after one in the parent", {
   }
 })
 
+test_that("a jump out of a running fit leaves the previous model", {
+  forest <- RandomForest$new(2, 3, mode = "regression")$fit(mpg ~ ., mtcars)
+  before <- forest$to_bytes()
+  X <- matrix(sin(1:2e6), ncol = 10)
+  forest$ntrees <- 1e5
+  # R checks its time limit where it checks for Ctrl-C.
+  fit_briefly <- function() {
+    setTimeLimit(elapsed = 0.5)
+    on.exit(setTimeLimit())
+    forest$fit(X, X[, 1])
+  }
+  expect_error(fit_briefly(), "time limit")
+  expect_identical(forest$to_bytes(), before)
+})
+
 test_that("Ctrl-C ends a fit, and leaves the previous model", {
+  hears_signal <- callr::r(function() {
+    signal <- function() tools::pskill(Sys.getpid(), tools::SIGINT) && !is.null(Sys.sleep(0.5))
+    tryCatch(signal(), interrupt = function(condition) TRUE)
+  })
+  skip_if_not(hears_signal, "R ignores Ctrl-C in a shell's background job")
   started <- withr::local_tempfile()
   child <- callr::r_bg(function(started) {
     forest <- vectorforge::RandomForest$new(2, 3, mode = "regression")$fit(mpg ~ ., mtcars)
