@@ -21,7 +21,7 @@ demo: setup
 
 test: setup
 	$(RUN) python -m pytest $(ARGS)
-	$(RUN) Rscript -e 'testthat::test_local("r_compat", load_package = "installed")'
+	$(RUN) Rscript -e 'testthat::test_local("r_compat", load_package = "installed", reporter = "check")'
 
 lint: setup
 	$(RUN) ruff check
