@@ -7,6 +7,7 @@ from pkgutil import extend_path
 __path__ = extend_path(__path__, __name__)
 
 from ._core import instruction_set
+from .ada_boost import AdaBoost
 from .compat import (
     DecisionTreeClassifier,
     DecisionTreeRegressor,
@@ -14,15 +15,18 @@ from .compat import (
     RandomForestRegressor,
 )
 from .decision_tree import DecisionTree
+from .gradient_boosting import GradientBoosting
 from .loading import load_model
 from .random_forest import RandomForest
 
 __version__ = version("vectorforge")
 
 __all__ = [
+    "AdaBoost",
     "DecisionTree",
     "DecisionTreeClassifier",
     "DecisionTreeRegressor",
+    "GradientBoosting",
     "RandomForest",
     "RandomForestClassifier",
     "RandomForestRegressor",

@@ -41,6 +41,11 @@ def fit(
 ) -> tuple[Model, list[int]]:
     """The model, and for each class a row of y that has it."""
 
+def locate_like(
+    wanted: Sequence[str], width: int, names: Sequence[str], count: int, /
+) -> list[int]:
+    """`Model.locate` for a model that is about to be fitted on `width` columns."""
+
 def stored_type(stored: bytes, /) -> str: ...
 def write_atomically(path: bytes, contents: bytes, /) -> None: ...
 def instruction_set() -> str:

@@ -5,11 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from . import _core
+from .ada_boost import AdaBoost
 from .base import Model
 from .decision_tree import DecisionTree
+from .gradient_boosting import GradientBoosting
 from .random_forest import RandomForest
 
-_TYPES: dict[str, type[Model]] = {model.__name__: model for model in (DecisionTree, RandomForest)}
+_MODELS: list[type[Model]] = [DecisionTree, RandomForest, GradientBoosting, AdaBoost]
+_TYPES = {model.__name__: model for model in _MODELS}
 
 
 def load_model(path_or_bytes: str | os.PathLike[str] | bytes | bytearray | memoryview) -> Any:

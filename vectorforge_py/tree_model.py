@@ -11,10 +11,12 @@ from sklearn.metrics import accuracy_score, r2_score
 from sklearn.utils import ClassifierTags, RegressorTags
 
 from . import _core
+from ._columns import label_text
 from ._fitted import Fitted
 from ._labels import Examples, own_labels, read_examples
 from ._splits import splits_frame
 from .base import Model, resolve_seed
+from .explanation import Explanation, explain
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -30,6 +32,13 @@ def _as_argument(name: str, stored: Any) -> Any:
     if name in _LISTS or len(values) != 1:
         return values
     return bool(values[0]) if name in _FLAGS else values[0]
+
+
+def _keyed(value: Any) -> Any:
+    """A Series or any mapping as a dict, with keys spelled as labels are."""
+    if not hasattr(value, "items"):
+        return value
+    return {label_text(key): entry for key, entry in value.items()}
 
 
 def _is_interactive() -> bool:
@@ -106,6 +115,14 @@ class TreeModel(Model):
         values = state.core.inspect("importance", kind=kind)["importance"]
         return pd.Series(values, index=state.columns, name="importance")
 
+    def explain(self, X: Any) -> Explanation:
+        """Exact path-dependent SHAP values, which add up to the raw prediction.
+
+        That is the number or the class probabilities of a tree or forest, and `predict_raw` of
+        gradient boosting. AdaBoost has none.
+        """
+        return explain(self._state, X, self.n_jobs)
+
     def to_bytes(self) -> bytes:
         """The contents of the model file. `load_model` reads them, in Python or in R."""
         return self._state.core.to_bytes()
@@ -165,7 +182,7 @@ class TreeModel(Model):
 
     def _core_parameters(self, training: Examples) -> dict[str, Any]:
         """The parameters, by the core's names."""
-        parameters = {key: value for key, value in vars(self).items() if not key.startswith("_")}
+        parameters = {key: _keyed(value) for key, value in vars(self).items() if key[0] != "_"}
         return parameters | {"seed": resolve_seed(parameters["seed"])}
 
     def _fit(

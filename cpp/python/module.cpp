@@ -81,6 +81,7 @@ PYBIND11_MODULE(_core, module) {
       });
 
   module.def("fit", fit);
+  module.def("locate_like", locate_like);
   module.def("stored_type", stored_type);
   module.def("write_atomically", write_atomically, py::call_guard<py::gil_scoped_release>());
   module.def("instruction_set", [] { return choose_kernels().name; });

@@ -19,6 +19,7 @@ class RankView {
   size_t offset(size_t feature) const { return columns_[feature].offset; }
   u32 highest(size_t feature) const { return columns_[feature].highest; }
   u32 highest() const { return highest_; }
+  bool is_cached() const { return is_cached_; }
 
   // Calls visit(i, rank) with one feature's rank in each of the rows.
   template <class Visit>

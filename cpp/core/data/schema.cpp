@@ -118,6 +118,14 @@ std::vector<size_t> Schema::locate(const Texts& names, size_t count) const {
   return positions;
 }
 
+std::vector<size_t> locate_like(const Texts& wanted, size_t width, const Texts& names,
+                                size_t count) {
+  Schema schema;
+  schema.named = !wanted.empty();
+  for (size_t j = 0; j < width; ++j) schema.features.push_back({column_name(wanted, j), {}, {}});
+  return schema.locate(names, count);
+}
+
 void Schema::bind(Table& table) const {
   if (table.columns.size() != features.size()) locate({}, table.columns.size());
   for (size_t j = 0; j < features.size(); ++j) {

@@ -28,6 +28,10 @@ struct Schema {
   bool named = false;
 };
 
+// Schema::locate for the schema that a table of `width` columns, named `wanted` or not, would have.
+std::vector<size_t> locate_like(const Texts& wanted, size_t width, const Texts& names,
+                                size_t count);
+
 // Refuses a training table that is empty or past the limits.
 void check_training_shape(size_t rows, size_t columns);
 

@@ -4,6 +4,13 @@
 
 namespace vectorforge {
 
+// A table with its y and its weights.
+struct Examples {
+  Table table;
+  Response response;
+  std::optional<Numbers> weights;
+};
+
 // Row weights in a canonical unit, so that scaling them all by a power of two changes nothing.
 struct Weights {
   Numbers values;  // empty when every row weighs 1

@@ -30,11 +30,11 @@ void balance(Numbers& counts, const Target& target, double draws) {
 
 }  // namespace
 
-Bagging::Bagging(Parameters& parameters, Weights weights, size_t rows)
+Bagging::Bagging(Parameters& parameters, Weights weights, size_t rows, bool bootstrap)
     : weights_(std::move(weights)),
       rows_(rows),
       population_(weighted_rows(weights_, rows)),
-      bootstrap_(parameters.flag("bootstrap")),
+      bootstrap_(bootstrap),
       draws_(read_draws(parameters, population_.size(), bootstrap_)),
       seed_(read_seed(parameters)),
       balanced_(parameters.has("balanced_subsample") && parameters.flag("balanced_subsample")) {

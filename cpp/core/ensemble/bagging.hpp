@@ -11,8 +11,8 @@ namespace vectorforge {
 // being drawn instead. With `balanced_subsample`, the classes weigh the same in each draw.
 class Bagging {
  public:
-  // Reads `bootstrap`, `max_samples`, `seed` and the variants.
-  Bagging(Parameters& parameters, Weights weights, size_t rows);
+  // Reads `max_samples`, `seed` and the variants.
+  Bagging(Parameters& parameters, Weights weights, size_t rows, bool bootstrap);
 
   Random stream(size_t tree) const { return seed_.derive(Purpose::tree, tree); }
   size_t draws() const { return draws_; }

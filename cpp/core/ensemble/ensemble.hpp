@@ -4,13 +4,11 @@
 #include "../data/weights.hpp"
 #include "../support/matrix.hpp"
 #include "../tree/traversal.hpp"
+#include "link.hpp"
 
 namespace vectorforge {
 
 enum class Method { tree, forest, boosting, adaboost };
-
-// What turns boosting's summed scores into predictions.
-enum class Link { identity, log, logit, softmax };
 
 // The training targets that a forest keeps for quantiles.
 struct KeptTargets {
@@ -52,12 +50,12 @@ struct Problem {
 
 inline constexpr size_t kMaxTrees = 1'000'000;
 
-inline size_t read_tree_count(Parameters& parameters) {
-  const size_t count = parameters.count("ntrees", 1);
-  if (count > kMaxTrees) parameters.reject("ntrees", "at most " + std::to_string(kMaxTrees));
-  return count;
-}
+size_t read_tree_count(Parameters& parameters);
+double read_learning_rate(Parameters& parameters);
+Random read_seed(Parameters& parameters);
 
-inline Random read_seed(Parameters& parameters) { return Random(parameters.count("seed", 0)); }
+// Reads `mtry`, which is all features if it is left out, and `seed`. A seed that nothing uses is
+// checked, but does not become part of the model.
+Random read_optional_draws(Parameters& parameters, TreeOptions& options, bool needs_seed);
 
 }  // namespace vectorforge

@@ -26,7 +26,8 @@ Ensemble fit_forest(Problem& problem, const EarlierTrees& earlier_trees) {
       parameters.has("mtry") ? read_mtry(parameters, features) : default_mtry(features, classifies);
   options.draws_features = true;
   const double alpha = parameters.number("ccp_alpha", 0);
-  const Bagging bagging(parameters, Weights::from(std::move(problem.weights)), rows);
+  const Bagging bagging(parameters, Weights::from(std::move(problem.weights)), rows,
+                        parameters.flag("bootstrap"));
   const bool scores = parameters.flag("oob_score"), permutes = parameters.flag("oob_importance");
   if ((scores || permutes) && !bagging.leaves_rows_out()) {
     throw InputError(

@@ -1,5 +1,7 @@
 #include "prediction.hpp"
 
+#include <numeric>
+
 namespace vectorforge {
 
 namespace {
@@ -20,6 +22,10 @@ class Predictor {
                (output_ == Output::value || !ensemble_.classes)) {
       for_each_leaf(
           [&](size_t, size_t i, const FlatTree&, const FlatNode& leaf) { out(i, 0) = leaf.value; });
+    } else if (ensemble_.method == Method::boosting) {
+      add_scores(out);
+    } else if (ensemble_.method == Method::adaboost) {
+      ensemble_.classes ? count_votes(out) : take_medians(out);
     } else if (ensemble_.classes) {
       average_shares(out);
     } else {
@@ -28,19 +34,27 @@ class Predictor {
   }
 
  private:
+  // Calls visit(tree, first row, leaves) for runs of rows.
   template <class Visit>
-  void for_each_leaf(Visit visit) {
+  void for_each_tree(Visit visit) {
     constexpr size_t kStep = 512;
     u32 leaves[kStep];
     for (size_t t = 0; t < trees_; ++t) {
-      const FlatTree& tree = ensemble_.trees[t];
       for (size_t first = 0; first < count_; first += kStep) {
         const size_t count = std::min(kStep, count_ - first);
-        find_leaves(tree, grid_.from_row(first), count, leaves);
-        for (size_t i = 0; i < count; ++i) visit(t, first + i, tree, tree.nodes[leaves[i]]);
+        find_leaves(ensemble_.trees[t], grid_.from_row(first), count, leaves);
+        visit(t, first, Span<const u32>{leaves, count});
       }
       worker_->tick(16 * count_);
     }
+  }
+
+  template <class Visit>
+  void for_each_leaf(Visit visit) {
+    for_each_tree([&](size_t t, size_t first, Span<const u32> leaves) {
+      const FlatTree& tree = ensemble_.trees[t];
+      for (size_t i = 0; i < leaves.size; ++i) visit(t, first + i, tree, tree.nodes[leaves[i]]);
+    });
   }
 
   void average_values(Matrix out) {
@@ -59,16 +73,80 @@ class Predictor {
       add_shares(tree, leaf, sums + i * classes);
     });
     for (double& sum : Span<double>{sums, count_ * classes}) sum /= static_cast<double>(trees_);
-    for (size_t i = 0; i < count_; ++i) write_classes(sums + i * classes, out.from_row(i));
+    for (size_t i = 0; i < count_; ++i) write_classes(sums + i * classes, 1, out.from_row(i));
   }
 
-  void write_classes(const double* shares, Matrix out) const {
-    const size_t classes = ensemble_.classes;
-    if (output_ == Output::value) {
-      out(0, 0) = static_cast<double>(std::max_element(shares, shares + classes) - shares);
-      return;
+  void add_scores(Matrix out) {
+    const size_t outputs = ensemble_.trees_per_round();
+    double* scores = sums_.reserve(count_ * outputs);
+    for (size_t k = 0; k < outputs; ++k)
+      std::fill_n(scores + k * count_, count_, ensemble_.initial_scores[k]);
+    for_each_tree([&](size_t t, size_t first, Span<const u32> leaves) {
+      const FlatNode* nodes = ensemble_.trees[t].nodes.data();
+      double* sums = scores + t % outputs * count_ + first;
+      for (size_t i = 0; i < leaves.size; ++i) sums[i] += nodes[leaves[i]].value;
+    });
+    const Link link = output_ == Output::raw ? Link::identity : ensemble_.link;
+    if (link != Link::identity) apply_link(link, scores, count_, outputs, count_, choose_kernels());
+    for (size_t i = 0; i < count_; ++i) {
+      const double both[] = {1 - scores[i], scores[i]};
+      if (link == Link::logit) {
+        write_classes(both, 1, out.from_row(i));
+      } else if (link == Link::softmax) {
+        write_classes(scores + i, count_, out.from_row(i));
+      } else {
+        for (size_t k = 0; k < outputs; ++k) out(i, k) = scores[k * count_ + i];
+      }
     }
-    for (size_t k = 0; k < classes; ++k) out(0, k) = shares[k];
+  }
+
+  // SAMME's probabilities are a softmax of each class's share of the say.
+  void count_votes(Matrix out) {
+    const size_t classes = ensemble_.classes;
+    double* votes = sums_.reserve(count_ * classes);
+    std::fill_n(votes, count_ * classes, 0.0);
+    for_each_leaf([&](size_t t, size_t i, const FlatTree&, const FlatNode& leaf) {
+      votes[static_cast<size_t>(leaf.value) * count_ + i] += ensemble_.tree_weights[t];
+    });
+    if (output_ != Output::value) {
+      const double rivals = static_cast<double>(std::max<size_t>(2, classes) - 1);
+      const double scale = (rivals + 1) / (rivals * rivals * total_say());
+      for (double& vote : Span<double>{votes, count_ * classes}) vote *= scale;
+      apply_link(Link::softmax, votes, count_, classes, count_, choose_kernels());
+    }
+    for (size_t i = 0; i < count_; ++i) write_classes(votes + i, count_, out.from_row(i));
+  }
+
+  void take_medians(Matrix out) {
+    double* values = sums_.reserve(count_ * trees_);
+    for_each_leaf([&](size_t t, size_t i, const FlatTree&, const FlatNode& leaf) {
+      values[i * trees_ + t] = leaf.value;
+    });
+    const double half = total_say() / 2;
+    std::vector<std::pair<double, double>> opinions(trees_);
+    for (size_t i = 0; i < count_; ++i) {
+      for (size_t t = 0; t < trees_; ++t)
+        opinions[t] = {values[i * trees_ + t], ensemble_.tree_weights[t]};
+      std::sort(opinions.begin(), opinions.end());
+      size_t middle = 0;
+      for (double say = opinions[0].second; say < half && middle + 1 < trees_;)
+        say += opinions[++middle].second;
+      out(i, 0) = opinions[middle].first;
+    }
+  }
+
+  double total_say() const {
+    return std::accumulate(ensemble_.tree_weights.data(), ensemble_.tree_weights.data() + trees_,
+                           0.0);
+  }
+
+  void write_classes(const double* shares, size_t step, Matrix out) const {
+    size_t best = 0;
+    for (size_t k = 0; k < ensemble_.classes; ++k) {
+      if (output_ != Output::value) out(0, k) = shares[k * step];
+      best = shares[k * step] > shares[best * step] ? k : best;
+    }
+    if (output_ == Output::value) out(0, 0) = static_cast<double>(best);
   }
 
   const Ensemble& ensemble_;
@@ -102,7 +180,8 @@ void predict(const Ensemble& ensemble, const GridReader& reader, size_t rows, si
              Output output, size_t rounds, const Runtime& runtime, Matrix out) {
   if (rows == 0) return;
   Team team(runtime, rows * rounds * ensemble.trees_per_round() * 4);
-  const size_t width = 1 + ensemble.classes + (reader.copies() ? features : 0);
+  const size_t width =
+      1 + ensemble.classes + ensemble.tree_weights.size() + (reader.copies() ? features : 0);
   const size_t step = block_rows(ensemble, rows, width, team.size());
   std::vector<std::optional<Predictor>> predictors(team.size());
   team.for_each(team.caller(), divide_up(rows, step), [&](Worker& worker, size_t block) {

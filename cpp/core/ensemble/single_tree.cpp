@@ -45,15 +45,10 @@ Ensemble fit_single_tree(Problem& problem) {
   Parameters& parameters = problem.parameters;
   const size_t rows = problem.table.rows, features = problem.table.columns.size();
   TreeOptions options = read_tree_options(parameters, problem.schema, problem.target);
-  if (parameters.has("mtry")) options.mtry = read_mtry(parameters, features);
-  options.draws_features = options.mtry < features;
   const bool validates = parameters.is_text("ccp_alpha", "cv");
   const double alpha = validates ? 0 : parameters.number("ccp_alpha", 0);
   if (validates) parameters.choice("ccp_alpha", {"cv"});
-  // A seed that nothing uses is checked, but does not become part of the model.
-  Parameters unused = parameters;
-  const bool is_seeded = validates || options.draws_features || options.random_cuts;
-  const Random random = read_seed(is_seeded ? parameters : unused).derive(Purpose::tree);
+  const Random random = read_optional_draws(parameters, options, validates).derive(Purpose::tree);
 
   Team team(problem.runtime, rows * features);
   const TrainingSet data(problem.table, problem.schema, problem.target, team);

@@ -173,7 +173,8 @@ Record inspect(const Model& model, const std::string& question, const Record& gi
   } else if (question == "draws") {
     const auto* weights = std::get_if<Numbers>(given.find("weights"));
     const size_t rows = weights ? weights->size() : arguments.count("rows", 1);
-    const Bagging bagging(arguments, Weights::from(weights ? *weights : Numbers{}), rows);
+    const Bagging bagging(arguments, Weights::from(weights ? *weights : Numbers{}), rows,
+                          arguments.flag("bootstrap"));
     answer.numbers("counts") = bagging.counts(arguments.count("tree", 0));
   } else if (question == "importance") {
     const bool permuted = arguments.choice("kind", {"impurity", "permutation"}) == 1;

@@ -1,5 +1,7 @@
 #include "model.hpp"
 
+#include "../ensemble/ada_boost.hpp"
+#include "../ensemble/boosting/boosting.hpp"
 #include "../ensemble/forest.hpp"
 #include "../ensemble/single_tree.hpp"
 #include "../support/text.hpp"
@@ -62,6 +64,8 @@ std::vector<FlatTree> trees_to_grow_on(const Model& earlier, const Problem& prob
 
 Ensemble fit_ensemble(FitRequest& request, Problem& problem) {
   if (request.type == "DecisionTree") return fit_single_tree(problem);
+  if (request.type == "GradientBoosting") return fit_boosting(problem, request.validation);
+  if (request.type == "AdaBoost") return fit_ada_boost(problem);
   if (request.type != "RandomForest") throw InputError("there is no model " + quoted(request.type));
   problem.results.numbers("fingerprint") = {fingerprint(problem)};
   return fit_forest(problem, [&](size_t count) {

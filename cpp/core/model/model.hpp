@@ -8,13 +8,6 @@ namespace vectorforge {
 // The class names that users know, in the order of Method.
 const Texts& method_names();
 
-// A table with its y and its weights.
-struct Examples {
-  Table table;
-  Response response;
-  std::optional<Numbers> weights;
-};
-
 // Never changes once it is made, so any number of threads may use it.
 struct Model {
   Record parameters;  // in canonical form; an absent one is None or NULL, or played no part

@@ -1,5 +1,6 @@
 #include "../ensemble/quantiles.hpp"
 #include "../support/text.hpp"
+#include "explanation.hpp"
 #include "model.hpp"
 
 namespace vectorforge {
@@ -37,6 +38,14 @@ Query::Query(const Model& model, const std::string& name, const Record& argument
     width_ = quantiles_.size();
     return;
   }
+  if (name == "explanation") {
+    if (model.ensemble.method == Method::adaboost) {
+      throw InputError("explain needs a model that adds up its trees, and AdaBoost's trees vote");
+    }
+    kind_ = Kind::explanation;
+    width_ = (table_.columns.size() + 1) * output_width(model.ensemble, Output::raw, rounds_);
+    return;
+  }
   if (name == "probability") {
     if (!model.classes.size()) {
       throw InputError(
@@ -56,6 +65,9 @@ void Query::run(const Runtime& runtime, Matrix out) const {
   const GridReader reader(table_, model_.used_features);
   if (kind_ == Kind::quantiles) {
     return predict_quantiles(model_.ensemble, reader, rows(), quantiles_, runtime, out);
+  }
+  if (kind_ == Kind::explanation) {
+    return explain(model_.ensemble, reader, rows(), table_.columns.size(), rounds_, runtime, out);
   }
   predict(model_.ensemble, reader, rows(), table_.columns.size(), output_, rounds_, runtime, out);
 }

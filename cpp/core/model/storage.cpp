@@ -126,7 +126,7 @@ void read_combination(const Record& record, Ensemble& ensemble) {
     }
   }
   for (size_t t = 0; ensemble.method == Method::adaboost && t < trees; ++t) {
-    ensemble.tree_weights.push_back(weights.number(0x1p-1000, 0x1p1000));
+    ensemble.tree_weights.push_back(weights.number(0x1p-500, 0x1p500));
   }
   scores.expect_end(), weights.expect_end();
   if (trees % ensemble.trees_per_round() || (ensemble.method == Method::tree && trees > 1)) {

@@ -80,10 +80,10 @@ Node* TreeBuilder::build_best_first(const Job& job, Worker& worker, const View& 
   size_t opened = 0, leaves = 1;
   const auto open = [&](const View& rows) {
     Open entry{workspaces_[worker.index].arena.make<Node>(), rows, {}, opened++};
-    if (leaves < options_.max_leaf_nodes && find_split(job, worker, rows, entry.split)) {
+    if (leaves < options_.max_leaf_nodes && find_split(job, worker, entry.view, entry.split)) {
       frontier.push(entry);
     } else {
-      make_leaf(job, worker, rows, *entry.node);
+      make_leaf(job, worker, entry.view, *entry.node);
     }
     return entry.node;
   };
@@ -104,11 +104,8 @@ Node* TreeBuilder::build_best_first(const Job& job, Worker& worker, const View& 
   return root;
 }
 
-bool TreeBuilder::find_split(const Job& job, Worker& worker, const View& view, Split& split) {
-  if (view.depth >= options_.max_depth || view.rows.size < options_.min_samples_split ||
-      view.rows.size / 2 < options_.min_samples_leaf) {
-    return false;
-  }
+bool TreeBuilder::find_split(const Job& job, Worker& worker, View& view, Split& split) {
+  if (!options_.may_split(view.rows.size, view.depth)) return false;
   Workspace& space = workspaces_[worker.index];
   return space.splitter->best_split(job.growth, view, worker, space.arena, split) &&
          split.gain >= job.min_gain;
@@ -118,27 +115,31 @@ std::pair<View, View> TreeBuilder::make_split(const Job& job, Worker& worker, co
                                               const Split& split, Node& node) {
   Workspace& space = workspaces_[worker.index];
   if (options_.loss.predicts_quantile()) {
-    node.value = space.leaves.quantile(view, job.growth.sample, options_.loss);
+    node.value = space.splitter->leaves.quantile(view, job.growth.sample, options_.loss);
   }
   node.loss = split.gain;
   ++space.splits;
-  return space.partitioner.divide(job.growth, view, split, node.rule);
+  auto children = space.partitioner.divide(job.growth, view, split, *space.splitter, node.rule);
+  space.splitter->divided(job.growth, view, split, children.first, children.second, worker);
+  return children;
 }
 
 void TreeBuilder::make_leaf(const Job& job, Worker& worker, const View& view, Node& node) {
   Workspace& space = workspaces_[worker.index];
-  space.leaves.describe(node, view, job.growth.sample, options_.loss, space.arena);
+  space.splitter->describe_leaf(job.growth, view, space.arena, node);
   worker.tick(view.rows.size);
 }
 
-TreeBuilder::TreeBuilder(const TrainingSet& data, const TreeOptions& options, Team& team)
+TreeBuilder::TreeBuilder(const TrainingSet& data, const TreeOptions& options, Team& team,
+                         const MakeSplitter& make)
     : data_(data),
       options_(options),
       kernels_(choose_kernels()),
       team_(team),
+      may_renumber_(!make),
       workspaces_(team.size()),
       scratch_(team.size()) {
-  for (Workspace& space : workspaces_) space.splitter = make_splitter(options.loss);
+  for (Workspace& space : workspaces_) space.splitter = make ? make() : make_splitter(options.loss);
 }
 
 TreeBuilder::Job TreeBuilder::prepare(const Sample& sample, bool shares_subtrees) {
@@ -151,7 +152,9 @@ TreeBuilder::Job TreeBuilder::prepare(const Sample& sample, bool shares_subtrees
            data_.ranks.view()},
           decrease * total * (1 - 1e-12),
           shares_subtrees,
-          Renumbering::row_limit(data_, options_, shares_subtrees ? 8 * team_.size() : 1)};
+          may_renumber_
+              ? Renumbering::row_limit(data_, options_, shares_subtrees ? 8 * team_.size() : 1)
+              : 0};
 }
 
 Node* TreeBuilder::build_root(const Job& job, Worker& worker, const View& view) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "flat_tree.hpp"
-#include "leaf.hpp"
 #include "partitioner.hpp"
 #include "renumbering.hpp"
 
@@ -10,7 +9,10 @@ namespace vectorforge {
 // Grows CART trees on one training set. It keeps its memory from one tree to the next.
 class TreeBuilder {
  public:
-  TreeBuilder(const TrainingSet& data, const TreeOptions& options, Team& team);
+  // Boosting brings splitters of its own. Otherwise they are those of the options' loss.
+  using MakeSplitter = std::function<std::unique_ptr<Splitter>()>;
+  TreeBuilder(const TrainingSet& data, const TreeOptions& options, Team& team,
+              const MakeSplitter& make = {});
 
   // Grows one tree with the whole team. For the calling thread.
   FlatTree grow(Sample& sample, Random random);
@@ -23,7 +25,7 @@ class TreeBuilder {
     Arena arena;
     std::unique_ptr<Splitter> splitter;
     Partitioner partitioner;
-    LeafMaker leaves;
+
     Renumbering renumbering;
     size_t splits = 0;
   };
@@ -35,7 +37,7 @@ class TreeBuilder {
   Node* build(const Job& job, Worker& worker, View view);
   Node* build_in_cache(const Job& job, Worker& worker, View view);
   Node* build_best_first(const Job& job, Worker& worker, const View& view);
-  bool find_split(const Job& job, Worker& worker, const View& view, Split& split);
+  bool find_split(const Job& job, Worker& worker, View& view, Split& split);
   std::pair<View, View> make_split(const Job& job, Worker& worker, const View& view,
                                    const Split& split, Node& node);
   void make_leaf(const Job& job, Worker& worker, const View& view, Node& node);
@@ -44,6 +46,7 @@ class TreeBuilder {
   const TreeOptions& options_;
   const Kernels& kernels_;
   Team& team_;
+  const bool may_renumber_;
   std::vector<Workspace> workspaces_;
   std::vector<SearchScratch> scratch_;
 };

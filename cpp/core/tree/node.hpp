@@ -51,6 +51,7 @@ struct View {
   // Derived from the parent's, so that it does not matter which thread comes here, or when.
   Random random;
   Bounds bounds;
+  void* memo = nullptr;  // what the splitter knows of these rows already
 
   Span<const u32> row_list() const { return {rows.data, rows.size}; }
 };
@@ -60,7 +61,8 @@ struct Split {
   Rule rule;
   Cut cut;
   double gain = 0;
-  double middle = 0;  // between the children's values, for monotonic constraints
+  double middle = 0;             // between the children's values, for monotonic constraints
+  bool weighs_children = false;  // the search could not tell which is heavier
 };
 
 }  // namespace vectorforge

@@ -49,6 +49,9 @@ struct TreeOptions {
   size_t mtry = 0;
   Strategy strategy = Strategy::automatic;
 
+  bool may_split(size_t rows, size_t depth) const {
+    return depth < max_depth && rows >= min_samples_split && rows / 2 >= min_samples_leaf;
+  }
   double monotonic_sign(size_t feature) const { return monotonic.empty() ? 0 : monotonic[feature]; }
 };
 

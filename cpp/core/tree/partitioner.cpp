@@ -3,13 +3,8 @@
 namespace vectorforge {
 
 namespace {
-constexpr size_t kGapsAtOnce = 64;
-}
 
-double threshold_between(double below, double above) {
-  const double middle = midpoint(below, above);
-  return (middle >= below && middle < above ? middle : below) + 0.0;
-}
+constexpr size_t kGapsAtOnce = 64;
 
 std::pair<View, View> child_views(const View& view, const Split& split, size_t left_count,
                                   const TreeOptions& options) {
@@ -21,6 +16,13 @@ std::pair<View, View> child_views(const View& view, const Split& split, size_t l
   if (sign > 0) left.bounds.high = right.bounds.low = split.middle;
   if (sign < 0) left.bounds.low = right.bounds.high = split.middle;
   return {left, right};
+}
+
+}  // namespace
+
+double threshold_between(double below, double above) {
+  const double middle = midpoint(below, above);
+  return (middle >= below && middle < above ? middle : below) + 0.0;
 }
 
 Partition Partitioner::by_subset(const Growth& growth, const View& view, const Split& split) {
@@ -35,16 +37,21 @@ Partition Partitioner::by_subset(const Growth& growth, const View& view, const S
 }
 
 std::pair<View, View> Partitioner::divide(const Growth& growth, const View& view,
-                                          const Split& split, Rule& rule) {
+                                          const Split& split, const Splitter& splitter,
+                                          Rule& rule) {
   rule = split.rule;
   u32* ranks = ranks_.reserve(view.rows.size);
-  growth.ranks.for_each(rule.feature, view.row_list(),
-                        [ranks](size_t i, u32 rank) { ranks[i] = rank; });
+  splitter.read_ranks(growth, rule.feature, view.row_list(), ranks);
   u32* spare = spare_.reserve(view.rows.size + 16);
   const Partition parts = rule.subset
                               ? by_subset(growth, view, split)
                               : growth.kernels.partition(view.rows, ranks, split.cut, spare);
 
+  if (split.weighs_children) {
+    const NodeWeights weights(growth.sample.weights, view.row_list());
+    rule.left_is_heavier = weights.total(view.row_list().first(parts.left_count)) >=
+                           weights.total(view.row_list().after(parts.left_count));
+  }
   rule.saw_missing = parts.saw_missing;
   rule.missing_left = parts.saw_missing ? split.cut.missing_left : rule.left_is_heavier;
   const bool observed = growth.options.observed_threshold;

@@ -10,7 +10,7 @@ class Partitioner {
   // Reorders the view's rows in place, and returns the views of the left and right child.
   // The rule's threshold is only there after `finish`.
   std::pair<View, View> divide(const Growth& growth, const View& view, const Split& split,
-                               Rule& rule);
+                               const Splitter& splitter, Rule& rule);
 
   void finish();
 
@@ -30,9 +30,5 @@ class Partitioner {
 
 // Halfway between two neighbouring values if that separates them, and else the lower one.
 double threshold_between(double below, double above);
-
-// The views of a split node's children, when the first `left_count` of its rows go left.
-std::pair<View, View> child_views(const View& view, const Split& split, size_t left_count,
-                                  const TreeOptions& options);
 
 }  // namespace vectorforge

@@ -1,9 +1,7 @@
 #pragma once
 
 #include "../data/training_set.hpp"
-#include "node.hpp"
-#include "options.hpp"
-#include "sample.hpp"
+#include "leaf.hpp"
 #include "search/scratch.hpp"
 
 namespace vectorforge {
@@ -22,14 +20,30 @@ struct Growth {
   size_t table_row(u32 row) const { return table_rows ? table_rows[row] : row; }
 };
 
-// Finds splits for one loss. Each worker has its own.
+// All that the builder needs to know of a loss. Each worker has its own.
 class Splitter {
  public:
   virtual ~Splitter() = default;
 
   // False when the node is pure or has no legal split. A subset is put in the arena.
-  virtual bool best_split(const Growth& growth, const View& view, Worker& worker, Arena& arena,
+  virtual bool best_split(const Growth& growth, View& view, Worker& worker, Arena& arena,
                           Split& split) = 0;
+
+  // The ranks that a split's cut refers to.
+  virtual void read_ranks(const Growth& growth, size_t feature, Span<const u32> rows,
+                          u32* out) const {
+    growth.ranks.for_each(feature, rows, [out](size_t i, u32 rank) { out[i] = rank; });
+  }
+
+  // Hears of a partition before the children are searched.
+  virtual void divided(const Growth&, const View& /*parent*/, const Split&, View& /*left*/,
+                       View& /*right*/, Worker&) {}
+
+  virtual void describe_leaf(const Growth& growth, const View& view, Arena& arena, Node& leaf) {
+    leaves.describe(leaf, view, growth.sample, growth.options.loss, arena);
+  }
+
+  LeafMaker leaves;
 };
 
 std::unique_ptr<Splitter> make_gini_splitter();

@@ -9,6 +9,7 @@
 #pragma GCC target("avx2,popcnt")
 #endif
 
+#include "exponential.hpp"
 #include "lane_scan.hpp"
 #include "lane_sort.hpp"
 #include "partition.hpp"
@@ -53,7 +54,8 @@ constexpr Kernels kKernels{"avx2",
                            LaneSort<8>::run,
                            LaneScan<8>::sweep,
                            LaneScan<8>::bucket,
-                           partition<Permute>};
+                           partition<Permute>,
+                           Exponential<4>::run};
 
 }  // namespace
 

@@ -10,6 +10,7 @@
 #pragma GCC target("avx512f,avx512vl,popcnt")
 #endif
 
+#include "exponential.hpp"
 #include "lane_scan.hpp"
 #include "lane_sort.hpp"
 #include "partition.hpp"
@@ -33,7 +34,8 @@ struct Compress {
 };
 
 constexpr Kernels kKernels{"avx512",           LaneScan<8>::gather, LaneSort<8>::run,
-                           LaneScan<8>::sweep, LaneScan<8>::bucket, partition<Compress>};
+                           LaneScan<8>::sweep, LaneScan<8>::bucket, partition<Compress>,
+                           Exponential<8>::run};
 
 }  // namespace
 

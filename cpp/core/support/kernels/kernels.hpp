@@ -29,6 +29,8 @@ struct LaneSource {
   size_t offsets[kLanes];
   size_t count;
   bool adjacent;
+  bool is_far;             // from the cache, so that prefetching pays
+  size_t lowest, highest;  // of the offsets
 };
 
 // Maps a rank to base + width * bucket. Bucket 0 is for missing values, and a present rank is in
@@ -78,6 +80,9 @@ struct Kernels {
 
   // Stably moves the rows that go left to the front. `spare` needs room for rows.size + 16.
   Partition (*partition)(Span<u32> rows, const u32* ranks, Cut cut, u32* spare);
+
+  // Replaces each value with its exponential, which is kept within the positive normal doubles.
+  void (*exponentiate)(Span<double> values);
 };
 
 // The widest set that the processor runs and VECTORFORGE_SIMD allows.

@@ -12,12 +12,16 @@ struct LaneScan {
   using Ranks = Vector<u32, Width>;
   using Floats = Vector<float, Width>;
 
-  static constexpr size_t kPrefetchRows = 24;
+  static constexpr size_t kPrefetchRows = 32;
 
   template <size_t Count>
   static void gather_scattered(const LaneSource source, Span<const u32> rows, size_t count,
                                Lanes<u32>* ranks) {
     for (size_t i = 0; i < count; ++i) {
+      if (i + kPrefetchRows < rows.size && source.is_far) {
+        const u32* ahead = source.ranks + rows.data[i + kPrefetchRows] * source.stride;
+        __builtin_prefetch(ahead + source.lowest), __builtin_prefetch(ahead + source.highest);
+      }
       const u32* row = source.ranks + rows.data[i] * source.stride;
 #pragma GCC unroll 8
       for (size_t j = 0; j < Count; ++j) ranks[i].lane[j] = row[source.offsets[j]];
@@ -35,7 +39,8 @@ struct LaneScan {
     const size_t stride = source.stride;
     for (size_t i = 0; i < count; ++i) {
       if (i + kPrefetchRows < rows.size) {
-        __builtin_prefetch(first + rows.data[i + kPrefetchRows] * stride);
+        const u32* ahead = first + rows.data[i + kPrefetchRows] * stride;
+        __builtin_prefetch(ahead), __builtin_prefetch(ahead + kLanes - 1);
       }
       for (size_t j = 0; j < kLanes; j += Width) {
         store(ranks[i].lane + j, load<Ranks>(first + rows.data[i] * stride + j));

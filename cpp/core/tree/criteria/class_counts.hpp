@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../splitter.hpp"
+#include "defaults.hpp"
 
 #include <utility>
 
@@ -9,7 +10,7 @@ namespace vectorforge {
 
 // The classes of a node are numbered afresh as *slots*, so a node pays only for those that it has.
 // A bin is the weight of each slot.
-class ClassCounts {
+class ClassCounts : public CriterionDefaults {
  public:
   static constexpr bool kBinned = true, kSwept = false;
   struct Row {

@@ -97,7 +97,7 @@ class Gini : public ClassCounts {
 // Two classes have quicker criteria, and deep nodes are mostly down to two.
 class GiniSplitter : public Splitter {
  public:
-  bool best_split(const Growth& growth, const View& view, Worker& worker, Arena& arena,
+  bool best_split(const Growth& growth, View& view, Worker& worker, Arena& arena,
                   Split& split) override {
     const Span<const u32> rows = view.row_list();
     const auto search = [&](const auto& criterion) {

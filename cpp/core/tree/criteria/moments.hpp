@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../search/buckets.hpp"
+#include "defaults.hpp"
 #include "deviation_bound.hpp"
 
 namespace vectorforge {
@@ -12,7 +13,7 @@ namespace vectorforge {
 // A bin holds the weighted target, the weight, and the *spread*: the summed absolute deviation from
 // the node's mean, rounded up. Whole weights leave room for the last two in one word.
 template <bool Whole>
-class Moments {
+class Moments : public CriterionDefaults {
  public:
   static constexpr bool kBinned = true, kSwept = Whole;
   static constexpr size_t kWords = Whole ? 2 : 4;
@@ -53,8 +54,6 @@ class Moments {
         in_loss_units_(score / static_cast<double>(total_weight_) * weight_unit_));
   }
 
-  bool is_orderable() const { return true; }
-  size_t orderings() const { return 1; }
   i64 lean(size_t i, size_t) const { return target_of(rows_[i].words); }
 
   static constexpr size_t words() { return kWords; }

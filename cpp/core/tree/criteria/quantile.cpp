@@ -3,6 +3,7 @@
 // The left side's rows are summed in an 8-ary tree over the node's distinct targets, and the right
 // side is the node less the left. A move and a score each cost O(log n).
 #include "../search/search.hpp"
+#include "defaults.hpp"
 
 namespace vectorforge {
 
@@ -10,9 +11,10 @@ namespace {
 
 // These losses are chosen for data with outliers, and an outlier may never be split off. So targets
 // get as many bits as 128-bit sums allow, and what cancels does so before any rounding.
-class Quantile {
+class Quantile : public CriterionDefaults {
  public:
   static constexpr bool kBinned = false, kSwept = false;
+  static constexpr size_t kMostExhaustive = 8;
 
   struct Sum {
     i128 target;

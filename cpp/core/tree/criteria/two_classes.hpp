@@ -2,12 +2,13 @@
 #pragma once
 
 #include "../splitter.hpp"
+#include "defaults.hpp"
 #include "deviation_bound.hpp"
 
 namespace vectorforge {
 
 // A bin is one word: the weight, above the weight of the second class.
-class TwoClasses {
+class TwoClasses : public CriterionDefaults {
  public:
   static constexpr bool kBinned = true, kSwept = true;
 
@@ -18,8 +19,9 @@ class TwoClasses {
     u64* out = rows_.reserve(rows.size);
     u64 total = 0;
     for (size_t i = 0; i < rows.size; ++i) {
-      const u64 unit = u64{1} << 32 | u64{class_of[rows[i]] == second_class};
-      total += out[i] = unit * static_cast<u64>(weights[rows[i]]);
+      // Written as a comparison, this becomes a branch that no processor can predict.
+      const u64 is_second = (u64{class_of[rows[i]] ^ second_class} - 1) >> 63;
+      total += out[i] = (u64{1} << 32 | is_second) * static_cast<u64>(weights[rows[i]]);
     }
     total_weight_ = weight_of(total), total_second_ = second_of(total);
     if (total_second_ == 0 || total_second_ == total_weight_) return false;
@@ -37,8 +39,6 @@ class TwoClasses {
   }
   double gain(double score) const { return 2 * score / static_cast<double>(total_weight_); }
 
-  bool is_orderable() const { return true; }
-  size_t orderings() const { return 1; }
   i64 lean(size_t i, size_t) const { return second_of(rows_[i]); }
 
   static constexpr size_t words() { return 1; }

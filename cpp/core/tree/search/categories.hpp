@@ -9,22 +9,52 @@
 
 namespace vectorforge {
 
+// A feature's categories, as runs of the node's rows in order of rank.
 template <class C>
+struct SortedGroups {
+  const C& criterion;
+  SortedItems sorted;
+  size_t count;
+
+  void form(std::vector<Group>& groups) const {
+    i64 weight = 0;
+    for (u32 i = 0, begin = 0; i < count; ++i) {
+      weight += criterion.weight(sorted.position(i));
+      if (!sorted.is_cut(i)) continue;
+      groups.push_back({sorted.rank(i), begin, i + 1, false, weight, 0});
+      begin = i + 1, weight = 0;
+    }
+  }
+  void move(typename C::Scan& scan, const Group& group) const {
+    for (u32 i = group.begin; i < group.end; ++i) scan.move(sorted.position(i));
+  }
+  void add_to(u64* bin, const Group& group) const {
+    for (u32 i = group.begin; i < group.end; ++i) C::add(bin, criterion.row(sorted.position(i)));
+  }
+  i64 lean(const Group& group, size_t ordering) const {
+    i64 sum = 0;
+    for (u32 i = group.begin; i < group.end; ++i)
+      sum += criterion.lean(sorted.position(i), ordering);
+    return sum;
+  }
+};
+
+template <class C, class Source>
 class CategorySearch {
  public:
-  CategorySearch(Search<C>& search, Pick pick)
+  CategorySearch(Search<C>& search, Pick pick, Source source)
       : search_(search),
         criterion_(search.criterion),
         groups_(search.scratch.groups),
         count_(search.view.rows.size),
         pick_(pick),
-        sorted_(sort_feature(search.growth.ranks, pick.feature, search.view.row_list(),
-                             search.scratch)) {}
+        source_(source) {}
 
   void run(Worker& worker) {
-    form_groups();
+    groups_.clear();
+    source_.form(groups_);
     if (groups_.size() < 2) return;
-    const bool few = groups_.size() <= (C::kBinned ? 12 : 8);
+    const bool few = groups_.size() <= C::kMostExhaustive;
     if (criterion_.is_orderable() || !few) {
       for (size_t k = 0; k < criterion_.orderings(); ++k) try_prefixes(k), worker.tick(count_);
     }
@@ -34,21 +64,6 @@ class CategorySearch {
 
  private:
   using Scan = typename C::Scan;
-
-  void form_groups() {
-    groups_.clear();
-    i64 weight = 0;
-    for (u32 i = 0, begin = 0; i < count_; ++i) {
-      weight += criterion_.weight(sorted_.position(i));
-      if (!sorted_.is_cut(i)) continue;
-      groups_.push_back({sorted_.rank(i), begin, i + 1, false, weight, 0});
-      begin = i + 1, weight = 0;
-    }
-  }
-
-  void move(Scan& scan, const Group& group) const {
-    for (u32 i = group.begin; i < group.end; ++i) scan.move(sorted_.position(i));
-  }
 
   // True if the split is the best of this feature so far. The first of equals stays.
   bool leads(Scan& scan, size_t left_rows) {
@@ -63,21 +78,17 @@ class CategorySearch {
   }
 
   void try_prefixes(size_t ordering) {
-    for (Group& group : groups_) {
-      i64 lean = 0;
-      for (u32 i = group.begin; i < group.end; ++i) {
-        lean += criterion_.lean(sorted_.position(i), ordering);
-      }
-      group.lean = lean;
-    }
-    std::sort(groups_.begin(), groups_.end(), [](const Group& a, const Group& b) {
-      const i128 left = i128{a.lean} * b.weight, right = i128{b.lean} * a.weight;
+    const std::pair<i64, i64> prior = criterion_.prior();
+    for (Group& group : groups_) group.lean = source_.lean(group, ordering) + prior.first;
+    std::sort(groups_.begin(), groups_.end(), [&](const Group& a, const Group& b) {
+      const i128 left = i128{a.lean} * (b.weight + prior.second);
+      const i128 right = i128{b.lean} * (a.weight + prior.second);
       return left != right ? left < right : a.rank < b.rank;
     });
     Scan scan = search_.start();
     size_t left_rows = 0, best_length = 0;
     for (size_t g = 0; g + 1 < groups_.size(); ++g) {
-      move(scan, groups_[g]);
+      source_.move(scan, groups_[g]);
       left_rows += groups_[g].end - groups_[g].begin;
       if (leads(scan, left_rows)) best_length = g + 1;
     }
@@ -105,7 +116,7 @@ class CategorySearch {
         worker.tick(words);
       } else {
         for (size_t g = 0; g < size; ++g) {
-          if (subset >> g & 1) move(scan, groups_[g]);
+          if (subset >> g & 1) source_.move(scan, groups_[g]);
         }
         worker.tick(count_);
       }
@@ -120,11 +131,7 @@ class CategorySearch {
       const size_t words = criterion_.words(), size = (groups_.size() + 1) * words;
       u64* bins = search_.scratch.bins.reserve(size);
       std::fill_n(bins, size, u64{0});
-      for (size_t g = 0; g < groups_.size(); ++g) {
-        for (u32 i = groups_[g].begin; i < groups_[g].end; ++i) {
-          C::add(bins + g * words, criterion_.row(sorted_.position(i)));
-        }
-      }
+      for (size_t g = 0; g < groups_.size(); ++g) source_.add_to(bins + g * words, groups_[g]);
       return bins;
     }
     return nullptr;
@@ -154,9 +161,16 @@ class CategorySearch {
   std::vector<Group>& groups_;
   const size_t count_;
   const Pick pick_;
-  const SortedItems sorted_;
+  const Source source_;
   Contest local_;
   double best_refused_ = -kInfinity;
 };
+
+template <class C>
+void search_categories(Search<C>& search, Pick pick, Worker& worker) {
+  const Span<const u32> rows = search.view.row_list();
+  const SortedItems sorted = sort_feature(search.growth.ranks, pick.feature, rows, search.scratch);
+  CategorySearch(search, pick, SortedGroups<C>{search.criterion, sorted, rows.size}).run(worker);
+}
 
 }  // namespace vectorforge

@@ -6,10 +6,13 @@
 namespace vectorforge {
 
 inline LaneSource lane_source(const RankView& ranks, Span<const Pick> picks) {
-  LaneSource source{ranks.data(), ranks.stride(), {}, picks.size, true};
+  LaneSource source{ranks.data(), ranks.stride(),     {},         picks.size,
+                    true,         !ranks.is_cached(), kUnlimited, 0};
   for (size_t j = 0; j < picks.size; ++j) {
     source.offsets[j] = ranks.offset(picks[j].feature);
     source.adjacent &= source.offsets[j] == source.offsets[0] + j;
+    source.lowest = std::min(source.lowest, source.offsets[j]);
+    source.highest = std::max(source.highest, source.offsets[j]);
   }
   return source;
 }

@@ -8,10 +8,10 @@
 //   ceiling   a score that no cut within or beside a bucket can exceed
 //
 // A criterion holds one node's targets. It has `load`, `total_weight`, `weight`, `weight_unit` and
-// `gain`, `orderings`, `is_orderable` and `lean` for categories, and a `Scan`, which starts with
-// every row on the right and has `move`, `score`, `exact`, `left_weight` and `values`.
-// With kBinned it also has `words`, `row` and `add`, and its Scan has `move_bin` and `ceiling`.
-// With kSwept its score is a squared deviation over the two weights, and it has `deviation`.
+// `gain`, `lean` (over weight, it orders categories), CriterionDefaults, and a `Scan`, which starts
+// with every row on the right and has `move`, `score`, `exact`, `left_weight` and `values`. With
+// kBinned it also has `words`, `row` and `add`, and its Scan has `move_bin` and `ceiling`. With
+// kSwept its score is a squared deviation over the two weights, and it has `deviation`.
 #pragma once
 
 #include "../../support/radix_sort.hpp"

@@ -61,7 +61,7 @@ void search_features(Search<C>& search, Span<const Pick> picks, Worker& worker) 
   size_t count = 0;
   for (const Pick pick : picks) {
     if (search.growth.data.is_categorical(pick.feature)) {
-      CategorySearch<C>(search, pick).run(worker);
+      search_categories(search, pick, worker);
     } else if (search.growth.options.random_cuts) {
       try_random_cut(search, pick);
       worker.tick(search.view.rows.size);
@@ -144,7 +144,7 @@ bool search_node(const C& criterion, const Growth& growth, const View& view, Wor
 template <class ForWhole, class ForAny>
 class CriterionSplitter : public Splitter {
  public:
-  bool best_split(const Growth& growth, const View& view, Worker& worker, Arena& arena,
+  bool best_split(const Growth& growth, View& view, Worker& worker, Arena& arena,
                   Split& split) override {
     const auto search = [&](auto& criterion) {
       return criterion.load(growth, view.row_list()) &&

@@ -1,0 +1,228 @@
+#include "step_splitter.hpp"
+
+#include "../../tree/search/search.hpp"
+
+namespace vectorforge {
+
+namespace {
+
+// Newton's criterion for a node whose histogram is there already.
+struct BinnedNewton : Newton {
+  const BinnedTable& bins;
+  const Sums* histogram;
+
+  Span<const Sums> bins_of(size_t feature) const {
+    return {histogram + bins.offset(feature), bins.bins(feature)};
+  }
+};
+
+// A feature's categories, each summed in one bin.
+struct BinnedGroups {
+  const BinnedNewton& node;
+  Span<const Sums> bins;
+
+  void form(std::vector<Group>& groups) const {
+    for (u32 rank = 0; rank < bins.size; ++rank) {
+      const u32 rows = static_cast<u32>(node.count(bins[rank]));
+      if (rows) groups.push_back({rank, 0, rows, false, node.curvature(bins[rank]), 0});
+    }
+  }
+  void move(Newton::Scan& scan, const Group& group) const { scan.move_sums(bins[group.rank]); }
+  i64 lean(const Group& group, size_t) const { return bins[group.rank][0]; }
+};
+
+void scan_bins(Search<BinnedNewton>& search, Pick pick) {
+  const Span<const Sums> bins = search.criterion.bins_of(pick.feature);
+  const size_t rows = search.view.rows.size;
+  const size_t least = search.growth.options.min_samples_leaf, most = rows - least;
+  for (bool missing_left = true;; missing_left = false) {
+    Newton::Scan scan = search.start();
+    if (missing_left) scan.move_sums(bins[0]);
+    // An empty bin repeats the last score, which loses to it. That is cheaper than telling.
+    u32 bin = 1;
+    while (bin < bins.size && bins[bin][1] == 0) ++bin;
+    for (; bin < bins.size; ++bin) {
+      scan.move_sums(bins[bin]);
+      if (scan.left_rows() > most) break;
+      if (scan.left_rows() >= least)
+        search.try_cut(scan, pick, {bin, missing_left}, scan.left_rows(), rows);
+    }
+    if (!missing_left || bins[0][1] == 0) return;
+  }
+}
+
+// search_node finds this overload through its argument.
+void search_features(Search<BinnedNewton>& search, Span<const Pick> picks, Worker& worker) {
+  for (const Pick pick : picks) {
+    const Span<const Sums> bins = search.criterion.bins_of(pick.feature);
+    if (!search.growth.data.is_categorical(pick.feature)) {
+      scan_bins(search, pick);
+    } else if (bins.size > 0) {
+      CategorySearch(search, pick, BinnedGroups{search.criterion, bins}).run(worker);
+    } else {
+      search_categories(search, pick, worker);
+    }
+  }
+}
+
+class StepSplitter : public Splitter {
+ public:
+  StepSplitter(const Objective& objective, const StepRules& rules)
+      : objective_(objective), rules_(rules) {}
+
+  bool best_split(const Growth& growth, View& view, Worker& worker, Arena& arena,
+                  Split& split) override {
+    const Gradients& gradients = step_of(growth).gradients;
+    return search(Newton(gradients, rules_, view, gradients.sum(view.row_list())), growth, view,
+                  worker, arena, split);
+  }
+
+  void divided(const Growth& growth, const View& parent, const Split& split, View& left,
+               View& right, Worker&) override {
+    const double sign = growth.options.monotonic_sign(split.rule.feature);
+    if (!rules_.by_quantile || sign == 0) return;
+    const double middle =
+        std::clamp(midpoint(residual_quantile(growth, left), residual_quantile(growth, right)),
+                   parent.bounds.low, parent.bounds.high);
+    (sign > 0 ? left : right).bounds.high = (sign > 0 ? right : left).bounds.low = middle;
+  }
+
+  void describe_leaf(const Growth& growth, const View& view, Arena&, Node& leaf) override {
+    const Step& step = step_of(growth);
+    const NodeWeights weights(step.weights, view.row_list());
+    leaf.rows = static_cast<u32>(view.rows.size);
+    leaf.weight = static_cast<double>(weights.total(view.row_list())) * weights.unit();
+    double value = rules_.by_quantile ? residual_quantile(growth, view) : newton_step(step, view);
+    value = std::clamp(value, view.bounds.low, view.bounds.high);
+    // Newton overshoots an exponential: for a rate that is 1000 times too low it would step by 999.
+    if (objective_.link() == Link::log && value > 1) value = 1 + portable_log(value);
+    leaf.value = objective_.to_model(value * rules_.learning_rate) + 0.0;
+    if (!std::isfinite(leaf.value)) throw InputError("the fit has diverged; lower learning_rate");
+    if (!step.scores) return;
+    const double added = objective_.from_model(leaf.value);
+    for (const u32 row : view.rows) step.scores[row] += added;
+  }
+
+ protected:
+  static const Step& step_of(const Growth& growth) {
+    return static_cast<const Step&>(growth.sample);
+  }
+
+  template <class C>
+  bool search(const C& criterion, const Growth& growth, const View& view, Worker& worker,
+              Arena& arena, Split& split) const {
+    Growth constrained = growth;
+    constrained.min_leaf_weight = rules_.least_curvature;
+    split.weighs_children = true;  // the criterion's weights are curvatures
+    return !criterion.is_pure() &&
+           search_node(criterion, constrained, view, worker, arena, split) &&
+           (split.gain > 0 || rules_.l2 == 0);
+  }
+
+  const Objective& objective_;
+  const StepRules& rules_;
+
+ private:
+  double newton_step(const Step& step, const View& view) const {
+    const Gradients& gradients = step.gradients;
+    const Sums total = gradients.sum(view.row_list());
+    const double curvature =
+        static_cast<double>(total[1] >> gradients.count_bits) * gradients.curvature_unit;
+    return static_cast<double>(total[0]) * gradients.pull_unit /
+           std::max(curvature + rules_.l2, rules_.least_curvature);
+  }
+
+  double residual_quantile(const Growth& growth, const View& view) {
+    const Step& step = step_of(growth);
+    const NodeWeights weights(step.weights, view.row_list());
+    residuals_.clear();
+    for (const u32 row : view.rows)
+      residuals_.emplace_back(objective_.residual(*step.scored, row), weights[row]);
+    return weighted_quantile(residuals_, objective_.loss().quantile);
+  }
+
+  WeightedValues residuals_;
+};
+
+// A view's memo is its histogram. Only the smaller child's is summed from rows, and the larger
+// child's is what that leaves of the parent's.
+class BinnedSplitter : public StepSplitter {
+ public:
+  BinnedSplitter(const Objective& objective, const StepRules& rules, const BinnedTable& bins,
+                 HistogramPool& pool)
+      : StepSplitter(objective, rules), bins_(bins), pool_(pool) {}
+
+  bool best_split(const Growth& growth, View& view, Worker& worker, Arena& arena,
+                  Split& split) override {
+    const Gradients& gradients = step_of(growth).gradients;
+    if (!view.memo) sum_rows(growth, view, nullptr, worker);
+    const Sums* histogram = static_cast<const Sums*>(view.memo);
+    Sums total{};
+    for (size_t bin = 0; bin < std::max<size_t>(1, bins_.bins(0)); ++bin) total += histogram[bin];
+    const BinnedNewton criterion{{gradients, rules_, view, total}, bins_, histogram};
+    if (!search(criterion, growth, view, worker, arena, split)) return false;
+    if (split.rule.subset) return true;
+    const Span<const Sums> bins = criterion.bins_of(split.rule.feature);
+    size_t above = split.cut.rank + 1;
+    while (above < bins.size && bins[above][1] == 0) ++above;
+    split.rule.threshold = bins_.threshold(split.rule.feature, split.cut.rank, above);
+    return true;
+  }
+
+  void read_ranks(const Growth& growth, size_t feature, Span<const u32> rows,
+                  u32* out) const override {
+    if (bins_.bins(feature) == 0) return Splitter::read_ranks(growth, feature, rows, out);
+    const u8* column = bins_.column(feature);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < rows.size; ++i) out[i] = column[rows[i]];
+  }
+
+  void divided(const Growth& growth, const View& parent, const Split& split, View& left,
+               View& right, Worker& worker) override {
+    StepSplitter::divided(growth, parent, split, left, right, worker);
+    View& smaller = left.rows.size <= right.rows.size ? left : right;
+    View& larger = &smaller == &left ? right : left;
+    larger.memo = parent.memo;
+    if (growth.options.may_split(larger.rows.size, larger.depth)) {
+      sum_rows(growth, smaller, static_cast<Sums*>(parent.memo), worker);
+    }
+  }
+
+  void describe_leaf(const Growth& growth, const View& view, Arena& arena, Node& leaf) override {
+    if (view.memo) pool_.give_back(static_cast<Sums*>(view.memo));
+    StepSplitter::describe_leaf(growth, view, arena, leaf);
+  }
+
+ private:
+  void sum_rows(const Growth& growth, View& view, Sums* whole, Worker& worker) {
+    Sums* histogram = pool_.take();
+    view.memo = histogram;
+    bins_.sum_rows(view.row_list(), step_of(growth).gradients.rows(), histogram, whole, worker);
+  }
+
+  const BinnedTable& bins_;
+  HistogramPool& pool_;
+};
+
+}  // namespace
+
+Sums* HistogramPool::take() {
+  const std::lock_guard<std::mutex> lock(mutex_);
+  if (free_.empty()) return all_.emplace_back().reserve(size_);
+  Sums* histogram = free_.back();
+  free_.pop_back();
+  return histogram;
+}
+
+void HistogramPool::give_back(Sums* histogram) {
+  const std::lock_guard<std::mutex> lock(mutex_);
+  free_.push_back(histogram);
+}
+
+std::unique_ptr<Splitter> make_step_splitter(const Objective& objective, const StepRules& rules,
+                                             const BinnedTable* bins, HistogramPool& pool) {
+  if (bins) return std::make_unique<BinnedSplitter>(objective, rules, *bins, pool);
+  return std::make_unique<StepSplitter>(objective, rules);
+}
+
+}  // namespace vectorforge

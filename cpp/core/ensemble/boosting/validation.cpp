@@ -1,0 +1,78 @@
+#include "validation.hpp"
+
+#include "../../support/text.hpp"
+
+#include <numeric>
+#include <utility>
+
+namespace vectorforge {
+
+Follower::Follower(const Table& table, const Objective& objective)
+    : objective_(objective), rows_(table.rows) {
+  std::vector<u32> features(table.columns.size());
+  std::iota(features.begin(), features.end(), 0u);
+  grid_ = GridReader(table, features).read(0, rows_, cells_);
+}
+
+void Follower::add(const FlatTree& tree, double* scores, Worker& worker) const {
+  worker.team.for_each(worker, divide_up(rows_, kChunkRows), [&](Worker& helper, size_t chunk) {
+    const size_t first = chunk * kChunkRows, count = std::min(kChunkRows, rows_ - first);
+    u32 leaves[kChunkRows];
+    find_leaves(tree, grid_.from_row(first), count, leaves);
+    for (size_t i = 0; i < count; ++i)
+      scores[first + i] += objective_.from_model(tree.nodes[leaves[i]].value);
+    helper.tick(8 * count);
+  });
+}
+
+GivenValidation::GivenValidation(Examples& examples, const Problem& problem,
+                                 const Objective& objective) try {
+  rows.count = examples.table.rows;
+  if (rows.count == 0) throw InputError("X has no rows");
+  problem.schema.bind(examples.table);
+  Record mode;
+  mode.texts("mode") = problem.parameters.kept.texts("mode");
+  Parameters parameters(mode);
+  target.emplace(std::move(examples.response), rows.count, parameters);
+  weights =
+      Weights::from(combine_weights(std::move(examples.weights), rows.count, *target, parameters));
+  if (objective.link() == Link::log && target->lowest < 0) {
+    throw InputError("the Poisson loss needs y that is not negative");
+  }
+  std::vector<u32> as_trained;
+  for (size_t k = 0; k < target->classes.size(); ++k) {
+    const std::optional<size_t> found = problem.target.classes.find(target->classes.label(k));
+    if (!found)
+      throw InputError("y has the class " + quoted(target->classes.label(k)) +
+                       ", which the training rows lack");
+    as_trained.push_back(static_cast<u32>(*found));
+  }
+  for (const u32 label : target->class_of) class_of.push_back(as_trained[label]);
+  rows.values = target->values(), rows.class_of = class_of.data();
+  follower.emplace(examples.table, objective);
+} catch (const InputError& error) {
+  throw InputError(std::string("in the validation set, ") + error.what());
+}
+
+Weights hold_out(Weights& training, const Target& target, size_t rows, double share,
+                 Random random) {
+  std::vector<u32> order = weighted_rows(training, rows);
+  random.derive(Purpose::folds).shuffle(Span<u32>{order.data(), order.size()});
+  const auto class_of = [&](u32 row) {
+    return target.is_classification() ? target.class_of[row] : 0;
+  };
+  Numbers quotas(std::max<size_t>(1, target.classes.size()));
+  for (const u32 row : order) quotas[class_of(row)] += 1;
+  for (double& quota : quotas) quota = std::min(std::round(quota * share), quota - 1);
+  if (*std::max_element(quotas.begin(), quotas.end()) < 1) {
+    throw InputError("there are too few rows to hold out validation_fraction of them");
+  }
+  if (training.values.empty()) training.values.assign(rows, 1);
+  Weights held{Numbers(rows), training.whole, training.exponent};
+  for (const u32 row : order) {
+    if (quotas[class_of(row)]-- > 0) held.values[row] = std::exchange(training.values[row], 0);
+  }
+  return held;
+}
+
+}  // namespace vectorforge

@@ -1,0 +1,91 @@
+"""AdaBoost."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .tree_model import TreeModel
+
+
+class AdaBoost(TreeModel):
+    """SAMME for classes, and AdaBoost.R2 on weighted rows for numbers.
+
+    A tree that makes no error, or that is no better than guessing, ends the fit. Arguments that are
+    not described here are those of `DecisionTree`, and apply to each tree.
+
+    Args:
+        ntrees: The most trees.
+        learning_rate: What each tree's say is multiplied by.
+        loss: For numbers, how an error counts relative to the largest: "linear" (the default),
+            "square" or "exponential".
+
+    Example:
+        >>> model = AdaBoost().fit([[1], [2], [3], [4], [5], [6]], list("aabbaa"))
+        >>> model.predict([[1], [3.5], [6]]).tolist()
+        ['a', 'b', 'a']
+    """
+
+    _type = "AdaBoost"
+
+    def __init__(
+        self,
+        ntrees: int = 50,
+        max_depth: int | None = 1,
+        learning_rate: float = 1,
+        mode: str = "auto",
+        *,
+        loss: str | None = None,
+        criterion: str | None = None,
+        min_samples_split: int = 2,
+        min_samples_leaf: int = 1,
+        min_impurity_decrease: float = 0,
+        max_leaf_nodes: int | None = None,
+        quantile: float = 0.5,
+        class_weight: Mapping[Any, float] | Sequence[float] | Literal["balanced"] | None = None,
+        monotonic_cst: Mapping[str, int] | Sequence[int] | None = None,
+        threshold: str = "midpoint",
+        seed: int | None = 42,
+        n_jobs: int | None = None,
+        min_weight_fraction_leaf: float = 0,
+        mtry: int | None = None,
+        splitter: str = "best",
+    ) -> None:
+        self.ntrees = ntrees
+        self.max_depth = max_depth
+        self.learning_rate = learning_rate
+        self.mode = mode
+        self.loss = loss
+        self.criterion = criterion
+        self.min_samples_split = min_samples_split
+        self.min_samples_leaf = min_samples_leaf
+        self.min_impurity_decrease = min_impurity_decrease
+        self.max_leaf_nodes = max_leaf_nodes
+        self.quantile = quantile
+        self.class_weight = class_weight
+        self.monotonic_cst = monotonic_cst
+        self.threshold = threshold
+        self.seed = seed
+        self.n_jobs = n_jobs
+        self.min_weight_fraction_leaf = min_weight_fraction_leaf
+        self.mtry = mtry
+        self.splitter = splitter
+
+    def predict(self, X: Any, *, ntrees: int | None = None) -> NDArray[Any]:
+        """The weighted vote or weighted median of the first `ntrees` trees, or of all."""
+        return self._state.predict(X, self.n_jobs, ntrees=ntrees)
+
+    def predict_proba(self, X: Any, *, ntrees: int | None = None) -> NDArray[np.float64]:
+        """SAMME's probability of each class, with columns in the order of `classes_`."""
+        return self._state.query("probability", X, self.n_jobs, ntrees=ntrees)
+
+    @property
+    def tree_weights_(self) -> NDArray[np.float64]:
+        """Each tree's say in the prediction."""
+        return np.array(self._state.facts["tree_weights"])
+
+    @property
+    def tree_errors_(self) -> NDArray[np.float64]:
+        """Each tree's weighted error, on the weights that it was grown with."""
+        return np.asarray(self._state.results("history")["error"])
