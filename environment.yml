@@ -19,3 +19,7 @@ dependencies:
   - r-bit64
   - r-tibble
   - r-data.table
+  - r-parsnip
+  - r-workflows
+  - r-tune
+  - r-partykit
