@@ -87,6 +87,13 @@ SEXP locate(SEXP core, SEXP names, SEXP count) {
   });
 }
 
+SEXP locate_beside(SEXP wanted, SEXP width, SEXP names, SEXP count) {
+  return guarded([&] {
+    return as_positions(locate_like(to_texts(wanted), static_cast<size_t>(Rf_asReal(width)),
+                                    to_texts(names), static_cast<size_t>(Rf_asReal(count))));
+  });
+}
+
 SEXP prune(SEXP core, SEXP arguments) {
   return guarded([&] { return make_core(prune_model(model_of(core), to_record(arguments))); });
 }
@@ -118,6 +125,7 @@ extern "C" attribute_visible void R_init_vectorforge(DllInfo* library) {
       entry("query", query),
       entry("inspect", ask),
       entry("locate", locate),
+      entry("locate_like", locate_beside),
       entry("prune", prune),
       entry("stored_type", type_in),
       entry("write_atomically", write_file),
