@@ -1,0 +1,1 @@
+"""Speed, memory and quality beside the peers. docs/performance.md has the method and figures."""
