@@ -10,8 +10,7 @@ JOBS := $(shell getconf _NPROCESSORS_ONLN)
 
 # Source directories are listed too, so that deleting a file counts as a change.
 CORE := $(shell find cpp/core)
-R_PACKAGE := $(shell find r_compat/DESCRIPTION r_compat/NAMESPACE r_compat/R r_compat/man) \
-	$(wildcard r_compat/src/*.?pp r_compat/src/Makevars*)
+R_PACKAGE := $(shell find r_compat \( -name tests -o -name objects -o -name '*.so' \) -prune -o -print)
 PYTHON_PACKAGE := CMakeLists.txt $(shell find cpp/python) \
 	$(shell find vectorforge_py -type f ! -name '*.pyc')
 
