@@ -8,6 +8,11 @@ namespace vectorforge {
 // `empty` (no value at all) and `date` (times that are all midnight) are found by the core.
 enum class Kind : u8 { empty, number, time, date, category, ordered };
 
+inline const Texts& kind_names() {
+  static const Texts names{"empty", "number", "time", "date", "category", "ordered"};
+  return names;
+}
+
 inline bool has_levels(Kind kind) { return kind == Kind::category || kind == Kind::ordered; }
 
 // An int32 is missing when it is the least one, as in R.

@@ -8,7 +8,6 @@ namespace vectorforge {
 
 namespace {
 
-const Texts kKinds{"empty", "number", "time", "date", "category", "ordered"};
 const Texts kLabelKinds{"number", "boolean", "text"};
 const Texts kLinks{"identity", "log", "logit", "softmax"};
 
@@ -23,7 +22,7 @@ void write_schema(const Schema& schema, Record& record) {
   Numbers& counts = record.numbers("columns.levels");
   Texts& labels = record.texts("levels.label");
   for (const Feature& feature : schema.features) {
-    names.push_back(feature.name), kinds.push_back(name_of(feature.kind, kKinds));
+    names.push_back(feature.name), kinds.push_back(name_of(feature.kind, kind_names()));
     counts.push_back(static_cast<double>(feature.levels.size()));
     labels.insert(labels.end(), feature.levels.begin(), feature.levels.end());
   }
@@ -37,7 +36,7 @@ Schema read_schema(const Record& record) {
   if (names.remaining() > kMaxColumns) names.reject("has too many elements");
   std::unordered_set<std::string> seen{""};
   do {
-    Feature feature{names.text(), static_cast<Kind>(kinds.choice(kKinds)), {}};
+    Feature feature{names.text(), static_cast<Kind>(kinds.choice(kind_names())), {}};
     if (!seen.insert(feature.name).second) names.reject("has an empty or repeated name");
     feature.levels.resize(counts.index(labels.remaining() + 1));
     if (feature.levels.empty() == has_levels(feature.kind))

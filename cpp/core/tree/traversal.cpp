@@ -23,7 +23,7 @@ bool descend(const FlatTree& tree, const Grid grid, size_t count, u32* leaves) {
     const FlatNode* node = at[k];
     const double x = cells.at(rows[k], node->feature());
     u32 right = x > node->value;
-    if (kCare == Care::missing_values) right |= std::isnan(x) & node->has(FlatNode::missing_right);
+    if (kCare == Care::missing_values) right = node->number_goes_right(x);
     if (kCare == Care::levels) right = tree.goes_right(*node, x);
     const u32 left_step = node->code & FlatNode::split, right_step = node->link;
     at[k] = node + (left_step + (right_step - left_step) * right);

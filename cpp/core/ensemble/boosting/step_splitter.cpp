@@ -52,15 +52,15 @@ void scan_bins(Search<BinnedNewton>& search, Pick pick) {
 }
 
 // search_node finds this overload through its argument.
-void search_features(Search<BinnedNewton>& search, Span<const Pick> picks, Worker& worker) {
+void search_features(Search<BinnedNewton>& search, Span<const Pick> picks) {
   for (const Pick pick : picks) {
     const Span<const Sums> bins = search.criterion.bins_of(pick.feature);
     if (!search.growth.data.is_categorical(pick.feature)) {
       scan_bins(search, pick);
     } else if (bins.size > 0) {
-      CategorySearch(search, pick, BinnedGroups{search.criterion, bins}).run(worker);
+      CategorySearch(search, pick, BinnedGroups{search.criterion, bins}).run();
     } else {
-      search_categories(search, pick, worker);
+      search_categories(search, pick);
     }
   }
 }

@@ -12,7 +12,8 @@ struct CriterionDefaults {
   // Whether the best subset is a prefix of the first ordering, and how many orderings there are.
   bool is_orderable() const { return true; }
   size_t orderings() const { return 1; }
-  // Added to each category's lean and weight before they are ordered.
+  // Added to each category's lean and weight before they are ordered. With a prior, categories of
+  // under half a leaf's rows have nothing else, and stay together.
   std::pair<i64, i64> prior() const { return {}; }
 };
 

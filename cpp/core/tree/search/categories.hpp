@@ -50,15 +50,16 @@ class CategorySearch {
         pick_(pick),
         source_(source) {}
 
-  void run(Worker& worker) {
+  void run() {
     groups_.clear();
     source_.form(groups_);
     if (groups_.size() < 2) return;
     const bool few = groups_.size() <= C::kMostExhaustive;
     if (criterion_.is_orderable() || !few) {
-      for (size_t k = 0; k < criterion_.orderings(); ++k) try_prefixes(k), worker.tick(count_);
+      for (size_t k = 0; k < criterion_.orderings(); ++k)
+        try_prefixes(k), search_.worker.tick(count_);
     }
-    if (few && (!criterion_.is_orderable() || best_refused_ >= local_.bar())) try_subsets(worker);
+    if (few && (!criterion_.is_orderable() || best_refused_ >= local_.bar())) try_subsets();
     if (local_.has_winner()) submit();
   }
 
@@ -79,10 +80,15 @@ class CategorySearch {
 
   void try_prefixes(size_t ordering) {
     const std::pair<i64, i64> prior = criterion_.prior();
-    for (Group& group : groups_) group.lean = source_.lean(group, ordering) + prior.first;
+    const size_t least = prior.second > 0 ? search_.growth.options.min_samples_leaf / 2 : 0;
+    const auto is_rare = [&](const Group& group) { return group.end - group.begin < least; };
+    const auto weight = [&](const Group& group) {
+      return prior.second + (is_rare(group) ? 0 : group.weight);
+    };
+    for (Group& group : groups_)
+      group.lean = prior.first + (is_rare(group) ? 0 : source_.lean(group, ordering));
     std::sort(groups_.begin(), groups_.end(), [&](const Group& a, const Group& b) {
-      const i128 left = i128{a.lean} * (b.weight + prior.second);
-      const i128 right = i128{b.lean} * (a.weight + prior.second);
+      const i128 left = i128{a.lean} * weight(b), right = i128{b.lean} * weight(a);
       return left != right ? left < right : a.rank < b.rank;
     });
     Scan scan = search_.start();
@@ -90,6 +96,7 @@ class CategorySearch {
     for (size_t g = 0; g + 1 < groups_.size(); ++g) {
       source_.move(scan, groups_[g]);
       left_rows += groups_[g].end - groups_[g].begin;
+      if (is_rare(groups_[g]) && is_rare(groups_[g + 1])) continue;
       if (leads(scan, left_rows)) best_length = g + 1;
     }
     for (size_t g = 0; best_length && g < groups_.size(); ++g)
@@ -97,7 +104,7 @@ class CategorySearch {
   }
 
   // In Gray-code order, where each subset differs from the last by one category.
-  void try_subsets(Worker& worker) {
+  void try_subsets() {
     const size_t size = groups_.size();
     [[maybe_unused]] u64* bins = bin_groups();
     size_t left_rows = 0;
@@ -113,12 +120,12 @@ class CategorySearch {
         u64* sum = bins + size * words;
         for (size_t k = 0; k < words; ++k) sum[k] += sign * bins[changed * words + k];
         scan.move_bin(sum);
-        worker.tick(words);
+        search_.worker.tick(words);
       } else {
         for (size_t g = 0; g < size; ++g) {
           if (subset >> g & 1) source_.move(scan, groups_[g]);
         }
-        worker.tick(count_);
+        search_.worker.tick(count_);
       }
       if (leads(scan, left_rows)) best = subset;
     }
@@ -167,10 +174,10 @@ class CategorySearch {
 };
 
 template <class C>
-void search_categories(Search<C>& search, Pick pick, Worker& worker) {
+void search_categories(Search<C>& search, Pick pick) {
   const Span<const u32> rows = search.view.row_list();
   const SortedItems sorted = sort_feature(search.growth.ranks, pick.feature, rows, search.scratch);
-  CategorySearch(search, pick, SortedGroups<C>{search.criterion, sorted, rows.size}).run(worker);
+  CategorySearch(search, pick, SortedGroups<C>{search.criterion, sorted, rows.size}).run();
 }
 
 }  // namespace vectorforge

@@ -25,8 +25,8 @@ class HistogramSearch {
         all_rows_(counts_rows_ ? rows_.size
                                : static_cast<size_t>(search.criterion.total_weight())) {}
 
-  void run(Worker& worker) {
-    fill(worker);
+  void run() {
+    fill();
     scratch_.hopefuls.clear();
     size_t ends[kLanes];
     for (size_t j = 0; j < picks_.size; ++j) {
@@ -40,7 +40,7 @@ class HistogramSearch {
       if (!mark_wanted(j, {scratch_.hopefuls.data() + begin, ends[j] - begin})) continue;
       const SortedItems sorted = sort_wanted(j);
       for_each_side(j, [&](bool missing_left) { scan_wanted(j, missing_left, sorted); });
-      worker.tick(rows_.size);
+      search_.worker.tick(rows_.size);
     }
   }
 
@@ -62,7 +62,7 @@ class HistogramSearch {
     }
   }
 
-  void fill(Worker& worker) {
+  void fill() {
     const Kernels& kernels = search_.growth.kernels;
     const LaneSource source = lane_source(search_.growth.ranks, picks_);
     plan_buckets(search_.growth, rows_, picks_, source, words_, plans_);
@@ -91,7 +91,7 @@ class HistogramSearch {
       for (size_t i = 0; counts_rows_ && i < count; ++i) {
         for (size_t j = 0; j < picks_.size; ++j) ++scratch_.bin_rows[slots[i].lane[j]];
       }
-      worker.tick(count * picks_.size);
+      search_.worker.tick(count * picks_.size);
     }
   }
 

@@ -28,6 +28,7 @@ struct Search {
   const C& criterion;
   const Growth& growth;
   const View& view;
+  Worker& worker;
   SearchScratch& scratch;
   const i32* words;  // for the sweep, or null
   Contest contest;
@@ -112,6 +113,7 @@ void scan_sorted(Search<C>& search, Pick pick, const Sorted sorted) {
     for (size_t i = held_back; i < missing; ++i) scan.move(sorted.position(i));
     for (size_t i = missing, end = held_back ? count : count - 1; i < end; ++i) {
       scan.move(sorted.position(i));
+      if (!C::kBinned) search.worker.tick(1);  // these scans can be long
       if (!sorted.is_cut(i)) continue;
       search.try_cut(scan, pick, {sorted.rank(i), held_back == 0}, i + 1 - held_back, count);
     }

@@ -34,7 +34,7 @@ void search_pair(Search<C>& search, Pick pick) {
 }
 
 template <class C>
-void search_numbers(Search<C>& search, Span<const Pick> picks, Worker& worker) {
+void search_numbers(Search<C>& search, Span<const Pick> picks) {
   const Strategy strategy = search.growth.options.strategy;
   const RankView& ranks = search.growth.ranks;
   const Span<const u32> rows = search.view.row_list();
@@ -42,55 +42,61 @@ void search_numbers(Search<C>& search, Span<const Pick> picks, Worker& worker) {
   if constexpr (C::kBinned) {
     if (strategy == Strategy::histogram ||
         (strategy == Strategy::automatic && histogram_pays(search, picks))) {
-      return HistogramSearch<C>(search, picks).run(worker);
+      return HistogramSearch<C>(search, picks).run();
     }
   }
   if (strategy != Strategy::sort && rows.size <= kLaneRows && ranks.highest() < kLaneRanks) {
     search_lanes(search, picks);
-    return worker.tick(rows.size * picks.size);
+    return search.worker.tick(rows.size * picks.size);
   }
   for (const Pick pick : picks) {
     scan_sorted(search, pick, sort_feature(ranks, pick.feature, rows, search.scratch));
-    worker.tick(rows.size);
+    search.worker.tick(rows.size);
   }
 }
 
 template <class C>
-void search_features(Search<C>& search, Span<const Pick> picks, Worker& worker) {
+void search_features(Search<C>& search, Span<const Pick> picks) {
   Pick numeric[kLanes];
   size_t count = 0;
   for (const Pick pick : picks) {
     if (search.growth.data.is_categorical(pick.feature)) {
-      search_categories(search, pick, worker);
+      search_categories(search, pick);
     } else if (search.growth.options.random_cuts) {
       try_random_cut(search, pick);
-      worker.tick(search.view.rows.size);
+      search.worker.tick(search.view.rows.size);
     } else {
       numeric[count++] = pick;
-      if (count == kLanes) search_numbers(search, {numeric, std::exchange(count, 0)}, worker);
+      if (count == kLanes) search_numbers(search, {numeric, std::exchange(count, 0)});
     }
   }
-  if (count > 0) search_numbers(search, {numeric, count}, worker);
+  if (count > 0) search_numbers(search, {numeric, count});
 }
 
 // Idle workers take groups of features. Each starts from the best so far, which saves it work.
 template <class C>
-void search_together(Search<C>& search, Span<const Pick> picks, Worker& worker) {
-  const size_t share = divide_up(picks.size, worker.team.size());
+void search_together(Search<C>& search, Span<const Pick> picks) {
+  const size_t share = divide_up(picks.size, search.worker.team.size());
   const size_t step = share <= kLanes ? share : divide_up(share, 8 * kLanes) * kLanes;
   std::mutex mutex;
-  worker.team.for_each(worker, divide_up(picks.size, step), [&](Worker& helper, size_t group) {
-    std::unique_lock<std::mutex> lock(mutex);
-    Search<C> part{
-        search.criterion, search.growth,  search.view,        search.growth.scratch[helper.index],
-        search.words,     search.contest, search.top_estimate};
-    lock.unlock();
-    const Span<const Pick> rest = picks.after(group * step);
-    search_features(part, rest.first(std::min(step, rest.size)), helper);
-    lock.lock();
-    search.contest.merge(part.contest);
-    search.top_estimate = std::max(search.top_estimate, part.top_estimate);
-  });
+  search.worker.team.for_each(
+      search.worker, divide_up(picks.size, step), [&](Worker& helper, size_t group) {
+        std::unique_lock<std::mutex> lock(mutex);
+        Search<C> part{search.criterion,
+                       search.growth,
+                       search.view,
+                       helper,
+                       search.growth.scratch[helper.index],
+                       search.words,
+                       search.contest,
+                       search.top_estimate};
+        lock.unlock();
+        const Span<const Pick> rest = picks.after(group * step);
+        search_features(part, rest.first(std::min(step, rest.size)));
+        lock.lock();
+        search.contest.merge(part.contest);
+        search.top_estimate = std::max(search.top_estimate, part.top_estimate);
+      });
 }
 
 inline const Subset* keep_subset(const Contest& contest, Arena& arena) {
@@ -111,8 +117,9 @@ bool search_node(const C& criterion, const Growth& growth, const View& view, Wor
   const TreeOptions& options = growth.options;
   SearchScratch& scratch = growth.scratch[worker.index];
   const size_t rows = view.rows.size;
-  Search<C> search{
-      criterion, growth, view, scratch, sweep_words(criterion, growth, rows, scratch.words), {}};
+  Search<C> search{criterion, growth,  view,
+                   worker,    scratch, sweep_words(criterion, growth, rows, scratch.words),
+                   {}};
 
   // All splits of two rows tie, so the first feature that has one wins.
   const size_t batch = rows == 2 ? 1 : options.mtry;
@@ -121,9 +128,9 @@ bool search_node(const C& criterion, const Growth& growth, const View& view, Wor
     const Span<const Pick> picks = scratch.draw.next(batch);
     if (picks.size == 0) return false;
     if (rows * picks.size >= kValuesWorthSharing && worker.team.has_idle()) {
-      search_together(search, picks, worker);
+      search_together(search, picks);
     } else {
-      search_features(search, picks, worker);
+      search_features(search, picks);
     }
   }
 

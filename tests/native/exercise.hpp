@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/model/model.hpp"
+
+namespace vectorforge::testing {
+
+// Predicts, explains, prints, prunes and stores a model, on a few made-up rows. A question that
+// does not suit the model may be refused, but nothing may crash, and what is stored must load
+// again.
+void exercise(const Model& model, const Runtime& runtime, size_t rows);
+
+}  // namespace vectorforge::testing

@@ -1,0 +1,112 @@
+// Fits, failed fits and interrupted fits of every tree model on three threads, for the sanitizers.
+//
+//   stress FITS [FOLDER]   also saves small models in FOLDER, as seeds for the fuzzer
+#include "core/model/files.hpp"
+#include "core/model/storage.hpp"
+#include "exercise.hpp"
+
+#include <cstdio>
+
+using namespace vectorforge;
+
+namespace {
+
+struct Interrupt {};
+
+// Ten columns, of which the last two are categories, with gaps in all.
+struct Data {
+  Data(size_t rows, Random& random) : cells(rows * 8), codes(rows * 2), y(rows), weights(rows) {
+    for (double& cell : cells) cell = random.below(20) ? random.fraction() : kMissing;
+    for (i32& code : codes) code = static_cast<i32>(random.below(rows < 100 ? 5 : 90)) - 1;
+    for (size_t i = 0; i < rows; ++i) {
+      y[i] = static_cast<double>(random.below(2) + (cells[i * 8] > 0.5));
+      weights[i] = random.fraction();
+    }
+  }
+
+  Examples examples(bool weighted) const {
+    Examples result;
+    result.table.rows = y.size();
+    for (size_t j = 0; j < 8; ++j) {
+      result.table.columns.push_back(
+          {&cells[j], 64, Storage::float64, j ? Kind::number : Kind::time, {}, {}});
+    }
+    Texts levels;
+    for (size_t k = 0; k < (y.size() < 100 ? 4 : 89); ++k) levels.push_back(std::to_string(k));
+    result.table.columns.push_back({&codes[0], 8, Storage::int32, Kind::category, levels, {}});
+    result.table.columns.push_back({&codes[1], 8, Storage::int32, Kind::ordered, levels, {}});
+    result.response.column.data = y.data(), result.response.column.stride = 8;
+    result.response.rows = y.size();
+    if (weighted) result.weights = weights;
+    return result;
+  }
+
+  Numbers cells;
+  std::vector<i32> codes;
+  Numbers y, weights;
+};
+
+FitRequest random_request(const Data& data, Random& random) {
+  FitRequest request;
+  request.type = method_names()[random.below(4)];
+  request.training = data.examples(random.below(3) == 0);
+  Record& given = request.parameters;
+  const bool classes = random.below(2), boosts = request.type == "GradientBoosting";
+  const std::pair<const char*, double> numbers[] = {{"ntrees", 3},
+                                                    {"max_depth", data.y.size() < 100 ? 3 : 9},
+                                                    {"min_samples_split", 2},
+                                                    {"min_samples_leaf", 1 + random.below(2)},
+                                                    {"min_weight_fraction_leaf", 0},
+                                                    {"min_impurity_decrease", 0},
+                                                    {"ccp_alpha", 0},
+                                                    {"quantile", 0.3},
+                                                    {"seed", random.below(100)},
+                                                    {"bootstrap", 1},
+                                                    {"oob_score", random.below(2)},
+                                                    {"oob_importance", random.below(2)},
+                                                    {"keep_targets", !classes},
+                                                    {"learning_rate", 0.5},
+                                                    {"l2_regularization", random.below(2)},
+                                                    {"validation_fraction", 0.2}};
+  for (const auto& [name, value] : numbers) given.numbers(name) = {value};
+  if (random.below(2)) given.numbers("max_bins") = {255};
+  if (random.below(4) == 0) given.numbers("max_leaf_nodes") = {12};
+  if (random.below(4) == 0) given.numbers("early_stopping_rounds") = {2};
+  if (request.type == "DecisionTree" && random.below(4) == 0) given.texts("ccp_alpha") = {"cv"};
+  given.texts("mode") = {classes ? "classification" : "regression"};
+  given.texts("threshold") = {"midpoint"}, given.texts("splitter") = {"best"};
+  const std::string& criterion = criterion_names()[classes ? random.below(2) : 2 + random.below(4)];
+  if (!boosts || !classes) given.texts(boosts ? "loss" : "criterion") = {criterion};
+  return request;
+}
+
+}  // namespace
+
+int main(int count, char** arguments) {
+  const size_t fits = count > 1 ? std::stoul(arguments[1]) : 100;
+  Random random(1);
+  const Data small(40, random), large(24'000, random);
+  size_t finished = 0, refused = 0, interrupted = 0;
+  for (size_t i = 0; i < fits; ++i) {
+    const bool is_large = i % 10 == 0;
+    FitRequest request = random_request(is_large ? large : small, random);
+    Runtime runtime{3, {}, {}};
+    if (i % 20 == 0) runtime.poll = [] { throw Interrupt{}; };
+    if (i % 7 == 3) request.parameters.numbers("seed") = {-1};
+    try {
+      const Model model = fit_model(std::move(request), runtime).model;
+      testing::exercise(model, runtime, is_large ? 300 : 9);
+      if (count > 2 && !is_large && i < 100) {
+        write_atomically(std::string(arguments[2]) + "/" + std::to_string(i),
+                         pack(to_record(model)));
+      }
+      ++finished;
+    } catch (const InputError&) {
+      ++refused;
+    } catch (const Interrupt&) {
+      ++interrupted;
+    }
+  }
+  std::printf("%zu finished, %zu refused, %zu interrupted\n", finished, refused, interrupted);
+  return finished > fits / 2 && refused > 0 && interrupted > 0 ? 0 : 1;
+}
