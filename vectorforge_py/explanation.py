@@ -3,8 +3,10 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
+from ._columns import label_text
 from ._fitted import Fitted
 from ._table import open_table
 
@@ -23,6 +25,16 @@ class Explanation(NamedTuple):
     data: NDArray[Any]
     """The cells that were explained, in the model's column order."""
     feature_names: list[str]
+    output_names: list[str] | None
+    """The classes along the last axis, if there is one."""
+
+
+def _cells(columns: list[NDArray[Any]]) -> NDArray[Any]:
+    """Numbers if all columns are, and else objects. shap knows a missing cell only as NaN."""
+    if all(column.dtype.kind in "fiub" for column in columns):
+        return np.stack(columns, axis=1, dtype=np.float64)
+    cells = np.column_stack([pd.Series(column).to_numpy(object) for column in columns])
+    return np.where(pd.isna(cells), np.nan, cells)
 
 
 def explain(fitted: Fitted, X: Any, n_jobs: int | None) -> Explanation:
@@ -33,7 +45,6 @@ def explain(fitted: Fitted, X: Any, n_jobs: int | None) -> Explanation:
     by_class = outputs > 1 or fitted.facts["trees_have_classes"][0]
     shaped = flat.reshape((len(flat), width, outputs) if by_class else flat.shape)
     source = open_table(X)
-    cells = [np.asarray(source.column(j)) for j in fitted.locate(source.names, source.width)]
-    kind = np.float64 if all(column.dtype.kind in "fiub" for column in cells) else object
-    data = np.column_stack([column.astype(kind) for column in cells])
-    return Explanation(shaped[:, :-1], shaped[:, -1], data, fitted.columns)
+    data = _cells([np.asarray(source.column(j)) for j in fitted.locate(source.names, source.width)])
+    classes = [label_text(label) for label in fitted.classes] if by_class else None
+    return Explanation(shaped[:, :-1], shaped[:, -1], data, fitted.columns, classes)

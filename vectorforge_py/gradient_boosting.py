@@ -1,7 +1,6 @@
 """Gradient-boosted trees."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
@@ -105,8 +104,18 @@ class GradientBoosting(TreeModel):
             raise ValueError("validation must be (X, y) or (X, y, sample_weight)")
         held_X, held_y, held_weight = (*validation, None)[:3]
         source = open_table(X)
-        locate = partial(_core.locate_like, source.names, source.width)
-        return self._fit(training, read_examples(held_X, held_y, held_weight, as_classes, locate))
+
+        def locate(names: list[str], count: int) -> list[int]:
+            # As at prediction, pandas' default 0, 1, 2 are names only if the training table's are.
+            numbered = names == [str(j) for j in range(count)]
+            positional = numbered and not all(name.isdigit() for name in source.names)
+            return _core.locate_like(source.names, source.width, [] if positional else names, count)
+
+        try:
+            held_out = read_examples(held_X, held_y, held_weight, as_classes, locate)
+        except ValueError as error:
+            raise ValueError(f"in the validation set, {error}") from None
+        return self._fit(training, held_out)
 
     def predict(self, X: Any, *, ntrees: int | None = None) -> NDArray[Any]:
         """A number or a class for each row, from the first `ntrees` rounds or from all."""

@@ -92,7 +92,7 @@ def test_forest_results_agree():
     assert importance.to_dict() == ours.importance("permutation").to_dict()
 
 
-@pytest.mark.parametrize("name", ["DecisionTree", "RandomForest"])
+@pytest.mark.parametrize("name", ["DecisionTree", "RandomForest", "GradientBoosting", "AdaBoost"])
 def test_the_defaults_are_the_same(name):
     X, y = tables.penguins()
     theirs = r.run("get(name)$new()$fit(X, y)", name=name, X=X, y=y)

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from support import tables
+from support.boosting_oracle import LOSSES, problem_for
 from support.generated import COLUMNS, CRITERIA, WEIGHTS, mode_for, random_table, random_target
 from support.models import every_model
 
@@ -92,6 +93,19 @@ def test_every_model_on_a_random_table(monkeypatch, make, criterion):
     X = random_table(rng, 4000)
     model = make(max_depth=9, mode=mode_for(criterion))
     assert_one_result(monkeypatch, model, X, random_target(rng, X, criterion), shuffles=False)
+
+
+@pytest.mark.parametrize("loss", LOSSES)
+@pytest.mark.parametrize(
+    "extra",
+    [{}, {"max_bins": None, "max_samples": 0.7, "mtry": 3, "early_stopping_rounds": 2}],
+    ids=["binned", "exact and sampled"],
+)
+def test_boosting(monkeypatch, loss, extra):
+    X, y, options = problem_for(loss, 20_000)
+    weights = WEIGHTS["real"](np.random.default_rng(0), len(y)) if extra else None
+    model = vf.GradientBoosting(3, 4, **options, **extra)
+    assert_one_result(monkeypatch, model, X, y, weights, shuffles=False)
 
 
 def test_out_of_bag_results_and_kept_targets(monkeypatch):

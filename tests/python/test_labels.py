@@ -42,7 +42,10 @@ def test_labels_come_back_as_given(make, labels):
     model = make(mode="classification").fit(X, y)
     assert_array_equal(model.predict(X), y, strict=True)
     assert_array_equal(model.classes_, np.unique(y), strict=True)
-    assert_array_equal(model.predict_proba(X), y[:, None] == model.classes_)
+    probabilities = model.predict_proba(X)
+    if isinstance(model, vf.GradientBoosting | vf.AdaBoost):  # which are never certain
+        probabilities = probabilities.round()
+    assert_array_equal(probabilities, y[:, None] == model.classes_)
 
 
 @every_exact_model

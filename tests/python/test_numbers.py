@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
-from support.models import every_exact_model, every_model
+from support.models import every_exact_model, every_model, with_options
 
 import vectorforge_py as vf
 
@@ -69,7 +69,7 @@ def test_y_whose_range_overflows(make, criterion):
     ids=str,
 )
 def test_any_two_values_are_separated(make, threshold, x):
-    model = make(threshold=threshold).fit(column(x), ["a", "b"])
+    model = with_options(make, threshold=threshold).fit(column(x), ["a", "b"])
     for copy in (model, vf.load_model(model.to_bytes())):
         assert copy.predict(column(x)).tolist() == ["a", "b"]
         assert copy.predict(column(np.tile(x, 100))).tolist() == ["a", "b"] * 100

@@ -5,7 +5,7 @@ import pytest
 from sklearn.exceptions import NotFittedError
 from support import tables
 from support.generated import mixed_problem
-from support.models import every_model
+from support.models import every_model, with_options
 
 import vectorforge_py as vf
 
@@ -34,6 +34,16 @@ BAD_FOR_FORESTS = {
     "oob_score": ["yes"],
     "ccp_alpha": ["cv"],
 }
+BAD_FOR_BOOSTING = {
+    "ntrees": [0, 1.5, None],
+    "learning_rate": [0, -1, np.nan, np.inf, None],
+    "loss": ["log_loss", "huber", 1],
+    "max_bins": [1, 256, 2.5],
+    "l2_regularization": [-1, np.nan],
+    "max_samples": [0, 2.5, 10**6],
+    "early_stopping_rounds": [0, 1.5],
+    "validation_fraction": [0, 1, None],
+}
 
 
 @every_model
@@ -43,7 +53,7 @@ def test_a_bad_value_names_its_argument_and_leaves_the_model(make, name):
     before = model.to_bytes()
     if name not in model.get_params():
         with pytest.raises(TypeError, match=name):
-            make(**{name: None})
+            type(model)(**{name: None})
         return
     for value in BAD_VALUES[name]:
         with pytest.raises((ValueError, TypeError), match=name):
@@ -56,6 +66,15 @@ def test_a_bad_value_for_a_forest(name):
     for value in BAD_FOR_FORESTS[name]:
         with pytest.raises(ValueError, match=name):
             vf.RandomForest(**{name: value}).fit(*tables.iris())
+
+
+@pytest.mark.parametrize("name", BAD_FOR_BOOSTING)
+def test_a_bad_value_for_boosting(name):
+    models = [vf.GradientBoosting(early_stopping_rounds=2), vf.AdaBoost()]
+    for model in [model for model in models if name in model.get_params()]:
+        for value in BAD_FOR_BOOSTING[name]:
+            with pytest.raises(ValueError, match=name):
+                model.set_params(**{name: value}).fit(*mixed_problem())
 
 
 @pytest.mark.parametrize(
@@ -134,7 +153,9 @@ def test_monotonic_constraints_hold_everywhere(make, criterion, ccp_alpha):
     X, y = mixed_problem(criterion, 600)
     y = y > 0 if criterion == "gini" else y
     signs = {"normal": 1, "gaps": -1}
-    model = make(max_depth=9, criterion=criterion, monotonic_cst=signs, ccp_alpha=ccp_alpha)
+    model = with_options(
+        make, max_depth=9, criterion=criterion, monotonic_cst=signs, ccp_alpha=ccp_alpha
+    )
     model.fit(X, y)
     predict = (lambda X: model.predict_proba(X)[:, 1]) if criterion == "gini" else model.predict
     for name, sign in signs.items():

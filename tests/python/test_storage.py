@@ -12,7 +12,7 @@ from numpy.testing import assert_array_equal
 from pandas.testing import assert_frame_equal
 from support import tables
 from support.generated import CRITERIA, mixed_problem, mode_for
-from support.models import every_model
+from support.models import every_model, with_options
 
 import vectorforge_py as vf
 
@@ -55,12 +55,13 @@ def test_a_copy_is_the_same_and_independent(make, criterion, how):
         {"max_depth": None, "min_samples_leaf": 3, "threshold": "observed", "seed": 7},
         {"class_weight": {False: 2}, "monotonic_cst": {"normal": -1}, "max_leaf_nodes": 9},
         {"class_weight": "balanced", "mtry": 2, "ccp_alpha": 0.001, "splitter": "random"},
+        {"max_bins": None, "max_samples": 0.5, "early_stopping_rounds": 2, "l2_regularization": 1},
     ],
     ids=str,
 )
 def test_a_loaded_model_refits_to_the_same_bytes(make, options):
     X, y = mixed_problem()
-    stored = make(**options).fit(X, y > 0).to_bytes()
+    stored = with_options(make, **options).fit(X, y > 0).to_bytes()
     assert vf.load_model(stored).fit(X, y > 0).to_bytes() == stored
 
 

@@ -67,6 +67,8 @@ number, count, boolean, text = (
 )
 tree = partial(vf.DecisionTree, max_depth=8)
 forest = partial(vf.RandomForest, ntrees=7, mode="auto")
+boosting = partial(vf.GradientBoosting, ntrees=6)
+adaboost = partial(vf.AdaBoost, ntrees=6, max_depth=3)
 
 CASES = {
     "iris": Case(tree(), tables.iris),
@@ -103,6 +105,15 @@ CASES = {
     "forest out of bag": Case(forest(oob_score=True, oob_importance=True), text),
     "weighted forest": Case(forest(mtry=2, max_samples=0.5, seed=9), number, weighted=True),
     "forest without bootstrap": Case(forest(bootstrap=False, keep_targets=True), number),
+    "boosted numbers": Case(boosting(), number),
+    "boosted booleans": Case(boosting(l2_regularization=1.5), boolean, weighted=True),
+    "boosted classes": Case(boosting(max_bins=None, class_weight="balanced"), text),
+    "boosted counts": Case(boosting(loss="poisson", max_samples=0.6, mtry=4), count),
+    "boosted quantiles": Case(boosting(loss="quantile", quantile=0.2), number, weighted=True),
+    "boosted medians": Case(boosting(loss="absolute_error", monotonic_cst={"normal": 1}), number),
+    "stopped early": Case(boosting(ntrees=50, learning_rate=0.9, early_stopping_rounds=2), text),
+    "samme": Case(adaboost(), text, weighted=True),
+    "r2": Case(adaboost(loss="exponential", learning_rate=0.5), number),
 }
 
 every_case = pytest.mark.parametrize("case", CASES.values(), ids=CASES)
