@@ -1,0 +1,67 @@
+"""Gradient boosting: 100 rounds of depth 6, at rate 0.1 and 255 bins."""
+
+import statistics
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import lightgbm
+import sklearn.ensemble
+import xgboost
+from sklearn.metrics import log_loss, mean_squared_error
+
+import vectorforge_py as vf
+
+from .timing import THREADS, at_least, at_most, duration, print_table, race
+from .workloads import ENSEMBLE_WORKLOADS, Workload, load_split
+
+OURS = "vectorforge"
+
+
+def _models(mode: str) -> dict[str, Any]:
+    kind = "Regressor" if mode == "regression" else "Classifier"
+    shared = {"max_depth": 6, "learning_rate": 0.1}
+    return {
+        OURS: vf.GradientBoosting(mode=mode, n_jobs=THREADS),
+        "LightGBM": getattr(lightgbm, "LGBM" + kind)(
+            num_leaves=64, n_jobs=THREADS, verbose=-1, **shared
+        ),
+        "XGBoost": getattr(xgboost, "XGB" + kind)(max_bin=255, n_jobs=THREADS, **shared),
+        "HistGradientBoosting": getattr(sklearn.ensemble, "HistGradientBoosting" + kind)(
+            max_leaf_nodes=None, early_stopping=False, **shared
+        ),
+    }
+
+
+def _loss(model: Any, data: Workload) -> float:
+    if data.mode == "regression":
+        return float(mean_squared_error(data.y, model.predict(data.X)))
+    return float(log_loss(data.y, model.predict_proba(data.X)))
+
+
+def _rows(shrink: int) -> Iterator[dict[str, object]]:
+    leads = []
+    for name in ENSEMBLE_WORKLOADS:
+        data, held_out = load_split(name, shrink)
+        models = _models(data.mode)
+        seconds = race({who: partial(model.fit, *data) for who, model in models.items()}, 5, 4)
+        batch = race({who: partial(models[who].predict, held_out.X) for who in (OURS, "XGBoost")})
+        leads.append(min(value for who, value in seconds.items() if who != OURS) / seconds[OURS])
+        loss = _loss(models[OURS], held_out) / _loss(models["LightGBM"], held_out)
+        yield (
+            {"Workload": name}
+            | {who: duration(value) for who, value in seconds.items()}
+            | {
+                "× fastest peer": at_least(leads[-1], 1),
+                "Held-out loss / LightGBM's": at_most(loss, 1.01),
+                "Prediction, × XGBoost": at_least(batch["XGBoost"] / batch[OURS], 1),
+            }
+        )
+    yield {
+        "Workload": "geometric mean",
+        "× fastest peer": at_least(statistics.geometric_mean(leads), 1.5),
+    }
+
+
+def run(quick: bool) -> None:
+    print_table("Gradient boosting", _rows(10 if quick else 1))

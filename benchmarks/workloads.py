@@ -1,0 +1,82 @@
+"""The tables that speed is measured on, as C-ordered float64."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn import datasets
+
+from tests.support import tables
+
+TREE_WORKLOADS = ("friedman", "synth", "flights", "letter", "wide", "small")
+ENSEMBLE_WORKLOADS = TREE_WORKLOADS[:4]
+
+_FLIGHT_COLUMNS = "month day sched_dep_time sched_arr_time carrier flight origin dest distance hour"
+
+
+class Workload(NamedTuple):
+    """A table whose y is floats for regression, and integers for classes."""
+
+    X: NDArray[np.float64]
+    y: NDArray[Any]
+
+    @property
+    def mode(self) -> str:
+        return "regression" if self.y.dtype.kind == "f" else "classification"
+
+    def quality(self, predictions: Any) -> float:
+        """R squared or accuracy."""
+        predictions = np.asarray(predictions).ravel()
+        if self.mode == "classification":
+            return float(np.mean(predictions == self.y))
+        return float(1 - np.mean((predictions - self.y) ** 2) / np.var(self.y))
+
+
+def friedman(rows: int) -> Workload:
+    return Workload(*datasets.make_friedman1(rows, 20, noise=1, random_state=0))
+
+
+def _synth(rows: int) -> Any:
+    return datasets.make_classification(rows, 50, n_informative=20, flip_y=0.05, random_state=0)
+
+
+def _flights() -> Any:
+    X, delay = tables.flights()
+    X = X[_FLIGHT_COLUMNS.split()]
+    codes = {name: X[name].factorize(sort=True)[0] for name in ("carrier", "origin", "dest")}
+    return X.assign(**codes), (delay > 15).astype(int)
+
+
+def _letter() -> Any:
+    X, y = tables.letter()
+    return X, y.factorize(sort=True)[0]
+
+
+@cache
+def load(name: str, shrink: int = 1) -> Workload:
+    """A workload of one tree. Generated ones have their rows divided by `shrink`."""
+    X, y = {
+        "friedman": lambda: friedman(1_000_000 // shrink),
+        "synth": lambda: _synth(200_000 // shrink),
+        "flights": _flights,
+        "letter": _letter,
+        "wide": lambda: datasets.make_classification(
+            2000, 5000 // shrink, n_informative=30, random_state=0
+        ),
+        "small": lambda: datasets.load_breast_cancer(return_X_y=True),
+    }[name]()
+    return Workload(np.ascontiguousarray(X, dtype=np.float64), np.array(y))
+
+
+@cache
+def load_split(name: str, shrink: int = 1) -> tuple[Workload, Workload]:
+    """A workload of the ensembles, as 80% for training and 20% held out."""
+    X, y = load(name, shrink * {"friedman": 10, "synth": 4}.get(name, 1))
+    order = np.random.default_rng(0).permutation(len(y))
+    training, held_out = np.split(order, [len(y) * 4 // 5])
+    return Workload(X[training], y[training]), Workload(X[held_out], y[held_out])
+
+
+def load_training(name: str, shrink: int) -> Workload:
+    return load_split(name, shrink)[0]
