@@ -20,6 +20,13 @@ locator <- function(fitted) {
   function(names, width) .Call(core_locate, fitted$core, names, width)
 }
 
+# The model's columns of X, as they are, in a data frame.
+model_columns <- function(fitted, X) {
+  source <- open_table(X)
+  columns <- lapply(locator(fitted)(source$names, source$width), source$column)
+  list2DF(stats::setNames(columns, fitted$facts$columns))
+}
+
 # A matrix with a row of results for each row of X.
 query <- function(fitted, output, X, n_jobs, ...) {
   table <- read_table(X, locator(fitted))

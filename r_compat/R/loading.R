@@ -2,7 +2,10 @@
 
 # The classes that a file may hold, by the name that it stores.
 model_types <- function() {
-  list(DecisionTree = DecisionTree, RandomForest = RandomForest)
+  list(
+    DecisionTree = DecisionTree, RandomForest = RandomForest,
+    GradientBoosting = GradientBoosting, AdaBoost = AdaBoost
+  )
 }
 
 load_model <- function(path_or_bytes) {

@@ -21,6 +21,7 @@ TreeModel <- setRefClass(
     rules = function(max_depth = NULL, tree = 0) tree_rules(.self, max_depth, tree),
     plot = function(max_depth = 5, tree = 0, main = NULL) plot_tree(.self, max_depth, tree, main),
     importance = function(kind = "impurity") tree_importance(.self, kind),
+    explain = function(X) explain_trees(.self, X),
     to_bytes = function() tree_bytes(.self),
     .restore = function(bytes) restore_trees(.self, bytes),
     .describe = function() describe_trees(.self)

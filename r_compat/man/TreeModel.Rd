@@ -3,7 +3,8 @@
 \alias{TreeModel-class}
 \title{The Methods of Every Tree Model}
 \description{
-\code{\link{DecisionTree}} and \code{\link{RandomForest}} are Reference Classes with these methods,
+\code{\link{DecisionTree}}, \code{\link{RandomForest}}, \code{\link{GradientBoosting}} and
+\code{\link{AdaBoost}} are Reference Classes with these methods,
 called as \code{model$fit(X, y)}. \code{fit} changes the model in place, so use \code{copy()} to keep
 an earlier one. \code{\link[=predict.TreeModel]{predict}}, \code{summary}, \code{plot} and
 \code{print} work too.
@@ -55,6 +56,10 @@ the largest text at which the boxes fit. For 8-point text, allow 0.35 inches of 
 \item{\code{importance(kind = "impurity")}}{A number for each column, by name. \code{"impurity"} is
 the column's share of the loss that splits removed. \code{"permutation"} is the rise in out-of-bag
 error when the column is shuffled, for a forest that was fitted with \code{oob_importance = TRUE}.}
+\item{\code{explain(X)}}{Exact path-dependent SHAP values: a list of \code{values} (rows by
+columns), \code{base_values} (one for each row) and the explained \code{data}. They add up to
+\code{predict(model, X, type = "raw")}. Where that has a column for each of \code{classes},
+\code{values} and \code{base_values} have a last dimension for them. AdaBoost has none.}
 \item{\code{classes}, \code{n_features}, \code{feature_names}}{Read-only fields: a classifier's
 labels in sorted order (text by code point), and the number and names of the columns in the fit.
 \code{NULL} where there are none.}

@@ -1,0 +1,32 @@
+# AdaBoost.
+
+AdaBoost <- setRefClass(
+  "AdaBoost",
+  contains = "TreeModel",
+  fields = c(
+    parameter_fields(
+      "ntrees", "max_depth", "learning_rate", "loss", "criterion", "min_samples_split",
+      "min_samples_leaf", "min_impurity_decrease", "max_leaf_nodes", "quantile", "class_weight",
+      "monotonic_cst", "threshold", "min_weight_fraction_leaf", "mtry", "splitter"
+    ),
+    tree_weights = function(value) read_only(!missing(value), state$facts$tree_weights),
+    tree_errors = function(value) read_only(!missing(value), ada_boost_errors(state))
+  ),
+  methods = list(
+    initialize = function(ntrees = 50, max_depth = 1, learning_rate = 1, mode = "auto", loss = NULL,
+                          criterion = NULL, min_samples_split = 2, min_samples_leaf = 1,
+                          min_impurity_decrease = 0, max_leaf_nodes = NULL, quantile = 0.5,
+                          class_weight = NULL, monotonic_cst = NULL, threshold = "midpoint",
+                          seed = 42, n_jobs = NULL, min_weight_fraction_leaf = 0, mtry = NULL,
+                          splitter = "best") {
+      initialize_model(.self, environment())
+    },
+    predict = function(X, ntrees = NULL) predict_values(.self, X, ntrees = ntrees),
+    predict_proba = function(X, ntrees = NULL) predict_probabilities(.self, X, ntrees = ntrees),
+    .type = function() "AdaBoost"
+  )
+)
+
+ada_boost_errors <- function(fitted) {
+  fit_results(fitted, "history")[["error"]]
+}

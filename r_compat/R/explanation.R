@@ -1,0 +1,23 @@
+# SHAP values.
+
+# Asks the core, and gives its rows of numbers their shape. Classes are in sorted order.
+explain_trees <- function(model, X) {
+  fitted <- fitted_state(model)
+  flat <- query(fitted, "explanation", X, model$n_jobs)
+  columns <- fitted$facts$columns
+  rows <- nrow(flat)
+  outputs <- ncol(flat) / (length(columns) + 1)
+  is_base <- seq_len(ncol(flat)) > length(columns) * outputs
+  values <- flat[, !is_base, drop = FALSE]
+  base_values <- flat[, is_base, drop = FALSE]
+  if (outputs > 1 || fitted$facts$trees_have_classes) {
+    classes <- label_text(fitted$classes)
+    values <- aperm(array(values, c(rows, outputs, length(columns))), c(1, 3, 2))
+    dimnames(values) <- list(NULL, columns, classes)
+    colnames(base_values) <- classes
+  } else {
+    colnames(values) <- columns
+    dim(base_values) <- NULL
+  }
+  list(values = values, base_values = base_values, data = model_columns(fitted, X))
+}

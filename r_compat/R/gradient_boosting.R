@@ -1,0 +1,95 @@
+# Gradient-boosted trees.
+
+GradientBoosting <- setRefClass(
+  "GradientBoosting",
+  contains = "TreeModel",
+  fields = c(
+    parameter_fields(
+      "ntrees", "max_depth", "learning_rate", "loss", "max_bins", "max_leaf_nodes",
+      "min_samples_leaf", "l2_regularization", "max_samples", "mtry", "quantile", "class_weight",
+      "monotonic_cst", "early_stopping_rounds", "validation_fraction"
+    ),
+    rounds = function(value) read_only(!missing(value), boosted_rounds(state))
+  ),
+  methods = list(
+    initialize = function(ntrees = 100, max_depth = 6, learning_rate = 0.1, mode = "auto",
+                          loss = NULL, max_bins = 255, max_leaf_nodes = NULL, min_samples_leaf = 20,
+                          l2_regularization = 0, max_samples = NULL, mtry = NULL, quantile = 0.5,
+                          class_weight = NULL, monotonic_cst = NULL, early_stopping_rounds = NULL,
+                          validation_fraction = 0.1, seed = 42, n_jobs = NULL) {
+      initialize_model(.self, environment())
+    },
+    fit = function(X, y = NULL, sample_weight = NULL, data = NULL, validation = NULL) {
+      fit_boosting(.self, X, y, sample_weight, data, validation)
+    },
+    predict = function(X, ntrees = NULL) predict_values(.self, X, ntrees = ntrees),
+    predict_proba = function(X, ntrees = NULL) predict_probabilities(.self, X, ntrees = ntrees),
+    predict_raw = function(X, ntrees = NULL) predict_scores(.self, X, ntrees = ntrees),
+    history = function() boosting_history(.self),
+    plot_history = function(main = NULL) plot_boosting_history(.self, main),
+    .type = function() "GradientBoosting"
+  )
+)
+
+fit_boosting <- function(model, X, y, sample_weight, data, validation) {
+  training <- training_examples(model, X, y, sample_weight, data)
+  if (is.null(validation)) {
+    return(fit_trees(model, training))
+  }
+  held <- validation_arguments(validation, X)
+  source <- open_table(fit_arguments(X, y, data)$X)
+  locate <- function(names, width) .Call(core_locate_like, source$names, source$width, names, width)
+  held_out <- tryCatch(
+    training_examples(model, held$X, held$y, held$sample_weight, NULL, locate),
+    error = function(error) refuse("in the validation set, ", conditionMessage(error))
+  )
+  fit_trees(model, training, held_out)
+}
+
+# A table alone goes with the formula of the fit.
+validation_arguments <- function(validation, X) {
+  if (is.data.frame(validation) && inherits(X, "formula")) validation <- list(X, validation)
+  slots <- c("X", "y", "sample_weight")[seq_along(validation)]
+  given <- names(validation)
+  if (!is.list(validation) || is.object(validation) || !length(validation) %in% 2:3 ||
+        any(given %in% c(slots, "sample_weight") & given != slots)) {
+    refuse(
+      "validation must be list(X, y) or list(X, y, sample_weight), in that order, ",
+      "or a data frame if the fit has a formula"
+    )
+  }
+  stats::setNames(validation, slots)
+}
+
+# Scores keep the sorted order of the classes: an unused level has no finite score.
+predict_scores <- function(model, X, ...) {
+  fitted <- fitted_state(model)
+  scores <- query(fitted, "raw", X, model$n_jobs, ...)
+  if (ncol(scores) == 1) {
+    return(scores[, 1])
+  }
+  colnames(scores) <- label_text(fitted$classes)
+  scores
+}
+
+boosted_rounds <- function(fitted) {
+  if (!is.null(fitted)) as.integer(fitted$facts$rounds)
+}
+
+boosting_history <- function(model) {
+  losses <- fit_results(fitted_state(model), "history")
+  list2DF(c(list(round = seq_along(losses$training) - 1L), losses))
+}
+
+plot_boosting_history <- function(model, main) {
+  history <- boosting_history(model)
+  losses <- history[-1]
+  colours <- c("#1f77b4", "#ff7f0e")[seq_along(losses)]
+  graphics::matplot(
+    history$round, losses,
+    type = "l", lty = 1, col = colours, xlab = "round", ylab = "mean loss", main = main
+  )
+  graphics::abline(v = model$rounds, col = "grey60", lty = 3)
+  graphics::legend("topright", names(losses), col = colours, lty = 1, bty = "n")
+  invisible(model)
+}

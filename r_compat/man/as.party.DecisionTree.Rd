@@ -1,0 +1,20 @@
+\name{as.party.DecisionTree}
+\alias{as.party.DecisionTree}
+\title{Convert a Tree for partykit}
+\description{
+\code{partykit::as.party(tree, data)} makes a \code{\link{DecisionTree}} into a \code{"simpleparty"}
+with the same predictions, for missing values and unseen categories too. Its
+nodes are numbered from 1.
+}
+\section{Arguments}{
+\code{data} is a table with the model's columns, which gives the party their types and levels. Text
+becomes a factor. Pass the training table, since a level that \code{data} lacks is taken for one
+that the tree never saw.
+}
+\examples{
+if (requireNamespace("partykit", quietly = TRUE)) {
+  tree <- DecisionTree$new(max_depth = 2)$fit(Species ~ ., iris)
+  plot(partykit::as.party(tree, iris))
+}
+}
+\keyword{tree}

@@ -1,0 +1,43 @@
+\name{fit_for_parsnip}
+\alias{fit_for_parsnip}
+\alias{parsnip-engine}
+\title{The parsnip Engine "vectorforge"}
+\description{
+Loading this package, before or after parsnip, registers the engine \code{"vectorforge"} for
+\code{decision_tree()}, \code{rand_forest()} and \code{boost_tree()}. Factors and missing values reach
+the model as they are, and case weights are supported. parsnip calls \code{fit_for_parsnip}.
+}
+\usage{
+fit_for_parsnip(formula, data, weights = NULL, type, ..., cost_complexity = NULL)
+}
+\arguments{
+\item{formula, data, weights}{As in the model's \code{fit}. The formula takes bare column names.}
+\item{type}{The name of the model's class.}
+\item{...}{The model's parameters, including those given to \code{set_engine}.}
+\item{cost_complexity}{The cost of a leaf, as a share of the loss at the root.}
+}
+\details{
+An argument that is not set has the default of the model's class.
+\tabular{lll}{
+\strong{parsnip} \tab \strong{Argument} \tab \strong{Becomes} \cr
+\code{decision_tree} \tab \code{tree_depth}, \code{min_n} \tab \code{max_depth},
+\code{min_samples_split} \cr
+\tab \code{cost_complexity} \tab \code{ccp_alpha}, times the loss at the root \cr
+\code{rand_forest} \tab \code{trees}, \code{mtry}, \code{min_n} \tab \code{ntrees}, \code{mtry},
+\code{min_samples_split} \cr
+\code{boost_tree} \tab \code{trees}, \code{tree_depth}, \code{mtry} \tab \code{ntrees},
+\code{max_depth}, \code{mtry} \cr
+\tab \code{learn_rate}, \code{min_n} \tab \code{learning_rate}, \code{min_samples_leaf} \cr
+\tab \code{sample_size}, \code{stop_iter} \tab \code{max_samples}, \code{early_stopping_rounds}
+}
+\code{loss_reduction} is refused.
+}
+\value{A fitted \code{\link{DecisionTree}}, \code{\link{RandomForest}} or
+\code{\link{GradientBoosting}}.}
+\examples{
+if (requireNamespace("parsnip", quietly = TRUE)) {
+  spec <- parsnip::boost_tree("classification", "vectorforge", trees = 20)
+  predict(parsnip::fit(spec, Species ~ ., iris), iris[71, ], type = "prob")
+}
+}
+\keyword{tree}
