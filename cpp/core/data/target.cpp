@@ -36,7 +36,8 @@ std::optional<size_t> Classes::find(const std::string& label) const {
     return static_cast<size_t>(found - sorted.begin());
   };
   if (kind == LabelKind::text) return search(texts, label);
-  if (label == "TRUE" || label == "FALSE") return search(numbers, label == "TRUE" ? 1.0 : 0.0);
+  if (label == "TRUE" || label == "true") return search(numbers, 1.0);
+  if (label == "FALSE" || label == "false") return search(numbers, 0.0);
   return search(numbers, parse_number(label));
 }
 

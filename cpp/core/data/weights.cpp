@@ -15,6 +15,8 @@ int lowest_bit(double value) {
 
 bool is_weight(double value) { return value >= 0 && value < kInfinity; }
 
+}  // namespace
+
 Numbers class_weights(const Target& target, const Numbers& row_weights, Parameters& parameters) {
   const size_t count = target.classes.size();
   if (!target.is_classification()) parameters.reject("class_weight", "left out for regression");
@@ -36,8 +38,6 @@ Numbers class_weights(const Target& target, const Numbers& row_weights, Paramete
   }
   return weights;
 }
-
-}  // namespace
 
 Weights Weights::from(Numbers given) {
   Weights weights;

@@ -26,6 +26,9 @@ struct Weights {
 // The rows that a tree is grown on: those of positive weight.
 std::vector<u32> weighted_rows(const Weights& weights, size_t rows);
 
+// The factor of each class that the parameter `class_weight` asks for.
+Numbers class_weights(const Target& target, const Numbers& row_weights, Parameters& parameters);
+
 // Checks `sample_weight`, and multiplies it by the parameter `class_weight`.
 // The result is empty when there is neither.
 Numbers combine_weights(std::optional<Numbers> sample_weight, size_t rows, const Target& target,

@@ -32,18 +32,6 @@ Record describe(const Model& model) {
   return record;
 }
 
-Record columns(const Schema& schema) {
-  Record table;
-  Texts &kinds = table.texts("kinds"), &levels = table.texts("levels");
-  Numbers& counts = table.numbers("level_count");
-  for (const Feature& feature : schema.features) {
-    kinds.push_back(kind_names()[static_cast<size_t>(feature.kind)]);
-    levels.insert(levels.end(), feature.levels.begin(), feature.levels.end());
-    counts.push_back(static_cast<double>(feature.levels.size()));
-  }
-  return table;
-}
-
 Record splits(const Model& model) {
   Record table;
   Numbers unused;
@@ -166,7 +154,6 @@ std::string spell_out(const Model& model, const FlatTree& tree, const NodeStatis
 Record inspect(const Model& model, const std::string& question, const Record& given) {
   Parameters arguments(given);
   if (question == "describe") return describe(model);
-  if (question == "columns") return columns(model.schema);
   if (question == "parameters") return model.parameters;
   if (question == "results") return model.results;
   if (question == "splits") return splits(model);

@@ -10,7 +10,6 @@ namespace vectorforge {
 //
 //   describe      type, columns, named, class_kind, classes, rounds, trees_per_round,
 //                 trees_have_classes, tree_weights
-//   columns       kinds, and the `levels` of all columns in a row, `level_count` for each
 //   parameters    what shaped the model
 //   results       what the fit found besides the trees: "cv.", "oob." and "history." sections
 //   summary       text

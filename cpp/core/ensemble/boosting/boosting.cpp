@@ -5,8 +5,6 @@
 #include "step_splitter.hpp"
 #include "validation.hpp"
 
-#include <numeric>
-
 namespace vectorforge {
 
 namespace {
@@ -48,9 +46,9 @@ Settings::Settings(Problem& problem, bool has_validation)
 // Where the curvature can vanish, a leaf needs a thousandth of that of a typical row.
 double least_curvature(const Objective& objective, const Weights& weights, const ScoredRows& rows) {
   if (objective.link() == Link::identity) return 0;
-  const double total = std::accumulate(weights.values.begin(), weights.values.end(), 0.0);
-  const double weight =
-      total > 0 ? total / static_cast<double>(weighted_rows(weights, rows.count).size()) : 1;
+  WeightedValues positive;
+  for (const u32 row : weighted_rows(weights, rows.count)) positive.emplace_back(weights[row], 1);
+  const double weight = weights.values.empty() ? 1 : weighted_quantile(positive, 0.5);
   const double rate = objective.link() == Link::log
                           ? std::ldexp(rows.expected[0], -objective.loss().target_exponent)
                           : 1;
@@ -63,7 +61,7 @@ class Booster {
       : problem_(problem),
         settings_(problem, validation.has_value()),
         objective_(settings_.objective),
-        weights_(Weights::from(std::move(problem.weights))) {
+        weights_(Weights::from(problem.weights)) {
     const Target& target = problem.target;
     rows_ = {problem.table.rows, target.values(), target.class_of.data(), {}, {}};
     if (validation) given_.emplace(*validation, problem, objective_);

@@ -14,33 +14,33 @@ void Gradients::compute(const Objective& objective, const ScoredRows& rows, cons
   };
   // The slopes wait where their fixed-point form will be.
   Sums* sums = sums_.reserve(count);
-  std::vector<Slope> largest(divide_up(count, kChunkRows));
+  std::vector<Slope> totals(divide_up(count, kChunkRows));
   for_each_chunk([&](size_t chunk, size_t begin, size_t end) {
-    Slope slopes[kChunkRows], most{};
+    Slope slopes[kChunkRows], total{};
     objective.slopes(rows, weights, output, begin, end, slopes);
     for (const Slope& slope : Span<Slope>{slopes, end - begin}) {
-      most = {std::max(most.pull, std::fabs(slope.pull)),
-              std::max(most.curvature, slope.curvature)};
+      total.pull += std::fabs(slope.pull), total.curvature += slope.curvature;
     }
     std::memcpy(sums + begin, slopes, (end - begin) * sizeof(Slope));
-    largest[chunk] = most;
+    totals[chunk] = total;
   });
 
-  Slope most{0x1p-400, 0x1p-400};
-  for (const Slope& part : largest) {
-    most = {std::max(most.pull, part.pull), std::max(most.curvature, part.curvature)};
+  Slope total{0x1p-400, 0x1p-400};
+  for (const Slope& part : totals) {
+    total.pull += part.pull, total.curvature += part.curvature;
   }
-  if (!(most.pull < 0x1p400 && most.curvature < 0x1p400)) {
+  if (!(total.pull < 0x1p400 && total.curvature < 0x1p400)) {
     throw InputError("the fit has diverged; lower learning_rate");
   }
   const int bits = count_bits = bit_width(count);
-  pull_unit = std::ldexp(1, exponent_above(most.pull) - (61 - bits));
-  curvature_unit = std::ldexp(1, exponent_above(most.curvature) - (62 - 2 * bits));
+  pull_unit = std::ldexp(1, exponent_above(total.pull) - 61);
+  curvature_unit = std::ldexp(1, exponent_above(total.curvature) - (61 - bits));
   const double pull_scale = 1 / pull_unit, curvature_scale = 1 / curvature_unit;
   for_each_chunk([=](size_t, size_t begin, size_t end) {
     for (size_t row = begin; row < end; ++row) {
       const Slope slope = bit_cast<Slope>(sums[row]);
-      const i64 curvature = std::max<i64>(1, static_cast<i64>(slope.curvature * curvature_scale));
+      const i64 curvature =
+          std::max<i64>(1, static_cast<i64>(slope.curvature * curvature_scale + 0.5));
       sums[row] = Sums{static_cast<i64>(slope.pull * pull_scale), curvature << bits | 1};
     }
   });

@@ -34,8 +34,7 @@ GivenValidation::GivenValidation(Examples& examples, const Problem& problem,
   mode.texts("mode") = problem.parameters.kept.texts("mode");
   Parameters parameters(mode);
   target.emplace(std::move(examples.response), rows.count, parameters);
-  weights =
-      Weights::from(combine_weights(std::move(examples.weights), rows.count, *target, parameters));
+  Numbers given = combine_weights(std::move(examples.weights), rows.count, *target, parameters);
   if (objective.link() == Link::log && target->lowest < 0) {
     throw InputError("the Poisson loss needs y that is not negative");
   }
@@ -48,6 +47,14 @@ GivenValidation::GivenValidation(Examples& examples, const Problem& problem,
     as_trained.push_back(static_cast<u32>(*found));
   }
   for (const u32 label : target->class_of) class_of.push_back(as_trained[label]);
+  if (problem.parameters.has("class_weight")) {
+    const Numbers factors = class_weights(problem.target, problem.weights, problem.parameters);
+    given.resize(rows.count, 1);
+    for (size_t row = 0; row < rows.count; ++row) given[row] *= factors[class_of[row]];
+    if (*std::max_element(given.begin(), given.end()) == 0)
+      throw InputError("no row has any weight");
+  }
+  weights = Weights::from(std::move(given));
   rows.values = target->values(), rows.class_of = class_of.data();
   follower.emplace(examples.table, objective);
 } catch (const InputError& error) {
