@@ -1,7 +1,7 @@
 # A tree as partykit's "simpleparty", which keeps each node's own prediction.
 #
-# The index of a split by category has two entries beyond the column's levels: the sides of a missing
-# value and of an unknown level. partykit ignores them, and the methods at the end put them to use.
+# The index of a split by category has two entries beyond the column's levels: the sides of a
+# missing value and of an unknown level. partykit ignores them, and the methods at the end use them.
 
 as_party <- function(obj, data, ...) {
   fitted <- fitted_state(obj)
