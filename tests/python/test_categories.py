@@ -88,6 +88,8 @@ def test_many_categories_fit_in_bounded_memory(levels):
         for make in MODELS.values():
             for classes in (2, 20):
                 model = make(max_depth=None, mode="classification", n_jobs=1)
+                if isinstance(model, vf.GradientBoosting):
+                    model.set_params(ntrees=2)  # each round has a tree for each class
                 assert model.fit(X, codes % classes).score(X, codes % classes) > 0.9
                 assert len(model.to_bytes()) < 30e6
         print("fitted")
