@@ -50,3 +50,24 @@ def stored_type(stored: bytes, /) -> str: ...
 def write_atomically(path: bytes, contents: bytes, /) -> None: ...
 def instruction_set() -> str:
     """The vector kernels in use: "avx512", "avx2" or "portable"."""
+
+def fit_arrays(
+    type: str,
+    parameters: dict[str, Any],
+    data: Examples | Table | NDArray[Any],
+    has_y: bool,
+    n_jobs: int | None,
+    /,
+) -> dict[str, Any]:
+    """The arrays of a model that is not made of trees. See cpp/core/arrays/array_model.hpp."""
+
+def query_arrays(
+    arrays: dict[str, Any], table: Table | NDArray[Any], probabilities: bool, n_jobs: int | None, /
+) -> NDArray[np.float64]: ...
+def pack_arrays(arrays: dict[str, Any], /) -> bytes: ...
+def unpack_arrays(stored: bytes, /) -> dict[str, Any]: ...
+def find_best_k(examples: Examples, arguments: dict[str, Any], n_jobs: int | None, /) -> float: ...
+def split_rows(rows: int, arguments: dict[str, Any], /) -> tuple[NDArray[np.uint64], int]:
+    """The rows in a random order, and how many of the first ones train."""
+
+def varying_columns(table: Table | NDArray[Any], arguments: dict[str, Any], /) -> list[int]: ...

@@ -7,11 +7,37 @@ from typing import Any
 from . import _core
 from .ada_boost import AdaBoost
 from .base import Model
+from .column_transformer import ColumnTransformer
 from .decision_tree import DecisionTree
+from .encoders import LabelEncoder, OneHotEncoder
 from .gradient_boosting import GradientBoosting
+from .kmeans import KMeans
+from .knn import KNN
+from .linear import LinearRegression, LogisticRegression, RidgeRegression, SoftmaxRegression
+from .pca import PCA
+from .pipeline import Pipeline
 from .random_forest import RandomForest
+from .scalers import MinMaxScaler, StandardScaler
 
-_MODELS: list[type[Model]] = [DecisionTree, RandomForest, GradientBoosting, AdaBoost]
+_MODELS: list[type[Model]] = [
+    DecisionTree,
+    RandomForest,
+    GradientBoosting,
+    AdaBoost,
+    ColumnTransformer,
+    LabelEncoder,
+    OneHotEncoder,
+    KMeans,
+    KNN,
+    LinearRegression,
+    LogisticRegression,
+    RidgeRegression,
+    SoftmaxRegression,
+    PCA,
+    Pipeline,
+    MinMaxScaler,
+    StandardScaler,
+]
 _TYPES = {model.__name__: model for model in _MODELS}
 
 

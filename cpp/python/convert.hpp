@@ -11,6 +11,12 @@ namespace vectorforge::python {
 
 namespace py = pybind11;
 
+template <class Work>
+auto without_gil(Work work) {
+  const py::gil_scoped_release released;
+  return work();
+}
+
 // From a dict of numbers, texts, lists of either, dicts of numbers, and None.
 Record to_record(const py::dict& values);
 

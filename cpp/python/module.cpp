@@ -1,4 +1,5 @@
 // vectorforge_py._core. Its interface is documented in _core.pyi.
+#include "arrays.hpp"
 #include "convert.hpp"
 #include "core/model/files.hpp"
 #include "core/model/inspection.hpp"
@@ -9,12 +10,6 @@
 namespace vectorforge::python {
 
 namespace {
-
-template <class Work>
-auto without_gil(Work work) {
-  const py::gil_scoped_release released;
-  return work();
-}
 
 py::tuple fit(const std::string& type, const py::dict& parameters, py::handle training,
               py::handle validation, const Model* earlier, py::handle n_jobs, bool shows_progress) {
@@ -80,6 +75,7 @@ PYBIND11_MODULE(_core, module) {
         return py::make_tuple(py::type::of<Model>(), py::make_tuple(to_bytes(model)));
       });
 
+  bind_arrays(module);
   module.def("fit", fit);
   module.def("locate_like", locate_like);
   module.def("stored_type", stored_type);

@@ -1,4 +1,5 @@
 // The entry points, which R calls as core_<name>.
+#include "binding/arrays.hpp"
 #include "binding/columns.hpp"
 #include "binding/convert.hpp"
 #include "core/model/files.hpp"
@@ -131,6 +132,14 @@ extern "C" attribute_visible void R_init_vectorforge(DllInfo* library) {
       entry("write_atomically", write_file),
       entry("code_text", code_text),
       entry("integer64_as_double", integer64_as_double),
+      entry("arrays_fit", arrays_fit),
+      entry("arrays_query", arrays_query),
+      entry("arrays_locate", arrays_locate),
+      entry("arrays_pack", arrays_pack),
+      entry("arrays_unpack", arrays_unpack),
+      entry("best_k", best_k),
+      entry("row_split", row_split),
+      entry("varying", varying),
       {nullptr, nullptr, 0},
   };
   R_registerRoutines(library, nullptr, entries, nullptr, nullptr);

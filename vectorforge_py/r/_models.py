@@ -11,34 +11,51 @@ from .._columns import as_series, label_text
 from .._fitted import Fitted
 from .._labels import Vector, own_labels, read_labels, read_vector
 from .._table import as_array, open_table
+from ..array_model import Arrays
 from ..base import Model
+from ..composite import Composite
+from ..encoders import LabelEncoder
 from ..loading import load_model
+from ..pipeline import Pipeline
 from ._from_r import from_r
 from ._install import attach_package
 from ._session import RObject, call, null, raw, texts
 from ._to_r import column, convert, frame
 
 AnyModel = TypeVar("AnyModel", bound=Model)
+State = Fitted | Arrays
 
 _SETTINGS = ("n_jobs", "warm_start")
 """The parameters that do not shape a model, and so are not in its file."""
 
 
-def _classifier_state(model: Model) -> Fitted | None:
+def _last_step(model: Any) -> Any:
+    return _last_step(model.steps[-1]) if isinstance(model, Pipeline) and model.steps else model
+
+
+def _classifiers(model: Any) -> list[Any]:
+    """The fitted objects that hold a model's classes: first the one that it predicts with."""
+    if isinstance(model, Pipeline):
+        return _classifiers(model._state[0][-1]) + _classifiers(model.steps[-1])
     state = getattr(model, "_fitted", None)
-    return state if isinstance(state, Fitted) and len(state.classes) else None
+    return [model] if isinstance(state, State) and len(state.classes) else []
 
 
-def _label_prototype(state: Fitted | None) -> RObject:
+def _has_number_classes(state: State) -> bool:
+    kind = state.facts["class_kind"] if isinstance(state, Fitted) else state.stored["classes.kind"]
+    return bool(kind[0] == "number")
+
+
+def _label_prototype(state: State | None) -> RObject:
     """An R vector of the type and levels that the classes should have there."""
     if state is not None and state.declared is not None:
         return column(pd.Categorical([], dtype=state.declared), "y")
-    if state is not None and state.facts["class_kind"][0] == "number":
+    if state is not None and _has_number_classes(state):
         return column(state.classes, "y")
     return null()
 
 
-def _with_prototype(state: Fitted, prototype: Any) -> Fitted:
+def _with_prototype(state: State, prototype: Any) -> State:
     if isinstance(prototype, pd.Categorical):
         levels = prototype.categories
         if state.classes.dtype == bool:
@@ -46,12 +63,12 @@ def _with_prototype(state: Fitted, prototype: Any) -> Fitted:
         elif state.classes.dtype != object:
             levels = pd.Index(pd.to_numeric(levels.to_numpy(object)))
         return replace(state, declared=pd.CategoricalDtype(levels, prototype.ordered))
-    if state.facts["class_kind"][0] == "number":
+    if _has_number_classes(state):
         return replace(state, classes=state.classes.astype(prototype.dtype))
     return state
 
 
-def _with_own_labels(state: Fitted, labels: Vector) -> Fitted:
+def _with_own_labels(state: State, labels: Vector) -> State:
     """Takes the classes from y, as a fit in Python does."""
     distinct = as_series(labels).reset_index(drop=True).drop_duplicates()
     rows = dict(zip(map(label_text, distinct.tolist()), distinct.index, strict=True))
@@ -65,7 +82,7 @@ def model_to_r(model: Model) -> RObject:
     stored = model.to_bytes()
     attach_package()
     settings = {key: value for key, value in model.get_params().items() if key in _SETTINGS}
-    prototype = _label_prototype(_classifier_state(model))
+    prototype = _label_prototype(next((each._fitted for each in _classifiers(model)), None))
     return call("restore_model", raw(stored), convert(settings, "the settings"), prototype)
 
 
@@ -76,8 +93,8 @@ def model_from_r(value: RObject) -> Any:
     for name, setting in dict(parts["settings"]).items():
         kind = int if name == "n_jobs" else bool
         setattr(model, name, None if setting is None else kind(setting[0]))
-    if state := _classifier_state(model):
-        model._fitted = _with_prototype(state, parts["prototype"])
+    for classifier in _classifiers(model):
+        classifier._fitted = _with_prototype(classifier._fitted, parts["prototype"])
     return model
 
 
@@ -98,7 +115,11 @@ def _construct(model: Model, changes: dict[str, Any]) -> RObject:
             f"the R package has no class {name}; use one that it has, such as DecisionTree or "
             "RandomForest, or fit this model in Python and pass it to to_r"
         )
-    parameters = model.get_params(deep=False) | changes
+    parameters = model.get_params(deep=False)
+    if isinstance(model, Pipeline) and changes:
+        steps = [_argument("steps", step) for step in model.steps[:-1]]
+        changes = {"steps": [*steps, _construct(model.steps[-1], changes)]}
+    parameters |= changes
     # A trailing underscore only keeps a name such as lambda_ clear of Python's keywords.
     arguments = {key.rstrip("_"): _argument(key, value) for key, value in parameters.items()}
     return call("new_model", texts([name]), convert(arguments, "the parameters"))
@@ -109,6 +130,16 @@ def _table(X: Any) -> RObject:
     if not source.names and (matrix := as_array(X)).dtype.kind in "fiub":
         return convert(matrix, "X")
     return frame(source, null())
+
+
+def _take_state(model: Any, fitted: Any) -> None:
+    """Gives a model, and each of its parts, all of `fitted` but the parameters."""
+    if isinstance(model, Composite):
+        for part, fitted_part in zip(model._parts(), fitted._parts(), strict=True):
+            if fitted_part is not None:
+                _take_state(part, fitted_part)
+    for name in vars(fitted).keys() - model.get_params(deep=False).keys():
+        setattr(model, name, getattr(fitted, name))
 
 
 def fit(model: AnyModel, X: Any, y: Any = None, sample_weight: Any = None) -> AnyModel:
@@ -122,9 +153,10 @@ def fit(model: AnyModel, X: Any, y: Any = None, sample_weight: Any = None) -> An
     if not isinstance(model, Model):
         raise TypeError(f"fit needs a model of vectorforge's, but got a {type(model).__name__}")
     attach_package()
-    arguments, changes, labels = {"X": _table(X)}, {}, None
+    table = column(read_vector(X, "x"), "x") if isinstance(model, LabelEncoder) else _table(X)
+    arguments, changes, labels = {"X": table}, {}, None
     if y is not None:
-        mode = getattr(model, "mode", None)
+        mode = getattr(_last_step(model), "mode", None)
         labels = read_vector(y, "y")
         read, kind = read_labels(labels, mode == "classification")
         # A factor's levels are text, so categories that are numbers or booleans go as those.
@@ -141,10 +173,9 @@ def fit(model: AnyModel, X: Any, y: Any = None, sample_weight: Any = None) -> An
         arguments["sample_weight"] = column(weights, "sample_weight")
 
     fitted = model_from_r(call("fit_model", _construct(model, changes), convert(arguments, "fit")))
-    if labels is not None and (state := _classifier_state(fitted)):
-        fitted._fitted = _with_own_labels(state, labels)
+    if labels is not None:
+        for classifier in _classifiers(fitted):
+            classifier._fitted = _with_own_labels(classifier._fitted, labels)
     result: AnyModel = clone(model)
-    parameters = model.get_params(deep=False)
-    for name in vars(fitted).keys() - parameters.keys():
-        setattr(result, name, getattr(fitted, name))
+    _take_state(result, fitted)
     return result

@@ -16,57 +16,6 @@ const std::string& name_of(Enum value, const Texts& names) {
   return names[static_cast<size_t>(value)];
 }
 
-void write_schema(const Schema& schema, Record& record) {
-  record.numbers("columns.named") = {static_cast<double>(schema.named)};
-  Texts &names = record.texts("columns.name"), &kinds = record.texts("columns.kind");
-  Numbers& counts = record.numbers("columns.levels");
-  Texts& labels = record.texts("levels.label");
-  for (const Feature& feature : schema.features) {
-    names.push_back(feature.name), kinds.push_back(name_of(feature.kind, kind_names()));
-    counts.push_back(static_cast<double>(feature.levels.size()));
-    labels.insert(labels.end(), feature.levels.begin(), feature.levels.end());
-  }
-}
-
-Schema read_schema(const Record& record) {
-  Schema schema;
-  schema.named = ArrayReader(record, "columns.named").index(2);
-  ArrayReader names(record, "columns.name"), kinds(record, "columns.kind");
-  ArrayReader counts(record, "columns.levels"), labels(record, "levels.label");
-  if (names.remaining() > kMaxColumns) names.reject("has too many elements");
-  std::unordered_set<std::string> seen{""};
-  do {
-    Feature feature{names.text(), static_cast<Kind>(kinds.choice(kind_names())), {}};
-    if (!seen.insert(feature.name).second) names.reject("has an empty or repeated name");
-    feature.levels.resize(counts.index(labels.remaining() + 1));
-    if (feature.levels.empty() == has_levels(feature.kind))
-      counts.reject("does not match the kinds");
-    for (std::string& label : feature.levels) label = labels.text();
-    schema.features.push_back(std::move(feature));
-  } while (names.remaining());
-  kinds.expect_end(), counts.expect_end(), labels.expect_end();
-  return schema;
-}
-
-Classes read_classes(const Record& record) {
-  Classes classes;
-  classes.kind = static_cast<LabelKind>(ArrayReader(record, "classes.kind").choice(kLabelKinds));
-  ArrayReader labels(record, "classes.label");
-  if (labels.remaining() > kMaxClasses) labels.reject("has too many elements");
-  const auto add = [&](auto& list, const auto& label) {
-    if (!list.empty() && !(list.back() < label)) labels.reject("is not in order");
-    list.push_back(label);
-  };
-  while (labels.remaining()) {
-    if (classes.kind == LabelKind::text) {
-      add(classes.texts, labels.text());
-    } else {
-      add(classes.numbers, classes.kind == LabelKind::boolean ? labels.index(2) : labels.finite());
-    }
-  }
-  return classes;
-}
-
 Loss read_stored_loss(const Record& record, bool of_classes) {
   Loss loss;
   ArrayReader criterion(record, "loss.criterion");
@@ -135,18 +84,73 @@ void read_combination(const Record& record, Ensemble& ensemble) {
 
 }  // namespace
 
+void write_schema(const Schema& schema, Record& record) {
+  record.numbers("columns.named") = {static_cast<double>(schema.named)};
+  Texts &names = record.texts("columns.name"), &kinds = record.texts("columns.kind");
+  Numbers& counts = record.numbers("columns.levels");
+  Texts& labels = record.texts("levels.label");
+  for (const Feature& feature : schema.features) {
+    names.push_back(feature.name), kinds.push_back(name_of(feature.kind, kind_names()));
+    counts.push_back(static_cast<double>(feature.levels.size()));
+    labels.insert(labels.end(), feature.levels.begin(), feature.levels.end());
+  }
+}
+
+Schema read_schema(const Record& record) {
+  Schema schema;
+  schema.named = ArrayReader(record, "columns.named").index(2);
+  ArrayReader names(record, "columns.name"), kinds(record, "columns.kind");
+  ArrayReader counts(record, "columns.levels"), labels(record, "levels.label");
+  if (names.remaining() > kMaxColumns) names.reject("has too many elements");
+  std::unordered_set<std::string> seen{""};
+  do {
+    Feature feature{names.text(), static_cast<Kind>(kinds.choice(kind_names())), {}};
+    if (!seen.insert(feature.name).second) names.reject("has an empty or repeated name");
+    feature.levels.resize(counts.index(labels.remaining() + 1));
+    if (feature.levels.empty() == has_levels(feature.kind))
+      counts.reject("does not match the kinds");
+    for (std::string& label : feature.levels) label = labels.text();
+    schema.features.push_back(std::move(feature));
+  } while (names.remaining());
+  kinds.expect_end(), counts.expect_end(), labels.expect_end();
+  return schema;
+}
+
+Classes read_classes(const Record& record) {
+  Classes classes;
+  classes.kind = static_cast<LabelKind>(ArrayReader(record, "classes.kind").choice(kLabelKinds));
+  ArrayReader labels(record, "classes.label");
+  if (labels.remaining() > kMaxClasses) labels.reject("has too many elements");
+  const auto add = [&](auto& list, const auto& label) {
+    if (!list.empty() && !(list.back() < label)) labels.reject("is not in order");
+    list.push_back(label);
+  };
+  while (labels.remaining()) {
+    if (classes.kind == LabelKind::text) {
+      add(classes.texts, labels.text());
+    } else {
+      add(classes.numbers, classes.kind == LabelKind::boolean ? labels.index(2) : labels.finite());
+    }
+  }
+  return classes;
+}
+
+void write_classes(const Classes& classes, Record& record) {
+  record.texts("classes.kind") = {name_of(classes.kind, kLabelKinds)};
+  if (classes.kind == LabelKind::text) {
+    record.texts("classes.label") = classes.texts;
+  } else {
+    record.numbers("classes.label") = classes.numbers;
+  }
+}
+
 Record to_record(const Model& model) {
   const Ensemble& ensemble = model.ensemble;
   Record record;
   record.texts("type") = {model.type()};
   record.add_section("parameters.", model.parameters);
   write_schema(model.schema, record);
-  record.texts("classes.kind") = {name_of(model.classes.kind, kLabelKinds)};
-  if (model.classes.kind == LabelKind::text) {
-    record.texts("classes.label") = model.classes.texts;
-  } else {
-    record.numbers("classes.label") = model.classes.numbers;
-  }
+  write_classes(model.classes, record);
   record.texts("loss.criterion") = {name_of(ensemble.loss.criterion, criterion_names())};
   record.numbers("loss.quantile") = {ensemble.loss.quantile};
   record.numbers("loss.exponent") = {static_cast<double>(ensemble.loss.target_exponent)};

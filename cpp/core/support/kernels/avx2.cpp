@@ -9,6 +9,7 @@
 #pragma GCC target("avx2,popcnt")
 #endif
 
+#include "distances.hpp"
 #include "exponential.hpp"
 #include "lane_scan.hpp"
 #include "lane_sort.hpp"
@@ -55,7 +56,9 @@ constexpr Kernels kKernels{"avx2",
                            LaneScan<8>::sweep,
                            LaneScan<8>::bucket,
                            partition<Permute>,
-                           Exponential<4>::run};
+                           Exponential<4>::run,
+                           Distances<4>::nearest,
+                           Distances<4>::screen};
 
 }  // namespace
 

@@ -10,6 +10,7 @@
 #pragma GCC target("avx512f,avx512vl,popcnt")
 #endif
 
+#include "distances.hpp"
 #include "exponential.hpp"
 #include "lane_scan.hpp"
 #include "lane_sort.hpp"
@@ -33,9 +34,15 @@ struct Compress {
   }
 };
 
-constexpr Kernels kKernels{"avx512",           LaneScan<8>::gather, LaneSort<8>::run,
-                           LaneScan<8>::sweep, LaneScan<8>::bucket, partition<Compress>,
-                           Exponential<8>::run};
+constexpr Kernels kKernels{"avx512",
+                           LaneScan<8>::gather,
+                           LaneSort<8>::run,
+                           LaneScan<8>::sweep,
+                           LaneScan<8>::bucket,
+                           partition<Compress>,
+                           Exponential<8>::run,
+                           Distances<8>::nearest,
+                           Distances<8>::screen};
 
 }  // namespace
 

@@ -62,6 +62,9 @@ struct Partition {
   bool has_above;
 };
 
+// Kernels::screen compares this many queries with this many rows at a time.
+inline constexpr size_t kScreenQueries = 32, kScreenRows = 4;
+
 struct Kernels {
   const char* name;
 
@@ -83,6 +86,17 @@ struct Kernels {
 
   // Replaces each value with its exponential, which is kept within the positive normal doubles.
   void (*exponentiate)(Span<double> values);
+
+  // Finds each row's nearest centre (the first, on a tie) and its squared distance. A panel holds
+  // kLanes rows, column by column. The results need room for whole panels.
+  void (*nearest)(const double* panels, size_t rows, size_t width, const double* centres,
+                  size_t count, double* distances, double* labels);
+
+  // A row is `width` values and an offset, and its score is that plus its product with a query.
+  // Returns the first group of rows in which a score is within its query's limit, with the group's
+  // scores, or else `last`. The queries lie column by column.
+  size_t (*screen)(const float* queries, const float* limits, size_t width, const float* rows,
+                   size_t first, size_t last, float* scores);
 };
 
 // The widest set that the processor runs and VECTORFORGE_SIMD allows.

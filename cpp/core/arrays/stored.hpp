@@ -1,0 +1,41 @@
+// An array model is any model but a tree model. Its whole state is the Record of its file, which
+// the hosts hold as named arrays. Matrices lie row by row.
+#pragma once
+
+#include "../support/record.hpp"
+
+#include <string_view>
+
+namespace vectorforge {
+
+enum class ArrayType {
+  standard_scaler,
+  min_max_scaler,
+  label_encoder,
+  one_hot_encoder,
+  knn,
+  kmeans,
+  pca,
+  linear,
+  ridge,
+  logistic,
+  softmax,
+  column_transformer,
+  pipeline
+};
+
+const Texts& array_type_names();
+ArrayType array_type(const Record& model);
+
+// Checks the parameters that shape a model of that type, and returns them in canonical form.
+Record checked_parameters(ArrayType type, const Record& given);
+
+// An array of numbers, which must have `size` elements if that is given.
+const Numbers& stored_numbers(const Record& model, const char* name);
+const Numbers& stored_numbers(const Record& model, const char* name, size_t size);
+
+// Both check every shape, so that a host can index the arrays of whatever loads.
+std::string pack_arrays(const Record& model);
+Record unpack_arrays(std::string_view bytes);
+
+}  // namespace vectorforge

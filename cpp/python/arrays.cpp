@@ -1,0 +1,66 @@
+#include "arrays.hpp"
+
+#include "core/arrays/array_model.hpp"
+
+namespace vectorforge::python {
+
+namespace {
+
+// An empty list is an array of text here, since numbers always come as an ndarray.
+Record to_model(const py::dict& arrays) {
+  Record model = to_record(arrays);
+  for (Record::Entry& entry : model.entries) {
+    const py::object given = arrays[py::str(entry.name)];
+    if (py::isinstance<py::list>(given) && py::len(given) == 0) entry.array = Texts{};
+  }
+  return model;
+}
+
+py::dict fit(const std::string& type, const py::dict& parameters, py::handle data, bool has_y,
+             py::handle n_jobs) {
+  const Examples examples = has_y ? to_examples(data) : Examples{to_table(data), {}, {}};
+  const auto y = has_y ? std::optional(examples.response) : std::nullopt;
+  const Record given = to_record(parameters);
+  const Runtime runtime = make_runtime(n_jobs);
+  return to_dict(without_gil([&] { return fit_arrays(type, given, examples.table, y, runtime); }));
+}
+
+py::array_t<double> query(const py::dict& model, py::handle table, bool probabilities,
+                          py::handle n_jobs) {
+  const ArrayQuery call(to_model(model), to_table(table), probabilities);
+  const Runtime runtime = make_runtime(n_jobs);
+  const auto result = make_matrix(call.rows(), call.width());
+  without_gil([&] { call.run(runtime, result.second); });
+  return result.first;
+}
+
+double best_k(py::handle data, const py::dict& arguments, py::handle n_jobs) {
+  const Examples examples = to_examples(data);
+  const Record given = to_record(arguments);
+  const Runtime runtime = make_runtime(n_jobs);
+  return without_gil(
+      [&] { return find_best_k(examples.table, examples.response, given, runtime); });
+}
+
+py::tuple split(size_t rows, const py::dict& arguments) {
+  const RowSplit result = split_rows(rows, to_record(arguments));
+  return py::make_tuple(py::array_t<size_t>(py::ssize_t_cast(rows), result.order.data()),
+                        result.training);
+}
+
+}  // namespace
+
+void bind_arrays(py::module_& module) {
+  module.def("fit_arrays", fit);
+  module.def("query_arrays", query);
+  module.def("pack_arrays",
+             [](const py::dict& model) { return py::bytes(pack_arrays(to_model(model))); });
+  module.def("unpack_arrays", [](std::string_view bytes) { return to_dict(unpack_arrays(bytes)); });
+  module.def("find_best_k", best_k);
+  module.def("split_rows", split);
+  module.def("varying_columns", [](py::handle table, const py::dict& arguments) {
+    return varying_columns(to_table(table), to_record(arguments), make_runtime(py::none()));
+  });
+}
+
+}  // namespace vectorforge::python

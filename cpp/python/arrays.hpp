@@ -1,0 +1,10 @@
+#pragma once
+
+#include "convert.hpp"
+
+namespace vectorforge::python {
+
+// Adds the functions of core/arrays to the module.
+void bind_arrays(py::module_& module);
+
+}  // namespace vectorforge::python

@@ -1,0 +1,70 @@
+#include "arrays.hpp"
+
+#include "../core/arrays/array_model.hpp"
+
+namespace vectorforge::r {
+
+namespace {
+
+size_t to_size(SEXP number) { return static_cast<size_t>(Rf_asReal(number)); }
+
+}  // namespace
+
+SEXP arrays_fit(SEXP type, SEXP parameters, SEXP data, SEXP has_y, SEXP n_jobs) {
+  return guarded([&] {
+    const bool supervised = Rf_asLogical(has_y) == TRUE;
+    const Examples examples = supervised ? to_examples(data) : Examples{to_table(data), {}, {}};
+    const auto y = supervised ? std::optional(examples.response) : std::nullopt;
+    return as_r(
+        fit_arrays(to_text(type), to_record(parameters), examples.table, y, make_runtime(n_jobs)));
+  });
+}
+
+SEXP arrays_query(SEXP model, SEXP table, SEXP probabilities, SEXP n_jobs) {
+  return guarded([&] {
+    const ArrayQuery call(to_record(model), to_table(table), Rf_asLogical(probabilities) == TRUE);
+    const auto result = make_matrix(call.rows(), call.width());
+    call.run(make_runtime(n_jobs), result.second);
+    return result.first;
+  });
+}
+
+SEXP arrays_locate(SEXP wanted, SEXP width, SEXP names, SEXP count) {
+  return guarded([&] {
+    return as_positions(
+        locate_like(to_texts(wanted), to_size(width), to_texts(names), to_size(count)));
+  });
+}
+
+SEXP arrays_pack(SEXP model) {
+  return guarded([&] { return as_raw(pack_arrays(to_record(model))); });
+}
+
+SEXP arrays_unpack(SEXP bytes) {
+  return guarded([&] { return as_r(unpack_arrays(to_bytes(bytes))); });
+}
+
+SEXP best_k(SEXP data, SEXP arguments, SEXP n_jobs) {
+  return guarded([&] {
+    const Examples examples = to_examples(data);
+    return as_r(Numbers{find_best_k(examples.table, examples.response, to_record(arguments),
+                                    make_runtime(n_jobs))});
+  });
+}
+
+SEXP row_split(SEXP rows, SEXP arguments) {
+  return guarded([&] {
+    const RowSplit split = split_rows(to_size(rows), to_record(arguments));
+    return as_list({"order", "training"},
+                   {as_positions(split.order), as_r(Numbers{static_cast<double>(split.training)})});
+  });
+}
+
+SEXP varying(SEXP table, SEXP arguments, SEXP n_jobs) {
+  return guarded([&] {
+    return as_positions(
+        varying_columns(to_table(table), to_record(arguments), make_runtime(n_jobs)));
+  });
+}
+
+}  // namespace vectorforge::r

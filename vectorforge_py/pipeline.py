@@ -1,0 +1,137 @@
+"""Steps that are fitted and applied one after another."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, Self
+
+from sklearn.utils import get_tags
+
+from .composite import (
+    Composite,
+    call_with_y,
+    check_transformer,
+    fit_transformer,
+    has_method,
+    snapshot,
+)
+
+
+class Pipeline(Composite):
+    """Transformers, and then a last step, which may be any model or another transformer.
+
+    In a parameter grid, a step goes by its class name in lower case: `randomforest__max_depth`.
+    A repeated class is numbered: `pca-1`, `pca-2`.
+
+    Args:
+        steps: A list, whose objects are fitted in place. Any object with `fit` and `transform`,
+            or for the last step `fit` and `predict`, is a step.
+    """
+
+    _type = "Pipeline"
+
+    def __init__(self, steps: Sequence[Any]) -> None:
+        self.steps = steps
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Fits each step on the result of those before. A failure leaves the previous model."""
+        self._fit(X, y, transforms=False)
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> Any:
+        """`fit` and then `transform`, for a pipeline of transformers."""
+        return self._fit(X, y, transforms=True)
+
+    def fit_predict(self, X: Any, y: Any = None) -> Any:
+        """`fit`, and then `predict`."""
+        return self.fit(X, y).predict(X)
+
+    def transform(self, X: Any) -> Any:
+        """The result of every step's `transform`."""
+        return self._apply("transform", X)
+
+    def predict(self, X: Any) -> Any:
+        """The last step's predictions."""
+        return self._apply("predict", X)
+
+    def predict_proba(self, X: Any) -> Any:
+        """The last step's class probabilities."""
+        return self._apply("predict_proba", X)
+
+    def score(self, X: Any, y: Any) -> float:
+        """The last step's score."""
+        return float(self._apply("score", X, y))
+
+    @property
+    def classes_(self) -> Any:
+        """The last step's labels."""
+        return self._state[0][-1].classes_
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """`steps`, and with `deep` each step and its parameters."""
+        parameters: dict[str, Any] = {"steps": self.steps}
+        for name, step in zip(self._names(), self._parts(), strict=True) if deep else ():
+            inner = step.get_params() if has_method(step, "get_params") else {}
+            parameters |= {name: step} | {f"{name}__{key}": value for key, value in inner.items()}
+        return parameters
+
+    def set_params(self, **parameters: Any) -> Self:
+        """Replaces `steps`, a step, or a step's parameters."""
+        self.steps = parameters.pop("steps", self.steps)
+        names = self._names()
+        if parameters.keys() & names:
+            self.steps = [parameters.pop(*pair) for pair in zip(names, self.steps, strict=True)]
+        for key, value in parameters.items():
+            name, _, inner = key.partition("__")
+            if name not in names:
+                raise ValueError(f"this Pipeline has no step {name!r}; its steps are {names}")
+            self.steps[names.index(name)].set_params(**{inner: value})
+        return self
+
+    def __sklearn_tags__(self) -> Any:
+        last = self._parts()[-1:]
+        tagged = last and hasattr(last[0], "__sklearn_tags__")
+        return get_tags(last[0]) if tagged else super().__sklearn_tags__()
+
+    def _parts(self) -> Sequence[Any]:
+        return self.steps if isinstance(self.steps, list | tuple) else ()
+
+    def _names(self) -> list[str]:
+        names = [type(step).__name__.lower() for step in self._parts()]
+        counts = Counter(names)
+        return [
+            name if counts[name] == 1 else f"{name}-{names[: i + 1].count(name)}"
+            for i, name in enumerate(names)
+        ]
+
+    def _fit(self, X: Any, y: Any, transforms: bool) -> Any:
+        steps, fitted = self._parts(), []
+        if not steps:
+            raise ValueError("steps must be a list with at least one step")
+        last = steps[-1]
+        predicts = not transforms and has_method(last, "fit") and has_method(last, "predict")
+        transformers = steps[:-1] if predicts else steps
+        for i, step in enumerate(transformers):
+            check_transformer(step, f"step {i + 1} of the pipeline (counting from 1)")
+        with self._fitting():
+            for step in transformers:
+                X = fit_transformer(step, X, y)
+                fitted.append(snapshot(step))
+            if predicts:
+                call_with_y(last.fit, X, None) if y is None else last.fit(X, y)
+                fitted.append(snapshot(last))
+            self._fitted = fitted, {}
+        return X
+
+    def _apply(self, method: str, X: Any, *arguments: Any) -> Any:
+        steps = self._state[0]
+        for step in steps:
+            needed = method if step is steps[-1] else "transform"
+            if not has_method(step, needed):
+                raise TypeError(f"the pipeline's {type(step).__name__} has no {needed}")
+        for step in steps[:-1]:
+            X = step.transform(X)
+        return getattr(steps[-1], method)(X, *arguments)
+
+    @classmethod
+    def _from_parts(cls, parts: list[Any], arrays: dict[str, list[str]]) -> Self:
+        return cls(parts)
