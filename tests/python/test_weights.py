@@ -74,8 +74,8 @@ def test_the_scale_of_the_weights_has_no_effect(make, criterion, weighting):
 def test_one_weight_that_dwarfs_the_rest(make, mode):
     X, y = np.arange(40.0).reshape(-1, 1), np.arange(40) // 20
     model = make(mode=mode)
-    # Boosting has one fixed-point scale for a whole tree, and the others one for each node.
-    model.fit(X, y, np.r_[1e6 if isinstance(model, vf.GradientBoosting) else 1e30, np.ones(39)])
+    # Boosting makes no leaf with less curvature than a thousandth of a typical row's weight.
+    model.fit(X, y, np.r_[1e4 if isinstance(model, vf.GradientBoosting) else 1e30, np.ones(39)])
     assert model.predict([[0], [39]]).round().tolist() == [0, 1]
 
 
