@@ -4,7 +4,13 @@
 model_types <- function() {
   list(
     DecisionTree = DecisionTree, RandomForest = RandomForest,
-    GradientBoosting = GradientBoosting, AdaBoost = AdaBoost
+    GradientBoosting = GradientBoosting, AdaBoost = AdaBoost,
+    StandardScaler = StandardScaler, MinMaxScaler = MinMaxScaler,
+    LabelEncoder = LabelEncoder, OneHotEncoder = OneHotEncoder,
+    KNN = KNN, KMeans = KMeans, PCA = PCA,
+    LinearRegression = LinearRegression, RidgeRegression = RidgeRegression,
+    LogisticRegression = LogisticRegression, SoftmaxRegression = SoftmaxRegression,
+    ColumnTransformer = ColumnTransformer, Pipeline = Pipeline
   )
 }
 

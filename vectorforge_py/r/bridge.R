@@ -66,7 +66,9 @@ restore_model <- function(bytes, settings, prototype) {
   for (name in names(settings)) {
     if (name %in% names(model$getClass()@fieldClasses)) model$field(name, settings[[name]])
   }
-  if (!is.null(prototype)) vectorforge:::set_label_prototype(model, prototype)
+  if (!is.null(prototype)) {
+    lapply(vectorforge:::last_steps(model), vectorforge:::set_label_prototype, prototype)
+  }
   model
 }
 
@@ -75,7 +77,7 @@ model_parts <- function(model, settings) {
   list(
     bytes = model$to_bytes(),
     settings = parameters[intersect(settings, names(parameters))],
-    prototype = vectorforge:::label_prototype(model)
+    prototype = vectorforge:::label_prototype(vectorforge:::last_steps(model)[[1]])
   )
 }
 

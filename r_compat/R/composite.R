@@ -1,0 +1,128 @@
+# What models that are made of other models have in common.
+#
+# One fits its parts in place, and then works from snapshots of them. So a part can be shared with
+# another model, whose fit does not change this one's results. The state is a list of those `parts`
+# and the other `arrays` of the model file. A subclass lists its live parts in `.parts()`, and sets
+# its fields from them in `.assemble(parts)`.
+
+Composite <- setRefClass(
+  "Composite",
+  contains = c("Model", "VIRTUAL"),
+  fields = list(trained = function(value) read_only(!missing(value), !is.null(state))),
+  methods = list(
+    copy = function(shallow = FALSE) copy_composite(.self),
+    to_bytes = function() composite_bytes(.self),
+    .restore = function(bytes) restore_composite(.self, bytes),
+    .describe = function() describe_composite(.self)
+  )
+)
+
+# A step's method of that name, or NULL. The step may be an environment, a list or an object.
+step_method <- function(step, name) {
+  method <- if (is(step, "envRefClass")) {
+    if (name %in% ls(step$getClass()@refMethods)) eval(call("$", step, as.name(name)))
+  } else if (is.environment(step) || is.list(step)) {
+    step[[name]]
+  }
+  if (is.function(method)) method
+}
+
+has_method <- function(step, name) !is.null(step_method(step, name))
+
+needed_method <- function(step, name) {
+  method <- step_method(step, name)
+  if (is.null(method)) refuse("a ", class(step)[[1]], " has no ", name)
+  method
+}
+
+check_transformer <- function(step, subject) {
+  fits <- has_method(step, "fit") || has_method(step, "fit_transform")
+  if (!fits || !has_method(step, "transform")) {
+    refuse(subject, " must be an object with the methods fit and transform")
+  }
+}
+
+# A transformer is given y only if it has an argument of that name.
+call_with_y <- function(method, X, y) {
+  if ("y" %in% names(formals(method))) method(X, y = y) else method(X)
+}
+
+fit_transformer <- function(step, X, y) {
+  if (has_method(step, "fit_transform")) {
+    return(call_with_y(step$fit_transform, X, y))
+  }
+  call_with_y(step$fit, X, y)
+  step$transform(X)
+}
+
+# A copy that no later fit of `step` changes. A user's step keeps its pointers to compiled objects.
+snapshot <- function(step) {
+  if (is(step, "Model")) {
+    return(step$copy())
+  }
+  pointers <- new.env()
+  keep <- function(object) {
+    if (typeof(object) == "externalptr") {
+      key <- as.character(length(pointers))
+      pointers[[key]] <- object
+      key
+    }
+  }
+  unserialize(serialize(step, NULL, refhook = keep), refhook = function(key) pointers[[key]])
+}
+
+own_models <- function(step) {
+  parts <- if (is(step, "Composite")) unlist(lapply(step$.parts(), own_models))
+  if (is(step, "Model")) c(list(step), parts)
+}
+
+# Evaluates `fit`, and if it fails takes back what it did to those parts that are our own.
+undoing_failure <- function(model, fit) {
+  models <- own_models(model)
+  states <- lapply(models, function(each) each$state)
+  on.exit(Map(function(each, state) each$state <- state, models, states))
+  force(fit)
+  on.exit()
+  fit
+}
+
+copy_composite <- function(model) {
+  copy <- copy_model(model)
+  copy$.assemble(lapply(model$.parts(), snapshot))
+  copy
+}
+
+# The file holds the whole file of each part.
+composite_bytes <- function(model) {
+  state <- fitted_state(model)
+  files <- lapply(unname(state$parts), function(part) {
+    if (!is.null(part) && !is(part, "Model")) {
+      refuse(
+        "a model file cannot hold a ", class(part)[[1]],
+        ", which is not one of vectorforge's models; use saveRDS"
+      )
+    }
+    if (!is.null(part)) part$to_bytes()
+  })
+  type <- if (is(model, "Pipeline")) "Pipeline" else "ColumnTransformer"
+  steps <- list(steps.size = lengths(files), steps = as.integer(unlist(files)))
+  .Call(core_arrays_pack, c(list(type = type), state$arrays, steps))
+}
+
+restore_composite <- function(model, bytes) {
+  arrays <- .Call(core_arrays_unpack, bytes)
+  sizes <- arrays[["steps.size"]]
+  parts <- Map(
+    function(size, end) if (size > 0) load_model(as.raw(arrays[["steps"]][(end - size + 1):end])),
+    sizes, cumsum(sizes)
+  )
+  model$.assemble(parts)
+  lists <- arrays[intersect(c("num_cols", "cat_cols"), names(model_parameters(model)))]
+  set_fields(model, c(lists, list(state = list(parts = lapply(parts, snapshot), arrays = lists))))
+}
+
+describe_composite <- function(model) {
+  parts <- Filter(Negate(is.null), fitted_state(model)$parts)
+  types <- vapply(parts, function(part) class(part)[[1]], "")
+  paste0(class(model), "(", toString(types), "), fitted")
+}

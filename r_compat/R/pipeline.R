@@ -1,0 +1,63 @@
+# Steps that are fitted and applied one after another.
+
+Pipeline <- setRefClass(
+  "Pipeline",
+  contains = "Composite",
+  fields = parameter_fields("steps"),
+  methods = list(
+    initialize = function(steps = list()) initialize_model(.self, environment()),
+    fit = function(X, y = NULL) {
+      fit_steps(.self, X, y, transforms = FALSE)
+      invisible(.self)
+    },
+    fit_transform = function(X, y = NULL) fit_steps(.self, X, y, transforms = TRUE),
+    fit_predict = function(X, y = NULL) .self$fit(X, y)$predict(X),
+    transform = function(X) apply_steps(.self, "transform", X),
+    predict = function(X) apply_steps(.self, "predict", X),
+    predict_proba = function(X) apply_steps(.self, "predict_proba", X),
+    score = function(X, y) apply_steps(.self, "score", X, y),
+    .parts = function() if (is.list(steps)) steps,
+    .assemble = function(parts) set_fields(.self, list(steps = parts))
+  )
+)
+
+fit_steps <- function(model, X, y, transforms) {
+  steps <- model$.parts()
+  if (!length(steps)) refuse("steps must be a list with at least one step")
+  last <- steps[[length(steps)]]
+  predicts <- !transforms && has_method(last, "fit") && has_method(last, "predict")
+  transformers <- if (predicts) steps[-length(steps)] else steps
+  for (i in seq_along(transformers)) {
+    check_transformer(transformers[[i]], paste("step", i, "of the pipeline"))
+  }
+  undoing_failure(model, {
+    fitted <- list()
+    for (step in transformers) {
+      X <- fit_transformer(step, X, y)
+      fitted <- c(fitted, list(snapshot(step)))
+    }
+    if (predicts) {
+      if (is.null(y)) call_with_y(last$fit, X, NULL) else last$fit(X, y)
+      fitted <- c(fitted, list(snapshot(last)))
+    }
+    model$state <- list(parts = fitted)
+    X
+  })
+}
+
+apply_steps <- function(model, method, X, ...) {
+  steps <- fitted_state(model)$parts
+  finish <- needed_method(steps[[length(steps)]], method)
+  for (step in steps[-length(steps)]) X <- needed_method(step, "transform")(X)
+  finish(X, ...)
+}
+
+# The objects that hold a fitted model's classes, first the one that it predicts with. The bridge to
+# Python gives them their label type.
+last_steps <- function(model) {
+  if (!is(model, "Pipeline")) {
+    return(list(model))
+  }
+  ends <- c(rev(model$state$parts)[1], rev(model$steps)[1])
+  unlist(lapply(ends, last_steps))
+}

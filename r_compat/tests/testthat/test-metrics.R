@@ -1,0 +1,48 @@
+test_that("scores of numbers", {
+  expect_identical(c(mse(1:2, c(1, 5)), rmse(c(0, 0), c(3, -3))), c(4.5, 3))
+  peer <- lm(mpg ~ wt, mtcars)
+  expect_equal(r2_score(mtcars$mpg, fitted(peer)), summary(peer)$r.squared)
+  expect_identical(c(r2_score(c(1, 1), c(2, 2)), r2_score(c(1, 1), c(1, 1))), c(0, 1))
+})
+
+test_that("unequal lengths and missing values are errors", {
+  for (score in list(mse, r2_score, accuracy_score, confusion_matrix)) {
+    expect_error(score(1:4, 1:2), "y_true has 4 values, but y_pred has 2")
+    expect_error(score(1:2, c(1, NA)), "y_pred has a missing value")
+  }
+})
+
+test_that("the default positive is the later of two classes", {
+  truth <- c("no", "yes", "yes")
+  predicted <- c("no", "no", "yes")
+  expect_identical(recall_score(truth, predicted), 0.5)
+  expect_identical(recall_score(rev(truth), rev(predicted)), 0.5)
+  expect_identical(recall_score(factor(truth, c("yes", "no")), predicted), 1)
+  expect_identical(precision_score(truth, predicted, "no"), 0.5)
+  expect_equal(f1_score(truth == "yes", c(0, 0, 1)), 2 / 3)
+  expect_identical(precision_score(c(0, 0), c(0, 0)), 0)
+  expect_error(f1_score(1:3, 1:3), "3 classes; give positive")
+})
+
+test_that("macro scores cover the classes in either argument", {
+  scores <- vapply(list(macro_precision, macro_recall, macro_f1), function(f) f(c(1, 1), 1:2), 0)
+  expect_equal(scores, c(1 / 2, 1 / 4, 1 / 3))
+})
+
+test_that("a confusion matrix equals table, in class order", {
+  cm <- confusion_matrix(c(10, 2, 2), c(10, 10, 2))
+  expect_identical(cm, unclass(table(Actual = c(10, 2, 2), Predicted = c(10, 10, 2))))
+  expect_identical(accuracy_score(factor(c(10, 2, 2)), c(10, 10, 2)), 2 / 3)
+  stats <- confusion_stats(cm)
+  expect_identical(stats[1:2], list(accuracy = 2 / 3, precision = c(`2` = 1, `10` = 0.5)))
+  expect_identical(stats$recall, c(`2` = 0.5, `10` = 1))
+  expect_error(confusion_stats(cbind(1, 2)), "square matrix")
+})
+
+test_that("the plot shows shares or counts, and restores the margins", {
+  withr::local_pdf(NULL)
+  before <- graphics::par("mar")
+  expect_identical(plot_confusion_matrix(rbind(c(1, 3), 0)), rbind(c(0.25, 0.75), 0))
+  expect_identical(plot_confusion_matrix(matrix(5), normalize = FALSE), matrix(5))
+  expect_identical(graphics::par("mar"), before)
+})
