@@ -28,17 +28,26 @@ def standardize(state: Arrays, table: Data) -> tuple[Matrix, Matrix]:
     return Z, drift
 
 
+def gram_axes(X: Matrix, mean: Matrix, count: int) -> tuple[Matrix, Matrix] | None:
+    """`principal_axes` of X - mean from its Gram matrix, unless that would lose precision."""
+    if len(X) <= X.shape[1]:
+        return None
+    with np.errstate(over="ignore", invalid="ignore"):
+        common = len(X) * np.outer(mean, mean)
+        gram = X.T @ X - common
+    if not np.isfinite(gram).all():
+        return None
+    values, vectors = np.linalg.eigh(gram)
+    if values[-count] <= max(_GRAM_LIMIT * (values[-1] + common.trace()), 1e-200):
+        return None
+    return np.sqrt(values[::-1].clip(0)), vectors.T[::-1]
+
+
 def principal_axes(Z: Matrix, count: int) -> tuple[Matrix, Matrix]:
     """The singular values, and the right singular vectors as rows. The first `count` are exact."""
-    if len(Z) > Z.shape[1]:
-        with np.errstate(over="ignore", invalid="ignore"):
-            gram = Z.T @ Z
-        if np.isfinite(gram).all():
-            values, vectors = np.linalg.eigh(gram)
-            if values[-count] > max(_GRAM_LIMIT * values[-1], 1e-200):
-                return np.sqrt(values[::-1].clip(0)), vectors.T[::-1]
-        Z = np.linalg.qr(Z, mode="r")
-    _, singular, axes = np.linalg.svd(Z, full_matrices=False)
+    if found := gram_axes(Z, np.zeros(Z.shape[1]), count):
+        return found
+    _, singular, axes = np.linalg.svd(np.linalg.qr(Z, mode="r"), full_matrices=False)
     return singular, axes
 
 

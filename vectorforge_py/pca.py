@@ -6,13 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._dense import Matrix, principal_axes
+from ._dense import Matrix, gram_axes, principal_axes
 from ._table import read_table
 from .array_model import Arrays, Transformer
 
 
-def _project(state: Arrays, centred: Matrix, X: Any) -> Any:
-    scores = centred @ state.matrix("components").T
+def _named(state: Arrays, scores: Matrix, X: Any) -> Any:
     return state.frame(scores, [f"PC{i + 1}" for i in range(scores.shape[1])], X)
 
 
@@ -38,11 +37,13 @@ class PCA(Transformer):
     def transform(self, X: Any) -> Any:
         """The scores, named PC1, PC2, ... if the columns of the fit had names."""
         state = self._state
-        return _project(state, state.query(X), X)
+        return _named(state, state.query(X) @ state.matrix("components").T, X)
 
     def fit_transform(self, X: Any, y: Any = None) -> Any:
         """`fit`, and then `transform`."""
-        return _project(*self._fit(X), X)
+        state, values, mean = self._fit(X)
+        axes = state.matrix("components")
+        return _named(state, (axes @ values.T - (axes @ mean)[:, None]).T, X)
 
     @property
     def ncomp_(self) -> int:
@@ -69,20 +70,23 @@ class PCA(Transformer):
         """Each component's share of the total variance."""
         return self._array("variance_ratio")
 
-    def _fit(self, X: Any) -> tuple[Arrays, Matrix]:
+    def _fit(self, X: Any) -> tuple[Arrays, Matrix, Matrix]:
+        """The new state, and the values with the means that are left in them."""
         table = read_table(X)
         state = Arrays.learn(self._type, table, n_components=self.n_components)
-        centred, count = (
-            _core.query_arrays(state.stored, table, False, None),
-            int(self.n_components),
-        )
-        singular, axes = principal_axes(centred, count)
+        mean, count, found = state.stored["mean"], int(self.n_components), None
+        # A centred copy takes longer than all the rest, and only large means need one.
+        if isinstance(table, np.ndarray) and table.dtype == np.float64:
+            values, found = table, gram_axes(table, mean, count)
+        if not found:
+            values, mean = _core.query_arrays(state.stored, table, False, None), np.zeros_like(mean)
+        singular, axes = found or principal_axes(values, count)
         axes, sizes = axes[:count], np.abs(axes[:count])
         largest = np.argmax(sizes >= sizes.max(axis=1, keepdims=True) * (1 - 1e-6), axis=1)
         shares = (singular / (singular[0] or 1)) ** 2
         self._fitted = state = state.finished(
             components=axes * np.sign(axes[np.arange(count), largest])[:, None],
-            variance=singular[:count] ** 2 / max(len(centred) - 1, 1),
+            variance=singular[:count] ** 2 / max(len(values) - 1, 1),
             variance_ratio=shares[:count] / max(shares.sum(), 1),
         )
-        return state, centred
+        return state, values, mean

@@ -115,4 +115,5 @@ def test_pca_equals_scikit_learn(x):
     assert_allclose(ours.components_, peer.components_, atol=1e-8)
     assert_allclose(ours.explained_variance_, peer.explained_variance_, rtol=1e-8)
     assert_allclose(ours.explained_variance_ratio_, peer.explained_variance_ratio_, rtol=1e-8)
+    assert_allclose(vf.PCA(3).fit_transform(np.array(x)), ours.transform(x), rtol=1e-8, atol=1e-8)
     assert list(ours.transform(x)) == ["PC1", "PC2", "PC3"]
