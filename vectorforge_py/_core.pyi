@@ -29,6 +29,65 @@ class Model:
     def tree(self, index: int, /) -> Model: ...
     def first_difference(self, other: Model, /) -> str: ...
 
+class Schema:
+    """The names, kinds and categories of a table's columns."""
+
+    def merge(self, other: Schema, /) -> Schema: ...
+
+class ForestPlan:
+    """A forest on a table that is never in one place. See cpp/core/model/forest_plan.hpp."""
+
+    width: int
+    ntrees: int
+    draws: int
+    classes: int
+    places_of_witnesses: list[float]
+    example_rows: list[int]
+    def __init__(
+        self,
+        parameters: dict[str, Any],
+        schema: Schema,
+        witnesses: Examples,
+        counts: list[float],
+        /,
+    ) -> None: ...
+    def most_leaves(self, draws: int, /) -> int: ...
+    def places(self, first: int, last: int, /) -> NDArray[np.uint64]: ...
+    def gather(
+        self, partition: Examples, first_row: int, count: int, wanted: list[NDArray[np.uint64]], /
+    ) -> tuple[int, list[NDArray[np.float64]]]:
+        """The partition's fingerprint, and the gathered rows for each list of places."""
+
+    def grow(
+        self,
+        first: int,
+        last: int,
+        places: NDArray[np.uint64],
+        rows: NDArray[np.float64],
+        n_jobs: int | None,
+        /,
+    ) -> Model: ...
+    @staticmethod
+    def join(parts: Sequence[Model], fingerprint: int, /) -> Model: ...
+
+def survey(
+    parameters: dict[str, Any], partition: Examples, /
+) -> tuple[Schema, list[int], list[float]]:
+    """A partition's schema, and its witnesses' rows and counts. See cpp/core/model/survey.hpp."""
+
+def fit_part(
+    parameters: dict[str, Any],
+    training: Examples,
+    earlier: Model | None,
+    first: int,
+    last: int,
+    n_jobs: int | None,
+    /,
+) -> Model:
+    """Checks all that `fit` would for a forest, and grows only the trees in that range."""
+
+def join_forests(parts: Sequence[Model], /) -> Model: ...
+def thread_count(n_jobs: int | None, /) -> int: ...
 def fit(
     type: str,
     parameters: dict[str, Any],

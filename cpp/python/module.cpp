@@ -1,5 +1,6 @@
 // vectorforge_py._core. Its interface is documented in _core.pyi.
 #include "arrays.hpp"
+#include "cluster.hpp"
 #include "convert.hpp"
 #include "core/model/files.hpp"
 #include "core/model/inspection.hpp"
@@ -76,6 +77,7 @@ PYBIND11_MODULE(_core, module) {
       });
 
   bind_arrays(module);
+  bind_cluster(module);
   module.def("fit", fit);
   module.def("locate_like", locate_like);
   module.def("stored_type", stored_type);

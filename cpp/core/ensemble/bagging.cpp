@@ -1,5 +1,7 @@
 #include "bagging.hpp"
 
+#include <unordered_set>
+
 namespace vectorforge {
 
 namespace {
@@ -30,43 +32,53 @@ void balance(Numbers& counts, const Target& target, double draws) {
 
 }  // namespace
 
+Draws::Draws(Parameters& parameters, size_t population, bool bootstrap)
+    : population_(population),
+      bootstrap_(bootstrap),
+      count_(read_draws(parameters, population, bootstrap)),
+      seed_(read_seed(parameters)) {}
+
+std::vector<u64> Draws::places(size_t tree) const {
+  std::vector<u64> places;
+  places.reserve(count_);
+  std::unordered_set<u64> taken(bootstrap_ ? 0 : count_);
+  const auto take = [&](size_t place) {
+    places.push_back(place);
+    if (!bootstrap_) taken.insert(place);
+  };
+  draw(tree, take, [&](size_t place) { return taken.count(place) > 0; });
+  return places;
+}
+
 Bagging::Bagging(Parameters& parameters, Weights weights, size_t rows, bool bootstrap)
     : weights_(std::move(weights)),
       rows_(rows),
       population_(weighted_rows(weights_, rows)),
-      bootstrap_(bootstrap),
-      draws_(read_draws(parameters, population_.size(), bootstrap_)),
-      seed_(read_seed(parameters)),
+      draws_(parameters, population_.size(), bootstrap),
       balanced_(parameters.has("balanced_subsample") && parameters.flag("balanced_subsample")) {
   const bool by_weight = parameters.has("weighted_draws") && parameters.flag("weighted_draws");
-  if (!by_weight || !bootstrap_ || weights_.values.empty()) return;
+  if (!by_weight || !bootstrap || weights_.values.empty()) return;
   double total = 0;
   for (const u32 row : population_) cumulative_.push_back(total += weights_[row]);
 }
 
 Numbers Bagging::counts(size_t tree) const {
   Numbers counts(rows_);
-  Random random = stream(tree).derive(Purpose::sampling);
   const size_t size = population_.size();
-  if (!cumulative_.empty()) {
-    for (size_t draw = 0; draw < draws_; ++draw) {
-      const double point = random.fraction() * cumulative_.back();
-      const double* first = cumulative_.data();
-      counts[population_.data()[std::upper_bound(first, first + size - 1, point) - first]] += 1;
-    }
+  if (cumulative_.empty()) {
+    const auto count_at = [&](size_t place) -> double& {
+      return counts[size == rows_ ? place : population_[place]];
+    };
+    draws_.draw(
+        tree, [&](size_t place) { count_at(place) += 1; },
+        [&](size_t place) { return count_at(place) > 0; });
     return counts;
   }
-  if (bootstrap_) {
-    for (size_t draw = 0; draw < draws_; ++draw) {
-      const size_t drawn = random.below(size);
-      counts[size == rows_ ? drawn : population_[drawn]] += 1;
-    }
-    return counts;
-  }
-  // Floyd's algorithm, which takes one random number for each row that it draws.
-  for (size_t last = size - draws_; last < size; ++last) {
-    const u32 row = population_[random.below(last + 1)];
-    counts[counts[row] > 0 ? population_[last] : row] = 1;
+  Random random = stream(tree).derive(Purpose::sampling);
+  for (size_t draw = 0; draw < draws(); ++draw) {
+    const double point = random.fraction() * cumulative_.back();
+    const double* first = cumulative_.data();
+    counts[population_.data()[std::upper_bound(first, first + size - 1, point) - first]] += 1;
   }
   return counts;
 }
@@ -78,7 +90,7 @@ Weights Bagging::weights(size_t tree, const Target& target) const {
   const int exponent = by_weight ? 0 : weights_.exponent;
   if (!balanced_ && (by_weight || weights_.values.empty()))
     return {std::move(drawn), true, exponent};
-  if (balanced_ && target.is_classification()) balance(drawn, target, static_cast<double>(draws_));
+  if (balanced_ && target.is_classification()) balance(drawn, target, static_cast<double>(draws()));
   for (size_t row = 0; !by_weight && row < rows_; ++row) drawn[row] *= weights_[row];
   Weights result = Weights::from(std::move(drawn));
   result.exponent += exponent;

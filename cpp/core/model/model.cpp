@@ -2,7 +2,6 @@
 
 #include "../ensemble/ada_boost.hpp"
 #include "../ensemble/boosting/boosting.hpp"
-#include "../ensemble/forest.hpp"
 #include "../ensemble/single_tree.hpp"
 #include "../support/text.hpp"
 #include "container.hpp"
@@ -10,18 +9,6 @@
 namespace vectorforge {
 
 namespace {
-
-// Tells whether a forest is grown on with the y and the weights that it began with.
-double fingerprint(const Problem& problem) {
-  const auto sum = [](const auto* values, size_t count) {
-    return checksum({reinterpret_cast<const char*>(values), count * sizeof *values});
-  };
-  const Target& target = problem.target;
-  const size_t rows = problem.table.rows;
-  return (target.is_classification() ? sum(target.class_of.data(), rows)
-                                     : sum(target.values(), rows)) ^
-         sum(problem.weights.data(), problem.weights.size());
-}
 
 bool same_columns(const Schema& a, const Schema& b) {
   return std::equal(a.features.begin(), a.features.end(), b.features.begin(), b.features.end(),
@@ -67,11 +54,13 @@ Ensemble fit_ensemble(FitRequest& request, Problem& problem) {
   if (request.type == "GradientBoosting") return fit_boosting(problem, request.validation);
   if (request.type == "AdaBoost") return fit_ada_boost(problem);
   if (request.type != "RandomForest") throw InputError("there is no model " + quoted(request.type));
-  problem.results.numbers("fingerprint") = {fingerprint(problem)};
-  return fit_forest(problem, [&](size_t count) {
+  problem.results.numbers("fingerprint") = {
+      Fingerprint::of(problem.target, problem.weights, problem.table.rows).number()};
+  const auto earlier_trees = [&](size_t count) {
     return request.earlier ? trees_to_grow_on(*request.earlier, problem, count)
                            : std::vector<FlatTree>{};
-  });
+  };
+  return fit_forest(problem, earlier_trees, request.part);
 }
 
 }  // namespace
@@ -106,6 +95,25 @@ Fit fit_model(FitRequest request, const Runtime& runtime) {
   model.find_used_features();
   fit.example_rows = target.example_row;
   return fit;
+}
+
+Model join_forests(const std::vector<const Model*>& parts) {
+  if (parts.empty()) throw InputError("there are no forests to join");
+  const Model& first = *parts.front();
+  Model joined{first.parameters, first.schema, first.classes, {}, first.results, {}};
+  Ensemble& forest = joined.ensemble;
+  forest.method = Method::forest;
+  forest.loss = first.ensemble.loss, forest.classes = first.ensemble.classes;
+  for (const Model* part : parts) {
+    if (part->ensemble.method != Method::forest || !same_columns(first.schema, part->schema) ||
+        first.classes.size() != part->classes.size()) {
+      throw InputError("only forests with the same columns and classes can be joined");
+    }
+    const std::vector<FlatTree>& trees = part->ensemble.trees;
+    forest.trees.insert(forest.trees.end(), trees.begin(), trees.end());
+  }
+  joined.find_used_features();
+  return joined;
 }
 
 Model member_tree(const Model& forest, size_t index) {

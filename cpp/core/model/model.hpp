@@ -1,6 +1,7 @@
 // A fitted tree model. This header and inspection.hpp are what the two bindings call.
 #pragma once
 
+#include "../ensemble/forest.hpp"
 #include "../ensemble/prediction.hpp"
 
 namespace vectorforge {
@@ -32,12 +33,17 @@ struct FitRequest {
   Examples training;
   std::optional<Examples> validation;  // for early stopping, with the training table's columns
   const Model* earlier = nullptr;      // a forest to grow on
+  std::optional<TreeRange> part = {};  // the only trees of a forest to grow
 };
 
 Fit fit_model(FitRequest request, const Runtime& runtime);
 
 // A single tree, pruned at `alpha`.
 Model prune_model(const Model& model, const Record& arguments);
+
+// The trees of all parts, in order, with the first part's parameters and results. Growing on from
+// it adds what needs all the trees and all the rows, such as out-of-bag results.
+Model join_forests(const std::vector<const Model*>& parts);
 
 // One tree of a forest, as a model of its own.
 Model member_tree(const Model& forest, size_t index);

@@ -1,0 +1,125 @@
+#include "cluster.hpp"
+
+#include "core/model/forest_plan.hpp"
+#include "core/model/survey.hpp"
+
+namespace vectorforge::python {
+
+namespace {
+
+using Places = py::array_t<u64, py::array::c_style>;
+using Rows = py::array_t<double, py::array::c_style>;
+using Released = py::gil_scoped_release;
+using FeatureState = std::tuple<std::string, u8, Texts>;
+using SchemaState = std::pair<bool, std::vector<FeatureState>>;
+
+Span<const u64> span_of(const Places& places) {
+  return {places.data(), static_cast<size_t>(places.size())};
+}
+
+SchemaState state_of(const Schema& schema) {
+  SchemaState state{schema.named, {}};
+  for (const auto& [name, kind, levels] : schema.features) {
+    state.second.emplace_back(name, static_cast<u8>(kind), levels);
+  }
+  return state;
+}
+
+Schema schema_from(const SchemaState& state) {
+  Schema schema{{}, state.first};
+  for (const auto& [name, kind, levels] : state.second) {
+    schema.features.push_back({name, static_cast<Kind>(kind), levels});
+  }
+  return schema;
+}
+
+Model fit_part(const py::dict& parameters, py::handle training, const Model* earlier, size_t first,
+               size_t last, py::handle n_jobs) {
+  FitRequest request{"RandomForest", to_record(parameters), to_examples(training), {},
+                     earlier,        TreeRange{first, last}};
+  const Runtime runtime = make_runtime(n_jobs);
+  const Released released;
+  return fit_model(std::move(request), runtime).model;
+}
+
+std::tuple<Schema, std::vector<u32>, Numbers> survey(const py::dict& parameters,
+                                                     py::handle partition) {
+  const Record given = to_record(parameters);
+  Examples examples = to_examples(partition);
+  const Released released;
+  Schema schema = Schema::learn(examples.table);
+  Witnesses witnesses = find_witnesses(std::move(examples), given);
+  return {std::move(schema), std::move(witnesses.rows), std::move(witnesses.counts)};
+}
+
+Places places(const ForestPlan& plan, size_t first, size_t last) {
+  const std::vector<u64> found = [&] {
+    const Released released;
+    return plan.places({first, last});
+  }();
+  return Places(py::ssize_t_cast(found.size()), found.data());
+}
+
+py::tuple gather(const ForestPlan& plan, py::handle partition, size_t first_row, size_t count,
+                 const std::vector<Places>& lists) {
+  Examples examples = to_examples(partition);
+  py::list pieces;
+  std::vector<ForestPlan::Order> orders;
+  for (const Places& wanted : lists) {
+    const auto [rows, out] = make_matrix(span_of(wanted).size, plan.width());
+    pieces.append(rows), orders.push_back({span_of(wanted), out});
+  }
+  Fingerprint fingerprint;
+  {
+    const Released released;
+    fingerprint = plan.gather(std::move(examples), first_row, count, orders);
+  }
+  return py::make_tuple(fingerprint.sum, pieces);
+}
+
+Model grow(const ForestPlan& plan, size_t first, size_t last, const Places& gathered,
+           const Rows& rows, py::handle n_jobs) {
+  const Span<const u64> list = span_of(gathered);
+  if (static_cast<size_t>(rows.size()) != list.size * plan.width()) {
+    throw py::value_error("there must be one gathered row for each place");
+  }
+  const double* cells = rows.data();
+  const Runtime runtime = make_runtime(n_jobs);
+  const Released released;
+  return plan.grow({first, last}, list, cells, runtime);
+}
+
+}  // namespace
+
+void bind_cluster(py::module_& module) {
+  py::class_<Schema>(module, "Schema")
+      .def(py::pickle(&state_of, &schema_from))
+      .def("merge", merge_schemas, py::call_guard<Released>());
+
+  py::class_<ForestPlan>(module, "ForestPlan")
+      .def(py::init([](const py::dict& parameters, const Schema& schema, py::handle witnesses,
+                       const Numbers& counts) {
+        return std::make_unique<ForestPlan>(to_record(parameters), schema, to_examples(witnesses),
+                                            counts);
+      }))
+      .def_property_readonly("width", &ForestPlan::width)
+      .def_property_readonly("ntrees", &ForestPlan::ntrees)
+      .def_property_readonly("draws", &ForestPlan::draws)
+      .def_property_readonly("classes", &ForestPlan::classes)
+      .def_property_readonly("places_of_witnesses", &ForestPlan::places_of_witnesses)
+      .def_property_readonly("example_rows", &ForestPlan::example_rows)
+      .def("most_leaves", &ForestPlan::most_leaves)
+      .def("places", places)
+      .def("gather", gather)
+      .def("grow", grow)
+      .def_static("join", [](const std::vector<const Model*>& parts, u64 fingerprint) {
+        return ForestPlan::join(parts, {fingerprint});
+      });
+
+  module.def("fit_part", fit_part);
+  module.def("join_forests", join_forests);
+  module.def("survey", survey);
+  module.def("thread_count", [](py::handle n_jobs) { return make_runtime(n_jobs).threads; });
+}
+
+}  // namespace vectorforge::python

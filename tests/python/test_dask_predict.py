@@ -1,0 +1,81 @@
+"""Lazy predictions equal those of the model itself."""
+
+import dask
+import dask.array as da
+import dask.dataframe as dd
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.exceptions import NotFittedError
+from support.cluster import local_client
+from support.generated import mixed_problem
+
+import vectorforge_py as vf
+import vectorforge_py.dask as vfd
+
+
+@pytest.fixture(scope="module", autouse=True)
+def client():
+    with local_client() as client:
+        yield client
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        vf.DecisionTree(),
+        vf.RandomForest(5),
+        vf.GradientBoosting(5),
+        vf.AdaBoost(5),
+        vf.RandomForestClassifier(5, random_state=0),
+    ],
+    ids=repr,
+)
+def test_frames(model):
+    X, y = mixed_problem("gini")
+    model.fit(X, np.array(["c", "a", "b"])[y])
+    lazy = dd.from_pandas(X, npartitions=4)
+    lazy, X = lazy.query("index > 60"), X.query("index > 60")  # the first partition is left empty
+    labels, shares = vfd.predict(model, lazy), vfd.predict_proba(model, lazy)
+    pd.testing.assert_series_equal(
+        labels.compute(), pd.Series(model.predict(X), X.index, labels.dtype, "prediction")
+    )
+    pd.testing.assert_frame_equal(
+        shares.compute(), pd.DataFrame(model.predict_proba(X), X.index, ["a", "b", "c"])
+    )
+    assert list(shares.columns) == ["a", "b", "c"]
+
+
+def test_arrays_in_any_chunks():
+    X = np.random.default_rng(0).normal(size=(100, 4))
+    model = vf.DecisionTree().fit(X, X[:, 0] > X[:, 3])
+    for method in ("predict", "predict_proba"):
+        lazy = getattr(vfd, method)(model, da.from_array(X, (30, 3)))
+        expected = getattr(model, method)(X)
+        assert (lazy.shape, lazy.dtype) == (expected.shape, expected.dtype)
+        np.testing.assert_array_equal(lazy.compute(), expected, strict=True)
+
+
+def test_nothing_is_read_until_compute_and_a_refit_changes_nothing(tmp_path):
+    X, y = mixed_problem()
+    X = X.drop(columns="text")
+    path = tmp_path / "later.parquet"
+    model = vf.DecisionTree().fit(X, y)
+    expected = model.predict(X)
+    lazy = vfd.predict(model, dd.from_delayed([dask.delayed(pd.read_parquet)(path)], meta=X[:0]))
+    assert model.n_jobs is None
+    model.fit(X, -y)
+    X.to_parquet(path)
+    np.testing.assert_array_equal(lazy.compute(), expected)
+
+
+def test_mistakes_are_reported_at_once():
+    X, y = mixed_problem()
+    lazy = dd.from_pandas(X, npartitions=2)
+    with pytest.raises(NotFittedError):
+        vfd.predict(vf.DecisionTree(), lazy)
+    model = vf.DecisionTree().fit(X, y)
+    with pytest.raises(ValueError, match='no column "few"'):
+        vfd.predict(model, lazy.drop(columns="few"))
+    with pytest.raises(TypeError, match="X must be a Dask DataFrame"):
+        vfd.predict(model, X)

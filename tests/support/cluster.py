@@ -1,0 +1,42 @@
+"""Clusters of worker processes on this machine's loopback interface."""
+
+import logging
+import os
+import signal
+from contextlib import contextmanager
+
+from distributed import Client, LocalCluster, WorkerPlugin
+
+
+@contextmanager
+def local_client(workers=2, threads=1, memory_limit="2GB"):
+    with (
+        LocalCluster(
+            n_workers=workers,
+            threads_per_worker=threads,
+            memory_limit=memory_limit,
+            host="127.0.0.1",
+            dashboard_address=None,
+            # Without a dashboard the scheduler still serves a few pages, by default on port 8787.
+            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+            silence_logs=logging.CRITICAL,
+        ) as cluster,
+        Client(cluster) as client,
+    ):
+        yield client
+
+
+class DieOnce(WorkerPlugin):
+    """Kills the first worker that starts a task with that name, and leaves the file `marker`."""
+
+    def __init__(self, task, marker):
+        self.task, self.marker = task, marker
+
+    def transition(self, key, start, finish, **_):
+        if finish != "executing" or not str(key).startswith(f"{self.task}-"):
+            return
+        try:
+            self.marker.touch(exist_ok=False)
+        except FileExistsError:
+            return
+        os.kill(os.getpid(), signal.SIGKILL)

@@ -1,0 +1,93 @@
+"""A Dask table with its y and weights, as a list of lazy partitions."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import dask.array as da
+import dask.config
+import dask.dataframe as dd
+from dask.delayed import Delayed, delayed
+
+from .._labels import Examples, read_examples
+
+
+@dataclass(frozen=True)
+class Partition:
+    """Some rows of the arguments of `fit`."""
+
+    X: Any
+    y: Any
+    sample_weight: Any = None
+
+    def read(self, as_classes: bool) -> Examples:
+        return read_examples(self.X, self.y, self.sample_weight, as_classes)
+
+
+@contextmanager
+def naming_partition(index: int) -> Iterator[None]:
+    """Says where bad input is, since a message's row numbers count within the partition."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"in partition {index}: {error}") from error
+
+
+def whole_rows(X: Any) -> Any:
+    """A Dask DataFrame as it is, and a Dask array in chunks that have all columns."""
+    if isinstance(X, dd.DataFrame):
+        return X
+    if not isinstance(X, da.Array) or X.ndim != 2:
+        given = f"{X.ndim}-dimensional " if isinstance(X, da.Array) else ""
+        raise TypeError(
+            "X must be a Dask DataFrame or a 2-dimensional Dask array, "
+            f"but is a {given}{type(X).__name__}"
+        )
+    return X.rechunk({1: -1})
+
+
+def _partitioned_like(X: Any, values: Any, subject: str) -> Any:
+    if isinstance(values, da.Array) and values.ndim > 0:
+        known = isinstance(X, da.Array) and values.shape[0] == X.shape[0]
+        values = values.rechunk({0: X.chunks[0]} if known else {})
+        values = values.rechunk(dict.fromkeys(range(1, values.ndim), -1))
+    elif not isinstance(values, dd.Series | dd.DataFrame):
+        raise TypeError(
+            f"X is a Dask collection, so {subject} must be a Dask Series or array, or the name of "
+            f"a column of a Dask DataFrame, but is a {type(values).__name__}"
+        )
+    if values.npartitions != X.npartitions:
+        raise ValueError(
+            f"X has {X.npartitions} partitions, but {subject} has {values.npartitions}; "
+            "partition them alike"
+        )
+    return values
+
+
+def _blocks(collection: Any) -> list[Delayed]:
+    # Tuning would merge the files of a narrow Parquet read, so that y's no longer match X's.
+    with dask.config.set({"optimization.tune.active": False}):
+        blocks = collection.to_delayed()
+    return list(blocks.ravel() if isinstance(collection, da.Array) else blocks)
+
+
+def list_partitions(X: Any, y: Any, sample_weight: Any) -> list[Delayed]:
+    """A lazy `Partition` for each of X's. Rows are matched by position, as in a local fit."""
+    X = table = whole_rows(X)
+    collections = []
+    for subject, values in {"y": y, "sample_weight": sample_weight}.items():
+        if isinstance(values, str) and isinstance(X, dd.DataFrame):
+            if values not in X.columns:
+                raise ValueError(f'{subject} names the column "{values}", which X does not have')
+            X, values = X.drop(columns=values), table[values]
+        if subject == "y" or values is not None:
+            collections.append(_partitioned_like(X, values, subject))
+    if any(isinstance(each, da.Array) for each in [X, *collections]):
+        columns = map(_blocks, [X, *collections])
+        return [delayed(Partition)(*blocks) for blocks in zip(*columns, strict=True)]
+    # In one expression, a shuffle that X and y both come from runs once, and orders them alike.
+    together = dd.map_partitions(
+        Partition, X, *collections, meta=X._meta, enforce_metadata=False, clear_divisions=True
+    )
+    return _blocks(together)

@@ -1,0 +1,126 @@
+"""The first pass over a Dask table: its columns, its classes and where its rows are."""
+
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from dask.dataframe.dispatch import concat
+from dask.delayed import Delayed, delayed
+from dask.sizeof import sizeof
+from distributed import Client
+from numpy.typing import NDArray
+
+from .. import _core
+from .._labels import Examples, Vector, read_examples
+from ._partitions import Partition, naming_partition
+
+_SCHEMAS_PER_MERGE = 16
+
+
+class Findings(NamedTuple):
+    """A partition's size, and the rows that stand for its y. See cpp/core/model/survey.hpp."""
+
+    rows: int
+    size: int
+    labels: Vector
+    weights: NDArray[np.float64] | None
+    counts: list[float]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The core's plan, in a form that can travel."""
+
+    parameters: dict[str, Any]
+    schema: _core.Schema
+    witnesses: Examples
+    counts: list[float]
+
+    @cached_property
+    def core(self) -> _core.ForestPlan:
+        return _core.ForestPlan(self.parameters, self.schema, self.witnesses, self.counts)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Plan, (self.parameters, self.schema, self.witnesses, self.counts)
+
+
+class Extent(NamedTuple):
+    """Where a partition lies among the table's rows, and among those of positive weight."""
+
+    number: int
+    first_row: int
+    first_place: int
+    places: int
+
+
+class Survey(NamedTuple):
+    """`extents` leaves out empty partitions. `largest` is a partition's size in bytes."""
+
+    plan: Plan
+    extents: list[Extent]
+    largest: int
+
+
+def as_classes(parameters: dict[str, Any]) -> bool:
+    return bool(parameters["mode"] == "classification")
+
+
+def _examine(
+    partition: Partition, index: int, mode: str
+) -> tuple[_core.Schema, Findings] | tuple[None, None]:
+    if len(partition.X) == len(partition.y) == 0:
+        return None, None
+    with naming_partition(index):
+        examples = partition.read(mode == "classification")
+        schema, rows, counts = _core.survey({"mode": mode}, examples)
+    labels, weights = examples.labels, examples.weights
+    return schema, Findings(
+        len(labels),
+        sizeof([partition.X, labels, weights]),
+        labels[rows] if isinstance(labels, np.ndarray) else labels.iloc[rows],
+        None if weights is None else weights[rows],
+        counts,
+    )
+
+
+def _merge(*schemas: _core.Schema | None) -> _core.Schema | None:
+    found = [schema for schema in schemas if schema is not None]
+    return reduce(_core.Schema.merge, found) if found else None
+
+
+def _end_to_end(vectors: list[Any]) -> Any:
+    if vectors[0] is None:
+        return None
+    return concat(vectors) if isinstance(vectors[0], pd.Series) else np.concatenate(vectors)
+
+
+def survey(client: Client, partitions: list[Delayed], parameters: dict[str, Any]) -> Survey:
+    """Reads every partition once, and checks the data and the parameters."""
+    examine = delayed(_examine, nout=2)
+    mode = parameters["mode"]
+    schemas, findings = zip(
+        *(examine(each, index, mode) for index, each in enumerate(partitions)), strict=True
+    )
+    while len(schemas) > 1:
+        starts = range(0, len(schemas), _SCHEMAS_PER_MERGE)
+        schemas = tuple(delayed(_merge)(*schemas[i : i + _SCHEMAS_PER_MERGE]) for i in starts)
+    schema, *results = client.gather(client.compute([*schemas, *findings]))
+    if schema is None:
+        raise ValueError("X has no rows; fitting needs at least one")
+
+    found = {index: each for index, each in enumerate(results) if each is not None}
+    labels = _end_to_end([each.labels for each in found.values()])
+    weights = _end_to_end([each.weights for each in found.values()])
+    witnesses = read_examples(np.empty((len(labels), 0)), labels, weights, as_classes(parameters))
+    counts = [count for each in found.values() for count in each.counts]
+    plan = Plan(parameters, schema, witnesses, counts)
+
+    extents, first_row, first_place = [], 0, 0
+    stood_for = iter(plan.core.places_of_witnesses)
+    for index, each in found.items():
+        places = sum(int(next(stood_for)) for _ in each.counts)
+        extents.append(Extent(index, first_row, first_place, places))
+        first_row, first_place = first_row + each.rows, first_place + places
+    return Survey(plan, extents, max(each.size for each in found.values()))
