@@ -79,3 +79,29 @@ def test_mistakes_are_reported_at_once():
         vfd.predict(model, lazy.drop(columns="few"))
     with pytest.raises(TypeError, match="X must be a Dask DataFrame"):
         vfd.predict(model, X)
+
+
+@pytest.mark.parametrize(
+    ("last", "method"),
+    [
+        (vf.RandomForest(5), "predict"),
+        (vf.KNN(3), "predict"),
+        (vf.KMeans(3), "predict"),
+        (vf.LinearRegression(), "predict"),
+        (vf.SoftmaxRegression(), "predict_proba"),
+        (vf.PCA(2), "transform"),
+    ],
+    ids=str,
+)
+def test_pipelines(last, method):
+    X, y = mixed_problem("gini")
+    columns = vf.ColumnTransformer(
+        ["normal", "few"], ["text"], vf.StandardScaler(), vf.OneHotEncoder()
+    )
+    model = vf.Pipeline([columns, last]).fit(X, y)
+    lazy = getattr(vfd, method)(model, dd.from_pandas(X, npartitions=3))
+    result = lazy.compute()
+    assert result.index.equals(X.index)
+    assert np.all(result.dtypes == lazy.dtypes)
+    # Matrix products round differently in blocks of another size.
+    np.testing.assert_allclose(result, getattr(model, method)(X), atol=1e-12)
