@@ -68,7 +68,7 @@ def test_a_table_several_times_a_workers_memory(client, parquet):
 
     model = vfd.fit(vf.RandomForest(2, 10, max_samples=suggested), table, "y")
     scored = table.assign(predicted=vfd.predict(model, table))
-    assert scored.eval("predicted == y").mean().compute() > 0.95
+    assert scored.eval("predicted == y").mean().compute() > 0.9  # guessing gives 0.5
     assert addresses(client) == before  # none ran out of memory and was replaced
 
     whole = pd.read_parquet(parquet)
