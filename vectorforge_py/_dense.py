@@ -93,7 +93,7 @@ def _inverse_hessian(basis: Matrix, shares: Matrix) -> Matrix:
             for b in range(a + 1):
                 hessian[a, :, b] += (block * (p[a] * ((a == b) - p[b]))) @ block.T
     values, vectors = np.linalg.eigh(hessian.reshape(scores * width, -1) / rows, UPLO="L")
-    return np.asarray(vectors / values.clip(1e-14) @ vectors.T)
+    return np.asarray(vectors / values.clip(1e-15 * values[-1] + 1e-30) @ vectors.T)
 
 
 def _minimize(basis: Matrix, goal: Matrix) -> Matrix:

@@ -131,7 +131,7 @@ class ArrayModel(Model):
         arguments = {}
         for name in cls._get_param_names():
             kept = arrays.get("parameters." + name.rstrip("_"), ())
-            if len(kept) and name not in ("n_jobs", "mean", "sd"):
+            if len(kept) and name not in ("n_jobs", "mean", "sd"):  # which the core does not check
                 value = kept[0] if isinstance(kept, list) else float(kept[0])
                 whole = isinstance(value, float) and value.is_integer()
                 arguments[name] = int(value) if whole else value

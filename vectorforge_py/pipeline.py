@@ -117,7 +117,10 @@ class Pipeline(Composite):
                 X = fit_transformer(step, X, y)
                 fitted.append(snapshot(step))
             if predicts:
-                call_with_y(last.fit, X, None) if y is None else last.fit(X, y)
+                if y is None:
+                    call_with_y(last.fit, X, None)
+                else:
+                    last.fit(X, y)
                 fitted.append(snapshot(last))
             self._fitted = fitted, {}
         return X

@@ -84,7 +84,7 @@ inverse_hessian <- function(basis, shares) {
     }
   }
   parts <- eigen(hessian / nrow(basis), symmetric = TRUE) # reads the lower triangle
-  parts$vectors %*% (t(parts$vectors) / pmax(parts$values, 1e-14))
+  parts$vectors %*% (t(parts$vectors) / pmax(parts$values, 1e-15 * parts$values[[1]] + 1e-30))
 }
 
 updated_inverse <- function(inverse, step, change) {

@@ -46,7 +46,14 @@ def test_a_model_fits_alike_and_crosses_the_bridge(name):
     assert_allclose(result, expected, rtol=0, atol=1e-12 if tolerance else 0)
 
 
-@pytest.mark.parametrize("load", [datasets.load_iris, datasets.load_wine])
+def skewed_classes(return_X_y):
+    rng = np.random.default_rng(15)
+    x = rng.lognormal(size=(500, 10)) ** 3
+    return x, (x @ rng.normal(size=(10, 6))).argmax(axis=1)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("load", [datasets.load_iris, datasets.load_wine, skewed_classes])
 def test_separable_classes_get_the_same_probabilities(load):
     x, y = load(return_X_y=True)
     in_r, model = r.fit(vf.SoftmaxRegression(), x, y), vf.SoftmaxRegression().fit(x, y)

@@ -18,7 +18,9 @@ test_that("find_best_k takes a factor, and skips k above n", {
   X <- iris[1:2]
   split <- train_test_split(X, iris$Species, seed = 42)
   ks <- seq(1, 15, 2)
-  score <- function(k) KNN$new(k)$fit(split$X_train, split$y_train)$score(split$X_test, split$y_test)
+  score <- function(k) {
+    KNN$new(k)$fit(split$X_train, split$y_train)$score(split$X_test, split$y_test)
+  }
   expect_identical(find_best_k(X, iris$Species), ks[[which.max(vapply(ks, score, 0))]])
   expect_identical(find_best_k(X, iris$Species, c(500, 3)), 3)
 })

@@ -5,7 +5,8 @@ test_that("the standard scaler equals scale, with gaps and names", {
   expect_identical(colnames(scaled), names(airquality))
   expect_equal(scaler$mean, colMeans(airquality, na.rm = TRUE))
   expect_equal(scaler$fit(cbind(1.7e9 + 1:10, 1234.567))$sd, c(sd(1:10), 1))
-  expect_identical(StandardScaler$new(mean = 1:2, sd = c(2, 4))$transform(cbind(3, 10)), cbind(1, 2))
+  given <- StandardScaler$new(mean = 1:2, sd = c(2, 4))
+  expect_identical(given$transform(cbind(3, 10)), cbind(1, 2))
   expect_error(StandardScaler$new(mean = 1), "sd must be")
 })
 
