@@ -130,3 +130,12 @@ def test_what_a_split_refuses():
         vf.train_test_split([1, 2], [1, 2], 1)
     with pytest.raises(ValueError, match="too few to split"):
         vf.train_test_split([1], [1])
+
+
+@pytest.mark.parametrize("make", [vf.StandardScaler, vf.MinMaxScaler])
+def test_scaling_does_not_depend_on_the_layout(make):
+    X = np.random.default_rng(0).normal(size=(1000, 5))
+    X[300, 4] = np.nan
+    assert_array_equal(make().fit_transform(X), make().fit_transform(np.asfortranarray(X)))
+    with pytest.raises(ValueError, match='column "x5" has an infinite value in row 301'):
+        make().fit(X).transform(np.nan_to_num(X, nan=np.inf))

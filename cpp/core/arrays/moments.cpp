@@ -64,6 +64,17 @@ Sums sum_rows(const Column& column, size_t first, size_t count, int exponent) {
   return sum_block(values, static_cast<size_t>(end - values));
 }
 
+// Reading a block of a C-ordered matrix column by column stalls on the first column and leaves the
+// memory idle for the rest. So each column in turn fetches its share of the next block of rows.
+void prefetch_rows(const Table& table, size_t first, size_t count, size_t turn) {
+  const Column& column = table.columns.front();
+  const size_t bytes = count * sizeof(double);
+  if (column.stride != static_cast<std::ptrdiff_t>(table.columns.size() * sizeof(double))) return;
+  for (size_t i = 0; i < bytes; i += 64) {
+    __builtin_prefetch(column.address(first) + turn * bytes + i);
+  }
+}
+
 Moments finish(const Column& column, size_t rows, Sums sums) {
   Moments moments{sums.count, 0, 0, sums.lowest + 0.0, sums.highest + 0.0};
   const double largest = std::max(std::abs(sums.lowest), std::abs(sums.highest));
@@ -92,6 +103,7 @@ std::vector<Moments> column_moments(const Table& table, const Runtime& runtime) 
     for (size_t row = part * kPartRows; row < end; row += kBlockRows) {
       const size_t count = std::min(kBlockRows, end - row);
       for (size_t j = 0; j < width; ++j) {
+        prefetch_rows(table, row + count, std::min(kBlockRows, end - row - count), j);
         sums[part * width + j].add(sum_rows(table.columns[j], row, count, 0));
       }
       worker.tick(count * width);

@@ -5,6 +5,40 @@
 
 namespace vectorforge {
 
+namespace {
+
+using Pair = Vector<double, 2>;
+
+// The bits of x - x are all zero exactly when x is finite.
+Vector<u64, 2> unless_finite(Pair pair) { return reinterpret_cast<Vector<u64, 2>>(pair - pair); }
+
+bool lies_row_by_row(const Table& table) {
+  const Column& first = table.columns.front();
+  for (size_t j = 0; j < table.columns.size(); ++j) {
+    const Column& column = table.columns[j];
+    if (column.storage != Storage::float64 || column.stride != first.stride ||
+        column.data != first.address(0) + j * sizeof(double)) {
+      return false;
+    }
+  }
+  return table.columns.size() > 1;
+}
+
+// Standardizes a row of at least two values, and says whether they were all finite.
+bool standardize_row(const char* row, size_t width, const double* centres, const double* scales,
+                     double* out) {
+  Vector<u64, 2> bits{};
+  for (size_t next = 0; next < width; next += 2) {
+    const size_t j = std::min(next, width - 2);
+    const Pair pair = load<Pair>(row + j * sizeof(double));
+    bits |= unless_finite(pair);
+    store(out + j, (pair - load<Pair>(centres + j)) / load<Pair>(scales + j) + 0.0);
+  }
+  return !(bits[0] | bits[1]);
+}
+
+}  // namespace
+
 NumericTable::NumericTable(const Table& table, const Schema& schema, std::string model,
                            bool allows_missing)
     : table_(table), schema_(schema), model_(std::move(model)), allows_missing_(allows_missing) {
@@ -29,14 +63,9 @@ void NumericTable::check(size_t column) const {
 }
 
 void NumericTable::read(size_t column, size_t first, size_t count, double* out) const {
-  using Pair = Vector<double, 2>;
   table_.columns[column].read(first, count, out);
-  // The bits of x - x are all zero exactly when x is finite.
   Vector<u64, 2> bits{};
-  for (size_t i = 0; i + 1 < count; i += 2) {
-    const Pair pair = load<Pair>(out + i);
-    bits |= reinterpret_cast<Vector<u64, 2>>(pair - pair);
-  }
+  for (size_t i = 0; i + 1 < count; i += 2) bits |= unless_finite(load<Pair>(out + i));
   if (!(bits[0] | bits[1]) && std::isfinite(out[count - 1])) return;
   if (!allows_missing_ || std::any_of(out, out + count, [](double x) { return std::isinf(x); })) {
     check(column);
@@ -45,21 +74,26 @@ void NumericTable::read(size_t column, size_t first, size_t count, double* out) 
 
 void NumericTable::standardize(const Numbers& centres, const Numbers& scales,
                                const Runtime& runtime, Matrix out) const {
-  using Pair = Vector<double, 2>;
   constexpr size_t kBlockRows = 128, kPartRows = 64 * kBlockRows;
+  const bool by_rows = out.column_step == 1 && lies_row_by_row(table_);
   Team team(runtime, rows() * width());
   team.for_each(team.caller(), divide_up(rows(), kPartRows), [&](Worker& worker, size_t part) {
     double values[kBlockRows] = {};
     const size_t end = std::min(rows(), (part + 1) * kPartRows), step = out.row_step;
     for (size_t first = part * kPartRows; first < end; first += kBlockRows) {
       const size_t count = std::min(kBlockRows, end - first);
-      for (size_t j = 0; j < width(); ++j) {
+      // A block with a value that is not finite is done again by columns, which checks it.
+      bool done = by_rows;
+      for (size_t row = first; done && row < first + count; ++row) {
+        done = standardize_row(table_.columns[0].address(row), width(), centres.data(),
+                               scales.data(), &out(row, 0));
+      }
+      for (size_t j = 0; !done && j < width(); ++j) {
         read(j, first, count, values);
         const double centre = centres[j], scale = scales[j];
         double* cell = &out(first, j);
         for (size_t i = 0; i < count; i += 2) {
-          Pair pair = load<Pair>(values + i) - centre;
-          if (scale != 1) pair = pair / scale + 0.0;
+          const Pair pair = (load<Pair>(values + i) - centre) / scale + 0.0;
           cell[i * step] = pair[0];
           if (i + 1 < count) cell[(i + 1) * step] = pair[1];
         }
