@@ -28,7 +28,8 @@ class RandomForest(TreeModel):
         oob_importance: Whether to compute `importance("permutation")`.
         keep_targets: Whether to store what `predict_quantiles` needs: each training row's target,
             and its leaf in each tree.
-        warm_start: Whether `fit` keeps the trees that there are, and grows on to `ntrees`.
+        warm_start: Whether `fit` keeps the trees that there are, and grows on to `ntrees`. With
+            `seed=None` it keeps their seed too.
 
     Example:
         >>> forest = RandomForest(ntrees=20).fit([[1], [2], [8], [9]], ["a", "a", "b", "b"])
@@ -100,7 +101,7 @@ class RandomForest(TreeModel):
             sample_weight: A weight for each row. Rows of positive weight are drawn evenly, and
                 bring their weight along.
         """
-        earlier = self._state if self.warm_start and self.__sklearn_is_fitted__() else None
+        earlier = self._state_to_grow_on(self.warm_start)
         locate = earlier.locate if earlier else None
         training = read_examples(X, y, sample_weight, self.mode == "classification", locate)
         return self._fit(training, earlier=earlier)
@@ -114,7 +115,10 @@ class RandomForest(TreeModel):
 
     @property
     def oob_score_(self) -> float:
-        """Out-of-bag accuracy, or R squared. Needs `oob_score=True`."""
+        """Out-of-bag accuracy or R squared, weighted by the sample and class weights.
+
+        Needs `oob_score=True`.
+        """
         return float(self._out_of_bag("score")[0])
 
     @property

@@ -1,6 +1,7 @@
 """What trees, forests and boosted trees have in common."""
 
 import sys
+from numbers import Real
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
@@ -180,6 +181,11 @@ class TreeModel(Model):
             name = type(self).__name__
             raise NotFittedError(f"this {name} is not fitted yet; call fit first") from None
 
+    def _state_to_grow_on(self, warm_start: object) -> Fitted | None:
+        if not isinstance(warm_start, Real | np.bool_) or warm_start not in (0, 1):
+            raise ValueError(f"warm_start must be True or False, but is {warm_start!r}")
+        return self._state if warm_start and self.__sklearn_is_fitted__() else None
+
     def _core_parameters(self, training: Examples) -> dict[str, Any]:
         """The parameters, by the core's names."""
         parameters = {key: _keyed(value) for key, value in vars(self).items() if key[0] != "_"}
@@ -188,9 +194,12 @@ class TreeModel(Model):
     def _fit(
         self, training: Examples, validation: Examples | None = None, earlier: Fitted | None = None
     ) -> Self:
+        parameters = self._core_parameters(training)
+        if earlier and vars(self)["seed"] is None:
+            parameters["seed"] = earlier.core.inspect("parameters")["seed"][0]
         core, example_rows = _core.fit(
             self._type,
-            self._core_parameters(training),
+            parameters,
             training,
             validation,
             earlier.core if earlier else None,

@@ -34,7 +34,9 @@ RandomForest <- setRefClass(
 
 fit_forest <- function(model, X, y, sample_weight, data) {
   warm_start <- model$warm_start
-  if (length(warm_start) != 1 || !warm_start %in% 0:1) refuse("warm_start must be TRUE or FALSE")
+  if (!is_number_like(warm_start) || !isTRUE(warm_start %in% 0:1)) {
+    refuse("warm_start must be TRUE or FALSE")
+  }
   earlier <- if (warm_start == 1) model$state
   locate <- if (!is.null(earlier)) locator(earlier)
   fit_trees(model, training_examples(model, X, y, sample_weight, data, locate), earlier = earlier)

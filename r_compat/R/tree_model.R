@@ -37,7 +37,12 @@ training_examples <- function(model, X, y, sample_weight, data, locate = NULL) {
 fit_trees <- function(model, training, validation = NULL, earlier = NULL) {
   force(training)
   parameters <- model_parameters(model)
-  parameters$seed <- resolve_seed(model$seed)
+  keeps_seed <- is.null(model$seed) && !is.null(earlier)
+  parameters$seed <- if (keeps_seed) {
+    inspect(earlier$core, "parameters")[["seed"]]
+  } else {
+    resolve_seed(model$seed)
+  }
   fit <- .Call(
     core_fit, model$.type(), as_record(parameters), training, validation, earlier$core,
     as_jobs(model$n_jobs), interactive()

@@ -29,7 +29,7 @@ numeric \code{y} for regression.}
 \item{\code{keep_targets}}{Whether to store what \code{predict_quantiles} needs: each training row's
 target, and its leaf in each tree.}
 \item{\code{warm_start}}{Whether \code{fit} keeps the trees that there are, and grows on to
-\code{ntrees}.}
+\code{ntrees}. With \code{seed = NULL} it keeps their seed too.}
 }
 }
 \section{Methods and results}{
@@ -37,8 +37,8 @@ Those of \code{\link{TreeModel}}, and:
 \describe{
 \item{\code{predict_quantiles(X, quantiles)}}{A matrix of quantiles of \code{y}, with a column for
 each. \code{c(0.05, 0.95)} gives a 90\% prediction interval. Needs \code{keep_targets = TRUE}.}
-\item{\code{oob_result}}{Out-of-bag accuracy, or R squared. \code{NULL} unless the fit had
-\code{oob_score = TRUE}.}
+\item{\code{oob_result}}{Out-of-bag accuracy or R squared, weighted by the sample and class weights.
+\code{NULL} unless the fit had \code{oob_score = TRUE}.}
 \item{\code{oob_prediction}}{Each training row's number or class probabilities, from the trees that
 did not see it; \code{NA} for a row that every tree drew. \code{NULL} unless the fit had
 \code{oob_score = TRUE}.}

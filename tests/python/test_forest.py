@@ -180,3 +180,20 @@ def test_results_that_were_not_asked_for():
         regressor(bootstrap=False, oob_score=True).fit(X, y)
     with pytest.raises(ValueError, match="quantiles"):
         regressor(keep_targets=True).fit(X, y).predict_quantiles(X, [5, 95])
+
+
+def test_a_forest_without_a_seed_grows_on_with_the_one_it_drew():
+    X, y = tables.penguins()
+    forest = vf.RandomForest(3, seed=None, oob_score=True, warm_start=True).fit(X, y)
+    drawn = vf.load_model(forest.to_bytes()).seed
+    forest.set_params(ntrees=6).fit(X, y)
+    at_once = vf.RandomForest(6, seed=drawn, oob_score=True).fit(X, y)
+    assert forest.to_bytes() == at_once.to_bytes()
+    assert forest.seed is None
+
+
+@pytest.mark.parametrize("make", [vf.RandomForest, vf.RandomForestClassifier])
+@pytest.mark.parametrize("value", ["no", None, 2, [True], np.array([1, 1])])
+def test_warm_start_must_be_a_flag(make, value):
+    with pytest.raises(ValueError, match="warm_start must be True or False"):
+        make(warm_start=value).fit([[1], [2]], [0, 1])

@@ -91,7 +91,7 @@ class Forest(Estimator):
 
         With the bootstrap, a row's weight is its chance of being drawn.
         """
-        earlier = self._state if self.warm_start and self.__sklearn_is_fitted__() else None
+        earlier = self._state_to_grow_on(self.warm_start)
         kept = earlier.draws if earlier else []
         self._check_size(len(kept))
         training, picked = self._read(X, y, sample_weight, earlier)

@@ -60,3 +60,18 @@ test_that("prediction intervals cover held-out rows", {
   expect_equal(mean(y[held] >= bounds[, 1] & y[held] <= bounds[, 2]), 0.9, tolerance = 0.04)
   expect_identical(predict(forest, x[held], "quantiles", c(0.05, 0.95)), bounds)
 })
+
+test_that("a forest without a seed grows on with the one that it drew", {
+  forest <- RandomForest$new(3, seed = NULL, oob_score = TRUE, warm_start = TRUE)
+  drawn <- load_model(forest$fit(Species ~ ., iris)$to_bytes())$seed
+  forest$ntrees <- 6
+  at_once <- RandomForest$new(6, seed = drawn, oob_score = TRUE)$fit(Species ~ ., iris)
+  expect_identical(forest$fit(Species ~ ., iris)$to_bytes(), at_once$to_bytes())
+  expect_null(forest$seed)
+})
+
+test_that("warm_start must be a flag", {
+  for (value in list("no", "1", NULL, NA, 2, c(TRUE, TRUE))) {
+    expect_error(RandomForest$new(warm_start = value)$fit(1:2, 0:1), "must be TRUE or FALSE")
+  }
+})
