@@ -68,10 +68,11 @@ PYBIND11_MODULE(_core, module) {
                         size_t count) { return model.schema.locate(names, count); })
       .def("prune",
            [](const Model& model, const py::kwargs& arguments) {
-             return prune_model(model, to_record(arguments));
+             const Record given = to_record(arguments);
+             return without_gil([&] { return prune_model(model, given); });
            })
       .def("tree", member_tree)
-      .def("first_difference", first_difference)
+      .def("first_difference", first_difference, py::call_guard<py::gil_scoped_release>())
       .def("__reduce__", [](const Model& model) {
         return py::make_tuple(py::type::of<Model>(), py::make_tuple(to_bytes(model)));
       });

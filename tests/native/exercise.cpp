@@ -1,5 +1,6 @@
 #include "exercise.hpp"
 
+#include "core/arrays/array_model.hpp"
 #include "core/model/inspection.hpp"
 #include "core/model/storage.hpp"
 
@@ -17,26 +18,34 @@ void unless_refused(Action action) {
   }
 }
 
+struct MadeUpRows {
+  MadeUpRows(const Schema& schema, size_t rows, bool finite = false)
+      : numbers(rows + 8), codes(rows + 8), table{rows, {}, {}} {
+    const double awkward[] = {0, 1, -1, 0.5, 70, 1e300, kMissing, kInfinity, -kInfinity};
+    for (size_t i = 0; i < numbers.size(); ++i) {
+      numbers[i] = awkward[i % (finite ? 6 : 9)], codes[i] = static_cast<i32>(i * 13 % 101) - 1;
+    }
+    for (const Feature& feature : schema.features) {
+      const size_t shift = table.columns.size() % 8;
+      Column column{numbers.data() + shift, 8, Storage::float64, feature.kind, feature.levels, {}};
+      if (has_levels(feature.kind)) {
+        column.data = codes.data() + shift, column.stride = 4, column.storage = Storage::int32;
+        column.levels.push_back("never seen");
+      }
+      table.columns.push_back(column);
+    }
+  }
+
+  Numbers numbers;
+  std::vector<i32> codes;
+  Table table;
+};
+
 }  // namespace
 
 void exercise(const Model& model, const Runtime& runtime, size_t rows) {
-  const double awkward[] = {0, 1, -1, 0.5, 70, kMissing, kInfinity, -kInfinity, 1e300};
-  Numbers numbers(rows + 8);
-  std::vector<i32> codes(rows + 8);
-  for (size_t i = 0; i < numbers.size(); ++i) {
-    numbers[i] = awkward[i % 9], codes[i] = static_cast<i32>(i * 13 % 101) - 1;
-  }
-  Table table{rows, {}, {}};
-  for (const Feature& feature : model.schema.features) {
-    const size_t shift = table.columns.size() % 8;
-    Column column{numbers.data() + shift, 8, Storage::float64, feature.kind, feature.levels, {}};
-    if (has_levels(feature.kind)) {
-      column.data = codes.data() + shift, column.stride = 4, column.storage = Storage::int32;
-      column.levels.push_back("never seen");
-    }
-    table.columns.push_back(column);
-  }
-
+  const MadeUpRows made_up(model.schema, rows);
+  const Table& table = made_up.table;
   Record arguments;
   arguments.numbers("quantiles") = {0, 0.5, 1};
   arguments.numbers("alpha") = {0.01};
@@ -55,6 +64,21 @@ void exercise(const Model& model, const Runtime& runtime, size_t rows) {
   unless_refused([&] { prune_model(model, arguments); });
   const Model again = from_record(unpack(pack(to_record(model))));
   if (!first_difference(model, again).empty()) std::abort();
+}
+
+void exercise_arrays(const Record& model) {
+  unpack_arrays(pack_arrays(model));
+  if (array_type(model) >= ArrayType::column_transformer) return;
+  for (const bool finite : {false, true}) {
+    const MadeUpRows made_up(read_schema(model), 9, finite);
+    for (const bool probabilities : {false, array_type(model) == ArrayType::knn}) {
+      unless_refused([&] {
+        const ArrayQuery query(model, made_up.table, probabilities);
+        Numbers out(query.rows() * query.width());
+        query.run(Runtime{}, {out.data(), query.width(), 1});
+      });
+    }
+  }
 }
 
 }  // namespace vectorforge::testing

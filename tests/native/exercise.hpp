@@ -9,4 +9,7 @@ namespace vectorforge::testing {
 // again.
 void exercise(const Model& model, const Runtime& runtime, size_t rows);
 
+// The same for any other kind of model.
+void exercise_arrays(const Record& model);
+
 }  // namespace vectorforge::testing

@@ -1,4 +1,5 @@
 // A libFuzzer target for the model file.
+#include "core/arrays/stored.hpp"
 #include "core/model/storage.hpp"
 #include "exercise.hpp"
 
@@ -21,13 +22,18 @@ std::string repaired(std::string bytes) {
 
 extern "C" int LLVMFuzzerTestOneInput(const u8* data, size_t size) {
   const std::string bytes = repaired({reinterpret_cast<const char*>(data), size});
-  Model model;
+  std::optional<Model> trees;
+  Record arrays;
   try {
-    stored_type(bytes);
-    model = from_record(unpack(bytes));
+    const Texts& names = method_names();
+    if (std::count(names.begin(), names.end(), stored_type(bytes))) {
+      trees = from_record(unpack(bytes));
+    } else {
+      arrays = unpack_arrays(bytes);
+    }
   } catch (const InputError&) {
     return 0;
   }
-  testing::exercise(model, Runtime{}, 9);
+  trees ? testing::exercise(*trees, Runtime{}, 9) : testing::exercise_arrays(arrays);
   return 0;
 }

@@ -11,6 +11,10 @@ struct Feature {
   std::string name;
   Kind kind = Kind::number;
   Texts levels;
+
+  bool operator==(const Feature& other) const {
+    return name == other.name && kind == other.kind && levels == other.levels;
+  }
 };
 
 // The columns that a model was fitted on, and how another table is matched to them.

@@ -11,6 +11,12 @@ inline constexpr size_t kMaxClasses = 1'000'000;
 // a label; it is stored as a number.
 enum class LabelKind : u8 { number, boolean, text, nominal };
 
+// Of the kinds that are stored.
+inline const Texts& label_kind_names() {
+  static const Texts names{"number", "boolean", "text"};
+  return names;
+}
+
 // y as the host gives it. Text is a category column, and anything else a numeric one.
 struct Response {
   Column column;

@@ -2,20 +2,18 @@
 
 #include "ranks.hpp"
 #include "schema.hpp"
-#include "target.hpp"
 
 namespace vectorforge {
 
 // Everything about the data that the trees of one fit share.
 struct TrainingSet {
-  TrainingSet(const Table& x, const Schema& columns, const Target& y, Team& team)
-      : table(x), schema(columns), target(y), ranks(x, team) {
+  TrainingSet(const Table& x, const Schema& columns, Team& team)
+      : table(x), schema(columns), ranks(x, team) {
     for (size_t j = 0; j < features(); ++j) has_categories |= is_categorical(j);
   }
 
   const Table& table;
   const Schema& schema;
-  const Target& target;
   const RankMatrix ranks;
   bool has_categories = false;
 

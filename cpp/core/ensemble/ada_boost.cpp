@@ -66,12 +66,9 @@ Ensemble fit_ada_boost(Problem& problem) {
   ensemble.loss = options.loss, ensemble.classes = target.classes.size();
   Team team(problem.runtime, rows * features);
   team.expect_trees(count);
-  const TrainingSet data(problem.table, problem.schema, target, team);
+  const TrainingSet data(problem.table, problem.schema, team);
   TreeBuilder builder(data, options, team);
-  std::vector<u32> all(features), leaves(rows);
-  std::iota(all.begin(), all.end(), 0u);
-  Buffer<double> cells;
-  const Grid grid = GridReader(problem.table, all).read(0, rows, cells);
+  std::vector<u32> leaves(rows);
 
   const Weights initial = Weights::from(std::move(problem.weights));
   Numbers weights = initial.values.empty() ? Numbers(rows, 1) : initial.values, misses(rows);
@@ -80,7 +77,7 @@ Ensemble fit_ada_boost(Problem& problem) {
   for (size_t t = 0; t < count; ++t) {
     Sample sample(target, Weights::from(weights), rows);
     FlatTree tree = builder.grow(sample, seed.derive(Purpose::tree, t));
-    find_leaves(tree, grid, rows, leaves.data());
+    find_leaves(tree, problem.table, leaves.data(), team.caller());
     measure_misses(tree, leaves, target, weights, kind, misses);
     const double error = std::inner_product(weights.begin(), weights.end(), misses.begin(), 0.0) /
                          std::accumulate(weights.begin(), weights.end(), 0.0);

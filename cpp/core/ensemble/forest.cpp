@@ -45,10 +45,11 @@ Ensemble grow_trees(const Table& table, const Schema& schema, const Target& targ
   if (forest.trees.empty()) return forest;
 
   team.expect_trees(range.size());
-  const TrainingSet data(table, schema, target, team);
+  const TrainingSet data(table, schema, team);
   TreeBuilder builder(data, options.tree, team);
   team.for_each(team.caller(), range.size(), [&](Worker& worker, size_t i) {
     Sample sample(target, weights_of(range.first + i), table.rows);
+    worker.tick(table.rows);
     FlatTree& tree = forest.trees[i];
     tree = builder.grow_alone(worker, sample, draws.stream(range.first + i));
     if (options.ccp_alpha > 0) tree = prune_at(tree, options.ccp_alpha, schema, forest);
@@ -86,15 +87,28 @@ Ensemble fit_forest(Problem& problem, const EarlierTrees& earlier_trees,
   return forest;
 }
 
-Fingerprint Fingerprint::of(const Target& target, const Numbers& weights, size_t rows,
+Fingerprint Fingerprint::of(const Table& table, const Target& target, const Numbers& weights,
                             size_t first_row) {
-  const double* values = target.is_classification() ? nullptr : target.values();
+  constexpr size_t kBlock = 256;
+  const auto stir = [](u64& hash, double value) {
+    hash = (hash ^ hash >> 29 ^ bit_cast<u64>(std::isnan(value) ? kMissing : value + 0.0)) *
+           0x9e3779b97f4a7c15;
+  };
   Fingerprint result;
-  for (size_t row = 0; row < rows; ++row) {
-    u64 hash = Random(first_row + row).next();
-    hash = Random(hash ^ (values ? bit_cast<u64>(values[row] + 0.0) : target.class_of[row])).next();
-    if (!weights.empty()) hash = Random(hash ^ bit_cast<u64>(weights[row] + 0.0)).next();
-    result.sum += hash;
+  for (size_t first = 0; first < table.rows; first += kBlock) {
+    const size_t count = std::min(kBlock, table.rows - first);
+    u64 hashes[kBlock];
+    double cells[kBlock];
+    for (size_t i = 0, row = first; i < count; ++i, ++row) {
+      hashes[i] = Random(first_row + row).next();
+      stir(hashes[i], target.is_classification() ? target.class_of[row] : target.values()[row]);
+      if (!weights.empty()) stir(hashes[i], weights[row]);
+    }
+    for (const Column& column : table.columns) {
+      column.read(first, count, cells);
+      for (size_t i = 0; i < count; ++i) stir(hashes[i], cells[i]);
+    }
+    for (size_t i = 0; i < count; ++i) result.sum += Random(hashes[i]).next();
   }
   return result;
 }

@@ -37,11 +37,11 @@ using EarlierTrees = std::function<std::vector<FlatTree>(size_t)>;
 Ensemble fit_forest(Problem& problem, const EarlierTrees& earlier_trees,
                     std::optional<TreeRange> part);
 
-// Tells whether a forest is grown on with the y and the weights that it began with. It is a sum
+// Tells whether a forest is grown on with the rows that it began with. It is a sum
 // over the rows, so the pieces of a table can be added up in any order.
 struct Fingerprint {
-  // `target` and `weights` are of the rows from `first_row` on.
-  static Fingerprint of(const Target& target, const Numbers& weights, size_t rows,
+  // The arguments are of the rows from `first_row` on.
+  static Fingerprint of(const Table& table, const Target& target, const Numbers& weights,
                         size_t first_row = 0);
 
   double number() const { return static_cast<double>(sum >> 11); }

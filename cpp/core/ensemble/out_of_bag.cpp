@@ -79,9 +79,10 @@ void score_out_of_bag(const Ensemble& forest, const Bagging& bagging, Problem& p
   for (size_t first = 0; first < forest.trees.size(); first += batch.size()) {
     const size_t count = std::min(batch.size(), forest.trees.size() - first);
     team.for_each(team.caller(), count, [&](Worker& worker, size_t i) {
-      UnseenRows unseen(forest.trees[first + i], bagging.out_of_bag(first + i), problem.table);
-      unseen.descend(worker);
-      batch[i] = {unseen.rows, std::move(unseen.leaves)};
+      auto& [unseen, leaves] = batch[i];
+      unseen = bagging.out_of_bag(first + i);
+      leaves = find_leaves(forest.trees[first + i], problem.table, {unseen.data(), unseen.size()},
+                           worker);
     });
     for (size_t i = 0; i < count; ++i) {
       const FlatTree& tree = forest.trees[first + i];

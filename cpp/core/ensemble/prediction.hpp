@@ -34,12 +34,16 @@ class Mean {
   double first_, offsets_;
 };
 
-// Adds a leaf's share of each class.
+// Calls add(class, share) for each class of a leaf.
+template <class Add>
+void for_each_share(const FlatTree& tree, const FlatNode& leaf, Add add) {
+  if (!leaf.has(FlatNode::has_votes)) return add(static_cast<u32>(leaf.value), 1.0);
+  for (const Vote& vote : tree.votes_of(leaf))
+    add(vote.label, tree.shares.data()[&vote - tree.votes.data()]);
+}
+
 inline void add_shares(const FlatTree& tree, const FlatNode& leaf, double* sums) {
-  if (!leaf.has(FlatNode::has_votes)) return void(sums[static_cast<i64>(leaf.value)] += 1);
-  for (const Vote& vote : tree.votes_of(leaf)) {
-    sums[vote.label] += tree.shares.data()[&vote - tree.votes.data()];
-  }
+  for_each_share(tree, leaf, [sums](u32 label, double share) { sums[label] += share; });
 }
 
 }  // namespace vectorforge

@@ -83,13 +83,9 @@ KeptTargets keep_targets(const Ensemble& forest, const Weights& weights, const P
   }
   const size_t count = forest.trees.size();
   kept.members.resize(count), kept.starts.resize(count);
-  const std::vector<u32> used =
-      used_features({forest.trees.data(), count}, problem.table.columns.size());
-  Buffer<double> cells;
-  const Grid grid = GridReader(problem.table, used).read(0, problem.table.rows, cells);
   team.for_each(team.caller(), count, [&](Worker& worker, size_t t) {
     std::vector<u32> by_row(problem.table.rows), leaves;
-    find_leaves(forest.trees[t], grid, by_row.size(), by_row.data());
+    find_leaves(forest.trees[t], problem.table, by_row.data(), worker);
     for (const u32 row : rows) leaves.push_back(by_row[row]);
     group_by_leaf(forest.trees[t], leaves, kept.members[t], kept.starts[t]);
     worker.tick(16 * rows.size());

@@ -51,7 +51,7 @@ Ensemble fit_single_tree(Problem& problem) {
   const Random random = read_optional_draws(parameters, options, validates).derive(Purpose::tree);
 
   Team team(problem.runtime, rows * features);
-  const TrainingSet data(problem.table, problem.schema, problem.target, team);
+  const TrainingSet data(problem.table, problem.schema, team);
   Sample sample(problem.target, Weights::from(std::move(problem.weights)), rows);
   TreeBuilder builder(data, options, team);
   Ensemble ensemble;

@@ -62,11 +62,8 @@ struct Prepared {
 // Calls add(output, value) for each raw output that a leaf contributes to.
 template <class Add>
 void for_each_output(const Ensemble& ensemble, size_t t, const FlatNode& leaf, Add add) {
-  const FlatTree& tree = ensemble.trees[t];
-  if (!ensemble.trees_have_classes()) return add(t % ensemble.trees_per_round(), leaf.value);
-  if (!leaf.has(FlatNode::has_votes)) return add(static_cast<size_t>(leaf.value), 1.0);
-  for (const Vote& vote : tree.votes_of(leaf))
-    add(vote.label, tree.shares.data()[&vote - tree.votes.data()]);
+  if (ensemble.trees_have_classes()) return for_each_share(ensemble.trees[t], leaf, add);
+  add(t % ensemble.trees_per_round(), leaf.value);
 }
 
 class Explainer {

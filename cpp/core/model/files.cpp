@@ -1,6 +1,7 @@
 #include "files.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <filesystem>
@@ -29,6 +30,7 @@ void write_atomically(const std::string& path, std::string_view bytes) {
 
   int code = 0;
   const auto check = [&](bool succeeded) { code = code || succeeded ? code : errno; };
+  if (fs::exists(old)) fchmod(file, mode);  // whatever the umask took away
   while (!bytes.empty() && !code) {
     const ssize_t written = write(file, bytes.data(), bytes.size());
     check(written >= 0 || errno == EINTR);

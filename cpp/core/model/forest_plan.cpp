@@ -151,7 +151,7 @@ Fingerprint ForestPlan::gather(Examples partition, size_t first_row, size_t coun
       out(i, features + 1) = weights[row];
     }
   }
-  return Fingerprint::of(target, weights.values, table.rows, first_row);
+  return Fingerprint::of(table, target, weights.values, first_row);
 }
 
 // What Bagging::weights gives for these rows of the whole table.

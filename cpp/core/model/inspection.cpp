@@ -13,20 +13,18 @@ namespace vectorforge {
 namespace {
 
 Record describe(const Model& model) {
-  static const Texts kinds{"number", "boolean", "text"};
   Record record;
   record.texts("type") = {model.type()};
   Texts& columns = record.texts("columns");
   for (const Feature& feature : model.schema.features) columns.push_back(feature.name);
   record.numbers("named") = {static_cast<double>(model.schema.named)};
-  record.texts("class_kind") = {kinds[static_cast<size_t>(model.classes.kind)]};
+  record.texts("class_kind") = {label_kind_names()[static_cast<size_t>(model.classes.kind)]};
   if (model.classes.kind == LabelKind::text) {
     record.texts("classes") = model.classes.texts;
   } else {
     record.numbers("classes") = model.classes.numbers;
   }
   record.numbers("rounds") = {static_cast<double>(model.ensemble.rounds())};
-  record.numbers("trees_per_round") = {static_cast<double>(model.ensemble.trees_per_round())};
   record.numbers("trees_have_classes") = {static_cast<double>(model.ensemble.trees_have_classes())};
   record.numbers("tree_weights") = model.ensemble.tree_weights;
   return record;

@@ -8,7 +8,7 @@ namespace vectorforge {
 // Answers a question about a model by its name, so that each binding needs one entry point.
 // Tables have one array for each column, with NaN for a missing cell.
 //
-//   describe      type, columns, named, class_kind, classes, rounds, trees_per_round,
+//   describe      type, columns, named, class_kind, classes, rounds,
 //                 trees_have_classes, tree_weights
 //   parameters    what shaped the model
 //   results       what the fit found besides the trees: "cv.", "oob." and "history." sections

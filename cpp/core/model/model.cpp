@@ -5,49 +5,11 @@
 #include "../ensemble/single_tree.hpp"
 #include "../support/text.hpp"
 #include "container.hpp"
+#include "warm_start.hpp"
 
 namespace vectorforge {
 
 namespace {
-
-bool same_columns(const Schema& a, const Schema& b) {
-  return std::equal(a.features.begin(), a.features.end(), b.features.begin(), b.features.end(),
-                    [](const Feature& x, const Feature& y) {
-                      return x.name == y.name && x.kind == y.kind && x.levels == y.levels;
-                    });
-}
-
-std::vector<FlatTree> trees_to_grow_on(const Model& earlier, const Problem& problem, size_t count) {
-  const auto refuse = [](const std::string& reason) {
-    throw InputError("warm_start cannot add to this forest: " + reason);
-  };
-  if (earlier.ensemble.method != Method::forest) refuse("the earlier model is not a forest");
-  if (count < earlier.ensemble.trees.size()) {
-    refuse("ntrees is below the " + std::to_string(earlier.ensemble.trees.size()) + " that it has");
-  }
-  const Classes& classes = problem.target.classes;
-  if (!same_columns(earlier.schema, problem.schema) || earlier.classes.texts != classes.texts ||
-      earlier.classes.numbers != classes.numbers) {
-    refuse("its columns, categories or classes have changed");
-  }
-  const auto differs = [](const Record& a, const Record& b, const char* name) {
-    return a.find(name) && b.find(name) ? *a.find(name) != *b.find(name)
-                                        : a.find(name) != b.find(name);
-  };
-  const Record& kept = problem.parameters.kept;
-  for (const char* name : {"criterion", "quantile"}) {
-    if (differs(earlier.parameters, kept, name)) refuse(std::string(name) + " has changed");
-  }
-  // Out-of-bag results work out again which rows each tree drew.
-  if (problem.parameters.flag("oob_score") || problem.parameters.flag("oob_importance")) {
-    bool changed = differs(earlier.results, problem.results, "fingerprint");
-    for (const char* name : {"seed", "bootstrap", "max_samples", "weighted_draws"}) {
-      changed |= differs(earlier.parameters, kept, name);
-    }
-    if (changed) refuse("out-of-bag results need the same rows, seed, bootstrap and max_samples");
-  }
-  return earlier.ensemble.trees;
-}
 
 Ensemble fit_ensemble(FitRequest& request, Problem& problem) {
   if (request.type == "DecisionTree") return fit_single_tree(problem);
@@ -55,7 +17,7 @@ Ensemble fit_ensemble(FitRequest& request, Problem& problem) {
   if (request.type == "AdaBoost") return fit_ada_boost(problem);
   if (request.type != "RandomForest") throw InputError("there is no model " + quoted(request.type));
   problem.results.numbers("fingerprint") = {
-      Fingerprint::of(problem.target, problem.weights, problem.table.rows).number()};
+      Fingerprint::of(problem.table, problem.target, problem.weights).number()};
   const auto earlier_trees = [&](size_t count) {
     return request.earlier ? trees_to_grow_on(*request.earlier, problem, count)
                            : std::vector<FlatTree>{};
@@ -105,7 +67,7 @@ Model join_forests(const std::vector<const Model*>& parts) {
   forest.method = Method::forest;
   forest.loss = first.ensemble.loss, forest.classes = first.ensemble.classes;
   for (const Model* part : parts) {
-    if (part->ensemble.method != Method::forest || !same_columns(first.schema, part->schema) ||
+    if (part->ensemble.method != Method::forest || first.schema.features != part->schema.features ||
         first.classes.size() != part->classes.size()) {
       throw InputError("only forests with the same columns and classes can be joined");
     }

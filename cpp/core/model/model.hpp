@@ -1,4 +1,4 @@
-// A fitted tree model. This header and inspection.hpp are what the two bindings call.
+// A fitted tree model: making one, and asking it about rows.
 #pragma once
 
 #include "../ensemble/forest.hpp"

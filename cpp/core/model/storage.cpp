@@ -8,7 +8,6 @@ namespace vectorforge {
 
 namespace {
 
-const Texts kLabelKinds{"number", "boolean", "text"};
 const Texts kLinks{"identity", "log", "logit", "softmax"};
 
 template <class Enum>
@@ -118,7 +117,8 @@ Schema read_schema(const Record& record) {
 
 Classes read_classes(const Record& record) {
   Classes classes;
-  classes.kind = static_cast<LabelKind>(ArrayReader(record, "classes.kind").choice(kLabelKinds));
+  classes.kind =
+      static_cast<LabelKind>(ArrayReader(record, "classes.kind").choice(label_kind_names()));
   ArrayReader labels(record, "classes.label");
   if (labels.remaining() > kMaxClasses) labels.reject("has too many elements");
   const auto add = [&](auto& list, const auto& label) {
@@ -136,7 +136,7 @@ Classes read_classes(const Record& record) {
 }
 
 void write_classes(const Classes& classes, Record& record) {
-  record.texts("classes.kind") = {name_of(classes.kind, kLabelKinds)};
+  record.texts("classes.kind") = {name_of(classes.kind, label_kind_names())};
   if (classes.kind == LabelKind::text) {
     record.texts("classes.label") = classes.texts;
   } else {

@@ -100,7 +100,8 @@ std::string condition(const Model& model, const FlatTree& tree, const FlatNode& 
   return name + test + (with_missing ? " or missing" : "");
 }
 
-std::string outcome(const Model& model, const NodeStatistics& statistics, size_t node) {
+// What a node predicts, and on how many rows.
+static std::string outcome(const Model& model, const NodeStatistics& statistics, size_t node) {
   const std::string rows = counted(static_cast<size_t>(statistics.rows[node]), "row", "rows");
   const double value = statistics.value[node];
   if (!model.ensemble.trees_have_classes()) return rounded(value, 4) + " (" + rows + ")";

@@ -14,9 +14,6 @@ std::vector<u32> side_codes(const Model& model, const FlatTree& tree, const Flat
 std::string condition(const Model& model, const FlatTree& tree, const FlatNode& node, bool right,
                       bool brief);
 
-// What a node predicts, and on how many rows.
-std::string outcome(const Model& model, const NodeStatistics& statistics, size_t node);
-
 // One line for each node down to `max_depth`.
 std::string rules(const Model& model, const FlatTree& tree, size_t max_depth);
 

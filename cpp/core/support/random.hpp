@@ -9,8 +9,7 @@ enum class Purpose : u64 {
   tree = 1,
   left_child,
   right_child,
-  features,
-  cut,
+  cut = 5,
   folds,
   sampling,
   permutation

@@ -38,6 +38,8 @@ Growth Renumbering::renumber(const Growth& growth, View& view) {
   if (!whole.weights.values.empty()) {
     gather(whole.weights.values.data(), rows, sample_.weights.values.data());
   }
+  sample_.pairs.resize(whole.pairs.empty() ? 0 : rows.size);
+  if (!whole.pairs.empty()) gather(whole.pairs.data(), rows, sample_.pairs.data());
   sample_.rows.resize(rows.size);
   std::iota(sample_.rows.begin(), sample_.rows.end(), 0u);
   const RankView ranks = growth.ranks.renumber(view.row_list(), ranks_);

@@ -12,7 +12,11 @@ struct Sample {
         class_of(target.class_of.data()),
         classes(target.classes.size()),
         weights(std::move(row_weights)),
-        rows(weighted_rows(weights, row_count)) {}
+        rows(weighted_rows(weights, row_count)) {
+    if (classes > 2 || values || !weights.whole) return;
+    pairs.resize(row_count);
+    for (const u32 row : rows) pairs[row] = static_cast<u32>(weights[row]) << 1 | class_of[row];
+  }
 
   Sample() = default;
 
@@ -22,6 +26,9 @@ struct Sample {
   Weights weights;
   // The one index array. Every node is a range of it, and growing the tree reorders it.
   std::vector<u32> rows;
+  // For two classes and whole weights, each row's weight above its class: one fetch rather than
+  // two.
+  std::vector<u32> pairs;
 };
 
 // A node's weights as integers, whose sums do not depend on the order of the rows. Whole weights

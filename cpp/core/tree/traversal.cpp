@@ -4,7 +4,7 @@ namespace vectorforge {
 
 namespace {
 
-constexpr size_t kRowsInFlight = 64;
+constexpr size_t kRowsInFlight = 64, kBlockRows = 1000;
 
 // What a step must be ready for, from the quickest to the slowest.
 enum class Care { adjacent_numbers, numbers, missing_values, levels };
@@ -12,7 +12,7 @@ enum class Care { adjacent_numbers, numbers, missing_values, levels };
 // All rows take one step before any takes the next. The steps of a round do not depend on each
 // other, so their loads overlap, and no branch depends on the data. Every few rounds, the rows that
 // have arrived drop out. False if it met a missing value that it was not ready for.
-template <Care kCare>
+template <Care kCare, bool kIsLarge>
 bool descend(const FlatTree& tree, const Grid grid, size_t count, u32* leaves) {
   const FlatNode* at[kRowsInFlight];
   const char* rows[kRowsInFlight];
@@ -27,6 +27,8 @@ bool descend(const FlatTree& tree, const Grid grid, size_t count, u32* leaves) {
     if (kCare == Care::levels) right = tree.goes_right(*node, x);
     const u32 left_step = node->code & FlatNode::split, right_step = node->link;
     at[k] = node + (left_step + (right_step - left_step) * right);
+    // A large tree is far from the cache, and this node is not needed until the next round.
+    if (kIsLarge) __builtin_prefetch(at[k]);
     return x;
   };
 
@@ -58,6 +60,21 @@ void prefetch_rows(const Grid& grid, size_t count) {
   if (grid.column_stride != 8 || grid.row_stride <= 0 || grid.row_stride > 512) return;
   for (const char *line = grid.data, *end = grid.row(count); line < end; line += 64) {
     __builtin_prefetch(line);
+  }
+}
+
+template <bool kIsLarge>
+void descend_all(const FlatTree& tree, const Grid& grid, size_t count, u32* leaves) {
+  auto quickest = tree.has_levels           ? descend<Care::levels, kIsLarge>
+                  : grid.column_stride == 8 ? descend<Care::adjacent_numbers, kIsLarge>
+                                            : descend<Care::numbers, kIsLarge>;
+  for (size_t first = 0; first < count; first += kRowsInFlight) {
+    const Grid rows = grid.from_row(first);
+    const size_t size = std::min(kRowsInFlight, count - first);
+    prefetch_rows(rows, size);
+    if (quickest(tree, rows, size, leaves + first)) continue;
+    quickest = descend<Care::missing_values, kIsLarge>;
+    quickest(tree, rows, size, leaves + first);
   }
 }
 
@@ -108,17 +125,33 @@ std::vector<u32> used_features(Span<const FlatTree> trees, size_t features) {
 }
 
 void find_leaves(const FlatTree& tree, const Grid& grid, size_t count, u32* leaves) {
-  auto quickest = tree.has_levels           ? descend<Care::levels>
-                  : grid.column_stride == 8 ? descend<Care::adjacent_numbers>
-                                            : descend<Care::numbers>;
-  for (size_t first = 0; first < count; first += kRowsInFlight) {
-    const Grid rows = grid.from_row(first);
-    const size_t size = std::min(kRowsInFlight, count - first);
-    prefetch_rows(rows, size);
-    if (quickest(tree, rows, size, leaves + first)) continue;
-    quickest = descend<Care::missing_values>;
-    quickest(tree, rows, size, leaves + first);
+  (tree.nodes.size() > 2048 ? descend_all<true> : descend_all<false>)(tree, grid, count, leaves);
+}
+
+void find_leaves(const FlatTree& tree, const Table& table, u32* leaves, Worker& worker) {
+  const std::vector<u32> used = used_features({&tree, 1}, table.columns.size());
+  const GridReader reader(table, used);
+  std::vector<Buffer<double>> cells(worker.team.size());
+  worker.team.for_each(
+      worker, divide_up(table.rows, kBlockRows), [&](Worker& helper, size_t block) {
+        const size_t first = block * kBlockRows, count = std::min(kBlockRows, table.rows - first);
+        find_leaves(tree, reader.read(first, count, cells[helper.index]), count, leaves + first);
+        helper.tick(16 * count);
+      });
+}
+
+std::vector<u32> find_leaves(const FlatTree& tree, const Table& table, Span<const u32> rows,
+                             Worker& worker) {
+  const std::vector<u32> used = used_features({&tree, 1}, table.columns.size());
+  const GridReader reader(table, used);
+  Buffer<double> cells;
+  std::vector<u32> leaves(rows.size);
+  for (size_t first = 0; first < rows.size; first += kBlockRows) {
+    const Span<const u32> block = rows.after(first).first(std::min(kBlockRows, rows.size - first));
+    find_leaves(tree, reader.pick(block, cells), block.size, &leaves[first]);
+    worker.tick(16 * block.size);
   }
+  return leaves;
 }
 
 }  // namespace vectorforge

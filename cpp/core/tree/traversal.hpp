@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../support/buffer.hpp"
+#include "../support/team.hpp"
 #include "flat_tree.hpp"
 
 namespace vectorforge {
@@ -45,5 +46,12 @@ std::vector<u32> used_features(Span<const FlatTree> trees, size_t features);
 
 // The node at which each of the grid's first `count` rows ends.
 void find_leaves(const FlatTree& tree, const Grid& grid, size_t count, u32* leaves);
+
+// The same for all rows of a table, which are read a block at a time and shared with idle workers.
+void find_leaves(const FlatTree& tree, const Table& table, u32* leaves, Worker& worker);
+
+// The same for some of its rows.
+std::vector<u32> find_leaves(const FlatTree& tree, const Table& table, Span<const u32> rows,
+                             Worker& worker);
 
 }  // namespace vectorforge

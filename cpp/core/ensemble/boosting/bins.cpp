@@ -78,7 +78,8 @@ BinnedTable::BinnedTable(const TrainingSet& data, const Weights& weights, size_t
   }
 
   // Blocks of equal width, in a number that the threads can share evenly.
-  const size_t blocks = std::min(count, divide_up(count, kBlockWidth * team.size()) * team.size());
+  const size_t sharers = std::min<size_t>(team.size(), 4);
+  const size_t blocks = std::min(count, divide_up(count, kBlockWidth * sharers) * sharers);
   for (size_t block = 0; block <= blocks; ++block) block_starts_.push_back(count * block / blocks);
   blocks_.reserve(blocks * rows_ * kBlockWidth);
   team.for_each(team.caller(), blocks, [&](Worker& worker, size_t block) {

@@ -69,7 +69,7 @@ class Booster {
       held_out_ = hold_out(weights_, target, rows_.count, settings_.held_out_share, settings_.seed);
     }
     bagging_.emplace(problem.parameters, weights_, rows_.count, false);
-    if (held_out_ || bagging_->leaves_rows_out()) follower_.emplace(problem.table, objective_);
+    leaves_miss_rows_ = held_out_ || bagging_->leaves_rows_out();
     settings_.rules.l2 =
         std::ldexp(settings_.rules.l2,
                    -weights_.exponent -
@@ -81,7 +81,7 @@ class Booster {
     Team team(problem_.runtime, rows_.count * problem_.table.columns.size() * outputs);
     team.expect_trees(settings_.rounds * outputs);
     start(team);
-    const TrainingSet data(problem_.table, problem_.schema, problem_.target, team);
+    const TrainingSet data(problem_.table, problem_.schema, team);
     std::optional<BinnedTable> bins;
     if (settings_.max_bins != kUnlimited) bins.emplace(data, weights_, settings_.max_bins, team);
     HistogramPool pool(bins ? bins->histogram_size() : 0);
@@ -139,14 +139,16 @@ class Booster {
     team.for_each(team.caller(), outputs, [&](Worker& worker, size_t output) {
       Step& step = steps_[outputs == 1 ? 0 : worker.index];
       double* scores = &rows_.scores[output * rows_.count];
-      step.rows = drawn_, step.scores = follower_ ? nullptr : scores;
+      step.rows = drawn_, step.scores = leaves_miss_rows_ ? nullptr : scores;
       step.gradients.compute(objective_, rows_, weights_, output, worker);
       const Random random = bagging_->stream(round).derive(Purpose::tree, output);
       FlatTree& tree = ensemble_.trees[round * outputs + output];
       tree = outputs == 1 ? builder.grow(step, random) : builder.grow_alone(worker, step, random);
-      if (follower_) follower_->add(tree, scores, worker);
-      if (given_)
-        given_->follower->add(tree, &given_->rows.scores[output * given_->rows.count], worker);
+      if (leaves_miss_rows_) add_tree(tree, problem_.table, objective_, scores, worker);
+      if (given_) {
+        add_tree(tree, given_->table, objective_, &given_->rows.scores[output * given_->rows.count],
+                 worker);
+      }
       team.finish_tree();
     });
   }
@@ -159,7 +161,7 @@ class Booster {
   std::optional<Weights> held_out_;
   std::optional<GivenValidation> given_;
   std::optional<Bagging> bagging_;
-  std::optional<Follower> follower_;  // when a tree's leaves do not hold every row
+  bool leaves_miss_rows_ = false;  // so that the leaves cannot update the scores themselves
   std::vector<u32> drawn_;
   std::vector<Step> steps_;
   Numbers training_, validation_;

@@ -6,6 +6,8 @@ namespace vectorforge {
 
 namespace {
 
+constexpr double kSafeLogOddsStep = 3;
+
 // Newton's criterion for a node whose histogram is there already.
 struct BinnedNewton : Newton {
   const BinnedTable& bins;
@@ -96,7 +98,13 @@ class StepSplitter : public Splitter {
     value = std::clamp(value, view.bounds.low, view.bounds.high);
     // Newton overshoots an exponential: for a rate that is 1000 times too low it would step by 999.
     if (objective_.link() == Link::log && value > 1) value = 1 + portable_log(value);
-    leaf.value = objective_.to_model(value * rules_.learning_rate) + 0.0;
+    double step_size = value * rules_.learning_rate;
+    // Likewise for a rare class, where a step of v multiplies odds that are 1 + v times too low.
+    if (objective_.link() >= Link::logit && std::fabs(step_size) > kSafeLogOddsStep) {
+      const double most = std::max(kSafeLogOddsStep, portable_log(1 + std::fabs(value)));
+      step_size = std::clamp(step_size, -most, most);
+    }
+    leaf.value = objective_.to_model(step_size) + 0.0;
     if (!std::isfinite(leaf.value)) throw InputError("the fit has diverged; lower learning_rate");
     if (!step.scores) return;
     const double added = objective_.from_model(leaf.value);

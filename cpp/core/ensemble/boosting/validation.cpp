@@ -2,37 +2,30 @@
 
 #include "../../support/text.hpp"
 
-#include <numeric>
 #include <utility>
 
 namespace vectorforge {
 
-Follower::Follower(const Table& table, const Objective& objective)
-    : objective_(objective), rows_(table.rows) {
-  std::vector<u32> features(table.columns.size());
-  std::iota(features.begin(), features.end(), 0u);
-  grid_ = GridReader(table, features).read(0, rows_, cells_);
-}
-
-void Follower::add(const FlatTree& tree, double* scores, Worker& worker) const {
-  worker.team.for_each(worker, divide_up(rows_, kChunkRows), [&](Worker& helper, size_t chunk) {
-    const size_t first = chunk * kChunkRows, count = std::min(kChunkRows, rows_ - first);
-    u32 leaves[kChunkRows];
-    find_leaves(tree, grid_.from_row(first), count, leaves);
-    for (size_t i = 0; i < count; ++i)
-      scores[first + i] += objective_.from_model(tree.nodes[leaves[i]].value);
-    helper.tick(8 * count);
-  });
+void add_tree(const FlatTree& tree, const Table& table, const Objective& objective, double* scores,
+              Worker& worker) {
+  Buffer<u32> leaves;
+  find_leaves(tree, table, leaves.reserve(table.rows), worker);
+  for (size_t row = 0; row < table.rows; ++row)
+    scores[row] += objective.from_model(tree.nodes[leaves[row]].value);
 }
 
 GivenValidation::GivenValidation(Examples& examples, const Problem& problem,
-                                 const Objective& objective) try {
+                                 const Objective& objective) try
+    : table(examples.table) {
   rows.count = examples.table.rows;
   if (rows.count == 0) throw InputError("X has no rows");
   problem.schema.bind(examples.table);
   Record mode;
   mode.texts("mode") = problem.parameters.kept.texts("mode");
   Parameters parameters(mode);
+  if (problem.target.is_classification() && examples.response.kind == LabelKind::number) {
+    examples.response.kind = LabelKind::nominal;
+  }
   target.emplace(std::move(examples.response), rows.count, parameters);
   Numbers given = combine_weights(std::move(examples.weights), rows.count, *target, parameters);
   if (objective.link() == Link::log && target->lowest < 0) {
@@ -56,7 +49,6 @@ GivenValidation::GivenValidation(Examples& examples, const Problem& problem,
   }
   weights = Weights::from(std::move(given));
   rows.values = target->values(), rows.class_of = class_of.data();
-  follower.emplace(examples.table, objective);
 } catch (const InputError& error) {
   throw InputError(std::string("in the validation set, ") + error.what());
 }

@@ -5,19 +5,9 @@
 
 namespace vectorforge {
 
-// A table whose scores follow the trees as they are grown.
-class Follower {
- public:
-  Follower(const Table& table, const Objective& objective);
-
-  void add(const FlatTree& tree, double* scores, Worker& worker) const;
-
- private:
-  const Objective& objective_;
-  size_t rows_;
-  Buffer<double> cells_;
-  Grid grid_;
-};
+// Adds a tree's values to the scores of all rows of a table.
+void add_tree(const FlatTree& tree, const Table& table, const Objective& objective, double* scores,
+              Worker& worker);
 
 // A given validation set, coded as the training set is.
 struct GivenValidation {
@@ -27,7 +17,7 @@ struct GivenValidation {
   std::vector<u32> class_of;
   Weights weights;
   ScoredRows rows;
-  std::optional<Follower> follower;
+  const Table& table;
 };
 
 // Moves a seeded share of the rows, and of each class, from `training` to the result.

@@ -105,10 +105,17 @@ class GiniSplitter : public Splitter {
     };
     const bool two = growth.sample.classes <= 2;
     if (growth.sample.weights.whole) {
-      if (two) return two_whole_.load(growth, rows, 1) && search(two_whole_);
+      const u32* pairs = growth.sample.pairs.data();
+      if (two) {
+        return two_whole_.load(rows.size, [=](size_t i) { return pairs[rows[i]]; }) &&
+               search(two_whole_);
+      }
       if (!whole_.load(growth, rows)) return false;
       if (whole_.labels().size > 2) return search(whole_);
-      return two_whole_.load(growth, rows, whole_.labels()[1]) && search(two_whole_);
+      const auto pair_at = [&](size_t i) {
+        return static_cast<u64>(whole_.weight(i)) << 1 | whole_.row(i).slot;
+      };
+      return two_whole_.load(rows.size, pair_at) && search(two_whole_);
     }
     if (!two) return any_.load(growth, rows) && search(any_);
     if (!two_any_.load(growth, rows) || !search(two_any_)) return false;

@@ -12,16 +12,15 @@ class TwoClasses : public CriterionDefaults {
  public:
   static constexpr bool kBinned = true, kSwept = true;
 
-  // False when the node is pure.
-  bool load(const Growth& growth, Span<const u32> rows, u32 second_class) {
-    const NodeWeights weights(growth.sample.weights, rows);
-    const u32* class_of = growth.sample.class_of;
-    u64* out = rows_.reserve(rows.size);
+  // False when the node is pure. pair_at(position) is a row's weight above its class.
+  template <class PairAt>
+  bool load(size_t count, PairAt pair_at) {
+    u64* out = rows_.reserve(count);
     u64 total = 0;
-    for (size_t i = 0; i < rows.size; ++i) {
-      // Written as a comparison, this becomes a branch that no processor can predict.
-      const u64 is_second = (u64{class_of[rows[i]] ^ second_class} - 1) >> 63;
-      total += out[i] = (u64{1} << 32 | is_second) * static_cast<u64>(weights[rows[i]]);
+#pragma GCC unroll 2
+    for (size_t i = 0; i < count; ++i) {
+      const u64 pair = pair_at(i), weight = pair >> 1;
+      total += out[i] = weight << 32 | (weight & -(pair & 1));
     }
     total_weight_ = weight_of(total), total_second_ = second_of(total);
     if (total_second_ == 0 || total_second_ == total_weight_) return false;

@@ -11,7 +11,8 @@
 // `gain`, `lean` (over weight, it orders categories), CriterionDefaults, and a `Scan`, which starts
 // with every row on the right and has `move`, `score`, `exact`, `left_weight` and `values`. With
 // kBinned it also has `words`, `row` and `add`, and its Scan has `move_bin` and `ceiling`. With
-// kSwept its score is a squared deviation over the two weights, and it has `deviation`.
+// kSwept its score is a squared deviation over the two weights, and it has `deviation`
+// and `range`.
 #pragma once
 
 #include "../../support/radix_sort.hpp"
