@@ -101,7 +101,7 @@ class RandomForest(TreeModel):
             sample_weight: A weight for each row. Rows of positive weight are drawn evenly, and
                 bring their weight along.
         """
-        earlier = self._state_to_grow_on(self.warm_start)
+        earlier = self._state if self._grows_on(self.warm_start) else None
         locate = earlier.locate if earlier else None
         training = read_examples(X, y, sample_weight, self.mode == "classification", locate)
         return self._fit(training, earlier=earlier)

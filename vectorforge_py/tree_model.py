@@ -181,10 +181,10 @@ class TreeModel(Model):
             name = type(self).__name__
             raise NotFittedError(f"this {name} is not fitted yet; call fit first") from None
 
-    def _state_to_grow_on(self, warm_start: object) -> Fitted | None:
+    def _grows_on(self, warm_start: object) -> bool:
         if not isinstance(warm_start, Real | np.bool_) or warm_start not in (0, 1):
             raise ValueError(f"warm_start must be True or False, but is {warm_start!r}")
-        return self._state if warm_start and self.__sklearn_is_fitted__() else None
+        return bool(warm_start) and self.__sklearn_is_fitted__()
 
     def _core_parameters(self, training: Examples) -> dict[str, Any]:
         """The parameters, by the core's names."""

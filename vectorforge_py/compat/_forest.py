@@ -91,7 +91,7 @@ class Forest(Estimator):
 
         With the bootstrap, a row's weight is its chance of being drawn.
         """
-        earlier = self._state_to_grow_on(self.warm_start)
+        earlier = self._state if self._grows_on(self.warm_start) else None
         kept = earlier.draws if earlier else []
         self._check_size(len(kept))
         training, picked = self._read(X, y, sample_weight, earlier)
