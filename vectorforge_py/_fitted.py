@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._labels import stored_labels
-from ._table import read_table
+from ._table import names_to_match, read_table
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,10 +38,8 @@ class Fitted:
         return list(self.facts["columns"])
 
     def locate(self, names: list[str], count: int) -> list[int]:
-        """Finds the model's columns. pandas' default 0, 1, 2 are names only if the model's are."""
-        numbered = names == [str(j) for j in range(count)]
-        positional = numbered and not all(name.isdigit() for name in self.facts["columns"])
-        return self.core.locate([] if positional else names, count)
+        """Finds the model's columns."""
+        return self.core.locate(names_to_match(names, self.facts["columns"]), count)
 
     def query(self, name: str, X: Any, n_jobs: int | None, **arguments: object) -> NDArray[Any]:
         return self.core.query(name, read_table(X, self.locate), n_jobs, **arguments)

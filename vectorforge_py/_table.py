@@ -31,6 +31,12 @@ class Source(NamedTuple):
     column: Callable[[int], Any]
 
 
+def names_to_match(names: list[str], wanted: Sequence[str]) -> list[str]:
+    """A table's names, or none: pandas' default 0, 1, 2 are names only if the wanted ones are."""
+    numbered = all(name == str(j) for j, name in enumerate(names))
+    return [] if numbered and not all(name.isdigit() for name in wanted) else names
+
+
 def as_array(values: Any) -> NDArray[Any]:
     """An array in which every cell keeps its own type, and masked cells are missing."""
     if np.ma.isMaskedArray(values):

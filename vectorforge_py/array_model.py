@@ -12,7 +12,7 @@ from sklearn.utils import TransformerTags
 
 from . import _core
 from ._labels import Examples, own_labels, stored_labels
-from ._table import Table, read_table
+from ._table import Table, names_to_match, read_table
 from .base import Model
 
 Data = Table | NDArray[Any]
@@ -62,11 +62,10 @@ class Arrays:
         return np.reshape(self.stored[name], (-1, len(self.stored["columns.name"])))
 
     def locate(self, names: list[str], count: int) -> list[int]:
-        """Finds the model's columns. pandas' default 0, 1, 2 are names only if the model's are."""
+        """Finds the model's columns."""
         columns = self.columns
-        numbered = names == [str(j) for j in range(count)]
-        by_name = self.named and (not numbered or all(name.isdigit() for name in columns))
-        return _core.locate_like(columns, len(columns), names if by_name else [], count)
+        matched = names_to_match(names, columns) if self.named else []
+        return _core.locate_like(columns, len(columns), matched, count)
 
     def query(
         self, X: Any, n_jobs: int | None = None, *, probabilities: bool = False

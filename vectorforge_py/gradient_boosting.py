@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._labels import read_examples
-from ._table import open_table
+from ._table import names_to_match, open_table
 from .tree_model import TreeModel
 
 if TYPE_CHECKING:
@@ -106,10 +106,8 @@ class GradientBoosting(TreeModel):
         source = open_table(X)
 
         def locate(names: list[str], count: int) -> list[int]:
-            # As at prediction, pandas' default 0, 1, 2 are names only if the training table's are.
-            numbered = names == [str(j) for j in range(count)]
-            positional = numbered and not all(name.isdigit() for name in source.names)
-            return _core.locate_like(source.names, source.width, [] if positional else names, count)
+            matched = names_to_match(names, source.names)
+            return _core.locate_like(source.names, source.width, matched, count)
 
         try:
             held_out = read_examples(held_X, held_y, held_weight, as_classes, locate)

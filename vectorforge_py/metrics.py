@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ._columns import as_series, distinct_cells, label_text, read_column
-from ._labels import Vector, read_vector
+from ._labels import Vector, read_vector, read_weights
 
 _SUBJECTS = ("y_true", "y_pred")
 
@@ -28,11 +28,31 @@ def _read_pair(y_true: Any, y_pred: Any) -> list[Vector]:
 
 
 def _read_numbers(y_true: Any, y_pred: Any) -> list[NDArray[np.float64]]:
-    columns = list(map(read_column, _read_pair(y_true, y_pred), _SUBJECTS))
+    pair = [
+        np.asarray(values) if isinstance(values.dtype, pd.CategoricalDtype) else values
+        for values in _read_pair(y_true, y_pred)
+    ]
+    columns = list(map(read_column, pair, _SUBJECTS))
     for column, subject in zip(columns, _SUBJECTS, strict=True):
         if column.kind != "number":
             raise ValueError(f"{subject} must hold numbers")
     return [column.values.astype(np.float64, copy=False) for column in columns]
+
+
+def _relative_weights(sample_weight: Any, rows: int) -> NDArray[np.float64]:
+    """The largest is 1, which keeps their sum in range."""
+    weights = read_weights(sample_weight)
+    if weights is None:
+        return np.ones(rows)
+    if (
+        len(weights) != rows
+        or not (np.isfinite(weights) & (weights >= 0)).all()
+        or not weights.any()
+    ):
+        raise ValueError(
+            "sample_weight must be a finite number of at least 0 for each row, and not all 0"
+        )
+    return weights / float(weights.max())
 
 
 def mse(y_true: Any, y_pred: Any) -> float:
@@ -46,14 +66,16 @@ def rmse(y_true: Any, y_pred: Any) -> float:
     return float(np.sqrt(mse(y_true, y_pred)))
 
 
-def r2_score(y_true: Any, y_pred: Any) -> float:
+def r2_score(y_true: Any, y_pred: Any, sample_weight: Any = None) -> float:
     """The share of the variance explained. For a constant y_true it is 1 if exact, and else 0."""
     truth, predicted = _read_numbers(y_true, y_pred)
+    weights = _relative_weights(sample_weight, len(truth))
+    truth, predicted, weights = (values[weights > 0] for values in (truth, predicted, weights))
     if (truth == truth[0]).all():
         return float((truth == predicted).all())
     unit = np.ptp(truth)  # keeps the squares in range
-    error, spread = (truth - predicted) / unit, (truth - truth.mean()) / unit
-    return float(1 - np.sum(error**2) / np.sum(spread**2))
+    error, spread = (truth - predicted) / unit, (truth - np.average(truth, weights=weights)) / unit
+    return float(1 - np.sum(weights * error**2) / np.sum(weights * spread**2))
 
 
 class _Classes(NamedTuple):
@@ -121,10 +143,11 @@ def _score_of(name: str, y_true: Any, y_pred: Any, positive: Any) -> float:
     return 0.0 if position is None else float(_scores(classes, name)[position])
 
 
-def accuracy_score(y_true: Any, y_pred: Any) -> float:
+def accuracy_score(y_true: Any, y_pred: Any, sample_weight: Any = None) -> float:
     """The share of the predictions that are right."""
     classes = _read_classes(y_true, y_pred)
-    return float(np.mean(classes.truth == classes.predicted))
+    right = classes.truth == classes.predicted
+    return float(np.average(right, weights=_relative_weights(sample_weight, len(right))))
 
 
 def precision_score(y_true: Any, y_pred: Any, positive: Any = None) -> float:

@@ -2,31 +2,14 @@
 
 from typing import Any
 
-from numpy.typing import NDArray
 from sklearn.utils import ClassifierTags, RegressorTags
 
 from .array_model import ArrayModel
-from .metrics import accuracy_score, r2_score
+from .supervised import Supervised
 
 
-class Predictor(ArrayModel):
+class Predictor(ArrayModel, Supervised):
     """A classifier or a regressor."""
-
-    def predict(self, X: Any) -> NDArray[Any]:
-        raise NotImplementedError
-
-    def score(self, X: Any, y: Any) -> float:
-        """Accuracy for classes, and R squared for numbers."""
-        metric = accuracy_score if len(self._state.classes) else r2_score
-        return metric(y, self.predict(X))
-
-    @property
-    def classes_(self) -> NDArray[Any]:
-        """A classifier's labels, sorted."""
-        classes = self._state.classes
-        if not len(classes):
-            raise AttributeError("a model that was fitted for regression has no classes_")
-        return classes.copy()
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

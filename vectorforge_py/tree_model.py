@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from sklearn.exceptions import NotFittedError
-from sklearn.metrics import accuracy_score, r2_score
 from sklearn.utils import ClassifierTags, RegressorTags
 
 from . import _core
@@ -16,8 +15,9 @@ from ._columns import label_text
 from ._fitted import Fitted
 from ._labels import Examples, own_labels, read_examples
 from ._splits import splits_frame
-from .base import Model, resolve_seed
+from .base import resolve_seed
 from .explanation import Explanation, explain
+from .supervised import Supervised
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -46,7 +46,7 @@ def _is_interactive() -> bool:
     return hasattr(sys, "ps1") or "ipykernel" in sys.modules
 
 
-class TreeModel(Model):
+class TreeModel(Supervised):
     """The methods of every tree model.
 
     X may be a numpy array, nested lists, or a pandas, polars or Arrow table. It may hold numbers,
@@ -79,11 +79,6 @@ class TreeModel(Model):
         """The `node` of `splits()` that each row ends in. Ensembles have a column a tree."""
         leaves = self._state.query("leaf", X, self.n_jobs).astype(np.intp)
         return leaves[:, 0] if self._type == "DecisionTree" else leaves
-
-    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """Accuracy for classes, and R squared for numbers."""
-        metric = accuracy_score if len(self._state.classes) else r2_score
-        return float(metric(y, self.predict(X), sample_weight=sample_weight))
 
     def splits(self) -> pd.DataFrame:
         """The model as a table, with a row for each node in preorder.
@@ -127,14 +122,6 @@ class TreeModel(Model):
     def to_bytes(self) -> bytes:
         """The contents of the model file. `load_model` reads them, in Python or in R."""
         return self._state.core.to_bytes()
-
-    @property
-    def classes_(self) -> NDArray[Any]:
-        """A classifier's labels, sorted."""
-        classes = self._state.classes
-        if not len(classes):
-            raise AttributeError("a model that was fitted for regression has no classes_")
-        return classes.copy()
 
     @property
     def n_features_in_(self) -> int:

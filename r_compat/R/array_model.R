@@ -24,7 +24,9 @@ Predictor <- setRefClass(
   "Predictor",
   contains = c("ArrayModel", "VIRTUAL"),
   fields = list(classes = function(value) read_only(!missing(value), tree_classes(state))),
-  methods = list(score = function(X, y) score_predictor(.self, X, y))
+  methods = list(
+    score = function(X, y, sample_weight = NULL) score_model(.self, X, y, sample_weight)
+  )
 )
 
 # A field that shows `read(state, ...)`, or NULL before a fit.
@@ -116,12 +118,6 @@ describe_arrays <- function(model) {
     "%s(%s), fitted on %d column%s", class(model), toString(settings), width,
     if (width == 1) "" else "s"
   )
-}
-
-# Accuracy for classes, and R squared for numbers.
-score_predictor <- function(model, X, y) {
-  metric <- if (length(fitted_state(model)$classes)) accuracy_score else r2_score
-  metric(y, model$predict(X))
 }
 
 predict.Model <- function(object, newdata, type = c("response", "prob"), ...) {

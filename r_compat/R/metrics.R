@@ -31,6 +31,15 @@ read_numbers <- function(y_true, y_pred) {
   )
 }
 
+# The largest is 1, which keeps their sum in range.
+relative_weights <- function(sample_weight, rows) {
+  weights <- if (is.null(sample_weight)) rep(1, rows) else as.double(read_weights(sample_weight))
+  if (length(weights) != rows || !all(is.finite(weights) & weights >= 0) || !any(weights > 0)) {
+    refuse("sample_weight must be a finite number of at least 0 for each row, and not all 0")
+  }
+  weights / max(weights)
+}
+
 mse <- function(y_true, y_pred) {
   pair <- read_numbers(y_true, y_pred)
   mean((pair$y_true - pair$y_pred)^2)
@@ -38,14 +47,18 @@ mse <- function(y_true, y_pred) {
 
 rmse <- function(y_true, y_pred) sqrt(mse(y_true, y_pred))
 
-r2_score <- function(y_true, y_pred) {
+r2_score <- function(y_true, y_pred, sample_weight = NULL) {
   pair <- read_numbers(y_true, y_pred)
-  truth <- pair$y_true
+  weights <- relative_weights(sample_weight, length(pair$y_true))
+  truth <- pair$y_true[weights > 0]
+  predicted <- pair$y_pred[weights > 0]
+  weights <- weights[weights > 0]
   if (all(truth == truth[[1]])) {
-    return(as.double(all(truth == pair$y_pred)))
+    return(as.double(all(truth == predicted)))
   }
   unit <- diff(range(truth)) # keeps the squares in range
-  1 - sum(((truth - pair$y_pred) / unit)^2) / sum(((truth - mean(truth)) / unit)^2)
+  spread <- (truth - stats::weighted.mean(truth, weights)) / unit
+  1 - sum(weights * ((truth - predicted) / unit)^2) / sum(weights * spread^2)
 }
 
 is_number_like <- function(values) is.numeric(values) || is.logical(values)
@@ -111,9 +124,10 @@ score_of <- function(name, y_true, y_pred, positive) {
   if (is.na(position)) 0 else scores_of(classes)[[name]][[position]]
 }
 
-accuracy_score <- function(y_true, y_pred) {
+accuracy_score <- function(y_true, y_pred, sample_weight = NULL) {
   classes <- read_classes(y_true, y_pred)
-  mean(classes$truth == classes$predicted)
+  right <- classes$truth == classes$predicted
+  stats::weighted.mean(right, relative_weights(sample_weight, length(right)))
 }
 
 precision_score <- function(y_true, y_pred, positive = NULL) {

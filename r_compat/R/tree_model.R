@@ -16,7 +16,7 @@ TreeModel <- setRefClass(
     predict = function(X) predict_values(.self, X),
     predict_proba = function(X) predict_probabilities(.self, X),
     apply = function(X) predict_leaves(.self, X),
-    score = function(X, y, sample_weight = NULL) score_trees(.self, X, y, sample_weight),
+    score = function(X, y, sample_weight = NULL) score_model(.self, X, y, sample_weight),
     splits = function() splits_frame(fitted_state(.self)),
     rules = function(max_depth = NULL, tree = 0) tree_rules(.self, max_depth, tree),
     plot = function(max_depth = 5, tree = 0, main = NULL) plot_tree(.self, max_depth, tree, main),
@@ -68,33 +68,6 @@ predict_leaves <- function(model, X) {
   leaves <- query(fitted, "leaf", X, model$n_jobs)
   storage.mode(leaves) <- "integer"
   if (fitted$facts$type == "DecisionTree") leaves[, 1] else leaves
-}
-
-# Accuracy for classes, and R squared for numbers.
-score_trees <- function(model, X, y, sample_weight) {
-  predicted <- model$predict(X)
-  y <- read_vector(y, "y")
-  weights <- if (is.null(sample_weight)) rep(1, length(y)) else read_weights(sample_weight)
-  check_scored(length(predicted), y, weights)
-  average <- function(values) stats::weighted.mean(values, as.double(weights))
-  if (length(model$classes)) {
-    return(average(same_labels(y, predicted)))
-  }
-  y <- read_column(y, "y")
-  if (is.list(y)) refuse("y must hold numbers, since the model was fitted for regression")
-  error <- average((y - predicted)^2)
-  if (all(y == y[[1]])) as.double(error == 0) else 1 - error / average((y - average(y))^2)
-}
-
-check_scored <- function(rows, y, weights) {
-  if (rows == 0) refuse("X has no rows; a score needs at least one")
-  if (length(y) != rows) refuse("X has ", rows, " rows, but y has ", length(y), " values")
-  if (anyNA(y) || ((is.character(y) || is.factor(y)) && any(y %in% c("", NA)))) {
-    refuse("y has a missing value; drop or fill such rows before scoring")
-  }
-  if (length(weights) != rows || !all(is.finite(weights) & weights >= 0) || !any(weights > 0)) {
-    refuse("sample_weight must be a finite number of at least 0 for each row, and not all 0")
-  }
 }
 
 tree_rules <- function(model, max_depth, tree) {

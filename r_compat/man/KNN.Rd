@@ -19,7 +19,7 @@ default the option \code{vectorforge.n_jobs}, or else at most 2.}
 \item{\code{fit(X, y)}}{Keeps a copy of the rows.}
 \item{\code{predict(X)}}{Numbers, or classes in the type of \code{y}.}
 \item{\code{predict_proba(X)}}{Each class's share of the neighbours.}
-\item{\code{score(X, y)}}{Accuracy or R squared.}
+\item{\code{score(X, y, sample_weight = NULL)}}{Accuracy or R squared.}
 }
 }
 \section{Fields}{

@@ -28,7 +28,7 @@ the first class in sorted order.}
 \item{\code{predict_proba(X)}}{For \code{LogisticRegression} a vector, the probability of a factor's
 last level or else of the later label. For \code{SoftmaxRegression} a matrix with a column for each
 class seen.}
-\item{\code{score(X, y)}}{R squared or accuracy.}
+\item{\code{score(X, y, sample_weight = NULL)}}{R squared or accuracy.}
 }
 }
 \section{Fields}{

@@ -16,8 +16,8 @@ Errors of numbers, and accuracy, precision, recall and F1 of classes.
 \usage{
 mse(y_true, y_pred)
 rmse(y_true, y_pred)
-r2_score(y_true, y_pred)
-accuracy_score(y_true, y_pred)
+r2_score(y_true, y_pred, sample_weight = NULL)
+accuracy_score(y_true, y_pred, sample_weight = NULL)
 macro_precision(y_true, y_pred)
 macro_recall(y_true, y_pred)
 macro_f1(y_true, y_pred)
@@ -27,6 +27,7 @@ f1_score(y_true, y_pred, positive = NULL)
 }
 \arguments{
 \item{y_true, y_pred}{Vectors of one length, without missing values.}
+\item{sample_weight}{A weight for each row. A row of weight 0 is left out.}
 \item{positive}{The class to score. The default is the later of two, in a factor's order or else
 sorted. It must be given for more classes.}
 }

@@ -12,7 +12,7 @@ import pytest
 from numpy.testing import assert_array_equal
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
-from support.array_models import CASES, answer, case
+from support.array_models import CASES, answer, case, numeric_table
 from support.processes import run_script
 
 import vectorforge_py as vf
@@ -147,3 +147,12 @@ def test_ctrl_c_stops_clustering_and_a_search_for_neighbours():
                 call(X)
         assert clusters.to_bytes() == stored
     """)
+
+
+@pytest.mark.parametrize("make", [vf.KNN, vf.DecisionTree, vf.GradientBoosting])
+def test_default_column_numbers_are_names_only_if_the_models_are(make):
+    X, y, _ = numeric_table()
+    numbered = X.set_axis(range(4), axis=1)
+    named, backwards = make().fit(X, y), make().fit(numbered[[3, 2, 1, 0]], y)
+    assert list(named.predict(numbered)) == list(named.predict(X))
+    assert list(backwards.predict(numbered)) == list(backwards.predict(X.to_numpy()[:, ::-1]))

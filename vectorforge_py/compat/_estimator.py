@@ -165,6 +165,7 @@ class Classifier(ClassifierMixin, Estimator):
     """What only classifiers have."""
 
     mode = "classification"
+    score = Estimator.score  # the mixin's refuses some labels that `fit` takes
 
     def predict_log_proba(self, X: Any) -> NDArray[np.float64]:
         """The logarithm of `predict_proba`, with -inf for a probability of 0."""
@@ -181,6 +182,7 @@ class Regressor(RegressorMixin, Estimator):
     """What only regressors have."""
 
     mode = "regression"
+    score = Estimator.score
 
     @property
     def predict_proba(self) -> Any:

@@ -79,7 +79,7 @@ test_that("score is accuracy or R squared", {
   by_leaf <- stats::lm(mtcars$mpg ~ factor(tree$apply(mtcars)))
   expect_equal(tree$score(mtcars, mtcars$mpg), summary(by_leaf)$r.squared)
   expect_identical(tree$score(mtcars, rep(1, 32)), 0)
-  expect_error(tree$score(mtcars, 1:2), "X has 32 rows, but y has 2")
+  expect_error(tree$score(mtcars, 1:2), "has 2 values, but y_pred has 32")
   expect_error(tree$score(mtcars, rep(NA, 32)), "missing value")
   expect_error(tree$score(mtcars, mtcars$mpg, rep(-1, 32)), "sample_weight")
 })

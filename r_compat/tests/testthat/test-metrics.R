@@ -46,3 +46,24 @@ test_that("the plot shows shares or counts, and restores the margins", {
   expect_identical(plot_confusion_matrix(matrix(5), normalize = FALSE), matrix(5))
   expect_identical(graphics::par("mar"), before)
 })
+
+test_that("weights in a score count as repeated rows, for every kind of model", {
+  weights <- rep(0:3, 8)
+  rows <- rep(seq_along(weights), weights)
+  X <- mtcars[c("wt", "hp")]
+  for (model in list(DecisionTree$new(2), KNN$new(3, "regression"), LinearRegression$new())) {
+    predicted <- model$fit(X, mtcars$mpg)$predict(X)[rows]
+    y <- mtcars$mpg[rows]
+    expected <- 1 - sum((y - predicted)^2) / sum((y - mean(y))^2)
+    expect_equal(model$score(X, mtcars$mpg, weights), expected)
+  }
+  y <- factor(mtcars$am + 0.5)
+  for (model in list(DecisionTree$new(1), KNN$new(3))) {
+    right <- model$fit(X, y)$predict(X) == y
+    expect_equal(model$score(X, y, weights * 5e307), mean(right[rows]))
+  }
+  expect_identical(r2_score(c(1, 1, 5), c(1, 1, 0), c(1, 2, 0)), 1)
+  for (bad in list(1, c(0, 0), c(1, -1), c(1, NA), c(1, Inf))) {
+    expect_error(accuracy_score(1:2, 1:2, bad), "sample_weight must be")
+  }
+})
