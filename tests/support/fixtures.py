@@ -1,0 +1,43 @@
+"""The saved models of tests/fixtures. MODEL.OUTPUT.csv has labels, or floats in hexadecimal."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import vectorforge_py as vf
+
+FOLDER = Path(__file__).parents[1] / "fixtures" / "format-1"
+
+OUTPUTS = {
+    "predict": lambda model, X: model.predict(X),
+    "predict_proba": lambda model, X: model.predict_proba(X),
+    "predict_quantiles": lambda model, X: model.predict_quantiles(X, [0.25, 0.75]),
+    "transform": lambda model, X: model.transform(X),
+    "importance": lambda model, X: model.importance(),
+    "oob_prediction_": lambda model, X: model.oob_prediction_,
+    "oob_score_": lambda model, X: [model.oob_score_],
+}
+
+
+def read_table():
+    return pd.read_csv(FOLDER / "table.csv", parse_dates=["day"])
+
+
+def output(model, kind, X):
+    """A matrix of labels or of floats."""
+    ask = OUTPUTS.get(kind) or OUTPUTS[kind + "_"]
+    values = np.asarray(ask(model, X["town"] if isinstance(model, vf.LabelEncoder) else X))
+    values = values.reshape(len(values), -1)
+    return values.astype(str if isinstance(values[0, 0], str) else float)
+
+
+def write_cells(values, path):
+    cells = np.vectorize(float.hex)(values) if values.dtype == float else values
+    np.savetxt(path, cells, "%s", ",", encoding="utf-8")
+
+
+def read_cells(path):
+    cells = np.loadtxt(path, str, delimiter=",", ndmin=2, encoding="utf-8")
+    is_float = cells[0, 0].startswith(("0x", "-0x", "nan"))
+    return np.vectorize(float.fromhex)(cells) if is_float else cells
