@@ -162,38 +162,48 @@ u32 ColumnEncoder::rank_by_sorting(EncoderScratch& scratch, Worker& worker) {
     }
   }
   worker.tick(rows_);
-  items = radix_sort(items, scratch.spare.reserve(count), count, key_.bits());
+  items = radix_sort(items, scratch.spare.reserve(rows_), count, key_.bits());
   worker.tick(rows_);
 
+  // Ranks are scattered into the array that the sort has finished with, which is far more compact
+  // than the column's blocks.
+  u64* free = items == scratch.items.data() ? scratch.spare.data() : scratch.items.data();
+  u32* ranks = new (free) u32[rows_];
+  if (count < rows_) std::fill_n(ranks, rows_, 0u);
   constexpr size_t kAhead = 32;
   u32 rank = 0;
   for (size_t i = 0, fetched = 0; i < count;) {
     size_t end = i + 1;
     if (end == count || key_of(items[end]) != key_of(items[i])) {
-      if (i + kAhead < count) __builtin_prefetch(&out[index_of(items[i + kAhead])], 1);
-      out[index_of(items[i++])] = ++rank;
+      if (i + kAhead < count) __builtin_prefetch(ranks + index_of(items[i + kAhead]), 1);
+      ranks[index_of(items[i++])] = ++rank;
       continue;
     }
     while (end < count && key_of(items[end]) == key_of(items[i])) ++end;
     // Where one key repeats, the next ones tend to, and their values lie all over memory.
-    for (fetched = std::max(fetched, end); fetched < std::min(count, end + kAhead); ++fetched) {
+    for (fetched = std::max(fetched, end); fetched < std::min(count - 1, end + 8 * kAhead);
+         ++fetched) {
+      if (key_of(items[fetched]) != key_of(items[fetched + 1])) continue;
       __builtin_prefetch(column_.address(index_of(items[fetched])));
-      __builtin_prefetch(&out[index_of(items[fetched])], 1);
+      __builtin_prefetch(column_.address(index_of(items[fetched + 1])));
     }
-    rank = rank_run({items + i, end - i}, rank, scratch);
+    rank = rank_run({items + i, end - i}, rank, ranks, scratch);
     worker.tick(end - i);
     i = end;
+  }
+  for (size_t first = 0; first < rows_; first += out.block_rows()) {
+    std::copy_n(ranks + first, std::min(out.block_rows(), rows_ - first), &out[first]);
   }
   return rank;
 }
 
 // Equal keys need not be equal values, so the values themselves decide.
-u32 ColumnEncoder::rank_run(Span<const u64> run, u32 rank, EncoderScratch& scratch) {
+u32 ColumnEncoder::rank_run(Span<const u64> run, u32 rank, u32* ranks, EncoderScratch& scratch) {
   const double first = column_.at(index_of(run[0]));
   bool all_equal = true;
   for (const u64 item : run) {
     all_equal &= column_.at(index_of(item)) == first;
-    out_[index_of(item)] = rank + 1;
+    ranks[index_of(item)] = rank + 1;
   }
   if (all_equal) return rank + 1;
 
@@ -204,7 +214,7 @@ u32 ColumnEncoder::rank_run(Span<const u64> run, u32 rank, EncoderScratch& scrat
             [](const auto& a, const auto& b) { return a.first < b.first; });
   for (size_t i = 0; i < values.size(); ++i) {
     rank += i == 0 || values[i].first != values[i - 1].first;
-    out_[values[i].second] = rank;
+    ranks[values[i].second] = rank;
   }
   return rank;
 }

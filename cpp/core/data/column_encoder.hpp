@@ -78,7 +78,7 @@ class ColumnEncoder {
 
   u32 rank_by_dictionary();
   u32 rank_by_sorting(EncoderScratch& scratch, Worker& worker);
-  u32 rank_run(Span<const u64> run, u32 rank, EncoderScratch& scratch);
+  u32 rank_run(Span<const u64> run, u32 rank, u32* ranks, EncoderScratch& scratch);
 
   const Column& column_;
   size_t rows_;

@@ -58,8 +58,9 @@ bool descend(const FlatTree& tree, const Grid grid, size_t count, u32* leaves) {
 // Short rows are fetched whole and in order, which memory does far faster than piecemeal.
 void prefetch_rows(const Grid& grid, size_t count) {
   if (grid.column_stride != 8 || grid.row_stride <= 0 || grid.row_stride > 512) return;
-  for (const char *line = grid.data, *end = grid.row(count); line < end; line += 64) {
-    __builtin_prefetch(line);
+  // Real loads, since prefetch instructions do not start the processor's own streaming.
+  for (const char *line = grid.data, *end = grid.row(count - 1); line < end; line += 64) {
+    static_cast<void>(*static_cast<const volatile char*>(line));
   }
 }
 

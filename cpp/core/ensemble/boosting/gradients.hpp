@@ -72,6 +72,14 @@ class Newton : public CriterionDefaults {
   double weight_unit() const { return gradients_.curvature_unit; }
   i64 weight(size_t i) const { return curvature(row(i)); }
 
+  double score(Sums left) const {
+    const double a = static_cast<double>(curvature(left)) + l2_;
+    const double b = static_cast<double>(total_weight() - curvature(left)) + l2_;
+    const double difference =
+        static_cast<double>(left[0]) * b - static_cast<double>(total_[0] - left[0]) * a;
+    return difference * difference / (a * b);
+  }
+
   // Negative when l2 makes two steps cost more than one.
   double gain(double score) const {
     const double pull = static_cast<double>(total_[0]), all = static_cast<double>(total_weight());
@@ -97,11 +105,7 @@ class Newton : public CriterionDefaults {
     size_t left_rows() const { return node_->count(Sums{pull_, rest_}); }
     Fraction exact() const { return {}; }
 
-    double score(double bar) const {
-      const double difference = static_cast<double>(pull_) * right() - right_pull() * left();
-      const double square = difference * difference, product = left() * right();
-      return square * (1 + 1e-15) < bar * product ? -kInfinity : square / product;
-    }
+    double score(double) const { return node_->score(Sums{pull_, rest_}); }
 
     std::pair<double, double> values() const {
       const double unit = node_->gradients_.pull_unit / node_->gradients_.curvature_unit;

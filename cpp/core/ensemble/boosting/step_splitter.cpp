@@ -33,23 +33,35 @@ struct BinnedGroups {
   i64 lean(const Group& group, size_t) const { return bins[group.rank][0]; }
 };
 
-void scan_bins(Search<BinnedNewton>& search, Pick pick) {
+// Scores every cut first, without a branch, and then offers those that might win.
+void scan_side(Search<BinnedNewton>& search, Pick pick, bool missing_left) {
+  const Newton criterion = search.criterion;  // a copy stays in registers
   const Span<const Sums> bins = search.criterion.bins_of(pick.feature);
   const size_t rows = search.view.rows.size;
   const size_t least = search.growth.options.min_samples_leaf, most = rows - least;
-  for (bool missing_left = true;; missing_left = false) {
+  Sums left = missing_left ? bins[0] : Sums{};
+  u32 first = 1;
+  while (first < bins.size &&
+         (bins[first][1] == 0 || criterion.count(left + bins[first]) < least)) {
+    left += bins[first++];
+  }
+  const Sums before = left;
+  double scores[kMaxBins + 1], top = -kInfinity;
+  u32 end = first;
+  for (; end < bins.size && criterion.count(left += bins[end]) <= most; ++end) {
+    top = std::max(top, scores[end] = criterion.score(left));
+  }
+  // The best cut is nearly always legal. If it is not, all the others get their turn.
+  for (const double floor : {top, -kInfinity}) {
+    if (top < search.contest.bar()) return;
     Newton::Scan scan = search.start();
-    if (missing_left) scan.move_sums(bins[0]);
-    // An empty bin repeats the last score, which loses to it. That is cheaper than telling.
-    u32 bin = 1;
-    while (bin < bins.size && bins[bin][1] == 0) ++bin;
-    for (; bin < bins.size; ++bin) {
+    scan.move_sums(before);
+    for (u32 bin = first; bin < end; ++bin) {
       scan.move_sums(bins[bin]);
-      if (scan.left_rows() > most) break;
-      if (scan.left_rows() >= least)
-        search.try_cut(scan, pick, {bin, missing_left}, scan.left_rows(), rows);
+      if (scores[bin] < floor || bins[bin][1] == 0) continue;
+      search.try_cut(scan, pick, {bin, missing_left}, scan.left_rows(), rows);
     }
-    if (!missing_left || bins[0][1] == 0) return;
+    if (search.contest.bar() >= top) return;
   }
 }
 
@@ -58,7 +70,8 @@ void search_features(Search<BinnedNewton>& search, Span<const Pick> picks) {
   for (const Pick pick : picks) {
     const Span<const Sums> bins = search.criterion.bins_of(pick.feature);
     if (!search.growth.data.is_categorical(pick.feature)) {
-      scan_bins(search, pick);
+      scan_side(search, pick, true);
+      if (bins[0][1] != 0) scan_side(search, pick, false);
     } else if (bins.size > 0) {
       CategorySearch(search, pick, BinnedGroups{search.criterion, bins}).run();
     } else {

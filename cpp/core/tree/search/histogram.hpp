@@ -10,6 +10,13 @@
 
 namespace vectorforge {
 
+// The most features that share one pass over the rows.
+inline constexpr size_t kMostAtOnce = 8 * kLanes;
+
+// From this many rows on, threads share a histogram by rows. Each then reads only its own part of
+// memory, and no feature is refined before all have had their say on the best score.
+inline constexpr size_t kRowsWorthParting = 16384;
+
 template <class C>
 class HistogramSearch {
  public:
@@ -28,7 +35,7 @@ class HistogramSearch {
   void run() {
     fill();
     scratch_.hopefuls.clear();
-    size_t ends[kLanes];
+    size_t ends[kMostAtOnce];
     for (size_t j = 0; j < picks_.size; ++j) {
       for_each_side(j, [&](bool missing_left) {
         plans_[j].exact ? scan_buckets<true>(j, missing_left)
@@ -62,36 +69,78 @@ class HistogramSearch {
     }
   }
 
-  void fill() {
-    const Kernels& kernels = search_.growth.kernels;
-    const LaneSource source = lane_source(search_.growth.ranks, picks_);
-    plan_buckets(search_.growth, rows_, picks_, source, words_, plans_);
-    Bucketing bucketing{{}, {}, {}, {}, static_cast<u32>(words_)};
-    size_t size = 0;
-    for (size_t j = 0; j < picks_.size; ++j) {
-      bucketing.low.lane[j] = plans_[j].low;
-      bucketing.shift.lane[j] = plans_[j].shift;
-      bucketing.last.lane[j] = plans_[j].last;
-      bucketing.base.lane[j] = bases_[j] = static_cast<u32>(size);
-      size += plans_[j].count() * words_;
-    }
-    u64* bins = scratch_.bins.reserve(size);
-    std::fill_n(bins, size, u64{0});
-    if (counts_rows_) std::fill_n(scratch_.bin_rows.reserve(size), size, 0u);
+  struct LaneGroup {
+    LaneSource source;
+    Bucketing bucketing;
+  };
 
+  // Lays out the bins of up to eight features, from `size` on.
+  LaneGroup plan_group(size_t first, size_t& size) {
+    const Span<const Pick> picks = picks_.after(first).first(std::min(kLanes, picks_.size - first));
+    LaneGroup group{lane_source(search_.growth.ranks, picks),
+                    {{}, {}, {}, {}, static_cast<u32>(words_)}};
+    plan_buckets(search_.growth, rows_, picks, group.source, words_, plans_ + first);
+    for (size_t j = 0; j < picks.size; ++j) {
+      const Buckets& plan = plans_[first + j];
+      group.bucketing.low.lane[j] = plan.low;
+      group.bucketing.shift.lane[j] = plan.shift;
+      group.bucketing.last.lane[j] = plan.last;
+      group.bucketing.base.lane[j] = bases_[first + j] = static_cast<u32>(size);
+      size += plan.count() * words_;
+    }
+    return group;
+  }
+
+  void fill_group(const LaneGroup& group, size_t begin, size_t end, Worker& worker, u64* bins,
+                  u32* bin_rows) const {
     static constexpr decltype(&add_rows<1>) kAdders[] = {add_rows<1>, add_rows<2>, add_rows<3>,
                                                          add_rows<4>, add_rows<5>, add_rows<6>,
                                                          add_rows<7>, add_rows<8>};
-    Lanes<u32>* slots = scratch_.lanes;
-    for (size_t first = 0; first < rows_.size; first += kLaneRows) {
-      const size_t count = std::min(kLaneRows, rows_.size - first);
-      kernels.gather(source, rows_.after(first), count, slots);
-      kernels.bucket(slots, count, bucketing);
-      kAdders[picks_.size - 1](search_.criterion, slots, first, count, bins);
+    const Kernels& kernels = search_.growth.kernels;
+    const size_t lanes = group.source.count;
+    Lanes<u32>* slots = search_.growth.scratch[worker.index].lanes;
+    for (size_t first = begin; first < end; first += kLaneRows) {
+      const size_t count = std::min(kLaneRows, end - first);
+      kernels.gather(group.source, rows_.after(first), count, slots);
+      kernels.bucket(slots, count, group.bucketing);
+      kAdders[lanes - 1](search_.criterion, slots, first, count, bins);
       for (size_t i = 0; counts_rows_ && i < count; ++i) {
-        for (size_t j = 0; j < picks_.size; ++j) ++scratch_.bin_rows[slots[i].lane[j]];
+        for (size_t j = 0; j < lanes; ++j) ++bin_rows[slots[i].lane[j]];
       }
-      search_.worker.tick(count * picks_.size);
+    }
+    worker.tick((end - begin) * lanes);
+  }
+
+  void fill() {
+    LaneGroup groups[kMostAtOnce / kLanes];
+    const size_t count = divide_up(picks_.size, kLanes);
+    size_t size = 0;
+    for (size_t g = 0; g < count; ++g) groups[g] = plan_group(g * kLanes, size);
+    Team& team = search_.worker.team;
+    const size_t parts =
+        rows_.size >= kRowsWorthParting && team.has_idle()
+            ? std::clamp<size_t>(rows_.size * picks_.size / (4 * size), 1, team.size())
+            : 1;
+    u64* bins = scratch_.bins.reserve(size * parts);
+    u32* bin_rows = scratch_.bin_rows.reserve(size * parts);
+    const auto fill_part = [&](Worker& worker, size_t part) {
+      std::fill_n(bins + part * size, size, u64{0});
+      if (counts_rows_) std::fill_n(bin_rows + part * size, size, 0u);
+      // A stretch of rows is fetched from memory once, and is still cached for the later groups.
+      constexpr size_t kStretch = 4 * kLaneRows;
+      const size_t end = rows_.size * (part + 1) / parts;
+      for (size_t begin = rows_.size * part / parts; begin < end; begin += kStretch) {
+        for (size_t g = 0; g < count; ++g) {
+          fill_group(groups[g], begin, std::min(end, begin + kStretch), worker, bins + part * size,
+                     bin_rows + part * size);
+        }
+      }
+    };
+    if (parts == 1) return fill_part(search_.worker, 0);
+    team.for_each(search_.worker, parts, fill_part);
+    for (size_t part = 1; part < parts; ++part) {
+      for (size_t k = 0; k < size; ++k) bins[k] += bins[part * size + k];
+      for (size_t k = 0; counts_rows_ && k < size; ++k) bin_rows[k] += bin_rows[part * size + k];
     }
   }
 
@@ -178,8 +227,8 @@ class HistogramSearch {
   const size_t words_;
   const bool counts_rows_;
   const size_t all_rows_;
-  Buckets plans_[kLanes];
-  u32 bases_[kLanes];
+  Buckets plans_[kMostAtOnce];
+  u32 bases_[kMostAtOnce];
 };
 
 }  // namespace vectorforge

@@ -57,8 +57,12 @@ void search_numbers(Search<C>& search, Span<const Pick> picks) {
 
 template <class C>
 void search_features(Search<C>& search, Span<const Pick> picks) {
-  Pick numeric[kLanes];
-  size_t count = 0;
+  Pick numeric[kMostAtOnce];
+  size_t count = 0, at_once = kLanes;
+  if constexpr (C::kBinned) {
+    // Lanes are out of the question for these nodes, and their bins are small.
+    if (search.view.rows.size > kLaneRows && search.criterion.words() <= 4) at_once = kMostAtOnce;
+  }
   for (const Pick pick : picks) {
     if (search.growth.data.is_categorical(pick.feature)) {
       search_categories(search, pick);
@@ -67,7 +71,7 @@ void search_features(Search<C>& search, Span<const Pick> picks) {
       search.worker.tick(search.view.rows.size);
     } else {
       numeric[count++] = pick;
-      if (count == kLanes) search_numbers(search, {numeric, std::exchange(count, 0)});
+      if (count == at_once) search_numbers(search, {numeric, std::exchange(count, 0)});
     }
   }
   if (count > 0) search_numbers(search, {numeric, count});
@@ -77,7 +81,7 @@ void search_features(Search<C>& search, Span<const Pick> picks) {
 template <class C>
 void search_together(Search<C>& search, Span<const Pick> picks) {
   const size_t share = divide_up(picks.size, search.worker.team.size());
-  const size_t step = share <= kLanes ? share : divide_up(share, 8 * kLanes) * kLanes;
+  const size_t step = std::min(share, kMostAtOnce);
   std::mutex mutex;
   search.worker.team.for_each(
       search.worker, divide_up(picks.size, step), [&](Worker& helper, size_t group) {
@@ -127,7 +131,9 @@ bool search_node(const C& criterion, const Growth& growth, const View& view, Wor
   while (!search.contest.has_winner()) {
     const Span<const Pick> picks = scratch.draw.next(batch);
     if (picks.size == 0) return false;
-    if (rows * picks.size >= kValuesWorthSharing && worker.team.has_idle()) {
+    const bool parts_rows = C::kBinned && rows >= kRowsWorthParting &&
+                            !growth.data.has_categories && !options.random_cuts;
+    if (!parts_rows && rows * picks.size >= kValuesWorthSharing && worker.team.has_idle()) {
       search_together(search, picks);
     } else {
       search_features(search, picks);
