@@ -245,3 +245,18 @@ def test_a_heavy_row_does_not_blur_the_steps_of_the_rest(rows, heavy):
     X, weights = y[:, None], np.r_[heavy, np.full(rows - 1, 0.7)]
     assert_allclose(vf.GradientBoosting(1, 1, 1).fit(X, y, weights).predict([[1]]), 1, rtol=1e-3)
     assert vf.GradientBoosting(3, 1, 1).fit(X, y == 1, weights).predict([[1]])
+
+
+@pytest.mark.parametrize("rate", [0.1, 0.3])
+def test_rare_classes_do_not_make_the_fit_diverge(rate):
+    random = np.random.default_rng(0)
+    X, y = random.normal(size=(3000, 4)), random.geometric(0.4, 3000)
+    losses = vf.GradientBoosting(30, 6, rate, "classification").fit(X, y).history()["training"]
+    assert losses.max() == losses[0]
+    assert losses.iloc[-1] < 0.8 * losses[0]
+
+
+def test_validation_labels_may_be_plain_numbers_where_training_ones_were_categories():
+    X, y = np.arange(240.0)[:, None], np.arange(240) // 2
+    model = vf.GradientBoosting(1).fit(X, pd.Categorical(y), validation=(X, y))
+    assert model.history()["validation"].tolist() == model.history()["training"].tolist()

@@ -197,3 +197,31 @@ def test_a_forest_without_a_seed_grows_on_with_the_one_it_drew():
 def test_warm_start_must_be_a_flag(make, value):
     with pytest.raises(ValueError, match="warm_start must be True or False"):
         make(warm_start=value).fit([[1], [2]], [0, 1])
+
+
+def noise():
+    random = np.random.default_rng(0)
+    return random.normal(size=(200, 4)), random.integers(2, size=200)
+
+
+def test_a_forest_of_mixed_draws_never_gives_out_of_bag_results():
+    X, y = noise()
+    forest = vf.RandomForest(10, seed=1, warm_start=True).fit(X, y)
+    forest.set_params(ntrees=11, seed=2).fit(X, y)
+    with pytest.raises(ValueError, match="out-of-bag results need the same rows"):
+        forest.set_params(ntrees=12, oob_score=True).fit(X, y)
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"ntrees": 11, "oob_score": True}, "out-of-bag results need the same rows"),
+        ({"ntrees": 11, "monotonic_cst": [1, 0, 0, 0]}, "monotonic_cst has changed"),
+        ({}, "ntrees must rise"),
+    ],
+)
+def test_growing_on_other_rows_refuses_what_would_be_false(changes, message):
+    X, y = noise()
+    forest = vf.RandomForest(10, warm_start=True).fit(X, y)
+    with pytest.raises(ValueError, match=message):
+        forest.set_params(**changes).fit(X[::-1], y)

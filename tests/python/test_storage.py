@@ -121,3 +121,11 @@ def test_damage_behind_a_valid_checksum_is_refused_or_harmless(make, criterion):
         except ValueError:
             refused += 1
     assert 0 < refused < 400
+
+
+def test_saving_over_a_file_keeps_its_permissions(tmp_path):
+    path = tmp_path / "model.vf"
+    path.touch()
+    path.chmod(0o666)
+    vf.DecisionTree().fit([[0], [1]], [0, 1]).save(path)
+    assert path.stat().st_mode & 0o777 == 0o666

@@ -8,14 +8,14 @@ constexpr size_t kProbeRows = 16;
 
 size_t bucket_budget(size_t rows, size_t words) {
   // Finer buckets take longer to scan, and coarser ones leave more rows to sort.
-  const size_t balanced = static_cast<size_t>(2 * std::sqrt(static_cast<double>(rows)));
+  const size_t balanced = static_cast<size_t>(3 * std::sqrt(static_cast<double>(rows)));
   return std::min({balanced, size_t{512}, 2 * rows / words});
 }
 
 void plan_buckets(const Growth& growth, Span<const u32> rows, Span<const Pick> picks,
                   const LaneSource& source, size_t words, Buckets* plans) {
   const size_t budget = std::max<size_t>(2, bucket_budget(rows.size, words));
-  const size_t exact_budget = std::max(2 * budget, std::min<size_t>(rows.size / 16, 4096) / words);
+  const size_t exact_budget = std::max(2 * budget, std::min<size_t>(rows.size / 3, 4096) / words);
   Lanes<u32> probes[kProbeRows];
   bool probed = false;
   for (size_t j = 0; j < picks.size; ++j) {
