@@ -15,7 +15,7 @@ def draw_speedups(times: dict[str, dict[str, float]], path: Path) -> None:
     for position, who in enumerate(names):
         ratios = [row["scikit-learn"] / row.get(who, np.nan) for row in times.values()]
         bars = ax.bar(np.arange(len(times)) + position * width, ratios, width, label=who)
-        ax.bar_label(bars, lambda ratio: f"{ratio:.{int(ratio < 10)}f}", fontsize=7)
+        ax.bar_label(bars, fmt=lambda ratio: f"{ratio:.{int(ratio < 10)}f}", fontsize=7)
     ax.set_xticks(np.arange(len(times)) + width * (len(names) - 1) / 2, list(times))
     ax.set(ylabel="times faster than scikit-learn", title="Fitting one tree of depth 10")
     ax.spines[["top", "right"]].set_visible(False)

@@ -34,10 +34,10 @@ def _models(data: Workload, mtry: int) -> dict[str, Any]:
 
 def _other_contenders(data: Workload, mtry: int) -> dict[str, peers.Contender]:
     in_r = peers.InR(data)
-    ours = f"vectorforge::RandomForest$new(50, NULL, {mtry}, '{data.mode}', n_jobs = {THREADS})"
+    ours = f"RandomForest$new(50, NULL, {mtry}, '{data.mode}', n_jobs = {THREADS})"
     ranger = f"num.trees = 50, mtry = {mtry}, min.node.size = 1, num.threads = {THREADS}, seed = 1"
     return {
-        "from R": in_r.contender("ours", ours + "$fit(X, y)", "ours$predict(new)"),
+        "from R": in_r.ours(ours),
         "ranger": in_r.contender(
             "theirs",
             f"ranger::ranger(x = X, y = y, {ranger}, oob.error = FALSE, verbose = FALSE)",

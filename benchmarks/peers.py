@@ -38,6 +38,11 @@ class InR:
         self._globals[name] = r.to_r(X)
         self._r(f"colnames({name}) <- paste0('x', seq_len(ncol({name})))")
 
+    def ours(self, model: str) -> Contender:
+        """One of our models. As in Python, it is made once and only its fit is timed."""
+        self._r(f"ours <- vectorforge::{model}")
+        return self.contender("ours", "ours$fit(X, y)", "ours$predict(new)")
+
     def contender(self, name: str, fit: str, predict: str) -> Contender:
         """`fit` makes the model `name`, and `predict` applies it to the matrix `new`."""
 
@@ -46,7 +51,8 @@ class InR:
             labels = f"as.character({predict})" if self._is_class else predict
             return np.array(self._r(f"as.double({labels})"))
 
-        return Contender(lambda: self._r(f"{name} <- {fit}; NULL"), predictions)
+        call = self._r(f"function() {{ {name} <<- {fit}; NULL }}")
+        return Contender(call, predictions)
 
 
 def ydf(learner: str, data: Workload, **settings: Any) -> Contender:
@@ -64,8 +70,8 @@ def ydf(learner: str, data: Workload, **settings: Any) -> Contender:
 
     def predict(X: Any) -> Any:
         if data.mode == "regression":
-            return models[0].predict({"x": X})
-        return models[0].predict_class({"x": X}).astype(int)
+            return models[0].predict({"x": X}, use_slow_engine=True)
+        return models[0].predict_class({"x": X}, use_slow_engine=True).astype(int)
 
     return Contender(fit, predict)
 

@@ -32,11 +32,7 @@ def _contenders(data: Workload) -> dict[str, peers.Contender]:
     kind = "vector" if data.mode == "regression" else "class"
     field = {
         OURS: peers.estimator(vf.DecisionTree(10, mode=data.mode, n_jobs=THREADS), data),
-        "from R": in_r.contender(
-            "ours",
-            f"vectorforge::DecisionTree$new(10, n_jobs = {THREADS})$fit(X, y)",
-            "ours$predict(new)",
-        ),
+        "from R": in_r.ours(f"DecisionTree$new(10, n_jobs = {THREADS})"),
         "scikit-learn": peers.estimator(scikit_learn_tree(data, max_depth=10), data),
         "rpart": in_r.contender(
             "theirs",

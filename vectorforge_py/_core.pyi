@@ -16,8 +16,11 @@ class Model:
     def to_bytes(self) -> bytes: ...
     def query(
         self, name: str, table: Table | NDArray[Any], n_jobs: int | None, /, **arguments: object
-    ) -> NDArray[np.float64]:
-        """A row of results for each row. See Query in cpp/core/model/model.hpp."""
+    ) -> NDArray[Any]:
+        """A row of results for each row: int64 for classes and leaves, and else float64.
+
+        See Query in cpp/core/model/model.hpp.
+        """
 
     def inspect(self, question: str, /, **arguments: object) -> dict[str, Any]:
         """Named float arrays and lists of text. See cpp/core/model/inspection.hpp."""

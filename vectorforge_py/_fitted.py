@@ -46,7 +46,7 @@ class Fitted:
 
     def predict(self, X: Any, n_jobs: int | None, **arguments: object) -> NDArray[Any]:
         values = self.query("value", X, n_jobs, **arguments)[:, 0]
-        return self.classes[values.astype(np.intp)] if len(self.classes) else values
+        return self.classes.take(values) if len(self.classes) else values
 
     def results(self, section: str) -> dict[str, Any]:
         """What the fit found besides its trees, such as "cv" or "oob". Empty if it did not."""

@@ -77,7 +77,7 @@ class TreeModel(Supervised):
 
     def apply(self, X: Any) -> NDArray[np.intp]:
         """The `node` of `splits()` that each row ends in. Ensembles have a column a tree."""
-        leaves = self._state.query("leaf", X, self.n_jobs).astype(np.intp)
+        leaves = self._state.query("leaf", X, self.n_jobs)
         return leaves[:, 0] if self._type == "DecisionTree" else leaves
 
     def splits(self) -> pd.DataFrame:

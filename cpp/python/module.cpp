@@ -21,13 +21,37 @@ py::tuple fit(const std::string& type, const py::dict& parameters, py::handle tr
   return py::make_tuple(std::move(result.model), result.example_rows);
 }
 
-py::array_t<double> query(const Model& model, const std::string& name, py::handle table,
-                          py::handle n_jobs, const py::kwargs& arguments) {
-  const Query call(model, name, to_record(arguments), to_table(table));
+// Describing each of thousands of columns would take far longer than predicting one row.
+Query make_query(const Model& model, const std::string& name, const Record& arguments,
+                 py::handle table) {
+  if (model.reads_only_numbers && py::isinstance<py::array_t<double>>(table)) {
+    const auto matrix = py::reinterpret_borrow<py::array>(table);
+    if (matrix.ndim() == 2 &&
+        static_cast<size_t>(matrix.shape(1)) == model.schema.features.size()) {
+      const Grid grid{static_cast<const char*>(matrix.data()), matrix.strides(0),
+                      matrix.strides(1)};
+      return {model, name, arguments, grid, static_cast<size_t>(matrix.shape(0))};
+    }
+  }
+  return {model, name, arguments, to_table(table)};
+}
+
+py::array query(const Model& model, const std::string& name, py::handle table, py::handle n_jobs,
+                const py::kwargs& arguments) {
+  const Query call = make_query(model, name, to_record(arguments), table);
   const Runtime runtime = make_runtime(n_jobs);
-  const auto result = make_matrix(call.rows(), call.width());
-  without_gil([&] { call.run(runtime, result.second); });
-  return result.first;
+  auto result = make_matrix(call.rows(), call.width());
+  const bool gives_indices = name == "leaf" || (name == "value" && model.classes.size() > 0);
+  without_gil([&] {
+    call.run(runtime, result.second);
+    if (!gives_indices) return;
+    for (double& cell : Span<double>{result.second.data, call.rows() * call.width()}) {
+      const i64 index = static_cast<i64>(cell);
+      std::memcpy(&cell, &index, sizeof index);
+    }
+  });
+  if (gives_indices) return result.first.view("i8");
+  return std::move(result.first);
 }
 
 py::dict ask(const Model& model, const std::string& question, const py::kwargs& arguments) {

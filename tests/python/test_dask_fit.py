@@ -69,6 +69,12 @@ def test_warm_start_in_memory():
         vfd.fit(model.set_params(ntrees=2), X, y)
 
 
+def test_warm_start_on_other_rows_in_memory():
+    X, y = mixed_problem("gini")
+    here, there = (vf.RandomForest(3, warm_start=True).fit(X, y).set_params(ntrees=5) for _ in "ab")
+    assert vfd.fit(there, X[::-1], y[::-1]).to_bytes() == here.fit(X[::-1], y[::-1]).to_bytes()
+
+
 @pytest.mark.parametrize("lazy", [False, True])
 def test_one_drawn_seed_serves_all_workers(lazy):
     X, y = mixed_problem("gini", ROWS)

@@ -42,7 +42,8 @@ def _grow_all(
     shared = share(client, training._replace(labels=np.empty(0)))
     task = partial(_grow_part, parameters, n_jobs)
     parts = client.gather([submit_to(client, worker, task, shared, run) for worker, run in runs])
-    return Fitted(_core.join_forests([earlier.core if earlier else checked, *parts]), np.empty(0))
+    kept = [earlier.core] if earlier else []
+    return Fitted(_core.join_forests([checked, *kept, *parts]), np.empty(0))
 
 
 def fit_in_memory(

@@ -17,19 +17,23 @@ bool is_weight(double value) { return value >= 0 && value < kInfinity; }
 
 }  // namespace
 
+Numbers balanced_weights(const Target& target, const Numbers& counts) {
+  Numbers weights(target.classes.size());
+  for (size_t row = 0; row < counts.size(); ++row) weights[target.class_of[row]] += counts[row];
+  double rows = 0, present = 0;
+  for (const double weight : weights) rows += weight, present += weight > 0;
+  for (double& weight : weights) weight = weight > 0 ? rows / (present * weight) : 0;
+  return weights;
+}
+
 Numbers class_weights(const Target& target, const Numbers& row_weights, Parameters& parameters) {
   const size_t count = target.classes.size();
   if (!target.is_classification()) parameters.reject("class_weight", "left out for regression");
   if (parameters.is_text("class_weight", "balanced")) {
     parameters.kept.texts("class_weight") = {"balanced"};
-    Numbers weights(count);
-    double rows = 0, present = 0;
-    for (size_t row = 0; row < row_weights.size(); ++row) {
-      weights[target.class_of[row]] += row_weights[row] > 0;
-    }
-    for (const double weight : weights) rows += weight, present += weight > 0;
-    for (double& weight : weights) weight = weight > 0 ? rows / (present * weight) : 0;
-    return weights;
+    Numbers counts;
+    for (const double weight : row_weights) counts.push_back(weight > 0);
+    return balanced_weights(target, counts);
   }
   const Numbers weights = parameters.per_slot(
       "class_weight", count, "class", 1, [&](const auto& key) { return target.classes.find(key); });

@@ -26,6 +26,9 @@ struct Weights {
 // The rows that a tree is grown on: those of positive weight.
 std::vector<u32> weighted_rows(const Weights& weights, size_t rows);
 
+// The factors that make all classes weigh the same, when each row counts that many times.
+Numbers balanced_weights(const Target& target, const Numbers& counts);
+
 // The factor of each class that the parameter `class_weight` asks for.
 Numbers class_weights(const Target& target, const Numbers& row_weights, Parameters& parameters);
 

@@ -20,16 +20,6 @@ size_t read_draws(Parameters& parameters, size_t population, bool bootstrap) {
   return static_cast<size_t>(given > 1 ? given : std::max(1.0, std::floor(given * rows + 1e-6)));
 }
 
-void balance(Numbers& counts, const Target& target, double draws) {
-  Numbers totals(target.classes.size());
-  for (size_t row = 0; row < counts.size(); ++row) totals[target.class_of[row]] += counts[row];
-  double present = 0;
-  for (const double total : totals) present += total > 0;
-  for (size_t row = 0; row < counts.size(); ++row) {
-    if (counts[row] > 0) counts[row] *= draws / (present * totals[target.class_of[row]]);
-  }
-}
-
 }  // namespace
 
 Draws::Draws(Parameters& parameters, size_t population, bool bootstrap)
@@ -90,7 +80,10 @@ Weights Bagging::weights(size_t tree, const Target& target) const {
   const int exponent = by_weight ? 0 : weights_.exponent;
   if (!balanced_ && (by_weight || weights_.values.empty()))
     return {std::move(drawn), true, exponent};
-  if (balanced_ && target.is_classification()) balance(drawn, target, static_cast<double>(draws()));
+  if (balanced_ && target.is_classification()) {
+    const Numbers factors = balanced_weights(target, drawn);
+    for (size_t row = 0; row < rows_; ++row) drawn[row] *= factors[target.class_of[row]];
+  }
   for (size_t row = 0; !by_weight && row < rows_; ++row) drawn[row] *= weights_[row];
   Weights result = Weights::from(std::move(drawn));
   result.exponent += exponent;

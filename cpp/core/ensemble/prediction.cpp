@@ -42,7 +42,8 @@ class Predictor {
     for (size_t t = 0; t < trees_; ++t) {
       for (size_t first = 0; first < count_; first += kStep) {
         const size_t count = std::min(kStep, count_ - first);
-        find_leaves(ensemble_.trees[t], grid_.from_row(first), count, leaves);
+        find_leaves(ensemble_.trees[t], grid_.from_row(first), count, leaves,
+                    t > 0 && count_ <= kStep);
         visit(t, first, Span<const u32>{leaves, count});
       }
       worker_->tick(16 * count_);
@@ -163,7 +164,7 @@ class Predictor {
 size_t block_rows(const Ensemble& ensemble, size_t rows, size_t width, size_t threads) {
   const size_t nodes = ensemble.trees.size() > 1 ? ensemble.trees[0].nodes.size() : 0;
   const size_t longest = std::max<size_t>(1, (size_t{1} << 20) / width);
-  const size_t wanted = std::min(std::max<size_t>(512, nodes / 4), longest);
+  const size_t wanted = std::min(std::max<size_t>(nodes ? 128 : 512, nodes / 4), longest);
   return divide_up(rows, divide_up(rows, wanted * threads) * threads);
 }
 

@@ -47,15 +47,6 @@ double read_cell(const Table& table, const Schema& schema, size_t feature, size_
   return value;
 }
 
-Numbers balanced_weights(const Target& target, const Numbers& counts) {
-  Numbers weights(target.classes.size());
-  for (size_t row = 0; row < counts.size(); ++row) weights[target.class_of[row]] += counts[row];
-  double rows = 0, present = 0;
-  for (const double weight : weights) rows += weight, present += weight > 0;
-  for (double& weight : weights) weight = weight > 0 ? rows / (present * weight) : 0;
-  return weights;
-}
-
 }  // namespace
 
 ForestPlan::ForestPlan(const Record& parameters, Schema schema, Examples witnesses,

@@ -33,6 +33,10 @@ const Texts& method_names() {
 }
 
 void Model::find_used_features() {
+  reads_only_numbers =
+      std::all_of(schema.features.begin(), schema.features.end(), [](const Feature& feature) {
+        return feature.kind == Kind::number || feature.kind == Kind::empty;
+      });
   used_features = vectorforge::used_features({ensemble.trees.data(), ensemble.trees.size()},
                                              schema.features.size());
 }

@@ -17,6 +17,7 @@ struct Model {
   Ensemble ensemble;
   Record results;
   std::vector<u32> used_features;
+  bool reads_only_numbers = false;
 
   const std::string& type() const { return method_names()[static_cast<size_t>(ensemble.method)]; }
   void find_used_features();
@@ -54,6 +55,9 @@ class Query {
   // `name` is "value", "probability", "raw", "leaf", "quantiles" or "explanation". The arguments
   // are "ntrees" and "quantiles". The table has the model's columns, in the model's order.
   Query(const Model& model, const std::string& name, const Record& arguments, Table table);
+  // The same for rows of the model's columns, if it reads only numbers.
+  Query(const Model& model, const std::string& name, const Record& arguments, Grid grid,
+        size_t rows);
 
   size_t rows() const { return table_.rows; }
   size_t width() const { return width_; }
@@ -62,8 +66,11 @@ class Query {
  private:
   enum class Kind { prediction, quantiles, explanation };
 
+  void choose(const std::string& name, const Record& arguments);
+
   const Model& model_;
   Table table_;
+  std::optional<Grid> grid_;  // in place of the table's columns
   Kind kind_ = Kind::prediction;
   Output output_ = Output::value;
   size_t rounds_, width_ = 0;

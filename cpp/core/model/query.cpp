@@ -25,6 +25,17 @@ Numbers read_quantiles(const Model& model, const Record& arguments) {
 Query::Query(const Model& model, const std::string& name, const Record& arguments, Table table)
     : model_(model), table_(std::move(table)), rounds_(model.ensemble.rounds()) {
   model.schema.bind(table_);
+  choose(name, arguments);
+}
+
+Query::Query(const Model& model, const std::string& name, const Record& arguments, Grid grid,
+             size_t rows)
+    : model_(model), table_{rows, {}, {}}, grid_(grid), rounds_(model.ensemble.rounds()) {
+  choose(name, arguments);
+}
+
+void Query::choose(const std::string& name, const Record& arguments) {
+  const Model& model = model_;
   if (arguments.find("ntrees")) {
     Parameters parameters(arguments);
     const size_t rounds = parameters.count("ntrees", 1);
@@ -43,7 +54,8 @@ Query::Query(const Model& model, const std::string& name, const Record& argument
       throw InputError("explain needs a model that adds up its trees, and AdaBoost's trees vote");
     }
     kind_ = Kind::explanation;
-    width_ = (table_.columns.size() + 1) * output_width(model.ensemble, Output::raw, rounds_);
+    width_ =
+        (model_.schema.features.size() + 1) * output_width(model.ensemble, Output::raw, rounds_);
     return;
   }
   if (name == "probability") {
@@ -62,14 +74,16 @@ Query::Query(const Model& model, const std::string& name, const Record& argument
 }
 
 void Query::run(const Runtime& runtime, Matrix out) const {
-  const GridReader reader(table_, model_.used_features);
+  const GridReader reader = grid_ ? GridReader(*grid_) : GridReader(table_, model_.used_features);
   if (kind_ == Kind::quantiles) {
     return predict_quantiles(model_.ensemble, reader, rows(), quantiles_, runtime, out);
   }
   if (kind_ == Kind::explanation) {
-    return explain(model_.ensemble, reader, rows(), table_.columns.size(), rounds_, runtime, out);
+    return explain(model_.ensemble, reader, rows(), model_.schema.features.size(), rounds_, runtime,
+                   out);
   }
-  predict(model_.ensemble, reader, rows(), table_.columns.size(), output_, rounds_, runtime, out);
+  predict(model_.ensemble, reader, rows(), model_.schema.features.size(), output_, rounds_, runtime,
+          out);
 }
 
 }  // namespace vectorforge

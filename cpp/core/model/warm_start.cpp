@@ -1,5 +1,7 @@
 #include "warm_start.hpp"
 
+#include "container.hpp"
+
 namespace vectorforge {
 
 namespace {
@@ -30,7 +32,9 @@ std::vector<FlatTree> trees_to_grow_on(const Model& earlier, Problem& problem, s
     if (differs(earlier.parameters, kept, name)) refuse(std::string(name) + " has changed");
   }
   bool mixed = differs(earlier.results, problem.results, "fingerprint");
-  if (mixed && count == trees.size()) refuse("ntrees must rise, or no tree would see the new rows");
+  if (mixed && count == trees.size() && ArrayReader(earlier.results, "fingerprint").remaining()) {
+    refuse("ntrees must rise, or no tree would see the new rows");
+  }
   for (const char* name : {"seed", "bootstrap", "max_samples", "weighted_draws"}) {
     mixed |= differs(earlier.parameters, kept, name);
   }

@@ -65,14 +65,15 @@ void prefetch_rows(const Grid& grid, size_t count) {
 }
 
 template <bool kIsLarge>
-void descend_all(const FlatTree& tree, const Grid& grid, size_t count, u32* leaves) {
+void descend_all(const FlatTree& tree, const Grid& grid, size_t count, u32* leaves,
+                 bool rows_are_cached) {
   auto quickest = tree.has_levels           ? descend<Care::levels, kIsLarge>
                   : grid.column_stride == 8 ? descend<Care::adjacent_numbers, kIsLarge>
                                             : descend<Care::numbers, kIsLarge>;
   for (size_t first = 0; first < count; first += kRowsInFlight) {
     const Grid rows = grid.from_row(first);
     const size_t size = std::min(kRowsInFlight, count - first);
-    prefetch_rows(rows, size);
+    if (!rows_are_cached) prefetch_rows(rows, size);
     if (quickest(tree, rows, size, leaves + first)) continue;
     quickest = descend<Care::missing_values, kIsLarge>;
     quickest(tree, rows, size, leaves + first);
@@ -82,7 +83,7 @@ void descend_all(const FlatTree& tree, const Grid& grid, size_t count, u32* leav
 }  // namespace
 
 GridReader::GridReader(const Table& table, const std::vector<u32>& used_features)
-    : table_(table), used_(used_features) {
+    : table_(&table), used_{used_features.data(), used_features.size()} {
   const auto address = [&](size_t j) {
     return reinterpret_cast<std::intptr_t>(table.columns[j].data);
   };
@@ -99,15 +100,16 @@ Grid GridReader::read(size_t first, size_t count, Buffer<double>& copy) const {
   if (in_place_) return whole_.from_row(first);
   // An odd number of cache lines keeps the columns from evicting each other.
   const size_t height = count < 8 ? count : (divide_up(count, 8) | 1) * 8;
-  double* cells = copy.reserve(height * table_.columns.size());
-  for (const u32 j : used_) table_.columns[j].read(first, count, cells + j * height);
+  double* cells = copy.reserve(height * table_->columns.size());
+  for (const u32 j : used_) table_->columns[j].read(first, count, cells + j * height);
   return {reinterpret_cast<const char*>(cells), 8, static_cast<std::ptrdiff_t>(8 * height)};
 }
 
 Grid GridReader::pick(Span<const u32> rows, Buffer<double>& copy) const {
-  double* cells = copy.reserve(rows.size * table_.columns.size());
+  double* cells = copy.reserve(rows.size * table_->columns.size());
   for (const u32 j : used_) {
-    for (size_t i = 0; i < rows.size; ++i) cells[j * rows.size + i] = table_.columns[j].at(rows[i]);
+    for (size_t i = 0; i < rows.size; ++i)
+      cells[j * rows.size + i] = table_->columns[j].at(rows[i]);
   }
   return {reinterpret_cast<const char*>(cells), 8, static_cast<std::ptrdiff_t>(8 * rows.size)};
 }
@@ -125,8 +127,10 @@ std::vector<u32> used_features(Span<const FlatTree> trees, size_t features) {
   return used;
 }
 
-void find_leaves(const FlatTree& tree, const Grid& grid, size_t count, u32* leaves) {
-  (tree.nodes.size() > 2048 ? descend_all<true> : descend_all<false>)(tree, grid, count, leaves);
+void find_leaves(const FlatTree& tree, const Grid& grid, size_t count, u32* leaves,
+                 bool rows_are_cached) {
+  (tree.nodes.size() > 2048 ? descend_all<true> : descend_all<false>)(tree, grid, count, leaves,
+                                                                      rows_are_cached);
 }
 
 void find_leaves(const FlatTree& tree, const Table& table, u32* leaves, Worker& worker) {

@@ -28,15 +28,16 @@ struct Grid {
 class GridReader {
  public:
   GridReader(const Table& table, const std::vector<u32>& used_features);
+  explicit GridReader(Grid whole) : whole_(whole) {}
 
   Grid read(size_t first, size_t count, Buffer<double>& copy) const;
-  // Always a copy, with each feature's values side by side.
+  // Of a table. Always a copy, with each feature's values side by side.
   Grid pick(Span<const u32> rows, Buffer<double>& copy) const;
   bool copies() const { return !in_place_; }
 
  private:
-  const Table& table_;
-  const std::vector<u32>& used_;
+  const Table* table_ = nullptr;
+  Span<const u32> used_;
   Grid whole_{};
   bool in_place_ = true;
 };
@@ -45,7 +46,8 @@ class GridReader {
 std::vector<u32> used_features(Span<const FlatTree> trees, size_t features);
 
 // The node at which each of the grid's first `count` rows ends.
-void find_leaves(const FlatTree& tree, const Grid& grid, size_t count, u32* leaves);
+void find_leaves(const FlatTree& tree, const Grid& grid, size_t count, u32* leaves,
+                 bool rows_are_cached = false);
 
 // The same for all rows of a table, which are read a block at a time and shared with idle workers.
 void find_leaves(const FlatTree& tree, const Table& table, u32* leaves, Worker& worker);
