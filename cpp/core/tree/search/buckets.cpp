@@ -31,17 +31,21 @@ void plan_buckets(const Growth& growth, Span<const u32> rows, Span<const Pick> p
       growth.kernels.gather(source, {probe_rows, kProbeRows}, kProbeRows, probes);
       probed = true;
     }
+    size_t lowest_count = 0;
     u32 below = highest - 1, high = 1;  // a missing rank wraps round, and so is passed over
     for (const Lanes<u32>& probe : probes) {
       below = std::min(below, probe.lane[j] - 1);
       high = std::max(high, probe.lane[j]);
+      lowest_count += probe.lane[j] == 1;
     }
     u32 low = std::min(below + 1, high);
     const u32 margin = (high - low) / 4 + 1;
     low -= std::min(margin, low - 1);
     high = std::min(highest, high + margin);
     const u32 shift = static_cast<u32>(bit_width((high - low) / budget));
-    plans[j] = {low, shift, (high - low) >> shift, false};
+    // A common lowest value, such as zero, would otherwise be sorted along with its neighbours.
+    const i32 start = lowest_count > 1 ? 2 - (1 << shift) : static_cast<i32>(low);
+    plans[j] = {start, shift, static_cast<u32>(static_cast<i32>(high) - start) >> shift, false};
   }
 }
 

@@ -7,16 +7,21 @@ namespace vectorforge {
 // How one feature's ranks are bucketed in one node. Bucket 0 is for missing values. The layout
 // only steers speed: ranks outside the expected range fall in the first or the last bucket.
 struct Buckets {
-  u32 low, shift, last;
+  i32 low;  // below 1 where that gives rank 1 a bucket of its own
+  u32 shift, last;
   bool exact;  // one rank in each bucket
 
   u32 count() const { return last + 2; }
   u32 of_present(u32 rank) const {
-    return 1 + std::min((std::max(rank, low) - low) >> shift, last);
+    return 1 + std::min(static_cast<u32>(std::max(static_cast<i32>(rank) - low, 0)) >> shift, last);
   }
   // A cut at this rank sends the bucket and those before it left.
-  u32 top_rank(u32 bucket) const { return bucket > last ? kTopRank : low + (bucket << shift) - 1; }
-  bool may_mix_ranks(u32 bucket) const { return shift > 0 || bucket == 1 || bucket > last; }
+  u32 top_rank(u32 bucket) const {
+    return bucket > last ? kTopRank : static_cast<u32>(low) + (bucket << shift) - 1;
+  }
+  bool may_mix_ranks(u32 bucket) const {
+    return bucket == 1 ? top_rank(1) > 1 : shift > 0 || bucket > last;
+  }
 
   static constexpr u32 kTopRank = 0x7ffffffe;
 };

@@ -43,17 +43,23 @@ class HistogramSearch {
       });
       ends[j] = scratch_.hopefuls.size();
     }
-    for (size_t j = 0, begin = 0; j < picks_.size; begin = ends[j++]) {
-      if (!mark_wanted(j, {scratch_.hopefuls.data() + begin, ends[j] - begin})) continue;
-      const SortedItems sorted = sort_wanted(j);
-      for_each_side(j, [&](bool missing_left) { scan_wanted(j, missing_left, sorted); });
-      search_.worker.tick(rows_.size);
-    }
+    const auto refine = [&](Search<C>& search, size_t j) {
+      const size_t begin = j ? ends[j - 1] : 0;
+      if (!mark_wanted(search, j, {scratch_.hopefuls.data() + begin, ends[j] - begin})) return;
+      const SortedItems sorted = sort_wanted(search.scratch, j);
+      for_each_side(j, [&](bool missing_left) { scan_wanted(search, j, missing_left, sorted); });
+      search.worker.tick(rows_.size);
+    };
+    if (is_shared()) return share_search(search_, picks_.size, refine);
+    for (size_t j = 0; j < picks_.size; ++j) refine(search_, j);
   }
 
  private:
   using Scan = typename C::Scan;
 
+  bool is_shared() const {
+    return rows_.size >= kRowsWorthParting && search_.worker.team.has_idle();
+  }
   size_t slot(size_t lane, u32 bucket) const { return bases_[lane] + bucket * words_; }
   const u64* bin(size_t lane, u32 bucket) const {
     return scratch_.bins.data() + slot(lane, bucket);
@@ -82,7 +88,7 @@ class HistogramSearch {
     plan_buckets(search_.growth, rows_, picks, group.source, words_, plans_ + first);
     for (size_t j = 0; j < picks.size; ++j) {
       const Buckets& plan = plans_[first + j];
-      group.bucketing.low.lane[j] = plan.low;
+      group.bucketing.low.lane[j] = static_cast<u32>(plan.low);
       group.bucketing.shift.lane[j] = plan.shift;
       group.bucketing.last.lane[j] = plan.last;
       group.bucketing.base.lane[j] = bases_[first + j] = static_cast<u32>(size);
@@ -118,9 +124,7 @@ class HistogramSearch {
     for (size_t g = 0; g < count; ++g) groups[g] = plan_group(g * kLanes, size);
     Team& team = search_.worker.team;
     const size_t parts =
-        rows_.size >= kRowsWorthParting && team.has_idle()
-            ? std::clamp<size_t>(rows_.size * picks_.size / (4 * size), 1, team.size())
-            : 1;
+        is_shared() ? std::clamp<size_t>(rows_.size * picks_.size / (4 * size), 1, team.size()) : 1;
     u64* bins = scratch_.bins.reserve(size * parts);
     u32* bin_rows = scratch_.bin_rows.reserve(size * parts);
     const auto fill_part = [&](Worker& worker, size_t part) {
@@ -177,12 +181,12 @@ class HistogramSearch {
     }
   }
 
-  bool mark_wanted(size_t lane, Span<const Hopeful> hopefuls) {
+  bool mark_wanted(Search<C>& search, size_t lane, Span<const Hopeful> hopefuls) {
     u8* wanted = nullptr;
     for (const Hopeful& hopeful : hopefuls) {
-      if (hopeful.ceiling < search_.contest.bar()) continue;
+      if (hopeful.ceiling < search.contest.bar()) continue;
       if (!wanted) {
-        wanted = scratch_.wanted.reserve(plans_[lane].count());
+        wanted = search.scratch.wanted.reserve(plans_[lane].count());
         std::fill_n(wanted, plans_[lane].count(), u8{0});
       }
       wanted[hopeful.bucket] = 1;
@@ -190,22 +194,22 @@ class HistogramSearch {
     return wanted;
   }
 
-  SortedItems sort_wanted(size_t lane) {
+  SortedItems sort_wanted(SearchScratch& scratch, size_t lane) {
     const RankView& ranks = search_.growth.ranks;
-    const u8* wanted = scratch_.wanted.data();
-    u64* items = scratch_.items.reserve(rows_.size + 1);
+    const u8* wanted = scratch.wanted.data();
+    u64* items = scratch.items.reserve(rows_.size + 1);
     size_t count = 0;
     ranks.for_each(picks_[lane].feature, rows_, [&, plan = plans_[lane]](size_t i, u32 rank) {
       items[count] = keyed(rank, i);
       count += wanted[plan.of_present(rank)] & (rank != 0);
     });
-    return sort_items(scratch_, count, ranks.highest(picks_[lane].feature));
+    return sort_items(scratch, count, ranks.highest(picks_[lane].feature));
   }
 
   // Tries the cuts inside the wanted buckets.
-  void scan_wanted(size_t lane, bool missing_left, const SortedItems sorted) {
+  void scan_wanted(Search<C>& search, size_t lane, bool missing_left, const SortedItems sorted) {
     const Buckets plan = plans_[lane];
-    Scan scan = search_.start();
+    Scan scan = search.start();
     size_t left_rows = missing_left ? move_bucket(scan, lane, 0, 0) : 0;
     size_t i = 0;
     for (u32 bucket = 1; sorted.rank(i) <= Buckets::kTopRank; ++bucket) {
@@ -215,7 +219,7 @@ class HistogramSearch {
         scan.move(sorted.position(i));
         ++left_rows;
         if (!sorted.is_cut(i) || sorted.rank(i + 1) > top) continue;
-        search_.try_cut(scan, picks_[lane], {sorted.rank(i), missing_left}, left_rows, all_rows_);
+        search.try_cut(scan, picks_[lane], {sorted.rank(i), missing_left}, left_rows, all_rows_);
       }
     }
   }

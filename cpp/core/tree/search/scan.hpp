@@ -76,6 +76,29 @@ struct Search {
   }
 };
 
+// Runs body(part, i) for each i below `count`, on whoever is idle. Each part starts from the best
+// so far, which saves it work.
+template <class C, class Body>
+void share_search(Search<C>& search, size_t count, Body body) {
+  std::mutex mutex;
+  search.worker.team.for_each(search.worker, count, [&](Worker& helper, size_t i) {
+    std::unique_lock<std::mutex> lock(mutex);
+    Search<C> part{search.criterion,
+                   search.growth,
+                   search.view,
+                   helper,
+                   search.growth.scratch[helper.index],
+                   search.words,
+                   search.contest,
+                   search.top_estimate};
+    lock.unlock();
+    body(part, i);
+    lock.lock();
+    if (part.contest.has_winner()) search.contest.merge(part.contest);
+    search.top_estimate = std::max(search.top_estimate, part.top_estimate);
+  });
+}
+
 // Sorted (rank, position) items, followed by one that equals none of them.
 struct SortedItems {
   const u64* items;

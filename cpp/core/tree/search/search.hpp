@@ -77,30 +77,13 @@ void search_features(Search<C>& search, Span<const Pick> picks) {
   if (count > 0) search_numbers(search, {numeric, count});
 }
 
-// Idle workers take groups of features. Each starts from the best so far, which saves it work.
 template <class C>
 void search_together(Search<C>& search, Span<const Pick> picks) {
-  const size_t share = divide_up(picks.size, search.worker.team.size());
-  const size_t step = std::min(share, kMostAtOnce);
-  std::mutex mutex;
-  search.worker.team.for_each(
-      search.worker, divide_up(picks.size, step), [&](Worker& helper, size_t group) {
-        std::unique_lock<std::mutex> lock(mutex);
-        Search<C> part{search.criterion,
-                       search.growth,
-                       search.view,
-                       helper,
-                       search.growth.scratch[helper.index],
-                       search.words,
-                       search.contest,
-                       search.top_estimate};
-        lock.unlock();
-        const Span<const Pick> rest = picks.after(group * step);
-        search_features(part, rest.first(std::min(step, rest.size)));
-        lock.lock();
-        search.contest.merge(part.contest);
-        search.top_estimate = std::max(search.top_estimate, part.top_estimate);
-      });
+  const size_t step = std::min(divide_up(picks.size, search.worker.team.size()), kMostAtOnce);
+  share_search(search, divide_up(picks.size, step), [&](Search<C>& part, size_t group) {
+    const Span<const Pick> rest = picks.after(group * step);
+    search_features(part, rest.first(std::min(step, rest.size)));
+  });
 }
 
 inline const Subset* keep_subset(const Contest& contest, Arena& arena) {
