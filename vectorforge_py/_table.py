@@ -70,6 +70,11 @@ def _open_matrix(X: Any) -> NDArray[Any]:
         raise TypeError("X is sparse, and sparse input is not supported; pass X.toarray()")
     if library_of(X) == "polars" and hasattr(X, "collect"):
         raise TypeError("X is a lazy frame; pass X.collect()")
+    if isinstance(X, pd.Series):
+        raise ValueError(
+            "X is a Series. Reshape your data with X.to_frame() if it is one column, or select one "
+            "row with df.iloc[[i]]"
+        )
     matrix = as_array(X)
     if matrix.ndim == 1 and matrix.dtype == object and len(matrix) and np.ndim(matrix[0]):
         raise ValueError("the rows of X differ in length, or have a list in a cell")

@@ -80,6 +80,10 @@ class ColumnTransformer(Composite):
         if listed.has_duplicates:
             twice = listed[listed.duplicated()][0]
             raise ValueError(f'num_cols and cat_cols list column "{twice}" more than once')
+        source = open_table(df)
+        present = source.names or [f"x{j + 1}" for j in range(source.width)]
+        if absent := listed.difference(present).tolist():
+            raise ValueError(f'df has no column "{absent[0]}", which num_cols or cat_cols lists')
         blocks, fitted = {}, []
         with self._fitting():
             for kind, wanted, step in zip(_BLOCKS, columns.values(), self._parts(), strict=True):

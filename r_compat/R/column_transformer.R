@@ -24,10 +24,14 @@ ColumnTransformer <- setRefClass(
 
 block_kinds <- c("num", "cat")
 
+listable_names <- function(source) {
+  if (length(source$names)) source$names else paste0("x", seq_len(source$width))
+}
+
 # A data frame of the columns with those names.
 select_columns <- function(df, wanted) {
   source <- open_table(df, "df")
-  names <- if (length(source$names)) source$names else paste0("x", seq_len(source$width))
+  names <- listable_names(source)
   positions <- .Call(core_arrays_locate, wanted, length(wanted), names, source$width)
   list2DF(stats::setNames(lapply(positions, source$column), wanted), source$rows)
 }
@@ -59,6 +63,10 @@ fit_blocks <- function(model, df, y) {
   if (anyDuplicated(listed)) {
     twice <- listed[[anyDuplicated(listed)]]
     refuse("num_cols and cat_cols list column ", quoted(twice), " more than once")
+  }
+  absent <- setdiff(listed, listable_names(open_table(df, "df")))
+  if (length(absent)) {
+    refuse("df has no column ", quoted(absent[[1]]), ", which num_cols or cat_cols lists")
   }
   undoing_failure(model, {
     blocks <- list()

@@ -162,3 +162,16 @@ def test_monotonic_constraints_hold_everywhere(make, criterion, ccp_alpha):
         curves = [predict(X.assign(**{name: value})) for value in np.linspace(-3, 3, 25)]
         assert (sign * np.diff(curves, axis=0)).min() >= -1e-12
     assert np.ptp(predict(X)) > 0
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        vf.DecisionTree(criterion="gini"),
+        vf.DecisionTree(class_weight="balanced"),
+        vf.GradientBoosting(loss="log_loss"),
+    ],
+)
+def test_an_option_for_classes_on_zeros_and_ones_suggests_the_mode(model):
+    with pytest.raises(ValueError, match='mode="classification"'):
+        model.fit([[0], [1]], [0, 1])

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import pandas as pd
 from sklearn.base import clone
+from sklearn.utils.validation import check_is_fitted
 
 from .._columns import as_series, label_text
 from .._fitted import Fitted
@@ -79,6 +80,7 @@ def _with_own_labels(state: State, labels: Vector) -> State:
 
 def model_to_r(model: Model) -> RObject:
     """A fitted model as an object of the R package."""
+    check_is_fitted(model, msg="only a fitted %(name)s crosses to R; fit it, or use r.fit")
     stored = model.to_bytes()
     attach_package()
     settings = {key: value for key, value in model.get_params().items() if key in _SETTINGS}

@@ -23,6 +23,13 @@ const char kSuggestion[] = "; use mode=\"regression\", or give the labels as tex
 
 }  // namespace
 
+void reject_for_mode(const Parameters& parameters, const std::string& name, const Target& target) {
+  parameters.reject(
+      name, target.is_classification()
+                ? "one for classification, unless you give mode=\"regression\""
+                : "left out or one for regression, unless you give mode=\"classification\"");
+}
+
 std::string Classes::label(size_t index) const {
   if (kind == LabelKind::text) return texts[index];
   if (kind == LabelKind::boolean) return numbers[index] != 0 ? "true" : "false";

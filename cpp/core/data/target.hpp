@@ -61,4 +61,8 @@ class Target {
   Numbers copy_;
 };
 
+// For a parameter that only suits the other mode, which is most often 0 and 1 taken for numbers.
+[[noreturn]] void reject_for_mode(const Parameters& parameters, const std::string& name,
+                                  const Target& target);
+
 }  // namespace vectorforge

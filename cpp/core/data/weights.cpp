@@ -28,7 +28,7 @@ Numbers balanced_weights(const Target& target, const Numbers& counts) {
 
 Numbers class_weights(const Target& target, const Numbers& row_weights, Parameters& parameters) {
   const size_t count = target.classes.size();
-  if (!target.is_classification()) parameters.reject("class_weight", "left out for regression");
+  if (!target.is_classification()) reject_for_mode(parameters, "class_weight", target);
   if (parameters.is_text("class_weight", "balanced")) {
     parameters.kept.texts("class_weight") = {"balanced"};
     Numbers counts;

@@ -14,6 +14,11 @@ Criterion read_criterion(Parameters& parameters, const Target& target) {
   const auto first = names.begin() + (target.is_classification() ? 0 : 2);
   const Texts allowed(first, target.is_classification() ? first + 2 : names.end());
   parameters.kept.texts("criterion") = {allowed.front()};
+  for (const std::string& name : names) {
+    const bool suits = std::count(allowed.begin(), allowed.end(), name);
+    if (!suits && parameters.is_text("criterion", name))
+      reject_for_mode(parameters, "criterion", target);
+  }
   const size_t chosen = parameters.has("criterion") ? parameters.choice("criterion", allowed) : 0;
   return static_cast<Criterion>(static_cast<size_t>(first - names.begin()) + chosen);
 }

@@ -17,6 +17,10 @@ Loss read_boosting_loss(Parameters& parameters, const Target& target) {
   const Texts names =
       target.is_classification() ? Texts{"log_loss"} : Texts(all.begin() + 2, all.end());
   parameters.kept.texts("loss") = {names.front()};
+  if (target.is_classification() ? parameters.is_text("loss", "squared_error")
+                                 : parameters.is_text("loss", "log_loss")) {
+    reject_for_mode(parameters, "loss", target);
+  }
   const size_t chosen = parameters.has("loss") ? parameters.choice("loss", names) : 0;
   return read_loss(static_cast<Criterion>(2 + chosen), parameters, target);
 }
