@@ -67,7 +67,11 @@ def least_squares(Z: Matrix, y: Matrix, sd: Matrix, penalty: float) -> Matrix:
         if values[0] > _GRAM_LIMIT * values[-1]:
             return np.asarray(vectors @ (y @ Z / length @ vectors / values) / length)
     if penalty > 0:
-        Z, y = np.vstack([Z, np.diag(extra)]), np.append(y, np.zeros(width))
+        # The part of y that no column explains goes first, or rounding errors would fit it.
+        left, singular, axes = np.linalg.svd(Z, full_matrices=False)
+        kept = singular > _RANK_LIMIT * singular[0]
+        Z = np.vstack([singular[kept, None] * axes[kept], np.diag(extra)])
+        y = np.append(y @ left[:, kept], np.zeros(width))
     return np.asarray(np.linalg.lstsq(Z / length, y, rcond=_RANK_LIMIT)[0] / length)
 
 

@@ -49,8 +49,11 @@ least_squares <- function(Z, y, sd, penalty) {
     }
   }
   if (penalty > 0) {
-    Z <- rbind(Z, diag(extra, width))
-    y <- c(y, numeric(width))
+    # The part of y that no column explains goes first, or rounding errors would fit it.
+    parts <- svd(Z)
+    kept <- parts$d > rank_limit * parts$d[[1]]
+    Z <- rbind(parts$d[kept] * t(parts$v[, kept, drop = FALSE]), diag(extra, width))
+    y <- c(crossprod(parts$u[, kept, drop = FALSE], y), numeric(width))
   }
   parts <- svd(times_columns(Z, 1 / size))
   inverted <- ifelse(parts$d > rank_limit * parts$d[[1]], 1 / parts$d, 0)

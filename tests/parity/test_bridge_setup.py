@@ -151,3 +151,14 @@ except KeyboardInterrupt:
 """
     result = python(code)
     assert result.stdout == "stopped False\n", result.stderr
+
+
+def test_starting_r_leaves_the_library_path_of_child_processes_alone():
+    code = """
+import os
+from vectorforge_py import r
+before = os.environ.get("LD_LIBRARY_PATH")
+r.run("1")
+print(os.environ.get("LD_LIBRARY_PATH") == before)
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "True\n"

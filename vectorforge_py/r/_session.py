@@ -42,6 +42,8 @@ def rinterface() -> Any:
             "the bridge needs R, which is not on the PATH. Install it with `apt-get install "
             "r-base-dev` or `conda install -c conda-forge r-base`, or set R_HOME"
         )
+    # rpy2 exports R's library path, under which a child Python can load the wrong libpython.
+    library_path = os.environ.get("LD_LIBRARY_PATH")
     try:
         import rpy2.rinterface
         import rpy2.robjects  # starts R
@@ -50,6 +52,9 @@ def rinterface() -> Any:
         raise SetupError(
             f"the bridge needs rpy2, which did not import ({error}); {_RPY2}"
         ) from error
+    os.environ.pop("LD_LIBRARY_PATH", None)
+    if library_path is not None:
+        os.environ["LD_LIBRARY_PATH"] = library_path
     return rpy2.rinterface
 
 
