@@ -30,6 +30,11 @@ class Source(NamedTuple):
     names: list[str]
     column: Callable[[int], Any]
 
+    @property
+    def shown_names(self) -> list[str]:
+        """The names, or x1, x2, ... for a table that has none."""
+        return self.names or [f"x{j + 1}" for j in range(self.width)]
+
 
 def names_to_match(names: list[str], wanted: Sequence[str]) -> list[str]:
     """A table's names, or none: pandas' default 0, 1, 2 are names only if the wanted ones are."""
@@ -105,6 +110,6 @@ def read_table(X: Any, locate: Locate | None = None) -> Table | NDArray[Any]:
             return as_floats(matrix)
         source = open_table(matrix)
     positions = locate(source.names, source.width) if locate else range(source.width)
-    names = source.names or [f"x{j + 1}" for j in range(source.width)]
+    names = source.shown_names
     columns = [read_column(source.column(j), f'column "{names[j]}"') for j in positions]
     return Table(source.rows, columns, [names[j] for j in positions] if source.names else [])

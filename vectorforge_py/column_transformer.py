@@ -23,7 +23,7 @@ def _names(columns: Any) -> list[str]:
 
 def _select(df: Any, wanted: list[str]) -> pd.DataFrame:
     source = open_table(df)
-    names = source.names or [f"x{j + 1}" for j in range(source.width)]
+    names = source.shown_names
     positions = _core.locate_like(wanted, len(wanted), names, source.width)
     if isinstance(df, pd.DataFrame):
         return df.iloc[:, positions].set_axis(wanted, axis=1)
@@ -80,9 +80,7 @@ class ColumnTransformer(Composite):
         if listed.has_duplicates:
             twice = listed[listed.duplicated()][0]
             raise ValueError(f'num_cols and cat_cols list column "{twice}" more than once')
-        source = open_table(df)
-        present = source.names or [f"x{j + 1}" for j in range(source.width)]
-        if absent := listed.difference(present).tolist():
+        if absent := listed.difference(open_table(df).shown_names).tolist():
             raise ValueError(f'df has no column "{absent[0]}", which num_cols or cat_cols lists')
         blocks, fitted = {}, []
         with self._fitting():

@@ -88,7 +88,7 @@ def read_features(X: Any, categories: Mask | None, locate: Locate | None = None)
         return table
     source = open_table(X)
     positions = locate(source.names, source.width) if locate else range(source.width)
-    names = source.names or [f"x{j + 1}" for j in range(source.width)]
+    names = source.shown_names
     columns = [
         _read_feature(
             source.column(j), f'column "{names[j]}"', categories is not None and categories[k]

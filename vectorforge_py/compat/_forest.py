@@ -120,7 +120,7 @@ class Forest(Estimator):
     def decision_path(self, X: Any) -> tuple[csr_matrix, NDArray[np.intp]]:
         """The trees' decision paths side by side, and the column at which each tree's begins."""
         state = self._state
-        leaves = state.query("leaf", X, self.n_jobs).astype(np.intp)
+        leaves = state.query("leaf", X, self.n_jobs)
         paths = [Nodes(state, tree).paths_to(column) for tree, column in enumerate(leaves.T)]
         return hstack(paths, format="csr"), np.cumsum([0] + [path.shape[1] for path in paths])
 

@@ -43,7 +43,7 @@ class Tree(Estimator):
     def decision_path(self, X: Any, check_input: bool = True) -> csr_matrix:
         """A row for each row of X, with a 1 for every node that it passes through."""
         state = self._state
-        return state.nodes.paths_to(state.query("leaf", X, self.n_jobs)[:, 0].astype(np.intp))
+        return state.nodes.paths_to(state.query("leaf", X, self.n_jobs)[:, 0])
 
     def cost_complexity_pruning_path(self, X: Any, y: Any, sample_weight: Any = None) -> Bunch:
         """The `ccp_alphas` at which an unpruned tree loses a branch, and its `impurities` there."""

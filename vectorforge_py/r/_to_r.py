@@ -138,7 +138,7 @@ def _row_names(index: "pd.Index[Any]") -> RObject:
 
 def frame(source: Source, row_names: RObject) -> RObject:
     """A table as a data.frame, which has no column names if the table has none."""
-    names = source.names or [f"x{j + 1}" for j in range(source.width)]
+    names = source.shown_names
     columns = [column(source.column(j), f'column "{name}"') for j, name in enumerate(names)]
     shape = integers([source.rows])
     return call("make_frame", r_list(columns), texts(source.names), shape, row_names)
