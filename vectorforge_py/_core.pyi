@@ -19,11 +19,11 @@ class Model:
     ) -> NDArray[Any]:
         """A row of results for each row: int64 for classes and leaves, and else float64.
 
-        See Query in cpp/core/model/model.hpp.
+        See cpp/core/api/query.hpp.
         """
 
     def inspect(self, question: str, /, **arguments: object) -> dict[str, Any]:
-        """Named float arrays and lists of text. See cpp/core/model/inspection.hpp."""
+        """Named float arrays and lists of text. See cpp/core/api/inspection.hpp."""
 
     def locate(self, names: Sequence[str], count: int, /) -> list[int]:
         """Where each of the model's columns is among `count` columns with these names."""
@@ -38,23 +38,23 @@ class Schema:
     def merge(self, other: Schema, /) -> Schema: ...
 
 class ForestPlan:
-    """A forest on a table that is never in one place. See cpp/core/model/forest_plan.hpp."""
+    """A forest on a table that is never in one place. See cpp/core/distributed/forest_plan.hpp."""
 
     width: int
     ntrees: int
     draws: int
     classes: int
-    places_of_witnesses: list[float]
+    places_of_representatives: list[float]
     example_rows: list[int]
     def __init__(
         self,
         parameters: dict[str, Any],
         schema: Schema,
-        witnesses: Examples,
+        representatives: Examples,
         counts: list[float],
         /,
     ) -> None: ...
-    def most_leaves(self, draws: int, /) -> int: ...
+    def max_leaves(self, draws: int, /) -> int: ...
     def places(self, first: int, last: int, /) -> NDArray[np.uint64]: ...
     def gather(
         self, partition: Examples, first_row: int, count: int, wanted: list[NDArray[np.uint64]], /
@@ -76,7 +76,7 @@ class ForestPlan:
 def survey(
     parameters: dict[str, Any], partition: Examples, /
 ) -> tuple[Schema, list[int], list[float]]:
-    """A partition's schema, and its witnesses' rows and counts. See cpp/core/model/survey.hpp."""
+    """A partition's schema, and its representatives' rows and counts. See cpp/core/distributed/survey.hpp."""
 
 def fit_part(
     parameters: dict[str, Any],
@@ -121,7 +121,7 @@ def fit_arrays(
     n_jobs: int | None,
     /,
 ) -> dict[str, Any]:
-    """The arrays of a model that is not made of trees. See cpp/core/arrays/array_model.hpp."""
+    """The arrays of a model that is not made of trees. See cpp/core/baselines/array_model.hpp."""
 
 def query_arrays(
     arrays: dict[str, Any], table: Table | NDArray[Any], probabilities: bool, n_jobs: int | None, /

@@ -23,7 +23,7 @@ class Arrays:
     """All that a fit leaves behind, in one value, so that a refit replaces it in one step."""
 
     stored: dict[str, Any]
-    """The arrays of the model file. cpp/core/arrays/stored.cpp checks their shapes."""
+    """The arrays of the model file. cpp/core/baselines/stored.cpp checks their shapes."""
     classes: NDArray[Any]
     """Sorted, in y's own type. Empty unless the model is a classifier."""
     declared: pd.CategoricalDtype | None = None

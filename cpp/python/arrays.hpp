@@ -4,7 +4,7 @@
 
 namespace vectorforge::python {
 
-// Adds the functions of core/arrays to the module.
+// Adds the functions of core/baselines to the module.
 void bind_arrays(py::module_& module);
 
 }  // namespace vectorforge::python

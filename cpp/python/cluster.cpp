@@ -1,7 +1,7 @@
 #include "cluster.hpp"
 
-#include "core/model/forest_plan.hpp"
-#include "core/model/survey.hpp"
+#include "core/distributed/forest_plan.hpp"
+#include "core/distributed/survey.hpp"
 
 namespace vectorforge::python {
 
@@ -48,8 +48,8 @@ std::tuple<Schema, std::vector<u32>, Numbers> survey(const py::dict& parameters,
   Examples examples = to_examples(partition);
   const Released released;
   Schema schema = Schema::learn(examples.table);
-  Witnesses witnesses = find_witnesses(std::move(examples), given);
-  return {std::move(schema), std::move(witnesses.rows), std::move(witnesses.counts)};
+  Representatives representatives = find_representatives(std::move(examples), given);
+  return {std::move(schema), std::move(representatives.rows), std::move(representatives.counts)};
 }
 
 Places places(const ForestPlan& plan, size_t first, size_t last) {
@@ -97,18 +97,18 @@ void bind_cluster(py::module_& module) {
       .def("merge", merge_schemas, py::call_guard<Released>());
 
   py::class_<ForestPlan>(module, "ForestPlan")
-      .def(py::init([](const py::dict& parameters, const Schema& schema, py::handle witnesses,
+      .def(py::init([](const py::dict& parameters, const Schema& schema, py::handle representatives,
                        const Numbers& counts) {
-        return std::make_unique<ForestPlan>(to_record(parameters), schema, to_examples(witnesses),
-                                            counts);
+        return std::make_unique<ForestPlan>(to_record(parameters), schema,
+                                            to_examples(representatives), counts);
       }))
       .def_property_readonly("width", &ForestPlan::width)
       .def_property_readonly("ntrees", &ForestPlan::ntrees)
       .def_property_readonly("draws", &ForestPlan::draws)
       .def_property_readonly("classes", &ForestPlan::classes)
-      .def_property_readonly("places_of_witnesses", &ForestPlan::places_of_witnesses)
+      .def_property_readonly("places_of_representatives", &ForestPlan::places_of_representatives)
       .def_property_readonly("example_rows", &ForestPlan::example_rows)
-      .def("most_leaves", &ForestPlan::most_leaves)
+      .def("max_leaves", &ForestPlan::max_leaves)
       .def("places", places)
       .def("gather", gather)
       .def("grow", grow)

@@ -2,9 +2,9 @@
 #include "arrays.hpp"
 #include "cluster.hpp"
 #include "convert.hpp"
-#include "core/model/files.hpp"
-#include "core/model/inspection.hpp"
-#include "core/model/storage.hpp"
+#include "core/api/inspection.hpp"
+#include "core/io/files.hpp"
+#include "core/io/storage.hpp"
 
 #include <system_error>
 

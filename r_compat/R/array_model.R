@@ -1,6 +1,6 @@
 # What the models that are not trees have in common: their state is a few named arrays.
 #
-#   stored   the arrays of the model file. The core's arrays/stored.cpp checks their shapes
+#   stored   the arrays of the model file. The core's baselines/stored.cpp checks their shapes
 #   facts    the kind and the labels of the classes, as stored_labels() reads them
 #   classes  sorted as in the core, in y's own type. Empty unless the model is a classifier
 #   found    what the fit found, and the file does not keep

@@ -2,9 +2,9 @@
 #include "binding/arrays.hpp"
 #include "binding/columns.hpp"
 #include "binding/convert.hpp"
-#include "core/model/files.hpp"
-#include "core/model/inspection.hpp"
-#include "core/model/storage.hpp"
+#include "core/api/inspection.hpp"
+#include "core/io/files.hpp"
+#include "core/io/storage.hpp"
 
 #include <R_ext/Rdynload.h>
 #include <R_ext/Visibility.h>

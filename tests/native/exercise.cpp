@@ -1,8 +1,8 @@
 #include "exercise.hpp"
 
-#include "core/arrays/array_model.hpp"
-#include "core/model/inspection.hpp"
-#include "core/model/storage.hpp"
+#include "core/api/inspection.hpp"
+#include "core/baselines/array_model.hpp"
+#include "core/io/storage.hpp"
 
 #include <cstdlib>
 

@@ -1,6 +1,6 @@
 // A libFuzzer target for the model file.
-#include "core/arrays/stored.hpp"
-#include "core/model/storage.hpp"
+#include "core/baselines/stored.hpp"
+#include "core/io/storage.hpp"
 #include "exercise.hpp"
 
 using namespace vectorforge;

@@ -1,8 +1,8 @@
 // Fits, failed fits and interrupted fits of every tree model on three threads, for the sanitizers.
 //
 //   stress FITS [FOLDER]   also saves small models in FOLDER, as seeds for the fuzzer
-#include "core/model/files.hpp"
-#include "core/model/storage.hpp"
+#include "core/io/files.hpp"
+#include "core/io/storage.hpp"
 #include "exercise.hpp"
 
 #include <cstdio>

@@ -41,7 +41,7 @@ def trees_at_once(survey: Survey, workers: list[Worker], n_jobs: int | None) -> 
     per_row = (3 * 8 + 4) * plan.width + 8 * len(workers)
 
     def need(trees: int, draws: int) -> int:
-        rows, leaves = min(trees * draws, population), plan.most_leaves(draws)
+        rows, leaves = min(trees * draws, population), plan.max_leaves(draws)
         distinct = min(draws, rows)
         growing = 32 * rows + 96 * distinct + 192 * leaves
         # A finished tree is held three times while it is packed.

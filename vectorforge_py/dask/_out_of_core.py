@@ -1,7 +1,7 @@
 """A forest on a Dask table, of which each tree gathers only the rows that it draws.
 
 After the survey, trees are grown in waves. A wave reads every partition once, and gives each worker
-the rows of as many trees as its memory holds. See cpp/core/model/forest_plan.hpp.
+the rows of as many trees as its memory holds. See cpp/core/distributed/forest_plan.hpp.
 """
 
 from typing import Any
@@ -99,7 +99,7 @@ def fit_out_of_core(
         parts += grown
         trees = range(runs[-1][1].stop, trees.stop)
 
-    labels = plan.witnesses.labels
+    labels = plan.representatives.labels
     model._fitted = Fitted(
         _core.ForestPlan.join(parts, fingerprint),
         own_labels(labels, plan.core.example_rows),

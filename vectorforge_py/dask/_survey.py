@@ -20,7 +20,7 @@ _SCHEMAS_PER_MERGE = 16
 
 
 class Findings(NamedTuple):
-    """A partition's size, and the rows that stand for its y. See cpp/core/model/survey.hpp."""
+    """A partition's size, and the rows that stand for its y. See cpp/core/distributed/survey.hpp."""
 
     rows: int
     size: int
@@ -35,15 +35,15 @@ class Plan:
 
     parameters: dict[str, Any]
     schema: _core.Schema
-    witnesses: Examples
+    representatives: Examples
     counts: list[float]
 
     @cached_property
     def core(self) -> _core.ForestPlan:
-        return _core.ForestPlan(self.parameters, self.schema, self.witnesses, self.counts)
+        return _core.ForestPlan(self.parameters, self.schema, self.representatives, self.counts)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Plan, (self.parameters, self.schema, self.witnesses, self.counts)
+        return Plan, (self.parameters, self.schema, self.representatives, self.counts)
 
 
 class Extent(NamedTuple):
@@ -113,12 +113,12 @@ def survey(client: Client, partitions: list[Delayed], parameters: dict[str, Any]
     found = {index: each for index, each in enumerate(results) if each is not None}
     labels = _end_to_end([each.labels for each in found.values()])
     weights = _end_to_end([each.weights for each in found.values()])
-    witnesses = read_examples(np.empty((len(labels), 0)), labels, weights, as_classes(parameters))
+    representatives = read_examples(np.empty((len(labels), 0)), labels, weights, as_classes(parameters))
     counts = [count for each in found.values() for count in each.counts]
-    plan = Plan(parameters, schema, witnesses, counts)
+    plan = Plan(parameters, schema, representatives, counts)
 
     extents, first_row, first_place = [], 0, 0
-    stood_for = iter(plan.core.places_of_witnesses)
+    stood_for = iter(plan.core.places_of_representatives)
     for index, each in found.items():
         places = sum(int(next(stood_for)) for _ in each.counts)
         extents.append(Extent(index, first_row, first_place, places))

@@ -9,7 +9,7 @@ namespace {
 constexpr size_t kMaxTileWidth = 64;
 }
 
-RankMatrix::RankMatrix(const Table& table, Team& team)
+RankMatrix::RankMatrix(const Table& table, ThreadPool& pool)
     : columns_(table.columns.size()),
       block_bits_(std::min(kMaxBlockBits, bit_width(table.rows - 1))) {
   const size_t count = columns_.size(), block_rows = size_t{1} << block_bits_;
@@ -21,16 +21,16 @@ RankMatrix::RankMatrix(const Table& table, Team& team)
   for (size_t j = 0; j < count; ++j) columns_[j].offset = j / stride_ * tile_size_ + j % stride_;
 
   // Each block of rows is column-major while it is encoded, which avoids a second matrix.
-  encode_columns(table, team);
-  transpose_blocks(tiles, team);
+  encode_columns(table, pool);
+  transpose_blocks(tiles, pool);
   for (const auto& column : columns_) highest_ = std::max(highest_, column.highest);
 }
 
-void RankMatrix::encode_columns(const Table& table, Team& team) {
+void RankMatrix::encode_columns(const Table& table, ThreadPool& pool) {
   const size_t count = columns_.size(), block_rows = size_t{1} << block_bits_;
-  const size_t groups = std::min(count, divide_up(count, 16 * team.size()) * team.size());
-  std::vector<EncoderScratch> scratch(team.size());
-  team.for_each(team.caller(), groups, [&](Worker& worker, size_t group) {
+  const size_t groups = std::min(count, divide_up(count, 16 * pool.size()) * pool.size());
+  std::vector<EncoderScratch> scratch(pool.size());
+  pool.for_each(pool.caller(), groups, [&](Worker& worker, size_t group) {
     const size_t begin = count * group / groups, end = count * (group + 1) / groups;
     std::vector<ColumnEncoder> encoders;
     encoders.reserve(end - begin);
@@ -49,12 +49,12 @@ void RankMatrix::encode_columns(const Table& table, Team& team) {
   });
 }
 
-void RankMatrix::transpose_blocks(size_t tiles, Team& team) {
+void RankMatrix::transpose_blocks(size_t tiles, ThreadPool& pool) {
   constexpr size_t kBlocksPerTask = 16;
   const size_t block_rows = size_t{1} << block_bits_, width = stride_;
   const size_t block_size = block_rows * width, blocks = tiles * tile_size_ / block_size;
-  std::vector<Buffer<u32>> copies(team.size());
-  team.for_each(team.caller(), divide_up(blocks, kBlocksPerTask), [&](Worker& worker, size_t task) {
+  std::vector<Buffer<u32>> copies(pool.size());
+  pool.for_each(pool.caller(), divide_up(blocks, kBlocksPerTask), [&](Worker& worker, size_t task) {
     u32* copy = copies[worker.index].reserve(block_size);
     const size_t end = std::min(blocks, (task + 1) * kBlocksPerTask);
     for (size_t i = task * kBlocksPerTask; i < end; ++i) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "../support/buffer.hpp"
-#include "../support/team.hpp"
+#include "../support/thread_pool.hpp"
 #include "table.hpp"
 
 namespace vectorforge {
@@ -55,14 +55,14 @@ class RankView {
 // several features of a row, however scattered a node's rows are.
 class RankMatrix {
  public:
-  RankMatrix(const Table& table, Team& team);
+  RankMatrix(const Table& table, ThreadPool& pool);
 
   RankView view() const;
   bool is_one_tile() const { return stride_ == columns_.size(); }
 
  private:
-  void encode_columns(const Table& table, Team& team);
-  void transpose_blocks(size_t tiles, Team& team);
+  void encode_columns(const Table& table, ThreadPool& pool);
+  void transpose_blocks(size_t tiles, ThreadPool& pool);
 
   Buffer<u32> ranks_;
   std::vector<RankView::Placement> columns_;

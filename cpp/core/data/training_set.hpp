@@ -7,8 +7,8 @@ namespace vectorforge {
 
 // Everything about the data that the trees of one fit share.
 struct TrainingSet {
-  TrainingSet(const Table& x, const Schema& columns, Team& team)
-      : table(x), schema(columns), ranks(x, team) {
+  TrainingSet(const Table& x, const Schema& columns, ThreadPool& pool)
+      : table(x), schema(columns), ranks(x, pool) {
     for (size_t j = 0; j < features(); ++j) has_categories |= is_categorical(j);
   }
 

@@ -1,28 +1,28 @@
 #include "model.hpp"
 
-#include "../ensemble/ada_boost.hpp"
-#include "../ensemble/boosting/boosting.hpp"
-#include "../ensemble/single_tree.hpp"
+#include "../io/container.hpp"
+#include "../learners/ada_boost.hpp"
+#include "../learners/boosting/boosting.hpp"
+#include "../learners/forest/warm_start.hpp"
+#include "../learners/single_tree.hpp"
 #include "../support/text.hpp"
-#include "container.hpp"
-#include "warm_start.hpp"
 
 namespace vectorforge {
 
 namespace {
 
-Ensemble fit_ensemble(FitRequest& request, Problem& problem) {
-  if (request.type == "DecisionTree") return fit_single_tree(problem);
-  if (request.type == "GradientBoosting") return fit_boosting(problem, request.validation);
-  if (request.type == "AdaBoost") return fit_ada_boost(problem);
+Ensemble fit_ensemble(FitRequest& request, FitContext& fit) {
+  if (request.type == "DecisionTree") return fit_single_tree(fit);
+  if (request.type == "GradientBoosting") return fit_boosting(fit, request.validation);
+  if (request.type == "AdaBoost") return fit_ada_boost(fit);
   if (request.type != "RandomForest") throw InputError("there is no model " + quoted(request.type));
-  problem.results.numbers("fingerprint") = {
-      Fingerprint::of(problem.table, problem.target, problem.weights).number()};
+  fit.results.numbers("fingerprint") = {
+      Fingerprint::of(fit.table, fit.target, fit.weights).number()};
   const auto earlier_trees = [&](size_t count) {
-    return request.earlier ? trees_to_grow_on(*request.earlier, problem, count)
+    return request.earlier ? warm_start_trees(*request.earlier, fit, count)
                            : std::vector<FlatTree>{};
   };
-  return fit_forest(problem, earlier_trees, request.part);
+  return fit_forest(fit, earlier_trees, request.part);
 }
 
 }  // namespace
@@ -45,22 +45,22 @@ Fit fit_model(FitRequest request, const Runtime& runtime) {
   Examples& training = request.training;
   const size_t rows = training.table.rows;
   Parameters parameters(request.parameters);
-  Fit fit;
-  Model& model = fit.model;
+  Fit result;
+  Model& model = result.model;
   model.schema = Schema::learn(training.table);
   Target target(std::move(training.response), rows, parameters);
-  Problem problem{
+  FitContext fit{
       training.table, model.schema,
       target,         combine_weights(std::move(training.weights), rows, target, parameters),
       parameters,     runtime,
       model.results};
-  target.ignore_weightless(problem.weights);
-  model.ensemble = fit_ensemble(request, problem);
+  target.ignore_weightless(fit.weights);
+  model.ensemble = fit_ensemble(request, fit);
   model.parameters = std::move(parameters.kept);
   model.classes = target.classes;
   model.find_used_features();
-  fit.example_rows = target.example_row;
-  return fit;
+  result.example_rows = target.example_row;
+  return result;
 }
 
 Model join_forests(const std::vector<const Model*>& parts) {

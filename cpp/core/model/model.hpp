@@ -1,8 +1,8 @@
 // A fitted tree model: making one, and asking it about rows.
 #pragma once
 
-#include "../ensemble/forest.hpp"
-#include "../ensemble/prediction.hpp"
+#include "../learners/forest/forest.hpp"
+#include "prediction.hpp"
 
 namespace vectorforge {
 

@@ -28,7 +28,7 @@ void narrow(const Numbers& values, u8* out) {
 
 }  // namespace
 
-Compact::Compact(const Numbers& values) : width_(width_for(values)) {
+CompactArray::CompactArray(const Numbers& values) : width_(width_for(values)) {
   bytes_.resize(values.size() * width_);
   if (width_ == 1) narrow<u8>(values, bytes_.data());
   if (width_ == 2) narrow<std::uint16_t>(values, bytes_.data());
@@ -36,7 +36,7 @@ Compact::Compact(const Numbers& values) : width_(width_for(values)) {
   if (width_ == 8) narrow<double>(values, bytes_.data());
 }
 
-void Compact::append_to(Numbers& values) const {
+void CompactArray::append_to(Numbers& values) const {
   for (size_t i = 0, count = size(); i < count; ++i) values.push_back((*this)[i]);
 }
 

@@ -5,10 +5,10 @@
 namespace vectorforge {
 
 // Numbers held without loss in 1, 2 or 4 bytes each when all are small and whole, and else in 8.
-class Compact {
+class CompactArray {
  public:
-  Compact() = default;
-  explicit Compact(const Numbers& values);
+  CompactArray() = default;
+  explicit CompactArray(const Numbers& values);
 
   size_t size() const { return bytes_.size() / width_; }
   size_t width() const { return width_; }

@@ -7,7 +7,7 @@ namespace vectorforge {
 namespace {
 
 constexpr double kLargestCount = 0x1p53;
-constexpr double kMostThreads = 1024;
+constexpr double kMaxThreads = 1024;
 
 std::string describe(const Record::Array* array) {
   if (!array) return "nothing";
@@ -105,7 +105,7 @@ size_t thread_count(const Record& given, size_t cores) {
     parameters.reject("n_jobs", "a number of threads, or -1 for every core");
   }
   const double threads = jobs > 0 ? jobs : static_cast<double>(cores) + 1 + jobs;
-  return static_cast<size_t>(std::clamp(threads, 1.0, kMostThreads));
+  return static_cast<size_t>(std::clamp(threads, 1.0, kMaxThreads));
 }
 
 }  // namespace vectorforge

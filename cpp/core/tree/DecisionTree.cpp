@@ -11,14 +11,14 @@ namespace {
 // A smaller subtree is done before another thread could pick it up.
 constexpr size_t kRowsWorthSharing = 48;
 
-View root_view(Sample& sample, Random random) {
+IndexView root_view(Sample& sample, Random random) {
   return {{sample.rows.data(), sample.rows.size()}, 0, random, {}};
 }
 
 }  // namespace
 
 struct TreeBuilder::Job {
-  Growth growth;
+  BuildContext context;
   double min_gain;
   bool shares_subtrees;
   size_t cached_rows;  // the most in a subtree that is renumbered
@@ -26,7 +26,7 @@ struct TreeBuilder::Job {
 
 // Returns the subtree over the view's rows. Only the smaller child is a recursive call, and the
 // loop goes on with the larger, so the stack holds log n frames however deep the tree is.
-Node* TreeBuilder::build(const Job& job, Worker& worker, View view) {
+Node* TreeBuilder::build(const Job& job, Worker& worker, IndexView view) {
   Node* root = nullptr;
   for (Node** link = &root;;) {
     if (view.rows.size <= job.cached_rows && options_.max_depth - view.depth > 2) {
@@ -43,13 +43,13 @@ Node* TreeBuilder::build(const Job& job, Worker& worker, View view) {
 
     const auto [left, right] = make_split(job, worker, view, split, *node);
     const bool left_is_smaller = left.rows.size <= right.rows.size;
-    const View& smaller = left_is_smaller ? left : right;
-    const View& larger = left_is_smaller ? right : left;
+    const IndexView& smaller = left_is_smaller ? left : right;
+    const IndexView& larger = left_is_smaller ? right : left;
     Node** smaller_link = left_is_smaller ? &node->left : &node->right;
     Node** larger_link = left_is_smaller ? &node->right : &node->left;
 
-    if (job.shares_subtrees && smaller.rows.size >= kRowsWorthSharing && team_.wants_tasks()) {
-      team_.spawn([this, &job, larger, larger_link](Worker& other) {
+    if (job.shares_subtrees && smaller.rows.size >= kRowsWorthSharing && pool_.wants_tasks()) {
+      pool_.spawn([this, &job, larger, larger_link](Worker& other) {
         *larger_link = build(job, other, larger);
       });
       link = smaller_link, view = smaller;
@@ -60,16 +60,16 @@ Node* TreeBuilder::build(const Job& job, Worker& worker, View view) {
   }
 }
 
-Node* TreeBuilder::build_in_cache(const Job& job, Worker& worker, View view) {
-  const Growth growth = workspaces_[worker.index].renumbering.renumber(job.growth, view);
-  return build({growth, job.min_gain, false, 0}, worker, view);
+Node* TreeBuilder::build_in_cache(const Job& job, Worker& worker, IndexView view) {
+  const BuildContext context = workspaces_[worker.index].renumbering.renumber(job.context, view);
+  return build({context, job.min_gain, false, 0}, worker, view);
 }
 
 // Always splits the leaf that gains most, and the oldest of equals, until there are enough leaves.
-Node* TreeBuilder::build_best_first(const Job& job, Worker& worker, const View& view) {
+Node* TreeBuilder::build_best_first(const Job& job, Worker& worker, const IndexView& view) {
   struct Open {
     Node* node;
-    View view;
+    IndexView view;
     Split split;
     size_t age;
     bool operator<(const Open& other) const {
@@ -78,7 +78,7 @@ Node* TreeBuilder::build_best_first(const Job& job, Worker& worker, const View& 
   };
   std::priority_queue<Open> frontier;
   size_t opened = 0, leaves = 1;
-  const auto open = [&](const View& rows) {
+  const auto open = [&](const IndexView& rows) {
     Open entry{workspaces_[worker.index].arena.make<Node>(), rows, {}, opened++};
     if (leaves < options_.max_leaf_nodes && find_split(job, worker, entry.view, entry.split)) {
       frontier.push(entry);
@@ -104,41 +104,42 @@ Node* TreeBuilder::build_best_first(const Job& job, Worker& worker, const View& 
   return root;
 }
 
-bool TreeBuilder::find_split(const Job& job, Worker& worker, View& view, Split& split) {
+bool TreeBuilder::find_split(const Job& job, Worker& worker, IndexView& view, Split& split) {
   if (!options_.may_split(view.rows.size, view.depth)) return false;
   Workspace& space = workspaces_[worker.index];
-  return space.splitter->best_split(job.growth, view, worker, space.arena, split) &&
+  return space.splitter->best_split(job.context, view, worker, space.arena, split) &&
          split.gain >= job.min_gain;
 }
 
-std::pair<View, View> TreeBuilder::make_split(const Job& job, Worker& worker, const View& view,
-                                              const Split& split, Node& node) {
+std::pair<IndexView, IndexView> TreeBuilder::make_split(const Job& job, Worker& worker,
+                                                        const IndexView& view, const Split& split,
+                                                        Node& node) {
   Workspace& space = workspaces_[worker.index];
   if (options_.loss.predicts_quantile()) {
-    node.value = space.splitter->leaves.quantile(view, job.growth.sample, options_.loss);
+    node.value = space.splitter->leaves.quantile(view, job.context.sample, options_.loss);
   }
   node.loss = split.gain;
   ++space.splits;
-  auto children = space.partitioner.divide(job.growth, view, split, *space.splitter, node.rule);
-  space.splitter->divided(job.growth, view, split, children.first, children.second, worker);
+  auto children = space.partitioner.divide(job.context, view, split, *space.splitter, node.rule);
+  space.splitter->divided(job.context, view, split, children.first, children.second, worker);
   return children;
 }
 
-void TreeBuilder::make_leaf(const Job& job, Worker& worker, const View& view, Node& node) {
+void TreeBuilder::make_leaf(const Job& job, Worker& worker, const IndexView& view, Node& node) {
   Workspace& space = workspaces_[worker.index];
-  space.splitter->describe_leaf(job.growth, view, space.arena, node);
+  space.splitter->describe_leaf(job.context, view, space.arena, node);
   worker.tick(view.rows.size);
 }
 
-TreeBuilder::TreeBuilder(const TrainingSet& data, const TreeOptions& options, Team& team,
+TreeBuilder::TreeBuilder(const TrainingSet& data, const TreeOptions& options, ThreadPool& pool,
                          const MakeSplitter& make)
     : data_(data),
       options_(options),
       kernels_(choose_kernels()),
-      team_(team),
+      pool_(pool),
       may_renumber_(!make),
-      workspaces_(team.size()),
-      scratch_(team.size()) {
+      workspaces_(pool.size()),
+      scratch_(pool.size()) {
   for (Workspace& space : workspaces_) space.splitter = make ? make() : make_splitter(options.loss);
 }
 
@@ -153,11 +154,11 @@ TreeBuilder::Job TreeBuilder::prepare(const Sample& sample, bool shares_subtrees
           decrease * total * (1 - 1e-12),
           shares_subtrees,
           may_renumber_
-              ? Renumbering::row_limit(data_, options_, shares_subtrees ? 8 * team_.size() : 1)
+              ? Renumbering::row_limit(data_, options_, shares_subtrees ? 8 * pool_.size() : 1)
               : 0};
 }
 
-Node* TreeBuilder::build_root(const Job& job, Worker& worker, const View& view) {
+Node* TreeBuilder::build_root(const Job& job, Worker& worker, const IndexView& view) {
   return options_.max_leaf_nodes == kUnlimited ? build(job, worker, view)
                                                : build_best_first(job, worker, view);
 }
@@ -174,13 +175,13 @@ FlatTree TreeBuilder::finish(const Node* root, const Sample& sample, Span<Worksp
 }
 
 FlatTree TreeBuilder::grow(Sample& sample, Random random) {
-  const Job job = prepare(sample, team_.size() > 1);
+  const Job job = prepare(sample, pool_.size() > 1);
   Node* root = nullptr;
-  team_.run([&](Worker& worker) { root = build_root(job, worker, root_view(sample, random)); });
+  pool_.run([&](Worker& worker) { root = build_root(job, worker, root_view(sample, random)); });
   return finish(root, sample, {workspaces_.data(), workspaces_.size()});
 }
 
-FlatTree TreeBuilder::grow_alone(Worker& worker, Sample& sample, Random random) {
+FlatTree TreeBuilder::grow_on_worker(Worker& worker, Sample& sample, Random random) {
   const Node* root = build_root(prepare(sample, false), worker, root_view(sample, random));
   return finish(root, sample, {&workspaces_[worker.index], 1});
 }

@@ -11,14 +11,14 @@ class TreeBuilder {
  public:
   // Boosting brings splitters of its own. Otherwise they are those of the options' loss.
   using MakeSplitter = std::function<std::unique_ptr<Splitter>()>;
-  TreeBuilder(const TrainingSet& data, const TreeOptions& options, Team& team,
+  TreeBuilder(const TrainingSet& data, const TreeOptions& options, ThreadPool& pool,
               const MakeSplitter& make = {});
 
-  // Grows one tree with the whole team. For the calling thread.
+  // Grows one tree with the whole pool. For the calling thread.
   FlatTree grow(Sample& sample, Random random);
 
   // Grows one tree on one worker, while the others grow theirs.
-  FlatTree grow_alone(Worker& worker, Sample& sample, Random random);
+  FlatTree grow_on_worker(Worker& worker, Sample& sample, Random random);
 
  private:
   struct alignas(64) Workspace {
@@ -33,19 +33,19 @@ class TreeBuilder {
 
   Job prepare(const Sample& sample, bool shares_subtrees);
   FlatTree finish(const Node* root, const Sample& sample, Span<Workspace> used);
-  Node* build_root(const Job& job, Worker& worker, const View& view);
-  Node* build(const Job& job, Worker& worker, View view);
-  Node* build_in_cache(const Job& job, Worker& worker, View view);
-  Node* build_best_first(const Job& job, Worker& worker, const View& view);
-  bool find_split(const Job& job, Worker& worker, View& view, Split& split);
-  std::pair<View, View> make_split(const Job& job, Worker& worker, const View& view,
-                                   const Split& split, Node& node);
-  void make_leaf(const Job& job, Worker& worker, const View& view, Node& node);
+  Node* build_root(const Job& job, Worker& worker, const IndexView& view);
+  Node* build(const Job& job, Worker& worker, IndexView view);
+  Node* build_in_cache(const Job& job, Worker& worker, IndexView view);
+  Node* build_best_first(const Job& job, Worker& worker, const IndexView& view);
+  bool find_split(const Job& job, Worker& worker, IndexView& view, Split& split);
+  std::pair<IndexView, IndexView> make_split(const Job& job, Worker& worker, const IndexView& view,
+                                             const Split& split, Node& node);
+  void make_leaf(const Job& job, Worker& worker, const IndexView& view, Node& node);
 
   const TrainingSet& data_;
   const TreeOptions& options_;
   const Kernels& kernels_;
-  Team& team_;
+  ThreadPool& pool_;
   const bool may_renumber_;
   std::vector<Workspace> workspaces_;
   std::vector<SearchScratch> scratch_;

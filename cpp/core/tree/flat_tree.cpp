@@ -94,9 +94,9 @@ void TreeWriter::add_leaf(const Node& node) {
 }
 
 FlatTree TreeWriter::finish() {
-  tree_.leaf_rows = Compact(rows_);
-  tree_.leaf_weights = Compact(weights_);
-  tree_.leaf_losses = Compact(losses_);
+  tree_.leaf_rows = CompactArray(rows_);
+  tree_.leaf_weights = CompactArray(weights_);
+  tree_.leaf_losses = CompactArray(losses_);
   tree_.nodes.shrink_to_fit(), tree_.vote_starts.shrink_to_fit();
   return std::move(tree_);
 }

@@ -50,7 +50,7 @@ struct FlatTree {
 
   // Prediction needs none of these. Each has an element for every split or every leaf, in preorder.
   Numbers gains, split_values;  // values only where they are quantiles
-  Compact leaf_rows, leaf_weights, leaf_losses;
+  CompactArray leaf_rows, leaf_weights, leaf_losses;
   int weight_exponent = 0;  // the user's weights are these times 2^weight_exponent
 
   size_t leaf_count() const { return (nodes.size() + 1) / 2; }

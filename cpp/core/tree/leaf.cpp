@@ -40,7 +40,7 @@ u32 majority(Span<const Vote> votes) {
   return std::max_element(votes.begin(), votes.end(), lighter)->label;
 }
 
-void LeafMaker::describe(Node& leaf, const View& view, const Sample& sample, const Loss& loss,
+void LeafMaker::describe(Node& leaf, const IndexView& view, const Sample& sample, const Loss& loss,
                          Arena& arena) {
   leaf.rows = static_cast<u32>(view.rows.size);
   leaf.loss = 0;
@@ -54,14 +54,15 @@ void LeafMaker::describe(Node& leaf, const View& view, const Sample& sample, con
   leaf.value = std::clamp(leaf.value, view.bounds.low, view.bounds.high) + 0.0;
 }
 
-double LeafMaker::quantile(const View& view, const Sample& sample, const Loss& loss) {
+double LeafMaker::quantile(const IndexView& view, const Sample& sample, const Loss& loss) {
   const NodeWeights weights(sample.weights, view.row_list());
   values_.clear();
   for (const u32 row : view.rows) values_.emplace_back(sample.values[row], weights[row]);
   return std::clamp(weighted_quantile(values_, loss.quantile), view.bounds.low, view.bounds.high);
 }
 
-void LeafMaker::fit_number(Node& leaf, const View& view, const Sample& sample, const Loss& loss) {
+void LeafMaker::fit_number(Node& leaf, const IndexView& view, const Sample& sample,
+                           const Loss& loss) {
   const NodeWeights weights(sample.weights, view.row_list());
   leaf.weight = static_cast<double>(weights.total(view.row_list())) * weights.unit();
   double low = kInfinity, high = -kInfinity;
@@ -87,8 +88,8 @@ void LeafMaker::fit_number(Node& leaf, const View& view, const Sample& sample, c
   leaf.loss = mean_loss.result() * leaf.weight;
 }
 
-void LeafMaker::count_votes(Node& leaf, const View& view, const Sample& sample, const Loss& loss,
-                            Arena& arena) {
+void LeafMaker::count_votes(Node& leaf, const IndexView& view, const Sample& sample,
+                            const Loss& loss, Arena& arena) {
   const NodeWeights weights(sample.weights, view.row_list());
   class_weights_.resize(sample.classes);
   labels_.clear();

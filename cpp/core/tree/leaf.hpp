@@ -16,15 +16,16 @@ double weighted_quantile(WeightedValues& values, double quantile);
 // Works out what leaves predict, from the original targets.
 class LeafMaker {
  public:
-  void describe(Node& leaf, const View& view, const Sample& sample, const Loss& loss, Arena& arena);
+  void describe(Node& leaf, const IndexView& view, const Sample& sample, const Loss& loss,
+                Arena& arena);
 
   // A quantile, unlike a mean, cannot be recovered from a node's children.
-  double quantile(const View& view, const Sample& sample, const Loss& loss);
+  double quantile(const IndexView& view, const Sample& sample, const Loss& loss);
 
  private:
-  void count_votes(Node& leaf, const View& view, const Sample& sample, const Loss& loss,
+  void count_votes(Node& leaf, const IndexView& view, const Sample& sample, const Loss& loss,
                    Arena& arena);
-  void fit_number(Node& leaf, const View& view, const Sample& sample, const Loss& loss);
+  void fit_number(Node& leaf, const IndexView& view, const Sample& sample, const Loss& loss);
 
   std::vector<i64> class_weights_;  // all zero between calls
   std::vector<u32> labels_;

@@ -45,7 +45,7 @@ struct Bounds {
 };
 
 // A node that has yet to be grown: a range of the sample's index array, and its place in the tree.
-struct View {
+struct IndexView {
   Span<u32> rows;
   size_t depth = 0;
   // Derived from the parent's, so that it does not matter which thread comes here, or when.

@@ -9,8 +9,8 @@ class Partitioner {
  public:
   // Reorders the view's rows in place, and returns the views of the left and right child.
   // The rule's threshold is only there after `finish`.
-  std::pair<View, View> divide(const Growth& growth, const View& view, const Split& split,
-                               const Splitter& splitter, Rule& rule);
+  std::pair<IndexView, IndexView> divide(const BuildContext& context, const IndexView& view,
+                                         const Split& split, const Splitter& splitter, Rule& rule);
 
   void finish();
 
@@ -21,7 +21,7 @@ class Partitioner {
     const Column* column;
     size_t row_below, row_above;
   };
-  Partition by_subset(const Growth& growth, const View& view, const Split& split);
+  Partition by_subset(const BuildContext& context, const IndexView& view, const Split& split);
 
   Buffer<u32> ranks_, spare_;
   Buffer<u8> sides_;

@@ -24,8 +24,8 @@ size_t Renumbering::row_limit(const TrainingSet& data, const TreeOptions& option
   return pays ? std::min(rows, data.table.rows / parts) : 0;
 }
 
-Growth Renumbering::renumber(const Growth& growth, View& view) {
-  const Sample& whole = growth.sample;
+BuildContext Renumbering::renumber(const BuildContext& context, IndexView& view) {
+  const Sample& whole = context.sample;
   const Span<u32> rows = view.rows;
   sample_.classes = whole.classes;
   if (whole.values) {
@@ -42,10 +42,10 @@ Growth Renumbering::renumber(const Growth& growth, View& view) {
   if (!whole.pairs.empty()) gather(whole.pairs.data(), rows, sample_.pairs.data());
   sample_.rows.resize(rows.size);
   std::iota(sample_.rows.begin(), sample_.rows.end(), 0u);
-  const RankView ranks = growth.ranks.renumber(view.row_list(), ranks_);
+  const RankView ranks = context.ranks.renumber(view.row_list(), ranks_);
   view.rows = {sample_.rows.data(), rows.size};
-  return {growth.data,    growth.options,         growth.kernels, sample_,
-          growth.scratch, growth.min_leaf_weight, ranks,          rows.data};
+  return {context.data,    context.options,         context.kernels, sample_,
+          context.scratch, context.min_leaf_weight, ranks,           rows.data};
 }
 
 }  // namespace vectorforge

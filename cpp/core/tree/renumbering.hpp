@@ -13,7 +13,7 @@ class Renumbering {
   static size_t row_limit(const TrainingSet& data, const TreeOptions& options, size_t parts);
 
   // Changes the view to the same rows under their new numbers, and returns what they refer to.
-  Growth renumber(const Growth& growth, View& view);
+  BuildContext renumber(const BuildContext& context, IndexView& view);
 
  private:
   Buffer<u32> ranks_, class_of_;

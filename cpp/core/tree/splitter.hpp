@@ -7,7 +7,7 @@
 namespace vectorforge {
 
 // What stays the same from node to node of one tree.
-struct Growth {
+struct BuildContext {
   const TrainingSet& data;
   const TreeOptions& options;
   const Kernels& kernels;
@@ -26,21 +26,22 @@ class Splitter {
   virtual ~Splitter() = default;
 
   // False when the node is pure or has no legal split. A subset is put in the arena.
-  virtual bool best_split(const Growth& growth, View& view, Worker& worker, Arena& arena,
-                          Split& split) = 0;
+  virtual bool best_split(const BuildContext& context, IndexView& view, Worker& worker,
+                          Arena& arena, Split& split) = 0;
 
   // The ranks that a split's cut refers to.
-  virtual void read_ranks(const Growth& growth, size_t feature, Span<const u32> rows,
+  virtual void read_ranks(const BuildContext& context, size_t feature, Span<const u32> rows,
                           u32* out) const {
-    growth.ranks.for_each(feature, rows, [out](size_t i, u32 rank) { out[i] = rank; });
+    context.ranks.for_each(feature, rows, [out](size_t i, u32 rank) { out[i] = rank; });
   }
 
   // Hears of a partition before the children are searched.
-  virtual void divided(const Growth&, const View& /*parent*/, const Split&, View& /*left*/,
-                       View& /*right*/, Worker&) {}
+  virtual void divided(const BuildContext&, const IndexView& /*parent*/, const Split&,
+                       IndexView& /*left*/, IndexView& /*right*/, Worker&) {}
 
-  virtual void describe_leaf(const Growth& growth, const View& view, Arena& arena, Node& leaf) {
-    leaves.describe(leaf, view, growth.sample, growth.options.loss, arena);
+  virtual void describe_leaf(const BuildContext& context, const IndexView& view, Arena& arena,
+                             Node& leaf) {
+    leaves.describe(leaf, view, context.sample, context.options.loss, arena);
   }
 
   LeafMaker leaves;

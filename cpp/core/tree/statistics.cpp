@@ -6,7 +6,7 @@ namespace vectorforge {
 
 namespace {
 
-Numbers sum_leaves(const FlatTree& tree, const Compact& leaves) {
+Numbers sum_leaves(const FlatTree& tree, const CompactArray& leaves) {
   Numbers sums(tree.nodes.size());
   for (size_t i = sums.size(), leaf = leaves.size(); i-- > 0;) {
     const FlatNode& node = tree.nodes[i];

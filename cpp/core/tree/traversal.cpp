@@ -7,24 +7,24 @@ namespace {
 constexpr size_t kRowsInFlight = 64, kBlockRows = 1000;
 
 // What a step must be ready for, from the quickest to the slowest.
-enum class Care { adjacent_numbers, numbers, missing_values, levels };
+enum class Handles { adjacent_numbers, numbers, missing_values, levels };
 
 // All rows take one step before any takes the next. The steps of a round do not depend on each
 // other, so their loads overlap, and no branch depends on the data. Every few rounds, the rows that
 // have arrived drop out. False if it met a missing value that it was not ready for.
-template <Care kCare, bool kIsLarge>
+template <Handles kHandles, bool kIsLarge>
 bool descend(const FlatTree& tree, const Grid grid, size_t count, u32* leaves) {
   const FlatNode* at[kRowsInFlight];
   const char* rows[kRowsInFlight];
   u32 slots[kRowsInFlight];
   for (u32 k = 0; k < count; ++k) at[k] = tree.nodes.data(), rows[k] = grid.row(k), slots[k] = k;
-  const Grid cells{nullptr, 0, kCare == Care::adjacent_numbers ? 8 : grid.column_stride};
+  const Grid cells{nullptr, 0, kHandles == Handles::adjacent_numbers ? 8 : grid.column_stride};
   const auto step = [&](size_t k) {
     const FlatNode* node = at[k];
     const double x = cells.at(rows[k], node->feature());
     u32 right = x > node->value;
-    if (kCare == Care::missing_values) right = node->number_goes_right(x);
-    if (kCare == Care::levels) right = tree.goes_right(*node, x);
+    if (kHandles == Handles::missing_values) right = node->number_goes_right(x);
+    if (kHandles == Handles::levels) right = tree.goes_right(*node, x);
     const u32 left_step = node->code & FlatNode::split, right_step = node->link;
     at[k] = node + (left_step + (right_step - left_step) * right);
     // A large tree is far from the cache, and this node is not needed until the next round.
@@ -52,7 +52,7 @@ bool descend(const FlatTree& tree, const Grid grid, size_t count, u32* leaves) {
     }
     count = kept;
   }
-  return kCare >= Care::missing_values || !std::isnan(seen[0] + seen[1]);
+  return kHandles >= Handles::missing_values || !std::isnan(seen[0] + seen[1]);
 }
 
 // Short rows are fetched whole and in order, which memory does far faster than piecemeal.
@@ -67,15 +67,15 @@ void prefetch_rows(const Grid& grid, size_t count) {
 template <bool kIsLarge>
 void descend_all(const FlatTree& tree, const Grid& grid, size_t count, u32* leaves,
                  bool rows_are_cached) {
-  auto quickest = tree.has_levels           ? descend<Care::levels, kIsLarge>
-                  : grid.column_stride == 8 ? descend<Care::adjacent_numbers, kIsLarge>
-                                            : descend<Care::numbers, kIsLarge>;
+  auto quickest = tree.has_levels           ? descend<Handles::levels, kIsLarge>
+                  : grid.column_stride == 8 ? descend<Handles::adjacent_numbers, kIsLarge>
+                                            : descend<Handles::numbers, kIsLarge>;
   for (size_t first = 0; first < count; first += kRowsInFlight) {
     const Grid rows = grid.from_row(first);
     const size_t size = std::min(kRowsInFlight, count - first);
     if (!rows_are_cached) prefetch_rows(rows, size);
     if (quickest(tree, rows, size, leaves + first)) continue;
-    quickest = descend<Care::missing_values, kIsLarge>;
+    quickest = descend<Handles::missing_values, kIsLarge>;
     quickest(tree, rows, size, leaves + first);
   }
 }
@@ -136,8 +136,8 @@ void find_leaves(const FlatTree& tree, const Grid& grid, size_t count, u32* leav
 void find_leaves(const FlatTree& tree, const Table& table, u32* leaves, Worker& worker) {
   const std::vector<u32> used = used_features({&tree, 1}, table.columns.size());
   const GridReader reader(table, used);
-  std::vector<Buffer<double>> cells(worker.team.size());
-  worker.team.for_each(
+  std::vector<Buffer<double>> cells(worker.pool.size());
+  worker.pool.for_each(
       worker, divide_up(table.rows, kBlockRows), [&](Worker& helper, size_t block) {
         const size_t first = block * kBlockRows, count = std::min(kBlockRows, table.rows - first);
         find_leaves(tree, reader.read(first, count, cells[helper.index]), count, leaves + first);

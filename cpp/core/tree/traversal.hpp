@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../support/buffer.hpp"
-#include "../support/team.hpp"
+#include "../support/thread_pool.hpp"
 #include "flat_tree.hpp"
 
 namespace vectorforge {

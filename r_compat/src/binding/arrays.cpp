@@ -1,6 +1,6 @@
 #include "arrays.hpp"
 
-#include "../core/arrays/array_model.hpp"
+#include "../core/baselines/array_model.hpp"
 
 namespace vectorforge::r {
 

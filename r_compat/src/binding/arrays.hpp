@@ -1,4 +1,4 @@
-// Entry points for core/arrays.
+// Entry points for core/baselines.
 #pragma once
 
 #include "convert.hpp"

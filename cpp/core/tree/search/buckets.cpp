@@ -12,23 +12,23 @@ size_t bucket_budget(size_t rows, size_t words) {
   return std::min({balanced, size_t{512}, 2 * rows / words});
 }
 
-void plan_buckets(const Growth& growth, Span<const u32> rows, Span<const Pick> picks,
+void plan_buckets(const BuildContext& context, Span<const u32> rows, Span<const DrawnFeature> picks,
                   const LaneSource& source, size_t words, Buckets* plans) {
   const size_t budget = std::max<size_t>(2, bucket_budget(rows.size, words));
   const size_t exact_budget = std::max(2 * budget, std::min<size_t>(rows.size / 3, 4096) / words);
   Lanes<u32> probes[kProbeRows];
   bool probed = false;
   for (size_t j = 0; j < picks.size; ++j) {
-    const u32 highest = std::max(1u, growth.ranks.highest(picks[j].feature));
+    const u32 highest = std::max(1u, context.ranks.highest(picks[j].feature));
     plans[j] = {1, 0, highest - 1, true};
-    if (highest <= exact_budget || !needs_ceilings(rows.size, growth.options)) continue;
+    if (highest <= exact_budget || !needs_score_bounds(rows.size, context.options)) continue;
 
     if (!probed) {
       u32 probe_rows[kProbeRows];
       for (size_t i = 0; i < kProbeRows; ++i) {
         probe_rows[i] = rows[(2 * i + 1) * rows.size / (2 * kProbeRows)];
       }
-      growth.kernels.gather(source, {probe_rows, kProbeRows}, kProbeRows, probes);
+      context.kernels.gather(source, {probe_rows, kProbeRows}, kProbeRows, probes);
       probed = true;
     }
     size_t lowest_count = 0;

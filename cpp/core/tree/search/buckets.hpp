@@ -27,7 +27,7 @@ struct Buckets {
 };
 
 // In smaller nodes, a histogram is only used with a bucket for each rank.
-inline bool needs_ceilings(size_t rows, const TreeOptions& options) {
+inline bool needs_score_bounds(size_t rows, const TreeOptions& options) {
   return rows > kLaneRows || options.strategy == Strategy::histogram;
 }
 
@@ -35,7 +35,7 @@ inline bool needs_ceilings(size_t rows, const TreeOptions& options) {
 size_t bucket_budget(size_t rows, size_t words);
 
 // Lays out the buckets of each lane, from a few of the node's rows.
-void plan_buckets(const Growth& growth, Span<const u32> rows, Span<const Pick> picks,
+void plan_buckets(const BuildContext& context, Span<const u32> rows, Span<const DrawnFeature> picks,
                   const LaneSource& source, size_t words, Buckets* plans);
 
 }  // namespace vectorforge

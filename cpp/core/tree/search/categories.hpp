@@ -10,41 +10,41 @@
 namespace vectorforge {
 
 // A feature's categories, as runs of the node's rows in order of rank.
-template <class C>
+template <class Scorer>
 struct SortedGroups {
-  const C& criterion;
+  const Scorer& scorer;
   SortedItems sorted;
   size_t count;
 
   void form(std::vector<Group>& groups) const {
     i64 weight = 0;
     for (u32 i = 0, begin = 0; i < count; ++i) {
-      weight += criterion.weight(sorted.position(i));
+      weight += scorer.weight(sorted.position(i));
       if (!sorted.is_cut(i)) continue;
       groups.push_back({sorted.rank(i), begin, i + 1, false, weight, 0});
       begin = i + 1, weight = 0;
     }
   }
-  void move(typename C::Scan& scan, const Group& group) const {
+  void move(typename Scorer::Scan& scan, const Group& group) const {
     for (u32 i = group.begin; i < group.end; ++i) scan.move(sorted.position(i));
   }
   void add_to(u64* bin, const Group& group) const {
-    for (u32 i = group.begin; i < group.end; ++i) C::add(bin, criterion.row(sorted.position(i)));
+    for (u32 i = group.begin; i < group.end; ++i) Scorer::add(bin, scorer.row(sorted.position(i)));
   }
-  i64 lean(const Group& group, size_t ordering) const {
+  i64 order_sum(const Group& group, size_t ordering) const {
     i64 sum = 0;
     for (u32 i = group.begin; i < group.end; ++i)
-      sum += criterion.lean(sorted.position(i), ordering);
+      sum += scorer.order_sum(sorted.position(i), ordering);
     return sum;
   }
 };
 
-template <class C, class Source>
+template <class Scorer, class Source>
 class CategorySearch {
  public:
-  CategorySearch(Search<C>& search, Pick pick, Source source)
+  CategorySearch(Search<Scorer>& search, DrawnFeature pick, Source source)
       : search_(search),
-        criterion_(search.criterion),
+        scorer_(search.scorer),
         groups_(search.scratch.groups),
         count_(search.view.rows.size),
         pick_(pick),
@@ -54,41 +54,40 @@ class CategorySearch {
     groups_.clear();
     source_.form(groups_);
     if (groups_.size() < 2) return;
-    const bool few = groups_.size() <= C::kMostExhaustive;
-    if (criterion_.is_orderable() || !few) {
-      for (size_t k = 0; k < criterion_.orderings(); ++k)
-        try_prefixes(k), search_.worker.tick(count_);
+    const bool few = groups_.size() <= Scorer::kMaxExhaustiveCategories;
+    if (scorer_.is_orderable() || !few) {
+      for (size_t k = 0; k < scorer_.orderings(); ++k) try_prefixes(k), search_.worker.tick(count_);
     }
-    if (few && (!criterion_.is_orderable() || best_refused_ >= local_.bar())) try_subsets();
-    if (local_.has_winner()) submit();
+    if (few && (!scorer_.is_orderable() || best_refused_ >= local_.score_to_beat())) try_subsets();
+    if (local_.exists()) submit();
   }
 
  private:
-  using Scan = typename C::Scan;
+  using Scan = typename Scorer::Scan;
 
   // True if the split is the best of this feature so far. The first of equals stays.
   bool leads(Scan& scan, size_t left_rows) {
     Candidate candidate;
     candidate.score = scan.score(-kInfinity), candidate.pick = pick_;
     if (candidate.score == -kInfinity) best_refused_ = kInfinity;
-    if (candidate.score < local_.bar()) return false;
+    if (candidate.score < local_.score_to_beat()) return false;
     if (search_.admit(scan, left_rows, count_ - left_rows, candidate))
-      return local_.offer(candidate);
+      return local_.update(candidate);
     best_refused_ = std::max(best_refused_, candidate.score);
     return false;
   }
 
   void try_prefixes(size_t ordering) {
-    const std::pair<i64, i64> prior = criterion_.prior();
-    const size_t least = prior.second > 0 ? search_.growth.options.min_samples_leaf / 2 : 0;
+    const std::pair<i64, i64> prior = scorer_.prior();
+    const size_t least = prior.second > 0 ? search_.context.options.min_samples_leaf / 2 : 0;
     const auto is_rare = [&](const Group& group) { return group.end - group.begin < least; };
     const auto weight = [&](const Group& group) {
       return prior.second + (is_rare(group) ? 0 : group.weight);
     };
     for (Group& group : groups_)
-      group.lean = prior.first + (is_rare(group) ? 0 : source_.lean(group, ordering));
+      group.order_sum = prior.first + (is_rare(group) ? 0 : source_.order_sum(group, ordering));
     std::sort(groups_.begin(), groups_.end(), [&](const Group& a, const Group& b) {
-      const i128 left = i128{a.lean} * weight(b), right = i128{b.lean} * weight(a);
+      const i128 left = i128{a.order_sum} * weight(b), right = i128{b.order_sum} * weight(a);
       return left != right ? left < right : a.rank < b.rank;
     });
     Scan scan = search_.start();
@@ -115,8 +114,8 @@ class CategorySearch {
       const u64 sign = subset >> changed & 1 ? 1 : ~u64{0};
       left_rows += sign * (groups_[changed].end - groups_[changed].begin);
       Scan scan = search_.start();
-      if constexpr (C::kBinned) {
-        const size_t words = criterion_.words();
+      if constexpr (Scorer::kBinned) {
+        const size_t words = scorer_.words();
         u64* sum = bins + size * words;
         for (size_t k = 0; k < words; ++k) sum[k] += sign * bins[changed * words + k];
         scan.move_bin(sum);
@@ -134,8 +133,8 @@ class CategorySearch {
 
   // A bin for each group, and an empty one after them.
   u64* bin_groups() {
-    if constexpr (C::kBinned) {
-      const size_t words = criterion_.words(), size = (groups_.size() + 1) * words;
+    if constexpr (Scorer::kBinned) {
+      const size_t words = scorer_.words(), size = (groups_.size() + 1) * words;
       u64* bins = search_.scratch.bins.reserve(size);
       std::fill_n(bins, size, u64{0});
       for (size_t g = 0; g < groups_.size(); ++g) source_.add_to(bins + g * words, groups_[g]);
@@ -146,38 +145,38 @@ class CategorySearch {
 
   // The side with the node's first category becomes the left.
   void submit() {
-    Candidate candidate = local_.winner();
-    if (candidate.score < search_.contest.bar()) return;
+    Candidate candidate = local_.candidate();
+    if (candidate.score < search_.best.score_to_beat()) return;
     std::sort(groups_.begin(), groups_.end(),
               [](const Group& a, const Group& b) { return a.rank < b.rank; });
     const bool has_missing = groups_[0].rank == 0;
     const bool left = groups_[has_missing].goes_left;
-    if (!left) candidate.left_weight = criterion_.total_weight() - candidate.left_weight;
+    if (!left) candidate.left_weight = scorer_.total_weight() - candidate.left_weight;
     candidate.cut.missing_left = groups_[0].goes_left == left;
-    Contest& contest = search_.contest;
-    if (!contest.offer(candidate)) return;
-    contest.left_codes.clear(), contest.right_codes.clear();
+    BestSplit& best = search_.best;
+    if (!best.update(candidate)) return;
+    best.left_codes.clear(), best.right_codes.clear();
     for (size_t g = has_missing; g < groups_.size(); ++g) {
-      auto& codes = groups_[g].goes_left == left ? contest.left_codes : contest.right_codes;
+      auto& codes = groups_[g].goes_left == left ? best.left_codes : best.right_codes;
       codes.push_back(groups_[g].rank - 1);
     }
   }
 
-  Search<C>& search_;
-  const C& criterion_;
+  Search<Scorer>& search_;
+  const Scorer& scorer_;
   std::vector<Group>& groups_;
   const size_t count_;
-  const Pick pick_;
+  const DrawnFeature pick_;
   const Source source_;
-  Contest local_;
+  BestSplit local_;
   double best_refused_ = -kInfinity;
 };
 
-template <class C>
-void search_categories(Search<C>& search, Pick pick) {
+template <class Scorer>
+void search_categories(Search<Scorer>& search, DrawnFeature pick) {
   const Span<const u32> rows = search.view.row_list();
-  const SortedItems sorted = sort_feature(search.growth.ranks, pick.feature, rows, search.scratch);
-  CategorySearch(search, pick, SortedGroups<C>{search.criterion, sorted, rows.size}).run();
+  const SortedItems sorted = sort_feature(search.context.ranks, pick.feature, rows, search.scratch);
+  CategorySearch(search, pick, SortedGroups<Scorer>{search.scorer, sorted, rows.size}).run();
 }
 
 }  // namespace vectorforge

@@ -7,7 +7,7 @@
 namespace vectorforge {
 
 // A feature to search. Of two equal splits, the one with the lower `order` wins.
-struct Pick {
+struct DrawnFeature {
   u32 feature, order;
 };
 
@@ -27,7 +27,7 @@ class FeatureDraw {
   }
 
   // Up to `count` more features, and none once all are dealt.
-  Span<const Pick> next(size_t count) {
+  Span<const DrawnFeature> next(size_t count) {
     const u32 first = dealt_;
     const size_t size = pool_.size();
     dealt_ = static_cast<u32>(std::min(size, first + count));
@@ -43,7 +43,7 @@ class FeatureDraw {
 
  private:
   std::vector<u32> pool_, swaps_;
-  std::vector<Pick> picks_;
+  std::vector<DrawnFeature> picks_;
   Random random_;
   u32 dealt_ = 0;
   bool shuffled_ = false;

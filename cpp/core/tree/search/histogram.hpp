@@ -1,8 +1,9 @@
 // Large nodes: an exact search that sorts almost nothing.
 //
 // One pass sums the rows into buckets of adjacent ranks. That scores every cut between buckets, and
-// gives a ceiling for the cuts inside each. Only buckets whose ceiling reaches the best score are
-// sorted and scanned row by row. A feature with few values gets a bucket for each, and needs none.
+// gives a score_bound for the cuts inside each. Only buckets whose score_bound reaches the best
+// score are sorted and scanned row by row. A feature with few values gets a bucket for each, and
+// needs none.
 #pragma once
 
 #include "buckets.hpp"
@@ -11,41 +12,40 @@
 namespace vectorforge {
 
 // The most features that share one pass over the rows.
-inline constexpr size_t kMostAtOnce = 8 * kLanes;
+inline constexpr size_t kMaxFeaturesPerPass = 8 * kLanes;
 
 // From this many rows on, threads share a histogram by rows. Each then reads only its own part of
 // memory, and no feature is refined before all have had their say on the best score.
-inline constexpr size_t kRowsWorthParting = 16384;
+inline constexpr size_t kMinRowsToShareHistogram = 16384;
 
-template <class C>
+template <class Scorer>
 class HistogramSearch {
  public:
-  HistogramSearch(Search<C>& search, Span<const Pick> picks)
+  HistogramSearch(Search<Scorer>& search, Span<const DrawnFeature> picks)
       : search_(search),
         scratch_(search.scratch),
         rows_(search.view.row_list()),
         picks_(picks),
-        words_(search.criterion.words()),
+        words_(search.scorer.words()),
         // Otherwise weights can stand in for numbers of rows.
-        counts_rows_(search.growth.options.min_samples_leaf > 1 &&
-                     static_cast<size_t>(search.criterion.total_weight()) != rows_.size),
-        all_rows_(counts_rows_ ? rows_.size
-                               : static_cast<size_t>(search.criterion.total_weight())) {}
+        counts_rows_(search.context.options.min_samples_leaf > 1 &&
+                     static_cast<size_t>(search.scorer.total_weight()) != rows_.size),
+        all_rows_(counts_rows_ ? rows_.size : static_cast<size_t>(search.scorer.total_weight())) {}
 
   void run() {
     fill();
-    scratch_.hopefuls.clear();
-    size_t ends[kMostAtOnce];
+    scratch_.open_buckets.clear();
+    size_t ends[kMaxFeaturesPerPass];
     for (size_t j = 0; j < picks_.size; ++j) {
       for_each_side(j, [&](bool missing_left) {
         plans_[j].exact ? scan_buckets<true>(j, missing_left)
                         : scan_buckets<false>(j, missing_left);
       });
-      ends[j] = scratch_.hopefuls.size();
+      ends[j] = scratch_.open_buckets.size();
     }
-    const auto refine = [&](Search<C>& search, size_t j) {
+    const auto refine = [&](Search<Scorer>& search, size_t j) {
       const size_t begin = j ? ends[j - 1] : 0;
-      if (!mark_wanted(search, j, {scratch_.hopefuls.data() + begin, ends[j] - begin})) return;
+      if (!mark_wanted(search, j, {scratch_.open_buckets.data() + begin, ends[j] - begin})) return;
       const SortedItems sorted = sort_wanted(search.scratch, j);
       for_each_side(j, [&](bool missing_left) { scan_wanted(search, j, missing_left, sorted); });
       search.worker.tick(rows_.size);
@@ -55,10 +55,10 @@ class HistogramSearch {
   }
 
  private:
-  using Scan = typename C::Scan;
+  using Scan = typename Scorer::Scan;
 
   bool is_shared() const {
-    return rows_.size >= kRowsWorthParting && search_.worker.team.has_idle();
+    return rows_.size >= kMinRowsToShareHistogram && search_.worker.pool.has_idle();
   }
   size_t slot(size_t lane, u32 bucket) const { return bases_[lane] + bucket * words_; }
   const u64* bin(size_t lane, u32 bucket) const {
@@ -66,12 +66,12 @@ class HistogramSearch {
   }
 
   template <size_t Count>
-  static void add_rows(const C& criterion, const Lanes<u32>* slots, size_t first, size_t count,
+  static void add_rows(const Scorer& scorer, const Lanes<u32>* slots, size_t first, size_t count,
                        u64* bins) {
     for (size_t i = 0; i < count; ++i) {
-      const auto row = criterion.row(first + i);
+      const auto row = scorer.row(first + i);
 #pragma GCC unroll 8
-      for (size_t j = 0; j < Count; ++j) C::add(bins + slots[i].lane[j], row);
+      for (size_t j = 0; j < Count; ++j) Scorer::add(bins + slots[i].lane[j], row);
     }
   }
 
@@ -82,10 +82,11 @@ class HistogramSearch {
 
   // Lays out the bins of up to eight features, from `size` on.
   LaneGroup plan_group(size_t first, size_t& size) {
-    const Span<const Pick> picks = picks_.after(first).first(std::min(kLanes, picks_.size - first));
-    LaneGroup group{lane_source(search_.growth.ranks, picks),
+    const Span<const DrawnFeature> picks =
+        picks_.after(first).first(std::min(kLanes, picks_.size - first));
+    LaneGroup group{lane_source(search_.context.ranks, picks),
                     {{}, {}, {}, {}, static_cast<u32>(words_)}};
-    plan_buckets(search_.growth, rows_, picks, group.source, words_, plans_ + first);
+    plan_buckets(search_.context, rows_, picks, group.source, words_, plans_ + first);
     for (size_t j = 0; j < picks.size; ++j) {
       const Buckets& plan = plans_[first + j];
       group.bucketing.low.lane[j] = static_cast<u32>(plan.low);
@@ -102,14 +103,14 @@ class HistogramSearch {
     static constexpr decltype(&add_rows<1>) kAdders[] = {add_rows<1>, add_rows<2>, add_rows<3>,
                                                          add_rows<4>, add_rows<5>, add_rows<6>,
                                                          add_rows<7>, add_rows<8>};
-    const Kernels& kernels = search_.growth.kernels;
+    const Kernels& kernels = search_.context.kernels;
     const size_t lanes = group.source.count;
-    Lanes<u32>* slots = search_.growth.scratch[worker.index].lanes;
+    Lanes<u32>* slots = search_.context.scratch[worker.index].lanes;
     for (size_t first = begin; first < end; first += kLaneRows) {
       const size_t count = std::min(kLaneRows, end - first);
       kernels.gather(group.source, rows_.after(first), count, slots);
       kernels.bucket(slots, count, group.bucketing);
-      kAdders[lanes - 1](search_.criterion, slots, first, count, bins);
+      kAdders[lanes - 1](search_.scorer, slots, first, count, bins);
       for (size_t i = 0; counts_rows_ && i < count; ++i) {
         for (size_t j = 0; j < lanes; ++j) ++bin_rows[slots[i].lane[j]];
       }
@@ -118,13 +119,13 @@ class HistogramSearch {
   }
 
   void fill() {
-    LaneGroup groups[kMostAtOnce / kLanes];
+    LaneGroup groups[kMaxFeaturesPerPass / kLanes];
     const size_t count = divide_up(picks_.size, kLanes);
     size_t size = 0;
     for (size_t g = 0; g < count; ++g) groups[g] = plan_group(g * kLanes, size);
-    Team& team = search_.worker.team;
+    ThreadPool& pool = search_.worker.pool;
     const size_t parts =
-        is_shared() ? std::clamp<size_t>(rows_.size * picks_.size / (4 * size), 1, team.size()) : 1;
+        is_shared() ? std::clamp<size_t>(rows_.size * picks_.size / (4 * size), 1, pool.size()) : 1;
     u64* bins = scratch_.bins.reserve(size * parts);
     u32* bin_rows = scratch_.bin_rows.reserve(size * parts);
     const auto fill_part = [&](Worker& worker, size_t part) {
@@ -141,7 +142,7 @@ class HistogramSearch {
       }
     };
     if (parts == 1) return fill_part(search_.worker, 0);
-    team.for_each(search_.worker, parts, fill_part);
+    pool.for_each(search_.worker, parts, fill_part);
     for (size_t part = 1; part < parts; ++part) {
       for (size_t k = 0; k < size; ++k) bins[k] += bins[part * size + k];
       for (size_t k = 0; counts_rows_ && k < size; ++k) bin_rows[k] += bin_rows[part * size + k];
@@ -151,7 +152,7 @@ class HistogramSearch {
   template <class Pass>
   void for_each_side(size_t lane, Pass pass) const {
     pass(true);
-    if (!search_.criterion.is_empty(bin(lane, 0))) pass(false);
+    if (!search_.scorer.is_empty(bin(lane, 0))) pass(false);
   }
 
   // Moves a bucket left, and returns the rows that are there now.
@@ -164,38 +165,40 @@ class HistogramSearch {
   template <bool Exact>
   void scan_buckets(size_t lane, bool missing_left) {
     const Buckets plan = plans_[lane];
-    const C& criterion = search_.criterion;
+    const Scorer& scorer = search_.scorer;
     Scan scan = search_.start();
-    const bool moves_missing = missing_left && !criterion.is_empty(bin(lane, 0));
+    const bool moves_missing = missing_left && !scorer.is_empty(bin(lane, 0));
     size_t left_rows = moves_missing ? move_bucket(scan, lane, 0, 0) : 0;
     for (u32 bucket = 1; bucket < plan.count(); ++bucket) {
-      if (criterion.is_empty(bin(lane, bucket))) continue;
-      const double bar = search_.contest.bar();
-      const double ceiling = Exact ? kInfinity : scan.ceiling(bin(lane, bucket), bar);
+      if (scorer.is_empty(bin(lane, bucket))) continue;
+      const double score_to_beat = search_.best.score_to_beat();
+      const double score_bound =
+          Exact ? kInfinity : scan.score_bound(bin(lane, bucket), score_to_beat);
       left_rows = move_bucket(scan, lane, bucket, left_rows);
-      if (ceiling < bar) continue;
-      if (!Exact && plan.may_mix_ranks(bucket)) scratch_.hopefuls.push_back({bucket, ceiling});
+      if (score_bound < score_to_beat) continue;
+      if (!Exact && plan.may_mix_ranks(bucket))
+        scratch_.open_buckets.push_back({bucket, score_bound});
       if (left_rows == all_rows_) return;
       search_.try_cut(scan, picks_[lane], {plan.top_rank(bucket), missing_left}, left_rows,
                       all_rows_);
     }
   }
 
-  bool mark_wanted(Search<C>& search, size_t lane, Span<const Hopeful> hopefuls) {
+  bool mark_wanted(Search<Scorer>& search, size_t lane, Span<const OpenBucket> open_buckets) {
     u8* wanted = nullptr;
-    for (const Hopeful& hopeful : hopefuls) {
-      if (hopeful.ceiling < search.contest.bar()) continue;
+    for (const OpenBucket& open : open_buckets) {
+      if (open.score_bound < search.best.score_to_beat()) continue;
       if (!wanted) {
         wanted = search.scratch.wanted.reserve(plans_[lane].count());
         std::fill_n(wanted, plans_[lane].count(), u8{0});
       }
-      wanted[hopeful.bucket] = 1;
+      wanted[open.bucket] = 1;
     }
     return wanted;
   }
 
   SortedItems sort_wanted(SearchScratch& scratch, size_t lane) {
-    const RankView& ranks = search_.growth.ranks;
+    const RankView& ranks = search_.context.ranks;
     const u8* wanted = scratch.wanted.data();
     u64* items = scratch.items.reserve(rows_.size + 1);
     size_t count = 0;
@@ -207,7 +210,8 @@ class HistogramSearch {
   }
 
   // Tries the cuts inside the wanted buckets.
-  void scan_wanted(Search<C>& search, size_t lane, bool missing_left, const SortedItems sorted) {
+  void scan_wanted(Search<Scorer>& search, size_t lane, bool missing_left,
+                   const SortedItems sorted) {
     const Buckets plan = plans_[lane];
     Scan scan = search.start();
     size_t left_rows = missing_left ? move_bucket(scan, lane, 0, 0) : 0;
@@ -224,15 +228,15 @@ class HistogramSearch {
     }
   }
 
-  Search<C>& search_;
+  Search<Scorer>& search_;
   SearchScratch& scratch_;
   const Span<const u32> rows_;
-  const Span<const Pick> picks_;
+  const Span<const DrawnFeature> picks_;
   const size_t words_;
   const bool counts_rows_;
   const size_t all_rows_;
-  Buckets plans_[kMostAtOnce];
-  u32 bases_[kMostAtOnce];
+  Buckets plans_[kMaxFeaturesPerPass];
+  u32 bases_[kMaxFeaturesPerPass];
 };
 
 }  // namespace vectorforge

@@ -5,7 +5,7 @@
 
 namespace vectorforge {
 
-inline LaneSource lane_source(const RankView& ranks, Span<const Pick> picks) {
+inline LaneSource lane_source(const RankView& ranks, Span<const DrawnFeature> picks) {
   LaneSource source{ranks.data(), ranks.stride(),     {},         picks.size,
                     true,         !ranks.is_cached(), kUnlimited, 0};
   for (size_t j = 0; j < picks.size; ++j) {
@@ -36,18 +36,19 @@ struct ScreenedLane : SortedLane {
 
 // Packs each row's deviation and weight into a word for the sweep. Null when they do not fit, or
 // when there are rules that the sweep does not know.
-template <class C>
-const i32* sweep_words(const C& criterion, const Growth& growth, size_t count, i32* words) {
-  if constexpr (C::kSwept) {
-    const i64 total = criterion.total_weight();
-    if (count > 2 && count <= kLaneRows && total <= 4096 && growth.min_leaf_weight == 0 &&
-        growth.options.monotonic.empty()) {
+template <class Scorer>
+const i32* sweep_words(const Scorer& scorer, const BuildContext& context, size_t count,
+                       i32* words) {
+  if constexpr (Scorer::kSwept) {
+    const i64 total = scorer.total_weight();
+    if (count > 2 && count <= kLaneRows && total <= 4096 && context.min_leaf_weight == 0 &&
+        context.options.monotonic.empty()) {
       const i32 step = 1 << bit_width(static_cast<u64>(total));
       // No set of rows deviates from the mean by more than a quarter of weight times range.
-      const double scale = 0x1p32 / (step * static_cast<double>(total) * criterion.range());
+      const double scale = 0x1p32 / (step * static_cast<double>(total) * scorer.range());
       for (size_t i = 0; i < count; ++i) {
-        words[i] = static_cast<i32>(criterion.deviation(i) * scale) * step +
-                   static_cast<i32>(criterion.weight(i));
+        words[i] = static_cast<i32>(scorer.deviation(i) * scale) * step +
+                   static_cast<i32>(scorer.weight(i));
       }
       return words;
     }
@@ -56,15 +57,15 @@ const i32* sweep_words(const C& criterion, const Growth& growth, size_t count, i
 }
 
 // Estimates every cut in single precision, and scores exactly only those that might be the best.
-template <class C>
-void sweep_lanes(Search<C>& search, Span<const Pick> picks) {
+template <class Scorer>
+void sweep_lanes(Search<Scorer>& search, Span<const DrawnFeature> picks) {
   SearchScratch& scratch = search.scratch;
   const size_t count = search.view.rows.size;
-  const i32 total = static_cast<i32>(search.criterion.total_weight());
+  const i32 total = static_cast<i32>(search.scorer.total_weight());
   const SweepInput input{search.words, bit_width(static_cast<u64>(total)), total,
-                         static_cast<i32>(search.growth.options.min_samples_leaf)};
+                         static_cast<i32>(search.context.options.min_samples_leaf)};
   Lanes<float> best;
-  search.growth.kernels.sweep(scratch.lanes, count, picks.size, input, scratch.estimates, best);
+  search.context.kernels.sweep(scratch.lanes, count, picks.size, input, scratch.estimates, best);
   float top = search.top_estimate;
   for (size_t j = 0; j < picks.size; ++j) top = std::max(top, best.lane[j]);
   search.top_estimate = top;
@@ -81,14 +82,14 @@ void sweep_lanes(Search<C>& search, Span<const Pick> picks) {
   }
 }
 
-template <class C>
-void search_lanes(Search<C>& search, Span<const Pick> picks) {
-  const Kernels& kernels = search.growth.kernels;
+template <class Scorer>
+void search_lanes(Search<Scorer>& search, Span<const DrawnFeature> picks) {
+  const Kernels& kernels = search.context.kernels;
   const Span<const u32> rows = search.view.row_list();
   Lanes<u32>* lanes = search.scratch.lanes;
-  kernels.gather(lane_source(search.growth.ranks, picks), rows, rows.size, lanes);
+  kernels.gather(lane_source(search.context.ranks, picks), rows, rows.size, lanes);
   kernels.sort(lanes, rows.size, picks.size);
-  if constexpr (C::kSwept) {
+  if constexpr (Scorer::kSwept) {
     if (search.words) return sweep_lanes(search, picks);
   }
   for (size_t j = 0; j < picks.size; ++j) scan_sorted(search, picks[j], SortedLane{lanes, j});

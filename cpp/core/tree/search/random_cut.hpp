@@ -6,15 +6,15 @@
 
 namespace vectorforge {
 
-template <class C>
-void try_random_cut(Search<C>& search, Pick pick) {
-  const RankView& ranks = search.growth.ranks;
-  const Column& column = search.growth.data.table.columns[pick.feature];
+template <class Scorer>
+void try_random_cut(Search<Scorer>& search, DrawnFeature pick) {
+  const RankView& ranks = search.context.ranks;
+  const Column& column = search.context.data.table.columns[pick.feature];
   const Span<const u32> rows = search.view.row_list();
   double low = kInfinity, high = -kInfinity;
   bool has_missing = false;
   for (const u32 row : rows) {
-    const double value = column.at(search.growth.table_row(row));
+    const double value = column.at(search.context.table_row(row));
     has_missing |= std::isnan(value);
     low = std::min(low, value), high = std::max(high, value);
   }
@@ -35,14 +35,14 @@ void try_random_cut(Search<C>& search, Pick pick) {
   const u32* column_ranks = ranks.data() + ranks.offset(pick.feature);
   for (u32 i = 0; i < rows.size; ++i) {
     const u32 rank = column_ranks[rows[i] * ranks.stride()];
-    const double value = column.at(search.growth.table_row(rows[i]));
+    const double value = column.at(search.context.table_row(rows[i]));
     if (rank == 0 ? !candidate.cut.missing_left : value > candidate.threshold) continue;
     scan.move(i), ++left_rows;
     candidate.cut.rank = std::max(candidate.cut.rank, rank);
   }
-  candidate.score = scan.score(search.contest.bar());
+  candidate.score = scan.score(search.best.score_to_beat());
   if (search.admit(scan, left_rows, rows.size - left_rows, candidate)) {
-    search.contest.offer(candidate);
+    search.best.update(candidate);
   }
 }
 

@@ -5,47 +5,46 @@
 //   score     any number that orders a node's cuts as their gains do. It is computed from integer
 //             sums by a formula that is symmetric in left and right, so equal partitions tie
 //   bin       the sums of a bucket of rows, as `words()` integers
-//   ceiling   a score that no cut within or beside a bucket can exceed
+//   score_bound   a score that no cut within or beside a bucket can exceed
 //
-// A criterion holds one node's targets. It has `load`, `total_weight`, `weight`, `weight_unit` and
-// `gain`, `lean` (over weight, it orders categories), CriterionDefaults, and a `Scan`, which starts
-// with every row on the right and has `move`, `score`, `exact`, `left_weight` and `values`. With
-// kBinned it also has `words`, `row` and `add`, and its Scan has `move_bin` and `ceiling`. With
-// kSwept its score is a squared deviation over the two weights, and it has `deviation`
-// and `range`.
+// A scorer holds one node's targets. It has `load`, `total_weight`, `weight`, `weight_unit` and
+// `gain`, `order_sum` (over weight, it orders categories), ScorerDefaults, and a `Scan`, which
+// starts with every row on the right and has `move`, `score`, `exact`, `left_weight` and `values`.
+// With kBinned it also has `words`, `row` and `add`, and its Scan has `move_bin` and `score_bound`.
+// With kSwept its score is a squared deviation over the two weights, and it has `deviation` and
+// `range`.
 #pragma once
 
 #include "../../support/radix_sort.hpp"
 #include "../splitter.hpp"
-#include "contest.hpp"
+#include "best_split.hpp"
 
 namespace vectorforge {
 
 // One worker's part in the search of one node.
-template <class C>
+template <class Scorer>
 struct Search {
-  using Scan = typename C::Scan;
+  using Scan = typename Scorer::Scan;
 
-  const C& criterion;
-  const Growth& growth;
-  const View& view;
+  const Scorer& scorer;
+  const BuildContext& context;
+  const IndexView& view;
   Worker& worker;
   SearchScratch& scratch;
   const i32* words;  // for the sweep, or null
-  Contest contest;
+  BestSplit best;
   float top_estimate = 0;
 
-  Scan start() const { return Scan(criterion, scratch.tallies); }
+  Scan start() const { return Scan(scorer, scratch.tallies); }
 
   // Fills in a candidate, unless its split is against the rules.
   bool admit(const Scan& scan, size_t left_rows, size_t right_rows, Candidate& candidate) const {
-    const TreeOptions& options = growth.options;
+    const TreeOptions& options = context.options;
     if (std::min(left_rows, right_rows) < options.min_samples_leaf) return false;
     candidate.left_weight = scan.left_weight();
-    if (growth.min_leaf_weight > 0) {
-      const i64 lighter =
-          std::min(scan.left_weight(), criterion.total_weight() - scan.left_weight());
-      if (static_cast<double>(lighter) * criterion.weight_unit() < growth.min_leaf_weight) {
+    if (context.min_leaf_weight > 0) {
+      const i64 lighter = std::min(scan.left_weight(), scorer.total_weight() - scan.left_weight());
+      if (static_cast<double>(lighter) * scorer.weight_unit() < context.min_leaf_weight) {
         return false;
       }
     }
@@ -63,38 +62,39 @@ struct Search {
   }
 
   // The scan comes by value, so that the caller's stays in registers.
-  __attribute__((noinline)) void offer(Scan scan, double score, Pick pick, Cut cut,
-                                       size_t left_rows, size_t right_rows) {
+  __attribute__((noinline)) void consider(Scan scan, double score, DrawnFeature pick, Cut cut,
+                                          size_t left_rows, size_t right_rows) {
     Candidate candidate;
     candidate.score = score, candidate.pick = pick, candidate.cut = cut;
-    if (admit(scan, left_rows, right_rows, candidate)) contest.offer(candidate);
+    if (admit(scan, left_rows, right_rows, candidate)) best.update(candidate);
   }
 
-  void try_cut(Scan& scan, Pick pick, Cut cut, size_t left_rows, size_t all_rows) {
-    const double score = scan.score(contest.bar());
-    if (score >= contest.bar()) offer(scan, score, pick, cut, left_rows, all_rows - left_rows);
+  void try_cut(Scan& scan, DrawnFeature pick, Cut cut, size_t left_rows, size_t all_rows) {
+    const double score = scan.score(best.score_to_beat());
+    if (score >= best.score_to_beat())
+      consider(scan, score, pick, cut, left_rows, all_rows - left_rows);
   }
 };
 
 // Runs body(part, i) for each i below `count`, on whoever is idle. Each part starts from the best
 // so far, which saves it work.
-template <class C, class Body>
-void share_search(Search<C>& search, size_t count, Body body) {
+template <class Scorer, class Body>
+void share_search(Search<Scorer>& search, size_t count, Body body) {
   std::mutex mutex;
-  search.worker.team.for_each(search.worker, count, [&](Worker& helper, size_t i) {
+  search.worker.pool.for_each(search.worker, count, [&](Worker& helper, size_t i) {
     std::unique_lock<std::mutex> lock(mutex);
-    Search<C> part{search.criterion,
-                   search.growth,
-                   search.view,
-                   helper,
-                   search.growth.scratch[helper.index],
-                   search.words,
-                   search.contest,
-                   search.top_estimate};
+    Search<Scorer> part{search.scorer,
+                        search.context,
+                        search.view,
+                        helper,
+                        search.context.scratch[helper.index],
+                        search.words,
+                        search.best,
+                        search.top_estimate};
     lock.unlock();
     body(part, i);
     lock.lock();
-    if (part.contest.has_winner()) search.contest.merge(part.contest);
+    if (part.best.exists()) search.best.merge(part.best);
     search.top_estimate = std::max(search.top_estimate, part.top_estimate);
   });
 }
@@ -124,8 +124,8 @@ inline SortedItems sort_feature(const RankView& ranks, size_t feature, Span<cons
 }
 
 // Tries every cut of one feature, given the node's rows in order of rank.
-template <class C, class Sorted>
-void scan_sorted(Search<C>& search, Pick pick, const Sorted sorted) {
+template <class Scorer, class Sorted>
+void scan_sorted(Search<Scorer>& search, DrawnFeature pick, const Sorted sorted) {
   const size_t count = search.view.rows.size;
   size_t missing = 0;
   while (missing < count && sorted.rank(missing) == 0) ++missing;
@@ -137,7 +137,7 @@ void scan_sorted(Search<C>& search, Pick pick, const Sorted sorted) {
     for (size_t i = held_back; i < missing; ++i) scan.move(sorted.position(i));
     for (size_t i = missing, end = held_back ? count : count - 1; i < end; ++i) {
       scan.move(sorted.position(i));
-      if (!C::kBinned) search.worker.tick(1);  // these scans can be long
+      if (!Scorer::kBinned) search.worker.tick(1);  // these scans can be long
       if (!sorted.is_cut(i)) continue;
       search.try_cut(scan, pick, {sorted.rank(i), held_back == 0}, i + 1 - held_back, count);
     }

@@ -7,16 +7,16 @@
 namespace vectorforge {
 
 // A bucket that may hold a better cut than the best so far, and the most that it could score.
-struct Hopeful {
+struct OpenBucket {
   u32 bucket;
-  double ceiling;
+  double score_bound;
 };
 
 // The rows of one category, among a node's rows in order of rank.
 struct Group {
   u32 rank, begin, end;
   bool goes_left;
-  i64 weight, lean;
+  i64 weight, order_sum;
 };
 
 // One worker's memory for searching, whichever loss and whoever's node it is.
@@ -29,7 +29,7 @@ struct alignas(64) SearchScratch {
   Buffer<i64> tallies;
   Buffer<u32> bin_rows;
   Buffer<u8> wanted;
-  std::vector<Hopeful> hopefuls;
+  std::vector<OpenBucket> open_buckets;
   std::vector<Group> groups;
 };
 

@@ -12,20 +12,20 @@ namespace vectorforge {
 // Below this many values, a node is searched before a second thread could join in.
 inline constexpr size_t kValuesWorthSharing = 8192;
 
-template <class C>
-bool histogram_pays(const Search<C>& search, Span<const Pick> picks) {
-  const size_t rows = search.view.rows.size, words = search.criterion.words();
+template <class Scorer>
+bool histogram_pays(const Search<Scorer>& search, Span<const DrawnFeature> picks) {
+  const size_t rows = search.view.rows.size, words = search.scorer.words();
   if (rows > kLaneRows) return bucket_budget(rows, words) >= 16;
   if (rows < 16) return false;
   size_t buckets = 0;
-  for (const Pick pick : picks) buckets += search.growth.ranks.highest(pick.feature);
+  for (const DrawnFeature pick : picks) buckets += search.context.ranks.highest(pick.feature);
   return buckets * (words + 8) <= rows * picks.size * (search.words ? 2 : 6);
 }
 
 // Two rows have one cut, and need no sorting machinery.
-template <class C>
-void search_pair(Search<C>& search, Pick pick) {
-  const RankView& ranks = search.growth.ranks;
+template <class Scorer>
+void search_pair(Search<Scorer>& search, DrawnFeature pick) {
+  const RankView& ranks = search.context.ranks;
   const u32* column = ranks.data() + ranks.offset(pick.feature);
   const u64 first = keyed(column[search.view.rows[0] * ranks.stride()], 0);
   const u64 second = keyed(column[search.view.rows[1] * ranks.stride()], 1);
@@ -33,40 +33,41 @@ void search_pair(Search<C>& search, Pick pick) {
   scan_sorted(search, pick, SortedItems{items});
 }
 
-template <class C>
-void search_numbers(Search<C>& search, Span<const Pick> picks) {
-  const Strategy strategy = search.growth.options.strategy;
-  const RankView& ranks = search.growth.ranks;
+template <class Scorer>
+void search_numbers(Search<Scorer>& search, Span<const DrawnFeature> picks) {
+  const Strategy strategy = search.context.options.strategy;
+  const RankView& ranks = search.context.ranks;
   const Span<const u32> rows = search.view.row_list();
   if (rows.size == 2 && picks.size == 1) return search_pair(search, picks[0]);
-  if constexpr (C::kBinned) {
+  if constexpr (Scorer::kBinned) {
     if (strategy == Strategy::histogram ||
         (strategy == Strategy::automatic && histogram_pays(search, picks))) {
-      return HistogramSearch<C>(search, picks).run();
+      return HistogramSearch<Scorer>(search, picks).run();
     }
   }
   if (strategy != Strategy::sort && rows.size <= kLaneRows && ranks.highest() < kLaneRanks) {
     search_lanes(search, picks);
     return search.worker.tick(rows.size * picks.size);
   }
-  for (const Pick pick : picks) {
+  for (const DrawnFeature pick : picks) {
     scan_sorted(search, pick, sort_feature(ranks, pick.feature, rows, search.scratch));
     search.worker.tick(rows.size);
   }
 }
 
-template <class C>
-void search_features(Search<C>& search, Span<const Pick> picks) {
-  Pick numeric[kMostAtOnce];
+template <class Scorer>
+void search_features(Search<Scorer>& search, Span<const DrawnFeature> picks) {
+  DrawnFeature numeric[kMaxFeaturesPerPass];
   size_t count = 0, at_once = kLanes;
-  if constexpr (C::kBinned) {
+  if constexpr (Scorer::kBinned) {
     // Lanes are out of the question for these nodes, and their bins are small.
-    if (search.view.rows.size > kLaneRows && search.criterion.words() <= 4) at_once = kMostAtOnce;
+    if (search.view.rows.size > kLaneRows && search.scorer.words() <= 4)
+      at_once = kMaxFeaturesPerPass;
   }
-  for (const Pick pick : picks) {
-    if (search.growth.data.is_categorical(pick.feature)) {
+  for (const DrawnFeature pick : picks) {
+    if (search.context.data.is_categorical(pick.feature)) {
       search_categories(search, pick);
-    } else if (search.growth.options.random_cuts) {
+    } else if (search.context.options.random_cuts) {
       try_random_cut(search, pick);
       search.worker.tick(search.view.rows.size);
     } else {
@@ -77,76 +78,77 @@ void search_features(Search<C>& search, Span<const Pick> picks) {
   if (count > 0) search_numbers(search, {numeric, count});
 }
 
-template <class C>
-void search_together(Search<C>& search, Span<const Pick> picks) {
-  const size_t step = std::min(divide_up(picks.size, search.worker.team.size()), kMostAtOnce);
-  share_search(search, divide_up(picks.size, step), [&](Search<C>& part, size_t group) {
-    const Span<const Pick> rest = picks.after(group * step);
+template <class Scorer>
+void search_together(Search<Scorer>& search, Span<const DrawnFeature> picks) {
+  const size_t step =
+      std::min(divide_up(picks.size, search.worker.pool.size()), kMaxFeaturesPerPass);
+  share_search(search, divide_up(picks.size, step), [&](Search<Scorer>& part, size_t group) {
+    const Span<const DrawnFeature> rest = picks.after(group * step);
     search_features(part, rest.first(std::min(step, rest.size)));
   });
 }
 
-inline const Subset* keep_subset(const Contest& contest, Arena& arena) {
+inline const Subset* keep_subset(const BestSplit& best, Arena& arena) {
   const auto keep = [&](const std::vector<u32>& codes) {
     u32* copy = arena.make<u32>(codes.size());
     std::copy(codes.begin(), codes.end(), copy);
     return Span<const u32>{copy, codes.size()};
   };
   Subset* subset = arena.make<Subset>();
-  *subset = {keep(contest.left_codes), keep(contest.right_codes)};
+  *subset = {keep(best.left_codes), keep(best.right_codes)};
   return subset;
 }
 
-// Searches the node that the criterion has loaded.
-template <class C>
-bool search_node(const C& criterion, const Growth& growth, const View& view, Worker& worker,
-                 Arena& arena, Split& split) {
-  const TreeOptions& options = growth.options;
-  SearchScratch& scratch = growth.scratch[worker.index];
+// Searches the node that the scorer has loaded.
+template <class Scorer>
+bool search_node(const Scorer& scorer, const BuildContext& context, const IndexView& view,
+                 Worker& worker, Arena& arena, Split& split) {
+  const TreeOptions& options = context.options;
+  SearchScratch& scratch = context.scratch[worker.index];
   const size_t rows = view.rows.size;
-  Search<C> search{criterion, growth,  view,
-                   worker,    scratch, sweep_words(criterion, growth, rows, scratch.words),
-                   {}};
+  Search<Scorer> search{scorer, context, view,
+                        worker, scratch, sweep_words(scorer, context, rows, scratch.words),
+                        {}};
 
   // All splits of two rows tie, so the first feature that has one wins.
   const size_t batch = rows == 2 ? 1 : options.mtry;
-  scratch.draw.start(growth.data.features(), options.draws_features, view.random);
-  while (!search.contest.has_winner()) {
-    const Span<const Pick> picks = scratch.draw.next(batch);
+  scratch.draw.start(context.data.features(), options.draws_features, view.random);
+  while (!search.best.exists()) {
+    const Span<const DrawnFeature> picks = scratch.draw.next(batch);
     if (picks.size == 0) return false;
-    const bool parts_rows = C::kBinned && rows >= kRowsWorthParting &&
-                            !growth.data.has_categories && !options.random_cuts;
-    if (!parts_rows && rows * picks.size >= kValuesWorthSharing && worker.team.has_idle()) {
+    const bool shares_by_rows = Scorer::kBinned && rows >= kMinRowsToShareHistogram &&
+                                !context.data.has_categories && !options.random_cuts;
+    if (!shares_by_rows && rows * picks.size >= kValuesWorthSharing && worker.pool.has_idle()) {
       search_together(search, picks);
     } else {
       search_features(search, picks);
     }
   }
 
-  const Candidate& winner = search.contest.winner();
-  split.rule.feature = winner.pick.feature;
-  split.rule.threshold = winner.threshold;
-  split.rule.left_is_heavier = 2 * winner.left_weight >= criterion.total_weight();
-  if (growth.data.is_categorical(winner.pick.feature)) {
-    split.rule.subset = keep_subset(search.contest, arena);
+  const Candidate& best = search.best.candidate();
+  split.rule.feature = best.pick.feature;
+  split.rule.threshold = best.threshold;
+  split.rule.left_is_heavier = 2 * best.left_weight >= scorer.total_weight();
+  if (context.data.is_categorical(best.pick.feature)) {
+    split.rule.subset = keep_subset(search.best, arena);
   }
-  split.cut = winner.cut;
-  split.gain = std::max(0.0, criterion.gain(winner.score));
-  split.middle = winner.middle;
+  split.cut = best.cut;
+  split.gain = std::max(0.0, scorer.gain(best.score));
+  split.middle = best.middle;
   return true;
 }
 
-// The splitter of a loss that has one criterion for whole weights and another for the rest.
+// The splitter of a loss that has one scorer for whole weights and another for the rest.
 template <class ForWhole, class ForAny>
 class CriterionSplitter : public Splitter {
  public:
-  bool best_split(const Growth& growth, View& view, Worker& worker, Arena& arena,
+  bool best_split(const BuildContext& context, IndexView& view, Worker& worker, Arena& arena,
                   Split& split) override {
-    const auto search = [&](auto& criterion) {
-      return criterion.load(growth, view.row_list()) &&
-             search_node(criterion, growth, view, worker, arena, split);
+    const auto search = [&](auto& scorer) {
+      return scorer.load(context, view.row_list()) &&
+             search_node(scorer, context, view, worker, arena, split);
     };
-    return growth.sample.weights.whole ? search(for_whole_) : search(for_any_);
+    return context.sample.weights.whole ? search(for_whole_) : search(for_any_);
   }
 
  private:

@@ -1,0 +1,31 @@
+// Reading a model: as tables, as text and as a drawing.
+#pragma once
+
+#include "../model/model.hpp"
+
+namespace vectorforge {
+
+// Answers a question about a model by its name, so that each binding needs one entry point.
+// Tables have one array for each column, with NaN for a missing cell.
+//
+//   describe      type, columns, named, class_kind, classes, rounds,
+//                 trees_have_classes, tree_weights
+//   parameters    what shaped the model
+//   results       what the fit found besides the trees: "cv.", "oob." and "history." sections
+//   summary       text
+//   rules         text. Takes `tree` and `max_depth`
+//   splits        a row for each node. `feature` is a column's index, `missing` is 1 for right, and
+//                 `value` is a class's index where the trees have classes.
+//                 `categories` has the labels of all nodes in a row, `category_count` for each
+//   nodes         scikit-learn's arrays for one tree. Takes `tree`
+//   diagram       a row for each box of a drawing. Takes `tree` and `max_depth`
+//   importance    importance, for each column. Takes `kind`
+//   draws         counts, of each row in one tree of a forest. Takes `tree`, `rows` or the checked
+//                 `weights`, and what Bagging reads
+//   pruning_path  ccp_alphas, impurities, leaves
+Record inspect(const Model& model, const std::string& question, const Record& arguments);
+
+// Empty when two models have identical splits, and otherwise a sentence on the first difference.
+std::string first_difference(const Model& a, const Model& b);
+
+}  // namespace vectorforge

@@ -1,0 +1,89 @@
+#include "../explain/shap.hpp"
+#include "../model/model.hpp"
+#include "../model/quantiles.hpp"
+#include "../support/text.hpp"
+
+namespace vectorforge {
+
+namespace {
+
+Numbers read_quantiles(const Model& model, const Record& arguments) {
+  if (model.ensemble.targets.values.empty()) {
+    throw InputError(
+        "predict_quantiles needs a regression forest that was fitted with keep_targets on");
+  }
+  const auto* given = std::get_if<Numbers>(arguments.find("quantiles"));
+  if (!given || given->empty() ||
+      !std::all_of(given->begin(), given->end(), [](double q) { return q >= 0 && q <= 1; })) {
+    Parameters(arguments).reject("quantiles", "one or more numbers from 0 to 1");
+  }
+  return *given;
+}
+
+}  // namespace
+
+Query::Query(const Model& model, const std::string& name, const Record& arguments, Table table)
+    : model_(model), table_(std::move(table)), rounds_(model.ensemble.rounds()) {
+  model.schema.bind(table_);
+  choose(name, arguments);
+}
+
+Query::Query(const Model& model, const std::string& name, const Record& arguments, Grid grid,
+             size_t rows)
+    : model_(model), table_{rows, {}, {}}, grid_(grid), rounds_(model.ensemble.rounds()) {
+  choose(name, arguments);
+}
+
+void Query::choose(const std::string& name, const Record& arguments) {
+  const Model& model = model_;
+  if (arguments.find("ntrees")) {
+    Parameters parameters(arguments);
+    const size_t rounds = parameters.count("ntrees", 1);
+    if (rounds > rounds_) {
+      parameters.reject("ntrees", "at most the " + std::to_string(rounds_) + " that the model has");
+    }
+    rounds_ = rounds;
+  }
+  if (name == "quantiles") {
+    kind_ = Kind::quantiles, quantiles_ = read_quantiles(model, arguments);
+    width_ = quantiles_.size();
+    return;
+  }
+  if (name == "explanation") {
+    if (model.ensemble.method == Method::adaboost) {
+      throw InputError("explain needs a model that adds up its trees, and AdaBoost's trees vote");
+    }
+    kind_ = Kind::explanation;
+    width_ =
+        (model_.schema.features.size() + 1) * output_width(model.ensemble, Output::raw, rounds_);
+    return;
+  }
+  if (name == "probability") {
+    if (!model.classes.size()) {
+      throw InputError(
+          "predict_proba needs a classifier, but this model was fitted for regression; "
+          "fit it with mode=\"classification\"");
+    }
+    output_ = Output::probability;
+  } else if (name == "raw" || name == "leaf") {
+    output_ = name == "raw" ? Output::raw : Output::leaf;
+  } else if (name != "value") {
+    throw InputError("there is no output " + quoted(name));
+  }
+  width_ = output_width(model.ensemble, output_, rounds_);
+}
+
+void Query::run(const Runtime& runtime, Matrix out) const {
+  const GridReader reader = grid_ ? GridReader(*grid_) : GridReader(table_, model_.used_features);
+  if (kind_ == Kind::quantiles) {
+    return predict_quantiles(model_.ensemble, reader, rows(), quantiles_, runtime, out);
+  }
+  if (kind_ == Kind::explanation) {
+    return explain(model_.ensemble, reader, rows(), model_.schema.features.size(), rounds_, runtime,
+                   out);
+  }
+  predict(model_.ensemble, reader, rows(), model_.schema.features.size(), output_, rounds_, runtime,
+          out);
+}
+
+}  // namespace vectorforge

@@ -1,0 +1,155 @@
+#include "array_model.hpp"
+
+#include "../io/storage.hpp"
+#include "../support/arithmetic.hpp"
+#include "../support/text.hpp"
+#include "encoding.hpp"
+#include "kmeans.hpp"
+#include "moments.hpp"
+
+namespace vectorforge {
+
+namespace {
+
+double parameter(Record& model, const std::string& name) {
+  return model.numbers("parameters." + name).at(0);
+}
+
+size_t count_at_most(Record& model, const std::string& name, size_t most, const std::string& what) {
+  const size_t count = static_cast<size_t>(parameter(model, name));
+  if (count > most) {
+    throw InputError(name + " is " + std::to_string(count) + ", but X has only " +
+                     counted(most, what, what + "s"));
+  }
+  return count;
+}
+
+void read_target(ArrayType type, Response y, size_t rows, Record& model) {
+  Record given;
+  given.texts("mode") = type == ArrayType::knn        ? model.texts("parameters.mode")
+                        : type >= ArrayType::logistic ? Texts{"classification"}
+                                                      : Texts{"regression"};
+  const std::string& name = model.texts("type")[0];
+  if (y.kind == LabelKind::text && (type == ArrayType::linear || type == ArrayType::ridge)) {
+    throw InputError(name + " needs a numeric y, but y holds text");
+  }
+  if (type == ArrayType::logistic && y.kind == LabelKind::number) y.kind = LabelKind::nominal;
+  Parameters parameters(given);
+  const Target target(std::move(y), rows, parameters);
+  if (type == ArrayType::logistic && target.classes.size() != 2) {
+    throw InputError(name + " needs two classes, but y has " +
+                     counted(target.classes.size(), "class", "classes") +
+                     "; SoftmaxRegression takes any number");
+  }
+  write_classes(target.classes, model);
+  model.numbers("fit.example_rows").assign(target.example_row.begin(), target.example_row.end());
+  model.numbers(type == ArrayType::knn ? "targets" : "fit.targets") =
+      target.is_classification() ? Numbers(target.class_of.begin(), target.class_of.end())
+                                 : Numbers(target.values(), target.values() + rows);
+}
+
+// A StandardScaler that was given its `mean` and `sd`.
+void preset_scaler(const Record& given, size_t width, Record& model) {
+  for (const std::string name : {"mean", "sd"}) {
+    const auto* values = std::get_if<Numbers>(given.find(name));
+    const auto suits = [&](double x) { return std::isfinite(x) && (name == "mean" || x > 0); };
+    if (!values || values->size() != width || !std::all_of(values->begin(), values->end(), suits)) {
+      Parameters(given).reject(name, std::string("one finite") +
+                                         (name == "sd" ? ", positive" : "") +
+                                         " number for each column");
+    }
+    model.numbers(name) = *values;
+  }
+}
+
+void fit_clusters(const NumericTable& table, const std::vector<Moments>& moments,
+                  const Runtime& runtime, Record& model) {
+  double largest = 0, variance = 0;
+  for (const Moments& m : moments) largest = std::max({largest, -m.lowest, m.highest});
+  const int exponent = exponent_above(largest);
+  const PowerOfTwo scale(-exponent);
+  for (const Moments& m : moments) variance += scale(m.sd) * scale(m.sd);
+  const ClusterOptions options{
+      count_at_most(model, "k", table.rows(), "row"),
+      static_cast<size_t>(parameter(model, "n_init")),
+      static_cast<size_t>(parameter(model, "max_iter")),
+      parameter(model, "tol") * variance / static_cast<double>(table.width()),
+      static_cast<u64>(parameter(model, "seed"))};
+  Clusters clusters = find_clusters(table, exponent, options, runtime);
+  model.numbers("centers") = std::move(clusters.centres);
+  model.numbers("inertia") = {clusters.inertia};
+  model.numbers("iterations") = {static_cast<double>(clusters.iterations)};
+  model.numbers("fit.labels") = std::move(clusters.labels);
+}
+
+void fit_numeric(ArrayType type, const Table& table, const Schema& schema, const Runtime& runtime,
+                 Record& model) {
+  const bool allows_missing = type <= ArrayType::knn;
+  const NumericTable numeric(table, schema, model.texts("type")[0], allows_missing);
+  if (type == ArrayType::knn) {
+    count_at_most(model, "k", table.rows, "row");
+    model.numbers("rows") = numeric.copy(runtime);
+    return;
+  }
+  if (type == ArrayType::pca) {
+    count_at_most(model, "n_components", numeric.width(), "column");
+    count_at_most(model, "n_components", table.rows, "row");
+  }
+  const std::vector<Moments> moments = column_moments(table, runtime);
+  for (size_t j = 0; j < moments.size(); ++j) {
+    const Moments& m = moments[j];
+    const bool spans = m.count == 0 || std::isfinite(m.highest - m.lowest);
+    if (!spans || (!allows_missing && m.count < static_cast<double>(table.rows))) numeric.check(j);
+    if (!spans) {
+      throw InputError("column " + quoted(schema.features[j].name) +
+                       " has values whose difference is too large for a float; rescale it");
+    }
+    if (type == ArrayType::min_max_scaler) {
+      model.numbers("minv").push_back(m.count > 0 ? m.lowest : 0);
+      model.numbers("maxv").push_back(m.count > 0 ? m.highest : 0);
+    } else if (type != ArrayType::kmeans) {
+      model.numbers("mean").push_back(m.mean);
+      model.numbers(allows_missing ? "sd" : "fit.sd").push_back(m.sd > 0 ? m.sd : 1);
+    }
+  }
+  if (type == ArrayType::kmeans) fit_clusters(numeric, moments, runtime, model);
+}
+
+}  // namespace
+
+Record fit_arrays(const std::string& name, const Record& parameters, Table table,
+                  std::optional<Response> y, const Runtime& runtime) {
+  Record model;
+  model.texts("type") = {name};
+  const ArrayType type = array_type(model);
+  model.add_section("parameters.", checked_parameters(type, parameters));
+  const Schema schema = Schema::learn(table);
+  write_schema(schema, model);
+  y ? read_target(type, std::move(*y), table.rows, model) : write_classes({}, model);
+
+  const size_t width = table.columns.size();
+  if (type == ArrayType::label_encoder || type == ArrayType::one_hot_encoder) {
+    learn_categories(table, schema, stored_numbers(parameters, "booleans", width),
+                     type == ArrayType::one_hot_encoder, model);
+  } else if (parameters.find("mean") || parameters.find("sd")) {
+    preset_scaler(parameters, width, model);
+  } else {
+    fit_numeric(type, table, schema, runtime, model);
+  }
+  return model;
+}
+
+std::vector<size_t> varying_columns(Table table, const Record& arguments, const Runtime& runtime) {
+  const double eps = Parameters(arguments).number("eps", 0);
+  Schema::learn(table);
+  const std::vector<Moments> moments = column_moments(table, runtime);
+  std::vector<size_t> kept;
+  for (size_t j = 0; j < moments.size(); ++j) {
+    const Moments& m = moments[j];
+    const bool unmeasured = has_levels(table.columns[j].kind) || std::isinf(m.highest - m.lowest);
+    if (m.lowest < m.highest && (unmeasured || m.sd > std::sqrt(eps))) kept.push_back(j);
+  }
+  return kept;
+}
+
+}  // namespace vectorforge

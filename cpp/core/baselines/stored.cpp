@@ -1,0 +1,200 @@
+#include "stored.hpp"
+
+#include "../io/storage.hpp"
+#include "../support/text.hpp"
+
+namespace vectorforge {
+
+namespace {
+
+// Each level of nesting holds a copy of those below it.
+constexpr int kMaxNesting = 8;
+
+void expect_finite(const Record& model, const std::string& name, size_t size,
+                   double least = std::numeric_limits<double>::lowest()) {
+  ArrayReader values(model, name);
+  for (size_t i = 0; i < size; ++i) values.finite(least);
+  values.expect_end();
+}
+
+Texts expect_texts(const Record& model, const std::string& name) {
+  const auto* texts = std::get_if<Texts>(model.find(name));
+  if (!texts) reject_file(quoted(name) + " is not text");
+  return *texts;
+}
+
+void check_categories(const Record& model, const Schema& schema, bool allows_missing) {
+  const size_t total = stored_numbers(model, "categories.value").size();
+  const double* value = stored_numbers(model, "categories.value").data();
+  ArrayReader counts(model, "categories.count"), booleans(model, "categories.boolean");
+  size_t left = total;
+  for (const Feature& feature : schema.features) {
+    booleans.index(2);
+    for (size_t count = counts.index(left + 1); count > 0; --count, --left, ++value) {
+      const bool is_level = *value >= 0 && *value < static_cast<double>(feature.levels.size()) &&
+                            *value == std::floor(*value);
+      if (std::isnan(*value) ? !allows_missing : has_levels(feature.kind) && !is_level) {
+        reject_file("it has a category out of range");
+      }
+    }
+  }
+  counts.expect_end(), booleans.expect_end();
+  if (left || expect_texts(model, "categories.label").size() != total ||
+      expect_texts(model, "categories.output").size() != total) {
+    reject_file("its categories do not match their counts");
+  }
+}
+
+void check_neighbours(const Record& model, size_t width, size_t classes, size_t k) {
+  ArrayReader targets(model, "targets");
+  stored_numbers(model, "rows", targets.remaining() * width);
+  if (targets.remaining() < k) targets.reject("has too few numbers");
+  while (targets.remaining()) classes ? targets.index(classes) : targets.finite();
+}
+
+void check(const Record& model, int depth);
+
+// "steps" is the bytes of whole model files, and "steps.size" their lengths: 0 for no model.
+void check_steps(const Record& model, bool is_pipeline, int depth) {
+  if (depth == kMaxNesting) {
+    throw InputError("a model file holds pipelines nested at most " + std::to_string(kMaxNesting) +
+                     " deep");
+  }
+  ArrayReader bytes(model, "steps"), sizes(model, "steps.size");
+  stored_numbers(model, "steps");
+  if (is_pipeline ? sizes.remaining() == 0 : sizes.remaining() != 2) {
+    sizes.reject("has the wrong length");
+  }
+  while (sizes.remaining()) {
+    std::string step(sizes.index(bytes.remaining() + 1), '\0');
+    for (char& byte : step) byte = static_cast<char>(bytes.index(256));
+    if (step.empty() && !is_pipeline) continue;
+    const std::string type = stored_type(step);
+    if (type == "Pipeline" || type == "ColumnTransformer") check(unpack(step), depth + 1);
+  }
+  bytes.expect_end();
+}
+
+void check(const Record& model, int depth) {
+  const ArrayType type = array_type(model);
+  if (type == ArrayType::column_transformer) {
+    expect_texts(model, "num_cols"), expect_texts(model, "cat_cols");
+  }
+  if (type >= ArrayType::column_transformer) {
+    return check_steps(model, type == ArrayType::pipeline, depth);
+  }
+
+  Record parameters;
+  try {
+    parameters = checked_parameters(type, model.section("parameters."));
+  } catch (const InputError& error) {
+    reject_file(error.what());
+  }
+  const auto count = [&](const char* name) { return size_t(parameters.numbers(name).at(0)); };
+  const Schema schema = read_schema(model);
+  const size_t width = schema.features.size(), classes = read_classes(model).size();
+  const auto expect_rows = [&](const char* name, size_t rows) {
+    if (rows > stored_numbers(model, name).size() / width) reject_file("a matrix lacks rows");
+    expect_finite(model, name, rows * width);
+  };
+  const bool classifies = type == ArrayType::knn ? parameters.texts("mode")[0] == "classification"
+                                                 : type >= ArrayType::logistic;
+  if (classifies != (classes > 0) || (type == ArrayType::logistic && classes != 2)) {
+    reject_file("its classes do not suit the model");
+  }
+  switch (type) {
+    case ArrayType::standard_scaler:
+      expect_rows("mean", 1);
+      return expect_finite(model, "sd", width, std::numeric_limits<double>::denorm_min());
+    case ArrayType::min_max_scaler:
+      return expect_rows("minv", 1), expect_rows("maxv", 1);
+    case ArrayType::label_encoder:
+      if (width != 1) reject_file("a LabelEncoder has one column");
+      return check_categories(model, schema, false);
+    case ArrayType::one_hot_encoder:
+      return check_categories(model, schema, true);
+    case ArrayType::knn:
+      return check_neighbours(model, width, classes, count("k"));
+    case ArrayType::kmeans:
+      stored_numbers(model, "inertia", 1), expect_finite(model, "iterations", 1, 0);
+      return expect_rows("centers", count("k"));
+    case ArrayType::pca:
+      expect_rows("mean", 1), expect_rows("components", count("n_components"));
+      stored_numbers(model, "variance", count("n_components"));
+      return expect_finite(model, "variance_ratio", count("n_components"), 0);
+    default:
+      const size_t scores = type == ArrayType::softmax ? classes : 1;
+      expect_rows("mean", 1), expect_rows("coefficients", scores);
+      return expect_finite(model, "at_mean", scores);
+  }
+}
+
+}  // namespace
+
+const Texts& array_type_names() {
+  static const Texts names{"StandardScaler",
+                           "MinMaxScaler",
+                           "LabelEncoder",
+                           "OneHotEncoder",
+                           "KNN",
+                           "KMeans",
+                           "PCA",
+                           "LinearRegression",
+                           "RidgeRegression",
+                           "LogisticRegression",
+                           "SoftmaxRegression",
+                           "ColumnTransformer",
+                           "Pipeline"};
+  return names;
+}
+
+ArrayType array_type(const Record& model) {
+  return static_cast<ArrayType>(ArrayReader(model, "type").choice(array_type_names()));
+}
+
+Record checked_parameters(ArrayType type, const Record& given) {
+  Parameters parameters(given);
+  if (type == ArrayType::knn) {
+    parameters.count("k", 1), parameters.choice("mode", {"classification", "regression"});
+  } else if (type == ArrayType::kmeans) {
+    for (const char* name : {"k", "n_init", "max_iter"}) parameters.count(name, 1);
+    parameters.number("tol", 0), parameters.count("seed", 0);
+  } else if (type == ArrayType::pca) {
+    parameters.count("n_components", 1);
+  } else if (type == ArrayType::ridge) {
+    if (std::isinf(parameters.number("lambda", 0))) parameters.reject("lambda", "finite");
+  }
+  return parameters.kept;
+}
+
+const Numbers& stored_numbers(const Record& model, const char* name) {
+  const auto* numbers = std::get_if<Numbers>(model.find(name));
+  if (!numbers) reject_file(quoted(name) + " is not numbers");
+  return *numbers;
+}
+
+const Numbers& stored_numbers(const Record& model, const char* name, size_t size) {
+  const Numbers& numbers = stored_numbers(model, name);
+  if (numbers.size() != size) reject_file(quoted(name) + " has the wrong length");
+  return numbers;
+}
+
+std::string pack_arrays(const Record& model) {
+  check(model, 0);
+  // R and Python have different bits for a missing value.
+  Record canonical = model;
+  for (Record::Entry& entry : canonical.entries) {
+    if (auto* numbers = std::get_if<Numbers>(&entry.array)) {
+      for (double& value : *numbers) value = std::isnan(value) ? kMissing : value;
+    }
+  }
+  return pack(canonical);
+}
+
+Record unpack_arrays(std::string_view bytes) {
+  Record model = unpack(bytes);
+  check(model, 0);
+  return model;
+}
+
+}  // namespace vectorforge

@@ -1,0 +1,68 @@
+// A forest on a table that is never in one place. The host surveys the partitions, makes a plan,
+// gathers the rows that a range of trees draws, grows those trees, and joins the parts. The result
+// has the bytes that `fit_model` gives on the whole table.
+//
+// A *place* is a row's number among the whole table's rows of positive weight.
+#pragma once
+
+#include "../model/model.hpp"
+
+namespace vectorforge {
+
+// Never changes once it is made, so any number of threads may use it.
+class ForestPlan {
+ public:
+  // `representatives` and `counts` are the Representatives of all partitions, end to end.
+  ForestPlan(const Record& parameters, Schema schema, Examples representatives,
+             const Numbers& counts);
+
+  // A gathered row is its features, its target and its weight.
+  size_t width() const { return schema_.features.size() + 2; }
+  size_t ntrees() const { return options_.ntrees; }
+  size_t draws() const { return draws_.count(); }
+  // A bound for any tree that draws so many rows.
+  size_t max_leaves(size_t draws) const;
+  size_t classes() const { return target_.classes.size(); }
+  // For each representative, the number of places that it stands for.
+  const Numbers& places_of_representatives() const { return places_; }
+  // For each class, a representative that has it.
+  const std::vector<u32>& example_rows() const { return target_.example_row; }
+
+  // The places to gather for these trees, ascending. There are at most `draws()` for each tree.
+  std::vector<u64> places(TreeRange trees) const;
+
+  // Places that count from a partition's first, and where to write a gathered row for each.
+  struct Order {
+    Span<const u64> places;
+    Matrix out;
+  };
+  // The partition starts at `first_row` of the table, and had `count` places in the survey.
+  Fingerprint gather(Examples partition, size_t first_row, size_t count,
+                     const std::vector<Order>& orders) const;
+
+  // `rows` are those gathered at `places(trees)`, one after another.
+  Model grow(TreeRange trees, Span<const u64> places, const double* rows,
+             const Runtime& runtime) const;
+
+  // `whole` is the sum of what `gather` gave for each partition.
+  static Model join(const std::vector<const Model*>& parts, Fingerprint whole);
+
+ private:
+  Numbers weigh(Examples& examples, const Target& target) const;
+  Numbers weigh_representatives(Examples& representatives, const Numbers& counts);
+  Weights tree_weights(size_t tree, Span<const u64> places, const Column& weights) const;
+
+  // In the order in which a local fit reads its parameters.
+  const Record given_;
+  Parameters parameters_;
+  const Schema schema_;
+  Target target_;
+  Numbers class_weights_;
+  bool equal_weights_ = true;
+  int weight_exponent_ = 0;
+  const Numbers places_;
+  const ForestOptions options_;
+  const RowSampler draws_;
+};
+
+}  // namespace vectorforge

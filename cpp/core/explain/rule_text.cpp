@@ -1,0 +1,184 @@
+#include "rule_text.hpp"
+
+#include "../support/text.hpp"
+
+namespace vectorforge {
+
+namespace {
+
+// Past this depth a line shows its depth as a number, or the text would grow with its square.
+constexpr size_t kDeepestIndent = 30;
+constexpr size_t kBriefCharacters = 24;
+
+// Names often differ only at one end, so it is the middle that goes.
+std::string shortened(const std::string& text) {
+  std::vector<size_t> starts;  // of the characters
+  for (size_t i = 0; i < text.size(); ++i) {
+    if ((text[i] & 0xc0) != 0x80) starts.push_back(i);
+  }
+  if (starts.size() <= kBriefCharacters) return text;
+  return text.substr(0, starts[kBriefCharacters / 2]) + "..." +
+         text.substr(starts[starts.size() - (kBriefCharacters / 2 - 3)]);
+}
+
+// Rounding never reaches the digits before the point, or the first after it.
+std::string rounded(double value, int digits) {
+  int whole = 0;
+  for (double size = std::fabs(value); size >= 1 && size < 1e15; size /= 10) ++whole;
+  return format_number(value, std::max(digits, whole + 1));
+}
+
+std::string threshold_text(const Feature& feature, double threshold, bool brief) {
+  if (feature.kind == Kind::date) return format_date(threshold);
+  if (feature.kind == Kind::time) return format_time(threshold);
+  if (feature.kind == Kind::ordered) {
+    const double last = static_cast<double>(feature.levels.size() - 1);
+    return quoted_if_needed(feature.levels[static_cast<size_t>(std::clamp(threshold, 0.0, last))]);
+  }
+  // Fifteen digits hide the binary noise of a midpoint such as 2.4499999999999997.
+  return rounded(threshold, brief ? 5 : 15);
+}
+
+std::string label_set(const Feature& feature, Span<const u32> codes, bool brief) {
+  Texts labels;
+  size_t length = 0;
+  for (const u32 code : codes) {
+    const std::string label = quoted_if_needed(feature.levels[code]);
+    length += label.size() + 2;
+    if (brief && !labels.empty() && length > kBriefCharacters) {
+      labels.push_back("+" + std::to_string(codes.size - labels.size()));
+      break;
+    }
+    labels.push_back(brief ? shortened(label) : label);
+  }
+  return "{" + join(labels, ", ") + "}";
+}
+
+// Calls visit(node, parent) for each node down to `max_depth`, in preorder.
+template <class Visit>
+void walk(const FlatTree& tree, const std::vector<u32>& depths, size_t max_depth, Visit visit) {
+  std::vector<size_t> ancestors;
+  for (size_t i = 0; i < tree.nodes.size(); ++i) {
+    if (depths[i] > max_depth) continue;
+    ancestors.resize(depths[i]);
+    visit(i, ancestors.empty() ? i : ancestors.back());
+    ancestors.push_back(i);
+  }
+}
+
+}  // namespace
+
+std::vector<u32> side_codes(const Model& model, const FlatTree& tree, const FlatNode& node,
+                            bool right) {
+  if (node.has(FlatNode::by_subset)) {
+    const Span<const u32> codes = right ? tree.subset(node).right : tree.subset(node).left;
+    return {codes.begin(), codes.end()};
+  }
+  std::vector<u32> codes;
+  for (u32 code = 0; code < model.schema.features[node.feature()].levels.size(); ++code) {
+    if (tree.goes_right(node, code) == right) codes.push_back(code);
+  }
+  return codes;
+}
+
+std::string condition(const Model& model, const FlatTree& tree, const FlatNode& node, bool right,
+                      bool brief) {
+  const Feature& feature = model.schema.features[node.feature()];
+  const std::string full_name = quoted_if_needed(feature.name);
+  const std::string name = brief ? shortened(full_name) : full_name;
+  const bool by_subset = node.has(FlatNode::by_subset);
+  if (by_subset ? tree.subset(node).right.size == 0 : node.value == kInfinity) {
+    return name + (right ? " is missing" : " is not missing");
+  }
+  const bool with_missing =
+      node.has(FlatNode::saw_missing) && node.has(FlatNode::missing_right) == right;
+  const std::string test =
+      by_subset
+          ? " in " +
+                label_set(feature, right ? tree.subset(node).right : tree.subset(node).left, brief)
+          : (right ? " > " : " <= ") + threshold_text(feature, node.value, brief);
+  return name + test + (with_missing ? " or missing" : "");
+}
+
+// What a node predicts, and on how many rows.
+static std::string outcome(const Model& model, const NodeStatistics& statistics, size_t node) {
+  const std::string rows = counted(static_cast<size_t>(statistics.rows[node]), "row", "rows");
+  const double value = statistics.value[node];
+  if (!model.ensemble.trees_have_classes()) return rounded(value, 4) + " (" + rows + ")";
+  // Only a pure node is shown as 100%.
+  const double share = statistics.share[node];
+  const double percent = share < 1 ? std::min(99.9, 100 * share) : 100;
+  return quoted_if_needed(model.classes.label(static_cast<size_t>(value))) + " (" +
+         format_number(percent, 3) + "% of " + rows + ")";
+}
+
+std::string rules(const Model& model, const FlatTree& tree, size_t max_depth) {
+  const NodeStatistics statistics(tree, model.ensemble.trees_have_classes());
+  std::string text;
+  walk(tree, statistics.depth, max_depth, [&](size_t i, size_t parent) {
+    const size_t depth = statistics.depth[i];
+    for (size_t level = 0; level < std::min(depth, kDeepestIndent); ++level) text += "| ";
+    if (depth > kDeepestIndent) text += "(depth " + std::to_string(depth) + ") ";
+    text += "[" + std::to_string(i) + "] ";
+    text +=
+        i == 0 ? "all rows" : condition(model, tree, tree.nodes[parent], i != parent + 1, false);
+    text += ": " + outcome(model, statistics, i);
+    text += tree.nodes[i].is_leaf() ? " *\n" : depth == max_depth ? " ...\n" : "\n";
+  });
+  return text;
+}
+
+std::string summary(const Model& model) {
+  const Ensemble& ensemble = model.ensemble;
+  size_t leaves = 0, depth = 0;
+  for (const FlatTree& tree : ensemble.trees) {
+    depth = std::max(depth, tree.depth);
+    leaves += tree.leaf_count();
+  }
+  Texts parts{counted(model.schema.features.size(), "column", "columns"),
+              counted(leaves, "leaf", "leaves"), "depth " + std::to_string(depth)};
+  if (ensemble.method != Method::tree) {
+    parts.insert(parts.begin() + 1, counted(ensemble.trees.size(), "tree", "trees"));
+  }
+  if (ensemble.classes) parts.insert(parts.begin(), counted(ensemble.classes, "class", "classes"));
+  const auto* score = std::get_if<Numbers>(model.results.find("oob.score"));
+  if (score && score->size() == 1) {
+    parts.push_back(std::string("out-of-bag ") + (ensemble.classes ? "accuracy " : "R squared ") +
+                    format_number(score->front(), 4));
+  }
+  return model.type() + (ensemble.classes ? " for classification: " : " for regression: ") +
+         join(parts, ", ");
+}
+
+Record diagram(const Model& model, const FlatTree& tree, size_t max_depth) {
+  const bool has_classes = model.ensemble.trees_have_classes();
+  const NodeStatistics statistics(tree, has_classes);
+  Record boxes;
+  Numbers &depths = boxes.numbers("depth"), &rows = boxes.numbers("row");
+  Numbers &parents = boxes.numbers("parent"), &hues = boxes.numbers("hue");
+  Numbers& strengths = boxes.numbers("strength");
+  Texts &conditions = boxes.texts("condition"), &outcomes = boxes.texts("outcome");
+  Numbers box_of(tree.nodes.size());
+  double next_row = 0;
+  walk(tree, statistics.depth, max_depth, [&](size_t i, size_t parent) {
+    const bool is_leaf = tree.nodes[i].is_leaf(),
+               is_last = is_leaf || statistics.depth[i] == max_depth;
+    box_of[i] = static_cast<double>(depths.size());
+    depths.push_back(statistics.depth[i]), rows.push_back(is_last ? next_row++ : 0);
+    parents.push_back(i == 0 ? -1 : box_of[parent]);
+    hues.push_back(has_classes ? statistics.value[i] : kMissing);
+    strengths.push_back(has_classes ? statistics.share[i] : statistics.value[i] / 2);
+    conditions.push_back(
+        i == 0 ? "all rows" : condition(model, tree, tree.nodes[parent], i != parent + 1, true));
+    outcomes.push_back(outcome(model, statistics, i) + (is_last && !is_leaf ? " ..." : ""));
+  });
+  for (size_t box = rows.size(); box-- > 1;)
+    rows[static_cast<size_t>(parents[box])] += rows[box] / 2;
+  if (has_classes) return boxes;
+  const double low = *std::min_element(strengths.begin(), strengths.end());
+  const double high = *std::max_element(strengths.begin(), strengths.end());
+  for (double& strength : strengths) strength = low < high ? (strength - low) / (high - low) : 0.5;
+  return boxes;
+}
+
+}  // namespace vectorforge

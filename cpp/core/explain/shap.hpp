@@ -1,0 +1,13 @@
+// Exact path-dependent SHAP values (Lundberg, Erion and Lee 2018).
+#pragma once
+
+#include "../model/ensemble.hpp"
+
+namespace vectorforge {
+
+// Each row of `out` gets, for each feature and then for the base value, one number for each raw
+// output. They add up to the raw prediction of the first `rounds` rounds.
+void explain(const Ensemble& ensemble, const GridReader& reader, size_t rows, size_t features,
+             size_t rounds, const Runtime& runtime, Matrix out);
+
+}  // namespace vectorforge

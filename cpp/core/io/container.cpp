@@ -1,0 +1,223 @@
+#include "container.hpp"
+
+#include "../support/compact.hpp"
+#include "../support/text.hpp"
+
+#include <unordered_set>
+
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the file is little-endian");
+
+namespace vectorforge {
+
+namespace {
+
+// The high byte and the line ends show up a transfer that took the file for text.
+constexpr std::string_view kMagic("\x89VFM\r\n\x1a\n", 8);
+constexpr size_t kHeaderSize = 20, kLengthOffset = 12;
+constexpr u8 kTextType = 0;
+
+// Tables for taking sixteen bytes a step.
+struct CrcTables {
+  u32 steps[16][256] = {};
+
+  constexpr CrcTables() {
+    for (u32 byte = 0; byte < 256; ++byte) {
+      u32 crc = byte;
+      for (auto& step : steps) {
+        for (int bit = 0; bit < 8; ++bit) crc = crc >> 1 ^ (crc & 1 ? 0xedb88320 : 0);
+        step[byte] = crc;
+      }
+    }
+  }
+};
+constexpr CrcTables kCrc;
+
+template <class T>
+void put(std::string& bytes, T value) {
+  bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+}
+
+void put_text(std::string& bytes, const std::string& text) {
+  put(bytes, static_cast<u32>(text.size()));
+  bytes += text;
+}
+
+class ByteReader {
+ public:
+  explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
+
+  bool at_end() const { return rest_.empty(); }
+  void expect(u64 count, size_t width) const {
+    if (count > rest_.size() / width) reject_file("an array runs past its end");
+  }
+  std::string_view take(u64 count, size_t width = 1) {
+    expect(count, width);
+    const std::string_view part = rest_.substr(0, count * width);
+    rest_.remove_prefix(part.size());
+    return part;
+  }
+  template <class T>
+  T get() {
+    T value;
+    std::memcpy(&value, take(sizeof value).data(), sizeof value);
+    return value;
+  }
+  std::string text() {
+    std::string result(take(get<u32>()));
+    if (!is_valid_text(result)) reject_file("it has text that is not UTF-8");
+    return result;
+  }
+
+ private:
+  std::string_view rest_;
+};
+
+Record::Array read_array(ByteReader& reader) {
+  const u8 type = reader.get<u8>();
+  const u64 count = reader.get<u64>();
+  if (type == kTextType) {
+    reader.expect(count, sizeof(u32));
+    Texts texts(count);
+    for (std::string& text : texts) text = reader.text();
+    return texts;
+  }
+  if (type != 1 && type != 2 && type != 4 && type != 8) reject_file("an array has an unknown type");
+  const u8* bytes = reinterpret_cast<const u8*>(reader.take(count, type).data());
+  Numbers numbers(count);
+  for (size_t i = 0; i < count; ++i) numbers[i] = CompactArray::read(bytes, type, i);
+  return numbers;
+}
+
+void check_envelope(std::string_view bytes) {
+  if (bytes.empty() || bytes.substr(0, kMagic.size()) != kMagic.substr(0, bytes.size())) {
+    throw InputError(bytes.empty() ? "the model file is empty"
+                                   : "this is not a vectorforge model file");
+  }
+  const std::string truncated =
+      "the model file is truncated: it has " + counted(bytes.size(), "byte", "bytes");
+  if (bytes.size() < kHeaderSize + sizeof(u32)) throw InputError(truncated);
+  ByteReader header(bytes.substr(kMagic.size()));
+  const u32 version = header.get<u32>();
+  const u64 length = header.get<u64>();
+  const std::string_view body = bytes.substr(0, bytes.size() - sizeof(u32));
+  const bool intact = checksum(body) == ByteReader(bytes.substr(body.size())).get<u32>();
+  if (length > bytes.size()) throw InputError(truncated + " of " + std::to_string(length));
+  if (length < bytes.size()) reject_file("it is longer than its header says");
+  if (!intact) reject_file("its checksum does not match");
+  if (version > kFormatVersion) {
+    throw InputError("the model file has format " + std::to_string(version) +
+                     ", which is newer than this vectorforge reads (" +
+                     std::to_string(kFormatVersion) + "); upgrade vectorforge");
+  }
+  if (version == 0) reject_file("it has no format version");
+}
+
+}  // namespace
+
+void reject_file(const std::string& fault) {
+  throw InputError("the model file is corrupt: " + fault);
+}
+
+u32 checksum(std::string_view bytes) {
+  u32 crc = ~u32{0};
+  for (; bytes.size() >= 16; bytes.remove_prefix(16)) {
+    u64 words[2];
+    std::memcpy(words, bytes.data(), 16);
+    words[0] ^= crc;
+    crc = 0;
+#pragma GCC unroll 16
+    for (int k = 15; k >= 0; --k) crc ^= kCrc.steps[15 - k][words[k / 8] >> k % 8 * 8 & 0xff];
+  }
+  for (const char byte : bytes)
+    crc = crc >> 8 ^ kCrc.steps[0][(crc ^ static_cast<u8>(byte)) & 0xff];
+  return ~crc;
+}
+
+std::string pack(const Record& record) {
+  std::string bytes(kMagic);
+  put(bytes, kFormatVersion);
+  put(bytes, u64{0});
+  for (const auto& [name, array] : record.entries) {
+    put_text(bytes, name);
+    if (const auto* texts = std::get_if<Texts>(&array)) {
+      put(bytes, kTextType), put(bytes, u64{texts->size()});
+      for (const std::string& text : *texts) put_text(bytes, text);
+    } else {
+      const CompactArray numbers(std::get<Numbers>(array));
+      put(bytes, static_cast<u8>(numbers.width())), put(bytes, u64{numbers.size()});
+      bytes.append(reinterpret_cast<const char*>(numbers.bytes().data()), numbers.bytes().size());
+    }
+  }
+  const u64 length = bytes.size() + sizeof(u32);
+  std::memcpy(&bytes[kLengthOffset], &length, sizeof length);
+  put(bytes, checksum(bytes));
+  return bytes;
+}
+
+Record unpack(std::string_view bytes) {
+  check_envelope(bytes);
+  ByteReader reader(bytes.substr(kHeaderSize, bytes.size() - kHeaderSize - sizeof(u32)));
+  Record record;
+  std::unordered_set<std::string> names;
+  while (!reader.at_end()) {
+    std::string name = reader.text();
+    if (!names.insert(name).second) reject_file("it has two arrays named " + quoted(name));
+    record.entries.push_back({std::move(name), read_array(reader)});
+  }
+  return record;
+}
+
+std::string stored_type(std::string_view bytes) {
+  check_envelope(bytes);
+  ByteReader reader(bytes.substr(kHeaderSize));
+  Record first;
+  std::string name = reader.text();
+  first.entries.push_back({std::move(name), read_array(reader)});
+  return ArrayReader(first, "type").text();
+}
+
+ArrayReader::ArrayReader(const Record& record, std::string name)
+    : name_(std::move(name)),
+      numbers_(std::get_if<Numbers>(record.find(name_))),
+      texts_(std::get_if<Texts>(record.find(name_))),
+      size_(numbers_ ? numbers_->size()
+            : texts_ ? texts_->size()
+                     : 0) {}
+
+void ArrayReader::reject(const std::string& fault) const {
+  reject_file(quoted(name_) + " " + fault);
+}
+
+double ArrayReader::number(double least, double most) {
+  if (!numbers_ || position_ == size_) reject("has too few numbers");
+  const double value = (*numbers_)[position_++];
+  if (!(value >= least && value <= most)) reject("has a value out of range");
+  return value;
+}
+
+double ArrayReader::finite(double least) {
+  return number(least, std::numeric_limits<double>::max());
+}
+
+u32 ArrayReader::index(size_t bound) {
+  const double value = number(0, std::min(static_cast<double>(bound), 0x1p32) - 1);
+  if (value != static_cast<u32>(value)) reject("has a fraction for a whole number");
+  return static_cast<u32>(value);
+}
+
+const std::string& ArrayReader::text() {
+  if (!texts_ || position_ == size_) reject("has too few texts");
+  return (*texts_)[position_++];
+}
+
+size_t ArrayReader::choice(const Texts& choices) {
+  const auto found = std::find(choices.begin(), choices.end(), text());
+  if (found == choices.end()) reject("has an unknown value");
+  return static_cast<size_t>(found - choices.begin());
+}
+
+void ArrayReader::expect_end() const {
+  if (remaining() > 0) reject("has too many elements");
+}
+
+}  // namespace vectorforge

@@ -1,0 +1,185 @@
+#include "storage.hpp"
+
+#include "../model/quantiles.hpp"
+
+#include <unordered_set>
+
+namespace vectorforge {
+
+namespace {
+
+const Texts kLinks{"identity", "log", "logit", "softmax"};
+
+template <class Enum>
+const std::string& name_of(Enum value, const Texts& names) {
+  return names[static_cast<size_t>(value)];
+}
+
+Loss read_stored_loss(const Record& record, bool of_classes) {
+  Loss loss;
+  ArrayReader criterion(record, "loss.criterion");
+  loss.criterion = static_cast<Criterion>(criterion.choice(criterion_names()));
+  if (of_classes != (loss.criterion <= Criterion::entropy))
+    criterion.reject("does not suit the model");
+  loss.quantile = ArrayReader(record, "loss.quantile").number(0, 1);
+  loss.target_exponent = static_cast<int>(ArrayReader(record, "loss.exponent").number(-1024, 1024));
+  return loss;
+}
+
+void write_targets(const KeptTargets& targets, Record& record) {
+  if (targets.values.empty()) return;
+  record.numbers("targets.value") = targets.values;
+  record.numbers("targets.weight") = targets.weights;
+  Numbers& leaves = record.numbers("targets.leaf");
+  leaves.resize(targets.values.size() * targets.members.size());
+  for (size_t t = 0; t < targets.members.size(); ++t) {
+    const std::vector<u32>& starts = targets.starts[t];
+    for (u32 node = 0; node + 1 < starts.size(); ++node) {
+      for (u32 i = starts[node]; i < starts[node + 1]; ++i) {
+        leaves[t * targets.values.size() + targets.members[t][i]] = node;
+      }
+    }
+  }
+}
+
+KeptTargets read_targets(const Record& record, const std::vector<FlatTree>& trees) {
+  KeptTargets targets;
+  ArrayReader values(record, "targets.value"), weights(record, "targets.weight");
+  ArrayReader stored_leaves(record, "targets.leaf");
+  for (const bool weighted = weights.remaining(); values.remaining();) {
+    targets.values.push_back(values.finite());
+    if (weighted) targets.weights.push_back(weights.number(0, 0x1p64));
+  }
+  for (size_t t = 0; !targets.values.empty() && t < trees.size(); ++t) {
+    std::vector<u32> leaves(targets.values.size());
+    for (u32& leaf : leaves) leaf = stored_leaves.index(trees[t].nodes.size());
+    group_by_leaf(trees[t], leaves, targets.members.emplace_back(), targets.starts.emplace_back());
+  }
+  weights.expect_end(), stored_leaves.expect_end();
+  return targets;
+}
+
+void read_combination(const Record& record, Ensemble& ensemble) {
+  ArrayReader scores(record, "boosting.initial"), weights(record, "trees.weight");
+  const size_t trees = ensemble.trees.size(), classes = ensemble.classes;
+  if (ensemble.method == Method::boosting) {
+    ArrayReader link(record, "boosting.link");
+    ensemble.link = static_cast<Link>(link.choice(kLinks));
+    const bool suits = classes == 0 ? ensemble.link <= Link::log
+                                    : ensemble.link == (classes == 2 ? Link::logit : Link::softmax);
+    if (!suits) link.reject("does not suit the classes");
+    for (size_t k = ensemble.link == Link::softmax ? classes : 1; k > 0; --k) {
+      ensemble.initial_scores.push_back(scores.finite());
+    }
+  }
+  for (size_t t = 0; ensemble.method == Method::adaboost && t < trees; ++t) {
+    ensemble.tree_weights.push_back(weights.number(0x1p-500, 0x1p500));
+  }
+  scores.expect_end(), weights.expect_end();
+  if (trees % ensemble.trees_per_round() || (ensemble.method == Method::tree && trees > 1)) {
+    reject_file("it has the wrong number of trees");
+  }
+}
+
+}  // namespace
+
+void write_schema(const Schema& schema, Record& record) {
+  record.numbers("columns.named") = {static_cast<double>(schema.named)};
+  Texts &names = record.texts("columns.name"), &kinds = record.texts("columns.kind");
+  Numbers& counts = record.numbers("columns.levels");
+  Texts& labels = record.texts("levels.label");
+  for (const Feature& feature : schema.features) {
+    names.push_back(feature.name), kinds.push_back(name_of(feature.kind, kind_names()));
+    counts.push_back(static_cast<double>(feature.levels.size()));
+    labels.insert(labels.end(), feature.levels.begin(), feature.levels.end());
+  }
+}
+
+Schema read_schema(const Record& record) {
+  Schema schema;
+  schema.named = ArrayReader(record, "columns.named").index(2);
+  ArrayReader names(record, "columns.name"), kinds(record, "columns.kind");
+  ArrayReader counts(record, "columns.levels"), labels(record, "levels.label");
+  if (names.remaining() > kMaxColumns) names.reject("has too many elements");
+  std::unordered_set<std::string> seen{""};
+  do {
+    Feature feature{names.text(), static_cast<Kind>(kinds.choice(kind_names())), {}};
+    if (!seen.insert(feature.name).second) names.reject("has an empty or repeated name");
+    feature.levels.resize(counts.index(labels.remaining() + 1));
+    if (feature.levels.empty() == has_levels(feature.kind))
+      counts.reject("does not match the kinds");
+    for (std::string& label : feature.levels) label = labels.text();
+    schema.features.push_back(std::move(feature));
+  } while (names.remaining());
+  kinds.expect_end(), counts.expect_end(), labels.expect_end();
+  return schema;
+}
+
+Classes read_classes(const Record& record) {
+  Classes classes;
+  classes.kind =
+      static_cast<LabelKind>(ArrayReader(record, "classes.kind").choice(label_kind_names()));
+  ArrayReader labels(record, "classes.label");
+  if (labels.remaining() > kMaxClasses) labels.reject("has too many elements");
+  const auto add = [&](auto& list, const auto& label) {
+    if (!list.empty() && !(list.back() < label)) labels.reject("is not in order");
+    list.push_back(label);
+  };
+  while (labels.remaining()) {
+    if (classes.kind == LabelKind::text) {
+      add(classes.texts, labels.text());
+    } else {
+      add(classes.numbers, classes.kind == LabelKind::boolean ? labels.index(2) : labels.finite());
+    }
+  }
+  return classes;
+}
+
+void write_classes(const Classes& classes, Record& record) {
+  record.texts("classes.kind") = {name_of(classes.kind, label_kind_names())};
+  if (classes.kind == LabelKind::text) {
+    record.texts("classes.label") = classes.texts;
+  } else {
+    record.numbers("classes.label") = classes.numbers;
+  }
+}
+
+Record to_record(const Model& model) {
+  const Ensemble& ensemble = model.ensemble;
+  Record record;
+  record.texts("type") = {model.type()};
+  record.add_section("parameters.", model.parameters);
+  write_schema(model.schema, record);
+  write_classes(model.classes, record);
+  record.texts("loss.criterion") = {name_of(ensemble.loss.criterion, criterion_names())};
+  record.numbers("loss.quantile") = {ensemble.loss.quantile};
+  record.numbers("loss.exponent") = {static_cast<double>(ensemble.loss.target_exponent)};
+  if (ensemble.method == Method::boosting) {
+    record.texts("boosting.link") = {name_of(ensemble.link, kLinks)};
+    record.numbers("boosting.initial") = ensemble.initial_scores;
+  }
+  if (ensemble.method == Method::adaboost) record.numbers("trees.weight") = ensemble.tree_weights;
+  write_trees(ensemble, record);
+  write_targets(ensemble.targets, record);
+  record.add_section("results.", model.results);
+  return record;
+}
+
+Model from_record(const Record& record) {
+  Model model;
+  Ensemble& ensemble = model.ensemble;
+  ensemble.method = static_cast<Method>(ArrayReader(record, "type").choice(method_names()));
+  model.parameters = record.section("parameters.");
+  model.schema = read_schema(record);
+  model.classes = read_classes(record);
+  ensemble.classes = model.classes.size();
+  ensemble.loss = read_stored_loss(record, ensemble.trees_have_classes());
+  read_trees(record, model.schema, ensemble);
+  read_combination(record, ensemble);
+  ensemble.targets = read_targets(record, ensemble.trees);
+  model.results = record.section("results.");
+  model.find_used_features();
+  return model;
+}
+
+}  // namespace vectorforge

@@ -1,0 +1,24 @@
+// A tree model as the named arrays of a model file.
+#pragma once
+
+#include "../model/model.hpp"
+#include "container.hpp"
+
+namespace vectorforge {
+
+Record to_record(const Model& model);
+
+// Checks every length and index, so a model that loads is safe to use.
+Model from_record(const Record& record);
+
+void write_trees(const Ensemble& ensemble, Record& record);
+// Adds the trees to an ensemble that has its method, loss and classes.
+void read_trees(const Record& record, const Schema& schema, Ensemble& ensemble);
+
+// The parts that models of every kind store alike.
+void write_schema(const Schema& schema, Record& record);
+Schema read_schema(const Record& record);
+void write_classes(const Classes& classes, Record& record);
+Classes read_classes(const Record& record);
+
+}  // namespace vectorforge

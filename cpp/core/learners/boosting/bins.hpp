@@ -1,0 +1,43 @@
+#pragma once
+
+#include "gradients.hpp"
+
+namespace vectorforge {
+
+inline constexpr size_t kMaxBins = 255;
+
+// A table with at most 255 bins of adjacent values in each feature, and bin 0 for missing values.
+// A histogram is the Sums of every bin of every feature, end to end.
+class BinnedTable {
+ public:
+  // Bins hold about equally many of the rows of positive weight, and never part equal values.
+  BinnedTable(const TrainingSet& data, const Weights& weights, size_t max_bins, ThreadPool& pool);
+
+  // A feature with more categories than bins has none, and is searched on its ranks.
+  size_t bins(size_t feature) const { return features_[feature].count; }
+  size_t offset(size_t feature) const { return features_[feature].offset; }
+  size_t histogram_size() const { return histogram_size_; }
+  const u8* column(size_t feature) const { return columns_.data() + feature * rows_; }
+  double threshold(size_t feature, size_t bin_below, size_t bin_above) const;
+
+  // Fills a histogram of some rows, and takes it from `whole` if there is one.
+  void sum_rows(Span<const u32> rows, const Sums* sums, Sums* histogram, Sums* whole,
+                Worker& worker) const;
+
+ private:
+  struct Bins {
+    size_t count = 0, offset = 0;
+    Numbers lowest, highest;  // the values in each bin
+  };
+
+  Bins bin_feature(const TrainingSet& data, size_t feature, Span<const u32> rows, size_t max_bins);
+
+  size_t rows_, histogram_size_ = 0;
+  std::vector<Bins> features_;
+  // The bins twice: by column for partitions, and by blocks of features for histograms, with eight
+  // bytes for each row of a block.
+  Buffer<u8> columns_, blocks_;
+  std::vector<size_t> block_starts_;
+};
+
+}  // namespace vectorforge

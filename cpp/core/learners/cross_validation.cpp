@@ -1,0 +1,118 @@
+#include "cross_validation.hpp"
+
+#include "../tree/traversal.hpp"
+
+namespace vectorforge {
+
+namespace {
+
+constexpr size_t kFolds = 10;
+
+// Weighted sums of held-out losses and of their squares.
+struct Errors {
+  double sum = 0, squares = 0;
+};
+
+// The subtrees that some alpha selects.
+std::vector<PruningStep> distinct_steps(const Pruner& pruner) {
+  std::vector<PruningStep> steps;
+  for (PruningStep step : pruner.path()) {
+    // An alpha of 0 prunes nothing, so splits without gain go at the least alpha above it.
+    if (!steps.empty()) step.alpha = std::max(step.alpha, std::numeric_limits<double>::min());
+    if (!steps.empty() && steps.back().alpha == step.alpha) steps.pop_back();
+    steps.push_back(step);
+  }
+  return steps;
+}
+
+// The errors that each node would make as a leaf.
+std::vector<Errors> node_errors(const FlatTree& tree, const Numbers& values,
+                                const TrainingSet& data, const Sample& sample, const Loss& loss,
+                                Span<const u32> rows) {
+  std::vector<Errors> errors(tree.nodes.size());
+  for (const u32 row : rows) {
+    for (size_t i = 0;;) {
+      const double error = sample.values ? loss.of(sample.values[row], values[i])
+                                         : sample.class_of[row] != values[i];
+      errors[i].sum += sample.weights[row] * error;
+      errors[i].squares += sample.weights[row] * error * error;
+      const FlatNode& node = tree.nodes[i];
+      if (node.is_leaf()) break;
+      i += tree.goes_right(node, data.table.columns[node.feature()].at(row)) ? node.link : 1;
+    }
+  }
+  return errors;
+}
+
+// A node is a leaf for a range of the probes. Ranges are added to a segment tree, because a running
+// sum of differences would let one huge error swamp the ranges after it.
+void add_fold(const FlatTree& tree, const Pruner& pruner, const std::vector<Errors>& errors,
+              const Numbers& probes, std::vector<Errors>& segments) {
+  const size_t count = probes.size();
+  std::vector<size_t> ends(tree.nodes.size(), count);
+  for (size_t i = 0; i < tree.nodes.size(); ++i) {
+    size_t begin = 0;
+    if (!tree.nodes[i].is_leaf()) {
+      const auto first = std::lower_bound(probes.begin() + 1, probes.end(), pruner.alpha_of(i));
+      begin = std::min(ends[i], static_cast<size_t>(first - probes.begin()));
+      ends[i + 1] = ends[i + tree.nodes[i].link] = begin;
+    }
+    const auto add = [&](Errors& to) { to.sum += errors[i].sum, to.squares += errors[i].squares; };
+    for (size_t low = begin + count, high = ends[i] + count; low < high; low /= 2, high /= 2) {
+      if (low & 1) add(segments[low++]);
+      if (high & 1) add(segments[--high]);
+    }
+  }
+}
+
+}  // namespace
+
+CrossValidation cross_validate(const Pruner& pruner, const TrainingSet& data, const Sample& sample,
+                               const Loss& loss, TreeBuilder& builder, Random random) {
+  CrossValidation result;
+  result.steps = distinct_steps(pruner);
+  const size_t count = result.steps.size();
+  // Each subtree is probed at the geometric middle of the alphas that select it.
+  Numbers probes(count, kInfinity);
+  for (size_t k = 0; k + 1 < count; ++k) {
+    probes[k] = std::sqrt(result.steps[k].alpha) * std::sqrt(result.steps[k + 1].alpha);
+  }
+
+  std::vector<u32> rows = weighted_rows(sample.weights, data.table.rows);
+  random.derive(Purpose::folds).shuffle(Span<u32>{rows.data(), rows.size()});
+  const size_t folds = std::min(kFolds, rows.size());
+  std::vector<Errors> segments(2 * count);
+  Sample training = sample;
+  for (size_t fold = 0; folds > 1 && fold < folds; ++fold) {
+    const size_t begin = rows.size() * fold / folds, end = rows.size() * (fold + 1) / folds;
+    training.rows.assign(rows.data(), rows.data() + begin);
+    training.rows.insert(training.rows.end(), rows.data() + end, rows.data() + rows.size());
+    std::sort(training.rows.begin(), training.rows.end());
+    const FlatTree tree = builder.grow(training, random.derive(Purpose::folds, fold + 1));
+    const Pruner fold_pruner(tree, !sample.values);
+    add_fold(tree, fold_pruner,
+             node_errors(tree, fold_pruner.statistics.value, data, sample, loss,
+                         {rows.data() + begin, end - begin}),
+             probes, segments);
+  }
+
+  const double weight = pruner.statistics.weight[0];
+  size_t best = 0;
+  for (size_t k = 0; k < count; ++k) {
+    Errors total;
+    for (size_t at = k + count; at > 0; at /= 2) {
+      total.sum += segments[at].sum, total.squares += segments[at].squares;
+    }
+    const double mean = total.sum / weight;
+    const double variance = std::max(0.0, total.squares / weight - mean * mean);
+    result.error.push_back(mean);
+    result.standard_error.push_back(std::sqrt(variance / static_cast<double>(rows.size())));
+    if (mean <= result.error[best]) best = k;
+  }
+  for (size_t k = best; k < count; ++k) {
+    if (result.error[k] <= result.error[best] + result.standard_error[best]) result.chosen = k;
+  }
+  return result;
+}
+
+}  // namespace vectorforge

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "../tree/DecisionTree.hpp"
+#include "../tree/pruning.hpp"
+
+namespace vectorforge {
+
+// One row for each subtree on the pruning path, in the units of Pruner.
+struct CrossValidation {
+  std::vector<PruningStep> steps;
+  Numbers error, standard_error;  // misclassification for classes, and else the tree's own loss
+  size_t chosen = 0;
+};
+
+// Scores the subtrees of a tree by 10-fold cross-validation, and chooses the smallest whose error
+// is within one standard error of the least.
+CrossValidation cross_validate(const Pruner& pruner, const TrainingSet& data, const Sample& sample,
+                               const Loss& loss, TreeBuilder& builder, Random random);
+
+}  // namespace vectorforge

@@ -1,0 +1,101 @@
+#include "bagging.hpp"
+
+#include <unordered_set>
+
+namespace vectorforge {
+
+namespace {
+
+size_t read_draws(Parameters& parameters, size_t population, bool bootstrap) {
+  if (!parameters.has("max_samples")) return population;
+  const double given = parameters.number("max_samples", 0, kMaxRows);
+  if (given == 0 || (given > 1 && given != std::floor(given))) {
+    parameters.reject("max_samples", "a fraction above 0 and up to 1, or a whole number of rows");
+  }
+  const double rows = static_cast<double>(population);
+  if (!bootstrap && given > rows) {
+    parameters.reject("max_samples", "at most the " + std::to_string(population) +
+                                         " rows that there are, without the bootstrap");
+  }
+  return static_cast<size_t>(given > 1 ? given : std::max(1.0, std::floor(given * rows + 1e-6)));
+}
+
+}  // namespace
+
+RowSampler::RowSampler(Parameters& parameters, size_t population, bool bootstrap)
+    : population_(population),
+      bootstrap_(bootstrap),
+      count_(read_draws(parameters, population, bootstrap)),
+      seed_(read_seed(parameters)) {}
+
+std::vector<u64> RowSampler::places(size_t tree) const {
+  std::vector<u64> places;
+  places.reserve(count_);
+  std::unordered_set<u64> taken(bootstrap_ ? 0 : count_);
+  const auto take = [&](size_t place) {
+    places.push_back(place);
+    if (!bootstrap_) taken.insert(place);
+  };
+  draw(tree, take, [&](size_t place) { return taken.count(place) > 0; });
+  return places;
+}
+
+Bagging::Bagging(Parameters& parameters, Weights weights, size_t rows, bool bootstrap)
+    : weights_(std::move(weights)),
+      rows_(rows),
+      population_(weighted_rows(weights_, rows)),
+      draws_(parameters, population_.size(), bootstrap),
+      balanced_(parameters.has("balanced_subsample") && parameters.flag("balanced_subsample")) {
+  const bool by_weight = parameters.has("weighted_draws") && parameters.flag("weighted_draws");
+  if (!by_weight || !bootstrap || weights_.values.empty()) return;
+  double total = 0;
+  for (const u32 row : population_) cumulative_.push_back(total += weights_[row]);
+}
+
+Numbers Bagging::counts(size_t tree) const {
+  Numbers counts(rows_);
+  const size_t size = population_.size();
+  if (cumulative_.empty()) {
+    const auto count_at = [&](size_t place) -> double& {
+      return counts[size == rows_ ? place : population_[place]];
+    };
+    draws_.draw(
+        tree, [&](size_t place) { count_at(place) += 1; },
+        [&](size_t place) { return count_at(place) > 0; });
+    return counts;
+  }
+  Random random = stream(tree).derive(Purpose::sampling);
+  for (size_t draw = 0; draw < draws(); ++draw) {
+    const double point = random.fraction() * cumulative_.back();
+    const double* first = cumulative_.data();
+    counts[population_.data()[std::upper_bound(first, first + size - 1, point) - first]] += 1;
+  }
+  return counts;
+}
+
+Weights Bagging::weights(size_t tree, const Target& target) const {
+  if (!leaves_rows_out() && !balanced_) return weights_;
+  Numbers drawn = counts(tree);
+  const bool by_weight = !cumulative_.empty();
+  const int exponent = by_weight ? 0 : weights_.exponent;
+  if (!balanced_ && (by_weight || weights_.values.empty()))
+    return {std::move(drawn), true, exponent};
+  if (balanced_ && target.is_classification()) {
+    const Numbers factors = balanced_weights(target, drawn);
+    for (size_t row = 0; row < rows_; ++row) drawn[row] *= factors[target.class_of[row]];
+  }
+  for (size_t row = 0; !by_weight && row < rows_; ++row) drawn[row] *= weights_[row];
+  Weights result = Weights::from(std::move(drawn));
+  result.exponent += exponent;
+  return result;
+}
+
+std::vector<u32> Bagging::out_of_bag(size_t tree) const {
+  const Numbers drawn = counts(tree);
+  std::vector<u32> rows;
+  std::copy_if(population_.begin(), population_.end(), std::back_inserter(rows),
+               [&](u32 row) { return drawn[row] == 0; });
+  return rows;
+}
+
+}  // namespace vectorforge

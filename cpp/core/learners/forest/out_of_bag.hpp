@@ -1,0 +1,18 @@
+// Judging a forest on the rows that each tree did not see.
+#pragma once
+
+#include "bagging.hpp"
+
+namespace vectorforge {
+
+// Adds the results "oob.prediction" (row by row, with a share for each class; missing for a row
+// that every tree drew) and "oob.score" (weighted accuracy or R squared).
+void score_out_of_bag(const Ensemble& forest, const Bagging& bagging, FitContext& fit,
+                      ThreadPool& pool);
+
+// Adds the result "oob.importance": how much a tree's error rises, on average, when one feature is
+// shuffled among its unseen rows. The error is misclassification, or the forest's own loss.
+void permute_out_of_bag(const Ensemble& forest, const Bagging& bagging, FitContext& fit,
+                        ThreadPool& pool);
+
+}  // namespace vectorforge

@@ -1,0 +1,49 @@
+#include "warm_start.hpp"
+
+#include "../../io/container.hpp"
+
+namespace vectorforge {
+
+namespace {
+
+[[noreturn]] void refuse(const std::string& reason) {
+  throw InputError("warm_start cannot add to this forest: " + reason);
+}
+
+bool differs(const Record& a, const Record& b, const char* name) {
+  const Record::Array *first = a.find(name), *second = b.find(name);
+  return first && second ? *first != *second : first != second;
+}
+
+}  // namespace
+
+std::vector<FlatTree> warm_start_trees(const Model& earlier, FitContext& fit, size_t count) {
+  const std::vector<FlatTree>& trees = earlier.ensemble.trees;
+  if (earlier.ensemble.method != Method::forest) refuse("the earlier model is not a forest");
+  if (count < trees.size())
+    refuse("ntrees is below the " + std::to_string(trees.size()) + " that it has");
+  const Classes& classes = fit.target.classes;
+  if (earlier.schema.features != fit.schema.features || earlier.classes.texts != classes.texts ||
+      earlier.classes.numbers != classes.numbers) {
+    refuse("its columns, categories or classes have changed");
+  }
+  const Record& kept = fit.parameters.kept;
+  for (const char* name : {"criterion", "quantile", "monotonic_cst"}) {
+    if (differs(earlier.parameters, kept, name)) refuse(std::string(name) + " has changed");
+  }
+  bool mixed = differs(earlier.results, fit.results, "fingerprint");
+  if (mixed && count == trees.size() && ArrayReader(earlier.results, "fingerprint").remaining()) {
+    refuse("ntrees must rise, or no tree would see the new rows");
+  }
+  for (const char* name : {"seed", "bootstrap", "max_samples", "weighted_draws"}) {
+    mixed |= differs(earlier.parameters, kept, name);
+  }
+  // Out-of-bag results work out again which rows each tree drew.
+  if (mixed && (fit.parameters.flag("oob_score") || fit.parameters.flag("oob_importance"))) {
+    refuse("out-of-bag results need the same rows, seed, bootstrap and max_samples");
+  }
+  if (mixed) fit.results.numbers("fingerprint").clear();
+  return trees;
+}
+
+}  // namespace vectorforge

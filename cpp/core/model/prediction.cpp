@@ -1,0 +1,196 @@
+#include "prediction.hpp"
+
+#include <numeric>
+
+namespace vectorforge {
+
+namespace {
+
+// Predicts blocks of rows, one tree at a time so that the tree stays in cache.
+class Predictor {
+ public:
+  Predictor(const Ensemble& ensemble, Output output, size_t rounds)
+      : ensemble_(ensemble), output_(output), trees_(rounds * ensemble.trees_per_round()) {}
+
+  void run(const GridReader& reader, size_t first, size_t count, Worker& worker, Matrix out) {
+    grid_ = reader.read(first, count, cells_), count_ = count, worker_ = &worker;
+    if (output_ == Output::leaf) {
+      for_each_leaf([&](size_t t, size_t i, const FlatTree& tree, const FlatNode& leaf) {
+        out(i, t) = static_cast<double>(&leaf - tree.nodes.data());
+      });
+    } else if (ensemble_.method == Method::tree &&
+               (output_ == Output::value || !ensemble_.classes)) {
+      for_each_leaf(
+          [&](size_t, size_t i, const FlatTree&, const FlatNode& leaf) { out(i, 0) = leaf.value; });
+    } else if (ensemble_.method == Method::boosting) {
+      add_scores(out);
+    } else if (ensemble_.method == Method::adaboost) {
+      ensemble_.classes ? count_votes(out) : take_medians(out);
+    } else if (ensemble_.classes) {
+      average_shares(out);
+    } else {
+      average_values(out);
+    }
+  }
+
+ private:
+  // Calls visit(tree, first row, leaves) for runs of rows.
+  template <class Visit>
+  void for_each_tree(Visit visit) {
+    constexpr size_t kStep = 512;
+    u32 leaves[kStep];
+    for (size_t t = 0; t < trees_; ++t) {
+      for (size_t first = 0; first < count_; first += kStep) {
+        const size_t count = std::min(kStep, count_ - first);
+        find_leaves(ensemble_.trees[t], grid_.from_row(first), count, leaves,
+                    t > 0 && count_ <= kStep);
+        visit(t, first, Span<const u32>{leaves, count});
+      }
+      worker_->tick(16 * count_);
+    }
+  }
+
+  template <class Visit>
+  void for_each_leaf(Visit visit) {
+    for_each_tree([&](size_t t, size_t first, Span<const u32> leaves) {
+      const FlatTree& tree = ensemble_.trees[t];
+      for (size_t i = 0; i < leaves.size; ++i) visit(t, first + i, tree, tree.nodes[leaves[i]]);
+    });
+  }
+
+  void average_values(Matrix out) {
+    Mean* means = means_.reserve(count_);
+    for_each_leaf([&](size_t t, size_t i, const FlatTree&, const FlatNode& leaf) {
+      means[i].add(leaf.value, t == 0);
+    });
+    for (size_t i = 0; i < count_; ++i) out(i, 0) = means[i].result(static_cast<double>(trees_));
+  }
+
+  void average_shares(Matrix out) {
+    const size_t classes = ensemble_.classes;
+    double* sums = sums_.reserve(count_ * classes);
+    std::fill_n(sums, count_ * classes, 0.0);
+    for_each_leaf([&](size_t, size_t i, const FlatTree& tree, const FlatNode& leaf) {
+      add_shares(tree, leaf, sums + i * classes);
+    });
+    for (double& sum : Span<double>{sums, count_ * classes}) sum /= static_cast<double>(trees_);
+    for (size_t i = 0; i < count_; ++i) write_classes(sums + i * classes, 1, out.from_row(i));
+  }
+
+  void add_scores(Matrix out) {
+    const size_t outputs = ensemble_.trees_per_round();
+    double* scores = sums_.reserve(count_ * outputs);
+    for (size_t k = 0; k < outputs; ++k)
+      std::fill_n(scores + k * count_, count_, ensemble_.initial_scores[k]);
+    for_each_tree([&](size_t t, size_t first, Span<const u32> leaves) {
+      const FlatNode* nodes = ensemble_.trees[t].nodes.data();
+      double* sums = scores + t % outputs * count_ + first;
+      for (size_t i = 0; i < leaves.size; ++i) sums[i] += nodes[leaves[i]].value;
+    });
+    const Link link = output_ == Output::raw ? Link::identity : ensemble_.link;
+    if (link != Link::identity) apply_link(link, scores, count_, outputs, count_, choose_kernels());
+    for (size_t i = 0; i < count_; ++i) {
+      const double both[] = {1 - scores[i], scores[i]};
+      if (link == Link::logit) {
+        write_classes(both, 1, out.from_row(i));
+      } else if (link == Link::softmax) {
+        write_classes(scores + i, count_, out.from_row(i));
+      } else {
+        for (size_t k = 0; k < outputs; ++k) out(i, k) = scores[k * count_ + i];
+      }
+    }
+  }
+
+  // SAMME's probabilities are a softmax of each class's share of the say.
+  void count_votes(Matrix out) {
+    const size_t classes = ensemble_.classes;
+    double* votes = sums_.reserve(count_ * classes);
+    std::fill_n(votes, count_ * classes, 0.0);
+    for_each_leaf([&](size_t t, size_t i, const FlatTree&, const FlatNode& leaf) {
+      votes[static_cast<size_t>(leaf.value) * count_ + i] += ensemble_.tree_weights[t];
+    });
+    if (output_ != Output::value) {
+      const double rivals = static_cast<double>(std::max<size_t>(2, classes) - 1);
+      const double scale = (rivals + 1) / (rivals * rivals * total_weight());
+      for (double& vote : Span<double>{votes, count_ * classes}) vote *= scale;
+      apply_link(Link::softmax, votes, count_, classes, count_, choose_kernels());
+    }
+    for (size_t i = 0; i < count_; ++i) write_classes(votes + i, count_, out.from_row(i));
+  }
+
+  void take_medians(Matrix out) {
+    double* values = sums_.reserve(count_ * trees_);
+    for_each_leaf([&](size_t t, size_t i, const FlatTree&, const FlatNode& leaf) {
+      values[i * trees_ + t] = leaf.value;
+    });
+    const double half = total_weight() / 2;
+    std::vector<std::pair<double, double>> opinions(trees_);
+    for (size_t i = 0; i < count_; ++i) {
+      for (size_t t = 0; t < trees_; ++t)
+        opinions[t] = {values[i * trees_ + t], ensemble_.tree_weights[t]};
+      std::sort(opinions.begin(), opinions.end());
+      size_t middle = 0;
+      for (double say = opinions[0].second; say < half && middle + 1 < trees_;)
+        say += opinions[++middle].second;
+      out(i, 0) = opinions[middle].first;
+    }
+  }
+
+  double total_weight() const {
+    return std::accumulate(ensemble_.tree_weights.data(), ensemble_.tree_weights.data() + trees_,
+                           0.0);
+  }
+
+  void write_classes(const double* shares, size_t step, Matrix out) const {
+    size_t best = 0;
+    for (size_t k = 0; k < ensemble_.classes; ++k) {
+      if (output_ != Output::value) out(0, k) = shares[k * step];
+      best = shares[k * step] > shares[best * step] ? k : best;
+    }
+    if (output_ == Output::value) out(0, 0) = static_cast<double>(best);
+  }
+
+  const Ensemble& ensemble_;
+  const Output output_;
+  const size_t trees_;
+  Buffer<double> cells_, sums_;
+  Buffer<Mean> means_;
+  Grid grid_{};
+  size_t count_ = 0;
+  Worker* worker_ = nullptr;
+};
+
+// A block should be long enough to repay fetching the trees, and no longer.
+size_t block_rows(const Ensemble& ensemble, size_t rows, size_t width, size_t threads) {
+  const size_t nodes = ensemble.trees.size() > 1 ? ensemble.trees[0].nodes.size() : 0;
+  const size_t longest = std::max<size_t>(1, (size_t{1} << 20) / width);
+  const size_t wanted = std::min(std::max<size_t>(nodes ? 128 : 512, nodes / 4), longest);
+  return divide_up(rows, divide_up(rows, wanted * threads) * threads);
+}
+
+}  // namespace
+
+size_t output_width(const Ensemble& ensemble, Output output, size_t rounds) {
+  if (output == Output::leaf) return rounds * ensemble.trees_per_round();
+  if (output == Output::raw && ensemble.method == Method::boosting)
+    return ensemble.trees_per_round();
+  return output == Output::value ? 1 : std::max<size_t>(1, ensemble.classes);
+}
+
+void predict(const Ensemble& ensemble, const GridReader& reader, size_t rows, size_t features,
+             Output output, size_t rounds, const Runtime& runtime, Matrix out) {
+  if (rows == 0) return;
+  ThreadPool pool(runtime, rows * rounds * ensemble.trees_per_round() * 4);
+  const size_t width =
+      1 + ensemble.classes + ensemble.tree_weights.size() + (reader.copies() ? features : 0);
+  const size_t step = block_rows(ensemble, rows, width, pool.size());
+  std::vector<std::optional<Predictor>> predictors(pool.size());
+  pool.for_each(pool.caller(), divide_up(rows, step), [&](Worker& worker, size_t block) {
+    std::optional<Predictor>& predictor = predictors[worker.index];
+    if (!predictor) predictor.emplace(ensemble, output, rounds);
+    const size_t first = block * step;
+    predictor->run(reader, first, std::min(step, rows - first), worker, out.from_row(first));
+  });
+}
+
+}  // namespace vectorforge

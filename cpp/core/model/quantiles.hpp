@@ -1,0 +1,20 @@
+// Quantile regression forests (Meinshausen 2006).
+#pragma once
+
+#include "ensemble.hpp"
+
+namespace vectorforge {
+
+// Sends every training row of positive weight down every tree, and notes where it ends.
+KeptTargets keep_targets(const Ensemble& forest, const Weights& weights, const FitContext& fit,
+                         ThreadPool& pool);
+
+// Fills in one tree's `members` and `starts`, given the node at which each target ends.
+void group_by_leaf(const FlatTree& tree, const std::vector<u32>& leaves, std::vector<u32>& members,
+                   std::vector<u32>& starts);
+
+// Each tree spreads one vote over the targets in a row's leaf. These are the votes' quantiles.
+void predict_quantiles(const Ensemble& forest, const GridReader& reader, size_t rows,
+                       const Numbers& quantiles, const Runtime& runtime, Matrix out);
+
+}  // namespace vectorforge

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "../../support/arithmetic.hpp"
+#include "../../support/kernels/kernels.hpp"
+#include "feature_draw.hpp"
+
+#include <tuple>
+
+namespace vectorforge {
+
+struct Candidate {
+  double score = -kInfinity;
+  Fraction exact;  // orders candidates as the score would without rounding, where a loss can
+  DrawnFeature pick{};
+  Cut cut;
+  i64 left_weight = 0;
+  double threshold = kMissing;  // of a random cut
+  double middle = 0;
+};
+
+// Keeps the best candidate. The order is total, so it does not matter who offers what first.
+class BestSplit {
+ public:
+  // No candidate that scores less than this can win.
+  double score_to_beat() const { return score_to_beat_; }
+  bool exists() const { return best_.score > -kInfinity; }
+  const Candidate& candidate() const { return best_; }
+
+  bool update(const Candidate& candidate) {
+    if (candidate.score <= clear_ && !wins_close_call(candidate)) return false;
+    best_ = candidate;
+    const double rounding = candidate.exact.denominator ? std::fabs(candidate.score) * 1e-13 : 0;
+    score_to_beat_ = candidate.score - rounding;
+    clear_ = candidate.score + rounding;
+    return true;
+  }
+
+  void merge(const BestSplit& other) {
+    if (update(other.best_)) left_codes = other.left_codes, right_codes = other.right_codes;
+  }
+
+  // The subset of the last category split that led.
+  std::vector<u32> left_codes, right_codes;
+
+ private:
+  bool wins_close_call(const Candidate& candidate) const {
+    if (candidate.score < score_to_beat_) return false;
+    const int order = candidate.exact.denominator ? compare(candidate.exact, best_.exact) : 0;
+    const auto precedence = [](const Candidate& c) {
+      return std::tuple(c.pick.order, c.cut.rank, !c.cut.missing_left);
+    };
+    return order != 0 ? order > 0 : precedence(candidate) < precedence(best_);
+  }
+
+  Candidate best_;
+  double score_to_beat_ = std::numeric_limits<double>::lowest(), clear_ = -kInfinity;
+};
+
+}  // namespace vectorforge
