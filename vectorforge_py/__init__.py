@@ -7,21 +7,9 @@ from pkgutil import extend_path
 __path__ = extend_path(__path__, __name__)
 
 from ._core import instruction_set
-from .ada_boost import AdaBoost
-from .column_transformer import ColumnTransformer
-from .compat import (
-    DecisionTreeClassifier,
-    DecisionTreeRegressor,
-    RandomForestClassifier,
-    RandomForestRegressor,
-)
-from .confusion import confusion_stats, plot_confusion_matrix
-from .decision_tree import DecisionTree
-from .encoders import LabelEncoder, OneHotEncoder
-from .gradient_boosting import GradientBoosting
-from .kmeans import KMeans
-from .knn import KNN, find_best_k
+from .distances import KNN, KMeans, find_best_k
 from .linear import (
+    PCA,
     LinearRegression,
     LogisticRegression,
     RidgeRegression,
@@ -33,21 +21,34 @@ from .loading import load_model
 from .metrics import (
     accuracy_score,
     confusion_matrix,
+    confusion_stats,
     f1_score,
     macro_f1,
     macro_precision,
     macro_recall,
     mse,
+    plot_confusion_matrix,
     precision_score,
     r2_score,
     recall_score,
     rmse,
 )
-from .pca import PCA
-from .pipeline import Pipeline
-from .random_forest import RandomForest
-from .scalers import MinMaxScaler, StandardScaler, drop_constant_columns
-from .split import train_test_split
+from .pipelines import ColumnTransformer, Pipeline
+from .preprocessing import (
+    LabelEncoder,
+    MinMaxScaler,
+    OneHotEncoder,
+    StandardScaler,
+    drop_constant_columns,
+    train_test_split,
+)
+from .sklearn import (
+    DecisionTreeClassifier,
+    DecisionTreeRegressor,
+    RandomForestClassifier,
+    RandomForestRegressor,
+)
+from .trees import AdaBoost, DecisionTree, GradientBoosting, RandomForest
 
 __version__ = version("vectorforge")
 

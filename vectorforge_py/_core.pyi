@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._labels import Examples
-from ._table import Table
+from ._data.labels import Examples
+from ._data.table import Table
 
 class Model:
     """A fitted tree model. It never changes, so any number of threads may use it."""
@@ -76,7 +76,10 @@ class ForestPlan:
 def survey(
     parameters: dict[str, Any], partition: Examples, /
 ) -> tuple[Schema, list[int], list[float]]:
-    """A partition's schema, and its representatives' rows and counts. See cpp/core/distributed/survey.hpp."""
+    """A partition's schema, and its representatives' rows and counts.
+
+    See cpp/core/distributed/survey.hpp.
+    """
 
 def fit_part(
     parameters: dict[str, Any],

@@ -5,19 +5,19 @@ from pathlib import Path
 from typing import Any
 
 from . import _core
-from .ada_boost import AdaBoost
-from .base import Model
-from .column_transformer import ColumnTransformer
-from .decision_tree import DecisionTree
-from .encoders import LabelEncoder, OneHotEncoder
-from .gradient_boosting import GradientBoosting
-from .kmeans import KMeans
-from .knn import KNN
-from .linear import LinearRegression, LogisticRegression, RidgeRegression, SoftmaxRegression
-from .pca import PCA
-from .pipeline import Pipeline
-from .random_forest import RandomForest
-from .scalers import MinMaxScaler, StandardScaler
+from ._base.model import Model
+from .distances.kmeans import KMeans
+from .distances.knn import KNN
+from .linear.models import LinearRegression, LogisticRegression, RidgeRegression, SoftmaxRegression
+from .linear.pca import PCA
+from .pipelines.column_transformer import ColumnTransformer
+from .pipelines.pipeline import Pipeline
+from .preprocessing.encoders import LabelEncoder, OneHotEncoder
+from .preprocessing.scalers import MinMaxScaler, StandardScaler
+from .trees.ada_boost import AdaBoost
+from .trees.decision_tree import DecisionTree
+from .trees.gradient_boosting import GradientBoosting
+from .trees.random_forest import RandomForest
 
 _MODELS: list[type[Model]] = [
     DecisionTree,

@@ -36,7 +36,7 @@ def test_a_python_export_has_its_arguments_and_defaults(name):
 
 
 def test_methods_and_fitted_fields_are_named():
-    exports = [getattr(vf, name) for name in vf.__all__ if name not in vf.compat.__all__]
+    exports = [getattr(vf, name) for name in vf.__all__ if name not in vf.sklearn.__all__]
     members = {name for kind in filter(inspect.isclass, exports) for name in dir(kind)}
     own = {name for name in members - set(dir(BaseEstimator)) if not re.match("_|set_", name)}
     assert own - set(re.findall(r"`(\w+)[`(]", PAGE)) == set()

@@ -7,14 +7,14 @@ from numpy.testing import assert_allclose, assert_array_equal
 from support.fixtures import FOLDER, output, read_cells, read_table
 
 import vectorforge_py as vf
-from vectorforge_py.base import Model
+from vectorforge_py._base.model import Model
 
 MODELS = sorted(path.stem for path in FOLDER.glob("*.vf"))
 EXPECTED = sorted(path.name for path in FOLDER.glob("*.*.csv"))
 
 
 def test_every_kind_of_model_has_a_file_with_outputs():
-    exports = [getattr(vf, name) for name in vf.__all__ if name not in vf.compat.__all__]
+    exports = [getattr(vf, name) for name in vf.__all__ if name not in vf.sklearn.__all__]
     kinds = {kind for kind in exports if isinstance(kind, type) and issubclass(kind, Model)}
     assert {type(vf.load_model(FOLDER / f"{name}.vf")) for name in MODELS} == kinds
     assert {file.split(".")[0] for file in EXPECTED} == set(MODELS)

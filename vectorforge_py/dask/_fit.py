@@ -5,8 +5,8 @@ from typing import Any, TypeVar
 from dask.base import is_dask_collection
 from distributed import Client, get_client
 
-from ..compat._forest import Forest
-from ..random_forest import RandomForest
+from ..sklearn._forest import Forest
+from ..trees.random_forest import RandomForest
 from ._in_memory import fit_in_memory
 from ._out_of_core import fit_out_of_core
 

@@ -12,12 +12,12 @@ import numpy as np
 from distributed import Client
 
 from .. import _core
-from .._fitted import Fitted
-from .._labels import Examples
-from ..base import resolve_seed
-from ..compat._estimator import State
-from ..compat._forest import Forest
-from ..random_forest import RandomForest
+from .._base.model import resolve_seed
+from .._data.labels import Examples
+from ..sklearn._estimator import State
+from ..sklearn._forest import Forest
+from ..trees._fitted import Fitted
+from ..trees.random_forest import RandomForest
 from ._workers import deal, list_workers, share, submit_to, task_threads
 
 

@@ -13,9 +13,9 @@ from distributed import Client, wait
 from numpy.typing import NDArray
 
 from .. import _core
-from .._fitted import Fitted
-from .._labels import own_labels
-from ..random_forest import RandomForest
+from .._data.labels import own_labels
+from ..trees._fitted import Fitted
+from ..trees.random_forest import RandomForest
 from ._budget import trees_at_once
 from ._partitions import Partition, list_partitions, naming_partition
 from ._survey import Extent, Plan, as_classes, survey

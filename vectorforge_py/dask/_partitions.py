@@ -10,7 +10,7 @@ import dask.config
 import dask.dataframe as dd
 from dask.delayed import Delayed, delayed
 
-from .._labels import Examples, read_examples
+from .._data.labels import Examples, read_examples
 
 
 @dataclass(frozen=True)

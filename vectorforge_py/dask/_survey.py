@@ -13,14 +13,17 @@ from distributed import Client
 from numpy.typing import NDArray
 
 from .. import _core
-from .._labels import Examples, Vector, read_examples
+from .._data.labels import Examples, Vector, read_examples
 from ._partitions import Partition, naming_partition
 
 _SCHEMAS_PER_MERGE = 16
 
 
 class Findings(NamedTuple):
-    """A partition's size, and the rows that stand for its y. See cpp/core/distributed/survey.hpp."""
+    """A partition's size, and the rows that stand for its y.
+
+    See cpp/core/distributed/survey.hpp.
+    """
 
     rows: int
     size: int
@@ -113,7 +116,9 @@ def survey(client: Client, partitions: list[Delayed], parameters: dict[str, Any]
     found = {index: each for index, each in enumerate(results) if each is not None}
     labels = _end_to_end([each.labels for each in found.values()])
     weights = _end_to_end([each.weights for each in found.values()])
-    representatives = read_examples(np.empty((len(labels), 0)), labels, weights, as_classes(parameters))
+    representatives = read_examples(
+        np.empty((len(labels), 0)), labels, weights, as_classes(parameters)
+    )
     counts = [count for each in found.values() for count in each.counts]
     plan = Plan(parameters, schema, representatives, counts)
 

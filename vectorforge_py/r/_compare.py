@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from .. import _core
-from ..base import Model
+from .._base.model import Model
 from ._from_r import from_r
 from ._session import RObject
 

@@ -8,16 +8,17 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
-from .._columns import as_series, label_text
-from .._fitted import Fitted
-from .._labels import Vector, own_labels, read_labels, read_vector
-from .._table import as_array, open_table
-from ..array_model import Arrays
-from ..base import Model
-from ..composite import Composite
-from ..encoders import LabelEncoder
+from .._base.array_model import Arrays
+from .._base.model import Model
+from .._data.columns import as_series
+from .._data.labels import Vector, own_labels, read_labels, read_vector
+from .._data.spelling import label_text
+from .._data.table import as_array, open_table
 from ..loading import load_model
-from ..pipeline import Pipeline
+from ..pipelines.composite import Composite
+from ..pipelines.pipeline import Pipeline
+from ..preprocessing.encoders import LabelEncoder
+from ..trees._fitted import Fitted
 from ._from_r import from_r
 from ._install import attach_package
 from ._session import RObject, call, null, raw, texts

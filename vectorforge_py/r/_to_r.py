@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .._columns import as_series, distinct_cells, label_text, library_of, read_column
-from .._table import Source, as_array, open_table
-from ..base import Model
+from .._base.model import Model
+from .._data.columns import as_series, distinct_cells, library_of, read_column
+from .._data.spelling import label_text
+from .._data.table import Source, as_array, open_table
 from ._session import RObject, call, doubles, integers, null, r_list, raw, rinterface, texts
 
 NA_INTEGER = -(2**31)

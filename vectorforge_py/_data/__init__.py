@@ -1,0 +1,1 @@
+"""Reading tables, columns and labels into the forms that the core takes."""

@@ -1,0 +1,130 @@
+"""What models that are made of other models have in common."""
+
+import copy
+import inspect
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
+
+from .. import _core
+from .._base.model import Model
+
+
+def has_method(step: object, name: str) -> bool:
+    return callable(getattr(step, name, None))
+
+
+def check_transformer(step: object, subject: str) -> None:
+    fits = has_method(step, "fit") or has_method(step, "fit_transform")
+    if isinstance(step, type) or not (fits and has_method(step, "transform")):
+        raise TypeError(f"{subject} must be an object with the methods fit and transform")
+
+
+def call_with_y(method: Any, X: Any, y: Any) -> Any:
+    """A transformer is given y only if it has an argument of that name."""
+    return method(X, y=y) if "y" in inspect.signature(method).parameters else method(X)
+
+
+def fit_transformer(step: Any, X: Any, y: Any) -> Any:
+    if has_method(step, "fit_transform"):
+        return call_with_y(step.fit_transform, X, y)
+    call_with_y(step.fit, X, y)
+    return step.transform(X)
+
+
+def snapshot(step: Any) -> Any:
+    """A copy that no later fit of `step` changes. The state of our own models is never modified."""
+    return copy.copy(step) if isinstance(step, Model) else copy.deepcopy(step)
+
+
+def _own_models(step: object) -> Iterator[Model]:
+    if isinstance(step, Model):
+        yield step
+    for part in step._parts() if isinstance(step, Composite) else ():
+        yield from _own_models(part)
+
+
+class Composite(Model):
+    """Fits its parts in place, and then works from snapshots of them.
+
+    So a part can be shared with another model, whose fit does not change this one's results.
+    """
+
+    _type: ClassVar[str]
+    _fitted: tuple[list[Any], dict[str, list[str]]]
+    """The snapshots, and the other arrays of the model file."""
+
+    @property
+    def trained(self) -> bool:
+        """Whether the model is fitted."""
+        return "_fitted" in self.__dict__
+
+    def to_bytes(self) -> bytes:
+        """The contents of the model file, which holds the whole file of each part.
+
+        Raises:
+            TypeError: A part is not one of vectorforge's models. pickle keeps such a part.
+        """
+        parts, arrays = self._state
+        for part in parts:
+            if part is not None and not isinstance(part, Model):
+                raise TypeError(
+                    f"a model file cannot hold a {type(part).__name__}, which is not one of "
+                    "vectorforge's models; use pickle"
+                )
+        files = [b"" if part is None else part.to_bytes() for part in parts]
+        steps = np.frombuffer(b"".join(files), np.uint8).astype(np.float64)
+        sizes = [len(file) for file in files]
+        return _core.pack_arrays(
+            {"type": [self._type], **arrays, "steps.size": sizes, "steps": steps}
+        )
+
+    def __str__(self) -> str:
+        return f"{self!r}, {'fitted' if self.trained else 'not fitted'}"
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return self.trained
+
+    def __sklearn_clone__(self) -> Self:
+        return type(self)(**clone(self.get_params(deep=False), safe=False))
+
+    @property
+    def _state(self) -> tuple[list[Any], dict[str, list[str]]]:
+        if not self.trained:
+            raise NotFittedError(f"this {self._type} is not fitted yet; call fit first")
+        return self._fitted
+
+    def _parts(self) -> Sequence[Any]:
+        raise NotImplementedError
+
+    @contextmanager
+    def _fitting(self) -> Iterator[None]:
+        """Takes back what a failed fit did to those parts that are our own."""
+        before = [(model, dict(vars(model))) for model in _own_models(self)]
+        try:
+            yield
+        except BaseException:
+            for model, attributes in before:
+                model.__dict__ = attributes
+            raise
+
+    @classmethod
+    def _from_parts(cls, parts: list[Any], arrays: dict[str, list[str]]) -> Self:
+        raise NotImplementedError
+
+    @classmethod
+    def _from_bytes(cls, stored: bytes) -> Self:
+        from ..loading import load_model
+
+        arrays = _core.unpack_arrays(stored)
+        ends = np.cumsum(arrays.pop("steps.size")).astype(np.intp)
+        files = np.split(arrays.pop("steps").astype(np.uint8), ends[:-1])
+        parts = [load_model(file.tobytes()) if len(file) else None for file in files]
+        del arrays["type"]
+        model = cls._from_parts(parts, arrays)
+        model._fitted = [snapshot(part) for part in parts], arrays
+        return model

@@ -1,0 +1,1 @@
+"""Drawings. These modules import matplotlib, which is optional."""

@@ -1,0 +1,204 @@
+"""What both of scikit-learn's forests do."""
+
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from numbers import Integral
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_matrix, hstack
+from sklearn.base import clone
+from sklearn.metrics import accuracy_score, r2_score
+
+from .._data.labels import Examples
+from ._arguments import draw_size, seed_of
+from ._estimator import Estimator, State
+from ._features import shape_of
+from ._nodes import Nodes
+from ._targets import class_codes, weigh_classes
+from .trees import Tree
+
+_DRAW_PARAMETERS = ("seed", "bootstrap", "max_samples", "weighted_draws")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ForestState(State):
+    """A fitted forest."""
+
+    template: Tree
+    """An unfitted tree with the parameters of the fit."""
+    draws: list[dict[str, Any]]
+    """For each tree, what the core needs to draw its rows again."""
+    oob_score: float | None
+
+    @cached_property
+    def trees(self) -> tuple[Tree, ...]:
+        trees = tuple(clone(self.template) for _ in self.draws)
+        for index, tree in enumerate(trees):
+            tree._fitted = State(
+                self.core.tree(index),
+                np.arange(len(self.classes), dtype=np.float64),
+                owner=type(tree).__name__,
+                picked=self.picked,
+                categories=self.categories,
+                max_features=self.max_features,
+            )
+        return trees
+
+
+def _oob_predictions(state: State) -> NDArray[np.float64]:
+    results, classes = state.results("oob"), len(state.classes)
+    if "prediction" not in results:
+        raise AttributeError("out-of-bag results need a forest that was fitted with oob_score")
+    return np.asarray(results["prediction"]).reshape((-1, classes) if classes else -1)
+
+
+def _oob_score(state: State, training: Examples, metric: Any) -> float:
+    predicted: NDArray[Any] = _oob_predictions(state)
+    truth = training.y.values
+    scored = ~np.isnan(predicted.reshape(len(truth), -1)[:, 0])
+    if not np.all(scored if training.weights is None else scored[training.weights > 0]):
+        warnings.warn(
+            "Some inputs do not have OOB scores, since every tree drew them. They are left out of "
+            "oob_score_; use more trees.",
+            UserWarning,
+            stacklevel=3,
+        )
+    if len(state.classes):
+        predicted, truth = predicted.argmax(axis=1), class_codes(training)[0]
+    if not callable(metric):
+        metric = accuracy_score if len(state.classes) else r2_score
+    return metric(truth[scored], predicted[scored]) if scored.any() else np.nan
+
+
+class Forest(Estimator):
+    """The methods of both forests."""
+
+    _type = "RandomForest"
+    _tree_class: ClassVar[type[Tree]]
+    n_estimators: int
+    bootstrap: bool
+    max_samples: float | None
+    oob_score: bool | Callable[[Any, Any], float]
+    verbose: int
+    warm_start: bool
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Fits the forest. A fit that fails or is interrupted leaves the previous one.
+
+        With the bootstrap, a row's weight is its chance of being drawn.
+        """
+        earlier = self._state if self._grows_on(self.warm_start) else None
+        kept = earlier.draws if earlier else []
+        self._check_size(len(kept))
+        training, picked = self._read(X, y, sample_weight, earlier)
+        if not self._balances_each_draw():
+            preset = "balanced" if self.class_weight == "balanced_subsample" else self.class_weight
+            training = weigh_classes(training, preset, balances_weight=True)
+        parameters = self._core_parameters(training)
+        if kept and not isinstance(self.random_state, Integral):
+            parameters["seed"] = kept[-1]["seed"]
+        state = self._grow(training, picked, parameters, earlier, self.verbose > 0)
+
+        weights = (
+            training.weights.copy() if self.bootstrap and training.weights is not None else None
+        )
+        draw = {name: parameters[name] for name in _DRAW_PARAMETERS}
+        draw |= {"rows": len(training.labels), "weights": weights}
+        shared = set(self._tree_class._get_param_names()) - {"splitter", "class_weight"}
+        self._fitted = ForestState(
+            **state.__getstate__(),
+            template=self._tree_class(**{name: getattr(self, name) for name in shared}),
+            draws=kept + [draw] * (self.n_estimators - len(kept)),
+            oob_score=_oob_score(state, training, self.oob_score) if self.oob_score else None,
+        )
+        return self
+
+    def decision_path(self, X: Any) -> tuple[csr_matrix, NDArray[np.intp]]:
+        """The trees' decision paths side by side, and the column at which each tree's begins."""
+        state = self._state
+        leaves = state.query("leaf", X, self.n_jobs)
+        paths = [Nodes(state, tree).paths_to(column) for tree, column in enumerate(leaves.T)]
+        return hstack(paths, format="csr"), np.cumsum([0] + [path.shape[1] for path in paths])
+
+    @property
+    def estimator_(self) -> Tree:
+        """An unfitted tree with the forest's parameters."""
+        tree: Tree = clone(self._state.template)
+        return tree
+
+    @property
+    def estimators_(self) -> tuple[Tree, ...]:
+        """Copies of the trees. A classifier's trees predict positions in its `classes_`."""
+        return self._state.trees
+
+    @property
+    def estimators_samples_(self) -> list[NDArray[np.int32]]:
+        """The rows that each tree drew, in ascending order, each as often as it was drawn."""
+        state = self._state
+        counts = (
+            state.core.inspect("draws", tree=tree, **draw)["counts"].astype(np.intp)
+            for tree, draw in enumerate(state.draws)
+        )
+        return [np.repeat(np.arange(len(each), dtype=np.int32), each) for each in counts]
+
+    @property
+    def oob_score_(self) -> float:
+        """Out-of-bag accuracy, R squared, or what a callable `oob_score` gave."""
+        score = self._state.oob_score
+        if score is None:
+            raise AttributeError("oob_score_ needs a forest that was fitted with oob_score")
+        return score
+
+    def __len__(self) -> int:
+        return len(self._state.draws)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.estimators_[index]
+
+    def __iter__(self) -> Iterator[Tree]:
+        return iter(self.estimators_)
+
+    @property
+    def _state(self) -> ForestState:
+        state = super()._state
+        assert isinstance(state, ForestState)
+        return state
+
+    def _out_of_bag(self) -> NDArray[np.float64]:
+        return _oob_predictions(self._state)
+
+    def _balances_each_draw(self) -> bool:
+        return bool(self.bootstrap and self.class_weight == "balanced_subsample")
+
+    def _check_size(self, grown: int) -> None:
+        if not isinstance(self.n_estimators, int | np.integer) or self.n_estimators < max(1, grown):
+            least = f"the {grown} trees that warm_start keeps" if grown else "1"
+            raise ValueError(
+                f"n_estimators must be an int of at least {least}, but got {self.n_estimators!r}"
+            )
+        if self.n_estimators == grown:
+            warnings.warn(
+                "Warm-start fitting without increasing n_estimators grows no tree.", stacklevel=3
+            )
+
+    def _core_parameters(self, training: Examples) -> dict[str, Any]:
+        if not self.bootstrap and (self.oob_score or self.max_samples is not None):
+            raise ValueError(
+                f"{'oob_score' if self.oob_score else 'max_samples'} needs bootstrap=True"
+            )
+        rows, weights = shape_of(training.table)[0], training.weights if self.bootstrap else None
+        return super()._core_parameters(training) | {
+            "ntrees": self.n_estimators,
+            "seed": seed_of(self.random_state),
+            "bootstrap": self.bootstrap,
+            "max_samples": draw_size(self.max_samples, rows, weights),
+            "weighted_draws": weights is not None or None,
+            "balanced_subsample": self._balances_each_draw() or None,
+            "oob_score": callable(self.oob_score) or self.oob_score,
+            "oob_importance": False,
+            "keep_targets": False,
+        }

@@ -1,0 +1,50 @@
+"""SHAP values."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from .._data.spelling import label_text
+from .._data.table import open_table
+from ._fitted import Fitted
+
+
+class Explanation(NamedTuple):
+    """What each column adds to each prediction. `shap.Explanation(**e._asdict())` plots it.
+
+    `base_values + values.sum(axis=1)` is the raw prediction. Where that has a column for each
+    class, both have a last axis for the classes.
+    """
+
+    values: NDArray[np.float64]
+    """Rows by columns."""
+    base_values: NDArray[np.float64]
+    """The mean raw prediction in training, repeated for each row."""
+    data: NDArray[Any]
+    """The cells that were explained, in the model's column order."""
+    feature_names: list[str]
+    output_names: list[str] | None
+    """The classes along the last axis, if there is one."""
+
+
+def _cells(columns: list[NDArray[Any]]) -> NDArray[Any]:
+    """Numbers if all columns are, and else objects. shap knows a missing cell only as NaN."""
+    if all(column.dtype.kind in "fiub" for column in columns):
+        return np.stack(columns, axis=1, dtype=np.float64)
+    cells = np.column_stack([pd.Series(column).to_numpy(object) for column in columns])
+    return np.where(pd.isna(cells), np.nan, cells)
+
+
+def explain(fitted: Fitted, X: Any, n_jobs: int | None) -> Explanation:
+    """Asks the core, and gives its rows of numbers their shape."""
+    flat = fitted.query("explanation", X, n_jobs)
+    width = len(fitted.columns) + 1
+    outputs = flat.shape[1] // width
+    by_class = outputs > 1 or fitted.facts["trees_have_classes"][0]
+    shaped = flat.reshape((len(flat), width, outputs) if by_class else flat.shape)
+    source = open_table(X)
+    data = _cells([np.asarray(source.column(j)) for j in fitted.locate(source.names, source.width)])
+    classes = [label_text(label) for label in fitted.classes] if by_class else None
+    return Explanation(shaped[:, :-1], shaped[:, -1], data, fitted.columns, classes)

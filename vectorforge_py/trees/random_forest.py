@@ -1,0 +1,137 @@
+"""A random forest of exact trees."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._data.labels import read_examples
+from .tree_model import TreeModel
+
+
+class RandomForest(TreeModel):
+    """A random forest, for classes or for numbers.
+
+    Tree number i depends only on the data, the parameters, the seed and i. Arguments that are not
+    described here are those of `DecisionTree`.
+
+    Args:
+        ntrees: The number of trees.
+        max_depth: The most splits on the way to a leaf. None is unlimited.
+        mtry: How many columns each node draws. None is the square root of their number for classes
+            and a third of it for numbers, but at least 3. A node that finds no split draws again.
+        mode: "classification", "regression", or "auto", which takes a numeric y for regression.
+        bootstrap: Whether rows are drawn with replacement.
+        max_samples: The rows drawn for each tree: a fraction up to 1, and else a count.
+        oob_score: Whether to compute `oob_score_` and `oob_prediction_`.
+        oob_importance: Whether to compute `importance("permutation")`.
+        keep_targets: Whether to store what `predict_quantiles` needs: each training row's target,
+            and its leaf in each tree.
+        warm_start: Whether `fit` keeps the trees that there are, and grows on to `ntrees`. With
+            `seed=None` it keeps their seed too.
+
+    Example:
+        >>> forest = RandomForest(ntrees=20).fit([[1], [2], [8], [9]], ["a", "a", "b", "b"])
+        >>> forest.predict([[0], [10]]).tolist()
+        ['a', 'b']
+    """
+
+    _type = "RandomForest"
+
+    def __init__(
+        self,
+        ntrees: int = 50,
+        max_depth: int | None = 6,
+        mtry: int | None = None,
+        mode: str = "classification",
+        *,
+        criterion: str | None = None,
+        min_samples_split: int = 2,
+        min_samples_leaf: int = 1,
+        min_impurity_decrease: float = 0,
+        max_leaf_nodes: int | None = None,
+        ccp_alpha: float = 0,
+        quantile: float = 0.5,
+        class_weight: Mapping[Any, float] | Sequence[float] | Literal["balanced"] | None = None,
+        monotonic_cst: Mapping[str, int] | Sequence[int] | None = None,
+        threshold: str = "midpoint",
+        seed: int | None = 42,
+        n_jobs: int | None = None,
+        min_weight_fraction_leaf: float = 0,
+        splitter: str = "best",
+        bootstrap: bool = True,
+        max_samples: float | None = None,
+        oob_score: bool = False,
+        oob_importance: bool = False,
+        keep_targets: bool = False,
+        warm_start: bool = False,
+    ) -> None:
+        self.ntrees = ntrees
+        self.max_depth = max_depth
+        self.mtry = mtry
+        self.mode = mode
+        self.criterion = criterion
+        self.min_samples_split = min_samples_split
+        self.min_samples_leaf = min_samples_leaf
+        self.min_impurity_decrease = min_impurity_decrease
+        self.max_leaf_nodes = max_leaf_nodes
+        self.ccp_alpha = ccp_alpha
+        self.quantile = quantile
+        self.class_weight = class_weight
+        self.monotonic_cst = monotonic_cst
+        self.threshold = threshold
+        self.seed = seed
+        self.n_jobs = n_jobs
+        self.min_weight_fraction_leaf = min_weight_fraction_leaf
+        self.splitter = splitter
+        self.bootstrap = bootstrap
+        self.max_samples = max_samples
+        self.oob_score = oob_score
+        self.oob_importance = oob_importance
+        self.keep_targets = keep_targets
+        self.warm_start = warm_start
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Fits the forest. A fit that fails or is interrupted leaves the previous one.
+
+        Args:
+            X: The table to learn from.
+            y: Numbers, or labels of any type. None may be missing.
+            sample_weight: A weight for each row. Rows of positive weight are drawn evenly, and
+                bring their weight along.
+        """
+        earlier = self._state if self._grows_on(self.warm_start) else None
+        locate = earlier.locate if earlier else None
+        training = read_examples(X, y, sample_weight, self.mode == "classification", locate)
+        return self._fit(training, earlier=earlier)
+
+    def predict_quantiles(self, X: Any, quantiles: float | Sequence[float]) -> NDArray[np.float64]:
+        """Quantiles of y for each row, with a column for each. Needs `keep_targets=True`.
+
+        `predict_quantiles(X, [0.05, 0.95])` is a 90% prediction interval.
+        """
+        return self._state.query("quantiles", X, self.n_jobs, quantiles=quantiles)
+
+    @property
+    def oob_score_(self) -> float:
+        """Out-of-bag accuracy or R squared, weighted by the sample and class weights.
+
+        Needs `oob_score=True`.
+        """
+        return float(self._out_of_bag("score")[0])
+
+    @property
+    def oob_prediction_(self) -> NDArray[np.float64]:
+        """Each training row's number or class probabilities, from the trees that did not see it.
+
+        A row that every tree drew has NaN. Needs `oob_score=True`.
+        """
+        classes = len(self._state.classes)
+        return self._out_of_bag("prediction").reshape((-1, classes) if classes else -1)
+
+    def _out_of_bag(self, name: str) -> NDArray[np.float64]:
+        results = self._state.results("oob")
+        if name not in results:
+            raise AttributeError(f"oob_{name}_ needs a forest that was fitted with oob_score=True")
+        return np.asarray(results[name])
