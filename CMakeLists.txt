@@ -16,6 +16,18 @@ target_include_directories(vectorforge_core PUBLIC cpp)
 target_compile_options(vectorforge_core PRIVATE -Wconversion -Wshadow)
 target_link_libraries(vectorforge_core PUBLIC Threads::Threads)
 
+# The unit tests link the same core as the extension. Only `--target core_tests` builds them.
+option(VECTORFORGE_TESTS "Add the target core_tests, which needs doctest" OFF)
+if(VECTORFORGE_TESTS)
+  find_package(doctest REQUIRED)
+  file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/cpp/*.cpp)
+  add_executable(core_tests EXCLUDE_FROM_ALL ${test_sources})
+  target_include_directories(core_tests PRIVATE tests/cpp)
+  # The tests' own code takes longer to optimise than to run.
+  target_compile_options(core_tests PRIVATE -O0)
+  target_link_libraries(core_tests PRIVATE vectorforge_core doctest::doctest)
+endif()
+
 find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 CONFIG REQUIRED)
 file(GLOB binding_sources CONFIGURE_DEPENDS cpp/python/*.cpp)

@@ -8,6 +8,7 @@ dependencies:
   - pip
   - cxx-compiler
   - make
+  - doctest
   - r-base=4.5
   - rpy2
   - r-cpp11
