@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from . import _core
-from ._base.model import Model
+from ._base.table_model import TableModel
 from .distances.kmeans import KMeans
 from .distances.knn import KNN
 from .linear.models import LinearRegression, LogisticRegression, RidgeRegression, SoftmaxRegression
 from .linear.pca import PCA
 from .pipelines.column_transformer import ColumnTransformer
+from .pipelines.composite import Composite
 from .pipelines.pipeline import Pipeline
 from .preprocessing.encoders import LabelEncoder, OneHotEncoder
 from .preprocessing.scalers import MinMaxScaler, StandardScaler
@@ -19,7 +20,7 @@ from .trees.decision_tree import DecisionTree
 from .trees.gradient_boosting import GradientBoosting
 from .trees.random_forest import RandomForest
 
-_MODELS: list[type[Model]] = [
+_MODELS: list[type[TableModel | Composite]] = [
     DecisionTree,
     RandomForest,
     GradientBoosting,
@@ -56,4 +57,7 @@ def load_model(path_or_bytes: str | os.PathLike[str] | bytes | bytearray | memor
     name = _core.stored_type(stored)
     if name not in _TYPES:
         raise ValueError(f"the model file holds a {name!r}, which this vectorforge does not have")
-    return _TYPES[name]._from_bytes(stored)
+    kind = _TYPES[name]
+    if issubclass(kind, Composite):
+        return kind._from_nested_bytes(stored, load_model)
+    return kind._from_bytes(stored)

@@ -1,28 +1,74 @@
-"""What every model has."""
+"""The base class of every model."""
 
+import inspect
 import os
-from typing import Any, Self
+from functools import cache
+from typing import Any, ClassVar, Protocol, TypeVar
 
 import numpy as np
 from sklearn.base import BaseEstimator
+from sklearn.exceptions import NotFittedError
 
 from .. import _core
+
+State_co = TypeVar("State_co", covariant=True)
+
+
+class _HasState(Protocol[State_co]):
+    """Tells type checkers that a model's `_state` has the type that it declares for `_fitted`."""
+
+    @property
+    def _fitted(self) -> State_co: ...
+
+
+@cache
+def _constructor_defaults(cls: type) -> dict[str, Any]:
+    """The parameters of a class's constructor with their defaults, in order."""
+    return {name: each.default for name, each in inspect.signature(cls).parameters.items()}
 
 
 class Model(BaseEstimator):
     """A scikit-learn estimator that can be stored in the model file that R reads too."""
 
+    _type: ClassVar[str]
+    """The name of the model in the core and in the model file."""
+    _fitted: Any
+    """The result of the last fit. The attribute does not exist before the first."""
+
     def to_bytes(self) -> bytes:
         """The contents of the model file. `load_model` reads them, in Python or in R."""
-        raise NotImplementedError
-
-    @classmethod
-    def _from_bytes(cls, stored: bytes) -> Self:
         raise NotImplementedError
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the model file. If that fails, a file that was already there is left intact."""
         _core.write_atomically(os.fsencode(os.path.expanduser(path)), self.to_bytes())
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return "_fitted" in self.__dict__
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A parameter that is newer than a pickle takes its default."""
+        super().__setstate__(self._parameter_defaults() | state)
+
+    @property
+    def _state(self: _HasState[State_co]) -> State_co:
+        """The result of the last fit. Read it once per method, since another thread may refit."""
+        try:
+            return self._fitted
+        except AttributeError:
+            name = type(self).__name__
+            raise NotFittedError(f"this {name} is not fitted yet; call fit first") from None
+
+    @classmethod
+    def _parameter_defaults(cls) -> dict[str, Any]:
+        """The constructor's defaults. For a user's subclass, those of the class that it extends."""
+        package = __name__.partition(".")[0] + "."
+        own_class = next(each for each in cls.__mro__ if each.__module__.startswith(package))
+        return _constructor_defaults(own_class)
+
+    def _parameters(self) -> dict[str, Any]:
+        """The constructor's parameters, without any that a user's subclass adds."""
+        return {name: getattr(self, name) for name in self._parameter_defaults()}
 
 
 def resolve_seed(seed: Any) -> Any:

@@ -1,15 +1,16 @@
-"""What every model that learns from a y has, whether it is made of trees or of arrays."""
+"""The base class of the models that learn from a y."""
 
 from typing import Any
 
 from numpy.typing import NDArray
+from sklearn.utils import ClassifierTags, RegressorTags
 
 from ..metrics import accuracy_score, r2_score
-from .model import Model
+from .table_model import TableModel
 
 
-class Supervised(Model):
-    """A classifier or a regressor. Its `_state` has `classes`, which are empty for regression."""
+class Supervised(TableModel):
+    """A classifier or a regressor."""
 
     def predict(self, X: Any) -> NDArray[Any]:
         raise NotImplementedError
@@ -22,11 +23,21 @@ class Supervised(Model):
     @property
     def classes_(self) -> NDArray[Any]:
         """A classifier's labels, sorted."""
-        classes: NDArray[Any] = self._state.classes
+        classes = self._state.classes
         if not len(classes):
             raise AttributeError("a model that was fitted for regression has no classes_")
         return classes.copy()
 
-    @property
-    def _state(self) -> Any:
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        classifies = self._classifies()
+        if classifies:
+            tags.estimator_type, tags.classifier_tags = "classifier", ClassifierTags()
+        elif classifies is not None:
+            tags.estimator_type, tags.regressor_tags = "regressor", RegressorTags()
+        return tags
+
+    def _classifies(self) -> bool | None:
+        """True for a classifier, False for a regressor, and None if that depends on y."""
         raise NotImplementedError

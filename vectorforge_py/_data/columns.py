@@ -10,35 +10,32 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from .frames import for_pandas
 from .spelling import label_text
 
 
 class Column(NamedTuple):
-    """Floats with NaN for missing, or int32 positions in `levels` with -1 for missing."""
+    """A converted column.
+
+    Numbers and times are floats, with NaN for missing. Categories are int32 codes that index
+    `levels`, with -1 for missing.
+    """
 
     values: NDArray[Any]
     kind: Literal["number", "time", "category", "ordered"] = "number"
     levels: Sequence[str] = ()
 
 
-def library_of(value: object) -> str:
-    """The package that a value's type is from, found without importing it."""
-    return type(value).__module__.partition(".")[0]
+def as_series(values: Any, *, exact_integers: bool = False) -> "pd.Series[Any]":
+    """A numpy, pandas, polars or Arrow column as a Series of one of pandas' own types.
 
-
-def as_series(values: Any) -> "pd.Series[Any]":
-    """A numpy, pandas, polars or Arrow column as a Series that pandas' own types back."""
-    if library_of(values) == "pyarrow":
-        values = values.to_pandas()
-    elif library_of(values) == "polars":
-        wide = str(values.dtype) in ("Int128", "UInt128")  # numpy has no such integers
-        cells = (values.cast(float) if wide else values).to_numpy()
-        if type(values.dtype).__name__ == "Enum":
-            return pd.Series(pd.Categorical(cells, list(values.dtype.categories), ordered=True))
-        values = cells if cells.ndim == 1 else list(cells)
-    elif isinstance(getattr(values, "dtype", None), pd.ArrowDtype):
-        values = pd.Series(values).array.__arrow_array__().to_pandas()  # type: ignore[attr-defined]
-    elif isinstance(values, np.ndarray):
+    polars and Arrow convert integers with missing values to floats, which may round them. With
+    `exact_integers` they become Python integers instead.
+    """
+    if isinstance(values, pd.Series) and not isinstance(values.dtype, pd.ArrowDtype):
+        return values
+    values = for_pandas(values, exact_integers)
+    if isinstance(values, np.ndarray):
         if not values.dtype.isnative:
             values = values.astype(values.dtype.newbyteorder("="))
         if values.dtype == object:  # pandas would guess a type, and fail on some text
@@ -51,8 +48,8 @@ def as_floats(array: NDArray[Any]) -> NDArray[Any]:
     return array if array.dtype in (np.float64, np.float32) else array.astype(np.float64)
 
 
-def family_of(value: object) -> str:
-    """What a cell of an object column is, in the words of an error message."""
+def _cell_kind(value: object) -> str:
+    """The kind of value in a cell of an object column, as error messages name it."""
     if isinstance(value, str):
         return "text"
     if isinstance(value, datetime.timedelta | np.timedelta64):
@@ -65,7 +62,12 @@ def family_of(value: object) -> str:
 
 
 def distinct_cells(series: "pd.Series[Any]", subject: str) -> tuple[NDArray[Any], list[Any], str]:
-    """Each cell's position among the distinct cells (-1 if missing), those, and their family."""
+    """Factorizes a column.
+
+    Returns:
+        A code for each row (-1 if it is missing), the distinct values that the codes index, and
+        the kind that those values share, such as "text", "numbers", "dates" or "durations".
+    """
     if isinstance(series.dtype, pd.CategoricalDtype):
         codes, cells = series.cat.codes.to_numpy(), series.cat.categories.tolist()
     else:
@@ -78,14 +80,14 @@ def distinct_cells(series: "pd.Series[Any]", subject: str) -> tuple[NDArray[Any]
             ) from error
         cells = index.tolist()
     examples = {type(cell): cell for cell in cells if not (isinstance(cell, str) and not cell)}
-    families = sorted({family_of(cell) for cell in examples.values()})
-    if len(families) > 1:
-        raise ValueError(f"{subject} mixes {' and '.join(families)}; convert it to one type")
-    return codes.astype(np.int32), cells, families[0] if families else "text"
+    kinds = sorted({_cell_kind(cell) for cell in examples.values()})
+    if len(kinds) > 1:
+        raise ValueError(f"{subject} mixes {' and '.join(kinds)}; convert it to one type")
+    return codes.astype(np.int32), cells, kinds[0] if kinds else "text"
 
 
 def cell_numbers(cells: list[Any], subject: str) -> NDArray[np.float64]:
-    """Distinct numeric cells as floats, and then a NaN for the position -1 to pick."""
+    """Distinct numeric values as floats. A NaN is appended, so the code -1 indexes it."""
     try:
         return np.array([None if isinstance(c, str) else c for c in [*cells, None]], dtype=float)
     except OverflowError:
@@ -104,24 +106,24 @@ def _seconds(series: "pd.Series[Any]") -> NDArray[np.float64]:
 
 
 def _from_cells(series: "pd.Series[Any]", subject: str) -> Column:
-    codes, cells, family = distinct_cells(series, subject)
+    codes, cells, cell_kind = distinct_cells(series, subject)
     if isinstance(series.dtype, pd.CategoricalDtype):
         kind: Literal["ordered", "category"] = "ordered" if series.dtype.ordered else "category"
         return Column(codes, kind, [label_text(cell) for cell in cells])
-    if family == "text":
+    if cell_kind == "text":
         return Column(codes, "category", cells)
-    if family == "numbers":
+    if cell_kind == "numbers":
         return Column(cell_numbers(cells, subject)[codes])
     cells = [None if isinstance(cell, str) else cell for cell in [*cells, None]]
-    if family == "dates":
+    if cell_kind == "dates":
         return Column(_seconds(pd.Series(pd.to_datetime(cells, utc=True)))[codes], "time")
-    if family == "durations":
+    if cell_kind == "durations":
         return Column(_seconds(pd.Series(pd.to_timedelta(cells)))[codes])
-    raise ValueError(f"{subject} holds {family}; convert it to numbers, dates or text")
+    raise ValueError(f"{subject} holds {cell_kind}; convert it to numbers, dates or text")
 
 
 def read_column(values: Any, subject: str) -> Column:
-    """Converts a column. `subject` is what an error calls it."""
+    """Converts a column according to its type. `subject` is its name in error messages."""
     series = as_series(values)
     dtype = series.dtype
     if isinstance(dtype, pd.PeriodDtype):
@@ -135,3 +137,12 @@ def read_column(values: Any, subject: str) -> Column:
     if isinstance(dtype, np.dtype):
         return Column(as_floats(series.to_numpy()))
     return Column(series.to_numpy(dtype=np.float64, na_value=np.nan))
+
+
+def read_categories(values: Any, subject: str) -> Column:
+    """Converts a column of any type to unordered categories."""
+    series = as_series(values)
+    column = read_column(series, subject)
+    if column.kind in ("number", "time"):
+        column = read_column(series.astype("category"), subject)
+    return column._replace(kind="category")

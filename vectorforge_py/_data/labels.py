@@ -12,11 +12,11 @@ from .columns import (
     as_series,
     cell_numbers,
     distinct_cells,
-    library_of,
     read_column,
 )
+from .frames import is_frame, is_series
 from .spelling import label_text
-from .table import Locate, Table, as_array, open_table, read_table
+from .table import Data, as_array, open_table, read_table
 
 LabelKind = Literal["number", "boolean", "text", "nominal"]
 Vector = NDArray[Any] | pd.Series
@@ -25,7 +25,7 @@ Vector = NDArray[Any] | pd.Series
 class Examples(NamedTuple):
     """A table with its y and its weights. `labels` is y in the user's own type."""
 
-    table: Table | NDArray[Any]
+    table: Data
     y: Column
     label_kind: LabelKind
     weights: NDArray[np.float64] | None
@@ -33,16 +33,13 @@ class Examples(NamedTuple):
 
 
 def read_vector(values: Any, subject: str) -> Vector:
-    """A sequence, or a table of one column, in one dimension and in its own type."""
+    """A sequence or a one-column table as a 1-D array or Series. Its values keep their type."""
     if values is None:
         raise ValueError(f"this model requires {subject} to be passed, but the target y is None")
-    if isinstance(values, pd.DataFrame) or library_of(values) in ("polars", "pyarrow"):
-        if len(getattr(values, "shape", ())) != 2:
-            return as_series(values)
-        if values.shape[1] == 1:
-            return as_series(open_table(values).column(0))
-    if isinstance(values, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
+    if is_series(values):
         return as_series(values)
+    if is_frame(values) and (source := open_table(values)).width == 1:
+        return as_series(source.column(0))
     array = as_array(values)
     if array.ndim == 2 and array.shape[1] == 1:
         return array[:, 0]
@@ -70,13 +67,13 @@ def read_labels(labels: Vector, as_classes: bool) -> tuple[Column, LabelKind]:
         column = Column(as_floats(np.asarray(labels))) if plain else read_column(labels, "y")
         return column, "boolean" if dtype.kind == "b" else "number"
 
-    codes, cells, family = distinct_cells(as_series(labels), "y")
+    codes, cells, cell_kind = distinct_cells(as_series(labels), "y")
     declared = isinstance(dtype, pd.CategoricalDtype)
-    if family in ("dates", "durations") and not (as_classes or declared):
+    if cell_kind in ("dates", "durations") and not (as_classes or declared):
         raise ValueError(
-            f'y holds {family}; convert it to numbers, or give mode="classification" for classes'
+            f'y holds {cell_kind}; convert it to numbers, or give mode="classification" for classes'
         )
-    if family != "numbers":
+    if cell_kind != "numbers":
         texts = [label_text(cell) for cell in cells]
         if len(set(texts)) < len(texts):
             raise ValueError("y has different labels that read the same as text; rename them")
@@ -99,13 +96,20 @@ def read_weights(sample_weight: Any) -> NDArray[np.float64] | None:
     return column.values.astype(np.float64, copy=False)
 
 
-def read_examples(
-    X: Any, y: Any, sample_weight: Any, as_classes: bool, locate: Locate | None = None
-) -> Examples:
-    """Converts the arguments of `fit`."""
-    table = read_table(X, locate)
+def add_targets(table: Data, y: Any, sample_weight: Any, as_classes: bool) -> Examples:
+    """Converts y and the weights, and joins them to a converted table."""
     labels = read_vector(y, "y")
     return Examples(table, *read_labels(labels, as_classes), read_weights(sample_weight), labels)
+
+
+def read_examples(X: Any, y: Any, sample_weight: Any, as_classes: bool) -> Examples:
+    """Converts the arguments of `fit`."""
+    return add_targets(read_table(X), y, sample_weight, as_classes)
+
+
+def declared_categories(labels: Vector) -> pd.CategoricalDtype | None:
+    """The categories that a Categorical y declares, or None for any other y."""
+    return labels.dtype if isinstance(labels.dtype, pd.CategoricalDtype) else None
 
 
 def own_labels(labels: Vector, rows: list[int]) -> NDArray[Any]:
@@ -119,7 +123,7 @@ def own_labels(labels: Vector, rows: list[int]) -> NDArray[Any]:
 
 
 def stored_labels(kind: str, labels: Any) -> NDArray[Any]:
-    """The classes of a model file, which knows only numbers, booleans and text."""
+    """A model file's classes as an array. The file holds them as numbers, booleans or text."""
     if kind == "text":
         return np.array(labels, dtype=object)
     if kind == "boolean":

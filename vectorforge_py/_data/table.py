@@ -1,6 +1,9 @@
-"""X, in any supported form, as something that the core can read where it lies."""
+"""The table reader: X, in any supported form, as arrays that the core reads without a copy.
 
-from collections.abc import Callable, Mapping, Sequence
+`open_table` finds a table's shape and names. `read_table` then converts the wanted columns.
+"""
+
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,10 +11,14 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import issparse
 
-from .columns import Column, as_floats, library_of, read_column
+from .. import _core
+from .columns import Column, as_floats, as_series, read_categories, read_column
+from .frames import Source, open_frame
+from .sparse import to_dense
 
+Mask = NDArray[np.bool_]
 Locate = Callable[[list[str], int], Sequence[int]]
-"""Given a table's names (none, if it has none) and width, the positions of the wanted columns."""
+"""Takes a table's column names, if any, and its width. Returns the wanted columns' positions."""
 
 
 class Table(NamedTuple):
@@ -21,25 +28,38 @@ class Table(NamedTuple):
     columns: list[Column]
     names: list[str]
 
-
-class Source(NamedTuple):
-    """A table whose columns are yet to be converted, so that unused ones never are."""
-
-    rows: int
-    width: int
-    names: list[str]
-    column: Callable[[int], Any]
-
     @property
-    def shown_names(self) -> list[str]:
-        """The names, or x1, x2, ... for a table that has none."""
-        return self.names or [f"x{j + 1}" for j in range(self.width)]
+    def shape(self) -> tuple[int, int]:
+        return self.rows, len(self.columns)
 
 
-def names_to_match(names: list[str], wanted: Sequence[str]) -> list[str]:
-    """A table's names, or none: pandas' default 0, 1, 2 are names only if the wanted ones are."""
+Data = Table | NDArray[Any]
+"""A converted table. A numeric matrix stays a matrix."""
+
+
+class ReadOptions(NamedTuple):
+    """How columns are interpreted. A fitted model reads new tables with the options of its fit."""
+
+    categorical: Mask | None = None
+    """Marks those of the wanted columns that are unordered categories, whatever their type."""
+    numeric_categories_as_numbers: bool = False
+    """Whether an unmarked Categorical of numbers is read as numbers, as scikit-learn reads it."""
+
+
+BY_TYPE = ReadOptions()
+"""Reads each column as its type suggests."""
+
+
+def locate_columns(wanted: list[str], width: int, names: list[str], count: int) -> list[int]:
+    """Finds the `width` wanted columns among a table's `count` columns.
+
+    They are matched by name if both `wanted` and `names` are given, and otherwise by position.
+    pandas' default names 0, 1, 2, ... count as names only if the wanted names are numbers too.
+    """
     numbered = all(name == str(j) for j, name in enumerate(names))
-    return [] if numbered and not all(name.isdigit() for name in wanted) else names
+    if numbered and not all(name.isdigit() for name in wanted):
+        names = []
+    return _core.locate_like(wanted, width, names, count)
 
 
 def as_array(values: Any) -> NDArray[Any]:
@@ -51,30 +71,12 @@ def as_array(values: Any) -> NDArray[Any]:
         return np.asarray(values)
     try:
         array = np.asarray(values)
-    except ValueError:  # ragged, which the caller reports
+    except ValueError:  # The rows differ in length, which the caller reports.
         return np.fromiter(values, dtype=object)
     return np.array(values, dtype=object) if array.dtype.kind in "US" else array
 
 
-def _open_frame(X: Any) -> Source | None:
-    if isinstance(X, Mapping) or (isinstance(X, np.ndarray) and X.dtype.names):
-        X = pd.DataFrame(X)
-    elif isinstance(X, list) and X and isinstance(X[0], Mapping):
-        X = pd.DataFrame.from_records(X)
-    if isinstance(X, pd.DataFrame):
-        return Source(*X.shape, [str(name) for name in X.columns], lambda j: X.iloc[:, j])
-    if library_of(X) == "polars" and hasattr(X, "to_series"):
-        return Source(X.height, X.width, X.columns, X.to_series)
-    if library_of(X) == "pyarrow" and hasattr(X, "column_names"):
-        return Source(X.num_rows, X.num_columns, X.column_names, X.column)
-    return None
-
-
-def _open_matrix(X: Any) -> NDArray[Any]:
-    if issparse(X):
-        raise TypeError("X is sparse, and sparse input is not supported; pass X.toarray()")
-    if library_of(X) == "polars" and hasattr(X, "collect"):
-        raise TypeError("X is a lazy frame; pass X.collect()")
+def _open_matrix(X: Any) -> Source:
     if isinstance(X, pd.Series):
         raise ValueError(
             "X is a Series. Reshape your data with X.to_frame() if it is one column, or select one "
@@ -88,28 +90,48 @@ def _open_matrix(X: Any) -> NDArray[Any]:
             f"X must be a table of rows and columns, but has shape {matrix.shape}. Reshape your "
             "data with X.reshape(-1, 1) if it is one column, or X.reshape(1, -1) if it is one row"
         )
-    return matrix
+    numeric = matrix if matrix.dtype.kind in "fiub" else None
+    return Source(len(matrix), matrix.shape[1], [], lambda j: matrix[:, j], numeric)
 
 
-def open_table(X: Any) -> Source:
-    """Finds the shape and the names of X, and converts nothing."""
-    source = _open_frame(X)
-    if source is not None:
-        return source
-    matrix = _open_matrix(X)
-    return Source(len(matrix), matrix.shape[1], [], lambda j: matrix[:, j])
+def open_table(X: Any, *, accept_sparse: bool = False) -> Source:
+    """Finds the shape and the column names of X. An opened table is returned as it is."""
+    if isinstance(X, Source):
+        return X
+    if issparse(X):
+        if not accept_sparse:
+            raise TypeError("X is sparse, and sparse input is not supported; pass X.toarray()")
+        X = to_dense(X)
+    return open_frame(X) or _open_matrix(X)
 
 
-def read_table(X: Any, locate: Locate | None = None) -> Table | NDArray[Any]:
-    """Converts all columns of X, or those that `locate` picks. A numeric matrix stays a matrix."""
-    plain = type(X) is np.ndarray and X.ndim == 2
-    source = None if plain else _open_frame(X)
-    if source is None:
-        matrix = X if plain else _open_matrix(X)
-        if matrix.dtype.kind in "fiub":
-            return as_floats(matrix)
-        source = open_table(matrix)
+def _read_feature(values: Any, subject: str, index: int, options: ReadOptions) -> Column:
+    if options.categorical is not None and options.categorical[index]:
+        return read_categories(values, subject)
+    if options.numeric_categories_as_numbers:
+        values = as_series(values)
+        dtype = values.dtype
+        if isinstance(dtype, pd.CategoricalDtype) and dtype.categories.dtype.kind in "fiub":
+            values = values.astype(np.float64)
+    return read_column(values, subject)
+
+
+def read_table(X: Any, locate: Locate | None = None, options: ReadOptions = BY_TYPE) -> Data:
+    """Converts all columns of X, or those that `locate` picks.
+
+    A numeric matrix is returned whole, and the core checks its width.
+    """
+    keeps_matrix = options.categorical is None
+    # This shortcut matters when a single row is predicted.
+    if keeps_matrix and type(X) is np.ndarray and X.ndim == 2 and X.dtype.kind in "fiub":
+        return as_floats(X)
+    source = open_table(X)
+    if keeps_matrix and source.matrix is not None:
+        return as_floats(source.matrix)
     positions = locate(source.names, source.width) if locate else range(source.width)
     names = source.shown_names
-    columns = [read_column(source.column(j), f'column "{names[j]}"') for j in positions]
+    columns = [
+        _read_feature(source.column(j), f'column "{names[j]}"', index, options)
+        for index, j in enumerate(positions)
+    ]
     return Table(source.rows, columns, [names[j] for j in positions] if source.names else [])

@@ -14,7 +14,7 @@ from ._survey import Survey
 from ._workers import Worker
 
 _USABLE = 0.75  # Dask pauses a worker at 0.8 of its limit
-_LIBRARIES = 256 * 2**20  # Python with pandas, Arrow, scikit-learn and Dask imported
+_LIBRARIES = 256 * 2**20  # The memory of Python with pandas, Arrow, scikit-learn and Dask
 _MOST_ROWS = 10**9
 
 
@@ -33,18 +33,18 @@ def trees_at_once(survey: Survey, workers: list[Worker], n_jobs: int | None) -> 
     memory = min(worker.memory for worker in workers)
     slots = max(worker.threads for worker in workers)
     threads = slots if n_jobs is None else _core.thread_count(n_jobs)
-    population = sum(extent.places for extent in survey.extents)
+    population = sum(extent.population for extent in survey.extents)
     # Each thread may hold a partition as it was read, and as it was converted.
     fixed = _LIBRARIES + 2 * slots * survey.largest
-    # A row is held where it was gathered, as it arrived and joined up, and then as 4-byte ranks.
-    # Every worker has the places of all the others' rows.
+    # A cell is held three times as a float64 (gathered, received and concatenated), and once as a
+    # 4-byte rank. Each worker also holds the 8-byte row indices that every worker drew.
     per_row = (3 * 8 + 4) * plan.width + 8 * len(workers)
 
     def need(trees: int, draws: int) -> int:
         rows, leaves = min(trees * draws, population), plan.max_leaves(draws)
         distinct = min(draws, rows)
         growing = 32 * rows + 96 * distinct + 192 * leaves
-        # A finished tree is held three times while it is packed.
+        # A finished tree is held three times while it is serialized.
         finished = 3 * (96 * leaves + 16 * min(plan.classes * leaves, distinct))
         return fixed + rows * per_row + min(trees, threads) * growing + trees * finished
 

@@ -1,13 +1,14 @@
 """Choosing how a forest is spread over a cluster."""
 
+from functools import partial
 from typing import Any, TypeVar
 
-from dask.base import is_dask_collection
+from dask import is_dask_collection
 from distributed import Client, get_client
 
 from ..sklearn._forest import Forest
 from ..trees.random_forest import RandomForest
-from ._in_memory import fit_in_memory
+from ._in_memory import train_on_cluster
 from ._out_of_core import fit_out_of_core
 
 AnyForest = TypeVar("AnyForest", bound=RandomForest | Forest)
@@ -42,7 +43,7 @@ def fit(
     if not is_dask_collection(X):
         if is_dask_collection(y) or is_dask_collection(sample_weight):
             raise TypeError("X is in memory, so y and sample_weight must be too; compute them")
-        fit_in_memory(client, model, X, y, sample_weight)
+        model._fit(X, y, sample_weight, trainer=partial(train_on_cluster, client))
     elif isinstance(model, RandomForest):
         fit_out_of_core(client, model, X, y, sample_weight)
     else:

@@ -1,10 +1,9 @@
 """A forest on a table that every worker can hold.
 
-Workers grow runs of trees. The model's own fit then grows on from their union, as in a warm start
-with no tree left to grow, which adds the out-of-bag results and all else that a fit leaves behind.
+Each worker grows a range of the trees. The client joins them, and finishes with a local warm start
+that has no trees left to add. That last step computes the out-of-bag results and the kept targets.
 """
 
-import copy
 from functools import partial
 from typing import Any
 
@@ -12,13 +11,10 @@ import numpy as np
 from distributed import Client
 
 from .. import _core
-from .._base.model import resolve_seed
 from .._data.labels import Examples
-from ..sklearn._estimator import State
-from ..sklearn._forest import Forest
 from ..trees._fitted import Fitted
-from ..trees.random_forest import RandomForest
-from ._workers import deal, list_workers, share, submit_to, task_threads
+from ..trees._training import FitRequest, train_locally
+from ._workers import assign_trees, list_workers, share, submit_to, task_threads
 
 
 def _grow_part(
@@ -27,45 +23,18 @@ def _grow_part(
     return _core.fit_part(parameters, training, None, trees.start, trees.stop, task_threads(n_jobs))
 
 
-def _grow_all(
-    client: Client,
-    parameters: dict[str, Any],
-    training: Examples,
-    earlier: Fitted | None,
-    n_jobs: int | None,
-) -> Fitted:
-    """All the trees, the earlier ones first."""
-    # A part without trees checks the whole request before any data is sent.
-    checked = _core.fit_part(parameters, training, earlier.core if earlier else None, 0, 0, n_jobs)
-    trees = range(int(earlier.facts["rounds"][0]) if earlier else 0, int(parameters["ntrees"]))
-    runs = deal(trees, list_workers(client), len(trees))
-    shared = share(client, training._replace(labels=np.empty(0)))
-    task = partial(_grow_part, parameters, n_jobs)
-    parts = client.gather([submit_to(client, worker, task, shared, run) for worker, run in runs])
+def train_on_cluster(client: Client, request: FitRequest) -> Fitted:
+    """The `Trainer` that grows a forest's trees on the workers."""
+    parameters, training, earlier = request.parameters, request.training, request.earlier
     kept = [earlier.core] if earlier else []
-    return Fitted(_core.join_forests([checked, *kept, *parts]), np.empty(0))
-
-
-def fit_in_memory(
-    client: Client, model: RandomForest | Forest, X: Any, y: Any, sample_weight: Any
-) -> None:
-    """Runs the `fit` of a copy whose call into the core is replaced, and takes over its result."""
-    twin: Any = copy.copy(model)
-
-    def fit(training: Examples, earlier: Fitted | None) -> None:
-        twin.seed = resolve_seed(twin.seed)
-        grown = _grow_all(client, twin._core_parameters(training), training, earlier, twin.n_jobs)
-        type(model)._fit(twin, training, earlier=grown)
-
-    def grow(
-        training: Examples, picked: Any, parameters: dict[str, Any], earlier: State | None, _: bool
-    ) -> State:
-        grown = _grow_all(client, parameters, training, earlier, twin.n_jobs)
-        return Forest._grow(twin, training, picked, parameters, grown)  # type: ignore[arg-type]
-
-    twin._fit, twin._grow = fit, grow
-    try:
-        twin.fit(X, y, sample_weight)
-    finally:
-        del twin._fit, twin._grow
-    model._fitted = twin._fitted
+    # Fitting an empty range of trees validates the whole request before any data is sent.
+    empty = _core.fit_part(parameters, training, kept[0] if kept else None, 0, 0, request.n_jobs)
+    trees = range(earlier.rounds if earlier else 0, int(parameters["ntrees"]))
+    assignments = assign_trees(trees, list_workers(client), len(trees))
+    shared = share(client, training._replace(labels=np.empty(0)))
+    task = partial(_grow_part, parameters, request.n_jobs)
+    parts = client.gather(
+        [submit_to(client, worker, task, shared, batch) for worker, batch in assignments]
+    )
+    forest = _core.join_forests([empty, *kept, *parts])
+    return train_locally(request._replace(earlier=Fitted(forest)))

@@ -7,62 +7,64 @@ the rows of as many trees as its memory holds. See cpp/core/distributed/forest_p
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from dask.delayed import Delayed, delayed
 from distributed import Client, wait
 from numpy.typing import NDArray
 
 from .. import _core
-from .._data.labels import own_labels
 from ..trees._fitted import Fitted
+from ..trees._parameters import to_core
 from ..trees.random_forest import RandomForest
 from ._budget import trees_at_once
 from ._partitions import Partition, list_partitions, naming_partition
 from ._survey import Extent, Plan, as_classes, survey
-from ._workers import Worker, deal, list_workers, share, submit_to, task_threads
+from ._workers import Worker, assign_trees, list_workers, share, submit_to, task_threads
 
-Places = NDArray[np.uint64]
+Indices = NDArray[np.uint64]
+"""Sorted row numbers in the population, which is the table's rows of positive weight."""
 
 
-def _draw(plan: Plan, trees: range) -> Places:
+def _draw(plan: Plan, trees: range) -> Indices:
+    """The rows that any of those trees draws."""
     return plan.core.places(trees.start, trees.stop)
 
 
-def _gather(partition: Partition, extent: Extent, plan: Plan, *runs: Places) -> tuple[Any, ...]:
-    """The partition's fingerprint, and then its rows for each run of trees."""
-    bounds = np.array([extent.first_place, extent.first_place + extent.places], dtype=np.uint64)
-    wanted = [places[slice(*places.searchsorted(bounds))] - bounds[0] for places in runs]
+def _gather(partition: Partition, extent: Extent, plan: Plan, *drawn: Indices) -> tuple[Any, ...]:
+    """Returns the partition's fingerprint, followed by its drawn rows for each batch of trees."""
+    start, count = extent.first_index, extent.population
+    bounds = np.array([start, start + count], dtype=np.uint64)
+    wanted = [indices[slice(*indices.searchsorted(bounds))] - bounds[0] for indices in drawn]
     with naming_partition(extent.number):
         examples = partition.read(as_classes(plan.parameters))
-        fingerprint, pieces = plan.core.gather(examples, extent.first_row, extent.places, wanted)
+        fingerprint, pieces = plan.core.gather(examples, extent.first_row, count, wanted)
     return fingerprint, *pieces
 
 
-def _grow(plan: Plan, trees: range, places: Places, *pieces: NDArray[np.float64]) -> _core.Model:
+def _grow(plan: Plan, trees: range, drawn: Indices, *pieces: NDArray[np.float64]) -> _core.Model:
     threads = task_threads(plan.parameters["n_jobs"])
-    return plan.core.grow(trees.start, trees.stop, places, np.concatenate(pieces), threads)
+    return plan.core.grow(trees.start, trees.stop, drawn, np.concatenate(pieces), threads)
 
 
 def _run_wave(
     client: Client,
     plan: Any,
     partitions: list[tuple[Delayed, Extent]],
-    runs: list[tuple[Worker, range]],
+    assignments: list[tuple[Worker, range]],
 ) -> tuple[list[_core.Model], int]:
-    """A part of the forest for each run, and the table's fingerprint."""
-    places = [submit_to(client, worker, _draw, plan, run) for worker, run in runs]
-    wait(places)  # or partitions would be read, and pile up, before they can be used
-    step = len(runs) + 1
+    """Grows one batch of trees on each worker. Returns them, and the table's fingerprint."""
+    drawn = [submit_to(client, worker, _draw, plan, batch) for worker, batch in assignments]
+    wait(drawn)  # Otherwise partitions are read before they can be used, and fill the memory.
+    step = len(assignments) + 1
     gather = delayed(_gather, nout=step)
     gathered = client.compute(
-        [output for each, extent in partitions for output in gather(each, extent, plan, *places)]
+        [output for each, extent in partitions for output in gather(each, extent, plan, *drawn)]
     )
     parts = [
-        submit_to(client, worker, _grow, plan, run, places[i], *gathered[i + 1 :: step])
-        for i, (worker, run) in enumerate(runs)
+        submit_to(client, worker, _grow, plan, batch, drawn[i], *gathered[i + 1 :: step])
+        for i, (worker, batch) in enumerate(assignments)
     ]
     fingerprints = gathered[::step]
-    del gathered, places  # so that the cluster forgets rows once their trees are grown
+    del gathered, drawn  # This lets the cluster free the rows as soon as their trees are grown.
     return client.gather(parts), sum(client.gather(fingerprints)) % 2**64
 
 
@@ -84,7 +86,7 @@ def fit_out_of_core(
     _refuse_whole_table_options(model)
     lazy = list_partitions(X, y, sample_weight)
     workers = list_workers(client)
-    parameters = model._core_parameters(None)  # type: ignore[arg-type]
+    parameters = to_core(model._parameters())
     found = survey(client, lazy, parameters)
     plan = found.plan
     most = trees_at_once(found, workers, model.n_jobs)
@@ -94,14 +96,10 @@ def fit_out_of_core(
     parts: list[_core.Model] = []
     trees = range(plan.core.ntrees)
     while trees:
-        runs = deal(trees, workers, most)
-        grown, fingerprint = _run_wave(client, shared, partitions, runs)
+        assignments = assign_trees(trees, workers, most)
+        grown, fingerprint = _run_wave(client, shared, partitions, assignments)
         parts += grown
-        trees = range(runs[-1][1].stop, trees.stop)
+        trees = range(assignments[-1][1].stop, trees.stop)
 
-    labels = plan.representatives.labels
-    model._fitted = Fitted(
-        _core.ForestPlan.join(parts, fingerprint),
-        own_labels(labels, plan.core.example_rows),
-        labels.dtype if isinstance(labels.dtype, pd.CategoricalDtype) else None,
-    )
+    forest = _core.ForestPlan.join(parts, fingerprint)
+    model._fitted = Fitted.from_fit(forest, plan.representatives.labels, plan.core.example_rows)

@@ -8,6 +8,7 @@ from typing import Any
 import dask.array as da
 import dask.config
 import dask.dataframe as dd
+from dask.dataframe.utils import make_meta
 from dask.delayed import Delayed, delayed
 
 from .._data.labels import Examples, read_examples
@@ -27,7 +28,7 @@ class Partition:
 
 @contextmanager
 def naming_partition(index: int) -> Iterator[None]:
-    """Says where bad input is, since a message's row numbers count within the partition."""
+    """Adds the partition's number to an error, whose row numbers count within the partition."""
     try:
         yield
     except ValueError as error:
@@ -66,7 +67,7 @@ def _partitioned_like(X: Any, values: Any, subject: str) -> Any:
 
 
 def _blocks(collection: Any) -> list[Delayed]:
-    # Tuning would merge the files of a narrow Parquet read, so that y's no longer match X's.
+    # Dask's tuning merges the partitions of a narrow Parquet read, so y's would not match X's.
     with dask.config.set({"optimization.tune.active": False}):
         blocks = collection.to_delayed()
     return list(blocks.ravel() if isinstance(collection, da.Array) else blocks)
@@ -86,8 +87,8 @@ def list_partitions(X: Any, y: Any, sample_weight: Any) -> list[Delayed]:
     if any(isinstance(each, da.Array) for each in [X, *collections]):
         columns = map(_blocks, [X, *collections])
         return [delayed(Partition)(*blocks) for blocks in zip(*columns, strict=True)]
-    # In one expression, a shuffle that X and y both come from runs once, and orders them alike.
+    # X and y go into one expression, so a shuffle behind both runs once and keeps them aligned.
     together = dd.map_partitions(
-        Partition, X, *collections, meta=X._meta, enforce_metadata=False, clear_divisions=True
+        Partition, X, *collections, meta=make_meta(X), enforce_metadata=False, clear_divisions=True
     )
     return _blocks(together)

@@ -8,6 +8,7 @@ from uuid import uuid4
 import dask.array as da
 import numpy as np
 import pandas as pd
+from dask.dataframe.utils import make_meta
 from dask.delayed import delayed
 from sklearn.base import BaseEstimator
 
@@ -58,9 +59,10 @@ def _map(model: Any, method: str, X: Any) -> Any:
     call = Call(copy.deepcopy(model), method)
     _use_one_thread(call.model)
     shared = delayed(call, name=f"{type(model).__name__}-{uuid4().hex}", traverse=False)
-    # A table without rows shows the shape of the result, and most mistakes, at no cost.
+    # A call on an empty table gives the result's shape and types, and raises most errors early.
     if not isinstance(X, da.Array):
-        return X.map_partitions(_apply, shared, meta=call.on_frame(X._meta), enforce_metadata=False)
+        meta = call.on_frame(make_meta(X))
+        return X.map_partitions(_apply, shared, meta=meta, enforce_metadata=False)
     meta = call.on_array(np.empty((0, X.shape[1]), X.dtype))
     chunks = (X.chunks[0], *((size,) for size in meta.shape[1:]))
     axes = {"drop_axis": 1} if meta.ndim == 1 else {}

@@ -1,4 +1,7 @@
-"""The first pass over a Dask table: its columns, its classes and where its rows are."""
+"""The first pass over a Dask table, which finds its columns, its classes and its row counts.
+
+Trees draw their rows from the population: the rows of positive weight, numbered in table order.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property, reduce
@@ -6,11 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from dask.dataframe.dispatch import concat
 from dask.delayed import Delayed, delayed
 from dask.sizeof import sizeof
 from distributed import Client
 from numpy.typing import NDArray
+from pandas.api.types import union_categoricals
 
 from .. import _core
 from .._data.labels import Examples, Vector, read_examples
@@ -19,10 +22,10 @@ from ._partitions import Partition, naming_partition
 _SCHEMAS_PER_MERGE = 16
 
 
-class Findings(NamedTuple):
-    """A partition's size, and the rows that stand for its y.
+class PartitionSummary(NamedTuple):
+    """A partition's rows and size in bytes, and a few representative rows of its y.
 
-    See cpp/core/distributed/survey.hpp.
+    `counts` says how many rows each one represents. See cpp/core/distributed/survey.hpp.
     """
 
     rows: int
@@ -34,7 +37,7 @@ class Findings(NamedTuple):
 
 @dataclass(frozen=True)
 class Plan:
-    """The core's plan, in a form that can travel."""
+    """The core's `ForestPlan` in a form that can be pickled. Each worker rebuilds it once."""
 
     parameters: dict[str, Any]
     schema: _core.Schema
@@ -50,12 +53,12 @@ class Plan:
 
 
 class Extent(NamedTuple):
-    """Where a partition lies among the table's rows, and among those of positive weight."""
+    """Where a partition starts in the table and in the population, and its population's size."""
 
     number: int
     first_row: int
-    first_place: int
-    places: int
+    first_index: int
+    population: int
 
 
 class Survey(NamedTuple):
@@ -70,16 +73,16 @@ def as_classes(parameters: dict[str, Any]) -> bool:
     return bool(parameters["mode"] == "classification")
 
 
-def _examine(
+def _summarize(
     partition: Partition, index: int, mode: str
-) -> tuple[_core.Schema, Findings] | tuple[None, None]:
+) -> tuple[_core.Schema, PartitionSummary] | tuple[None, None]:
     if len(partition.X) == len(partition.y) == 0:
         return None, None
     with naming_partition(index):
         examples = partition.read(mode == "classification")
         schema, rows, counts = _core.survey({"mode": mode}, examples)
     labels, weights = examples.labels, examples.weights
-    return schema, Findings(
+    return schema, PartitionSummary(
         len(labels),
         sizeof([partition.X, labels, weights]),
         labels[rows] if isinstance(labels, np.ndarray) else labels.iloc[rows],
@@ -93,39 +96,41 @@ def _merge(*schemas: _core.Schema | None) -> _core.Schema | None:
     return reduce(_core.Schema.merge, found) if found else None
 
 
-def _end_to_end(vectors: list[Any]) -> Any:
+def _concatenate(vectors: list[Any]) -> Any:
     if vectors[0] is None:
         return None
-    return concat(vectors) if isinstance(vectors[0], pd.Series) else np.concatenate(vectors)
+    if isinstance(vectors[0].dtype, pd.CategoricalDtype):  # Partitions may differ in categories.
+        return pd.Series(union_categoricals(vectors))
+    return pd.concat(vectors) if isinstance(vectors[0], pd.Series) else np.concatenate(vectors)
 
 
 def survey(client: Client, partitions: list[Delayed], parameters: dict[str, Any]) -> Survey:
     """Reads every partition once, and checks the data and the parameters."""
-    examine = delayed(_examine, nout=2)
+    summarize = delayed(_summarize, nout=2)
     mode = parameters["mode"]
-    schemas, findings = zip(
-        *(examine(each, index, mode) for index, each in enumerate(partitions)), strict=True
+    schemas, summaries = zip(
+        *(summarize(each, index, mode) for index, each in enumerate(partitions)), strict=True
     )
     while len(schemas) > 1:
         starts = range(0, len(schemas), _SCHEMAS_PER_MERGE)
         schemas = tuple(delayed(_merge)(*schemas[i : i + _SCHEMAS_PER_MERGE]) for i in starts)
-    schema, *results = client.gather(client.compute([*schemas, *findings]))
+    schema, *results = client.gather(client.compute([*schemas, *summaries]))
     if schema is None:
         raise ValueError("X has no rows; fitting needs at least one")
 
     found = {index: each for index, each in enumerate(results) if each is not None}
-    labels = _end_to_end([each.labels for each in found.values()])
-    weights = _end_to_end([each.weights for each in found.values()])
+    labels = _concatenate([each.labels for each in found.values()])
+    weights = _concatenate([each.weights for each in found.values()])
     representatives = read_examples(
         np.empty((len(labels), 0)), labels, weights, as_classes(parameters)
     )
     counts = [count for each in found.values() for count in each.counts]
     plan = Plan(parameters, schema, representatives, counts)
 
-    extents, first_row, first_place = [], 0, 0
-    stood_for = iter(plan.core.places_of_representatives)
+    extents, first_row, first_index = [], 0, 0
+    represented = iter(plan.core.places_of_representatives)
     for index, each in found.items():
-        places = sum(int(next(stood_for)) for _ in each.counts)
-        extents.append(Extent(index, first_row, first_place, places))
-        first_row, first_place = first_row + each.rows, first_place + places
+        population = sum(int(next(represented)) for _ in each.counts)
+        extents.append(Extent(index, first_row, first_index, population))
+        first_row, first_index = first_row + each.rows, first_index + population
     return Survey(plan, extents, max(each.size for each in found.values()))

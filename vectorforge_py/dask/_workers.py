@@ -1,4 +1,4 @@
-"""Handing work and data to a cluster's workers."""
+"""Sending tasks and data to a cluster's workers."""
 
 import math
 from collections.abc import Callable
@@ -29,13 +29,16 @@ def list_workers(client: Client) -> list[Worker]:
     ]
 
 
-def deal(trees: range, workers: list[Worker], most: int) -> list[tuple[Worker, range]]:
-    """Deals out the first trees in runs, in proportion to threads, and at most `most` to each."""
+def assign_trees(trees: range, workers: list[Worker], most: int) -> list[tuple[Worker, range]]:
+    """Gives each worker a batch of consecutive trees, in proportion to its threads.
+
+    No batch has more than `most` trees, so the last trees may be left for another call.
+    """
     threads = [worker.threads for worker in workers]
     count = min(len(trees), most * sum(threads) // max(threads))
     ends = [count * sum(threads[:i]) // sum(threads) for i in range(len(workers) + 1)]
-    runs = [trees[first:last] for first, last in pairwise(ends)]
-    return [(worker, run) for worker, run in zip(workers, runs, strict=True) if run]
+    batches = [trees[first:last] for first, last in pairwise(ends)]
+    return [(worker, batch) for worker, batch in zip(workers, batches, strict=True) if batch]
 
 
 def submit_to(client: Client, worker: Worker, task: Callable[..., Any], *arguments: Any) -> Any:
@@ -45,17 +48,17 @@ def submit_to(client: Client, worker: Worker, task: Callable[..., Any], *argumen
     )
 
 
-def _same(value: object) -> object:
+def _identity(value: object) -> object:
     return value
 
 
 def share(client: Client, value: object) -> "Future[Any]":
     """Puts a value on the cluster. Unlike scattered data, it outlives the workers that hold it."""
     with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 PB"}):
-        # Dask searches a task's arguments for keys, but leaves its function alone.
-        return client.submit(partial(_same, value), pure=False)
+        # Dask searches a task's arguments for graph keys, so the value goes inside the function.
+        return client.submit(partial(_identity, value), pure=False)
 
 
 def task_threads(n_jobs: int | None) -> int:
-    """The threads for a task that has its worker to itself."""
+    """The number of threads for a task: `n_jobs`, or by default all that its worker has."""
     return get_worker().state.nthreads if n_jobs is None else n_jobs

@@ -51,7 +51,7 @@ class KMeans(ArrayModel):
 
     def fit_predict(self, X: Any, y: Any = None) -> NDArray[np.intp]:
         """Finds the clusters, and returns each row's."""
-        parameters = self.get_params() | {"seed": resolve_seed(self.seed)}
+        parameters = self._parameters() | {"seed": resolve_seed(self.seed)}
         state = Arrays.learn(self._type, read_table(X), **parameters)
         self._fitted = state.finished()
         return np.asarray(state.found["labels"], dtype=np.intp)

@@ -9,6 +9,7 @@ from sklearn.utils import TransformerTags
 
 from .. import _core
 from .._data.columns import as_series
+from .._data.frames import pandas_frame
 from .._data.table import open_table
 from .composite import Composite, check_transformer, fit_transformer, snapshot
 
@@ -25,8 +26,8 @@ def _select(df: Any, wanted: list[str]) -> pd.DataFrame:
     source = open_table(df)
     names = source.shown_names
     positions = _core.locate_like(wanted, len(wanted), names, source.width)
-    if isinstance(df, pd.DataFrame):
-        return df.iloc[:, positions].set_axis(wanted, axis=1)
+    if (given := pandas_frame(df)) is not None:
+        return given.iloc[:, positions].set_axis(wanted, axis=1)
     return pd.DataFrame({names[j]: as_series(source.column(j)) for j in positions})
 
 
@@ -40,7 +41,8 @@ def _join(blocks: dict[str, Any], df: Any) -> pd.DataFrame:
     if any(len(frame) != open_table(df).rows for frame in frames):
         raise ValueError("num_pipeline and cat_pipeline must return a row for each row of df")
     joined = pd.concat(frames, axis=1)
-    return joined.set_axis(df.index) if isinstance(df, pd.DataFrame) else joined
+    given = pandas_frame(df)
+    return joined if given is None else joined.set_axis(given.index)
 
 
 class ColumnTransformer(Composite):
@@ -53,7 +55,7 @@ class ColumnTransformer(Composite):
         cat_cols: The names of the second block's, which must be other columns.
         num_pipeline: A transformer or a Pipeline, which is fitted in place. With None, the block
             passes through as it is.
-        cat_pipeline: Likewise.
+        cat_pipeline: The same, for the second block.
     """
 
     _type = "ColumnTransformer"

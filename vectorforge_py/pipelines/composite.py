@@ -1,14 +1,13 @@
-"""What models that are made of other models have in common."""
+"""The base class of the models that are made of other models."""
 
 import copy
 import inspect
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 from sklearn.base import clone
-from sklearn.exceptions import NotFittedError
 
 from .. import _core
 from .._base.model import Model
@@ -37,7 +36,10 @@ def fit_transformer(step: Any, X: Any, y: Any) -> Any:
 
 
 def snapshot(step: Any) -> Any:
-    """A copy that no later fit of `step` changes. The state of our own models is never modified."""
+    """A copy that no later fit of `step` changes.
+
+    A shallow copy is enough for vectorforge's models, because their fitted state is immutable.
+    """
     return copy.copy(step) if isinstance(step, Model) else copy.deepcopy(step)
 
 
@@ -54,14 +56,13 @@ class Composite(Model):
     So a part can be shared with another model, whose fit does not change this one's results.
     """
 
-    _type: ClassVar[str]
     _fitted: tuple[list[Any], dict[str, list[str]]]
     """The snapshots, and the other arrays of the model file."""
 
     @property
     def trained(self) -> bool:
         """Whether the model is fitted."""
-        return "_fitted" in self.__dict__
+        return self.__sklearn_is_fitted__()
 
     def to_bytes(self) -> bytes:
         """The contents of the model file, which holds the whole file of each part.
@@ -86,24 +87,15 @@ class Composite(Model):
     def __str__(self) -> str:
         return f"{self!r}, {'fitted' if self.trained else 'not fitted'}"
 
-    def __sklearn_is_fitted__(self) -> bool:
-        return self.trained
-
     def __sklearn_clone__(self) -> Self:
         return type(self)(**clone(self.get_params(deep=False), safe=False))
-
-    @property
-    def _state(self) -> tuple[list[Any], dict[str, list[str]]]:
-        if not self.trained:
-            raise NotFittedError(f"this {self._type} is not fitted yet; call fit first")
-        return self._fitted
 
     def _parts(self) -> Sequence[Any]:
         raise NotImplementedError
 
     @contextmanager
     def _fitting(self) -> Iterator[None]:
-        """Takes back what a failed fit did to those parts that are our own."""
+        """If the fit fails, restores every part that is one of vectorforge's models."""
         before = [(model, dict(vars(model))) for model in _own_models(self)]
         try:
             yield
@@ -117,13 +109,12 @@ class Composite(Model):
         raise NotImplementedError
 
     @classmethod
-    def _from_bytes(cls, stored: bytes) -> Self:
-        from ..loading import load_model
-
+    def _from_nested_bytes(cls, stored: bytes, load_part: Callable[[bytes], Any]) -> Self:
+        """Opens a model file. `load_part` opens the file of each part, which may be any model."""
         arrays = _core.unpack_arrays(stored)
         ends = np.cumsum(arrays.pop("steps.size")).astype(np.intp)
         files = np.split(arrays.pop("steps").astype(np.uint8), ends[:-1])
-        parts = [load_model(file.tobytes()) if len(file) else None for file in files]
+        parts = [load_part(file.tobytes()) if len(file) else None for file in files]
         del arrays["type"]
         model = cls._from_parts(parts, arrays)
         model._fitted = [snapshot(part) for part in parts], arrays

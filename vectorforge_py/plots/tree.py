@@ -19,7 +19,7 @@ _MOST_BOXES = 1023
 
 
 class _Label(Text):
-    """A line in a box. Its size is set when it is drawn, as layout or a resize moves the box."""
+    """A line of text in a box. Its font size is set at each draw, since the box may resize."""
 
     def __init__(self, x: float, y: float, text: str, weight: str, room: float) -> None:
         super().__init__(x, y, text, weight=weight, parse_math=False, usetex=False, in_layout=False)

@@ -19,7 +19,7 @@ def _is_boolean(values: Any) -> bool:
 
 
 def _categories(state: Arrays) -> list[NDArray[Any]]:
-    """Each column's values as the file knows them: text, times, booleans or numbers."""
+    """Each column's categories in the model file's types: text, times, booleans or numbers."""
     stored, columns = state.stored, []
     ends = np.cumsum(stored["categories.count"]).astype(int)
     for j, (start, end) in enumerate(zip([0, *ends], ends, strict=False)):

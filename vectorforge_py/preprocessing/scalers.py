@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._base.array_model import Arrays, Transformer
-from .._data.columns import library_of
+from .._data.frames import is_frame, take_columns
 from .._data.table import as_array, read_table
 
 
@@ -83,12 +83,6 @@ class KeptColumns(NamedTuple):
 def drop_constant_columns(X: Any, eps: float = 1e-12) -> KeptColumns:
     """Keeps the columns whose variance is above `eps`, or that have more than one label."""
     keep = _core.varying_columns(read_table(X), {"eps": eps})
-    if library_of(X) == "pyarrow":
-        kept = X.select(keep)
-    elif library_of(X) == "polars":
-        kept = X[:, keep]
-    elif isinstance(X, pd.DataFrame | dict):
-        kept = pd.DataFrame(X).iloc[:, keep]
-    else:
-        kept = as_array(X)[:, keep]
+    X = pd.DataFrame(X) if isinstance(X, dict) else X
+    kept = take_columns(X, keep) if is_frame(X) else as_array(X)[:, keep]
     return KeptColumns(kept, np.array(keep, dtype=np.intp))

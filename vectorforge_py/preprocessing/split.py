@@ -5,11 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from .. import _core
 from .._base.model import resolve_seed
-from .._data.columns import library_of
+from .._data.frames import take_rows
 
 
 class Split(NamedTuple):
@@ -28,14 +27,6 @@ def _count_rows(values: Any, subject: str) -> int:
     return int(shape[0])
 
 
-def _take(values: Any, rows: NDArray[np.intp]) -> Any:
-    if isinstance(values, pd.DataFrame | pd.Series) or library_of(values) == "pyarrow":
-        return values.take(rows)
-    if isinstance(values, list | tuple | range):
-        return [values[row] for row in rows]
-    return values[rows]
-
-
 def train_test_split(X: Any, y: Any, test_size: float = 0.2, seed: int | None = None) -> Split:
     """Shuffles the rows, and trains on the first floor(n * (1 - test_size)).
 
@@ -52,4 +43,4 @@ def train_test_split(X: Any, y: Any, test_size: float = 0.2, seed: int | None = 
         raise ValueError(f"X has {rows} rows, but y has {labels} values")
     order, training = _core.split_rows(rows, {"test_size": test_size, "seed": resolve_seed(seed)})
     halves = np.split(order.astype(np.intp), [training])
-    return Split(*(_take(values, half) for values in (X, y) for half in halves))
+    return Split(*(take_rows(values, half) for values in (X, y) for half in halves))

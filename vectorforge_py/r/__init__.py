@@ -12,9 +12,9 @@ Example:
 from typing import Any
 
 from ._compare import Comparison, compare
+from ._fit import fit
 from ._from_r import from_r, wrapped
 from ._install import attach_package
-from ._models import fit
 from ._session import RError, RObject, SetupError, call, r_list, texts
 from ._to_r import convert
 

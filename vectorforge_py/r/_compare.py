@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from .. import _core
 from .._base.model import Model
 from ._from_r import from_r
-from ._session import RObject
+from ._session import RObject, rinterface
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,8 @@ class Comparison:
 
 
 def _core_model(model: Model | RObject) -> _core.Model:
-    converted = from_r(model) if type(model).__module__.startswith("rpy2") else model
+    in_r = not isinstance(model, Model) and isinstance(model, rinterface().Sexp)
+    converted = from_r(model) if in_r else model
     if not hasattr(converted, "splits"):
         raise TypeError(f"compare needs two tree models, but got a {type(converted).__name__}")
     return _core.Model(converted.to_bytes())

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ._session import RObject, call, null, read_array, read_raw, read_texts, rinterface
+from ._models import SETTINGS, model_from_parts
+from ._session import RObject, call, null, read_array, read_raw, read_texts, rinterface, texts
 from ._to_r import NA_INTEGER, NAIVE_ZONE
 
 
@@ -19,7 +20,7 @@ def wrapped(value: RObject) -> RObject:
 
 
 def _microseconds(seconds: NDArray[np.float64], unit: str) -> NDArray[Any]:
-    """Only the fraction is rounded: scaling the whole would lose the last digit."""
+    """Seconds as microseconds. The fraction is scaled separately, to keep its last digit."""
     missing = np.isnan(seconds)
     seconds = np.where(missing, 0, seconds)
     if np.any(np.abs(seconds) > 9e12):
@@ -76,8 +77,6 @@ def from_r(value: RObject) -> Any:
     element, or a Series if it has names. A list is a list, or a dict if its names are distinct.
     What has no counterpart, such as a function, stays an rpy2 object.
     """
-    from ._models import model_from_r
-
     if not isinstance(value, rinterface().Sexp):
         raise TypeError(f"from_r needs an object of rpy2's, but got a {type(value).__name__}")
     if isinstance(value, type(null())):
@@ -88,7 +87,7 @@ def from_r(value: RObject) -> Any:
     if kind == "other":
         return wrapped(value)
     if kind == "model":
-        return model_from_r(value)
+        return model_from_parts(from_r(call("model_parts", value, texts(SETTINGS))))
     if kind == "raw":
         return read_raw(values)
     if kind in ("list", "frame"):

@@ -79,7 +79,7 @@ def _require_tools() -> None:
 
 
 def compile_into(library: Path, sources: Path) -> None:
-    """Builds aside and then renames, so no process sees half a build, however many are at it."""
+    """Builds in a temporary folder and renames it, so no other process sees a partial build."""
     _require_tools()
     print(f"vectorforge: compiling the R package into {library} (only once)", file=sys.stderr)
     library.parent.mkdir(parents=True, exist_ok=True)

@@ -80,7 +80,7 @@ def _interruptible() -> Iterator[None]:
         yield
     finally:
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        if native.R_interrupts_pending:  # R finished before it looked
+        if native.R_interrupts_pending:  # R returned before it noticed the interrupt.
             native.R_interrupts_pending = 0
             raise KeyboardInterrupt
 
@@ -135,7 +135,7 @@ def read_array(vector: RObject, dtype: type[np.generic]) -> NDArray[Any]:
 
 
 def read_raw(vector: RObject) -> bytes:
-    """rpy2 shows the memory of integers but not of a raw vector, so R packs it into those."""
+    """A raw vector's bytes. R packs them into integers, whose memory rpy2 can read directly."""
     return read_array(_functions()["pack_bytes"](vector), np.uint8)[: len(vector)].tobytes()
 
 

@@ -11,14 +11,17 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .._base.model import Model
-from .._data.columns import as_series, distinct_cells, library_of, read_column
+from .._data.columns import as_series, distinct_cells, read_column
+from .._data.frames import Source, is_frame, is_series, pandas_frame
 from .._data.spelling import label_text
-from .._data.table import Source, as_array, open_table
+from .._data.table import as_array, open_table
+from ._install import attach_package
+from ._models import model_parts
 from ._session import RObject, call, doubles, integers, null, r_list, raw, rinterface, texts
 
 NA_INTEGER = -(2**31)
 NAIVE_ZONE = "GMT"
-"""R has no time without a zone. This spelling of UTC stands for one."""
+"""Every time in R has a zone, so this spelling of UTC marks a time that had none."""
 
 _NA_REAL = np.uint64(0x7FF00000000007A2).view(np.float64)
 _CELLS = str | numbers.Number | np.generic | datetime.date | datetime.timedelta
@@ -70,22 +73,24 @@ def _objects(series: "pd.Series[Any]", subject: str) -> RObject:
     """A column of text or of Python objects, as the type that its cells share."""
     if series.dtype == object and any(isinstance(cell, list) for cell in series):
         return r_list([convert(cell, subject) for cell in series])
-    codes, cells, family = distinct_cells(series, subject)
-    if family == "text":
+    codes, cells, kind = distinct_cells(series, subject)
+    if kind == "text":
         return call("[", texts(cells), _positions(codes))
     present = [cell for cell in cells if not isinstance(cell, str)]
-    if family == "dates":
+    if kind == "dates":
         if not any(isinstance(cell, datetime.datetime | np.datetime64) for cell in present):
             return call("make_date", _seconds(series, subject))
         zones = {getattr(cell, "tzinfo", None) for cell in present}
         blank = series.mask(series.map(lambda cell: isinstance(cell, str)))
         return _times(pd.to_datetime(blank, utc=len(zones) > 1), subject)
-    if family == "durations":
+    if kind == "durations":
         return call(".difftime", _seconds(series, subject), texts(["secs"]))
-    if family == "numbers" and all(isinstance(c, numbers.Integral | np.bool_) for c in present):
-        spare = [*cells, ""]
-        missing = np.array([isinstance(cell, str) for cell in spare])[codes]
-        values = np.array([0 if isinstance(c, str) else int(c) for c in spare], dtype=object)[codes]
+    if kind == "numbers" and all(isinstance(c, numbers.Integral | np.bool_) for c in present):
+        padded = [*cells, ""]
+        missing = np.array([isinstance(cell, str) for cell in padded])[codes]
+        values = np.array([0 if isinstance(c, str) else int(c) for c in padded], dtype=object)[
+            codes
+        ]
         if all(isinstance(cell, bool | np.bool_) for cell in present):
             return _logicals(values, missing)
         return _whole_numbers(values, missing, subject)
@@ -96,7 +101,7 @@ def column(values: Any, subject: str) -> RObject:
     """A numpy, pandas, polars or Arrow column as an R vector. `subject` is its name in errors."""
     if isinstance(values, np.ndarray) and values.dtype == "datetime64[D]":
         return call("make_date", _seconds(as_series(values), subject))
-    series = as_series(_keeping_integers(values))
+    series = as_series(values, exact_integers=True)
     dtype = series.dtype
     if isinstance(dtype, pd.CategoricalDtype):
         return _factor(series, subject)
@@ -114,19 +119,8 @@ def column(values: Any, subject: str) -> RObject:
     return _seconds(series, subject) if dtype.kind in "fc" else _objects(series, subject)
 
 
-def _keeping_integers(values: Any) -> Any:
-    """polars and Arrow hand over integers with gaps as floats, which may round them."""
-    if library_of(values) == "polars" and values.dtype.is_integer() and values.null_count():
-        return np.array(values.to_list(), dtype=object)
-    if library_of(values) == "pyarrow":
-        return values.to_pandas(integer_object_nulls=True)
-    if isinstance(getattr(values, "dtype", None), pd.ArrowDtype):
-        return _keeping_integers(pd.Series(values).array.__arrow_array__())  # type: ignore[attr-defined]
-    return values
-
-
 def _row_names(index: "pd.Index[Any]") -> RObject:
-    """R's rows have only distinct text or integers for names. Another index is left behind."""
+    """An index as R's row names, which must be distinct text or integers. Others are dropped."""
     if index.equals(pd.RangeIndex(len(index))) or not index.is_unique:
         return null()
     if index.inferred_type == "string" and not index.hasnans:
@@ -152,8 +146,7 @@ def _is_cell(value: object) -> bool:
 def _is_table(value: object) -> bool:
     if isinstance(value, np.ndarray):
         return bool(value.dtype.names)
-    foreign = library_of(value) in ("polars", "pyarrow") and len(getattr(value, "shape", ())) == 2
-    return foreign or isinstance(value, pd.DataFrame)
+    return is_frame(value)
 
 
 def _cells(values: list[Any], subject: str) -> RObject:
@@ -162,16 +155,21 @@ def _cells(values: list[Any], subject: str) -> RObject:
     return column(np.fromiter(values, dtype=object, count=len(values)), subject)
 
 
-def convert(value: Any, subject: str) -> RObject:
-    """`to_r`, giving one of rpy2's low-level objects."""
-    from ._models import model_to_r
+def _model(model: Model) -> RObject:
+    stored, settings, prototype = model_parts(model)
+    attach_package()
+    arguments = raw(stored), convert(settings, "the settings"), convert(prototype, "y")
+    return call("restore_model", *arguments)
 
+
+def convert(value: Any, subject: str) -> RObject:
+    """Does the work of `to_r`, and returns one of rpy2's low-level objects."""
     if value is None:
         return null()
     if isinstance(value, rinterface().Sexp):
         return value
     if isinstance(value, Model):
-        return model_to_r(value)
+        return _model(value)
     if isinstance(value, bytes | bytearray):
         return raw(bytes(value))
     if isinstance(value, os.PathLike):
@@ -186,15 +184,14 @@ def convert(value: Any, subject: str) -> RObject:
             return _cells(list(value), subject)
         return r_list([convert(item, subject) for item in value])
     if _is_table(value):
-        named = isinstance(value, pd.DataFrame)
-        return frame(open_table(value), _row_names(value.index) if named else null())
+        given = pandas_frame(value)
+        return frame(open_table(value), null() if given is None else _row_names(given.index))
     if isinstance(value, np.ndarray):
         array = as_array(value)
         vector = column(array.ravel(order="F"), subject)
         return call("dim<-", vector, integers(array.shape)) if array.ndim > 1 else vector
     if isinstance(value, pd.Series):
         return call("names<-", column(value, subject), _row_names(value.index))
-    foreign = library_of(value) in ("polars", "pyarrow") and hasattr(value, "__len__")
-    if foreign or isinstance(value, pd.Index | pd.api.extensions.ExtensionArray):
+    if is_series(value):
         return column(value, subject)
     raise TypeError(f"{subject} is a {type(value).__name__}, which has no counterpart in R")

@@ -1,6 +1,6 @@
-"""Arguments whose meaning in scikit-learn depends on their type, as the counts that the core takes.
+"""Translating scikit-learn's arguments, such as a fraction of the rows, to the core's counts.
 
-Whatever needs no translation is passed on, for the core to check.
+A value that needs no translation is passed on unchanged, and the core validates it.
 """
 
 import math

@@ -1,33 +1,29 @@
-"""What scikit-learn's trees and forests have in common."""
+"""The base classes of the trees and forests that take scikit-learn's arguments."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
+from numbers import Integral
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import issparse
 from sklearn.base import ClassifierMixin, RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
-from .. import _core
-from .._data.labels import Examples, own_labels
+from .._data.frames import Source
+from .._data.labels import Examples
+from .._data.sparse import dense_blocks
+from .._data.table import Data, Mask, ReadOptions
 from ..trees._fitted import Fitted
+from ..trees._training import FitRequest
 from ..trees.tree_model import TreeModel
-from ._arguments import criterion_name, feature_count, row_count
-from ._features import (
-    Mask,
-    categories_of,
-    declared_categories,
-    dense_blocks,
-    dense_for_fit,
-    read_features,
-    shape_of,
-)
+from ._arguments import criterion_name, feature_count, row_count, seed_of
+from ._features import categorical_mask, is_categorical
 from ._nodes import Nodes
 from ._targets import read_targets
 
+# These arguments have the same name and meaning in the core.
 _UNCHANGED = (
     "max_depth",
     "max_leaf_nodes",
@@ -39,44 +35,50 @@ _UNCHANGED = (
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class State(Fitted):
-    """A fit that reads new tables as it read the first."""
+class EstimatorState(Fitted):
+    """A fit, with what scikit-learn's fitted attributes and error messages need."""
 
-    owner: str
-    picked: Mask | None
-    """The columns that `categorical_features` picked."""
-    categories: Mask | None
-    """Those, and the columns of text."""
+    class_name: str
+    """The name of the estimator's class, for error messages."""
+    is_categorical: Mask | None
+    """The columns that were read as categories: those of `categorical_features`, and text."""
     max_features: int
 
     def locate(self, names: list[str], count: int) -> list[int]:
-        width = len(self.facts["columns"])
-        if not names and count != width:
-            raise ValueError(
-                f"X has {count} features, but {self.owner} is expecting {width} features as input"
-            )
+        if not names:
+            self._check_width(count)
         return super().locate(names, count)
+
+    def read(self, X: Any) -> Data:
+        table = super().read(X)
+        self._check_width(table.shape[1])
+        return table
 
     def query(self, name: str, X: Any, n_jobs: int | None, **arguments: object) -> NDArray[Any]:
         if issparse(X):
             blocks = [self.query(name, block, n_jobs, **arguments) for block in dense_blocks(X)]
             return np.concatenate(blocks)
-        table = read_features(X, self.picked, self.locate)
-        return self.core.query(name, table, n_jobs, **arguments)
+        return super().query(name, X, n_jobs, **arguments)
 
     @cached_property
     def nodes(self) -> Nodes:
         return Nodes(self)
 
-    def __getstate__(self) -> dict[str, Any]:
-        """Leaves out what is cached."""
-        return {each.name: getattr(self, each.name) for each in fields(self)}
+    def _check_width(self, count: int) -> None:
+        """Reports a wrong number of columns in the words that scikit-learn's checks expect."""
+        width = len(self.facts["columns"])
+        if count != width:
+            raise ValueError(
+                f"X has {count} features, but {self.class_name} is expecting {width} features as "
+                "input"
+            )
 
 
 class Estimator(TreeModel):
-    """A tree model that takes scikit-learn's arguments."""
+    """A tree model that takes scikit-learn's arguments, and translates them for the core."""
 
-    _fitted: State
+    _fitted: EstimatorState
+    _accepts_sparse = True
     criterion: str
     min_samples_split: float
     min_samples_leaf: float
@@ -94,34 +96,26 @@ class Estimator(TreeModel):
     @property
     def is_categorical_(self) -> Mask | None:
         """Which columns are categories, or None if none is."""
-        categories = self._state.categories
-        return None if categories is None else categories.copy()
+        mask = self._state.is_categorical
+        return None if mask is None else mask.copy()
 
     def __str__(self) -> str:
         return repr(self)
 
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = True
-        return tags
+    def _read_options(self, source: Source) -> ReadOptions:
+        mask = categorical_mask(source, self.categorical_features)
+        return ReadOptions(mask, numeric_categories_as_numbers=True)
 
-    @property
-    def _state(self) -> State:
-        state = super()._state
-        assert isinstance(state, State)
-        return state
+    def _add_targets(self, table: Data, y: Any, sample_weight: Any) -> Examples:
+        training = read_targets(table, y, sample_weight, self.mode == "classification")
+        return self._apply_class_weight(training)
 
-    def _read(
-        self, X: Any, y: Any, sample_weight: Any, earlier: State | None = None
-    ) -> tuple[Examples, Mask | None]:
-        """The arguments of `fit` converted, and the columns that `categorical_features` picks."""
-        X = dense_for_fit(X)
-        picked = earlier.picked if earlier else declared_categories(X, self.categorical_features)
-        table = read_features(X, picked, earlier.locate if earlier else None)
-        return read_targets(table, y, sample_weight, self.mode == "classification"), picked
+    def _apply_class_weight(self, training: Examples) -> Examples:
+        """Multiplies the row weights by `class_weight`."""
+        raise NotImplementedError
 
     def _core_parameters(self, training: Examples) -> dict[str, Any]:
-        rows, width = shape_of(training.table)
+        rows, width = training.table.shape
         if not width:
             raise ValueError(
                 f"X has 0 feature(s) (shape=({rows}, 0)) while a minimum of 1 is required."
@@ -134,38 +128,30 @@ class Estimator(TreeModel):
             "mtry": feature_count(self.max_features, width),
             "threshold": "midpoint",
             "splitter": "best",
+            "seed": seed_of(self.random_state),
         }
 
-    def _grow(
-        self,
-        training: Examples,
-        picked: Mask | None,
-        parameters: dict[str, Any],
-        earlier: State | None = None,
-        shows_progress: bool = False,
-    ) -> State:
-        """Fits, and leaves this model as it is."""
-        start = earlier.core if earlier else None
-        core, example_rows = _core.fit(
-            self._type, parameters, training, None, start, self.n_jobs, shows_progress
-        )
-        dtype = training.labels.dtype
-        return State(
-            core,
-            own_labels(training.labels, example_rows),
-            dtype if isinstance(dtype, pd.CategoricalDtype) else None,
-            owner=type(self).__name__,
-            picked=picked,
-            categories=categories_of(training.table),
-            max_features=parameters["mtry"],
+    def _draws_seed(self) -> bool:
+        return not isinstance(self.random_state, Integral)
+
+    def _shows_progress(self) -> bool:
+        return False
+
+    def _finish(self, fitted: Fitted, request: FitRequest) -> EstimatorState:
+        return EstimatorState(
+            **fitted.field_values(),
+            class_name=type(self).__name__,
+            is_categorical=is_categorical(request.training.table),
+            max_features=request.parameters["mtry"],
         )
 
 
 class Classifier(ClassifierMixin, Estimator):
-    """What only classifiers have."""
+    """The methods that only classifiers have."""
 
     mode = "classification"
-    score = Estimator.score  # the mixin's refuses some labels that `fit` takes
+    # ClassifierMixin.score refuses some labels that `fit` accepts.
+    score = Estimator.score
 
     def predict_log_proba(self, X: Any) -> NDArray[np.float64]:
         """The logarithm of `predict_proba`, with -inf for a probability of 0."""
@@ -179,21 +165,25 @@ class Classifier(ClassifierMixin, Estimator):
 
 
 class Regressor(RegressorMixin, Estimator):
-    """What only regressors have."""
+    """The methods that only regressors have."""
 
     mode = "regression"
     score = Estimator.score
 
     @property
     def predict_proba(self) -> Any:
-        """Absent, since scikit-learn's tools ask `hasattr`."""
+        """Raises AttributeError, because scikit-learn's tools test for it with `hasattr`."""
         raise AttributeError(f"a {type(self).__name__} has no predict_proba")
 
     def _compute_partial_dependence_recursion(self, grid: Any, features: Any) -> NDArray[Any]:
-        """What `sklearn.inspection.partial_dependence` calls on a tree or a forest."""
+        """The mean prediction at each grid point, for `sklearn.inspection.partial_dependence`.
+
+        That function calls this private hook on any instance of scikit-learn's tree and forest
+        regressors, which these classes are registered as. It has no public counterpart.
+        """
         state, features = self._state, list(features)
-        if state.categories is not None and state.categories[features].any():
+        if state.is_categorical is not None and state.is_categorical[features].any():
             raise ValueError('partial dependence on a categorical column needs method="brute"')
-        points, trees = np.asarray(grid, dtype=np.float64), range(int(state.facts["rounds"][0]))
+        points, trees = np.asarray(grid, dtype=np.float64), range(state.rounds)
         means = [Nodes(state, tree).partial_dependence(points, features) for tree in trees]
         return np.asarray(np.mean(means, axis=0))

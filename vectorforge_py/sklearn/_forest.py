@@ -1,10 +1,9 @@
-"""What both of scikit-learn's forests do."""
+"""The base class of the two forests that take scikit-learn's arguments."""
 
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from numbers import Integral
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -14,9 +13,10 @@ from sklearn.base import clone
 from sklearn.metrics import accuracy_score, r2_score
 
 from .._data.labels import Examples
-from ._arguments import draw_size, seed_of
-from ._estimator import Estimator, State
-from ._features import shape_of
+from ..trees._fitted import Fitted
+from ..trees._training import FitRequest
+from ._arguments import draw_size
+from ._estimator import Estimator, EstimatorState
 from ._nodes import Nodes
 from ._targets import class_codes, weigh_classes
 from .trees import Tree
@@ -25,38 +25,38 @@ _DRAW_PARAMETERS = ("seed", "bootstrap", "max_samples", "weighted_draws")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class ForestState(State):
+class ForestState(EstimatorState):
     """A fitted forest."""
 
     template: Tree
     """An unfitted tree with the parameters of the fit."""
     draws: list[dict[str, Any]]
-    """For each tree, what the core needs to draw its rows again."""
+    """For each tree, the parameters from which the core can repeat its bootstrap sample."""
     oob_score: float | None
 
     @cached_property
     def trees(self) -> tuple[Tree, ...]:
         trees = tuple(clone(self.template) for _ in self.draws)
         for index, tree in enumerate(trees):
-            tree._fitted = State(
+            tree._fitted = EstimatorState(
                 self.core.tree(index),
-                np.arange(len(self.classes), dtype=np.float64),
-                owner=type(tree).__name__,
-                picked=self.picked,
-                categories=self.categories,
+                classes=np.arange(len(self.classes), dtype=np.float64),
+                read_options=self.read_options,
+                class_name=type(tree).__name__,
+                is_categorical=self.is_categorical,
                 max_features=self.max_features,
             )
         return trees
 
 
-def _oob_predictions(state: State) -> NDArray[np.float64]:
+def _oob_predictions(state: Fitted) -> NDArray[np.float64]:
     results, classes = state.results("oob"), len(state.classes)
     if "prediction" not in results:
         raise AttributeError("out-of-bag results need a forest that was fitted with oob_score")
     return np.asarray(results["prediction"]).reshape((-1, classes) if classes else -1)
 
 
-def _oob_score(state: State, training: Examples, metric: Any) -> float:
+def _oob_score(state: Fitted, training: Examples, metric: Any) -> float:
     predicted: NDArray[Any] = _oob_predictions(state)
     truth = training.y.values
     scored = ~np.isnan(predicted.reshape(len(truth), -1)[:, 0])
@@ -65,7 +65,7 @@ def _oob_score(state: State, training: Examples, metric: Any) -> float:
             "Some inputs do not have OOB scores, since every tree drew them. They are left out of "
             "oob_score_; use more trees.",
             UserWarning,
-            stacklevel=3,
+            stacklevel=5,
         )
     if len(state.classes):
         predicted, truth = predicted.argmax(axis=1), class_codes(training)[0]
@@ -78,6 +78,7 @@ class Forest(Estimator):
     """The methods of both forests."""
 
     _type = "RandomForest"
+    _fitted: ForestState
     _tree_class: ClassVar[type[Tree]]
     n_estimators: int
     bootstrap: bool
@@ -91,31 +92,7 @@ class Forest(Estimator):
 
         With the bootstrap, a row's weight is its chance of being drawn.
         """
-        earlier = self._state if self._grows_on(self.warm_start) else None
-        kept = earlier.draws if earlier else []
-        self._check_size(len(kept))
-        training, picked = self._read(X, y, sample_weight, earlier)
-        if not self._balances_each_draw():
-            preset = "balanced" if self.class_weight == "balanced_subsample" else self.class_weight
-            training = weigh_classes(training, preset, balances_weight=True)
-        parameters = self._core_parameters(training)
-        if kept and not isinstance(self.random_state, Integral):
-            parameters["seed"] = kept[-1]["seed"]
-        state = self._grow(training, picked, parameters, earlier, self.verbose > 0)
-
-        weights = (
-            training.weights.copy() if self.bootstrap and training.weights is not None else None
-        )
-        draw = {name: parameters[name] for name in _DRAW_PARAMETERS}
-        draw |= {"rows": len(training.labels), "weights": weights}
-        shared = set(self._tree_class._get_param_names()) - {"splitter", "class_weight"}
-        self._fitted = ForestState(
-            **state.__getstate__(),
-            template=self._tree_class(**{name: getattr(self, name) for name in shared}),
-            draws=kept + [draw] * (self.n_estimators - len(kept)),
-            oob_score=_oob_score(state, training, self.oob_score) if self.oob_score else None,
-        )
-        return self
+        return self._fit(X, y, sample_weight)
 
     def decision_path(self, X: Any) -> tuple[csr_matrix, NDArray[np.intp]]:
         """The trees' decision paths side by side, and the column at which each tree's begins."""
@@ -162,17 +139,16 @@ class Forest(Estimator):
     def __iter__(self) -> Iterator[Tree]:
         return iter(self.estimators_)
 
-    @property
-    def _state(self) -> ForestState:
-        state = super()._state
-        assert isinstance(state, ForestState)
-        return state
-
     def _out_of_bag(self) -> NDArray[np.float64]:
         return _oob_predictions(self._state)
 
     def _balances_each_draw(self) -> bool:
         return bool(self.bootstrap and self.class_weight == "balanced_subsample")
+
+    def _warm_start_state(self) -> Fitted | None:
+        earlier = super()._warm_start_state()
+        self._check_size(earlier.rounds if earlier else 0)
+        return earlier
 
     def _check_size(self, grown: int) -> None:
         if not isinstance(self.n_estimators, int | np.integer) or self.n_estimators < max(1, grown):
@@ -182,18 +158,23 @@ class Forest(Estimator):
             )
         if self.n_estimators == grown:
             warnings.warn(
-                "Warm-start fitting without increasing n_estimators grows no tree.", stacklevel=3
+                "Warm-start fitting without increasing n_estimators grows no tree.", stacklevel=5
             )
+
+    def _apply_class_weight(self, training: Examples) -> Examples:
+        if self._balances_each_draw():  # The core then weighs each tree's sample itself.
+            return training
+        preset = "balanced" if self.class_weight == "balanced_subsample" else self.class_weight
+        return weigh_classes(training, preset, balances_weight=True)
 
     def _core_parameters(self, training: Examples) -> dict[str, Any]:
         if not self.bootstrap and (self.oob_score or self.max_samples is not None):
             raise ValueError(
                 f"{'oob_score' if self.oob_score else 'max_samples'} needs bootstrap=True"
             )
-        rows, weights = shape_of(training.table)[0], training.weights if self.bootstrap else None
+        rows, weights = training.table.shape[0], training.weights if self.bootstrap else None
         return super()._core_parameters(training) | {
             "ntrees": self.n_estimators,
-            "seed": seed_of(self.random_state),
             "bootstrap": self.bootstrap,
             "max_samples": draw_size(self.max_samples, rows, weights),
             "weighted_draws": weights is not None or None,
@@ -202,3 +183,22 @@ class Forest(Estimator):
             "oob_importance": False,
             "keep_targets": False,
         }
+
+    def _shows_progress(self) -> bool:
+        return self.verbose > 0
+
+    def _finish(self, fitted: Fitted, request: FitRequest) -> ForestState:
+        training = request.training
+        weights = training.weights if self.bootstrap else None
+        draw = {name: request.parameters[name] for name in _DRAW_PARAMETERS} | {
+            "rows": len(training.labels),
+            "weights": None if weights is None else weights.copy(),
+        }
+        kept = request.earlier.draws if isinstance(request.earlier, ForestState) else []
+        shared = self._tree_class._parameter_defaults().keys() - {"splitter", "class_weight"}
+        return ForestState(
+            **super()._finish(fitted, request).field_values(),
+            template=self._tree_class(**{name: getattr(self, name) for name in shared}),
+            draws=kept + [draw] * (self.n_estimators - len(kept)),
+            oob_score=_oob_score(fitted, training, self.oob_score) if self.oob_score else None,
+        )

@@ -2,20 +2,22 @@
 
 import warnings
 from collections.abc import Mapping
+from numbers import Number
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import issparse
 from sklearn.exceptions import DataConversionWarning
-from sklearn.utils.validation import _check_sample_weight
+from sklearn.utils import check_array
 
+from .._data.frames import is_series
 from .._data.labels import Examples, own_labels, read_labels, read_vector
-from .._data.table import Table, as_array
+from .._data.table import Data, as_array
 
 
 def _single_output(y: Any, classifies: bool) -> Any:
-    if y is not None and not hasattr(y, "shape") and not hasattr(y, "to_pandas"):
+    if y is not None and not hasattr(y, "shape") and not is_series(y):
         y = as_array(y)
     shape: tuple[int, ...] = getattr(y, "shape", ())
     if issparse(y) or (len(shape) == 2 and shape[1] > 1):
@@ -28,14 +30,33 @@ def _single_output(y: Any, classifies: bool) -> Any:
         warnings.warn(
             "A column-vector y was passed when a 1d array was expected. Its one column is used.",
             DataConversionWarning,
-            stacklevel=5,
+            stacklevel=6,
         )
     return y
 
 
-def read_targets(
-    table: Table | NDArray[Any], y: Any, sample_weight: Any, classifies: bool
-) -> Examples:
+def _read_weights(sample_weight: Any, rows: int) -> NDArray[np.float64] | None:
+    """Checks the weights before `class_weight` scales them. One number applies to every row."""
+    if sample_weight is None:
+        return None
+    weights: NDArray[np.float64] = check_array(
+        np.full(rows, sample_weight) if isinstance(sample_weight, Number) else sample_weight,
+        ensure_2d=False,
+        dtype=np.float64,
+        ensure_non_negative=True,
+        input_name="sample_weight",
+    )
+    if weights.shape != (rows,):
+        raise ValueError(
+            f"sample_weight must have one value for each of the {rows} rows, but has shape "
+            f"{weights.shape}"
+        )
+    if not weights.any():
+        raise ValueError("every sample_weight is zero; at least one row needs a positive weight")
+    return weights
+
+
+def read_targets(table: Data, y: Any, sample_weight: Any, classifies: bool) -> Examples:
     """Joins y and the weights to a table. Any whole numbers are classes, however many."""
     labels = read_vector(_single_output(y, classifies), "y")
     column, kind = read_labels(labels, classifies)
@@ -47,11 +68,7 @@ def read_targets(
                 "be classes; use a regressor, or give the labels as text"
             )
         kind = "nominal"
-    if sample_weight is not None:
-        sample_weight = _check_sample_weight(
-            sample_weight, column.values, dtype=np.float64, ensure_non_negative=True
-        )
-    return Examples(table, column, kind, sample_weight, labels)
+    return Examples(table, column, kind, _read_weights(sample_weight, len(labels)), labels)
 
 
 def class_codes(training: Examples) -> tuple[NDArray[np.intp], list[Any]]:
@@ -65,7 +82,8 @@ def class_codes(training: Examples) -> tuple[NDArray[np.intp], list[Any]]:
 
 
 def _listed_weights(class_weight: Mapping[Any, float], classes: list[Any]) -> NDArray[np.float64]:
-    # A fold may lack a class, so a spare key is taken for a slip only if a class has no key.
+    # A cross-validation fold may lack a class. So a key that is not in y counts as a typo only
+    # if some class also has no key.
     unlisted = [label for label in classes if label not in class_weight]
     if unlisted and len(classes) - len(unlisted) < len(class_weight):
         spare = next(key for key in class_weight if key not in set(classes))
@@ -81,7 +99,8 @@ def _listed_weights(class_weight: Mapping[Any, float], classes: list[Any]) -> ND
 def weigh_classes(training: Examples, class_weight: Any, balances_weight: bool) -> Examples:
     """Multiplies the weights by `class_weight`.
 
-    "balanced" evens out the classes' total weights if `balances_weight`, and else their rows.
+    "balanced" equalizes the classes' total weights if `balances_weight`, and otherwise their
+    numbers of rows.
     """
     if class_weight is None:
         return training

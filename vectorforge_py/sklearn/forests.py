@@ -139,6 +139,7 @@ class RandomForestRegressor(Regressor, Forest):
         return self._out_of_bag()
 
 
-# `partial_dependence` picks its method by `isinstance`. Registering inherits no code.
+# scikit-learn's `partial_dependence` picks its method with `isinstance`. Registering as a virtual
+# subclass passes that check, and inherits no code.
 sklearn.ensemble.RandomForestClassifier.register(RandomForestClassifier)
 sklearn.ensemble.RandomForestRegressor.register(RandomForestRegressor)

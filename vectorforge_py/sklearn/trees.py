@@ -1,5 +1,6 @@
 """`DecisionTree` under scikit-learn's names."""
 
+import copy
 from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
@@ -11,8 +12,7 @@ from sklearn.utils import Bunch
 from sklearn.utils.metadata_routing import UNUSED
 
 from .._data.labels import Examples
-from ._arguments import seed_of
-from ._estimator import Classifier, Estimator, Regressor, State
+from ._estimator import Classifier, Estimator, Regressor
 from ._nodes import Nodes
 from ._targets import weigh_classes
 
@@ -23,14 +23,14 @@ class Tree(Estimator):
     _type = "DecisionTree"
     n_jobs = None
     splitter: str
+    ccp_alpha: float
 
     __metadata_request__fit: ClassVar = {"check_input": UNUSED}
     __metadata_request__predict: ClassVar = {"check_input": UNUSED}
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, check_input: bool = True) -> Self:
         """Fits the tree. A fit that fails or is interrupted leaves the previous one."""
-        self._fitted = self._grow_tree(X, y, sample_weight)
-        return self
+        return self._fit(X, y, sample_weight)
 
     def predict(self, X: Any, check_input: bool = True) -> NDArray[Any]:
         """A number for each row, or a class in y's own type."""
@@ -47,7 +47,9 @@ class Tree(Estimator):
 
     def cost_complexity_pruning_path(self, X: Any, y: Any, sample_weight: Any = None) -> Bunch:
         """The `ccp_alphas` at which an unpruned tree loses a branch, and its `impurities` there."""
-        path = self._grow_tree(X, y, sample_weight, ccp_alpha=0).core.inspect("pruning_path")
+        unpruned = copy.copy(self)
+        unpruned.ccp_alpha = 0.0
+        path = unpruned._fit(X, y, sample_weight)._state.core.inspect("pruning_path")
         return Bunch(ccp_alphas=path["ccp_alphas"], impurities=path["impurities"])
 
     def get_depth(self) -> int:
@@ -68,14 +70,11 @@ class Tree(Estimator):
         """`max_features` as a number of columns."""
         return self._state.max_features
 
-    def _core_parameters(self, training: Examples) -> dict[str, Any]:
-        own = {"splitter": self.splitter, "seed": seed_of(self.random_state)}
-        return super()._core_parameters(training) | own
+    def _apply_class_weight(self, training: Examples) -> Examples:
+        return weigh_classes(training, self.class_weight, balances_weight=False)
 
-    def _grow_tree(self, X: Any, y: Any, sample_weight: Any, **overrides: object) -> State:
-        training, picked = self._read(X, y, sample_weight)
-        training = weigh_classes(training, self.class_weight, balances_weight=False)
-        return self._grow(training, picked, self._core_parameters(training) | overrides)
+    def _core_parameters(self, training: Examples) -> dict[str, Any]:
+        return super()._core_parameters(training) | {"splitter": self.splitter}
 
 
 class DecisionTreeClassifier(Classifier, Tree):
@@ -170,6 +169,7 @@ class DecisionTreeRegressor(Regressor, Tree):
         self.categorical_features = categorical_features
 
 
-# `export_text` and `plot_tree` ask `isinstance`. Registering inherits no code.
+# scikit-learn's `export_text` and `plot_tree` check their argument with `isinstance`. Registering
+# as a virtual subclass passes that check, and inherits no code.
 sklearn.tree.DecisionTreeClassifier.register(DecisionTreeClassifier)
 sklearn.tree.DecisionTreeRegressor.register(DecisionTreeRegressor)

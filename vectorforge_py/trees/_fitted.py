@@ -1,54 +1,71 @@
-"""All that a fit leaves behind, in one value, so that a refit replaces it in one step."""
+"""The fitted state of a tree model."""
 
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import pandas as pd
 from numpy.typing import NDArray
 
 from .. import _core
-from .._data.labels import stored_labels
-from .._data.table import names_to_match, read_table
+from .._base.state import FittedState
+from .._data.labels import Vector, declared_categories, own_labels, stored_labels
 
 
 @dataclass(frozen=True, eq=False)
-class Fitted:
-    """The core's model, and what only Python knows about its labels."""
+class Fitted(FittedState):
+    """The core's model, with the labels in their Python types."""
 
     core: _core.Model
-    classes: NDArray[Any]
-    """Sorted, in y's own type. Empty for regression."""
-    declared: pd.CategoricalDtype | None = None
-    """The categories of a Categorical y, in their own order."""
+
+    @classmethod
+    def from_fit(cls, core: _core.Model, labels: Vector, class_rows: list[int]) -> "Fitted":
+        """The state after a fit. `class_rows` holds, for each class, a row of `labels` with it."""
+        classes = own_labels(labels, class_rows)
+        return cls(core, classes=classes, declared=declared_categories(labels))
 
     @classmethod
     def from_bytes(cls, stored: bytes) -> "Fitted":
         core = _core.Model(stored)
         facts = core.inspect("describe")
-        return cls(core, stored_labels(facts["class_kind"][0], facts["classes"]))
+        return cls(core, classes=stored_labels(facts["class_kind"][0], facts["classes"]))
 
     @cached_property
     def facts(self) -> dict[str, Any]:
+        """The core's description of the model: its columns, classes, rounds and so on."""
         return self.core.inspect("describe")
 
     @property
     def columns(self) -> list[str]:
         return list(self.facts["columns"])
 
-    def locate(self, names: list[str], count: int) -> list[int]:
-        """Finds the model's columns."""
-        return self.core.locate(names_to_match(names, self.facts["columns"]), count)
+    @property
+    def named(self) -> bool:
+        return bool(self.facts["named"][0])
+
+    @property
+    def class_kind(self) -> str:
+        return str(self.facts["class_kind"][0])
+
+    @property
+    def rounds(self) -> int:
+        """The number of trees in a forest, or of rounds in a boosted model."""
+        return int(self.facts["rounds"][0])
+
+    @property
+    def seed(self) -> int:
+        """The seed that the fit used."""
+        return int(self.core.inspect("parameters")["seed"][0])
 
     def query(self, name: str, X: Any, n_jobs: int | None, **arguments: object) -> NDArray[Any]:
-        return self.core.query(name, read_table(X, self.locate), n_jobs, **arguments)
+        """A row of results for each row of X. `name` says which, such as "probability"."""
+        return self.core.query(name, self.read(X), n_jobs, **arguments)
 
     def predict(self, X: Any, n_jobs: int | None, **arguments: object) -> NDArray[Any]:
         values = self.query("value", X, n_jobs, **arguments)[:, 0]
         return self.classes.take(values) if len(self.classes) else values
 
     def results(self, section: str) -> dict[str, Any]:
-        """What the fit found besides its trees, such as "cv" or "oob". Empty if it did not."""
+        """One group of the fit's extra results, such as "cv" or "oob". Empty if not computed."""
         prefix = section + "."
         results = self.core.inspect("results").items()
         return {key.removeprefix(prefix): value for key, value in results if key.startswith(prefix)}

@@ -9,7 +9,7 @@ from ._fitted import Fitted
 
 
 def splits_frame(fitted: Fitted) -> pd.DataFrame:
-    """Gives the core's columns of numbers the types that they stand for."""
+    """Converts the core's table, which is all floats, to names, labels and integers."""
     table: dict[str, Any] = fitted.core.inspect("splits")
 
     def look_up(texts: list[str], positions: Any) -> Any:

@@ -17,7 +17,7 @@ class AdaBoost(TreeModel):
 
     Args:
         ntrees: The most trees.
-        learning_rate: What each tree's say is multiplied by.
+        learning_rate: The factor that shrinks each tree's weight.
         loss: For numbers, how an error counts relative to the largest: "linear" (the default),
             "square" or "exponential".
 
@@ -82,10 +82,10 @@ class AdaBoost(TreeModel):
 
     @property
     def tree_weights_(self) -> NDArray[np.float64]:
-        """Each tree's say in the prediction."""
+        """Each tree's weight in the prediction."""
         return np.array(self._state.facts["tree_weights"])
 
     @property
     def tree_errors_(self) -> NDArray[np.float64]:
-        """Each tree's weighted error, on the weights that it was grown with."""
+        """Each tree's weighted error, under the row weights that it was fitted with."""
         return np.asarray(self._state.results("history")["error"])

@@ -27,7 +27,7 @@ class DecisionTree(TreeModel):
         max_leaf_nodes: The most leaves. The tree then grows best split first.
         ccp_alpha: The cost of a leaf in pruning, or "cv" to choose it by 10-fold cross-validation
             and the one-standard-error rule.
-        quantile: What criterion="quantile" predicts.
+        quantile: The quantile that criterion="quantile" predicts.
         class_weight: "balanced", a weight by label, or a weight for each class in sorted order.
         monotonic_cst: 1 (rising), -1 (falling) or 0, by column name or for each column. With two
             classes it constrains the probability of the second.

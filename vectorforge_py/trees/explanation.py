@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from .._data.columns import as_series
 from .._data.spelling import label_text
 from .._data.table import open_table
 from ._fitted import Fitted
@@ -30,7 +31,7 @@ class Explanation(NamedTuple):
 
 
 def _cells(columns: list[NDArray[Any]]) -> NDArray[Any]:
-    """Numbers if all columns are, and else objects. shap knows a missing cell only as NaN."""
+    """The columns as one matrix, of floats if possible. shap needs NaN for a missing cell."""
     if all(column.dtype.kind in "fiub" for column in columns):
         return np.stack(columns, axis=1, dtype=np.float64)
     cells = np.column_stack([pd.Series(column).to_numpy(object) for column in columns])
@@ -38,13 +39,14 @@ def _cells(columns: list[NDArray[Any]]) -> NDArray[Any]:
 
 
 def explain(fitted: Fitted, X: Any, n_jobs: int | None) -> Explanation:
-    """Asks the core, and gives its rows of numbers their shape."""
+    """Computes SHAP values in the core, and reshapes them as the shap package expects."""
     flat = fitted.query("explanation", X, n_jobs)
     width = len(fitted.columns) + 1
     outputs = flat.shape[1] // width
     by_class = outputs > 1 or fitted.facts["trees_have_classes"][0]
     shaped = flat.reshape((len(flat), width, outputs) if by_class else flat.shape)
     source = open_table(X)
-    data = _cells([np.asarray(source.column(j)) for j in fitted.locate(source.names, source.width)])
+    positions = fitted.locate(source.names, source.width)
+    data = _cells([np.asarray(as_series(source.column(j))) for j in positions])
     classes = [label_text(label) for label in fitted.classes] if by_class else None
     return Explanation(shaped[:, :-1], shaped[:, -1], data, fitted.columns, classes)

@@ -7,9 +7,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .. import _core
-from .._data.labels import read_examples
-from .._data.table import names_to_match, open_table
 from .tree_model import TreeModel
 
 if TYPE_CHECKING:
@@ -23,11 +20,11 @@ class GradientBoosting(TreeModel):
 
     Args:
         ntrees: The most rounds. With more than two classes, a round grows a tree for each.
-        learning_rate: What each tree's values are multiplied by.
+        learning_rate: The factor that shrinks each tree's leaf values.
         loss: "squared_error" (the default), "absolute_error", "quantile" or "poisson" for numbers,
             and "log_loss" for classes.
-        max_bins: The most bins of a numeric column, up to 255. None searches every gap exactly.
-        l2_regularization: Added to a leaf's summed second derivatives, which shrinks its step.
+        max_bins: The most bins of a numeric column, up to 255. None tries every threshold.
+        l2_regularization: Added to a leaf's sum of hessians, which shrinks the leaf's value.
         max_samples: The rows that each round draws, without replacement: a fraction up to 1, and
             else a count.
         mtry: How many columns each node draws. None is all of them.
@@ -96,24 +93,7 @@ class GradientBoosting(TreeModel):
             sample_weight: A weight for each row.
             validation: `(X, y)` or `(X, y, sample_weight)`, for `history()` and early stopping.
         """
-        as_classes = self.mode == "classification"
-        training = read_examples(X, y, sample_weight, as_classes)
-        if validation is None:
-            return self._fit(training)
-        if not isinstance(validation, tuple | list) or len(validation) not in (2, 3):
-            raise ValueError("validation must be (X, y) or (X, y, sample_weight)")
-        held_X, held_y, held_weight = (*validation, None)[:3]
-        source = open_table(X)
-
-        def locate(names: list[str], count: int) -> list[int]:
-            matched = names_to_match(names, source.names)
-            return _core.locate_like(source.names, source.width, matched, count)
-
-        try:
-            held_out = read_examples(held_X, held_y, held_weight, as_classes, locate)
-        except ValueError as error:
-            raise ValueError(f"in the validation set, {error}") from None
-        return self._fit(training, held_out)
+        return self._fit(X, y, sample_weight, validation)
 
     def predict(self, X: Any, *, ntrees: int | None = None) -> NDArray[Any]:
         """A number or a class for each row, from the first `ntrees` rounds or from all."""
@@ -145,4 +125,4 @@ class GradientBoosting(TreeModel):
     @property
     def ntrees_(self) -> int:
         """The rounds that the model has, which early stopping can make fewer than `ntrees`."""
-        return int(self._state.facts["rounds"][0])
+        return self._state.rounds

@@ -6,7 +6,6 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from .._data.labels import read_examples
 from .tree_model import TreeModel
 
 
@@ -20,7 +19,7 @@ class RandomForest(TreeModel):
         ntrees: The number of trees.
         max_depth: The most splits on the way to a leaf. None is unlimited.
         mtry: How many columns each node draws. None is the square root of their number for classes
-            and a third of it for numbers, but at least 3. A node that finds no split draws again.
+            and a third of it for numbers, but at least 3. A node that finds no split draws more.
         mode: "classification", "regression", or "auto", which takes a numeric y for regression.
         bootstrap: Whether rows are drawn with replacement.
         max_samples: The rows drawn for each tree: a fraction up to 1, and else a count.
@@ -28,8 +27,8 @@ class RandomForest(TreeModel):
         oob_importance: Whether to compute `importance("permutation")`.
         keep_targets: Whether to store what `predict_quantiles` needs: each training row's target,
             and its leaf in each tree.
-        warm_start: Whether `fit` keeps the trees that there are, and grows on to `ntrees`. With
-            `seed=None` it keeps their seed too.
+        warm_start: Whether `fit` keeps the existing trees, and adds more until there are `ntrees`.
+            With `seed=None` it keeps their seed too.
 
     Example:
         >>> forest = RandomForest(ntrees=20).fit([[1], [2], [8], [9]], ["a", "a", "b", "b"])
@@ -98,13 +97,10 @@ class RandomForest(TreeModel):
         Args:
             X: The table to learn from.
             y: Numbers, or labels of any type. None may be missing.
-            sample_weight: A weight for each row. Rows of positive weight are drawn evenly, and
-                bring their weight along.
+            sample_weight: A weight for each row. All rows of positive weight are equally likely to
+                be drawn, and a drawn row keeps its weight.
         """
-        earlier = self._state if self._grows_on(self.warm_start) else None
-        locate = earlier.locate if earlier else None
-        training = read_examples(X, y, sample_weight, self.mode == "classification", locate)
-        return self._fit(training, earlier=earlier)
+        return self._fit(X, y, sample_weight)
 
     def predict_quantiles(self, X: Any, quantiles: float | Sequence[float]) -> NDArray[np.float64]:
         """Quantiles of y for each row, with a column for each. Needs `keep_targets=True`.

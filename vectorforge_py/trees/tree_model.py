@@ -1,49 +1,27 @@
-"""What trees, forests and boosted trees have in common."""
+"""The base class of trees, forests and boosted trees."""
 
 import sys
+from dataclasses import replace
+from functools import partial
 from numbers import Real
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sklearn.exceptions import NotFittedError
-from sklearn.utils import ClassifierTags, RegressorTags
 
-from .. import _core
-from .._base.model import resolve_seed
 from .._base.supervised import Supervised
-from .._data.labels import Examples, own_labels, read_examples
-from .._data.spelling import label_text
+from .._data.frames import Source
+from .._data.labels import Examples, add_targets
+from .._data.table import BY_TYPE, Data, ReadOptions, locate_columns, open_table, read_table
 from ._fitted import Fitted
+from ._parameters import from_stored, to_core
 from ._splits import splits_frame
+from ._training import FitRequest, Trainer, train_locally
 from .explanation import Explanation, explain
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-_FLAGS = ("bootstrap", "oob_score", "oob_importance", "keep_targets")
-_LISTS = ("class_weight", "monotonic_cst")
-
-
-def _as_argument(name: str, stored: Any) -> Any:
-    if isinstance(stored, list):
-        return stored[0] if stored else None
-    values = [int(value) if value.is_integer() else value for value in stored.tolist()]
-    if name in _LISTS or len(values) != 1:
-        return values
-    return bool(values[0]) if name in _FLAGS else values[0]
-
-
-def _keyed(value: Any) -> Any:
-    """A Series or any mapping as a dict, with keys spelled as labels are."""
-    if not hasattr(value, "items"):
-        return value
-    return {label_text(key): entry for key, entry in value.items()}
-
-
-def _is_interactive() -> bool:
-    return hasattr(sys, "ps1") or "ipykernel" in sys.modules
 
 
 class TreeModel(Supervised):
@@ -53,7 +31,8 @@ class TreeModel(Supervised):
     booleans, dates, text, categories and missing values. Named columns are matched by name.
     """
 
-    _type: ClassVar[str]
+    _fitted: Fitted
+    _accepts_sparse: ClassVar[bool] = False
     mode: str
     n_jobs: int | None
 
@@ -65,7 +44,7 @@ class TreeModel(Supervised):
             y: Numbers, or labels of any type. None may be missing.
             sample_weight: A weight for each row. Whole weights count as repeated rows.
         """
-        return self._fit(read_examples(X, y, sample_weight, self.mode == "classification"))
+        return self._fit(X, y, sample_weight)
 
     def predict(self, X: Any) -> NDArray[Any]:
         """A number for each row, or a class in y's own type. A tie goes to the first class."""
@@ -76,7 +55,7 @@ class TreeModel(Supervised):
         return self._state.query("probability", X, self.n_jobs)
 
     def apply(self, X: Any) -> NDArray[np.intp]:
-        """The `node` of `splits()` that each row ends in. Ensembles have a column a tree."""
+        """The `node` of `splits()` that each row ends in. Ensembles have a column per tree."""
         leaves = self._state.query("leaf", X, self.n_jobs)
         return leaves[:, 0] if self._type == "DecisionTree" else leaves
 
@@ -124,19 +103,6 @@ class TreeModel(Supervised):
         return self._state.core.to_bytes()
 
     @property
-    def n_features_in_(self) -> int:
-        """The number of columns in the fit."""
-        return len(self._state.facts["columns"])
-
-    @property
-    def feature_names_in_(self) -> NDArray[np.object_]:
-        """The names of the columns in the fit, if they had any."""
-        state = self._state
-        if not state.facts["named"][0]:
-            raise AttributeError("the columns that this model was fitted on had no names")
-        return np.array(state.columns, dtype=object)
-
-    @property
     def feature_importances_(self) -> NDArray[np.float64]:
         """`importance()` as an array."""
         return np.array(self.importance(), dtype=np.float64)
@@ -146,67 +112,95 @@ class TreeModel(Supervised):
             return f"{self!r}, not fitted"
         return str(self._state.core.inspect("summary")["text"][0])
 
-    def __sklearn_is_fitted__(self) -> bool:
-        return "_fitted" in self.__dict__
-
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.target_tags.required = True
         tags.input_tags.allow_nan = tags.input_tags.string = True
-        if self.mode == "classification":
-            tags.estimator_type, tags.classifier_tags = "classifier", ClassifierTags()
-        elif self.mode == "regression":
-            tags.estimator_type, tags.regressor_tags = "regressor", RegressorTags()
+        tags.input_tags.sparse = self._accepts_sparse
         return tags
 
-    @property
-    def _state(self) -> Fitted:
-        """Read it once in a method: another thread may refit the model at any time."""
-        try:
-            return self._fitted
-        except AttributeError:
-            name = type(self).__name__
-            raise NotFittedError(f"this {name} is not fitted yet; call fit first") from None
+    def _classifies(self) -> bool | None:
+        if self.mode in ("classification", "regression"):
+            return self.mode == "classification"
+        return None
 
-    def _grows_on(self, warm_start: object) -> bool:
+    def _fit(
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any,
+        validation: Any = None,
+        *,
+        trainer: Trainer = train_locally,
+    ) -> Self:
+        """The one fit path of the tree models.
+
+        The classes with scikit-learn's names override the steps below to translate their
+        arguments, and Dask passes a `trainer` that grows the trees on a cluster.
+        """
+        earlier = self._warm_start_state()
+        source = open_table(X, accept_sparse=self._accepts_sparse)
+        options = earlier.read_options if earlier else self._read_options(source)
+        table = earlier.read(source) if earlier else read_table(source, None, options)
+        training = self._add_targets(table, y, sample_weight)
+        if validation is not None:
+            validation = self._read_validation(validation, source, options)
+        parameters = self._core_parameters(training)
+        if earlier and self._draws_seed():
+            parameters["seed"] = earlier.seed
+        progress = self._shows_progress()
+        request = FitRequest(
+            self._type, parameters, training, validation, earlier, self.n_jobs, progress
+        )
+        self._fitted = self._finish(replace(trainer(request), read_options=options), request)
+        return self
+
+    def _warm_start_state(self) -> Fitted | None:
+        """The earlier fit that a warm start adds trees to, or None to start afresh."""
+        if "warm_start" not in self._parameter_defaults():
+            return None
+        warm_start: object = self.warm_start
         if not isinstance(warm_start, Real | np.bool_) or warm_start not in (0, 1):
             raise ValueError(f"warm_start must be True or False, but is {warm_start!r}")
-        return bool(warm_start) and self.__sklearn_is_fitted__()
+        return self._state if warm_start and self.__sklearn_is_fitted__() else None
+
+    def _read_options(self, source: Source) -> ReadOptions:
+        """How the columns of this training table are to be interpreted."""
+        return BY_TYPE
+
+    def _add_targets(self, table: Data, y: Any, sample_weight: Any) -> Examples:
+        """Converts y and the weights, and joins them to the table."""
+        return add_targets(table, y, sample_weight, self.mode == "classification")
+
+    def _read_validation(self, validation: Any, training: Source, options: ReadOptions) -> Examples:
+        """Converts a validation set, whose columns are matched to the training table's."""
+        if not isinstance(validation, tuple | list) or len(validation) not in (2, 3):
+            raise ValueError("validation must be (X, y) or (X, y, sample_weight)")
+        X, y, sample_weight = (*validation, None)[:3]
+        locate = partial(locate_columns, training.names, training.width)
+        try:
+            return self._add_targets(read_table(X, locate, options), y, sample_weight)
+        except ValueError as error:
+            raise ValueError(f"in the validation set, {error}") from None
 
     def _core_parameters(self, training: Examples) -> dict[str, Any]:
         """The parameters, by the core's names."""
-        parameters = {key: _keyed(value) for key, value in vars(self).items() if key[0] != "_"}
-        return parameters | {"seed": resolve_seed(parameters["seed"])}
+        return to_core(self._parameters())
 
-    def _fit(
-        self, training: Examples, validation: Examples | None = None, earlier: Fitted | None = None
-    ) -> Self:
-        parameters = self._core_parameters(training)
-        if earlier and vars(self)["seed"] is None:
-            parameters["seed"] = earlier.core.inspect("parameters")["seed"][0]
-        core, example_rows = _core.fit(
-            self._type,
-            parameters,
-            training,
-            validation,
-            earlier.core if earlier else None,
-            self.n_jobs,
-            _is_interactive(),
-        )
-        dtype = training.labels.dtype
-        declared = dtype if isinstance(dtype, pd.CategoricalDtype) else None
-        self._fitted = Fitted(core, own_labels(training.labels, example_rows), declared)
-        return self
+    def _draws_seed(self) -> bool:
+        """Whether each fit draws a new seed. A warm start then keeps the earlier one instead."""
+        return self.seed is None
+
+    def _shows_progress(self) -> bool:
+        """Whether a long fit shows a progress bar, which it does in an interactive session."""
+        return hasattr(sys, "ps1") or "ipykernel" in sys.modules
+
+    def _finish(self, fitted: Fitted, request: FitRequest) -> Fitted:
+        """The state to keep. A subclass may add to it."""
+        return fitted
 
     @classmethod
     def _from_bytes(cls, stored: bytes) -> Self:
         fitted = Fitted.from_bytes(stored)
-        kept = fitted.core.inspect("parameters")
-        arguments = {
-            name: _as_argument(name, kept[name]) for name in cls._get_param_names() if name in kept
-        }
-        # An unlimited depth or number of bins is not stored, and is not the default.
-        unlimited = dict.fromkeys({"max_depth", "max_bins"} & set(cls._get_param_names()))
-        model = cls(**unlimited | arguments)
+        model = cls(**from_stored(fitted.core.inspect("parameters"), cls._parameter_defaults()))
         model._fitted = fitted
         return model

@@ -1,5 +1,6 @@
 """A forest that is fitted on a cluster has the bytes of a local fit."""
 
+import copy
 from itertools import cycle, pairwise
 
 import dask
@@ -15,7 +16,7 @@ from support.generated import CRITERIA, mixed_problem, mode_for, random_table, r
 import vectorforge_py as vf
 import vectorforge_py.dask as vfd
 from vectorforge_py.dask import _out_of_core
-from vectorforge_py.dask._workers import Worker, deal
+from vectorforge_py.dask._workers import Worker, assign_trees
 
 ROWS = 900
 CUTS = [0, 1, 1, 250, 600, ROWS]  # with a partition of one row, and an empty one
@@ -73,6 +74,21 @@ def test_warm_start_on_other_rows_in_memory():
     X, y = mixed_problem("gini")
     here, there = (vf.RandomForest(3, warm_start=True).fit(X, y).set_params(ntrees=5) for _ in "ab")
     assert vfd.fit(there, X[::-1], y[::-1]).to_bytes() == here.fit(X[::-1], y[::-1]).to_bytes()
+
+
+@pytest.mark.parametrize(
+    ("model", "size"),
+    [
+        (vf.RandomForest(3, seed=None, warm_start=True), "ntrees"),
+        (vf.RandomForestClassifier(3, random_state=None, warm_start=True), "n_estimators"),
+    ],
+    ids=["native", "drop-in"],
+)
+def test_a_warm_start_keeps_the_drawn_seed(model, size):
+    X, y = mixed_problem("gini")
+    there = clone(model).fit(X, y).set_params(**{size: 6})
+    here = copy.copy(there)
+    assert vfd.fit(there, X, y).to_bytes() == here.fit(X, y).to_bytes()
 
 
 @pytest.mark.parametrize("lazy", [False, True])
@@ -196,7 +212,7 @@ def test_several_waves(monkeypatch):
     assert_as_local(vf.RandomForest(9, max_samples=60), *mixed_problem("gini", ROWS))
 
 
-def test_a_local_fit_grows_on_from_a_partitioned_one():
+def test_a_local_warm_start_continues_a_partitioned_one():
     X, y = mixed_problem("gini", ROWS)
     model = vfd.fit(vf.RandomForest(2, warm_start=True), cut(X), cut(y))
     model.set_params(ntrees=5, oob_score=True)
@@ -207,10 +223,10 @@ def test_a_local_fit_grows_on_from_a_partitioned_one():
 
 @pytest.mark.parametrize("threads", [[1], [1, 1, 1], [1, 8], [3, 2, 7]])
 @pytest.mark.parametrize("most", [1, 2, 100])
-def test_trees_are_dealt_once_each_within_the_limit(threads, most):
-    runs = [run for _, run in deal(range(3, 20), [Worker("", n, 1) for n in threads], most)]
-    dealt = [tree for run in runs for tree in run]
-    assert dealt == list(range(3, 3 + len(dealt)))
+def test_trees_are_assigned_once_each_within_the_limit(threads, most):
+    runs = [run for _, run in assign_trees(range(3, 20), [Worker("", n, 1) for n in threads], most)]
+    assigned = [tree for run in runs for tree in run]
+    assert assigned == list(range(3, 3 + len(assigned)))
     assert 1 <= max(map(len, runs)) <= most
 
 

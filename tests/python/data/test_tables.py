@@ -2,8 +2,12 @@
 
 import datetime
 import io
+import subprocess
+import sys
+import textwrap
 from decimal import Decimal
 
+import narwhals as nw
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -81,6 +85,10 @@ FORMS = {
         pa.array(TIMES),
     ],
 }
+
+
+class PolarsSubclass(pl.DataFrame):
+    """A user's own kind of frame."""
 
 
 def table_of(column):
@@ -171,6 +179,54 @@ def test_columns_are_matched_by_name(make):
         model.predict(X.drop(columns="bill_length_mm"))
     with pytest.raises(ValueError, match=r"6.*7|7.*6"):
         model.predict(X.to_numpy()[:, :6])
+
+
+@pytest.mark.parametrize("kind", [vf.DecisionTree, vf.DecisionTreeClassifier, vf.KNN])
+@pytest.mark.parametrize(
+    "convert",
+    [
+        pytest.param(lambda X: PolarsSubclass(pl.from_pandas(X)), id="polars subclass"),
+        pytest.param(nw.from_native, id="narwhals on pandas"),
+        pytest.param(lambda X: nw.from_native(pl.from_pandas(X)), id="narwhals on polars"),
+        pytest.param(lambda X: nw.from_native(pa.table(X)), id="narwhals on Arrow"),
+    ],
+)
+def test_subclassed_and_wrapped_frames_are_matched_by_name(kind, convert):
+    X, y = tables.iris()
+    model = kind().fit(convert(X), convert(pd.DataFrame({"y": y}))["y"])
+    assert model.feature_names_in_.tolist() == X.columns.tolist()
+    expected = kind().fit(X, y).predict(X)
+    assert_array_equal(model.predict(convert(X.iloc[:, ::-1])), expected)
+    assert type(vf.train_test_split(convert(X), y).X_test) is type(convert(X))
+    assert vf.drop_constant_columns(convert(X.assign(same=1))).X.columns == X.columns.tolist()
+
+
+def test_extra_columns_may_repeat_a_name():
+    model = vf.DecisionTree().fit(pd.DataFrame({"x": range(4)}), Y)
+    table = pa.table([[0] * 4, [0, 1, 2, 3], [0] * 4], names=["extra", "x", "extra"])
+    for X in (table, table.to_batches()[0], table.to_pandas()):
+        assert model.predict(X).tolist() == Y
+
+
+def test_polars_does_not_need_pyarrow():
+    script = """
+        import sys
+        sys.modules["pyarrow"] = None
+        import polars as pl
+        import vectorforge_py as vf
+        texts = ["b", None, "a", "c"]
+        for column in (
+            pl.Series(texts),
+            pl.Series(texts, dtype=pl.Categorical),
+            pl.Series(texts, dtype=pl.Enum(["c", "b", "a"])),
+            pl.Series([3, None, 1, 2], dtype=pl.Int128),
+        ):
+            X, y = pl.DataFrame({"x": column}), pl.Series([1.0, 5.0, 2.0, 9.0])
+            tree = vf.DecisionTree().fit(X, y)
+            assert tree.predict(X).tolist() == y.to_list()
+            assert tree.explain(X).data.shape == (4, 1)
+    """
+    subprocess.run([sys.executable, "-c", textwrap.dedent(script)], check=True)
 
 
 @every_model

@@ -1,0 +1,32 @@
+"""The base class of the models that learn directly from a table's columns."""
+
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .model import Model
+from .state import FittedState
+
+
+class TableModel(Model):
+    """Any model except `Pipeline` and `ColumnTransformer`. Named columns are matched by name."""
+
+    _fitted: FittedState
+
+    @property
+    def n_features_in_(self) -> int:
+        """The number of columns in the fit."""
+        return len(self._state.columns)
+
+    @property
+    def feature_names_in_(self) -> NDArray[np.object_]:
+        """The names of the columns in the fit, if they had any."""
+        state = self._state
+        if not state.named:
+            raise AttributeError("the columns that this model was fitted on had no names")
+        return np.array(state.columns, dtype=object)
+
+    @classmethod
+    def _from_bytes(cls, stored: bytes) -> Self:
+        raise NotImplementedError

@@ -1,0 +1,141 @@
+"""Data frames and series from pandas, polars, Arrow and any other library that narwhals supports.
+
+No other module asks which library a value is from. narwhals refuses a table that repeats a column
+name, which pandas and Arrow allow, so tables from those two are opened directly.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import narwhals.stable.v2 as nw
+import numpy as np
+import pandas as pd
+from narwhals.stable.v2.dependencies import get_pyarrow, is_polars_lazyframe
+from numpy.typing import NDArray
+
+_PANDAS_VECTORS = (pd.Series, pd.Index, pd.api.extensions.ExtensionArray)
+# Asking narwhals about these common types would double the time of a one-row prediction.
+_NEVER_WRAPPED = (np.ndarray, list, pd.DataFrame, *_PANDAS_VECTORS)
+
+
+class Source(NamedTuple):
+    """An opened table. Its columns are fetched on demand, so unused ones are never converted."""
+
+    rows: int
+    width: int
+    names: list[str]
+    """Empty if the columns have no names."""
+    column: Callable[[int], Any]
+    """Returns the column at a position, for `as_series` or `read_column` to convert."""
+    matrix: NDArray[Any] | None = None
+    """The whole table, if it is a numeric matrix."""
+
+    @property
+    def shown_names(self) -> list[str]:
+        """The names, or x1, x2, ... for a table that has none."""
+        return self.names or [f"x{j + 1}" for j in range(self.width)]
+
+
+def _unwrap(value: Any) -> Any:
+    """The object inside a narwhals frame or series. Any other value is returned as it is."""
+    return value if isinstance(value, _NEVER_WRAPPED) else nw.to_native(value, pass_through=True)
+
+
+def _wrap(value: Any) -> Any:
+    """An eager frame or a series in its narwhals wrapper, or else the value as it is."""
+    if isinstance(value, _NEVER_WRAPPED):
+        return value
+    return nw.from_native(value, eager_only=True, allow_series=True, pass_through=True)
+
+
+def _is_arrow_table(value: object) -> bool:
+    arrow = get_pyarrow()
+    return arrow is not None and isinstance(value, (arrow.Table, arrow.RecordBatch))
+
+
+def _is_arrow_array(value: object) -> bool:
+    arrow = get_pyarrow()
+    return arrow is not None and isinstance(value, (arrow.Array, arrow.ChunkedArray))
+
+
+def is_frame(value: object) -> bool:
+    """Whether a value is a data frame that is held in memory."""
+    value = _unwrap(value)
+    return _is_arrow_table(value) or isinstance(_wrap(value), (pd.DataFrame, nw.DataFrame))
+
+
+def is_series(value: object) -> bool:
+    """Whether a value is a single column from a data frame library."""
+    value = _unwrap(value)
+    return _is_arrow_array(value) or isinstance(_wrap(value), (*_PANDAS_VECTORS, nw.Series))
+
+
+def open_frame(X: Any) -> Source | None:
+    """Opens a data frame, a dict of columns or an array of records. Returns None for other X."""
+    X = _unwrap(X)
+    if isinstance(X, Mapping) or (isinstance(X, np.ndarray) and X.dtype.names):
+        X = pd.DataFrame(X)
+    elif isinstance(X, list) and X and isinstance(X[0], Mapping):
+        X = pd.DataFrame.from_records(X)
+    if isinstance(X, pd.DataFrame):
+        return Source(*X.shape, [str(name) for name in X.columns], lambda j: X.iloc[:, j])
+    if isinstance(X, _NEVER_WRAPPED):
+        return None
+    if _is_arrow_table(X):
+        return Source(X.num_rows, X.num_columns, X.column_names, X.column)
+    if is_polars_lazyframe(X):
+        raise TypeError("X is a lazy frame; pass X.collect()")
+    frame = _wrap(X)
+    if not isinstance(frame, nw.DataFrame):
+        return None
+    names = frame.columns
+    return Source(*frame.shape, [str(name) for name in names], lambda j: frame.get_column(names[j]))
+
+
+def _from_narwhals(series: "nw.Series[Any]", exact_integers: bool) -> Any:
+    """Converts through numpy, because polars needs pyarrow for its own `to_pandas`."""
+    dtype = series.dtype
+    if isinstance(dtype, nw.Enum):
+        return pd.Categorical(series.to_numpy(), list(dtype.categories), ordered=True)
+    if exact_integers and dtype.is_integer() and series.null_count():
+        return np.array(series.to_list(), dtype=object)
+    if isinstance(dtype, (nw.Int128, nw.UInt128)):  # numpy has no 128-bit integers
+        series = series.cast(nw.Float64)
+    cells = series.to_numpy()
+    return cells if cells.ndim == 1 else list(cells)
+
+
+def for_pandas(values: Any, exact_integers: bool) -> Any:
+    """A column in a form that `pd.Series` takes without Arrow's or polars' types."""
+    values = _unwrap(values)
+    if isinstance(values, _PANDAS_VECTORS) and isinstance(values.dtype, pd.ArrowDtype):
+        values = get_pyarrow().array(pd.Series(values).array)
+    elif isinstance(values, _NEVER_WRAPPED):
+        return values
+    if _is_arrow_array(values):  # narwhals would lose the order of a dictionary's categories
+        return values.to_pandas(integer_object_nulls=exact_integers)
+    series = _wrap(values)
+    return _from_narwhals(series, exact_integers) if isinstance(series, nw.Series) else values
+
+
+def pandas_frame(X: Any) -> pd.DataFrame | None:
+    """X if it is a pandas DataFrame, the only kind of table with row labels to keep, or None."""
+    X = _unwrap(X)
+    return X if isinstance(X, pd.DataFrame) else None
+
+
+def take_rows(values: Any, rows: NDArray[np.intp]) -> Any:
+    """The rows at those positions, in the type that `values` has."""
+    if isinstance(values, list | tuple | range):
+        return [values[row] for row in rows]
+    from_pandas = isinstance(values, pd.DataFrame | pd.Series)
+    if from_pandas or _is_arrow_table(values) or _is_arrow_array(values):
+        return values.take(rows)
+    return values[rows]
+
+
+def take_columns(frame: Any, positions: list[int]) -> Any:
+    """The columns of a data frame at those positions, in the type that the frame has."""
+    if isinstance(frame, pd.DataFrame):
+        return frame.iloc[:, positions]
+    return frame.select(positions) if _is_arrow_table(frame) else frame[:, positions]
