@@ -7,6 +7,7 @@ from pkgutil import extend_path
 __path__ = extend_path(__path__, __name__)
 
 from ._core import instruction_set
+from ._old_pickles import register_old_modules as _register_old_modules
 from .distances import KNN, KMeans, find_best_k
 from .linear import (
     PCA,
@@ -49,6 +50,8 @@ from .sklearn import (
     RandomForestRegressor,
 )
 from .trees import AdaBoost, DecisionTree, GradientBoosting, RandomForest
+
+_register_old_modules()
 
 __version__ = version("vectorforge")
 

@@ -8,6 +8,7 @@ import pandas as pd
 import vectorforge_py as vf
 
 FOLDER = Path(__file__).parents[1] / "fixtures" / "format-1"
+PICKLES = FOLDER.with_name("pickles")
 
 OUTPUTS = {
     "predict": lambda model, X: model.predict(X),
@@ -22,6 +23,12 @@ OUTPUTS = {
 
 def read_table():
     return pd.read_csv(FOLDER / "table.csv", parse_dates=["day"])
+
+
+def pickled_table():
+    """The table of the pickled models, which also has a Categorical of numbers."""
+    X = read_table()
+    return X.assign(code=pd.Categorical(np.arange(len(X)) % 5))
 
 
 def output(model, kind, X):
