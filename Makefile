@@ -26,6 +26,7 @@ lint: setup
 	$(RUN) ruff check
 	$(RUN) ruff format --check
 	$(RUN) mypy
+	$(RUN) lint-imports
 	git ls-files '*.cpp' '*.hpp' | xargs $(RUN) clang-format --dry-run --Werror
 	$(RUN) Rscript scripts/lint.R $$(git ls-files '*.R')
 
