@@ -136,3 +136,19 @@ def split_rows(rows: int, arguments: dict[str, Any], /) -> tuple[NDArray[np.uint
     """The rows in a random order, and how many of the first ones train."""
 
 def varying_columns(table: Table | NDArray[Any], arguments: dict[str, Any], /) -> list[int]: ...
+def fit_logistic(design: object, targets: NDArray[np.float64], classes: int, /) -> dict[str, Any]:
+    """`design` has the fields of a DesignMatrix. See cpp/core/baselines/logistic.hpp."""
+
+def compute_metric(
+    name: str,
+    y_true: tuple[Table, dict[str, Any]],
+    y_pred: tuple[Table, dict[str, Any]],
+    sample_weight: tuple[Table, dict[str, Any]] | None,
+    positive: tuple[Table, dict[str, Any]] | None,
+    /,
+) -> dict[str, Any]:
+    """Each vector is a table of one column, with its traits. See cpp/core/metrics/metrics.hpp."""
+
+def confusion_stats(matrix: dict[str, Any], /) -> dict[str, Any]: ...
+def spell_labels(type: str, labels: dict[str, Any], /) -> list[str]:
+    """Numbers, booleans or times as text. See cpp/core/data/spelling.hpp."""

@@ -1,6 +1,7 @@
 #include "arrays.hpp"
 
 #include "core/baselines/array_model.hpp"
+#include "core/baselines/logistic.hpp"
 
 namespace vectorforge::python {
 
@@ -48,6 +49,26 @@ py::tuple split(size_t rows, const py::dict& arguments) {
                         result.training);
 }
 
+using Doubles = py::array_t<double, py::array::c_style | py::array::forcecast>;
+
+Numbers copy_doubles(const Doubles& array) { return {array.data(), array.data() + array.size()}; }
+
+// The function gets a copy of the vectors, because a traceback can keep its argument alive.
+HostOperation to_operation(const py::object& function) {
+  return [function](const Numbers& vectors, size_t count) {
+    return copy_doubles(function(Doubles({count, vectors.size() / count}, vectors.data())));
+  };
+}
+
+// The GIL stays held. Most of the time goes to numpy's products, which release it themselves.
+py::dict logistic(py::handle design, const Doubles& targets, size_t classes) {
+  const auto operation = [&](const char* name) { return to_operation(design.attr(name)); };
+  const DesignMatrix matrix{design.attr("columns").cast<size_t>(), operation("times"),
+                            operation("transposed_times"), operation("scaled_grams"),
+                            operation("eigen")};
+  return to_dict(fit_logistic(matrix, copy_doubles(targets), classes, make_runtime(py::none())));
+}
+
 }  // namespace
 
 void bind_arrays(py::module_& module) {
@@ -56,6 +77,7 @@ void bind_arrays(py::module_& module) {
   module.def("pack_arrays",
              [](const py::dict& model) { return py::bytes(pack_arrays(to_model(model))); });
   module.def("unpack_arrays", [](std::string_view bytes) { return to_dict(unpack_arrays(bytes)); });
+  module.def("fit_logistic", logistic);
   module.def("find_best_k", best_k);
   module.def("split_rows", split);
   module.def("varying_columns", [](py::handle table, const py::dict& arguments) {

@@ -5,6 +5,7 @@
 #include "core/api/inspection.hpp"
 #include "core/io/files.hpp"
 #include "core/io/storage.hpp"
+#include "metrics.hpp"
 
 #include <system_error>
 
@@ -103,6 +104,7 @@ PYBIND11_MODULE(_core, module) {
 
   bind_arrays(module);
   bind_cluster(module);
+  bind_metrics(module);
   module.def("fit", fit);
   module.def("locate_like", locate_like);
   module.def("stored_type", stored_type);

@@ -66,7 +66,7 @@ query_table <- function(stored, table, n_jobs = NULL, probabilities = FALSE) {
 # A matrix with a row of results for each row of X.
 query_arrays <- function(state, X, ...) {
   locate <- function(names, width) {
-    .Call(core_arrays_locate, feature_names(state), feature_count(state), names, width)
+    .Call(core_locate_like, feature_names(state), feature_count(state), names, width)
   }
   query_table(state$stored, read_table(X, locate), ...)
 }

@@ -32,7 +32,7 @@ listable_names <- function(source) {
 select_columns <- function(df, wanted) {
   source <- open_table(df, "df")
   names <- listable_names(source)
-  positions <- .Call(core_arrays_locate, wanted, length(wanted), names, source$width)
+  positions <- .Call(core_locate_like, wanted, length(wanted), names, source$width)
   list2DF(stats::setNames(lapply(positions, source$column), wanted), source$rows)
 }
 

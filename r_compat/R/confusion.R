@@ -1,27 +1,27 @@
 # Reading a confusion matrix.
 
-# The counts, with their classes (if they are named) on both sides.
-read_counts <- function(cm) {
-  if (is.data.frame(cm)) cm <- as.matrix(cm)
-  square <- is.matrix(cm) && is.numeric(cm) && nrow(cm) == ncol(cm)
-  if (!square || !all(is.finite(cm) & cm >= 0) || !any(cm > 0)) {
-    refuse("cm must be a square matrix of counts, which are not all 0")
-  }
-  labels <- unique(Filter(length, unname(dimnames(cm))))
-  if (length(labels) > 1) refuse("cm must have the same classes in its rows as in its columns")
-  matrix(as.double(cm), nrow(cm), dimnames = rep(labels, 2))
-}
-
 confusion_stats <- function(cm) {
-  counts <- read_counts(cm)
-  scores <- class_scores(diag(counts), rowSums(counts), colSums(counts))
-  c(list(accuracy = sum(diag(counts)) / sum(counts)), scores)
+  if (is.data.frame(cm)) cm <- as.matrix(cm)
+  arrays <- if (is.matrix(cm) && is.numeric(cm)) {
+    list(
+      counts = as.double(t(cm)), shape = dim(cm),
+      row_labels = rownames(cm), column_labels = colnames(cm)
+    )
+  }
+  stats <- .Call(core_confusion_stats, as_record(arrays))
+  labels <- unname(if (is.null(rownames(cm))) colnames(cm) else rownames(cm))
+  c(stats["accuracy"], lapply(stats[c("precision", "recall", "f1")], stats::setNames, labels))
 }
 
 plot_confusion_matrix <- function(cm, normalize = TRUE) {
-  values <- read_counts(cm)
-  size <- nrow(values)
-  labels <- if (is.null(rownames(values))) as.character(seq_len(size)) else rownames(values)
+  labels <- names(confusion_stats(cm)$recall) # This also checks cm.
+  size <- nrow(cm)
+  values <- matrix(as.double(as.matrix(cm)), size)
+  if (is.null(labels)) {
+    labels <- as.character(seq_len(size))
+  } else {
+    dimnames(values) <- list(labels, labels)
+  }
   if (normalize) values <- values / ifelse(rowSums(values) > 0, rowSums(values), 1)
   top <- if (normalize) 1 else max(values)
 

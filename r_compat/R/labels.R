@@ -20,6 +20,14 @@ read_vector <- function(values, subject) {
   if (inherits(values, "POSIXlt")) as.POSIXct(values) else values
 }
 
+is_number_like <- function(values) is.numeric(values) || is.logical(values)
+
+# Labels of any type as a column of categories, whose levels are the labels' spellings.
+spelled_column <- function(labels, subject) {
+  distinct <- unique(labels)
+  category_column(match(unclass(labels), unclass(distinct)), label_text(distinct), subject)
+}
+
 # Converts y. `as_classes` says that even numbers are labels.
 read_labels <- function(labels, as_classes) {
   if (inherits(labels, "difftime")) {
@@ -29,9 +37,7 @@ read_labels <- function(labels, as_classes) {
     if (!as_classes) {
       refuse('y holds dates; convert it to numbers, or give mode="classification" for classes')
     }
-    distinct <- unique(labels)
-    codes <- match(unclass(labels), unclass(distinct))
-    return(list(y = category_column(codes, label_text(distinct), "y"), label_kind = "text"))
+    return(list(y = spelled_column(labels, "y"), label_kind = "text"))
   }
   y <- read_column(labels, "y")
   if (as_classes && inherits(labels, "integer64") && any(abs(y) >= 2^53, na.rm = TRUE)) {
@@ -66,20 +72,6 @@ own_labels <- function(labels, rows) {
   if (is.character(picked)) as_utf8(as.vector(picked), "y") else unname(picked)
 }
 
-# Compares labels by what they read as, whatever their types, levels and encodings.
-same_labels <- function(a, b) {
-  is_number <- function(labels) is.numeric(labels) || is.logical(labels)
-  if (is_number(a) && is_number(b)) {
-    return(as.double(read_column(a, "y")) == as.double(read_column(b, "y")))
-  }
-  spell <- function(labels) {
-    if (inherits(labels, "integer64")) labels <- read_column(labels, "y")
-    distinct <- unique(labels)
-    as_utf8(label_text(distinct), "y")[match(unclass(labels), unclass(distinct))]
-  }
-  spell(a) == spell(b)
-}
-
 # The classes of a model file, which knows only numbers, booleans and text. With a `prototype`,
 # which is a factor or a plain vector of any length, they take on its type and levels.
 stored_labels <- function(facts, prototype = NULL) {
@@ -93,7 +85,7 @@ stored_labels <- function(facts, prototype = NULL) {
   } else {
     suppressWarnings(as.vector(labels, typeof(prototype)))
   }
-  if (!isTRUE(all(same_labels(labels, typed)))) {
+  if (anyNA(typed) || (length(labels) && accuracy_score(labels, typed) < 1)) {
     refuse("the model's classes are not all values of the type or levels that were given")
   }
   typed

@@ -86,8 +86,9 @@ is_softmax <- function(state) state$stored[["type"]][[1]] == "SoftmaxRegression"
 class_probabilities <- function(state, X) {
   scores <- linear_scores(state, X)
   if (!is_softmax(state)) scores <- cbind(numeric(nrow(scores)), scores)
-  shares <- exp(less_row_maximum(scores))
-  shares / rowSums(shares)
+  highest <- scores[cbind(seq_len(nrow(scores)), max.col(scores, "first"))]
+  odds <- exp(scores - highest)
+  odds / rowSums(odds)
 }
 
 predict_linear <- function(model, X) {

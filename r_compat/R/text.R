@@ -26,18 +26,19 @@ as_utf8 <- function(text, subject) {
   text
 }
 
-# A label as text, spelled as Python spells it and the same under any option or time zone.
+# Labels as text, the same as in Python and under any option or time zone. The core spells numbers,
+# logicals and times, and gives the empty text for a missing one.
 label_text <- function(labels) {
+  spell <- function(type, values) .Call(core_spell_labels, type, list(values = as.double(values)))
   if (inherits(labels, "POSIXct")) {
-    text <- format(labels, "%Y-%m-%d %H:%M:%S", tz = "UTC")
-    micro <- round(as.double(labels) %% 1 * 1e6)
-    text <- ifelse(micro > 0, sprintf("%s.%06.0f", text, micro), text)
-    return(sub(" 00:00:00$", "", as.character(text)))
+    spell("time", labels)
+  } else if (inherits(labels, "Date")) {
+    spell("time", floor(unclass(labels)) * 86400)
+  } else if (is.logical(labels)) {
+    spell("boolean", labels)
+  } else if (is.numeric(labels)) {
+    spell("number", read_column(labels, "y"))
+  } else {
+    as.character(labels)
   }
-  if (!is.numeric(labels)) {
-    return(as.character(labels))
-  }
-  numbers <- as.double(read_column(labels, "y")) + 0 # -0 becomes 0
-  whole <- which(numbers == floor(numbers))
-  replace(sprintf("%.15g", numbers), whole, sprintf("%.0f", numbers[whole]))
 }

@@ -2,6 +2,8 @@
 #include "binding/arrays.hpp"
 #include "binding/columns.hpp"
 #include "binding/convert.hpp"
+#include "binding/logistic.hpp"
+#include "binding/metrics.hpp"
 #include "core/api/inspection.hpp"
 #include "core/io/files.hpp"
 #include "core/io/storage.hpp"
@@ -134,12 +136,15 @@ extern "C" attribute_visible void R_init_vectorforge(DllInfo* library) {
       entry("integer64_as_double", integer64_as_double),
       entry("arrays_fit", arrays_fit),
       entry("arrays_query", arrays_query),
-      entry("arrays_locate", arrays_locate),
       entry("arrays_pack", arrays_pack),
       entry("arrays_unpack", arrays_unpack),
       entry("best_k", best_k),
       entry("row_split", row_split),
       entry("varying", varying),
+      entry("fit_logistic", logistic_fit),
+      entry("compute_metric", metric),
+      entry("confusion_stats", confusion_scores),
+      entry("spell_labels", label_texts),
       {nullptr, nullptr, 0},
   };
   R_registerRoutines(library, nullptr, entries, nullptr, nullptr);

@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .frames import for_pandas
-from .spelling import label_text
+from .spelling import label_texts
 
 
 class Column(NamedTuple):
@@ -109,7 +109,7 @@ def _from_cells(series: "pd.Series[Any]", subject: str) -> Column:
     codes, cells, cell_kind = distinct_cells(series, subject)
     if isinstance(series.dtype, pd.CategoricalDtype):
         kind: Literal["ordered", "category"] = "ordered" if series.dtype.ordered else "category"
-        return Column(codes, kind, [label_text(cell) for cell in cells])
+        return Column(codes, kind, label_texts(cells))
     if cell_kind == "text":
         return Column(codes, "category", cells)
     if cell_kind == "numbers":

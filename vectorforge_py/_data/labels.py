@@ -15,7 +15,7 @@ from .columns import (
     read_column,
 )
 from .frames import is_frame, is_series
-from .spelling import label_text
+from .spelling import label_texts
 from .table import Data, as_array, open_table, read_table
 
 LabelKind = Literal["number", "boolean", "text", "nominal"]
@@ -74,7 +74,7 @@ def read_labels(labels: Vector, as_classes: bool) -> tuple[Column, LabelKind]:
             f'y holds {cell_kind}; convert it to numbers, or give mode="classification" for classes'
         )
     if cell_kind != "numbers":
-        texts = [label_text(cell) for cell in cells]
+        texts = label_texts(cells)
         if len(set(texts)) < len(texts):
             raise ValueError("y has different labels that read the same as text; rename them")
         return Column(codes, "category", texts), "text"

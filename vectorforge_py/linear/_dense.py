@@ -15,8 +15,8 @@ _GRAM_LIMIT = 1e-5
 """A Gram matrix is used down to this ratio of eigenvalues, where it still gives 11 digits."""
 _RANK_LIMIT = 1e-8
 """A direction with a smaller share of the largest singular value is taken for rounding."""
-_SMOOTHING = 1e-10
-"""The share of each label that is spread over all classes, so that the optimum is always finite."""
+_BLOCK_ROWS = 2048
+"""A Gram matrix is summed over blocks of this many rows, which stay in the cache."""
 
 
 def standardize(state: Arrays, table: Data) -> tuple[Matrix, Matrix]:
@@ -75,60 +75,34 @@ def least_squares(Z: Matrix, y: Matrix, sd: Matrix, penalty: float) -> Matrix:
     return np.asarray(np.linalg.lstsq(Z / length, y, rcond=_RANK_LIMIT)[0] / length)
 
 
-def _evaluate(weights: Matrix, basis: Matrix, goal: Matrix) -> tuple[float, Matrix, Matrix]:
-    """The mean log loss, its gradient and the probabilities. The first class's score is 0."""
-    rows = basis.shape[1]
-    shares = np.zeros(goal.shape)
-    np.matmul(weights.reshape(-1, len(basis)), basis, out=shares[1:])
-    shares -= shares.max(axis=0)
-    fit = np.vdot(goal, shares)
-    totals = np.exp(shares, out=shares).sum(axis=0)
-    shares /= totals
-    gradient = (shares[1:] - goal[1:]) @ basis.T / rows
-    return float(np.log(totals).sum() - fit) / rows, gradient.ravel(), shares
+class _DesignMatrix:
+    """The operations that the core's optimizer runs on numpy. Each takes vectors as rows.
 
+    See cpp/core/baselines/logistic.hpp.
+    """
 
-def _inverse_hessian(basis: Matrix, shares: Matrix) -> Matrix:
-    (width, rows), scores = basis.shape, len(shares) - 1
-    hessian = np.zeros((scores, width, scores, width))
-    for first in range(0, rows, 2048):  # blocks that stay in the cache
-        block, p = basis[:, first : first + 2048], shares[1:, first : first + 2048]
-        for a in range(scores):
-            for b in range(a + 1):
-                hessian[a, :, b] += (block * (p[a] * ((a == b) - p[b]))) @ block.T
-    values, vectors = np.linalg.eigh(hessian.reshape(scores * width, -1) / rows, UPLO="L")
-    return np.asarray(vectors / values.clip(1e-15 * values[-1] + 1e-30) @ vectors.T)
+    def __init__(self, transposed: Matrix) -> None:
+        self._transposed = transposed
+        self.columns = len(transposed)
 
+    def times(self, vectors: Matrix) -> Matrix:
+        return vectors @ self._transposed
 
-def _minimize(basis: Matrix, goal: Matrix) -> Matrix:
-    """Newton's method. The Hessian is costly, so BFGS updates it while that converges quickly."""
-    classes, width = len(goal), len(basis)
-    weights = np.zeros((classes - 1) * width)
-    inverse = np.kron(classes * (np.eye(classes - 1) + 1), np.eye(width))  # exact at zero
-    loss, gradient, shares = _evaluate(weights, basis, goal)
-    previous = np.inf
-    for _ in range(500):
-        if np.abs(gradient).max(initial=0) < 1e-15:
-            break
-        if not 0 < gradient @ inverse @ gradient < previous / 4:
-            inverse = _inverse_hessian(basis, shares)
-        step = -inverse @ gradient
-        previous = -step @ gradient
-        if previous < 1e-18 and np.abs(step).max() < 1e-8 * (1 + np.abs(weights).max()):
-            weights += step
-            break
-        while (trial := _evaluate(weights + step, basis, goal))[0] > loss * (1 + 1e-12) + 1e-15:
-            step /= 2
-        weights += step
-        change = trial[1] - gradient
-        loss, gradient, shares = trial
-        if (curvature := step @ change) > 0:
-            moved = inverse @ change
-            half = np.outer(step, step * (1 + change @ moved / curvature) / 2 - moved) / curvature
-            inverse += half + half.T
-    else:
-        warnings.warn("the fit did not converge in 500 steps", ConvergenceWarning, stacklevel=4)
-    return weights.reshape(-1, width)
+    def transposed_times(self, vectors: Matrix) -> Matrix:
+        return vectors @ self._transposed.T
+
+    def scaled_grams(self, vectors: Matrix) -> Matrix:
+        grams = np.zeros((len(vectors), self.columns, self.columns))
+        for first in range(0, vectors.shape[1], _BLOCK_ROWS):
+            rows = slice(first, first + _BLOCK_ROWS)
+            for gram, scales in zip(grams, vectors, strict=True):
+                scaled = self._transposed[:, rows] * scales[rows]
+                gram += scaled @ scaled.T
+        return grams
+
+    def eigen(self, matrix: Matrix) -> Matrix:
+        values, vectors = np.linalg.eigh(matrix)
+        return np.vstack([values, vectors.T])
 
 
 def maximum_likelihood(Z: Matrix, codes: Matrix, classes: int) -> tuple[Matrix, Matrix]:
@@ -137,8 +111,10 @@ def maximum_likelihood(Z: Matrix, codes: Matrix, classes: int) -> tuple[Matrix, 
     singular, axes = principal_axes(Z, min(Z.shape))
     kept = singular > _RANK_LIMIT * singular[0]
     whitening = axes[kept] * (np.sqrt(rows) / singular[kept, None])
-    basis = np.ones((len(whitening) + 1, rows))
-    np.matmul(whitening, Z.T, out=basis[1:])
-    goal = (codes == np.arange(classes)[:, None]) * (1 - _SMOOTHING) + _SMOOTHING / classes
-    weights = _minimize(basis, goal)
+    whitened = np.ones((len(whitening) + 1, rows))
+    np.matmul(whitening, Z.T, out=whitened[1:])
+    fit = _core.fit_logistic(_DesignMatrix(whitened), codes, classes)
+    for message in fit.get("warning", ()):
+        warnings.warn(message, ConvergenceWarning, stacklevel=3)
+    weights = fit["coefficients"].reshape(-1, len(whitened))
     return weights[:, 1:] @ whitening, weights[:, 0]

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from .._data.spelling import label_text
-from .scores import class_scores
+from .. import _core
+from .._data.spelling import label_texts
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -21,26 +21,24 @@ class ConfusionStats(NamedTuple):
     f1: "pd.Series[float]"
 
 
-def _read_counts(cm: Any) -> pd.DataFrame:
-    counts = pd.DataFrame(cm)
-    values = counts.to_numpy()
-    square = counts.shape[0] == counts.shape[1] and values.dtype.kind in "fiu"
-    if not (square and np.isfinite(values).all() and (values >= 0).all() and values.any()):
-        raise ValueError("cm must be a square matrix of counts, which are not all 0")
-    if isinstance(counts.index, pd.RangeIndex):
-        return counts.set_axis(counts.columns)
-    if list(map(label_text, counts.index)) != list(map(label_text, counts.columns)):
-        raise ValueError("cm must have the same classes in its rows as in its columns")
-    return counts
-
-
 def confusion_stats(cm: Any) -> ConfusionStats:
     """The scores of a `confusion_matrix`. A zero denominator gives 0."""
-    counts = _read_counts(cm)
-    values, labels = counts.to_numpy(), counts.index.rename(None)
-    scores = class_scores(values.diagonal(), values.sum(axis=1), values.sum(axis=0))
-    series = (pd.Series(score, labels, name=name) for name, score in scores.items())
-    return ConfusionStats(float(values.trace() / values.sum()), *series)
+    table = pd.DataFrame(cm)
+    counts = table.to_numpy()
+    labels = table.columns if isinstance(table.index, pd.RangeIndex) else table.index
+    stats = _core.confusion_stats(
+        {
+            "counts": counts.astype(np.float64) if counts.dtype.kind in "fiu" else None,
+            "shape": counts.shape,
+            "row_labels": label_texts(labels),
+            "column_labels": label_texts(table.columns),
+        }
+    )
+    scores = (
+        pd.Series(stats[name], labels.rename(None), name=name)
+        for name in ("precision", "recall", "f1")
+    )
+    return ConfusionStats(float(stats["accuracy"][0]), *scores)
 
 
 def plot_confusion_matrix(cm: Any, normalize: bool = True, *, ax: "Axes | None" = None) -> "Axes":
@@ -50,8 +48,8 @@ def plot_confusion_matrix(cm: Any, normalize: bool = True, *, ax: "Axes | None" 
     """
     import matplotlib.pyplot as plt
 
-    counts = _read_counts(cm)
-    values, size = counts.to_numpy(np.float64), len(counts)
+    labels = label_texts(confusion_stats(cm).recall.index)  # This also checks cm.
+    values, size = pd.DataFrame(cm).to_numpy(np.float64), len(labels)
     if normalize:
         totals = values.sum(axis=1, keepdims=True)
         values = values / np.where(totals > 0, totals, 1)
@@ -63,7 +61,6 @@ def plot_confusion_matrix(cm: Any, normalize: bool = True, *, ax: "Axes | None" 
         text = f"{value:.2f}" if normalize else f"{value:.15g}"
         colour = "white" if value > 0.55 * top else "black"
         ax.text(column, row, text, color=colour, size=points, ha="center", va="center")
-    labels = [label_text(label) for label in counts.index]
     style: dict[str, Any] = {"parse_math": False, "usetex": False, "size": min(10, 2 * points)}
     crowded = size * max(map(len, labels)) > 40
     ax.set_xticks(range(size), labels, rotation=90 if crowded else 0, **style)

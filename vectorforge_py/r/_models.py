@@ -14,7 +14,7 @@ from .._base.model import Model
 from .._base.state import FittedState
 from .._data.columns import as_series
 from .._data.labels import Vector, declared_categories, own_labels
-from .._data.spelling import label_text
+from .._data.spelling import label_texts
 from ..loading import load_model
 from ..pipelines.pipeline import Pipeline
 
@@ -60,8 +60,8 @@ def _with_prototype(state: FittedState, prototype: Any) -> FittedState:
 def _with_own_labels(state: FittedState, labels: Vector) -> FittedState:
     """Takes the classes from y, as a fit in Python does."""
     distinct = as_series(labels).reset_index(drop=True).drop_duplicates()
-    rows = dict(zip(map(label_text, distinct.tolist()), distinct.index, strict=True))
-    classes = own_labels(labels, [rows[label_text(label)] for label in state.classes.tolist()])
+    rows = dict(zip(label_texts(distinct.tolist()), distinct.index, strict=True))
+    classes = own_labels(labels, [rows[text] for text in label_texts(state.classes.tolist())])
     return replace(state, classes=classes, declared=declared_categories(labels))
 
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from .._base.model import Model
 from .._data.columns import as_series, distinct_cells, read_column
 from .._data.frames import Source, is_frame, is_series, pandas_frame
-from .._data.spelling import label_text
+from .._data.spelling import label_texts
 from .._data.table import as_array, open_table
 from ._install import attach_package
 from ._models import model_parts
@@ -62,7 +62,7 @@ def _times(series: "pd.Series[Any]", subject: str) -> RObject:
 
 
 def _factor(series: "pd.Series[Any]", subject: str) -> RObject:
-    levels = [label_text(level) for level in series.cat.categories]
+    levels = label_texts(series.cat.categories)
     if len(set(levels)) < len(levels):
         raise ValueError(f"{subject} has different categories that read the same as text")
     codes = _positions(series.cat.codes.to_numpy())
@@ -178,7 +178,7 @@ def convert(value: Any, subject: str) -> RObject:
         return _cells([value], subject)
     if isinstance(value, Mapping):
         items = [convert(item, f"{subject}[{key!r}]") for key, item in value.items()]
-        return call("names<-", r_list(items), texts([label_text(key) for key in value]))
+        return call("names<-", r_list(items), texts(label_texts(value)))
     if isinstance(value, list | tuple | range):
         if all(map(_is_cell, value)):
             return _cells(list(value), subject)

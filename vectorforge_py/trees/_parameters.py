@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 from .._base.model import resolve_seed
-from .._data.spelling import label_text
+from .._data.spelling import label_texts
 
 _FLAGS = ("bootstrap", "oob_score", "oob_importance", "keep_targets")
 _LISTS = ("class_weight", "monotonic_cst")
@@ -16,7 +16,8 @@ def _with_text_keys(value: Any) -> Any:
     """A Series or a mapping as a dict whose keys are spelled as labels are. Else the value."""
     if not hasattr(value, "items"):
         return value
-    return {label_text(key): entry for key, entry in value.items()}
+    entries = dict(value.items())
+    return dict(zip(label_texts(entries), entries.values(), strict=True))
 
 
 def to_core(arguments: dict[str, Any]) -> dict[str, Any]:

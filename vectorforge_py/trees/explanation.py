@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .._data.columns import as_series
-from .._data.spelling import label_text
+from .._data.spelling import label_texts
 from .._data.table import open_table
 from ._fitted import Fitted
 
@@ -48,5 +48,5 @@ def explain(fitted: Fitted, X: Any, n_jobs: int | None) -> Explanation:
     source = open_table(X)
     positions = fitted.locate(source.names, source.width)
     data = _cells([np.asarray(as_series(source.column(j))) for j in positions])
-    classes = [label_text(label) for label in fitted.classes] if by_class else None
+    classes = label_texts(fitted.classes) if by_class else None
     return Explanation(shaped[:, :-1], shaped[:, -1], data, fitted.columns, classes)

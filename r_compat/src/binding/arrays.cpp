@@ -29,13 +29,6 @@ SEXP arrays_query(SEXP model, SEXP table, SEXP probabilities, SEXP n_jobs) {
   });
 }
 
-SEXP arrays_locate(SEXP wanted, SEXP width, SEXP names, SEXP count) {
-  return guarded([&] {
-    return as_positions(
-        locate_like(to_texts(wanted), to_size(width), to_texts(names), to_size(count)));
-  });
-}
-
 SEXP arrays_pack(SEXP model) {
   return guarded([&] { return as_raw(pack_arrays(to_record(model))); });
 }

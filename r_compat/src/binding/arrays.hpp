@@ -8,7 +8,6 @@ namespace vectorforge::r {
 // `data` is from read_examples() if `has_y`, and otherwise from read_table().
 SEXP arrays_fit(SEXP type, SEXP parameters, SEXP data, SEXP has_y, SEXP n_jobs);
 SEXP arrays_query(SEXP model, SEXP table, SEXP probabilities, SEXP n_jobs);
-SEXP arrays_locate(SEXP wanted, SEXP width, SEXP names, SEXP count);
 SEXP arrays_pack(SEXP model);
 SEXP arrays_unpack(SEXP bytes);
 SEXP best_k(SEXP data, SEXP arguments, SEXP n_jobs);
