@@ -1,14 +1,9 @@
 # AdaBoost.
 
-AdaBoost <- setRefClass(
+AdaBoost <- model_class(
   "AdaBoost",
   contains = "TreeModel",
-  fields = c(
-    parameter_fields(
-      "ntrees", "max_depth", "learning_rate", "loss", "criterion", "min_samples_split",
-      "min_samples_leaf", "min_impurity_decrease", "max_leaf_nodes", "quantile", "class_weight",
-      "monotonic_cst", "threshold", "min_weight_fraction_leaf", "mtry", "splitter"
-    ),
+  fields = list(
     tree_weights = function(value) read_only(!missing(value), state$facts$tree_weights),
     tree_errors = function(value) read_only(!missing(value), ada_boost_errors(state))
   ),

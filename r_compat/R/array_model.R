@@ -3,7 +3,7 @@
 #   stored   the arrays of the model file. The core's baselines/stored.cpp checks their shapes
 #   facts    the kind and the labels of the classes, as stored_labels() reads them
 #   classes  sorted as in the core, in y's own type. Empty unless the model is a classifier
-#   found    what the fit found, and the file does not keep
+#   found    intermediate results of the fit, which the model file does not keep
 
 ArrayModel <- setRefClass(
   "ArrayModel",
@@ -29,7 +29,7 @@ Predictor <- setRefClass(
   )
 )
 
-# A field that shows `read(state, ...)`, or NULL before a fit.
+# The value of a read-only field: `read(state, ...)`, or NULL before a fit.
 view <- function(given, state, read, ...) {
   read_only(given, if (!is.null(state)) read(state, ...))
 }
@@ -51,7 +51,7 @@ learn_arrays <- function(type, data, parameters = list(), n_jobs = NULL) {
   state
 }
 
-# Gives a model its state, with the arrays that R computed, and without what only the fit needed.
+# Sets a model's state. It adds the arrays in `...`, and drops the intermediate results.
 finish_fit <- function(model, state, ...) {
   state$stored <- c(state$stored, lapply(list(...), as.double))
   state$found <- list()
@@ -79,12 +79,12 @@ feature_names <- function(state) {
 
 stored_array <- function(state, name) state$stored[[name]]
 
-# An array with a number for each of the model's columns.
+# A stored array that has one number for each feature, as a named vector.
 stored_vector <- function(state, name) {
   stats::setNames(state$stored[[name]], feature_names(state))
 }
 
-# An array with a column for each of the model's.
+# A stored array as a matrix with one column for each feature.
 stored_matrix <- function(state, name) {
   values <- matrix(state$stored[[name]], ncol = feature_count(state), byrow = TRUE)
   colnames(values) <- feature_names(state)

@@ -1,11 +1,16 @@
 # What every model has.
 #
-# saveRDS stores a Reference Class object together with its methods. So a method only calls a
-# function of the package: files stay small, and an old object runs today's code.
+# saveRDS stores a Reference Class object together with its methods. So each method only calls a
+# function of the package, which keeps the file small and lets an old object run today's code. Those
+# functions must keep their names and arguments, and the entries of `state` must keep theirs.
+# tests/testthat/test-released-objects.R checks this on objects that a release saved.
 #
-# A model's fields are its parameters, its `state` (NULL until it is fitted), and read-only views
-# of that state. A subclass defines `to_bytes()`, `.restore(bytes)`, which makes a new object into
-# the stored model, and `.describe()`, a line about a fitted one.
+# A model's fields are its parameters, its `state` (NULL until it is fitted), and read-only fields
+# that are computed from the state. A subclass defines three methods:
+#
+#   to_bytes()       returns the contents of the model file
+#   .restore(bytes)  turns a new object into the model that the file holds
+#   .describe()      returns the line that printing a fitted model shows
 
 Model <- setRefClass(
   "Model",
@@ -18,12 +23,14 @@ Model <- setRefClass(
   )
 )
 
-# Parameters take any value, and are checked by `fit`.
-parameter_fields <- function(...) {
-  sapply(c(...), function(name) "ANY", simplify = FALSE)
+# Defines a class whose parameters are the arguments of its `initialize` method. Each becomes a field
+# that takes any value, and `fit` checks it.
+model_class <- function(name, contains, methods, fields = list()) {
+  parameters <- lapply(formals(methods$initialize), function(default) "ANY")
+  setRefClass(name, fields = c(parameters, fields), contains = contains, methods = methods)
 }
 
-# For a view's function: `given` is whether it was called with a value to assign.
+# Returns the `value` of a read-only field. `given` is whether the user tried to assign to it.
 read_only <- function(given, value) {
   if (given) refuse("this field shows what the fit found, and cannot be set")
   value
@@ -34,24 +41,34 @@ set_fields <- function(model, values) {
   invisible(model)
 }
 
-# For `initialize`: makes the arguments in its `frame` the fields of an unfitted model.
+# Copies the arguments of `initialize` from its `frame` into the fields of an unfitted model.
 initialize_model <- function(model, frame) {
   detach_definition(as.environment(model))
   set_fields(model, c(as.list(frame), list(state = NULL)))
 }
 
-# R keeps the definition of the class in each object, where it would add 800 kB to every serialized
-# model. This looks it up instead.
+# The methods package keeps the definition of the class in each object, where it would add 800 kB to
+# every serialized model. This replaces it with a lookup. R has no public way to leave it out.
 detach_definition <- function(object) {
   look_up <- eval(quote(function(value) methods::getClass(class(.self))), object)
   rm(".refClassDef", envir = object)
   makeActiveBinding(".refClassDef", look_up, object)
 }
 
-model_parameters <- function(model) {
-  fields <- model$getClass()@fieldClasses
-  names <- setdiff(names(fields)[fields != "activeBindingFunction"], "state")
-  mget(names, as.environment(model))
+# The generator of a model's class. getRefClass() builds a new one, which takes longer than a small
+# fit, so it is used only for a subclass that the user wrote.
+model_generator <- function(model) {
+  generator <- model_types()[[class(model)]]
+  if (is.null(generator)) model$getRefClass() else generator
+}
+
+# The values of the parameters of `generator`'s class, by name. An object that was saved before a
+# parameter existed has no such field, and gets the default.
+model_parameters <- function(model, generator = model_generator(model)) {
+  fields <- generator$fields()
+  settable <- setdiff(names(fields)[fields != "activeBindingFunction"], "state")
+  default <- function(name) generator$new()$field(name)
+  mget(settable, as.environment(model), ifnotfound = list(default))
 }
 
 fitted_state <- function(model) {

@@ -1,9 +1,8 @@
 # One transformer for a table's numeric columns, and another for its categories.
 
-ColumnTransformer <- setRefClass(
+ColumnTransformer <- model_class(
   "ColumnTransformer",
   contains = "Composite",
-  fields = parameter_fields("num_cols", "cat_cols", "num_pipeline", "cat_pipeline"),
   methods = list(
     initialize = function(num_cols = NULL, cat_cols = NULL, num_pipeline = NULL,
                           cat_pipeline = NULL) {
@@ -24,14 +23,15 @@ ColumnTransformer <- setRefClass(
 
 block_kinds <- c("num", "cat")
 
-listable_names <- function(source) {
+# A table's column names, or x1, x2, ... if it has none.
+names_or_defaults <- function(source) {
   if (length(source$names)) source$names else paste0("x", seq_len(source$width))
 }
 
 # A data frame of the columns with those names.
 select_columns <- function(df, wanted) {
   source <- open_table(df, "df")
-  names <- listable_names(source)
+  names <- names_or_defaults(source)
   positions <- .Call(core_locate_like, wanted, length(wanted), names, source$width)
   list2DF(stats::setNames(lapply(positions, source$column), wanted), source$rows)
 }
@@ -64,11 +64,11 @@ fit_blocks <- function(model, df, y) {
     twice <- listed[[anyDuplicated(listed)]]
     refuse("num_cols and cat_cols list column ", quoted(twice), " more than once")
   }
-  absent <- setdiff(listed, listable_names(open_table(df, "df")))
+  absent <- setdiff(listed, names_or_defaults(open_table(df, "df")))
   if (length(absent)) {
     refuse("df has no column ", quoted(absent[[1]]), ", which num_cols or cat_cols lists")
   }
-  undoing_failure(model, {
+  with_rollback(model, {
     blocks <- list()
     fitted <- list(NULL, NULL)
     for (i in which(lengths(lists) > 0)) {

@@ -1,16 +1,17 @@
 # One column of any supported type, as numbers, times or categories.
 #
-# Numbers are a double, integer or logical vector, which the core reads where it lies. The others
-# are a list of `values`, a `kind`, and for categories the `levels` that the values count into.
+# Numbers stay a double, integer or logical vector, which the core reads without a copy. Times and
+# categories become a list of `values` and a `kind`. The values of categories are positions in the
+# list's `levels`.
 
 category_column <- function(codes, levels, subject, kind = "category") {
   list(values = codes, kind = kind, levels = as_utf8(as.character(levels), subject))
 }
 
-# Converts a column. `subject` is what an error calls it.
+# Converts a column. `subject` is its name in an error message.
 read_column <- function(values, subject) {
   if (inherits(values, "POSIXlt")) values <- as.POSIXct(values)
-  refuse_compound(values, subject)
+  check_plain_vector(values, subject)
   if (is.character(values)) {
     coded <- .Call(core_code_text, values)
     category_column(coded$values, coded$levels, subject)
@@ -33,7 +34,7 @@ read_column <- function(values, subject) {
 }
 
 # A matrix of one column, which is what scale() leaves in a data frame, counts as a vector.
-refuse_compound <- function(values, subject) {
+check_plain_vector <- function(values, subject) {
   if (is.data.frame(values) || prod(dim(values)[-1]) != 1) {
     refuse(subject, " is a matrix or a table itself; give each of its columns separately")
   }

@@ -1,9 +1,9 @@
 # What models that are made of other models have in common.
 #
-# One fits its parts in place, and then works from snapshots of them. So a part can be shared with
-# another model, whose fit does not change this one's results. The state is a list of those `parts`
-# and the other `arrays` of the model file. A subclass lists its live parts in `.parts()`, and sets
-# its fields from them in `.assemble(parts)`.
+# Such a model fits its parts in place, and then predicts from its own copies of them. So a part can
+# be shared with another model, whose fit does not change this one's results. The state is a list of
+# the copied `parts` and the other `arrays` of the model file. A subclass defines `.parts()`, which
+# lists the parts in its fields, and `.assemble(parts)`, which puts parts into its fields.
 
 Composite <- setRefClass(
   "Composite",
@@ -20,7 +20,8 @@ Composite <- setRefClass(
 # A step's method of that name, or NULL. The step may be an environment, a list or an object.
 step_method <- function(step, name) {
   method <- if (is(step, "envRefClass")) {
-    if (name %in% ls(step$getClass()@refMethods)) eval(call("$", step, as.name(name)))
+    # `$` is an error for a name that the class does not have.
+    tryCatch(eval(call("$", step, as.name(name))), error = function(error) NULL)
   } else if (is.environment(step) || is.list(step)) {
     step[[name]]
   }
@@ -71,13 +72,14 @@ snapshot <- function(step) {
   unserialize(serialize(step, NULL, refhook = keep), refhook = function(key) pointers[[key]])
 }
 
+# A step and all the steps inside it, leaving out those that are not this package's models.
 own_models <- function(step) {
   parts <- if (is(step, "Composite")) unlist(lapply(step$.parts(), own_models))
   if (is(step, "Model")) c(list(step), parts)
 }
 
-# Evaluates `fit`, and if it fails takes back what it did to those parts that are our own.
-undoing_failure <- function(model, fit) {
+# Evaluates `fit`. If it fails, each of this package's models among the parts gets its state back.
+with_rollback <- function(model, fit) {
   models <- own_models(model)
   states <- lapply(models, function(each) each$state)
   on.exit(Map(function(each, state) each$state <- state, models, states))
@@ -92,7 +94,7 @@ copy_composite <- function(model) {
   copy
 }
 
-# The file holds the whole file of each part.
+# The model file embeds the complete model file of each part.
 composite_bytes <- function(model) {
   state <- fitted_state(model)
   files <- lapply(unname(state$parts), function(part) {

@@ -1,14 +1,9 @@
 # One CART tree.
 
-DecisionTree <- setRefClass(
+DecisionTree <- model_class(
   "DecisionTree",
   contains = "TreeModel",
-  fields = c(
-    parameter_fields(
-      "max_depth", "criterion", "min_samples_split", "min_samples_leaf", "min_impurity_decrease",
-      "max_leaf_nodes", "ccp_alpha", "quantile", "class_weight", "monotonic_cst", "threshold",
-      "min_weight_fraction_leaf", "mtry", "splitter"
-    ),
+  fields = list(
     cv_table = function(value) read_only(!missing(value), tree_cv_table(state))
   ),
   methods = list(

@@ -2,20 +2,21 @@
 
 # A Gram matrix is used down to this ratio of eigenvalues, where it still gives 11 digits.
 gram_limit <- 1e-5
-# A direction with a smaller share of the largest singular value is taken for rounding.
+# A singular value below this share of the largest one counts as zero.
 rank_limit <- 1e-8
 
 times_columns <- function(Z, factors) Z * rep(factors, each = nrow(Z))
 
-# The standardized training table `Z`, less the `drift` that rounding left in its means.
+# The standardized training table `Z`. Rounding can leave its columns with small `residual_means`,
+# which are subtracted too.
 standardize <- function(state, table) {
   Z <- query_table(c(state$stored, list(sd = state$found$sd)), table)
-  drift <- colMeans(Z)
-  if (max(abs(drift)) > 1e-13) Z <- Z - rep(drift, each = nrow(Z))
-  list(Z = Z, drift = drift)
+  residual_means <- colMeans(Z)
+  if (max(abs(residual_means)) > 1e-13) Z <- Z - rep(residual_means, each = nrow(Z))
+  list(Z = Z, residual_means = residual_means)
 }
 
-# The singular values `d`, and the right singular vectors `v`. The first `count` are exact.
+# The singular values `d`, and the right singular vectors `v`. The first `count` have full accuracy.
 principal_axes <- function(Z, count) {
   gram <- if (nrow(Z) > ncol(Z)) crossprod(Z) else NA
   if (all(is.finite(gram))) {
@@ -27,7 +28,7 @@ principal_axes <- function(Z, count) {
   svd(Z, nu = 0)
 }
 
-# The shortest b that minimizes |y - Z b|^2 + penalty |b / sd|^2.
+# The minimum-norm b that minimizes |y - Z b|^2 + penalty |b / sd|^2.
 least_squares <- function(Z, y, sd, penalty) {
   width <- ncol(Z)
   if (penalty > 0 && width >= nrow(Z)) {
@@ -35,7 +36,7 @@ least_squares <- function(Z, y, sd, penalty) {
     shrunk <- parts$d / (parts$d^2 + penalty) * (parts$d > 1e-15 * parts$d[[1]])
     return(drop(parts$v %*% (crossprod(parts$u, y) * shrunk)) * sd)
   }
-  # The penalty is a row under each column, and columns are then brought to one length.
+  # Ridge is least squares with one extra row for each column. Columns are scaled to unit length.
   extra <- sqrt(penalty) / sd
   size <- Mod(complex(real = sqrt(max(nrow(Z) - 1, 1)), imaginary = extra))
   if (width < nrow(Z)) {
@@ -47,7 +48,7 @@ least_squares <- function(Z, y, sd, penalty) {
     }
   }
   if (penalty > 0) {
-    # The part of y that no column explains goes first, or rounding errors would fit it.
+    # y is first projected onto the column space of Z, or rounding errors would fit the rest of it.
     parts <- svd(Z)
     kept <- parts$d > rank_limit * parts$d[[1]]
     Z <- rbind(parts$d[kept] * t(parts$v[, kept, drop = FALSE]), diag(extra, width))
@@ -70,7 +71,8 @@ design_matrix <- function(X) {
   )
 }
 
-# A column for each class but the first: the intercept and the slopes of its log odds against that.
+# Fits logistic or softmax regression. The result has a column for each class but the first, with the
+# intercept and the slopes of that class's log odds against the first.
 maximum_likelihood <- function(Z, codes, classes) {
   axes <- principal_axes(Z, min(dim(Z)))
   kept <- axes$d > rank_limit * axes$d[[1]]

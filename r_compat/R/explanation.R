@@ -1,6 +1,7 @@
 # SHAP values.
 
-# Asks the core, and gives its rows of numbers their shape. Classes are in sorted order.
+# The core returns one flat row for each row of X: its SHAP values, then its base values. This
+# reshapes them into arrays, with classes in sorted order.
 explain_trees <- function(model, X) {
   fitted <- fitted_state(model)
   flat <- query(fitted, "explanation", X, model$n_jobs)

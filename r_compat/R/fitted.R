@@ -1,7 +1,7 @@
-# All that a fit leaves behind, in one value, so that a refit replaces it in one step.
+# The state of a fitted tree model. It is one value, so that a refit replaces it in one step.
 #
 #   core     the model file's `bytes`, and a `cache` of them that the core fills on demand
-#   facts    what the core says of the model: its columns, its classes, its rounds
+#   facts    the core's description of the model: its columns, classes and number of rounds
 #   classes  sorted as in the core, in y's own type. Empty for regression
 
 new_fitted <- function(core, classes = NULL) {
@@ -10,7 +10,8 @@ new_fitted <- function(core, classes = NULL) {
   list(core = core, facts = facts, classes = classes)
 }
 
-# The answer to one of the questions in the core's inspection.hpp, as a named list.
+# Reads something from a fitted model, as a named list. The core's inspection.hpp lists the values
+# that `question` can take.
 inspect <- function(core, question, ...) {
   .Call(core_inspect, core, question, as_record(list(...)))
 }
@@ -20,7 +21,7 @@ locator <- function(fitted) {
   function(names, width) .Call(core_locate, fitted$core, names, width)
 }
 
-# The model's columns of X, as they are, in a data frame.
+# The columns of X that the model uses, unconverted, in a data frame.
 model_columns <- function(fitted, X) {
   source <- open_table(X)
   columns <- lapply(locator(fitted)(source$names, source$width), source$column)
@@ -33,7 +34,8 @@ query <- function(fitted, output, X, n_jobs, ...) {
   .Call(core_query, fitted$core, output, table, as_jobs(n_jobs), as_record(list(...)))
 }
 
-# What the fit found besides its trees, such as "cv" or "oob". Empty if it did not.
+# One section of the results that a fit stores beside its trees, such as "cv" or "oob". It is empty
+# if the fit did not compute that section.
 fit_results <- function(fitted, section) {
   if (is.null(fitted)) {
     return(list())
@@ -51,7 +53,7 @@ label_prototype <- function(model) {
   if (length(classes)) classes[0]
 }
 
-# Makes a classifier answer in the type and levels of `prototype`, a factor or a plain vector.
+# Makes a classifier predict in the type and levels of `prototype`, a factor or a plain vector.
 set_label_prototype <- function(model, prototype) {
   fitted <- fitted_state(model)
   fitted$classes <- stored_labels(fitted$facts, prototype)

@@ -1,14 +1,9 @@
 # Gradient-boosted trees.
 
-GradientBoosting <- setRefClass(
+GradientBoosting <- model_class(
   "GradientBoosting",
   contains = "TreeModel",
-  fields = c(
-    parameter_fields(
-      "ntrees", "max_depth", "learning_rate", "loss", "max_bins", "max_leaf_nodes",
-      "min_samples_leaf", "l2_regularization", "max_samples", "mtry", "quantile", "class_weight",
-      "monotonic_cst", "early_stopping_rounds", "validation_fraction"
-    ),
+  fields = list(
     rounds = function(value) read_only(!missing(value), boosted_rounds(state))
   ),
   methods = list(
@@ -46,7 +41,8 @@ fit_boosting <- function(model, X, y, sample_weight, data, validation) {
   fit_trees(model, training, held_out)
 }
 
-# A table alone goes with the formula of the fit.
+# `validation` as a named list of X, y and any weights. A data frame on its own is read with the
+# formula of the fit.
 validation_arguments <- function(validation, X) {
   if (is.data.frame(validation) && inherits(X, "formula")) validation <- list(X, validation)
   slots <- c("X", "y", "sample_weight")[seq_along(validation)]

@@ -1,10 +1,9 @@
 # k-means clustering.
 
-KMeans <- setRefClass(
+KMeans <- model_class(
   "KMeans",
   contains = "ArrayModel",
-  fields = c(
-    parameter_fields("k", "n_init", "max_iter", "tol", "seed", "n_jobs"),
+  fields = list(
     centers = function(value) view(!missing(value), state, stored_matrix, "centers"),
     inertia = function(value) view(!missing(value), state, stored_array, "inertia"),
     n_iter = function(value) view(!missing(value), state, stored_array, "iterations")

@@ -1,9 +1,8 @@
 # Nearest neighbours.
 
-KNN <- setRefClass(
+KNN <- model_class(
   "KNN",
   contains = "Predictor",
-  fields = parameter_fields("k", "mode", "n_jobs"),
   methods = list(
     initialize = function(k = 5, mode = "classification", n_jobs = NULL) {
       initialize_model(.self, environment())

@@ -28,7 +28,7 @@ spelled_column <- function(labels, subject) {
   category_column(match(unclass(labels), unclass(distinct)), label_text(distinct), subject)
 }
 
-# Converts y. `as_classes` says that even numbers are labels.
+# Converts y. With `as_classes`, numbers and dates are class labels too.
 read_labels <- function(labels, as_classes) {
   if (inherits(labels, "difftime")) {
     refuse("y holds durations; convert it with as.numeric(y, units = ...)")
@@ -46,7 +46,7 @@ read_labels <- function(labels, as_classes) {
   list(y = y, label_kind = if (is.list(y)) "text" else if (is.logical(y)) "boolean" else "number")
 }
 
-# The core checks the values.
+# Converts the weights. The core checks their values.
 read_weights <- function(sample_weight) {
   if (is.null(sample_weight)) {
     return(NULL)

@@ -16,10 +16,9 @@ LinearRegression <- setRefClass(
   methods = list(fit = function(X, y) fit_least_squares(.self, "LinearRegression", X, y, 0))
 )
 
-RidgeRegression <- setRefClass(
+RidgeRegression <- model_class(
   "RidgeRegression",
   contains = "LinearModel",
-  fields = parameter_fields("lambda"),
   methods = list(
     initialize = function(lambda = 1) initialize_model(.self, environment()),
     fit = function(X, y, lambda = .self$lambda) {
@@ -50,11 +49,13 @@ fit_least_squares <- function(model, type, X, y, penalty) {
   examples <- read_examples(X, y, NULL, FALSE)
   state <- learn_arrays(type, examples, list(lambda = penalty))
   table <- standardize(state, examples$table)
-  level <- mean(state$found$targets)
-  slopes <- least_squares(table$Z, state$found$targets - level, state$found$sd, as.double(penalty))
+  y_mean <- mean(state$found$targets)
+  centred <- state$found$targets - y_mean
+  slopes <- least_squares(table$Z, centred, state$found$sd, as.double(penalty))
   finish_fit(
     model, state,
-    coefficients = slopes / state$found$sd, at_mean = level - sum(slopes * table$drift)
+    coefficients = slopes / state$found$sd,
+    at_mean = y_mean - sum(slopes * table$residual_means)
   )
 }
 
@@ -70,11 +71,13 @@ fit_likelihood <- function(model, type, X, y) {
   slopes <- scores[-1, , drop = FALSE]
   finish_fit(
     model, state,
-    coefficients = slopes / state$found$sd, at_mean = scores[1, ] - table$drift %*% slopes
+    coefficients = slopes / state$found$sd,
+    at_mean = scores[1, ] - table$residual_means %*% slopes
   )
 }
 
-# Measured from the columns' means, so that a large common part costs no precision.
+# The linear predictor. It is computed from centred columns, so that a large offset in a column costs
+# no precision.
 linear_scores <- function(state, X) {
   scores <- tcrossprod(query_arrays(state, X), stored_matrix(state, "coefficients"))
   scores + rep(state$stored[["at_mean"]], each = nrow(scores))
@@ -115,8 +118,9 @@ softmax_probabilities <- function(model, X) {
   name_probabilities(class_probabilities(state, X), classes)
 }
 
-# Rows of scores as R shows them: those of the last level's log odds, or one for each class.
-shown_scores <- function(state, rows) {
+# Coefficients as R shows them. Logistic regression gives those of the log odds of a factor's last
+# level. Softmax regression gives a row for each class, in the order of the levels.
+shown_coefficients <- function(state, rows) {
   shown <- shown_order(state$classes)
   if (!is_softmax(state)) {
     return(if (identical(shown, 2:1)) -rows else rows)
@@ -126,13 +130,13 @@ shown_scores <- function(state, rows) {
 }
 
 linear_coefficients <- function(state) {
-  rows <- shown_scores(state, stored_matrix(state, "coefficients"))
+  rows <- shown_coefficients(state, stored_matrix(state, "coefficients"))
   if (is_softmax(state)) rows else stats::setNames(c(rows), colnames(rows))
 }
 
 linear_intercept <- function(state) {
   shift <- stored_matrix(state, "coefficients") %*% state$stored[["mean"]]
-  shown_scores(state, state$stored[["at_mean"]] - shift)[, 1]
+  shown_coefficients(state, state$stored[["at_mean"]] - shift)[, 1]
 }
 
 fit_linear_model <- function(X, y) {

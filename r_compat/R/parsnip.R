@@ -1,7 +1,7 @@
 # The parsnip engine "vectorforge".
 
-# For each of parsnip's models, our class, and our names for parsnip's arguments. The name of an
-# argument is also that of its parameter in dials, but for those in `dials_name`.
+# For each of parsnip's models, our class, and our names for parsnip's arguments. The dials package
+# calls each argument by parsnip's name, except as dials_name() says.
 parsnip_models <- list(
   decision_tree = list(
     type = "DecisionTree",

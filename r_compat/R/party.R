@@ -48,7 +48,8 @@ party_infos <- function(fitted, table) {
   })
 }
 
-# A node's split, and any surrogate. partykit draws the side of a missing value with `prob`.
+# A node's split, and any surrogate. partykit sends a missing value to a side at random with the
+# probabilities `prob`, so those are 0 and 1.
 party_splits <- function(node, data, sides) {
   position <- match(node$feature, names(data))
   column <- data[[position]]
@@ -79,10 +80,10 @@ extended_levels <- function(column) {
   c(levels(column), NA, "\u0001unknown level")
 }
 
-# For each node that splits by category, the side (1 or 2) of each extended level. The tree itself
-# is asked, with rows that reach the node, so levels that it never saw go where it sends them.
+# For each node that splits by category, the side (1 or 2) of each extended level. The sides are
+# found by applying the tree to rows that reach the node, so they cover levels that it never saw.
 level_sides <- function(tree, table, data) {
-  # For each node and column, values that can get there.
+  # For each node and column, example values that lead to that node.
   reaching <- list(Map(function(column, name) {
     if (is.factor(column)) {
       return(extended_levels(column))

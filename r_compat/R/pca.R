@@ -1,10 +1,9 @@
 # Principal components.
 
-PCA <- setRefClass(
+PCA <- model_class(
   "PCA",
   contains = "ArrayModel",
-  fields = c(
-    parameter_fields("n_components"),
+  fields = list(
     ncomp = function(value) if (missing(value)) n_components else .self$n_components <- value,
     mean = function(value) view(!missing(value), state, stored_vector, "mean"),
     components = function(value) view(!missing(value), state, stored_matrix, "components"),

@@ -1,9 +1,8 @@
 # Steps that are fitted and applied one after another.
 
-Pipeline <- setRefClass(
+Pipeline <- model_class(
   "Pipeline",
   contains = "Composite",
-  fields = parameter_fields("steps"),
   methods = list(
     initialize = function(steps = list()) initialize_model(.self, environment()),
     fit = function(X, y = NULL) {
@@ -30,7 +29,7 @@ fit_steps <- function(model, X, y, transforms) {
   for (i in seq_along(transformers)) {
     check_transformer(transformers[[i]], paste("step", i, "of the pipeline"))
   }
-  undoing_failure(model, {
+  with_rollback(model, {
     fitted <- list()
     for (step in transformers) {
       X <- fit_transformer(step, X, y)
@@ -52,8 +51,8 @@ apply_steps <- function(model, method, X, ...) {
   finish(X, ...)
 }
 
-# The objects that hold a fitted model's classes, first the one that it predicts with. The bridge to
-# Python gives them their label type.
+# The final steps of a pipeline, which hold its classes: first the copy that it predicts with, then
+# the step in its `steps` field. The bridge to Python sets the type of their labels.
 last_steps <- function(model) {
   if (!is(model, "Pipeline")) {
     return(list(model))

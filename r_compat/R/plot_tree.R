@@ -49,7 +49,7 @@ fit_layout <- function(boxes, inches) {
   if (any(layout$size > room)) {
     refuse("the tree does not fit on this device; lower max_depth, or open a larger device")
   }
-  # What the rounding left over spreads the boxes out a little. The rest is a margin.
+  # Spare room spreads the boxes out by up to a quarter. The rest of it is a margin.
   layout$room <- room
   stretch <- pmin(room / layout$size, 1.25)
   layout$left <- layout$left * stretch[[1]]

@@ -1,15 +1,9 @@
 # A random forest of exact trees.
 
-RandomForest <- setRefClass(
+RandomForest <- model_class(
   "RandomForest",
   contains = "TreeModel",
-  fields = c(
-    parameter_fields(
-      "ntrees", "max_depth", "mtry", "criterion", "min_samples_split", "min_samples_leaf",
-      "min_impurity_decrease", "max_leaf_nodes", "ccp_alpha", "quantile", "class_weight",
-      "monotonic_cst", "threshold", "min_weight_fraction_leaf", "splitter", "bootstrap",
-      "max_samples", "oob_score", "oob_importance", "keep_targets", "warm_start"
-    ),
+  fields = list(
     oob_result = function(value) read_only(!missing(value), forest_oob_result(state)),
     oob_prediction = function(value) read_only(!missing(value), forest_oob_prediction(state))
   ),

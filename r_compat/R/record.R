@@ -24,7 +24,7 @@ as_record <- function(values) {
   if (length(values)) Map(as_array, values, names(values)) else values
 }
 
-# The threads to ask for. NULL leaves the core at its default of at most 2.
+# The number of threads to ask for. NULL leaves the core at its default of at most 2.
 as_jobs <- function(n_jobs) {
   as_array(if (is.null(n_jobs)) getOption("vectorforge.n_jobs") else n_jobs, "n_jobs")
 }

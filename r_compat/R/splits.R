@@ -1,6 +1,6 @@
 # A model's nodes as a data frame.
 
-# Gives the core's columns of numbers the types that they stand for.
+# The core returns every column as numbers. This turns them into names, integers and labels.
 splits_frame <- function(fitted) {
   table <- inspect(fitted$core, "splits")
 

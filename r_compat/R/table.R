@@ -1,4 +1,4 @@
-# X, in any supported form, as something that the core can read where it lies.
+# X, in any supported form, as a table that the core can read without copying it.
 
 is_number_matrix <- function(X) {
   is.matrix(X) && (is.numeric(X) || is.logical(X)) && !inherits(X, "integer64")
@@ -33,7 +33,8 @@ is_vector <- function(values) {
   (is.atomic(values) && !is.null(values) && length(dim(values)) < 2) || inherits(values, "POSIXlt")
 }
 
-# Empty for a table without names. A column without one among others is called x1, x2, ...
+# The names in UTF-8, or none for a table without names. If only some are blank, those become x1,
+# x2, ... after their positions.
 column_names <- function(names, subject) {
   names <- as_utf8(as.character(names), paste("a column name of", subject))
   blank <- which(!nzchar(names))

@@ -1,6 +1,6 @@
 # Text as the core reads it, and messages.
 
-# An error for the user. The call would only show this package's insides.
+# Raises an error for the user. It leaves out the call, which would name an internal function.
 refuse <- function(...) {
   stop(..., call. = FALSE, domain = NA)
 }
@@ -10,7 +10,7 @@ quoted <- function(text) {
 }
 
 # Text in UTF-8, with NA as the empty text. Unmarked text that is valid UTF-8 is taken to be that,
-# since it is what a UTF-8 file gives in any locale. `subject` is what an error calls the text.
+# since it is what a UTF-8 file gives in any locale. `subject` is its name in an error message.
 as_utf8 <- function(text, subject) {
   text[is.na(text)] <- ""
   latin1 <- Encoding(text) == "latin1"

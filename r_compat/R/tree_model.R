@@ -1,10 +1,10 @@
-# What trees, forests and boosted trees have in common. A subclass gives its name in `.type()`.
+# What trees, forests and boosted trees have in common. A subclass has the parameters `mode`, `seed`
+# and `n_jobs`, and its method `.type()` returns the name that the core knows it by.
 
 TreeModel <- setRefClass(
   "TreeModel",
   contains = c("Model", "VIRTUAL"),
-  fields = c(
-    parameter_fields("mode", "seed", "n_jobs"),
+  fields = list(
     classes = function(value) read_only(!missing(value), tree_classes(state)),
     n_features = function(value) read_only(!missing(value), tree_feature_count(state)),
     feature_names = function(value) read_only(!missing(value), tree_feature_names(state))
@@ -33,10 +33,12 @@ training_examples <- function(model, X, y, sample_weight, data, locate = NULL) {
   read_examples(given$X, given$y, sample_weight, isTRUE(model$mode == "classification"), locate)
 }
 
-# `training` and `validation` are from read_examples(), and `earlier` is a state to grow on.
+# `training` and `validation` are from read_examples(). For a warm start, `earlier` is the state of
+# the previous fit.
 fit_trees <- function(model, training, validation = NULL, earlier = NULL) {
   force(training)
-  parameters <- model_parameters(model)
+  # The fields that a user's subclass adds are not parameters of the learner.
+  parameters <- model_parameters(model, model_types()[[model$.type()]])
   keeps_seed <- is.null(model$seed) && !is.null(earlier)
   parameters$seed <- if (keeps_seed) {
     inspect(earlier$core, "parameters")[["seed"]]

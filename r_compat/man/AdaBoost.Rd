@@ -3,8 +3,8 @@
 \alias{AdaBoost-class}
 \title{AdaBoost}
 \description{
-SAMME for classes, and AdaBoost.R2 on weighted rows for numbers. A tree that makes no error, or that
-is no better than guessing, ends the fit.
+SAMME for classification, and AdaBoost.R2 on weighted rows for regression. A tree that makes no
+error, or that is no better than guessing, ends the fit.
 \preformatted{AdaBoost$new(ntrees = 50, max_depth = 1, learning_rate = 1, mode = "auto",
   loss = NULL, criterion = NULL, min_samples_split = 2,
   min_samples_leaf = 1, min_impurity_decrease = 0, max_leaf_nodes = NULL,
@@ -15,19 +15,19 @@ is no better than guessing, ends the fit.
 \section{Parameters}{
 Those that are not described here are as in \code{\link{DecisionTree}}, and apply to each tree.
 \describe{
-\item{\code{ntrees}}{The most trees.}
-\item{\code{learning_rate}}{What each tree's say is multiplied by.}
-\item{\code{loss}}{For numbers, how an error counts relative to the largest: \code{"linear"} (the
-default), \code{"square"} or \code{"exponential"}.}
+\item{\code{ntrees}}{The maximum number of trees.}
+\item{\code{learning_rate}}{The factor that scales each tree's weight.}
+\item{\code{loss}}{For regression, the loss of a row's error, taken as a share of the largest error:
+\code{"linear"} (the default), \code{"square"} or \code{"exponential"}.}
 }
 }
 \section{Methods and results}{
-Those of \code{\link{TreeModel}} but \code{explain}, and:
+Those of \code{\link{TreeModel}} except \code{explain}, and:
 \describe{
 \item{\code{predict(X, ntrees = NULL)}, \code{predict_proba(X, ntrees = NULL)}}{The weighted vote or
 weighted median, and SAMME's probabilities, of the first \code{ntrees} trees or of all.}
-\item{\code{tree_weights}}{Each tree's say in the prediction.}
-\item{\code{tree_errors}}{Each tree's weighted error, on the weights that it was grown with.}
+\item{\code{tree_weights}}{Each tree's weight in the prediction.}
+\item{\code{tree_errors}}{Each tree's weighted error, under the row weights that it was fitted with.}
 }
 }
 \examples{

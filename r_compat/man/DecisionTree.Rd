@@ -3,7 +3,7 @@
 \alias{DecisionTree-class}
 \title{An Exact CART Tree}
 \description{
-A decision tree for classes or for numbers. Its search tries every gap between the values of every
+A decision tree for classification or regression. Its search tries every possible threshold of every
 column. The same values and parameters give the same bytes in R and in Python, at any thread count
 and in any order of the rows.
 \preformatted{DecisionTree$new(max_depth = 5, mode = "auto", criterion = NULL,
@@ -15,32 +15,33 @@ and in any order of the rows.
 \section{Parameters}{
 Each is a field, which may be changed before the next \code{fit}. \code{fit} checks them.
 \describe{
-\item{\code{max_depth}}{The most splits on the way to a leaf. \code{NULL} or \code{Inf} is
+\item{\code{max_depth}}{The maximum depth of a leaf. \code{NULL} or \code{Inf} is
 unlimited, and 0 is a single leaf.}
 \item{\code{mode}}{\code{"classification"}, \code{"regression"}, or \code{"auto"}, which takes a
 numeric \code{y} for regression.}
-\item{\code{criterion}}{\code{"gini"} (the default) or \code{"entropy"} for classes.
+\item{\code{criterion}}{\code{"gini"} (the default) or \code{"entropy"} for classification.
 \code{"squared_error"} (the default), \code{"absolute_error"}, \code{"quantile"} or
-\code{"poisson"} for numbers.}
-\item{\code{min_samples_split}}{The fewest rows in a node that is split.}
-\item{\code{min_samples_leaf}}{The fewest rows in a leaf.}
-\item{\code{min_impurity_decrease}}{The least that a split must lower the mean training loss by.}
-\item{\code{max_leaf_nodes}}{The most leaves. The tree then grows best split first.}
+\code{"poisson"} for regression.}
+\item{\code{min_samples_split}}{The minimum number of rows that a node needs to be split.}
+\item{\code{min_samples_leaf}}{The minimum number of rows in a leaf.}
+\item{\code{min_impurity_decrease}}{A split must lower the mean training loss by at least this much.}
+\item{\code{max_leaf_nodes}}{The maximum number of leaves. The tree then grows best-first.}
 \item{\code{ccp_alpha}}{The cost of a leaf in pruning, or \code{"cv"} to choose it by 10-fold
 cross-validation and the one-standard-error rule.}
-\item{\code{quantile}}{What \code{criterion = "quantile"} predicts.}
+\item{\code{quantile}}{The quantile that \code{criterion = "quantile"} predicts.}
 \item{\code{class_weight}}{\code{"balanced"}, or weights named by label. Unnamed weights follow
 the field \code{classes}, which is sorted and need not be in the order of a factor's levels.}
-\item{\code{monotonic_cst}}{1 (rising), -1 (falling) or 0, named by column or for each column. With
+\item{\code{monotonic_cst}}{Monotonic constraints: 1 (increasing), -1 (decreasing) or 0 (none).
+Name them by column, or give one for each column. With
 two classes it constrains the probability of the second of \code{classes}.}
 \item{\code{threshold}}{\code{"midpoint"} between neighbouring values, or the \code{"observed"}
 value on the left.}
-\item{\code{seed}}{For cross-validation folds, \code{mtry} and random cuts. \code{NULL} draws one
+\item{\code{seed}}{Seeds cross-validation folds, \code{mtry} and random thresholds. \code{NULL} draws one
 from R's generator, so that \code{\link{set.seed}} applies. Nothing else touches R's random state.}
 \item{\code{n_jobs}}{Threads; \code{-1} is every core. \code{NULL} is the option
 \code{vectorforge.n_jobs}, or at most 2 if that is unset.}
-\item{\code{min_weight_fraction_leaf}}{The least share of all weight in a leaf.}
-\item{\code{mtry}}{How many columns each node draws. \code{NULL} is all of them.}
+\item{\code{min_weight_fraction_leaf}}{The minimum share of the total weight in a leaf.}
+\item{\code{mtry}}{The number of columns sampled at each node. \code{NULL} is all of them.}
 \item{\code{splitter}}{\code{"best"}, or \code{"random"} to try one random threshold for each
 numeric column.}
 }

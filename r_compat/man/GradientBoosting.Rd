@@ -3,7 +3,7 @@
 \alias{GradientBoosting-class}
 \title{Gradient-Boosted Trees}
 \description{
-Gradient boosting with Newton steps, for classes or for numbers.
+Gradient boosting with Newton steps, for classification or regression.
 \preformatted{GradientBoosting$new(ntrees = 100, max_depth = 6, learning_rate = 0.1,
   mode = "auto", loss = NULL, max_bins = 255, max_leaf_nodes = NULL,
   min_samples_leaf = 20, l2_regularization = 0, max_samples = NULL,
@@ -14,16 +14,17 @@ Gradient boosting with Newton steps, for classes or for numbers.
 \section{Parameters}{
 Those that are not described here are as in \code{\link{DecisionTree}}.
 \describe{
-\item{\code{ntrees}}{The most rounds. With more than two classes, a round grows a tree for each.}
-\item{\code{learning_rate}}{What each tree's values are multiplied by.}
+\item{\code{ntrees}}{The maximum number of boosting rounds. With more than two classes, a round
+grows one tree for each class.}
+\item{\code{learning_rate}}{The factor that scales each tree's leaf values.}
 \item{\code{loss}}{\code{"squared_error"} (the default), \code{"absolute_error"}, \code{"quantile"}
-or \code{"poisson"} for numbers, and \code{"log_loss"} for classes.}
-\item{\code{max_bins}}{The most bins of a numeric column, up to 255. \code{NULL} searches every gap
-exactly.}
-\item{\code{l2_regularization}}{Added to a leaf's summed second derivatives, which shrinks its step.}
-\item{\code{max_samples}}{The rows that each round draws, without replacement: a fraction up to 1,
-and else a count.}
-\item{\code{mtry}}{How many columns each node draws. \code{NULL} is all of them.}
+or \code{"poisson"} for regression, and \code{"log_loss"} for classification.}
+\item{\code{max_bins}}{The maximum number of histogram bins for a numeric column, up to 255.
+\code{NULL} tries every possible threshold.}
+\item{\code{l2_regularization}}{Added to a leaf's hessian sum, which shrinks the leaf's value.}
+\item{\code{max_samples}}{The rows sampled in each round, without replacement: a fraction if it is
+at most 1, and otherwise a count.}
+\item{\code{mtry}}{The number of columns sampled at each node. \code{NULL} is all of them.}
 \item{\code{early_stopping_rounds}}{Stops after that many rounds without a lower validation loss, and
 keeps the rounds up to the best.}
 \item{\code{validation_fraction}}{The share of rows that early stopping holds out, when \code{fit} is
@@ -38,7 +39,7 @@ Those of \code{\link{TreeModel}}, and:
 the fit has a formula, it may be a data frame.}
 \item{\code{predict(X, ntrees = NULL)}, \code{predict_proba(X, ntrees = NULL)}}{Predictions from the
 first \code{ntrees} rounds, or from all.}
-\item{\code{predict_raw(X, ntrees = NULL)}}{The summed scores, which \code{explain} accounts for: the
+\item{\code{predict_raw(X, ntrees = NULL)}}{The raw scores, which SHAP values add up to: the
 log-odds of the second of \code{classes}, a column for each of more classes, the log of the rate for
 the Poisson loss, and else the predictions. \code{classes} is sorted, and not in level order.}
 \item{\code{history()}}{A data frame of the mean \code{training} loss, and \code{validation} loss if

@@ -14,11 +14,11 @@ fit.
 \describe{
 \item{\code{k = 3}}{The number of clusters, at most the number of distinct rows.}
 \item{\code{n_init = 10}}{The number of runs.}
-\item{\code{max_iter = 300}}{The most iterations in a run.}
+\item{\code{max_iter = 300}}{The maximum number of iterations in a run.}
 \item{\code{tol = 1e-4}}{A run ends when the centres' total squared movement is at most this share
 of the columns' mean variance. With 0 it goes on until no row changes its cluster.}
 \item{\code{seed = 42}}{\code{NULL} draws one from R's generator.}
-\item{\code{n_jobs = NULL}}{\code{n_jobs} is the number of threads: by default the option
+\item{\code{n_jobs = NULL}}{The number of threads: by default the option
 \code{vectorforge.n_jobs}, or else at most 2.}
 }
 }
@@ -26,7 +26,7 @@ of the columns' mean variance. With 0 it goes on until no row changes its cluste
 \describe{
 \item{\code{fit(X)}}{Finds the clusters.}
 \item{\code{predict(X)}}{Each row's nearest centre.}
-\item{\code{fit_predict(X)}}{Both.}
+\item{\code{fit_predict(X)}}{\code{fit}, then \code{predict}.}
 }
 }
 \section{Fields}{

@@ -15,10 +15,10 @@ is a value, an unseen one gives zeros, and named columns are matched by name.
 }
 \section{Methods}{
 \describe{
-\item{\code{fit(x), transform(x), fit_transform(x)}}{Of a \code{LabelEncoder}.}
+\item{\code{fit(x), transform(x), fit_transform(x)}}{The methods of a \code{LabelEncoder}.}
 \item{\code{inverse_transform(x)}}{The values with those codes.}
-\item{\code{fit(df), transform(df), fit_transform(df)}}{Of a \code{OneHotEncoder}. The result is a
-matrix.}
+\item{\code{fit(df), transform(df), fit_transform(df)}}{The methods of a \code{OneHotEncoder}.
+The result is a matrix.}
 }
 }
 \section{Fields}{

@@ -14,7 +14,7 @@ matched by name, and \code{n_features} and \code{feature_names} show those of th
 \item{\code{PCA$new(n_components = 2)}}{At most the number of rows or columns.}
 \item{\code{fit(X, y = NULL)}}{Learns from a data frame, matrix or vector, and ignores \code{y}.}
 \item{\code{transform(X)}}{A matrix, with column names if the columns of the fit had any.}
-\item{\code{fit_transform(X, y = NULL)}}{Both.}
+\item{\code{fit_transform(X, y = NULL)}}{\code{fit}, then \code{transform}.}
 }
 }
 \section{Fields}{

@@ -3,7 +3,7 @@
 \alias{RandomForest-class}
 \title{A Random Forest of Exact Trees}
 \description{
-A random forest for classes or for numbers. Tree number i depends only on the data, the parameters,
+A random forest for classification or regression. Tree number i depends only on the data, the parameters,
 the seed and i. A long fit shows a progress bar in an interactive session.
 \preformatted{RandomForest$new(ntrees = 50, max_depth = 6, mtry = NULL,
   mode = "classification", criterion = NULL, min_samples_split = 2,
@@ -18,18 +18,20 @@ the seed and i. A long fit shows a progress bar in an interactive session.
 Those that are not described here are as in \code{\link{DecisionTree}}.
 \describe{
 \item{\code{ntrees}}{The number of trees.}
-\item{\code{mtry}}{How many columns each node draws. \code{NULL} is the square root of their number
-for classes and a third of it for numbers, but at least 3. A node that finds no split draws again.}
+\item{\code{mtry}}{The number of columns sampled at each node. \code{NULL} is the square root of their number
+for classification and a third of it for regression, but at least 3. A node that finds no split
+samples more columns.}
 \item{\code{mode}}{\code{"classification"}, \code{"regression"}, or \code{"auto"}, which takes a
 numeric \code{y} for regression.}
 \item{\code{bootstrap}}{Whether rows are drawn with replacement.}
-\item{\code{max_samples}}{The rows drawn for each tree: a fraction up to 1, and else a count.}
+\item{\code{max_samples}}{The rows drawn for each tree: a fraction if it is at most 1, and
+otherwise a count.}
 \item{\code{oob_score}}{Whether to compute \code{oob_result} and \code{oob_prediction}.}
 \item{\code{oob_importance}}{Whether to compute \code{importance("permutation")}.}
 \item{\code{keep_targets}}{Whether to store what \code{predict_quantiles} needs: each training row's
 target, and its leaf in each tree.}
-\item{\code{warm_start}}{Whether \code{fit} keeps the trees that there are, and grows on to
-\code{ntrees}. With \code{seed = NULL} it keeps their seed too.}
+\item{\code{warm_start}}{Whether \code{fit} keeps the existing trees, and adds trees until there
+are \code{ntrees}. With \code{seed = NULL} it keeps their seed too.}
 }
 }
 \section{Methods and results}{

@@ -18,14 +18,15 @@ name, and \code{n_features} and \code{feature_names} show those of the fit.
 \item{\code{MinMaxScaler$new()}}{Has no parameters.}
 \item{\code{fit(X, y = NULL)}}{Learns from a data frame, matrix or vector, and ignores \code{y}.}
 \item{\code{transform(X)}}{A matrix, with column names if the columns of the fit had any.}
-\item{\code{fit_transform(X, y = NULL)}}{Both.}
+\item{\code{fit_transform(X, y = NULL)}}{\code{fit}, then \code{transform}.}
 }
 }
 \section{Fields}{
 \describe{
-\item{\code{mean, sd}}{Of a \code{StandardScaler}. \code{sd} divides by n - 1, and is 1 for a
+\item{\code{mean, sd}}{Each column's mean and standard deviation, in a \code{StandardScaler}.
+\code{sd} divides by n - 1, and is 1 for a
 constant column.}
-\item{\code{minv, maxv}}{Of a \code{MinMaxScaler}.}
+\item{\code{minv, maxv}}{Each column's minimum and maximum, in a \code{MinMaxScaler}.}
 }
 }
 \seealso{

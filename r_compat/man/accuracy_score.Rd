@@ -11,7 +11,8 @@
 \alias{f1_score}
 \title{Score Predictions}
 \description{
-Errors of numbers, and accuracy, precision, recall and F1 of classes.
+Mean squared error and R squared for regression. Accuracy, precision, recall and F1 for
+classification.
 }
 \usage{
 mse(y_true, y_pred)

@@ -1,11 +1,11 @@
-// Entry points for the two kinds of column that the core cannot read where they lie.
+// Entry points for the two kinds of column that the core cannot read in place.
 #pragma once
 
 #include "convert.hpp"
 
 namespace vectorforge::r {
 
-// A character vector as `levels`, in first-seen order, and `values`, which count from 1 into them.
+// A character vector as `levels`, in first-seen order, and `values`, their positions from 1.
 // One text in two encodings is two levels; the core merges equal labels.
 SEXP code_text(SEXP text);
 

@@ -67,3 +67,19 @@ test_that("weights in a score count as repeated rows, for every kind of model", 
     expect_error(accuracy_score(1:2, 1:2, bad), "sample_weight must be")
   }
 })
+
+test_that("numbers match the levels that factor() gave them", {
+  thirds <- c(1, 2, 2) / 3
+  expect_identical(accuracy_score(factor(thirds), thirds), 1)
+  expect_identical(recall_score(factor(thirds), thirds[c(1, 1, 2)], 2 / 3), 0.5)
+})
+
+test_that("labels are named as Python names them", {
+  named <- function(labels) rownames(confusion_matrix(labels, labels))
+  expect_identical(named(c(0.3, 0.1 + 0.2, 1e5)), c("0.3", "0.30000000000000004", "100000"))
+  expect_identical(named(c(TRUE, FALSE)), c("FALSE", "TRUE"))
+  expect_identical(named(as.Date("1945-05-08")), "1945-05-08")
+  expect_identical(
+    named(.POSIXct(c(0, 3600.25), "Asia/Tokyo")), c("1970-01-01", "1970-01-01 01:00:00.250000")
+  )
+})
