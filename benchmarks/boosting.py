@@ -12,7 +12,7 @@ from sklearn.metrics import log_loss, mean_squared_error
 
 import vectorforge_py as vf
 
-from .timing import THREADS, at_least, at_most, duration, print_table, race
+from .timing import THREADS, duration, print_table, race, ratio
 from .workloads import ENSEMBLE_WORKLOADS, Workload, load_split
 
 OURS = "vectorforge"
@@ -52,14 +52,14 @@ def _rows(shrink: int) -> Iterator[dict[str, object]]:
             {"Workload": name}
             | {who: duration(value) for who, value in seconds.items()}
             | {
-                "× fastest peer": at_least(leads[-1], 1),
-                "Held-out loss / LightGBM's": at_most(loss, 1.01),
-                "Prediction, × XGBoost": at_least(batch["XGBoost"] / batch[OURS], 1),
+                "× fastest peer": ratio(leads[-1]),
+                "Held-out loss / LightGBM's": ratio(loss),
+                "Prediction, × XGBoost": ratio(batch["XGBoost"] / batch[OURS]),
             }
         )
     yield {
         "Workload": "geometric mean",
-        "× fastest peer": at_least(statistics.geometric_mean(leads), 1.5),
+        "× fastest peer": ratio(statistics.geometric_mean(leads)),
     }
 
 

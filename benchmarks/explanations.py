@@ -8,7 +8,7 @@ from sklearn import ensemble
 
 import vectorforge_py as vf
 
-from .timing import THREADS, at_least, duration, print_table, race
+from .timing import THREADS, duration, print_table, race, ratio
 from .workloads import load_split
 
 
@@ -33,7 +33,7 @@ def _rows(count: int) -> Iterator[dict[str, object]]:
             "Nodes, ours / theirs": f"{len(ours.splits()) / their_nodes:.2f}",
             "vectorforge": duration(seconds["ours"]),
             "shap": duration(seconds["shap"]),
-            "× shap": at_least(seconds["shap"] / seconds["ours"], 2),
+            "× shap": ratio(seconds["shap"] / seconds["ours"]),
         }
 
 

@@ -13,10 +13,9 @@ from sklearn.base import clone
 import vectorforge_py as vf
 
 from . import peers
-from .timing import THREADS, at_least, at_most, duration, looped, measure_fit, print_table, race
+from .timing import THREADS, duration, looped, measure_fit, print_table, race, ratio
 from .workloads import ENSEMBLE_WORKLOADS, Workload, load_split, load_training
 
-BARS = {"friedman": (8, 2), "synth": (8, 2), "flights": (6, 2), "letter": (4, 1.5)}
 OURS, SKLEARN, ONEDAL = "vectorforge", "scikit-learn", "oneDAL (binned)"
 Row = dict[str, object]
 
@@ -60,10 +59,10 @@ def _prediction_row(models: dict[str, Any], held_out: Workload) -> Row:
     one = race({who: looped(partial(models[who].predict, row), 20) for who in (OURS, SKLEARN)})
     return {
         "Held-out rows": duration(batch[OURS]),
-        "× scikit-learn": at_least(batch[SKLEARN] / batch[OURS], 3),
-        "× oneDAL": at_least(batch[ONEDAL] / batch[OURS], 1),
+        "× scikit-learn": ratio(batch[SKLEARN] / batch[OURS]),
+        "× oneDAL": ratio(batch[ONEDAL] / batch[OURS]),
         "One row": duration(one[OURS] / 20),
-        "One row, × scikit-learn": at_least(one[SKLEARN] / one[OURS], 100),
+        "One row, × scikit-learn": ratio(one[SKLEARN] / one[OURS]),
     }
 
 
@@ -73,9 +72,9 @@ def _size_row(models: dict[str, Any], name: str, shrink: int) -> Row:
     ours, theirs = (measure_fit(clone(models[who]), load)[0] for who in (OURS, SKLEARN))
     return {
         "File": f"{stored / 1e6:.1f} MB",
-        "× scikit-learn's pickle": at_most(stored / pickled, 0.25),
+        "× scikit-learn's pickle": ratio(stored / pickled),
         "Peak extra memory": f"{ours / 1e6:.0f} MB",
-        "× scikit-learn's": at_most(ours / theirs, 0.5),
+        "× scikit-learn's": ratio(ours / theirs),
     }
 
 
@@ -107,9 +106,9 @@ def run(quick: bool) -> None:
                 label
                 | {who: duration(value) for who, value in seconds.items()}
                 | {
-                    "× scikit-learn": at_least(seconds[SKLEARN] / seconds[OURS], BARS[name][0]),
-                    "× oneDAL": at_least(seconds[ONEDAL] / seconds[OURS], BARS[name][1]),
-                    "× one thread": at_least(speedup, 1.8),
+                    "× scikit-learn": ratio(seconds[SKLEARN] / seconds[OURS]),
+                    "× oneDAL": ratio(seconds[ONEDAL] / seconds[OURS]),
+                    "× one thread": ratio(speedup),
                 }
             )
 

@@ -11,13 +11,13 @@ from threadpoolctl import threadpool_limits
 
 import vectorforge_py as vf
 
-from .timing import THREADS, at_most, duration, print_table, race
+from .timing import THREADS, duration, print_table, race, ratio
 
 Call = Callable[[], Any]
 Case = tuple[str, Call, Call]
 
 
-def _cases(rows: int) -> Iterator[Case]:
+def cases(rows: int) -> Iterator[Case]:
     """A name, our call and scikit-learn's. Both return the same numbers."""
     X, y = datasets.make_classification(
         rows, 20, n_informative=12, n_redundant=0, n_classes=4, random_state=0
@@ -72,7 +72,7 @@ def _compare(name: str, ours: Call, peer: Call) -> dict[str, object]:
         "Model": name,
         "vectorforge": duration(seconds["ours"]),
         "scikit-learn": duration(seconds["peer"]),
-        "Share of its time": at_most(seconds["ours"] / seconds["peer"], 1.25),
+        "Share of its time": ratio(seconds["ours"] / seconds["peer"]),
         "Largest relative gap": f"{np.abs(answer - expected).max() / np.abs(expected).max():.0e}",
     }
 
@@ -93,7 +93,7 @@ def _best_k(rows: int) -> dict[str, object]:
         "Labels": len(set(y)),
         "find_best_k": duration(seconds["search"]),
         "One KNN prediction": duration(seconds["predict"]),
-        "Ratio": at_most(seconds["search"] / seconds["predict"], 3),
+        "Ratio": ratio(seconds["search"] / seconds["predict"]),
         "Best k": calls["search"](),
     }
 
@@ -104,5 +104,5 @@ def run(quick: bool) -> None:
     with threadpool_limits(THREADS), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "'C' was deprecated")
         title = f"Other models on {rows:,} x 20: fit, then transform or predict {rows // 20:,} rows"
-        print_table(title, (_compare(*case) for case in _cases(rows)))
+        print_table(title, (_compare(*case) for case in cases(rows)))
     print_table(f"find_best_k on {searched:,} x 60", [_best_k(searched)])

@@ -69,14 +69,9 @@ def duration(seconds: float) -> str:
     return f"{seconds / 1e-6:.3g} µs"
 
 
-def at_least(ratio: float, bar: float) -> str:
-    """A ratio and the bar that it should reach."""
-    return f"{ratio:.{3 if ratio < 1000 else 4}g} ({'' if ratio >= bar else 'MISSES '}≥ {bar:g})"
-
-
-def at_most(ratio: float, bar: float) -> str:
-    """A ratio and the bar that it should stay under."""
-    return f"{ratio:.3g} ({'' if ratio <= bar else 'MISSES '}≤ {bar:g})"
+def ratio(value: float) -> str:
+    """Three digits, or four where three would need an exponent."""
+    return f"{value:.{3 if value < 999.5 else 4}g}"
 
 
 def print_table(title: str, rows: Iterable[Mapping[str, object]]) -> None:

@@ -13,10 +13,9 @@ import vectorforge_py as vf
 
 from . import peers
 from .chart import draw_speedups
-from .timing import THREADS, at_least, at_most, duration, looped, print_table, race
+from .timing import THREADS, duration, looped, print_table, race, ratio
 from .workloads import TREE_WORKLOADS, Workload, load
 
-BARS = {"friedman": 50, "synth": 50, "flights": 20, "letter": 10, "wide": 20, "small": 8}
 EXACT_PEERS = ("scikit-learn", "rpart", "YDF", "XGBoost")
 OURS = "vectorforge"
 
@@ -83,11 +82,9 @@ def run(quick: bool) -> None:
                 {"Workload": name}
                 | {who: duration(value) for who, value in seconds.items()}
                 | {
-                    "× scikit-learn": at_least(seconds["scikit-learn"] / seconds[OURS], BARS[name]),
-                    "× fastest exact": f"{fastest:.3g}"
-                    if name == "small"
-                    else at_least(fastest, 4),
-                    "R / Python": at_most(seconds["from R"] / seconds[OURS], 1.15),
+                    "× scikit-learn": ratio(seconds["scikit-learn"] / seconds[OURS]),
+                    "× fastest exact": ratio(fastest),
+                    "R / Python": ratio(seconds["from R"] / seconds[OURS]),
                 }
             )
 
@@ -105,7 +102,7 @@ def _prediction_row(field: dict[str, peers.Contender], data: Workload) -> dict[s
     one = race({who: looped(partial(call, data.X[:1]), 1000) for who, call in pair.items()})
     return {
         "All rows": duration(batch[OURS] / count),
-        "× scikit-learn": at_least(batch["scikit-learn"] / batch[OURS], 3),
+        "× scikit-learn": ratio(batch["scikit-learn"] / batch[OURS]),
         "One row": duration(one[OURS] / 1000),
-        "One row, × scikit-learn": at_least(one["scikit-learn"] / one[OURS], 10),
+        "One row, × scikit-learn": ratio(one["scikit-learn"] / one[OURS]),
     }

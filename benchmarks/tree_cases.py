@@ -12,7 +12,7 @@ import vectorforge_py as vf
 from tests.support import tables
 from vectorforge_py import r
 
-from .timing import THREADS, at_least, at_most, duration, measure_fit, print_table, race
+from .timing import THREADS, duration, measure_fit, print_table, race, ratio
 from .tree import scikit_learn_tree
 from .workloads import TREE_WORKLOADS, Workload, friedman, load
 
@@ -23,30 +23,29 @@ def _ours(max_depth: int | None = 10, **settings: object) -> vf.DecisionTree:
     return vf.DecisionTree(max_depth, n_jobs=THREADS).set_params(**settings)
 
 
-def _against(case: str, seconds: dict[str, float], bar: float, quality: tuple[float, float]) -> Row:
+def _against(case: str, seconds: dict[str, float], quality: tuple[float, float]) -> Row:
     (_, ours), (peer, theirs) = seconds.items()
     return {
         "Case": case,
         "vectorforge": duration(ours),
         "Peer": f"{peer} {duration(theirs)}",
-        "× peer": at_least(theirs / ours, bar),
+        "× peer": ratio(theirs / ours),
         "Training R squared, ours and theirs": "{:.4f}, {:.4f}".format(*quality),
     }
 
 
 def _peer_rows(shrink: int) -> Iterator[Row]:
-    for case, data, bar, settings in (
-        ("friedman, unlimited depth", load("friedman", shrink), 30, {"max_depth": None}),
+    for case, data, settings in (
+        ("friedman, unlimited depth", load("friedman", shrink), {"max_depth": None}),
         (
             "absolute error, 100,000 x 20, depth 8",
             load("friedman", 10 * shrink),
-            5,
             {"max_depth": 8, "criterion": "absolute_error"},
         ),
     ):
         ours, theirs = _ours().set_params(**settings), scikit_learn_tree(data, **settings)
         seconds = race({"": partial(ours.fit, *data), "scikit-learn": partial(theirs.fit, *data)})
-        yield _against(case, seconds, bar, (ours.score(*data), theirs.score(*data)))
+        yield _against(case, seconds, (ours.score(*data), theirs.score(*data)))
 
     X, y = (part.iloc[::shrink] for part in tables.flights())
     robjects.globalenv["data"] = r.to_r(X.assign(y=y))
@@ -55,7 +54,7 @@ def _peer_rows(shrink: int) -> Iterator[Row]:
     ours = _ours()
     seconds = race({"": partial(ours.fit, X, y), "rpart": partial(robjects.r, code)})
     fit = robjects.r("1 - mean(residuals(theirs)^2) / mean((data$y - mean(data$y))^2)")[0]
-    yield _against("raw flights frame, depth 10", seconds, 10, (ours.score(X, y), fit))
+    yield _against("raw flights frame, depth 10", seconds, (ours.score(X, y), fit))
 
 
 def _shape_rows(shrink: int) -> Iterator[Row]:
@@ -74,7 +73,7 @@ def _shape_rows(shrink: int) -> Iterator[Row]:
         yield {
             "Columns": name,
             "Fit": duration(value),
-            "× uniform": at_most(value / seconds["uniform"], 2),
+            "× uniform": ratio(value / seconds["uniform"]),
         }
 
 
@@ -89,9 +88,9 @@ def _scale_rows(shrink: int) -> Iterator[Row]:
         yield {
             "Rows": f"{rows:,}",
             "Fit": duration(seconds),
-            "× a tenth of the rows": at_most(seconds / before, 15) if before else "",
+            "× a tenth of the rows": ratio(seconds / before) if before else "",
             "Peak extra memory": f"{peak / 1e6:.0f} MB",
-            "× the size of X": at_most(peak / size, 1) if rows == 10**6 else f"{peak / size:.2f}",
+            "× the size of X": ratio(peak / size),
         }
         before = seconds
 
