@@ -35,6 +35,19 @@ pybind11_add_module(_core NO_EXTRAS ${binding_sources})
 target_link_libraries(_core PRIVATE vectorforge_core)
 install(TARGETS _core DESTINATION vectorforge_py)
 
+# Parsing the libraries' headers once saves a quarter of the build, but ccache cannot cache the
+# result. From GCC 12 on, the core's machine code is the same with and without it.
+option(VECTORFORGE_PRECOMPILE "Precompile the standard and pybind11 headers" OFF)
+if(VECTORFORGE_PRECOMPILE AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
+  target_precompile_headers(_core PRIVATE <pybind11/pybind11.h> <pybind11/numpy.h> <pybind11/stl.h>)
+  target_precompile_headers(
+    vectorforge_core PUBLIC <algorithm> <atomic> <chrono> <cmath> <condition_variable> <functional>
+    <map> <memory> <mutex> <numeric> <optional> <stdexcept> <string> <thread> <unordered_map>
+    <unordered_set> <variant> <vector>)
+  # These headers come before that pragma, so they get the same setting from a flag.
+  target_compile_options(vectorforge_core PUBLIC -ffp-contract=off)
+endif()
+
 # The bridge compiles the R package from these on first use.
 set(r_package vectorforge_py/r_source/vectorforge)
 install(DIRECTORY r_compat/ DESTINATION ${r_package}

@@ -8,6 +8,7 @@ dependencies:
   - pip
   - cxx-compiler
   - make
+  - ccache
   - doctest
   - r-base=4.5
   - rpy2

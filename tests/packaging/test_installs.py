@@ -1,6 +1,6 @@
 """Installs outside the checkout, each into a new venv. They compile, so `make test` omits them.
 
-Run them with `scripts/run venv python -m pytest tests/packaging`.
+`make test-all STAGES=installs` runs them all, and CI runs those that install the wheel.
 """
 
 import os
@@ -69,7 +69,7 @@ def test_an_install_fits_a_tree_here_and_in_r(form, dist, tmp_path):
     assert "compiling the R package" in result.stderr
 
 
-def test_without_r_it_fits_and_the_bridge_says_what_is_missing(dist, tmp_path):
+def test_without_r_the_wheel_fits_and_the_bridge_says_what_is_missing(dist, tmp_path):
     python = install(next(dist.glob("*.whl")), tmp_path)
     without_r = run(python, "-c", FIT + BRIDGE, folder=tmp_path, check=False, PATH="", R_HOME="")
     assert without_r.stdout == "a b\n"

@@ -11,6 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 DESCRIPTION = """\
 Package: vectorforge
 Version: 0.1.0

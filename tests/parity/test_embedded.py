@@ -10,6 +10,8 @@ from support.parity_cases import every_case, random_table
 import vectorforge_py as vf
 from vectorforge_py import r
 
+pytestmark = pytest.mark.slow
+
 
 def assert_same_table(theirs, ours):
     """Cell for cell. R has no counterpart of the difference between int64 and Int64."""

@@ -17,6 +17,7 @@ def script(page, language):
     return "\n".join(blocks)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("page", "language"),
     [

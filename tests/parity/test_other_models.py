@@ -52,6 +52,7 @@ def skewed_classes(return_X_y):
     return x, (x @ rng.normal(size=(10, 6))).argmax(axis=1)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("load", [datasets.load_iris, datasets.load_wine, skewed_classes])
 def test_separable_classes_get_the_same_probabilities(load):

@@ -10,6 +10,8 @@ from support.rscript import constructor, rscript, write_column, write_table
 
 import vectorforge_py as vf
 
+pytestmark = pytest.mark.slow
+
 
 @every_case
 def test_each_language_writes_the_same_file_and_reads_the_others(case, tmp_path):

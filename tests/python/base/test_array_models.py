@@ -133,6 +133,7 @@ def test_a_file_limits_the_nesting_of_pipelines():
         vf.load_model(stored)
 
 
+@pytest.mark.slow
 def test_ctrl_c_stops_clustering_and_a_search_for_neighbours():
     run_script("""
         import signal

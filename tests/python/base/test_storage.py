@@ -104,6 +104,7 @@ def test_a_damaged_file_says_how(make):
             vf.load_model(fault)
 
 
+@pytest.mark.slow
 @every_model
 @pytest.mark.parametrize("criterion", ["gini", "quantile"])
 def test_damage_behind_a_valid_checksum_is_refused_or_harmless(make, criterion):

@@ -41,6 +41,7 @@ def test_tree_to_full_depth(monkeypatch, criterion, weighting):
     assert_one_result(monkeypatch, tree, X, y, WEIGHTS[weighting](rng, len(X)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("criterion", "classes", "weighting"),
     [
@@ -86,6 +87,7 @@ def test_random_options(monkeypatch, seed):
     assert_one_result(monkeypatch, tree, X, y, list(WEIGHTS.values())[seed % 3](rng, len(X)))
 
 
+@pytest.mark.slow
 @every_model
 @pytest.mark.parametrize("criterion", ["gini", "squared_error"])
 def test_every_model_on_a_random_table(monkeypatch, make, criterion):

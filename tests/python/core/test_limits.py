@@ -8,6 +8,7 @@ from support.processes import run_script
 import vectorforge_py as vf
 
 
+@pytest.mark.slow
 def test_a_table_past_the_limits_is_refused_before_it_is_copied():
     run_script(
         """

@@ -51,6 +51,7 @@ def test_nodes_where_the_strategy_changes(criterion, rows, weighting):
     fit_and_check(X, y, WEIGHTS[weighting](rng, rows), criterion, max_depth=2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("criterion", "classes", "weighting"),
     [
@@ -80,6 +81,7 @@ def test_tables_full_of_ties(criterion):
         fit_and_check(X, np.r_[1, rng.integers(0, 3, 11)], None, criterion)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("criterion", "classes", "levels", "least"),
     [

@@ -10,6 +10,8 @@ from support.generated import mixed_problem
 from support.models import MODELS, every_model
 from support.processes import run_script
 
+pytestmark = pytest.mark.slow
+
 every_model_name = pytest.mark.parametrize("name", MODELS)
 
 

@@ -18,6 +18,8 @@ import vectorforge_py.dask as vfd
 from vectorforge_py.dask import _out_of_core
 from vectorforge_py.dask._workers import Worker, assign_trees
 
+pytestmark = pytest.mark.slow
+
 ROWS = 900
 CUTS = [0, 1, 1, 250, 600, ROWS]  # with a partition of one row, and an empty one
 

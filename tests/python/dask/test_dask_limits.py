@@ -15,6 +15,8 @@ from support.generated import mixed_problem
 import vectorforge_py as vf
 import vectorforge_py.dask as vfd
 
+pytestmark = pytest.mark.slow
+
 LIMIT = 500_000_000
 FILES, ROWS, COLUMNS = 100, 100_000, 20
 
@@ -58,6 +60,7 @@ def test_a_killed_worker_changes_nothing(client, tmp_path, task):
     client.unregister_worker_plugin("die")
 
 
+@pytest.mark.big
 def test_a_table_several_times_a_workers_memory(client, parquet):
     table = dd.read_parquet(parquet)
     before = addresses(client)

@@ -13,6 +13,8 @@ from support.generated import mixed_problem
 import vectorforge_py as vf
 import vectorforge_py.dask as vfd
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module", autouse=True)
 def client():

@@ -78,6 +78,7 @@ def test_one_split_finds_any_subset(levels, criterion):
     assert_array_equal(vf.DecisionTree(1, mode=mode, criterion=criterion).fit(X, y).predict(X), y)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("levels", [1000, 50_000])
 def test_many_categories_fit_in_bounded_memory(levels):
     script = f"""

@@ -136,6 +136,7 @@ def test_quantiles_cover_held_out_rows(quantile):
             assert covered[half].mean() == pytest.approx(quantile, abs=0.03)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("loss", LOSSES[:-1])
 @both_searches
 @pytest.mark.parametrize("extra", [{}, {"max_samples": 0.5, "max_leaf_nodes": 12}], ids=str)

@@ -12,6 +12,8 @@ from support import tables
 
 import vectorforge_py as vf
 
+pytestmark = pytest.mark.slow
+
 # Satellite is left out for its time. The last three have categories, and two of them have gaps.
 TABLES = {name: load for name, load in tables.ACCURACY_TABLES.items() if name != "satellite"} | {
     "boston": partial(tables.mlbench, "BostonHousing"),

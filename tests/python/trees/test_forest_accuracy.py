@@ -9,6 +9,8 @@ from support.tables import ACCURACY_TABLES, held_out, mode_of
 
 import vectorforge_py as vf
 
+pytestmark = pytest.mark.slow
+
 SEEDS, TREES = range(1, 7), 30
 
 RANGER = f"""
