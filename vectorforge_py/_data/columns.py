@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .frames import for_pandas
+from .frames import to_numpy_or_pandas
 from .spelling import label_texts
 
 
@@ -32,9 +32,10 @@ def as_series(values: Any, *, exact_integers: bool = False) -> "pd.Series[Any]":
     polars and Arrow convert integers with missing values to floats, which may round them. With
     `exact_integers` they become Python integers instead.
     """
-    if isinstance(values, pd.Series) and not isinstance(values.dtype, pd.ArrowDtype):
-        return values
-    values = for_pandas(values, exact_integers)
+    return _wrap_in_series(to_numpy_or_pandas(values, exact_integers))
+
+
+def _wrap_in_series(values: Any) -> "pd.Series[Any]":
     if isinstance(values, np.ndarray):
         if not values.dtype.isnative:
             values = values.astype(values.dtype.newbyteorder("="))
@@ -124,7 +125,11 @@ def _from_cells(series: "pd.Series[Any]", subject: str) -> Column:
 
 def read_column(values: Any, subject: str) -> Column:
     """Converts a column according to its type. `subject` is its name in error messages."""
-    series = as_series(values)
+    values = to_numpy_or_pandas(values)
+    # For a short column of plain numbers, building a Series would take most of the time.
+    if type(values) is np.ndarray and values.dtype.kind in "fiub":
+        return Column(as_floats(values))
+    series = _wrap_in_series(values)
     dtype = series.dtype
     if isinstance(dtype, pd.PeriodDtype):
         return Column(_seconds(series.dt.to_timestamp()), "time")
@@ -135,7 +140,7 @@ def read_column(values: Any, subject: str) -> Column:
     if dtype.kind not in "fiub":
         return _from_cells(series, subject)
     if isinstance(dtype, np.dtype):
-        return Column(as_floats(series.to_numpy()))
+        return Column(as_floats(np.asarray(series.values)))
     return Column(series.to_numpy(dtype=np.float64, na_value=np.nan))
 
 

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 _PANDAS_VECTORS = (pd.Series, pd.Index, pd.api.extensions.ExtensionArray)
 # Asking narwhals about these common types would double the time of a one-row prediction.
-_NEVER_WRAPPED = (np.ndarray, list, pd.DataFrame, *_PANDAS_VECTORS)
+_NEVER_WRAPPED = (np.ndarray, *_PANDAS_VECTORS, pd.DataFrame, list)
 
 
 class Source(NamedTuple):
@@ -43,7 +43,7 @@ def _unwrap(value: Any) -> Any:
 
 def _wrap(value: Any) -> Any:
     """An eager frame or a series in its narwhals wrapper, or else the value as it is."""
-    if isinstance(value, _NEVER_WRAPPED):
+    if isinstance(value, (nw.Series, *_NEVER_WRAPPED)):
         return value
     return nw.from_native(value, eager_only=True, allow_series=True, pass_through=True)
 
@@ -102,20 +102,23 @@ def _from_narwhals(series: "nw.Series[Any]", exact_integers: bool) -> Any:
     if isinstance(dtype, (nw.Int128, nw.UInt128)):  # numpy has no 128-bit integers
         series = series.cast(nw.Float64)
     cells = series.to_numpy()
-    return cells if cells.ndim == 1 else list(cells)
+    return cells if cells.ndim == 1 else np.fromiter(cells, dtype=object)
 
 
-def for_pandas(values: Any, exact_integers: bool) -> Any:
-    """A column in a form that `pd.Series` takes without Arrow's or polars' types."""
-    values = _unwrap(values)
-    if isinstance(values, _PANDAS_VECTORS) and isinstance(values.dtype, pd.ArrowDtype):
+def to_numpy_or_pandas(values: Any, exact_integers: bool = False) -> Any:
+    """Converts a column that Arrow or polars holds. Any other value is returned as it is."""
+    if isinstance(values, _NEVER_WRAPPED):
+        if not isinstance(getattr(values, "dtype", None), pd.ArrowDtype):
+            return values
         values = get_pyarrow().array(pd.Series(values).array)
-    elif isinstance(values, _NEVER_WRAPPED):
-        return values
-    if _is_arrow_array(values):  # narwhals would lose the order of a dictionary's categories
+    if _is_arrow_array(values):  # narwhals would lose the order of a dictionary's categories.
         return values.to_pandas(integer_object_nulls=exact_integers)
     series = _wrap(values)
-    return _from_narwhals(series, exact_integers) if isinstance(series, nw.Series) else values
+    if not isinstance(series, nw.Series):
+        return values
+    if series.implementation.is_pandas() or series.implementation.is_pyarrow():
+        return to_numpy_or_pandas(series.to_native(), exact_integers)
+    return _from_narwhals(series, exact_integers)
 
 
 def pandas_frame(X: Any) -> pd.DataFrame | None:

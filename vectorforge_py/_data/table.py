@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from scipy.sparse import issparse
 
 from .. import _core
-from .columns import Column, as_floats, as_series, read_categories, read_column
-from .frames import Source, open_frame
+from .columns import Column, as_floats, read_categories, read_column
+from .frames import Source, open_frame, to_numpy_or_pandas
 from .sparse import to_dense
 
 Mask = NDArray[np.bool_]
@@ -109,7 +109,7 @@ def _read_feature(values: Any, subject: str, index: int, options: ReadOptions) -
     if options.categorical is not None and options.categorical[index]:
         return read_categories(values, subject)
     if options.numeric_categories_as_numbers:
-        values = as_series(values)
+        values = to_numpy_or_pandas(values)
         dtype = values.dtype
         if isinstance(dtype, pd.CategoricalDtype) and dtype.categories.dtype.kind in "fiub":
             values = values.astype(np.float64)
