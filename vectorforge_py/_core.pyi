@@ -38,7 +38,10 @@ class Schema:
     def merge(self, other: Schema, /) -> Schema: ...
 
 class ForestPlan:
-    """A forest on a table that is never in one place. See cpp/core/distributed/forest_plan.hpp."""
+    """The plan of a forest on a partitioned table. See cpp/core/distributed/forest_plan.hpp.
+
+    A place is a row's index among the table's rows of positive weight.
+    """
 
     width: int
     ntrees: int
@@ -90,7 +93,7 @@ def fit_part(
     n_jobs: int | None,
     /,
 ) -> Model:
-    """Checks all that `fit` would for a forest, and grows only the trees in that range."""
+    """Validates a forest's fit as `fit` does, but grows only the trees in that range."""
 
 def join_forests(parts: Sequence[Model], /) -> Model: ...
 def thread_count(n_jobs: int | None, /) -> int: ...
@@ -104,12 +107,12 @@ def fit(
     shows_progress: bool,
     /,
 ) -> tuple[Model, list[int]]:
-    """The model, and for each class a row of y that has it."""
+    """Returns the model and, for each class, the index of a row that has that class."""
 
 def locate_like(
     wanted: Sequence[str], width: int, names: Sequence[str], count: int, /
 ) -> list[int]:
-    """`Model.locate` for a model that is about to be fitted on `width` columns."""
+    """Finds `width` columns, named `wanted` or unnamed, among `count` columns with these names."""
 
 def stored_type(stored: bytes, /) -> str: ...
 def write_atomically(path: bytes, contents: bytes, /) -> None: ...

@@ -12,8 +12,7 @@ from sklearn.utils import TransformerTags
 from .. import _core
 from .._data.frames import pandas_frame
 from .._data.labels import Examples, declared_categories, own_labels, stored_labels
-from .._data.table import Data as Data
-from .._data.table import read_table
+from .._data.table import Data, read_table
 from .state import FittedState
 from .table_model import TableModel
 

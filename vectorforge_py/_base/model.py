@@ -23,8 +23,9 @@ class _HasState(Protocol[State_co]):
 
 @cache
 def _constructor_defaults(cls: type) -> dict[str, Any]:
-    """The parameters of a class's constructor with their defaults, in order."""
-    return {name: each.default for name, each in inspect.signature(cls).parameters.items()}
+    package = __name__.partition(".")[0] + "."
+    own_class = next(each for each in cls.__mro__ if each.__module__.startswith(package))
+    return {name: each.default for name, each in inspect.signature(own_class).parameters.items()}
 
 
 class Model(BaseEstimator):
@@ -62,9 +63,7 @@ class Model(BaseEstimator):
     @classmethod
     def _parameter_defaults(cls) -> dict[str, Any]:
         """The constructor's defaults. For a user's subclass, those of the class that it extends."""
-        package = __name__.partition(".")[0] + "."
-        own_class = next(each for each in cls.__mro__ if each.__module__.startswith(package))
-        return _constructor_defaults(own_class)
+        return _constructor_defaults(cls)  # type: ignore[arg-type]  # mypy misses type.__hash__
 
     def _parameters(self) -> dict[str, Any]:
         """The constructor's parameters, without any that a user's subclass adds."""

@@ -58,7 +58,7 @@ def _refuse_inexact(integers: Any) -> None:
 
 
 def read_labels(labels: Vector, as_classes: bool) -> tuple[Column, LabelKind]:
-    """Converts y. `as_classes` says that even numbers are labels."""
+    """Converts y. With `as_classes`, numbers are class labels too."""
     dtype = labels.dtype
     if dtype.kind in "fiubc":
         if as_classes and dtype.kind in "iu":

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 from sklearn.exceptions import ConvergenceWarning
 
 from .. import _core
-from .._base.array_model import Arrays, Data
+from .._base.array_model import Arrays
+from .._data.table import Data
 
 Matrix = NDArray[np.float64]
 

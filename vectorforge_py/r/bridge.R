@@ -107,7 +107,7 @@ flat_columns <- function(table) {
   do.call(c, parts)
 }
 
-# The kind of a vector, its numbers, and the text that they refer to.
+# Splits a vector into its kind, its values as numbers, and its levels or time zone.
 vector_parts <- function(x) {
   if (is.factor(x)) {
     known <- which(!is.na(levels(x)))

@@ -57,7 +57,7 @@ def _read_weights(sample_weight: Any, rows: int) -> NDArray[np.float64] | None:
 
 
 def read_targets(table: Data, y: Any, sample_weight: Any, classifies: bool) -> Examples:
-    """Joins y and the weights to a table. Any whole numbers are classes, however many."""
+    """Joins y and the weights to a table. A classifier takes any whole numbers as classes."""
     labels = read_vector(_single_output(y, classifies), "y")
     column, kind = read_labels(labels, classifies)
     if classifies and kind == "number":
