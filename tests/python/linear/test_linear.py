@@ -1,12 +1,16 @@
 """The linear models and PCA, beside scikit-learn."""
 
+import signal
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import datasets, decomposition, linear_model
+from sklearn.exceptions import ConvergenceWarning
 from support.array_models import numeric_table
 
 import vectorforge_py as vf
+from vectorforge_py.linear._dense import _DesignMatrix
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore:'C' was deprecated")
 X, CLASSES, NUMBER = numeric_table(300)
@@ -86,6 +90,24 @@ def test_separable_classes_give_a_finite_fit(load):
     model = vf.SoftmaxRegression().fit(x, y)
     assert np.isfinite(model.coef_).all()
     assert model.score(x, y) == 1
+
+
+def test_a_fit_that_does_not_converge_warns_at_the_call(monkeypatch):
+    # An overstated Hessian makes every Newton step far too short.
+    grams = _DesignMatrix.scaled_grams
+    monkeypatch.setattr(_DesignMatrix, "scaled_grams", lambda self, v: 1e6 * grams(self, v))
+    with pytest.warns(ConvergenceWarning, match="did not converge in 500 steps") as caught:
+        vf.SoftmaxRegression().fit(X, CLASSES)
+    assert caught[0].filename == __file__
+
+
+def test_ctrl_c_inside_the_optimizer_leaves_the_previous_model(monkeypatch):
+    model = vf.LogisticRegression().fit(FIVE, [0, 1, 0, 1, 1])
+    before = model.to_bytes()
+    monkeypatch.setattr(_DesignMatrix, "times", lambda *_: signal.raise_signal(signal.SIGINT))
+    with pytest.raises(KeyboardInterrupt):
+        model.fit(X, NUMBER > 0)
+    assert model.to_bytes() == before
 
 
 def test_even_odds_give_the_first_class():
