@@ -23,8 +23,8 @@ Model <- setRefClass(
   )
 )
 
-# Defines a class whose parameters are the arguments of its `initialize` method. Each becomes a field
-# that takes any value, and `fit` checks it.
+# Defines a class whose parameters are the arguments of its `initialize` method. Each becomes a
+# field that takes any value, and `fit` checks it.
 model_class <- function(name, contains, methods, fields = list()) {
   parameters <- lapply(formals(methods$initialize), function(default) "ANY")
   setRefClass(name, fields = c(parameters, fields), contains = contains, methods = methods)

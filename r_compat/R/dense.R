@@ -71,8 +71,8 @@ design_matrix <- function(X) {
   )
 }
 
-# Fits logistic or softmax regression. The result has a column for each class but the first, with the
-# intercept and the slopes of that class's log odds against the first.
+# Fits logistic or softmax regression. The result has a column for each class but the first, with
+# the intercept and the slopes of that class's log odds against the first.
 maximum_likelihood <- function(Z, codes, classes) {
   axes <- principal_axes(Z, min(dim(Z)))
   kept <- axes$d > rank_limit * axes$d[[1]]

@@ -76,8 +76,8 @@ fit_likelihood <- function(model, type, X, y) {
   )
 }
 
-# The linear predictor. It is computed from centred columns, so that a large offset in a column costs
-# no precision.
+# The linear predictor. It is computed from centred columns, so that a large offset in a column
+# costs no precision.
 linear_scores <- function(state, X) {
   scores <- tcrossprod(query_arrays(state, X), stored_matrix(state, "coefficients"))
   scores + rep(state$stored[["at_mean"]], each = nrow(scores))

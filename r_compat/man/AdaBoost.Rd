@@ -27,7 +27,8 @@ Those of \code{\link{TreeModel}} except \code{explain}, and:
 \item{\code{predict(X, ntrees = NULL)}, \code{predict_proba(X, ntrees = NULL)}}{The weighted vote or
 weighted median, and SAMME's probabilities, of the first \code{ntrees} trees or of all.}
 \item{\code{tree_weights}}{Each tree's weight in the prediction.}
-\item{\code{tree_errors}}{Each tree's weighted error, under the row weights that it was fitted with.}
+\item{\code{tree_errors}}{Each tree's weighted error, under the row weights that it was fitted
+with.}
 }
 }
 \examples{

@@ -24,7 +24,8 @@ numeric \code{y} for regression.}
 \code{"poisson"} for regression.}
 \item{\code{min_samples_split}}{The minimum number of rows that a node needs to be split.}
 \item{\code{min_samples_leaf}}{The minimum number of rows in a leaf.}
-\item{\code{min_impurity_decrease}}{A split must lower the mean training loss by at least this much.}
+\item{\code{min_impurity_decrease}}{A split must lower the mean training loss by at least this
+much.}
 \item{\code{max_leaf_nodes}}{The maximum number of leaves. The tree then grows best-first.}
 \item{\code{ccp_alpha}}{The cost of a leaf in pruning, or \code{"cv"} to choose it by 10-fold
 cross-validation and the one-standard-error rule.}
@@ -36,8 +37,9 @@ Name them by column, or give one for each column. With
 two classes it constrains the probability of the second of \code{classes}.}
 \item{\code{threshold}}{\code{"midpoint"} between neighbouring values, or the \code{"observed"}
 value on the left.}
-\item{\code{seed}}{Seeds cross-validation folds, \code{mtry} and random thresholds. \code{NULL} draws one
-from R's generator, so that \code{\link{set.seed}} applies. Nothing else touches R's random state.}
+\item{\code{seed}}{Seeds cross-validation folds, \code{mtry} and random thresholds. \code{NULL}
+draws one from R's generator, so that \code{\link{set.seed}} applies. Nothing else touches R's
+random state.}
 \item{\code{n_jobs}}{Threads; \code{-1} is every core. \code{NULL} is the option
 \code{vectorforge.n_jobs}, or at most 2 if that is unset.}
 \item{\code{min_weight_fraction_leaf}}{The minimum share of the total weight in a leaf.}

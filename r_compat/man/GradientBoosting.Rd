@@ -25,10 +25,10 @@ or \code{"poisson"} for regression, and \code{"log_loss"} for classification.}
 \item{\code{max_samples}}{The rows sampled in each round, without replacement: a fraction if it is
 at most 1, and otherwise a count.}
 \item{\code{mtry}}{The number of columns sampled at each node. \code{NULL} is all of them.}
-\item{\code{early_stopping_rounds}}{Stops after that many rounds without a lower validation loss, and
-keeps the rounds up to the best.}
-\item{\code{validation_fraction}}{The share of rows that early stopping holds out, when \code{fit} is
-given no validation set.}
+\item{\code{early_stopping_rounds}}{Stops after that many rounds without a lower validation loss,
+and keeps the rounds up to the best.}
+\item{\code{validation_fraction}}{The share of rows that early stopping holds out, when \code{fit}
+is given no validation set.}
 }
 }
 \section{Methods and results}{

@@ -3,8 +3,8 @@
 \alias{RandomForest-class}
 \title{A Random Forest of Exact Trees}
 \description{
-A random forest for classification or regression. Tree number i depends only on the data, the parameters,
-the seed and i. A long fit shows a progress bar in an interactive session.
+A random forest for classification or regression. Tree number i depends only on the data, the
+parameters, the seed and i. A long fit shows a progress bar in an interactive session.
 \preformatted{RandomForest$new(ntrees = 50, max_depth = 6, mtry = NULL,
   mode = "classification", criterion = NULL, min_samples_split = 2,
   min_samples_leaf = 1, min_impurity_decrease = 0, max_leaf_nodes = NULL,
@@ -18,9 +18,9 @@ the seed and i. A long fit shows a progress bar in an interactive session.
 Those that are not described here are as in \code{\link{DecisionTree}}.
 \describe{
 \item{\code{ntrees}}{The number of trees.}
-\item{\code{mtry}}{The number of columns sampled at each node. \code{NULL} is the square root of their number
-for classification and a third of it for regression, but at least 3. A node that finds no split
-samples more columns.}
+\item{\code{mtry}}{The number of columns sampled at each node. \code{NULL} is the square root of
+their number for classification and a third of it for regression, but at least 3. A node that finds
+no split samples more columns.}
 \item{\code{mode}}{\code{"classification"}, \code{"regression"}, or \code{"auto"}, which takes a
 numeric \code{y} for regression.}
 \item{\code{bootstrap}}{Whether rows are drawn with replacement.}

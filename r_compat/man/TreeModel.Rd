@@ -5,8 +5,8 @@
 \description{
 \code{\link{DecisionTree}}, \code{\link{RandomForest}}, \code{\link{GradientBoosting}} and
 \code{\link{AdaBoost}} are Reference Classes with these methods,
-called as \code{model$fit(X, y)}. \code{fit} changes the model in place, so use \code{copy()} to keep
-an earlier one. \code{\link[=predict.TreeModel]{predict}}, \code{summary}, \code{plot} and
+called as \code{model$fit(X, y)}. \code{fit} changes the model in place, so use \code{copy()} to
+keep an earlier one. \code{\link[=predict.TreeModel]{predict}}, \code{summary}, \code{plot} and
 \code{print} work too.
 }
 \section{Tables}{
@@ -27,9 +27,9 @@ that saw none sends them to its larger child, and likewise a category that it ne
 }
 \section{Fitting and predicting}{
 \describe{
-\item{\code{fit(X, y, sample_weight = NULL)}}{Fits the model and returns it invisibly. \code{y} holds
-numbers, or labels of any type, and none may be missing. Whole weights count as repeated rows in a
-single tree. A fit that fails or is interrupted leaves the previous model.}
+\item{\code{fit(X, y, sample_weight = NULL)}}{Fits the model and returns it invisibly. \code{y}
+holds numbers, or labels of any type, and none may be missing. Whole weights count as repeated rows
+in a single tree. A fit that fails or is interrupted leaves the previous model.}
 \item{\code{fit(formula, data, sample_weight = NULL)}}{The same, with columns picked by bare names:
 \code{y ~ .}, \code{y ~ a + b} or \code{y ~ . - a}. Transformations and interactions are refused, so
 that the model can predict in Python too.}
@@ -69,8 +69,8 @@ labels in sorted order (text by code point), and the number and names of the col
 \code{save(path)}, \code{to_bytes()} and \code{copy()} are described under \code{\link{load_model}}.
 }
 \section{Subclasses}{
-Give \code{\link{setRefClass}} the argument \code{inheritPackage = TRUE}, since the inherited methods
-call this package's own functions.
+Give \code{\link{setRefClass}} the argument \code{inheritPackage = TRUE}, since the inherited
+methods call this package's own functions.
 }
 \examples{
 cars <- transform(mtcars, cyl = factor(cyl), am = am == 1)

@@ -4,8 +4,8 @@
 \title{The parsnip Engine "vectorforge"}
 \description{
 Loading this package, before or after parsnip, registers the engine \code{"vectorforge"} for
-\code{decision_tree()}, \code{rand_forest()} and \code{boost_tree()}. Factors and missing values reach
-the model as they are, and case weights are supported. parsnip calls \code{fit_for_parsnip}.
+\code{decision_tree()}, \code{rand_forest()} and \code{boost_tree()}. Factors and missing values
+reach the model as they are, and case weights are supported. parsnip calls \code{fit_for_parsnip}.
 }
 \usage{
 fit_for_parsnip(formula, data, weights = NULL, type, ..., cost_complexity = NULL)

@@ -3,8 +3,8 @@
 \alias{Model-class}
 \title{Save, Load and Copy a Model}
 \description{
-Opens a model that its \code{save} or \code{to_bytes} method wrote, in R or in Python. Loading checks
-every length and index, and runs no code from the file.
+Opens a model that its \code{save} or \code{to_bytes} method wrote, in R or in Python. Loading
+checks every length and index, and runs no code from the file.
 }
 \usage{
 load_model(path_or_bytes)

@@ -87,10 +87,10 @@ class _DesignMatrix:
         self.columns = len(transposed)
 
     def times(self, vectors: Matrix) -> Matrix:
-        return vectors @ self._transposed
+        return np.asarray(vectors @ self._transposed)
 
     def transposed_times(self, vectors: Matrix) -> Matrix:
-        return vectors @ self._transposed.T
+        return np.asarray(vectors @ self._transposed.T)
 
     def scaled_grams(self, vectors: Matrix) -> Matrix:
         grams = np.zeros((len(vectors), self.columns, self.columns))
