@@ -35,8 +35,9 @@ pybind11_add_module(_core NO_EXTRAS ${binding_sources})
 target_link_libraries(_core PRIVATE vectorforge_core)
 install(TARGETS _core DESTINATION vectorforge_py)
 
-# Parsing the libraries' headers once saves a quarter of the build, but ccache cannot cache the
-# result. From GCC 12 on, the core's machine code is the same with and without it.
+# Parsing the libraries' headers once saves about a fifth of the build, but ccache cannot cache the
+# result. They then come before the pragma in basics.hpp, which older compilers may treat as a
+# reason not to inline them.
 option(VECTORFORGE_PRECOMPILE "Precompile the standard and pybind11 headers" OFF)
 if(VECTORFORGE_PRECOMPILE AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
   target_precompile_headers(_core PRIVATE <pybind11/pybind11.h> <pybind11/numpy.h> <pybind11/stl.h>)

@@ -62,7 +62,7 @@ test-cpp: setup
 lint-python: tools
 	$(RUN) ruff check
 	$(RUN) ruff format --check
-	$(RUN) lint-imports
+	$(RUN) lint-imports --no-logo
 
 lint-types: tools
 	$(RUN) mypy
