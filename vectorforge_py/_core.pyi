@@ -25,9 +25,6 @@ class Model:
     def inspect(self, question: str, /, **arguments: object) -> dict[str, Any]:
         """Named float arrays and lists of text. See cpp/core/api/inspection.hpp."""
 
-    def locate(self, names: Sequence[str], count: int, /) -> list[int]:
-        """Where each of the model's columns is among `count` columns with these names."""
-
     def prune(self, *, alpha: float) -> Model: ...
     def tree(self, index: int, /) -> Model: ...
     def first_difference(self, other: Model, /) -> str: ...
@@ -113,6 +110,9 @@ def locate_like(
     wanted: Sequence[str], width: int, names: Sequence[str], count: int, /
 ) -> list[int]:
     """Finds `width` columns, named `wanted` or unnamed, among `count` columns with these names."""
+
+def parameter_table(type: str, /) -> dict[str, list[str]]:
+    """A model's parameters, as the columns name, type, default, range and meaning."""
 
 def stored_type(stored: bytes, /) -> str: ...
 def write_atomically(path: bytes, contents: bytes, /) -> None: ...

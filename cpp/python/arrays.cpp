@@ -19,8 +19,8 @@ Record to_model(const py::dict& arrays) {
 
 py::dict fit(const std::string& type, const py::dict& parameters, py::handle data, bool has_y,
              py::handle n_jobs) {
-  const Examples examples = has_y ? to_examples(data) : Examples{to_table(data), {}, {}};
-  const auto y = has_y ? std::optional(examples.response) : std::nullopt;
+  Examples examples = has_y ? to_examples(data) : Examples{to_table(data), {}};
+  const auto y = has_y ? std::optional(examples.y()) : std::nullopt;
   const Record given = to_record(parameters);
   const Runtime runtime = make_runtime(n_jobs);
   return to_dict(without_gil([&] { return fit_arrays(type, given, examples.table, y, runtime); }));
@@ -36,11 +36,10 @@ py::array_t<double> query(const py::dict& model, py::handle table, bool probabil
 }
 
 double best_k(py::handle data, const py::dict& arguments, py::handle n_jobs) {
-  const Examples examples = to_examples(data);
+  Examples examples = to_examples(data);
   const Record given = to_record(arguments);
   const Runtime runtime = make_runtime(n_jobs);
-  return without_gil(
-      [&] { return find_best_k(examples.table, examples.response, given, runtime); });
+  return without_gil([&] { return find_best_k(examples.table, examples.y(), given, runtime); });
 }
 
 py::tuple split(size_t rows, const py::dict& arguments) {

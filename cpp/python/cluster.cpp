@@ -35,8 +35,10 @@ Schema schema_from(const SchemaState& state) {
 
 Model fit_part(const py::dict& parameters, py::handle training, const Model* earlier, size_t first,
                size_t last, py::handle n_jobs) {
-  FitRequest request{"RandomForest", to_record(parameters), to_examples(training), {},
-                     earlier,        TreeRange{first, last}};
+  FitRequest request{"RandomForest",
+                     to_record(parameters),
+                     to_examples(training),
+                     {{}, earlier, TreeRange{first, last}}};
   const Runtime runtime = make_runtime(n_jobs);
   const Released released;
   return fit_model(std::move(request), runtime).model;

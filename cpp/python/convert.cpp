@@ -28,6 +28,7 @@ std::optional<double> to_number(py::handle value) {
 
 // What is neither numbers nor text arrives as its text, for the core to reject by name.
 Record::Array to_array(py::handle value) {
+  if (value.is_none()) return kNone;
   if (const auto number = to_number(value)) return Numbers{*number};
   if (py::isinstance<py::array>(value)) {
     if (py::reinterpret_borrow<py::array>(value).dtype().equal(py::dtype::of<double>())) {
@@ -63,20 +64,22 @@ py::array borrow_array(py::handle value, py::ssize_t dimensions) {
   return py::reinterpret_borrow<py::array>(value);
 }
 
+Column number_column(const py::array& values) {
+  return {values.data(), values.strides(0), storage_of(values), Kind::number, {}, {}};
+}
+
 Column to_column(py::handle given, size_t rows) {
   const auto fields = py::reinterpret_borrow<py::tuple>(given);
   const py::array values = borrow_array(fields[0], 1);
   if (static_cast<size_t>(values.size()) != rows) throw py::value_error("columns differ in length");
   const std::string kind = py::str(fields[1]);
-  return {values.data(),
-          values.strides(0),
-          storage_of(values),
-          kind == "category"  ? Kind::category
-          : kind == "ordered" ? Kind::ordered
-          : kind == "time"    ? Kind::time
-                              : Kind::number,
-          to_texts(fields[2]),
-          {}};
+  Column column = number_column(values);
+  column.kind = kind == "category"  ? Kind::category
+                : kind == "ordered" ? Kind::ordered
+                : kind == "time"    ? Kind::time
+                                    : Kind::number;
+  column.levels = to_texts(fields[2]);
+  return column;
 }
 
 Table matrix_table(py::handle given) {
@@ -107,7 +110,6 @@ size_t usable_cores() {
 Record to_record(const py::dict& values) {
   Record record;
   for (const auto& [key, value] : values) {
-    if (value.is_none()) continue;
     const std::string name = to_text(key);
     if (!py::isinstance<py::dict>(value)) {
       record.entries.push_back({name, to_array(value)});
@@ -147,21 +149,21 @@ Examples to_examples(py::handle given) {
   const py::object y = given.attr("y");
   const std::string kind = py::str(given.attr("label_kind"));
   const size_t rows = py::len(y.attr("values"));
-  examples.response = {to_column(y, rows), rows,
-                       kind == "text"      ? LabelKind::text
-                       : kind == "boolean" ? LabelKind::boolean
-                       : kind == "nominal" ? LabelKind::nominal
-                                           : LabelKind::number};
-  const py::object weights = given.attr("weights");
-  if (!weights.is_none()) examples.weights = std::get<Numbers>(to_array(weights));
+  examples.labels.push_back({Role::target, to_column(y, rows), rows,
+                             kind == "text"      ? LabelKind::text
+                             : kind == "boolean" ? LabelKind::boolean
+                             : kind == "nominal" ? LabelKind::nominal
+                                                 : LabelKind::number});
+  if (const py::object weights = given.attr("weights"); !weights.is_none()) {
+    const py::array values = borrow_array(weights, 1);
+    examples.labels.push_back({Role::weight, number_column(values), py::len(values)});
+  }
   return examples;
 }
 
 Runtime make_runtime(py::handle n_jobs, bool shows_progress) {
-  Record jobs;
-  jobs.entries.push_back({"n_jobs", n_jobs.is_none() ? Numbers{-1} : to_array(n_jobs)});
   Runtime runtime;
-  runtime.threads = thread_count(jobs, usable_cores());
+  runtime.threads = thread_count(n_jobs.is_none() ? Numbers{-1} : to_array(n_jobs), usable_cores());
   runtime.poll = [] {
     const py::gil_scoped_acquire gil;
     if (PyErr_CheckSignals() != 0) throw py::error_already_set();

@@ -5,7 +5,8 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
-#include "core/model/model.hpp"
+#include "core/api/fit.hpp"
+#include "core/support/matrix.hpp"
 
 namespace vectorforge::python {
 
@@ -17,7 +18,7 @@ auto without_gil(Work work) {
   return work();
 }
 
-// From a dict of numbers, texts, lists of either, dicts of numbers, and None.
+// From a dict of numbers, texts, lists of either, dicts of numbers, and None (which is kNone).
 Record to_record(const py::dict& values);
 
 // As a dict of float64 arrays and lists of str.

@@ -3,8 +3,12 @@
 #include "cluster.hpp"
 #include "convert.hpp"
 #include "core/api/inspection.hpp"
+#include "core/api/query.hpp"
+#include "core/explain/comparison.hpp"
 #include "core/io/files.hpp"
 #include "core/io/storage.hpp"
+#include "core/learners/forest/forest.hpp"
+#include "core/learners/single_tree.hpp"
 #include "metrics.hpp"
 
 #include <system_error>
@@ -15,8 +19,9 @@ namespace {
 
 py::tuple fit(const std::string& type, const py::dict& parameters, py::handle training,
               py::handle validation, const Model* earlier, py::handle n_jobs, bool shows_progress) {
-  FitRequest request{type, to_record(parameters), to_examples(training), {}, earlier};
-  if (!validation.is_none()) request.validation = to_examples(validation);
+  FitRequest request{type, to_record(parameters), to_examples(training)};
+  request.extras.earlier = earlier;
+  if (!validation.is_none()) request.extras.validation = to_examples(validation);
   const Runtime runtime = make_runtime(n_jobs, shows_progress);
   Fit result = without_gil([&] { return fit_model(std::move(request), runtime); });
   return py::make_tuple(std::move(result.model), result.example_rows);
@@ -89,8 +94,6 @@ PYBIND11_MODULE(_core, module) {
       .def("to_bytes", to_bytes)
       .def("query", query)
       .def("inspect", ask)
-      .def("locate", [](const Model& model, const Texts& names,
-                        size_t count) { return model.schema.locate(names, count); })
       .def("prune",
            [](const Model& model, const py::kwargs& arguments) {
              const Record given = to_record(arguments);
@@ -106,6 +109,8 @@ PYBIND11_MODULE(_core, module) {
   bind_cluster(module);
   bind_metrics(module);
   module.def("fit", fit);
+  module.def("parameter_table",
+             [](const std::string& type) { return to_dict(parameter_table(type)); });
   module.def("locate_like", locate_like);
   module.def("stored_type", stored_type);
   module.def("write_atomically", write_atomically, py::call_guard<py::gil_scoped_release>());

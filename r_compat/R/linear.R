@@ -47,7 +47,7 @@ SoftmaxRegression <- setRefClass(
 
 fit_least_squares <- function(model, type, X, y, penalty) {
   examples <- read_examples(X, y, NULL, FALSE)
-  state <- learn_arrays(type, examples, list(lambda = penalty))
+  state <- learn_arrays(type, examples, if (type == "RidgeRegression") list(lambda = penalty))
   table <- standardize(state, examples$table)
   y_mean <- mean(state$found$targets)
   centred <- state$found$targets - y_mean

@@ -106,10 +106,11 @@ restore_trees <- function(model, bytes) {
   fitted <- new_fitted(.Call(core_load, bytes))
   kept <- inspect(fitted$core, "parameters")
   parameters <- model_parameters(model)
-  # An unlimited depth or number of bins is not stored, and is not the default.
-  parameters[intersect(c("max_depth", "max_bins"), names(parameters))] <- list(NULL)
+  table <- .Call(core_parameter_table, fitted$facts$type)
+  # A file leaves out a limit that was not set, even where the default is to have one.
+  parameters[table$name[table$type == "limit"]] <- list(NULL)
   for (name in intersect(names(kept), names(parameters))) {
-    is_flag <- is.logical(parameters[[name]])
+    is_flag <- name %in% table$name[table$type == "flag"]
     parameters[[name]] <- if (is_flag) as.logical(kept[[name]]) else kept[[name]]
   }
   set_fields(model, c(parameters, list(state = fitted)))

@@ -5,8 +5,10 @@
 #include "binding/logistic.hpp"
 #include "binding/metrics.hpp"
 #include "core/api/inspection.hpp"
+#include "core/api/query.hpp"
 #include "core/io/files.hpp"
 #include "core/io/storage.hpp"
+#include "core/learners/single_tree.hpp"
 
 #include <R_ext/Rdynload.h>
 #include <R_ext/Visibility.h>
@@ -54,14 +56,18 @@ const Model& model_of(SEXP core) {
 SEXP fit(SEXP type, SEXP parameters, SEXP training, SEXP validation, SEXP earlier, SEXP n_jobs,
          SEXP shows_progress) {
   return guarded([&] {
-    FitRequest request{to_text(type), to_record(parameters), to_examples(training), {}, nullptr};
-    if (!Rf_isNull(validation)) request.validation = to_examples(validation);
-    if (!Rf_isNull(earlier)) request.earlier = &model_of(earlier);
+    FitRequest request{to_text(type), to_record(parameters), to_examples(training)};
+    if (!Rf_isNull(validation)) request.extras.validation = to_examples(validation);
+    if (!Rf_isNull(earlier)) request.extras.earlier = &model_of(earlier);
     const Runtime runtime = make_runtime(n_jobs, Rf_asLogical(shows_progress) == TRUE);
     Fit result = fit_model(std::move(request), runtime);
     return as_list({"core", "example_rows"},
                    {make_core(std::move(result.model)), as_positions(result.example_rows)});
   });
+}
+
+SEXP parameters_of(SEXP type) {
+  return guarded([&] { return as_r(parameter_table(to_text(type))); });
 }
 
 SEXP load(SEXP bytes) {
@@ -124,6 +130,7 @@ R_CallMethodDef entry(const char* name, SEXP (*function)(Arguments...)) {
 extern "C" attribute_visible void R_init_vectorforge(DllInfo* library) {
   static const R_CallMethodDef entries[] = {
       entry("fit", fit),
+      entry("parameter_table", parameters_of),
       entry("load", load),
       entry("query", query),
       entry("inspect", ask),

@@ -1,8 +1,11 @@
 #include "exercise.hpp"
 
 #include "core/api/inspection.hpp"
+#include "core/api/query.hpp"
 #include "core/baselines/array_model.hpp"
+#include "core/explain/comparison.hpp"
 #include "core/io/storage.hpp"
+#include "core/learners/single_tree.hpp"
 
 #include <cstdlib>
 
@@ -46,22 +49,22 @@ struct MadeUpRows {
 void exercise(const Model& model, const Runtime& runtime, size_t rows) {
   const MadeUpRows made_up(model.schema, rows);
   const Table& table = made_up.table;
-  Record arguments;
-  arguments.numbers("quantiles") = {0, 0.5, 1};
-  arguments.numbers("alpha") = {0.01};
-  arguments.texts("kind") = {"impurity"};
+  Record quantiles, alpha, kind;
+  quantiles.numbers("quantiles") = {0, 0.5, 1};
+  alpha.numbers("alpha") = {0.01};
+  kind.texts("kind") = {"impurity"};
   for (const char* name : {"value", "probability", "raw", "leaf", "quantiles", "explanation"}) {
     unless_refused([&] {
-      const Query query(model, name, arguments, table);
+      const Query query(model, name, quantiles, table);
       Numbers out(rows * query.width());
       query.run(runtime, {out.data(), query.width(), 1});
     });
   }
   for (const char* question : {"describe", "parameters", "results", "summary", "rules", "splits",
                                "nodes", "diagram", "importance", "pruning_path"}) {
-    unless_refused([&] { inspect(model, question, arguments); });
+    unless_refused([&] { inspect(model, question, kind); });
   }
-  unless_refused([&] { prune_model(model, arguments); });
+  unless_refused([&] { prune_model(model, alpha); });
   const Model again = from_record(unpack(pack(to_record(model))));
   if (!first_difference(model, again).empty()) std::abort();
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/model.hpp"
+#include "core/support/thread_pool.hpp"
 
 namespace vectorforge::testing {
 

@@ -1,6 +1,7 @@
 // A libFuzzer target for the model file.
 #include "core/baselines/stored.hpp"
 #include "core/io/storage.hpp"
+#include "core/learners/learner.hpp"
 #include "exercise.hpp"
 
 using namespace vectorforge;
@@ -25,8 +26,7 @@ extern "C" int LLVMFuzzerTestOneInput(const u8* data, size_t size) {
   std::optional<Model> trees;
   Record arrays;
   try {
-    const Texts& names = method_names();
-    if (std::count(names.begin(), names.end(), stored_type(bytes))) {
+    if (find_learner(stored_type(bytes))) {
       trees = from_record(unpack(bytes));
     } else {
       arrays = unpack_arrays(bytes);

@@ -1,6 +1,7 @@
 // Fits, failed fits and interrupted fits of every tree model on three threads, for the sanitizers.
 //
 //   stress FITS [FOLDER]   also saves small models in FOLDER, as seeds for the fuzzer
+#include "core/api/fit.hpp"
 #include "core/io/files.hpp"
 #include "core/io/storage.hpp"
 #include "exercise.hpp"
@@ -35,9 +36,12 @@ struct Data {
     for (size_t k = 0; k < (y.size() < 100 ? 4 : 89); ++k) levels.push_back(std::to_string(k));
     result.table.columns.push_back({&codes[0], 8, Storage::int32, Kind::category, levels, {}});
     result.table.columns.push_back({&codes[1], 8, Storage::int32, Kind::ordered, levels, {}});
-    result.response.column.data = y.data(), result.response.column.stride = 8;
-    result.response.rows = y.size();
-    if (weighted) result.weights = weights;
+    const auto add = [&](Role role, const Numbers& values) {
+      result.labels.push_back(
+          {role, {values.data(), 8, Storage::float64, Kind::number, {}, {}}, values.size()});
+    };
+    add(Role::target, y);
+    if (weighted) add(Role::weight, weights);
     return result;
   }
 
@@ -47,36 +51,36 @@ struct Data {
 };
 
 FitRequest random_request(const Data& data, Random& random) {
-  FitRequest request;
-  request.type = method_names()[random.below(4)];
-  request.training = data.examples(random.below(3) == 0);
-  Record& given = request.parameters;
-  const bool classes = random.below(2), boosts = request.type == "GradientBoosting";
+  const Learner& learner = learners()[random.below(learners().size())];
+  FitRequest request{learner.name, {}, data.examples(random.below(3) == 0)};
+  const bool classes = random.below(2);
+  Record wanted;
   const std::pair<const char*, double> numbers[] = {{"ntrees", 3},
                                                     {"max_depth", data.y.size() < 100 ? 3 : 9},
-                                                    {"min_samples_split", 2},
                                                     {"min_samples_leaf", 1 + random.below(2)},
-                                                    {"min_weight_fraction_leaf", 0},
-                                                    {"min_impurity_decrease", 0},
-                                                    {"ccp_alpha", 0},
                                                     {"quantile", 0.3},
                                                     {"seed", random.below(100)},
-                                                    {"bootstrap", 1},
                                                     {"oob_score", random.below(2)},
                                                     {"oob_importance", random.below(2)},
                                                     {"keep_targets", !classes},
                                                     {"learning_rate", 0.5},
                                                     {"l2_regularization", random.below(2)},
                                                     {"validation_fraction", 0.2}};
-  for (const auto& [name, value] : numbers) given.numbers(name) = {value};
-  if (random.below(2)) given.numbers("max_bins") = {255};
-  if (random.below(4) == 0) given.numbers("max_leaf_nodes") = {12};
-  if (random.below(4) == 0) given.numbers("early_stopping_rounds") = {2};
-  if (request.type == "DecisionTree" && random.below(4) == 0) given.texts("ccp_alpha") = {"cv"};
-  given.texts("mode") = {classes ? "classification" : "regression"};
-  given.texts("threshold") = {"midpoint"}, given.texts("splitter") = {"best"};
-  const std::string& criterion = criterion_names()[classes ? random.below(2) : 2 + random.below(4)];
-  if (!boosts || !classes) given.texts(boosts ? "loss" : "criterion") = {criterion};
+  for (const auto& [name, value] : numbers) wanted.numbers(name) = {value};
+  if (random.below(2)) wanted.texts("max_bins") = kNone;
+  if (random.below(4) == 0) wanted.numbers("max_leaf_nodes") = {12};
+  if (random.below(4) == 0) wanted.numbers("early_stopping_rounds") = {2};
+  if (learner.method == Method::tree && random.below(4) == 0) wanted.texts("ccp_alpha") = {"cv"};
+  wanted.texts("mode") = {classes ? "classification" : "regression"};
+
+  for (const Parameter& row : learner.parameters) {
+    if (const auto* value = wanted.find(row.name))
+      request.parameters.entries.push_back({row.name, *value});
+    // Any loss of the table, or the default. One that does not suit the mode is refused.
+    if ((row.name == "criterion" || row.name == "loss") && random.below(2)) {
+      request.parameters.texts(row.name) = {row.range.words[random.below(row.range.words.size())]};
+    }
+  }
   return request;
 }
 

@@ -43,7 +43,8 @@ class LinearRegressor(LinearModel):
 
     def _fit(self, X: Any, y: Any, penalty: float) -> Self:
         examples = read_examples(X, y, None, False)
-        state = Arrays.learn(self._type, examples, None, **{"lambda": penalty})
+        parameters = {"lambda": penalty} if self._type == "RidgeRegression" else {}
+        state = Arrays.learn(self._type, examples, None, **parameters)
         Z, drift = standardize(state, examples.table)
         targets, sd = state.found["targets"], state.found["sd"]
         level = targets.mean()

@@ -126,8 +126,6 @@ class Estimator(TreeModel):
             "min_samples_split": row_count("min_samples_split", self.min_samples_split, rows, 2),
             "min_samples_leaf": row_count("min_samples_leaf", self.min_samples_leaf, rows, 1),
             "mtry": feature_count(self.max_features, width),
-            "threshold": "midpoint",
-            "splitter": "best",
             "seed": seed_of(self.random_state),
         }
 

@@ -180,8 +180,6 @@ class Forest(Estimator):
             "weighted_draws": weights is not None or None,
             "balanced_subsample": self._balances_each_draw() or None,
             "oob_score": callable(self.oob_score) or self.oob_score,
-            "oob_importance": False,
-            "keep_targets": False,
         }
 
     def _shows_progress(self) -> bool:

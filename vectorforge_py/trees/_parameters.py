@@ -3,13 +3,9 @@
 from collections.abc import Collection
 from typing import Any
 
+from .. import _core
 from .._base.model import resolve_seed
 from .._data.spelling import label_texts
-
-_FLAGS = ("bootstrap", "oob_score", "oob_importance", "keep_targets")
-_LISTS = ("class_weight", "monotonic_cst")
-# A model file omits these when they are unlimited, although their defaults are finite.
-_LIMITS = ("max_depth", "max_bins")
 
 
 def _with_text_keys(value: Any) -> Any:
@@ -26,16 +22,20 @@ def to_core(arguments: dict[str, Any]) -> dict[str, Any]:
     return parameters | {"seed": resolve_seed(parameters["seed"])}
 
 
-def _as_argument(name: str, stored: Any) -> Any:
+def _as_argument(stored: Any, kind: str) -> Any:
+    """A stored array as the Python value of a parameter of that type in the core's table."""
     if isinstance(stored, list):
         return stored[0] if stored else None
     values = [int(value) if value.is_integer() else value for value in stored.tolist()]
-    if name in _LISTS or len(values) != 1:
+    if kind == "numbers" or len(values) != 1:
         return values
-    return bool(values[0]) if name in _FLAGS else values[0]
+    return bool(values[0]) if kind == "flag" else values[0]
 
 
-def from_stored(stored: dict[str, Any], names: Collection[str]) -> dict[str, Any]:
+def from_stored(model_type: str, stored: dict[str, Any], names: Collection[str]) -> dict[str, Any]:
     """A model file's parameters as arguments for a constructor that takes those names."""
-    unlimited = {name: None for name in _LIMITS if name in names}
-    return unlimited | {name: _as_argument(name, stored[name]) for name in names if name in stored}
+    table = _core.parameter_table(model_type)
+    kinds = dict(zip(table["name"], table["type"], strict=True))
+    # A file leaves out a limit that was not set, even where the default is to have one.
+    unlimited = {name: None for name in names if kinds[name] == "limit"}
+    return unlimited | {n: _as_argument(stored[n], kinds[n]) for n in names if n in stored}

@@ -201,6 +201,7 @@ class TreeModel(Supervised):
     @classmethod
     def _from_bytes(cls, stored: bytes) -> Self:
         fitted = Fitted.from_bytes(stored)
-        model = cls(**from_stored(fitted.core.inspect("parameters"), cls._parameter_defaults()))
+        parameters = fitted.core.inspect("parameters")
+        model = cls(**from_stored(cls._type, parameters, cls._parameter_defaults()))
         model._fitted = fitted
         return model

@@ -1,4 +1,4 @@
-// Reading a model: as tables, as text and as a drawing.
+// The questions that the hosts ask about a fitted model.
 #pragma once
 
 #include "../model/model.hpp"
@@ -24,8 +24,5 @@ namespace vectorforge {
 //                 `weights`, and what Bagging reads
 //   pruning_path  ccp_alphas, impurities, leaves
 Record inspect(const Model& model, const std::string& question, const Record& arguments);
-
-// Empty when two models have identical splits, and otherwise a sentence on the first difference.
-std::string first_difference(const Model& a, const Model& b);
 
 }  // namespace vectorforge

@@ -1,5 +1,6 @@
+#include "query.hpp"
+
 #include "../explain/shap.hpp"
-#include "../model/model.hpp"
 #include "../model/quantiles.hpp"
 #include "../support/text.hpp"
 
@@ -7,17 +8,20 @@ namespace vectorforge {
 
 namespace {
 
-Numbers read_quantiles(const Model& model, const Record& arguments) {
+const ParameterTable& query_arguments() {
+  static const ParameterTable table{
+      {"ntrees", Parameter::integer, kNone, at_least(1), "How many of the first rounds to use."},
+      {"quantiles", Parameter::numbers, kNone, between(0, 1), "The quantiles to predict."},
+  };
+  return table;
+}
+
+Numbers read_quantiles(const Model& model, Parameters& arguments) {
   if (model.ensemble.targets.values.empty()) {
     throw InputError(
         "predict_quantiles needs a regression forest that was fitted with keep_targets on");
   }
-  const auto* given = std::get_if<Numbers>(arguments.find("quantiles"));
-  if (!given || given->empty() ||
-      !std::all_of(given->begin(), given->end(), [](double q) { return q >= 0 && q <= 1; })) {
-    Parameters(arguments).reject("quantiles", "one or more numbers from 0 to 1");
-  }
-  return *given;
+  return arguments.numbers("quantiles");
 }
 
 }  // namespace
@@ -36,16 +40,16 @@ Query::Query(const Model& model, const std::string& name, const Record& argument
 
 void Query::choose(const std::string& name, const Record& arguments) {
   const Model& model = model_;
-  if (arguments.find("ntrees")) {
-    Parameters parameters(arguments);
-    const size_t rounds = parameters.count("ntrees", 1);
+  Parameters parameters(query_arguments(), arguments);
+  if (parameters.has("ntrees")) {
+    const size_t rounds = parameters.integer("ntrees");
     if (rounds > rounds_) {
       parameters.reject("ntrees", "at most the " + std::to_string(rounds_) + " that the model has");
     }
     rounds_ = rounds;
   }
   if (name == "quantiles") {
-    kind_ = Kind::quantiles, quantiles_ = read_quantiles(model, arguments);
+    kind_ = Kind::quantiles, quantiles_ = read_quantiles(model, parameters);
     width_ = quantiles_.size();
     return;
   }

@@ -13,7 +13,7 @@ namespace vectorforge {
 // The model's arrays, and under "fit." those that only the fit needs. For the linear models and
 // PCA these are the columns' means, "fit.sd" and "fit.targets", and the host adds the rest.
 Record fit_arrays(const std::string& type, const Record& parameters, Table table,
-                  std::optional<Response> y, const Runtime& runtime);
+                  std::optional<LabelColumn> y, const Runtime& runtime);
 
 // A row of results for each row of a table: transformed values, centred ones for the linear models
 // and PCA, a cluster, or KNN's prediction or class probabilities.
@@ -36,7 +36,7 @@ class ArrayQuery {
 };
 
 // The first of `k_values` with the best accuracy on one seeded split, from one search.
-double find_best_k(Table table, Response y, const Record& arguments, const Runtime& runtime);
+double find_best_k(Table table, LabelColumn y, const Record& arguments, const Runtime& runtime);
 
 // The columns with a variance above `eps`, or with more than one label.
 std::vector<size_t> varying_columns(Table table, const Record& arguments, const Runtime& runtime);

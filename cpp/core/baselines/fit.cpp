@@ -1,8 +1,10 @@
 #include "array_model.hpp"
 
+#include "../data/labels.hpp"
 #include "../io/storage.hpp"
 #include "../support/arithmetic.hpp"
 #include "../support/text.hpp"
+#include "array_parameters.hpp"
 #include "encoding.hpp"
 #include "kmeans.hpp"
 #include "moments.hpp"
@@ -24,18 +26,17 @@ size_t count_at_most(Record& model, const std::string& name, size_t most, const 
   return count;
 }
 
-void read_target(ArrayType type, Response y, size_t rows, Record& model) {
-  Record given;
-  given.texts("mode") = type == ArrayType::knn        ? model.texts("parameters.mode")
-                        : type >= ArrayType::logistic ? Texts{"classification"}
-                                                      : Texts{"regression"};
+void read_target(ArrayType type, LabelColumn y, size_t rows, Record& model) {
+  const bool classifies = type == ArrayType::knn
+                              ? model.texts("parameters.mode")[0] == "classification"
+                              : type >= ArrayType::logistic;
   const std::string& name = model.texts("type")[0];
   if (y.kind == LabelKind::text && (type == ArrayType::linear || type == ArrayType::ridge)) {
     throw InputError(name + " needs a numeric y, but y holds text");
   }
   if (type == ArrayType::logistic && y.kind == LabelKind::number) y.kind = LabelKind::nominal;
-  Parameters parameters(given);
-  const Target target(std::move(y), rows, parameters);
+  const Labels labels({std::move(y)}, rows, classifies ? Mode::classification : Mode::regression);
+  const Target& target = labels.target();
   if (type == ArrayType::logistic && target.classes.size() != 2) {
     throw InputError(name + " needs two classes, but y has " +
                      counted(target.classes.size(), "class", "classes") +
@@ -48,15 +49,20 @@ void read_target(ArrayType type, Response y, size_t rows, Record& model) {
                                  : Numbers(target.values(), target.values() + rows);
 }
 
+bool is_preset(const Record& given) {
+  const Parameters parameters(array_parameters(ArrayType::standard_scaler), given);
+  return parameters.has("mean") || parameters.has("sd");
+}
+
 // A StandardScaler that was given its `mean` and `sd`.
 void preset_scaler(const Record& given, size_t width, Record& model) {
   for (const std::string name : {"mean", "sd"}) {
     const auto* values = std::get_if<Numbers>(given.find(name));
     const auto suits = [&](double x) { return std::isfinite(x) && (name == "mean" || x > 0); };
     if (!values || values->size() != width || !std::all_of(values->begin(), values->end(), suits)) {
-      Parameters(given).reject(name, std::string("one finite") +
-                                         (name == "sd" ? ", positive" : "") +
-                                         " number for each column");
+      Parameters(array_parameters(ArrayType::standard_scaler), given)
+          .reject(name, std::string("one finite") + (name == "sd" ? ", positive" : "") +
+                            " number for each column");
     }
     model.numbers(name) = *values;
   }
@@ -118,10 +124,10 @@ void fit_numeric(ArrayType type, const Table& table, const Schema& schema, const
 }  // namespace
 
 Record fit_arrays(const std::string& name, const Record& parameters, Table table,
-                  std::optional<Response> y, const Runtime& runtime) {
+                  std::optional<LabelColumn> y, const Runtime& runtime) {
   Record model;
   model.texts("type") = {name};
-  const ArrayType type = array_type(model);
+  const ArrayType type = array_type(name);
   model.add_section("parameters.", checked_parameters(type, parameters));
   const Schema schema = Schema::learn(table);
   write_schema(schema, model);
@@ -131,7 +137,7 @@ Record fit_arrays(const std::string& name, const Record& parameters, Table table
   if (type == ArrayType::label_encoder || type == ArrayType::one_hot_encoder) {
     learn_categories(table, schema, stored_numbers(parameters, "booleans", width),
                      type == ArrayType::one_hot_encoder, model);
-  } else if (parameters.find("mean") || parameters.find("sd")) {
+  } else if (type == ArrayType::standard_scaler && is_preset(parameters)) {
     preset_scaler(parameters, width, model);
   } else {
     fit_numeric(type, table, schema, runtime, model);
@@ -140,7 +146,9 @@ Record fit_arrays(const std::string& name, const Record& parameters, Table table
 }
 
 std::vector<size_t> varying_columns(Table table, const Record& arguments, const Runtime& runtime) {
-  const double eps = Parameters(arguments).number("eps", 0);
+  static const ParameterTable names{
+      {"eps", Parameter::number, kNone, at_least(0), "The most variance of a constant column."}};
+  const double eps = Parameters(names, arguments).number("eps");
   Schema::learn(table);
   const std::vector<Moments> moments = column_moments(table, runtime);
   std::vector<size_t> kept;

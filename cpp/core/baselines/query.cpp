@@ -1,5 +1,6 @@
 #include "array_model.hpp"
 
+#include "../data/labels.hpp"
 #include "../io/storage.hpp"
 #include "../support/arithmetic.hpp"
 #include "../support/text.hpp"
@@ -99,28 +100,31 @@ void ArrayQuery::ask_neighbours(const Numbers& queries, const Runtime& runtime, 
                   runtime, answer);
 }
 
-double find_best_k(Table table, Response y, const Record& arguments, const Runtime& runtime) {
+double find_best_k(Table table, LabelColumn y, const Record& arguments, const Runtime& runtime) {
   const Schema schema = Schema::learn(table);
   Record fixed;
-  fixed.texts("mode") = {"classification"};
+
   fixed.numbers("test_size") = {0.2}, fixed.numbers("seed") = {42};
-  Parameters parameters(fixed);
+
   if (y.kind == LabelKind::number) y.kind = LabelKind::nominal;
-  const Target target(std::move(y), table.rows, parameters);
+  const Labels labels({std::move(y)}, table.rows, Mode::classification);
+  const Target& target = labels.target();
   const RowSplit split = split_rows(table.rows, fixed);
 
-  const auto* given = std::get_if<Numbers>(arguments.find("k_values"));
+  static const ParameterTable names{
+      {"k_values", Parameter::numbers, kNone, at_least(1), "The numbers of neighbours to try."}};
+  const Parameters parameters(names, arguments);
   std::vector<size_t> ks;
-  for (const double k : given ? *given : Numbers{}) {
+  for (const double k : arguments.numbers_in("k_values")) {
     if (!(k >= 1) || k != std::floor(k)) {
-      Parameters(arguments).reject("k_values", "whole numbers of at least 1");
+      parameters.reject("k_values", "whole numbers of at least 1");
     }
     if (k <= static_cast<double>(split.training)) ks.push_back(static_cast<size_t>(k));
   }
   if (ks.empty()) {
-    Parameters(arguments).reject("k_values", "numbers, with one that is at most the " +
-                                                 counted(split.training, "row", "rows") +
-                                                 " of the training part");
+    parameters.reject("k_values", "numbers, with one that is at most the " +
+                                      counted(split.training, "row", "rows") +
+                                      " of the training part");
   }
 
   const size_t width = table.columns.size();

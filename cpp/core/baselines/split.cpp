@@ -35,10 +35,13 @@ size_t draw_below(size_t bound, std::mt19937& engine) {
 }  // namespace
 
 RowSplit split_rows(size_t rows, const Record& arguments) {
-  Parameters parameters(arguments);
-  const double test_size = parameters.number("test_size", 0, 1);
-  if (test_size == 0 || test_size == 1) parameters.reject("test_size", "above 0 and below 1");
-  const double seed = parameters.number("seed", -0x1p31, 0x1p32 - 1);
+  static const ParameterTable table{
+      {"test_size", Parameter::number, kNone, strictly_between(0, 1),
+       "The share of rows to test on."},
+      {"seed", Parameter::number, kNone, between(-0x1p31, 0x1p32 - 1), "As for R's set.seed."},
+  };
+  Parameters parameters(table, arguments);
+  const double test_size = parameters.number("test_size"), seed = parameters.number("seed");
   if (seed != std::floor(seed)) parameters.reject("seed", "a whole number");
 
   // 90 * (1 - 0.3) is a rounding error short of 63.

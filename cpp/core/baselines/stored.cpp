@@ -2,6 +2,7 @@
 
 #include "../io/storage.hpp"
 #include "../support/text.hpp"
+#include "array_parameters.hpp"
 
 namespace vectorforge {
 
@@ -90,6 +91,10 @@ void check(const Record& model, int depth) {
   } catch (const InputError& error) {
     reject_file(error.what());
   }
+  for (const Record::Entry& entry : parameters.entries) {
+    if (!model.find("parameters." + entry.name))
+      reject_file("it lacks the parameter " + entry.name);
+  }
   const auto count = [&](const char* name) { return size_t(parameters.numbers(name).at(0)); };
   const Schema schema = read_schema(model);
   const size_t width = schema.features.size(), classes = read_classes(model).size();
@@ -152,19 +157,11 @@ ArrayType array_type(const Record& model) {
   return static_cast<ArrayType>(ArrayReader(model, "type").choice(array_type_names()));
 }
 
-Record checked_parameters(ArrayType type, const Record& given) {
-  Parameters parameters(given);
-  if (type == ArrayType::knn) {
-    parameters.count("k", 1), parameters.choice("mode", {"classification", "regression"});
-  } else if (type == ArrayType::kmeans) {
-    for (const char* name : {"k", "n_init", "max_iter"}) parameters.count(name, 1);
-    parameters.number("tol", 0), parameters.count("seed", 0);
-  } else if (type == ArrayType::pca) {
-    parameters.count("n_components", 1);
-  } else if (type == ArrayType::ridge) {
-    if (std::isinf(parameters.number("lambda", 0))) parameters.reject("lambda", "finite");
-  }
-  return parameters.kept;
+ArrayType array_type(const std::string& name) {
+  const Texts& names = array_type_names();
+  const auto found = std::find(names.begin(), names.end(), name);
+  if (found == names.end()) throw InputError("there is no model " + quoted(name));
+  return static_cast<ArrayType>(found - names.begin());
 }
 
 const Numbers& stored_numbers(const Record& model, const char* name) {

@@ -26,9 +26,7 @@ enum class ArrayType {
 
 const Texts& array_type_names();
 ArrayType array_type(const Record& model);
-
-// Checks the parameters that shape a model of that type, and returns them in canonical form.
-Record checked_parameters(ArrayType type, const Record& given);
+ArrayType array_type(const std::string& name);
 
 // An array of numbers, which must have `size` elements if that is given.
 const Numbers& stored_numbers(const Record& model, const char* name);

@@ -3,12 +3,15 @@
 // about.
 #include "../tree/search/search.hpp"
 #include "class_counts.hpp"
+#include "classification.hpp"
 
 namespace vectorforge {
 
 namespace {
 
-class Entropy : public ClassCounts {
+constexpr double kBitsPerNat = 1.4426950408889634;
+
+class EntropyScorer : public ClassCounts {
  public:
   bool load(const BuildContext& context, Span<const u32> rows) {
     if (!ClassCounts::load(context, rows)) return false;
@@ -28,12 +31,12 @@ class Entropy : public ClassCounts {
 
   double gain(double score) const {
     const double entropy = static_cast<double>(term(total_weight_) - terms_);
-    return (entropy + score) / scale_ * weight_unit_ * 1.4426950408889634;
+    return (entropy + score) / scale_ * weight_unit_ * kBitsPerNat;
   }
 
   class Scan : public ClassCounts::Scan {
    public:
-    Scan(const Entropy& node, Buffer<i64>& tallies)
+    Scan(const EntropyScorer& node, Buffer<i64>& tallies)
         : ClassCounts::Scan(node, tallies), node_(&node), terms_(node.terms_) {}
 
     void move(size_t i) { shift(rows_[i].slot, rows_[i].weight); }
@@ -69,7 +72,7 @@ class Entropy : public ClassCounts {
       left_weight_ += weight, right_weight_ -= weight;
     }
 
-    const Entropy* node_;
+    const EntropyScorer* node_;
     i64 terms_;  // of every class on both sides
   };
 
@@ -87,10 +90,24 @@ class Entropy : public ClassCounts {
   i64 terms_ = 0;
 };
 
+class Entropy : public ClassificationCriterion {
+ public:
+  using ClassificationCriterion::ClassificationCriterion;
+
+  std::unique_ptr<Splitter> make_splitter() const override {
+    return std::make_unique<ScorerSplitter<EntropyScorer>>();
+  }
+
+  double impurity(i64 class_weight, i64 total) const override {
+    const double weight = static_cast<double>(class_weight);
+    return weight * portable_log(static_cast<double>(total) / weight) * kBitsPerNat;
+  }
+};
+
 }  // namespace
 
-std::unique_ptr<Splitter> make_entropy_splitter() {
-  return std::make_unique<CriterionSplitter<Entropy, Entropy>>();
+std::unique_ptr<Criterion> make_entropy_criterion(CriterionSettings settings) {
+  return std::make_unique<Entropy>(std::move(settings));
 }
 
 }  // namespace vectorforge

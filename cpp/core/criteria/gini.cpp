@@ -2,6 +2,7 @@
 // rows from different classes) over its weight, and the score is minus the sum for both sides.
 #include "../tree/search/search.hpp"
 #include "class_counts.hpp"
+#include "classification.hpp"
 #include "moments.hpp"
 #include "two_classes.hpp"
 
@@ -11,7 +12,7 @@ namespace {
 
 // `Wide` holds a product of two weights.
 template <class Wide>
-class Gini : public ClassCounts {
+class GiniScorer : public ClassCounts {
  public:
   bool load(const BuildContext& context, Span<const u32> rows) {
     if (!ClassCounts::load(context, rows)) return false;
@@ -26,7 +27,7 @@ class Gini : public ClassCounts {
 
   class Scan : public ClassCounts::Scan {
    public:
-    Scan(const Gini& node, Buffer<i64>& tallies)
+    Scan(const GiniScorer& node, Buffer<i64>& tallies)
         : ClassCounts::Scan(node, tallies), right_mixed_(node.mixed_) {}
 
     void move(size_t i) {
@@ -94,14 +95,14 @@ class Gini : public ClassCounts {
   Wide mixed_ = 0;
 };
 
-// Two classes have quicker criteria, and deep nodes are mostly down to two.
+// Two classes have quicker scorers, and deep nodes are mostly down to two.
 class GiniSplitter : public Splitter {
  public:
   bool best_split(const BuildContext& context, IndexView& view, Worker& worker, Arena& arena,
                   Split& split) override {
     const Span<const u32> rows = view.row_list();
-    const auto search = [&](const auto& criterion) {
-      return search_node(criterion, context, view, worker, arena, split);
+    const auto search = [&](const auto& scorer) {
+      return search_node(scorer, context, view, worker, arena, split);
     };
     const bool two = context.sample.classes <= 2;
     if (context.sample.weights.whole) {
@@ -126,12 +127,28 @@ class GiniSplitter : public Splitter {
  private:
   TwoClasses two_whole_;
   Moments<false> two_any_;
-  Gini<i64> whole_;
-  Gini<i128> any_;
+  GiniScorer<i64> whole_;
+  GiniScorer<i128> any_;
+};
+
+class Gini : public ClassificationCriterion {
+ public:
+  using ClassificationCriterion::ClassificationCriterion;
+
+  std::unique_ptr<Splitter> make_splitter() const override {
+    return std::make_unique<GiniSplitter>();
+  }
+
+  double impurity(i64 class_weight, i64 total) const override {
+    return static_cast<double>(class_weight) *
+           (static_cast<double>(total - class_weight) / static_cast<double>(total));
+  }
 };
 
 }  // namespace
 
-std::unique_ptr<Splitter> make_gini_splitter() { return std::make_unique<GiniSplitter>(); }
+std::unique_ptr<Criterion> make_gini_criterion(CriterionSettings settings) {
+  return std::make_unique<Gini>(std::move(settings));
+}
 
 }  // namespace vectorforge

@@ -21,15 +21,16 @@ class Moments : public ScorerDefaults {
     u64 words[kWords];
   };
 
-  // False when the node is pure. Two classes are read as 0 and 1.
-  bool load(const BuildContext& context, Span<const u32> rows) {
+  // Returns false when the node is pure. Two classes are read as 0 and 1. With `keeps_positive`, no
+  // target above the node's lowest is rounded down to it.
+  bool load(const BuildContext& context, Span<const u32> rows, bool keeps_positive = false) {
     const Sample& sample = context.sample;
     const NodeWeights weights(sample.weights, rows);
     Row* out = rows_.reserve(rows.size);
     double low = kInfinity, high = -kInfinity;
     i64 total_weight = 0;
     for (size_t i = 0; i < rows.size; ++i) {
-      const double value = sample.values ? sample.values[rows[i]] : sample.class_of[rows[i]];
+      const double value = sample.target(rows[i]);
       const i64 weight = weights[rows[i]];
       low = std::min(low, value), high = std::max(high, value);
       total_weight += weight;
@@ -37,7 +38,8 @@ class Moments : public ScorerDefaults {
     }
     if (low == high) return false;
     total_weight_ = total_weight, weight_unit_ = weights.unit();
-    quantise(rows.size, low, high, context.options.loss);
+    quantise(rows.size, low, high, context.options.criterion->settings().target_exponent,
+             keeps_positive);
     if (needs_score_bounds(rows.size, context.options)) add_spreads(rows.size);
     return true;
   }
@@ -121,17 +123,15 @@ class Moments : public ScorerDefaults {
 
   double value(double fixed) const { return PowerOfTwo(exponent_)(origin_ + fixed); }
 
-  void quantise(size_t count, double low, double high, const Loss& loss) {
+  void quantise(size_t count, double low, double high, int target_exponent, bool keeps_positive) {
     // A fixed number of bits makes weights count exactly as repeated rows do.
     const int bits = Whole ? std::min(41, 62 - bit_width(static_cast<u64>(total_weight_))) : 0;
     const double span = high - low;  // if it overflows, infinity's exponent is just right
     exponent_ =
         (span < 0x1p-1000 ? exponent_above(span * 0x1p64) - 64 : exponent_above(span)) - bits;
-    in_loss_units_ = PowerOfTwo(exponent_ - loss.target_exponent);
+    in_loss_units_ = PowerOfTwo(exponent_ - target_exponent);
     const PowerOfTwo scale(-exponent_);
     const double origin = origin_ = scale(low);
-    // Poisson must be able to tell a sum of zeros from a sum of tiny numbers.
-    const bool keeps_positive = loss.criterion == Criterion::poisson;
     i64 total = 0;
     for (Row& row : Span<Row>{rows_.data(), count}) {
       const double value = bit_cast<double>(row.words[0]), fixed = scale(value) - origin;

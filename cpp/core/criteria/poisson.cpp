@@ -1,6 +1,10 @@
 // Half the Poisson deviance. A child whose targets are all zero would predict zero, and is illegal.
+#include "poisson.hpp"
+
+#include "../support/text.hpp"
 #include "../tree/search/search.hpp"
 #include "moments.hpp"
+#include "regression.hpp"
 
 namespace vectorforge {
 
@@ -9,9 +13,14 @@ namespace {
 // The score is the gain times the node's weight and mean. In that unit the squared-error score is
 // never below it, which lends it a score_bound and spares most cuts their logarithms.
 template <bool Whole>
-class Poisson : public Moments<Whole> {
+class PoissonScorer : public Moments<Whole> {
  public:
   static constexpr bool kSwept = false;
+
+  // A sum of zeros must be told from a sum of tiny targets, so none of those is rounded to zero.
+  bool load(const BuildContext& context, Span<const u32> rows) {
+    return Moments<Whole>::load(context, rows, /*keeps_positive=*/true);
+  }
 
   double gain(double score) const {
     return this->in_loss_units_(score / sum() * this->weight_unit_);
@@ -22,7 +31,7 @@ class Poisson : public Moments<Whole> {
     using Moments<Whole>::Scan::Scan;
 
     double score(double score_to_beat) const {
-      const Poisson& node = static_cast<const Poisson&>(*this->node_);
+      const PoissonScorer& node = static_cast<const PoissonScorer&>(*this->node_);
       if (node.origin_ == 0 && (this->target_ == 0 || this->target_ == node.total_target_)) {
         return -kInfinity;
       }
@@ -40,10 +49,41 @@ class Poisson : public Moments<Whole> {
   double sum() const { return level() * static_cast<double>(this->total_weight_); }
 };
 
+class Poisson : public RegressionCriterion {
+ public:
+  using RegressionCriterion::RegressionCriterion;
+
+  void configure(Parameters&, const Target& target) override { check_training_counts(target); }
+
+  std::unique_ptr<Splitter> make_splitter() const override {
+    return std::make_unique<ScorerSplitter<PoissonScorer<true>, PoissonScorer<false>>>();
+  }
+
+  double loss(double target, double prediction) const override {
+    return half_poisson_deviance(scaled(target), scaled(prediction));
+  }
+};
+
 }  // namespace
 
-std::unique_ptr<Splitter> make_poisson_splitter() {
-  return std::make_unique<CriterionSplitter<Poisson<true>, Poisson<false>>>();
+double half_poisson_deviance(double target, double prediction) {
+  const double mean = std::max(prediction, target * 0x1p-200);
+  return mean > 0 ? mean * relative_deviance((target - prediction) / mean) : 0;
+}
+
+void check_counts(const Target& target) {
+  if (target.lowest >= 0) return;
+  throw InputError("the Poisson loss needs y that is not negative, but y has " +
+                   format_number(target.lowest));
+}
+
+void check_training_counts(const Target& target) {
+  check_counts(target);
+  if (target.highest <= 0) throw InputError("the Poisson loss needs some y above 0, but all are 0");
+}
+
+std::unique_ptr<Criterion> make_poisson_criterion(CriterionSettings settings) {
+  return std::make_unique<Poisson>(std::move(settings));
 }
 
 }  // namespace vectorforge

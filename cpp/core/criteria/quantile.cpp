@@ -1,7 +1,9 @@
-// The pinball loss of a quantile, and absolute error, which is twice that of the median.
+// The pinball loss of a quantile.
 //
 // The left side's rows are summed in an 8-ary tree over the node's distinct targets, and the right
 // side is the node less the left. A move and a score each cost O(log n).
+#include "quantile.hpp"
+
 #include "../tree/search/scorer.hpp"
 #include "../tree/search/search.hpp"
 
@@ -11,7 +13,7 @@ namespace {
 
 // These losses are chosen for data with outliers, and an outlier may never be split off. So targets
 // get as many bits as 128-bit sums allow, and what cancels does so before any rounding.
-class Quantile : public ScorerDefaults {
+class PinballScorer : public ScorerDefaults {
  public:
   static constexpr bool kBinned = false, kSwept = false;
   static constexpr size_t kMaxExhaustiveCategories = 8;
@@ -20,6 +22,9 @@ class Quantile : public ScorerDefaults {
     i128 target;
     i64 weight;
   };
+
+  // Gains are those of the pinball loss times 2^gain_exponent.
+  explicit PinballScorer(int gain_exponent) : gain_exponent_(gain_exponent) {}
 
   bool load(const BuildContext& context, Span<const u32> rows) {
     const Sample& sample = context.sample;
@@ -33,10 +38,9 @@ class Quantile : public ScorerDefaults {
     total_weight_ = weights.total(rows), weight_unit_ = weights.unit();
     const int bits = std::min(100, 123 - bit_width(static_cast<u64>(total_weight_)));
     const int exponent = exponent_above(std::max(-low, high)) - bits;
-    const Loss& loss = context.options.loss;
-    quantile_ = loss.quantile;
-    in_loss_units_ =
-        PowerOfTwo(exponent - loss.target_exponent + (loss.criterion == Criterion::absolute_error));
+    const CriterionSettings& settings = context.options.criterion->settings();
+    quantile_ = settings.quantile;
+    in_loss_units_ = PowerOfTwo(exponent - settings.target_exponent + gain_exponent_);
     const PowerOfTwo scale(-exponent);
     values_.clear(), targets_.clear();
     Row* out = rows_.reserve(rows.size);
@@ -84,7 +88,7 @@ class Quantile : public ScorerDefaults {
   };
 
   // A side's quantile, and how far the side's rows fall short of it in all.
-  struct Place {
+  struct SideQuantile {
     size_t rank;
     i128 shortfall;
   };
@@ -97,7 +101,7 @@ class Quantile : public ScorerDefaults {
   }
 
   template <class Read>
-  Place locate(i64 weight, Read read) const {
+  SideQuantile locate(i64 weight, Read read) const {
     const i64 wanted = static_cast<i64>(std::ceil(quantile_ * static_cast<double>(weight)));
     const i64 needed = std::clamp<i64>(wanted, 1, weight);
     Sum below{};
@@ -115,7 +119,7 @@ class Quantile : public ScorerDefaults {
  public:
   class Scan {
    public:
-    Scan(const Quantile& node, Buffer<i64>& tallies)
+    Scan(const PinballScorer& node, Buffer<i64>& tallies)
         : node_(&node),
           tree_(reinterpret_cast<Sum*>(tallies.reserve(node.tree_.size() * sizeof(Sum) / 8))) {
       std::uninitialized_fill_n(tree_, node.tree_.size(), Sum{});
@@ -132,9 +136,9 @@ class Quantile : public ScorerDefaults {
       // A row that moves can add no more to the gain than its weight times the range.
       const double moved = static_cast<double>(weight_ - scored_weight_);
       if ((last_score_ + moved * node_->range_) * (1 + 1e-6) < score_to_beat) return -kInfinity;
-      const auto [left, right] = places();
-      const Place& whole = node_->whole_;
-      const auto shift = [&](const Place& side, i64 weight) {
+      const auto [left, right] = side_quantiles();
+      const SideQuantile& whole = node_->whole_;
+      const auto shift = [&](const SideQuantile& side, i64 weight) {
         return (node_->targets_[side.rank] - node_->targets_[whole.rank]) * weight;
       };
       const i128 shifts = shift(left, weight_) + shift(right, node_->total_weight_ - weight_);
@@ -146,12 +150,12 @@ class Quantile : public ScorerDefaults {
     }
 
     std::pair<double, double> values() const {
-      const auto [left, right] = places();
+      const auto [left, right] = side_quantiles();
       return {node_->values_[left.rank], node_->values_[right.rank]};
     }
 
    private:
-    std::pair<Place, Place> places() const {
+    std::pair<SideQuantile, SideQuantile> side_quantiles() const {
       const Sum* all = node_->tree_.data();
       return {node_->locate(weight_, [&](size_t at) { return tree_[at]; }),
               node_->locate(node_->total_weight_ - weight_, [&](size_t at) {
@@ -159,29 +163,58 @@ class Quantile : public ScorerDefaults {
               })};
     }
 
-    const Quantile* node_;
+    const PinballScorer* node_;
     Sum* tree_;
     i64 weight_ = 0, scored_weight_ = 0;
     double last_score_ = 0;
   };
 
  private:
+  const int gain_exponent_;
   std::vector<std::pair<double, u32>> order_;
   Buffer<Row> rows_;
   Numbers values_;              // the distinct targets
   std::vector<i128> targets_;   // the same in fixed point
   std::vector<size_t> starts_;  // of each level of the tree, from the leaves up
   std::vector<Sum> tree_;
-  Place whole_{};
+  SideQuantile whole_{};
   i64 total_weight_ = 0;
   double weight_unit_ = 1, quantile_ = 0.5, range_ = 0;
   PowerOfTwo in_loss_units_;
 };
 
+class Quantile : public QuantileCriterion {
+ public:
+  using QuantileCriterion::QuantileCriterion;
+
+  void configure(Parameters& parameters, const Target&) override {
+    settings_.quantile = parameters.number("quantile");
+  }
+
+  std::unique_ptr<Splitter> make_splitter() const override { return make_pinball_splitter(0); }
+
+  double loss(double target, double prediction) const override {
+    return pinball_loss(scaled(target) - scaled(prediction), settings_.quantile);
+  }
+};
+
 }  // namespace
 
-std::unique_ptr<Splitter> make_quantile_splitter() {
-  return std::make_unique<CriterionSplitter<Quantile, Quantile>>();
+std::unique_ptr<Splitter> make_pinball_splitter(int gain_exponent) {
+  return std::make_unique<ScorerSplitter<PinballScorer>>(gain_exponent);
+}
+
+double QuantileCriterion::split_value(const BuildContext& context, const IndexView& view,
+                                      LeafScratch& scratch) const {
+  const Sample& sample = context.sample;
+  weigh_values(view.row_list(), sample.weights, scratch.values,
+               [&](u32 row) { return sample.values[row]; });
+  return std::clamp(weighted_quantile(scratch.values, settings_.quantile), view.bounds.low,
+                    view.bounds.high);
+}
+
+std::unique_ptr<Criterion> make_quantile_criterion(CriterionSettings settings) {
+  return std::make_unique<Quantile>(std::move(settings));
 }
 
 }  // namespace vectorforge

@@ -1,10 +1,31 @@
+// Squared error.
 #include "../tree/search/search.hpp"
 #include "moments.hpp"
+#include "regression.hpp"
 
 namespace vectorforge {
 
-std::unique_ptr<Splitter> make_squared_error_splitter() {
-  return std::make_unique<CriterionSplitter<Moments<true>, Moments<false>>>();
+namespace {
+
+class SquaredError : public RegressionCriterion {
+ public:
+  using RegressionCriterion::RegressionCriterion;
+
+  std::unique_ptr<Splitter> make_splitter() const override {
+    return std::make_unique<ScorerSplitter<Moments<true>, Moments<false>>>();
+  }
+
+  double loss(double target, double prediction) const override {
+    const double error = scaled(target) - scaled(prediction);
+    return error * error;
+  }
+  int loss_exponent() const override { return 2 * settings_.target_exponent; }
+};
+
+}  // namespace
+
+std::unique_ptr<Criterion> make_squared_error_criterion(CriterionSettings settings) {
+  return std::make_unique<SquaredError>(std::move(settings));
 }
 
 }  // namespace vectorforge

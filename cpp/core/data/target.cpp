@@ -1,5 +1,6 @@
 #include "target.hpp"
 
+#include "../support/arithmetic.hpp"
 #include "../support/text.hpp"
 #include "column_encoder.hpp"
 
@@ -7,7 +8,7 @@ namespace vectorforge {
 
 namespace {
 
-// More distinct numbers than this are taken for prices rather than labels.
+// A y with more distinct plain numbers than this is taken for a quantity, not for class codes.
 constexpr size_t kMaxNumericClasses = 100;
 
 const char kSuggestion[] = "; use mode=\"regression\", or give the labels as text";
@@ -22,13 +23,6 @@ const char kSuggestion[] = "; use mode=\"regression\", or give the labels as tex
 }
 
 }  // namespace
-
-void reject_for_mode(const Parameters& parameters, const std::string& name, const Target& target) {
-  parameters.reject(
-      name, target.is_classification()
-                ? "one for classification, unless you give mode=\"regression\""
-                : "left out or one for regression, unless you give mode=\"classification\"");
-}
 
 std::string Classes::label(size_t index) const {
   if (kind == LabelKind::text) return texts[index];
@@ -48,46 +42,41 @@ std::optional<size_t> Classes::find(const std::string& label) const {
   return search(numbers, parse_number(label));
 }
 
-Target::Target(Response response, size_t rows, Parameters& parameters) {
-  if (response.rows != rows) {
-    throw InputError("X has " + counted(rows, "row", "rows") + ", but y has " +
-                     counted(response.rows, "value", "values"));
-  }
-  const size_t mode = parameters.choice("mode", {"auto", "classification", "regression"});
-  const bool classify = mode == 0 ? response.kind != LabelKind::number : mode == 1;
-  parameters.kept.texts("mode") = {classify ? "classification" : "regression"};
-
-  if (response.kind == LabelKind::text) {
+Target::Target(LabelColumn y, Mode mode) {
+  const bool classify =
+      mode == Mode::automatic ? y.kind != LabelKind::number : mode == Mode::classification;
+  if (y.kind == LabelKind::text) {
     if (!classify) throw InputError("mode=\"regression\" needs a numeric y, but y holds text");
-    code_texts(response);
+    code_texts(y);
   } else {
-    read_values(response);
-    if (classify) code_numbers(rows, response.kind);
+    read_values(y);
+    if (classify) code_numbers(y.rows, y.kind);
   }
   example_row.resize(classes.size());
   for (size_t row = class_of.size(); row-- > 0;) example_row[class_of[row]] = static_cast<u32>(row);
 }
 
-void Target::read_values(const Response& response) {
-  const Column& column = response.column;
+void Target::read_values(const LabelColumn& y) {
+  const Column& column = y.column;
   const bool aligned = reinterpret_cast<std::uintptr_t>(column.data) % alignof(double) == 0;
   if (column.storage == Storage::float64 && column.stride == sizeof(double) && aligned) {
     borrowed_ = static_cast<const double*>(column.data);
   } else {
-    copy_.resize(response.rows);
-    column.read(0, response.rows, copy_.data());
+    copy_.resize(y.rows);
+    column.read(0, y.rows, copy_.data());
   }
-  const double* y = values();
+  const double* numbers = values();
   double low = kInfinity, high = -kInfinity;
-  for (size_t row = 0; row < response.rows; ++row) {
-    if (!std::isfinite(y[row])) reject_value(std::isnan(y[row]) ? "a missing" : "an infinite", row);
-    low = std::min(low, y[row]);
-    high = std::max(high, y[row]);
+  for (size_t row = 0; row < y.rows; ++row) {
+    if (!std::isfinite(numbers[row]))
+      reject_value(std::isnan(numbers[row]) ? "a missing" : "an infinite", row);
+    low = std::min(low, numbers[row]);
+    high = std::max(high, numbers[row]);
   }
   lowest = low, highest = high;
 }
 
-void Target::ignore_weightless(const Numbers& weights) {
+void Target::ignore_zero_weights(const Numbers& weights) {
   if (weights.empty() || is_classification()) return;
   lowest = kInfinity, highest = -kInfinity;
   for (size_t row = 0; row < weights.size(); ++row) {
@@ -96,13 +85,19 @@ void Target::ignore_weightless(const Numbers& weights) {
   }
 }
 
+int Target::scale_exponent() const {
+  if (is_classification()) return 0;
+  const double largest = std::max(std::fabs(lowest), std::fabs(highest));
+  return largest == 0 ? 0 : exponent_above(largest) / 256 * 256;
+}
+
 void Target::code_numbers(size_t rows, LabelKind kind) {
-  const bool unsure = kind == LabelKind::number;
+  const bool may_be_quantities = kind == LabelKind::number;
   Dictionary dictionary;
   class_of.resize(rows);
   if (!dictionary.encode(values(), rows, class_of.data(),
-                         unsure ? kMaxNumericClasses : kMaxClasses)) {
-    if (!unsure) reject_class_count();
+                         may_be_quantities ? kMaxNumericClasses : kMaxClasses)) {
+    if (!may_be_quantities) reject_class_count();
     throw InputError("y has over " + std::to_string(kMaxNumericClasses) +
                      " distinct numbers, which is too many to take for classes" + kSuggestion);
   }
@@ -114,7 +109,7 @@ void Target::code_numbers(size_t rows, LabelKind kind) {
     classes.numbers[class_of[row]] = values()[row] + 0.0;
   }
   for (const double label : classes.numbers) {
-    if (unsure && label != std::floor(label)) {
+    if (may_be_quantities && label != std::floor(label)) {
       throw InputError("y has continuous values such as " + format_number(label) +
                        ", which cannot be classes" + kSuggestion);
     }
@@ -122,17 +117,17 @@ void Target::code_numbers(size_t rows, LabelKind kind) {
   copy_ = {};
 }
 
-void Target::code_texts(Response& response) {
+void Target::code_texts(LabelColumn& y) {
   classes.kind = LabelKind::text;
-  classes.texts = sorted_labels(response.column, response.rows);
+  classes.texts = sorted_labels(y.column, y.rows);
   if (classes.size() > kMaxClasses) reject_class_count();
   if (!std::all_of(classes.texts.begin(), classes.texts.end(), is_valid_text)) {
     throw InputError("y has text with a NUL character or invalid UTF-8; check its encoding");
   }
-  recode_to(response.column, classes.texts);
-  class_of.resize(response.rows);
-  for (size_t row = 0; row < response.rows; ++row) {
-    const double code = response.column.at(row);
+  recode_to(y.column, classes.texts);
+  class_of.resize(y.rows);
+  for (size_t row = 0; row < y.rows; ++row) {
+    const double code = y.column.at(row);
     if (std::isnan(code)) reject_value("a missing", row);
     class_of[row] = static_cast<u32>(code);
   }

@@ -1,28 +1,42 @@
+// One column of y, checked, and coded as classes or as numbers.
 #pragma once
 
-#include "../support/parameters.hpp"
 #include "table.hpp"
+
+#include <optional>
 
 namespace vectorforge {
 
 inline constexpr size_t kMaxClasses = 1'000'000;
 
-// What y holds, in terms that both hosts share. A `nominal` is a number that the host knows to be
-// a label; it is stored as a number.
+// What a column of labels holds, in terms that both hosts share. A `nominal` is a number that the
+// host knows to be a class, such as the value of a Categorical. It is stored as a `number`.
 enum class LabelKind : u8 { number, boolean, text, nominal };
 
-// Of the kinds that are stored.
+// The names of the kinds that a model file stores.
 inline const Texts& label_kind_names() {
   static const Texts names{"number", "boolean", "text"};
   return names;
 }
 
-// y as the host gives it. Text is a category column, and anything else a numeric one.
-struct Response {
+// What a column of labels means to a fit.
+enum class Role : u8 {
+  target,  // a value to predict, of which there may be several for each row
+  weight,  // how much the row counts
+  offset,  // a known part of the raw score, such as the logarithm of an exposure
+  event    // whether a survival time ended in the event (1) or was censored (0)
+};
+
+// A column of labels as the host gives it. Text is a category column, and the rest are numeric.
+struct LabelColumn {
+  Role role = Role::target;
   Column column;
   size_t rows = 0;
   LabelKind kind = LabelKind::number;
 };
+
+// `automatic` means regression for plain numbers, and classification for any other kind.
+enum class Mode { automatic, classification, regression };
 
 // A classifier's labels, sorted. A regression model has none.
 struct Classes {
@@ -35,34 +49,38 @@ struct Classes {
   std::optional<size_t> find(const std::string& label) const;
 };
 
-// y, checked and coded for a fit.
 class Target {
  public:
-  // Reads the parameter `mode`.
-  Target(Response response, size_t rows, Parameters& parameters);
+  // A numeric column may be read in place, so the host's array must outlive the Target.
+  Target(LabelColumn y, Mode mode);
 
   bool is_classification() const { return classes.size() > 0; }
+  Mode mode() const { return is_classification() ? Mode::classification : Mode::regression; }
+  // Each row's number, in regression.
   const double* values() const { return copy_.empty() ? borrowed_ : copy_.data(); }
 
+  // A row's number, or the position of its class.
+  double at(size_t row) const { return is_classification() ? class_of[row] : values()[row]; }
+
   // Leaves rows of weight zero out of `lowest` and `highest`.
-  void ignore_weightless(const Numbers& weights);
+  void ignore_zero_weights(const Numbers& weights);
+
+  // Losses are taken on y / 2^exponent, so that the squares of 1e300 and of 1e-300 stay in range.
+  // It is 0 for classes and for ordinary numbers.
+  int scale_exponent() const;
 
   Classes classes;
-  std::vector<u32> class_of;     // for each row
-  std::vector<u32> example_row;  // for each class, so that the host can recover its own label
+  std::vector<u32> class_of;     // for each row, its position in `classes`
+  std::vector<u32> example_row;  // for each class, a row from which the host can take its own label
   double lowest = kInfinity, highest = -kInfinity;
 
  private:
-  void read_values(const Response& response);
+  void read_values(const LabelColumn& y);
   void code_numbers(size_t rows, LabelKind kind);
-  void code_texts(Response& response);
+  void code_texts(LabelColumn& y);
 
   const double* borrowed_ = nullptr;
   Numbers copy_;
 };
-
-// For a parameter that only suits the other mode, which is most often 0 and 1 taken for numbers.
-[[noreturn]] void reject_for_mode(const Parameters& parameters, const std::string& name,
-                                  const Target& target);
 
 }  // namespace vectorforge

@@ -1,19 +1,21 @@
 #pragma once
 
+#include "labels.hpp"
 #include "ranks.hpp"
 #include "schema.hpp"
 
 namespace vectorforge {
 
-// Everything about the data that the trees of one fit share.
+// The data that all trees of one fit share. Making it sorts each column into ranks, once.
 struct TrainingSet {
-  TrainingSet(const Table& x, const Schema& columns, ThreadPool& pool)
-      : table(x), schema(columns), ranks(x, pool) {
+  TrainingSet(const Table& x, const Schema& columns, const Labels& row_labels, ThreadPool& pool)
+      : table(x), schema(columns), labels(row_labels), ranks(x, pool) {
     for (size_t j = 0; j < features(); ++j) has_categories |= is_categorical(j);
   }
 
   const Table& table;
   const Schema& schema;
+  const Labels& labels;
   const RankMatrix ranks;
   bool has_categories = false;
 

@@ -5,7 +5,9 @@
 // A *place* is a row's number among the whole table's rows of positive weight.
 #pragma once
 
-#include "../model/model.hpp"
+#include "../learners/forest/forest.hpp"
+#include "../learners/forest/warm_start.hpp"
+#include "../support/matrix.hpp"
 
 namespace vectorforge {
 
@@ -19,14 +21,14 @@ class ForestPlan {
   // A gathered row is its features, its target and its weight.
   size_t width() const { return schema_.features.size() + 2; }
   size_t ntrees() const { return options_.ntrees; }
-  size_t draws() const { return draws_.count(); }
+  size_t draws() const { return sampler_.count(); }
   // A bound for any tree that draws so many rows.
   size_t max_leaves(size_t draws) const;
-  size_t classes() const { return target_.classes.size(); }
+  size_t classes() const { return labels_.target().classes.size(); }
   // For each representative, the number of places that it stands for.
   const Numbers& places_of_representatives() const { return places_; }
   // For each class, a representative that has it.
-  const std::vector<u32>& example_rows() const { return target_.example_row; }
+  const std::vector<u32>& example_rows() const { return labels_.target().example_row; }
 
   // The places to gather for these trees, ascending. There are at most `draws()` for each tree.
   std::vector<u64> places(TreeRange trees) const;
@@ -48,21 +50,19 @@ class ForestPlan {
   static Model join(const std::vector<const Model*>& parts, Fingerprint whole);
 
  private:
-  Numbers weigh(Examples& examples, const Target& target) const;
   Numbers weigh_representatives(Examples& representatives, const Numbers& counts);
   Weights tree_weights(size_t tree, Span<const u64> places, const Column& weights) const;
 
   // In the order in which a local fit reads its parameters.
-  const Record given_;
   Parameters parameters_;
   const Schema schema_;
-  Target target_;
+  Labels labels_;  // of the representatives
   Numbers class_weights_;
   bool equal_weights_ = true;
   int weight_exponent_ = 0;
   const Numbers places_;
   const ForestOptions options_;
-  const RowSampler draws_;
+  const RowSampler sampler_;
 };
 
 }  // namespace vectorforge

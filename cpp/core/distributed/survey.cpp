@@ -1,5 +1,6 @@
 #include "survey.hpp"
 
+#include "../data/mode.hpp"
 #include "../support/text.hpp"
 
 #include <array>
@@ -55,15 +56,13 @@ Schema merge_schemas(Schema a, const Schema& b) {
 
 Representatives find_representatives(Examples partition, const Record& given) {
   const size_t rows = partition.table.rows;
-  Parameters parameters(given);
-  const Target target(std::move(partition.response), rows, parameters);
-  const Numbers weights = partition.weights ? std::move(*partition.weights) : Numbers(rows, 1);
-  // One partition may well weigh nothing.
-  if (weights != Numbers(rows, 0)) {
-    const Record nothing;
-    Parameters none(nothing);
-    combine_weights(weights, rows, target, none);
-  }
+  static const ParameterTable table{mode_parameter("auto")};
+  Parameters parameters(table, given);
+  // The weights may all be zero, since other partitions can have positive ones.
+  Labels labels(std::move(partition.labels), rows, read_mode(parameters));
+  const Target& target = labels.target();
+  Numbers& weights = labels.weights;
+  weights.resize(rows, 1);
 
   const bool classifies = target.is_classification();
   Numbers counts(std::max<size_t>(1, target.classes.size()));

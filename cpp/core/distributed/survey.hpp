@@ -1,8 +1,8 @@
 // What a fit must know of a whole table, found one partition at a time.
 #pragma once
 
+#include "../data/labels.hpp"
 #include "../data/schema.hpp"
-#include "../data/weights.hpp"
 
 namespace vectorforge {
 

@@ -146,7 +146,7 @@ std::string summary(const Model& model) {
     parts.push_back(std::string("out-of-bag ") + (ensemble.classes ? "accuracy " : "R squared ") +
                     format_number(score->front(), 4));
   }
-  return model.type() + (ensemble.classes ? " for classification: " : " for regression: ") +
+  return model.type + (ensemble.classes ? " for classification: " : " for regression: ") +
          join(parts, ", ");
 }
 

@@ -9,7 +9,6 @@
 // depth.
 #include "shap.hpp"
 
-#include "../model/prediction.hpp"
 #include "../tree/statistics.hpp"
 
 #include <map>
@@ -61,8 +60,8 @@ struct Prepared {
 
 // Calls add(output, value) for each raw output that a leaf contributes to.
 template <class Add>
-void for_each_output(const Ensemble& ensemble, size_t t, const FlatNode& leaf, Add add) {
-  if (ensemble.trees_have_classes()) return for_each_share(ensemble.trees[t], leaf, add);
+void for_each_raw_output(const Ensemble& ensemble, size_t t, const FlatNode& leaf, Add add) {
+  if (ensemble.has_vector_leaves()) return for_each_output(ensemble.trees[t], leaf, add);
   add(t % ensemble.trees_per_round(), leaf.value);
 }
 
@@ -176,7 +175,7 @@ class Explainer {
       for (size_t r = 0; r < kRows; ++r) {
         unit.of[r] = passes.of[r] * unit.of[r] + (1 - passes.of[r]) * failing.of[r];
       }
-      for_each_output(ensemble_, t, leaf, [&](size_t output, double value) {
+      for_each_raw_output(ensemble_, t, leaf, [&](size_t output, double value) {
         Rows& sum = sums_[feature * outputs_ + output];
         const double scaled = value * scale_;
         for (size_t r = 0; r < kRows; ++r) sum.of[r] += scaled * unit.of[r];
@@ -218,7 +217,7 @@ void explain(const Ensemble& ensemble, const GridReader& reader, size_t rows, si
     const Numbers& weights = prepared.back().weights;
     for (size_t i = 0; i < tree.nodes.size(); ++i) {
       if (!tree.nodes[i].is_leaf()) continue;
-      for_each_output(ensemble, t, tree.nodes[i], [&](size_t output, double value) {
+      for_each_raw_output(ensemble, t, tree.nodes[i], [&](size_t output, double value) {
         base[output] += value * scale * (weights[i] / weights[0]);
       });
     }

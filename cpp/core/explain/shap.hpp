@@ -1,7 +1,7 @@
 // Exact path-dependent SHAP values (Lundberg, Erion and Lee 2018).
 #pragma once
 
-#include "../model/ensemble.hpp"
+#include "../model/prediction.hpp"
 
 namespace vectorforge {
 

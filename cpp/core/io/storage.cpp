@@ -1,5 +1,7 @@
 #include "storage.hpp"
 
+#include "../criteria/registry.hpp"
+#include "../learners/learner.hpp"
 #include "../model/quantiles.hpp"
 
 #include <unordered_set>
@@ -15,15 +17,14 @@ const std::string& name_of(Enum value, const Texts& names) {
   return names[static_cast<size_t>(value)];
 }
 
-Loss read_stored_loss(const Record& record, bool of_classes) {
-  Loss loss;
-  ArrayReader criterion(record, "loss.criterion");
-  loss.criterion = static_cast<Criterion>(criterion.choice(criterion_names()));
-  if (of_classes != (loss.criterion <= Criterion::entropy))
-    criterion.reject("does not suit the model");
-  loss.quantile = ArrayReader(record, "loss.quantile").number(0, 1);
-  loss.target_exponent = static_cast<int>(ArrayReader(record, "loss.exponent").number(-1024, 1024));
-  return loss;
+std::shared_ptr<const Criterion> read_stored_criterion(const Record& record, bool has_classes) {
+  const Texts names = criterion_names();
+  ArrayReader name(record, "loss.criterion");
+  auto criterion =
+      make_criterion({names[name.choice(names)], ArrayReader(record, "loss.quantile").number(0, 1),
+                      static_cast<int>(ArrayReader(record, "loss.exponent").number(-1024, 1024))});
+  if (criterion->has_classes() != has_classes) name.reject("does not suit the model");
+  return criterion;
 }
 
 void write_targets(const KeptTargets& targets, Record& record) {
@@ -147,13 +148,14 @@ void write_classes(const Classes& classes, Record& record) {
 Record to_record(const Model& model) {
   const Ensemble& ensemble = model.ensemble;
   Record record;
-  record.texts("type") = {model.type()};
+  record.texts("type") = {model.type};
   record.add_section("parameters.", model.parameters);
   write_schema(model.schema, record);
   write_classes(model.classes, record);
-  record.texts("loss.criterion") = {name_of(ensemble.loss.criterion, criterion_names())};
-  record.numbers("loss.quantile") = {ensemble.loss.quantile};
-  record.numbers("loss.exponent") = {static_cast<double>(ensemble.loss.target_exponent)};
+  const CriterionSettings& criterion = ensemble.criterion->settings();
+  record.texts("loss.criterion") = {criterion.name};
+  record.numbers("loss.quantile") = {criterion.quantile};
+  record.numbers("loss.exponent") = {static_cast<double>(criterion.target_exponent)};
   if (ensemble.method == Method::boosting) {
     record.texts("boosting.link") = {name_of(ensemble.link, kLinks)};
     record.numbers("boosting.initial") = ensemble.initial_scores;
@@ -166,20 +168,18 @@ Record to_record(const Model& model) {
 }
 
 Model from_record(const Record& record) {
-  Model model;
-  Ensemble& ensemble = model.ensemble;
-  ensemble.method = static_cast<Method>(ArrayReader(record, "type").choice(method_names()));
-  model.parameters = record.section("parameters.");
-  model.schema = read_schema(record);
-  model.classes = read_classes(record);
-  ensemble.classes = model.classes.size();
-  ensemble.loss = read_stored_loss(record, ensemble.trees_have_classes());
-  read_trees(record, model.schema, ensemble);
+  ArrayReader type(record, "type");
+  const Learner* learner = find_learner(type.text());
+  if (!learner) type.reject("has an unknown value");
+  Schema schema = read_schema(record);
+  Classes classes = read_classes(record);
+  Ensemble ensemble = start_ensemble(learner->method, nullptr, classes.size());
+  ensemble.criterion = read_stored_criterion(record, ensemble.trees_have_classes());
+  read_trees(record, schema, ensemble);
   read_combination(record, ensemble);
   ensemble.targets = read_targets(record, ensemble.trees);
-  model.results = record.section("results.");
-  model.find_used_features();
-  return model;
+  return {learner->name,      record.section("parameters."), std::move(schema),
+          std::move(classes), std::move(ensemble),           record.section("results.")};
 }
 
 }  // namespace vectorforge

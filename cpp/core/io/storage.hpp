@@ -12,7 +12,7 @@ Record to_record(const Model& model);
 Model from_record(const Record& record);
 
 void write_trees(const Ensemble& ensemble, Record& record);
-// Adds the trees to an ensemble that has its method, loss and classes.
+// Adds the trees to an ensemble that has its method, criterion and classes.
 void read_trees(const Record& record, const Schema& schema, Ensemble& ensemble);
 
 // The parts that models of every kind store alike.

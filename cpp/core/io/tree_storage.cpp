@@ -43,13 +43,13 @@ class TreeReader {
   TreeReader(const Record& record, const Schema& schema, const Ensemble& ensemble)
       : in_([&](const char* name) { return ArrayReader(record, name); }),
         schema_(schema),
-        loss_(ensemble.loss),
+        criterion_(*ensemble.criterion),
         classes_(ensemble.trees_have_classes() ? ensemble.classes : 0) {}
 
   bool has_more() const { return in_.exponents.remaining(); }
 
   FlatTree read_tree() {
-    TreeWriter writer(schema_, loss_, static_cast<int>(in_.exponents.number(-2200, 2200)));
+    TreeWriter writer(schema_, criterion_, static_cast<int>(in_.exponents.number(-2200, 2200)));
     total_rows_ = 0;
     while (!writer.is_complete()) {
       const u32 kind = in_.kinds.index(16);
@@ -97,7 +97,7 @@ class TreeReader {
       rule.threshold = in_.thresholds.number();
     }
     node.loss = in_.gains.number(0, kLargest);
-    if (loss_.predicts_quantile()) node.value = in_.split_values.finite();
+    if (criterion_.stores_split_values()) node.value = in_.split_values.finite();
     return node;
   }
 
@@ -110,30 +110,31 @@ class TreeReader {
     node.weight = in_.weights.number(std::numeric_limits<double>::denorm_min(), 0x1p64);
     node.loss = in_.losses.number(0, kLargest);
     if (!classes_) return node;
-    votes_.resize(in_.vote_counts.index(std::min(classes_, in_.vote_labels.remaining()) + 1));
-    for (size_t i = 0; i < votes_.size(); ++i) {
-      votes_[i].label = in_.vote_labels.index(classes_);
-      votes_[i].weight = in_.vote_weights.number(0, node.weight * (1 + 1e-6));
-      if (i > 0 && votes_[i].label <= votes_[i - 1].label)
+    entries_.resize(in_.vote_counts.index(std::min(classes_, in_.vote_labels.remaining()) + 1));
+    for (size_t i = 0; i < entries_.size(); ++i) {
+      entries_[i].output = in_.vote_labels.index(classes_);
+      entries_[i].value = in_.vote_weights.number(0, node.weight * (1 + 1e-6));
+      if (i > 0 && entries_[i].output <= entries_[i - 1].output)
         in_.vote_labels.reject("is not in order");
     }
-    node.votes = votes_.data(), node.vote_count = static_cast<u32>(votes_.size());
+    node.entries = entries_.data(), node.entry_count = static_cast<u32>(entries_.size());
     return node;
   }
 
   TreeArrays<ArrayReader> in_;
   const Schema& schema_;
-  const Loss loss_;
+  const Criterion& criterion_;
   const size_t classes_;
   size_t total_rows_ = 0;
   std::vector<u32> left_, right_;
   Subset subset_;
-  std::vector<Vote> votes_;
+  std::vector<LeafEntry> entries_;
 };
 
 }  // namespace
 
 void write_trees(const Ensemble& ensemble, Record& record) {
+  if (ensemble.outputs > 1) throw std::logic_error("the model file has one number for each leaf");
   TreeArrays<Numbers&> out([&](const char* name) -> Numbers& { return record.numbers(name); });
   const bool has_classes = ensemble.trees_have_classes();
   size_t leaves = 0;
@@ -148,7 +149,7 @@ void write_trees(const Ensemble& ensemble, Record& record) {
     for (const FlatNode& node : tree.nodes) {
       if (node.is_leaf()) {
         out.kinds.push_back(kLeaf), out.values.push_back(node.value);
-        if (has_classes) out.vote_counts.push_back(static_cast<double>(tree.votes_of(node).size));
+        if (has_classes) out.vote_counts.push_back(static_cast<double>(tree.entries_of(node).size));
         continue;
       }
       out.kinds.push_back(kSplit + kMissingRight * node.has(FlatNode::missing_right) +
@@ -160,8 +161,8 @@ void write_trees(const Ensemble& ensemble, Record& record) {
     for (const FlatSubset& subset : tree.subsets) {
       out.subset_sizes.push_back(subset.left_count), out.subset_sizes.push_back(subset.right_count);
     }
-    for (const Vote& vote : tree.votes) {
-      out.vote_labels.push_back(vote.label), out.vote_weights.push_back(vote.weight);
+    for (const LeafEntry& entry : tree.entries) {
+      out.vote_labels.push_back(entry.output), out.vote_weights.push_back(entry.value);
     }
     append(out.codes, tree.codes);
     append(out.gains, tree.gains), append(out.split_values, tree.split_values);

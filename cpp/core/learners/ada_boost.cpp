@@ -1,6 +1,8 @@
 #include "ada_boost.hpp"
 
 #include "../tree/DecisionTree.hpp"
+#include "../tree/traversal.hpp"
+#include "tree_parameters.hpp"
 
 #include <numeric>
 
@@ -8,40 +10,55 @@ namespace vectorforge {
 
 namespace {
 
-enum class Miss { wrong_class, linear, square, exponential };
-
-Miss read_miss(Parameters& parameters, const Target& target) {
-  if (!target.is_classification()) {
-    parameters.kept.texts("loss") = {"linear"};
-    if (!parameters.has("loss")) return Miss::linear;
-    return static_cast<Miss>(1 + parameters.choice("loss", {"linear", "square", "exponential"}));
-  }
-  if (parameters.has("loss")) parameters.reject("loss", "left out for classification");
-  return Miss::wrong_class;
+ParameterTable ada_boost_parameters() {
+  const ParameterTable rounds{
+      ntrees_parameter(50),
+      learning_rate_parameter(1),
+      {"loss", Parameter::word, kNone, one_of({"linear", "square", "exponential"}),
+       "For numbers, how a row's error counts relative to the largest. The default is linear."},
+  };
+  return concatenate({label_parameters("auto"),
+                      rounds,
+                      tree_parameters(1),
+                      {mtry_parameter(), seed_parameter(), n_jobs_parameter()}});
 }
 
-// How badly a tree misses each row of positive weight, from 0 to 1.
-void measure_misses(const FlatTree& tree, const std::vector<u32>& leaves, const Target& target,
-                    const Numbers& weights, Miss kind, Numbers& misses) {
+enum class RowError { wrong_class, linear, square, exponential };
+
+RowError read_row_error(Parameters& parameters, const Target& target) {
+  if (target.is_classification()) {
+    if (parameters.has("loss")) parameters.reject("loss", "left out for classification");
+    return RowError::wrong_class;
+  }
+  const std::string loss = parameters.has("loss") ? parameters.word("loss") : "linear";
+  parameters.resolve("loss", loss);
+  return loss == "linear"   ? RowError::linear
+         : loss == "square" ? RowError::square
+                            : RowError::exponential;
+}
+
+// The tree's error on each row of positive weight, from 0 to 1.
+void measure_errors(const FlatTree& tree, const std::vector<u32>& leaves, const Target& target,
+                    const Numbers& weights, RowError kind, Numbers& errors) {
   double largest = std::numeric_limits<double>::denorm_min();
   for (size_t row = 0; row < leaves.size(); ++row) {
     const double value = tree.nodes[leaves[row]].value;
-    misses[row] = weights[row] == 0           ? 0
-                  : kind == Miss::wrong_class ? value != target.class_of[row]
-                                              : std::fabs(value / 2 - target.values()[row] / 2);
-    largest = std::max(largest, misses[row]);
+    errors[row] = weights[row] == 0               ? 0
+                  : kind == RowError::wrong_class ? value != target.class_of[row]
+                                                  : std::fabs(value / 2 - target.values()[row] / 2);
+    largest = std::max(largest, errors[row]);
   }
-  if (kind == Miss::wrong_class) return;
-  for (double& miss : misses) {
-    miss /= largest;
-    miss *= kind == Miss::square ? miss : kind == Miss::exponential ? -1 : 1;
+  if (kind == RowError::wrong_class) return;
+  for (double& each : errors) {
+    each /= largest;
+    each *= kind == RowError::square ? each : kind == RowError::exponential ? -1 : 1;
   }
-  if (kind != Miss::exponential) return;
-  choose_kernels().exponentiate({misses.data(), misses.size()});
-  for (double& miss : misses) miss = 1 - miss;
+  if (kind != RowError::exponential) return;
+  choose_kernels().exponentiate({errors.data(), errors.size()});
+  for (double& each : errors) each = 1 - each;
 }
 
-// Scales weights to total 1. A row that has any keeps a trace, so that it can come back.
+// Scales weights to total 1. A positive weight stays positive, so that the row can matter again.
 void normalise(Numbers& weights, const Weights& initial) {
   const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
   for (size_t row = 0; row < weights.size(); ++row) {
@@ -49,55 +66,60 @@ void normalise(Numbers& weights, const Weights& initial) {
   }
 }
 
-}  // namespace
-
 Ensemble fit_ada_boost(FitContext& fit) {
   Parameters& parameters = fit.parameters;
-  const Target& target = fit.target;
+  const Target& target = fit.target();
   const size_t rows = fit.table.rows, features = fit.table.columns.size();
-  const size_t count = read_tree_count(parameters);
-  const double rate = read_learning_rate(parameters);
-  const Miss kind = read_miss(parameters, target);
+  const size_t count = parameters.integer("ntrees");
+  const double rate = parameters.number("learning_rate");
+  const RowError kind = read_row_error(parameters, target);
   TreeOptions options = read_tree_options(parameters, fit.schema, target);
-  const Random seed = read_optional_draws(parameters, options, false);
+  const Random seed = read_feature_sampling(parameters, options, false);
 
-  Ensemble ensemble;
-  ensemble.method = Method::adaboost;
-  ensemble.loss = options.loss, ensemble.classes = target.classes.size();
+  Ensemble ensemble = start_ensemble(Method::adaboost, options.criterion, target.classes.size());
   ThreadPool pool(fit.runtime, rows * features);
   pool.expect_trees(count);
-  const TrainingSet data(fit.table, fit.schema, pool);
+  const TrainingSet data(fit.table, fit.schema, fit.labels, pool);
   TreeBuilder builder(data, options, pool);
   std::vector<u32> leaves(rows);
 
-  const Weights initial = Weights::from(std::move(fit.weights));
-  Numbers weights = initial.values.empty() ? Numbers(rows, 1) : initial.values, misses(rows);
-  // Guessing is right once in K times for classes, and R2 takes an error of a half for useless.
-  const double rivals = static_cast<double>(std::max<size_t>(2, ensemble.classes) - 1);
+  const Weights initial = Weights::from(fit.labels.weights);
+  Numbers weights = initial.values.empty() ? Numbers(rows, 1) : initial.values, errors(rows);
+  // A tree is useless once its error reaches that of guessing: (K - 1) / K for K classes, and a
+  // half for numbers.
+  const double other_classes = static_cast<double>(std::max<size_t>(2, ensemble.classes) - 1);
   for (size_t t = 0; t < count; ++t) {
     Sample sample(target, Weights::from(weights), rows);
     FlatTree tree = builder.grow(sample, seed.derive(Purpose::tree, t));
     find_leaves(tree, fit.table, leaves.data(), pool.caller());
-    measure_misses(tree, leaves, target, weights, kind, misses);
-    const double error = std::inner_product(weights.begin(), weights.end(), misses.begin(), 0.0) /
+    measure_errors(tree, leaves, target, weights, kind, errors);
+    const double error = std::inner_product(weights.begin(), weights.end(), errors.begin(), 0.0) /
                          std::accumulate(weights.begin(), weights.end(), 0.0);
-    const bool useless = error >= rivals / (rivals + 1) * (1 - 1e-12), ends = useless || error == 0;
+    const bool useless = error >= other_classes / (other_classes + 1) * (1 - 1e-12),
+               ends = useless || error == 0;
     if (useless && t > 0) break;
-    const double say =
-        ends ? 1 : rate * (portable_log(1 - error) - portable_log(error) + portable_log(rivals));
+    const double tree_weight =
+        ends ? 1
+             : rate * (portable_log(1 - error) - portable_log(error) + portable_log(other_classes));
     ensemble.trees.push_back(std::move(tree));
-    ensemble.tree_weights.push_back(say);
+    ensemble.tree_weights.push_back(tree_weight);
     fit.results.numbers("history.error").push_back(error);
     pool.finish_tree();
     if (ends) break;
 
-    // Shrinking the rows that were hit, rather than swelling the others, cannot overflow.
-    for (double& miss : misses) miss = (miss - 1) * say;
-    choose_kernels().exponentiate({misses.data(), rows});
-    for (size_t row = 0; row < rows; ++row) weights[row] *= misses[row];
+    // Lowering the weights of well-fitted rows, rather than raising the others, cannot overflow.
+    for (double& each : errors) each = (each - 1) * tree_weight;
+    choose_kernels().exponentiate({errors.data(), rows});
+    for (size_t row = 0; row < rows; ++row) weights[row] *= errors[row];
     normalise(weights, initial);
   }
   return ensemble;
+}
+
+}  // namespace
+
+Learner ada_boost_learner() {
+  return {"AdaBoost", Method::adaboost, ada_boost_parameters(), fit_ada_boost};
 }
 
 }  // namespace vectorforge

@@ -1,12 +1,12 @@
+// AdaBoost: SAMME for classes (Zhu, Zou, Rosset and Hastie 2009), and AdaBoost.R2 for numbers
+// (Drucker 1997), with weighted rows in place of resampled ones.
 #pragma once
 
-#include "../model/ensemble.hpp"
+#include "learner.hpp"
 
 namespace vectorforge {
 
-// SAMME for classes (Zhu, Zou, Rosset and Hastie 2009), and AdaBoost.R2 for numbers (Drucker 1997),
-// with weighted rows in place of resampled ones. Adds the result "history.error": each tree's
-// weighted error on the weights that it was grown with.
-Ensemble fit_ada_boost(FitContext& fit);
+// The fit adds the result "history.error": each tree's error on the weights that it was grown with.
+Learner ada_boost_learner();
 
 }  // namespace vectorforge

@@ -27,13 +27,12 @@ std::vector<PruningStep> distinct_steps(const Pruner& pruner) {
 
 // The errors that each node would make as a leaf.
 std::vector<Errors> node_errors(const FlatTree& tree, const Numbers& values,
-                                const TrainingSet& data, const Sample& sample, const Loss& loss,
-                                Span<const u32> rows) {
+                                const TrainingSet& data, const Sample& sample,
+                                const Criterion& criterion, Span<const u32> rows) {
   std::vector<Errors> errors(tree.nodes.size());
   for (const u32 row : rows) {
     for (size_t i = 0;;) {
-      const double error = sample.values ? loss.of(sample.values[row], values[i])
-                                         : sample.class_of[row] != values[i];
+      const double error = criterion.loss(sample.target(row), values[i]);
       errors[i].sum += sample.weights[row] * error;
       errors[i].squares += sample.weights[row] * error * error;
       const FlatNode& node = tree.nodes[i];
@@ -68,7 +67,7 @@ void add_fold(const FlatTree& tree, const Pruner& pruner, const std::vector<Erro
 }  // namespace
 
 CrossValidation cross_validate(const Pruner& pruner, const TrainingSet& data, const Sample& sample,
-                               const Loss& loss, TreeBuilder& builder, Random random) {
+                               const Criterion& criterion, TreeBuilder& builder, Random random) {
   CrossValidation result;
   result.steps = distinct_steps(pruner);
   const size_t count = result.steps.size();
@@ -91,7 +90,7 @@ CrossValidation cross_validate(const Pruner& pruner, const TrainingSet& data, co
     const FlatTree tree = builder.grow(training, random.derive(Purpose::folds, fold + 1));
     const Pruner fold_pruner(tree, !sample.values);
     add_fold(tree, fold_pruner,
-             node_errors(tree, fold_pruner.statistics.value, data, sample, loss,
+             node_errors(tree, fold_pruner.statistics.value, data, sample, criterion,
                          {rows.data() + begin, end - begin}),
              probes, segments);
   }

@@ -15,6 +15,6 @@ struct CrossValidation {
 // Scores the subtrees of a tree by 10-fold cross-validation, and chooses the smallest whose error
 // is within one standard error of the least.
 CrossValidation cross_validate(const Pruner& pruner, const TrainingSet& data, const Sample& sample,
-                               const Loss& loss, TreeBuilder& builder, Random random);
+                               const Criterion& criterion, TreeBuilder& builder, Random random);
 
 }  // namespace vectorforge

@@ -1,74 +1,116 @@
 #include "single_tree.hpp"
 
 #include "cross_validation.hpp"
+#include "tree_parameters.hpp"
 
 namespace vectorforge {
 
 namespace {
 
-Record path_table(const std::vector<PruningStep>& steps, const Loss& loss) {
+Record path_table(const std::vector<PruningStep>& steps, const Criterion& criterion) {
   Record table;
   Numbers &alphas = table.numbers("ccp_alphas"), &impurities = table.numbers("impurities");
   Numbers& leaves = table.numbers("leaves");
   for (const PruningStep& step : steps) {
-    alphas.push_back(std::ldexp(step.alpha, loss.exponent()));
-    impurities.push_back(std::ldexp(step.impurity, loss.exponent()));
+    alphas.push_back(std::ldexp(step.alpha, criterion.loss_exponent()));
+    impurities.push_back(std::ldexp(step.impurity, criterion.loss_exponent()));
     leaves.push_back(static_cast<double>(step.leaves));
   }
   return table;
 }
 
-Record cross_validation_table(const CrossValidation& result, const Loss& loss) {
-  Record table = path_table(result.steps, loss);
+Record cross_validation_table(const CrossValidation& result, const Criterion& criterion) {
+  Record table = path_table(result.steps, criterion);
   for (size_t k = 0; k < result.steps.size(); ++k) {
-    table.numbers("error").push_back(std::ldexp(result.error[k], loss.exponent()));
+    table.numbers("error").push_back(std::ldexp(result.error[k], criterion.loss_exponent()));
     table.numbers("standard_error")
-        .push_back(std::ldexp(result.standard_error[k], loss.exponent()));
+        .push_back(std::ldexp(result.standard_error[k], criterion.loss_exponent()));
     table.numbers("chosen").push_back(k == result.chosen);
   }
   return table;
 }
 
-}  // namespace
-
-FlatTree prune_at(const FlatTree& tree, double alpha, const Schema& schema,
-                  const Ensemble& ensemble) {
-  return Pruner(tree, ensemble.trees_have_classes())
-      .prune(std::ldexp(alpha, -ensemble.loss.exponent()), schema, ensemble.loss);
-}
-
-Record pruning_path(const Ensemble& ensemble) {
-  return path_table(Pruner(ensemble.trees[0], ensemble.trees_have_classes()).path(), ensemble.loss);
+ParameterTable decision_tree_parameters() {
+  const ParameterTable rest{
+      {"ccp_alpha", Parameter::number, 0, at_least(0).or_word("cv"),
+       "The cost of a leaf in pruning, or \"cv\" to choose it by cross-validation."},
+      mtry_parameter(),
+      seed_parameter(),
+      n_jobs_parameter(),
+  };
+  return concatenate({label_parameters("auto"), tree_parameters(5), rest});
 }
 
 Ensemble fit_single_tree(FitContext& fit) {
   Parameters& parameters = fit.parameters;
   const size_t rows = fit.table.rows, features = fit.table.columns.size();
-  TreeOptions options = read_tree_options(parameters, fit.schema, fit.target);
-  const bool validates = parameters.is_text("ccp_alpha", "cv");
-  const double alpha = validates ? 0 : parameters.number("ccp_alpha", 0);
-  if (validates) parameters.choice("ccp_alpha", {"cv"});
-  const Random random = read_optional_draws(parameters, options, validates).derive(Purpose::tree);
+  TreeOptions options = read_tree_options(parameters, fit.schema, fit.target());
+  const bool validates = parameters.is_word("ccp_alpha", "cv");
+  const double alpha = validates ? 0 : parameters.number("ccp_alpha");
+  if (validates) parameters.word("ccp_alpha");
+  const Random random = read_feature_sampling(parameters, options, validates).derive(Purpose::tree);
 
   ThreadPool pool(fit.runtime, rows * features);
-  const TrainingSet data(fit.table, fit.schema, pool);
-  Sample sample(fit.target, Weights::from(std::move(fit.weights)), rows);
+  const TrainingSet data(fit.table, fit.schema, fit.labels, pool);
+  Sample sample(fit.target(), Weights::from(fit.labels.weights), rows);
   TreeBuilder builder(data, options, pool);
-  Ensemble ensemble;
-  ensemble.loss = options.loss, ensemble.classes = sample.classes;
+  Ensemble ensemble = start_ensemble(Method::tree, options.criterion, sample.classes);
   FlatTree tree = builder.grow(sample, random);
 
   if (validates) {
     const Pruner pruner(tree, ensemble.trees_have_classes());
     const CrossValidation result =
-        cross_validate(pruner, data, sample, options.loss, builder, random);
-    fit.results.add_section("cv.", cross_validation_table(result, options.loss));
-    tree = pruner.prune(result.steps[result.chosen].alpha, fit.schema, options.loss);
+        cross_validate(pruner, data, sample, *options.criterion, builder, random);
+    fit.results.add_section("cv.", cross_validation_table(result, *options.criterion));
+    tree = pruner.prune(result.steps[result.chosen].alpha, fit.schema, *options.criterion);
   } else if (alpha > 0) {
     tree = prune_at(tree, alpha, fit.schema, ensemble);
   }
   ensemble.trees.push_back(std::move(tree));
   return ensemble;
+}
+
+// The alpha at which a fitted tree was pruned.
+double fitted_alpha(const Model& model) {
+  const Numbers& path = model.results.numbers_in("cv.ccp_alphas");
+  const Numbers& chosen = model.results.numbers_in("cv.chosen");
+  for (size_t k = 0; k < std::min(path.size(), chosen.size()); ++k) {
+    if (chosen[k] != 0) return path[k];
+  }
+  const Numbers& given = model.parameters.numbers_in("ccp_alpha");
+  return given.empty() ? 0 : given.front();
+}
+
+}  // namespace
+
+Learner decision_tree_learner() {
+  return {"DecisionTree", Method::tree, decision_tree_parameters(), fit_single_tree};
+}
+
+FlatTree prune_at(const FlatTree& tree, double alpha, const Schema& schema,
+                  const Ensemble& ensemble) {
+  return Pruner(tree, ensemble.trees_have_classes())
+      .prune(std::ldexp(alpha, -ensemble.criterion->loss_exponent()), schema, *ensemble.criterion);
+}
+
+Record pruning_path(const Ensemble& ensemble) {
+  return path_table(Pruner(ensemble.trees[0], ensemble.trees_have_classes()).path(),
+                    *ensemble.criterion);
+}
+
+Model prune_model(const Model& model, const Record& arguments) {
+  static const ParameterTable table{
+      {"alpha", Parameter::number, kNone, at_least(0), "The cost of a leaf."}};
+  const Ensemble& whole = model.ensemble;
+  if (whole.method != Method::tree) throw InputError("only a DecisionTree can be pruned");
+  const double alpha = Parameters(table, arguments).number("alpha");
+  Ensemble pruned = start_ensemble(Method::tree, whole.criterion, whole.classes);
+  pruned.trees.push_back(prune_at(whole.trees[0], alpha, model.schema, whole));
+
+  // The parameters become those of a fit that gives this tree.
+  Record parameters = model.parameters;
+  parameters.numbers("ccp_alpha") = {std::max(alpha, fitted_alpha(model))};
+  return {model.type, std::move(parameters), model.schema, model.classes, std::move(pruned)};
 }
 
 }  // namespace vectorforge

@@ -1,15 +1,19 @@
+// DecisionTree: one tree, pruned as `ccp_alpha` says.
 #pragma once
 
-#include "../model/ensemble.hpp"
+#include "learner.hpp"
 
 namespace vectorforge {
 
-// Grows one tree, and prunes it as `ccp_alpha` says.
-Ensemble fit_single_tree(FitContext& fit);
+// With ccp_alpha="cv", the fit adds the results "cv.*": the pruning path and each subtree's error.
+Learner decision_tree_learner();
 
-// Prunes at an alpha in the user's units.
+// Prunes a tree of the ensemble, at an alpha in the user's units.
 FlatTree prune_at(const FlatTree& tree, double alpha, const Schema& schema,
                   const Ensemble& ensemble);
+
+// A DecisionTree, pruned at the argument `alpha`.
+Model prune_model(const Model& model, const Record& arguments);
 
 // The columns `ccp_alphas`, `impurities` and `leaves`.
 Record pruning_path(const Ensemble& ensemble);

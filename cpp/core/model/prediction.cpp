@@ -19,15 +19,15 @@ class Predictor {
         out(i, t) = static_cast<double>(&leaf - tree.nodes.data());
       });
     } else if (ensemble_.method == Method::tree &&
-               (output_ == Output::value || !ensemble_.classes)) {
+               (ensemble_.classes ? output_ == Output::value : ensemble_.outputs == 1)) {
       for_each_leaf(
           [&](size_t, size_t i, const FlatTree&, const FlatNode& leaf) { out(i, 0) = leaf.value; });
     } else if (ensemble_.method == Method::boosting) {
       add_scores(out);
     } else if (ensemble_.method == Method::adaboost) {
       ensemble_.classes ? count_votes(out) : take_medians(out);
-    } else if (ensemble_.classes) {
-      average_shares(out);
+    } else if (ensemble_.has_vector_leaves()) {
+      average_vectors(out);
     } else {
       average_values(out);
     }
@@ -66,15 +66,21 @@ class Predictor {
     for (size_t i = 0; i < count_; ++i) out(i, 0) = means[i].result(static_cast<double>(trees_));
   }
 
-  void average_shares(Matrix out) {
-    const size_t classes = ensemble_.classes;
-    double* sums = sums_.reserve(count_ * classes);
-    std::fill_n(sums, count_ * classes, 0.0);
+  void average_vectors(Matrix out) {
+    const size_t width = std::max(ensemble_.classes, ensemble_.outputs);
+    double* sums = sums_.reserve(count_ * width);
+    std::fill_n(sums, count_ * width, 0.0);
     for_each_leaf([&](size_t, size_t i, const FlatTree& tree, const FlatNode& leaf) {
-      add_shares(tree, leaf, sums + i * classes);
+      add_outputs(tree, leaf, sums + i * width);
     });
-    for (double& sum : Span<double>{sums, count_ * classes}) sum /= static_cast<double>(trees_);
-    for (size_t i = 0; i < count_; ++i) write_classes(sums + i * classes, 1, out.from_row(i));
+    for (double& sum : Span<double>{sums, count_ * width}) sum /= static_cast<double>(trees_);
+    for (size_t i = 0; i < count_; ++i) {
+      if (ensemble_.classes) {
+        write_classes(sums + i * width, 1, out.from_row(i));
+      } else {
+        for (size_t k = 0; k < width; ++k) out(i, k) = sums[i * width + k];
+      }
+    }
   }
 
   void add_scores(Matrix out) {
@@ -101,7 +107,7 @@ class Predictor {
     }
   }
 
-  // SAMME's probabilities are a softmax of each class's share of the say.
+  // SAMME's probabilities are a softmax of each class's share of the trees' weights.
   void count_votes(Matrix out) {
     const size_t classes = ensemble_.classes;
     double* votes = sums_.reserve(count_ * classes);
@@ -110,8 +116,8 @@ class Predictor {
       votes[static_cast<size_t>(leaf.value) * count_ + i] += ensemble_.tree_weights[t];
     });
     if (output_ != Output::value) {
-      const double rivals = static_cast<double>(std::max<size_t>(2, classes) - 1);
-      const double scale = (rivals + 1) / (rivals * rivals * total_weight());
+      const double other_classes = static_cast<double>(std::max<size_t>(2, classes) - 1);
+      const double scale = (other_classes + 1) / (other_classes * other_classes * total_weight());
       for (double& vote : Span<double>{votes, count_ * classes}) vote *= scale;
       apply_link(Link::softmax, votes, count_, classes, count_, choose_kernels());
     }
@@ -124,15 +130,15 @@ class Predictor {
       values[i * trees_ + t] = leaf.value;
     });
     const double half = total_weight() / 2;
-    std::vector<std::pair<double, double>> opinions(trees_);
+    std::vector<std::pair<double, double>> weighted(trees_);
     for (size_t i = 0; i < count_; ++i) {
       for (size_t t = 0; t < trees_; ++t)
-        opinions[t] = {values[i * trees_ + t], ensemble_.tree_weights[t]};
-      std::sort(opinions.begin(), opinions.end());
+        weighted[t] = {values[i * trees_ + t], ensemble_.tree_weights[t]};
+      std::sort(weighted.begin(), weighted.end());
       size_t middle = 0;
-      for (double say = opinions[0].second; say < half && middle + 1 < trees_;)
-        say += opinions[++middle].second;
-      out(i, 0) = opinions[middle].first;
+      for (double weight = weighted[0].second; weight < half && middle + 1 < trees_;)
+        weight += weighted[++middle].second;
+      out(i, 0) = weighted[middle].first;
     }
   }
 
@@ -160,7 +166,7 @@ class Predictor {
   Worker* worker_ = nullptr;
 };
 
-// A block should be long enough to repay fetching the trees, and no longer.
+// The rows in a block. Large trees need long blocks, since each block reads every tree again.
 size_t block_rows(const Ensemble& ensemble, size_t rows, size_t width, size_t threads) {
   const size_t nodes = ensemble.trees.size() > 1 ? ensemble.trees[0].nodes.size() : 0;
   const size_t longest = std::max<size_t>(1, (size_t{1} << 20) / width);
@@ -174,15 +180,15 @@ size_t output_width(const Ensemble& ensemble, Output output, size_t rounds) {
   if (output == Output::leaf) return rounds * ensemble.trees_per_round();
   if (output == Output::raw && ensemble.method == Method::boosting)
     return ensemble.trees_per_round();
-  return output == Output::value ? 1 : std::max<size_t>(1, ensemble.classes);
+  return output == Output::value || !ensemble.classes ? ensemble.outputs : ensemble.classes;
 }
 
 void predict(const Ensemble& ensemble, const GridReader& reader, size_t rows, size_t features,
              Output output, size_t rounds, const Runtime& runtime, Matrix out) {
   if (rows == 0) return;
   ThreadPool pool(runtime, rows * rounds * ensemble.trees_per_round() * 4);
-  const size_t width =
-      1 + ensemble.classes + ensemble.tree_weights.size() + (reader.copies() ? features : 0);
+  const size_t width = ensemble.outputs + ensemble.classes + ensemble.tree_weights.size() +
+                       (reader.copies() ? features : 0);
   const size_t step = block_rows(ensemble, rows, width, pool.size());
   std::vector<std::optional<Predictor>> predictors(pool.size());
   pool.for_each(pool.caller(), divide_up(rows, step), [&](Worker& worker, size_t block) {

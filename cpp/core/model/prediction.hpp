@@ -1,11 +1,14 @@
+// Predicting from an ensemble.
 #pragma once
 
+#include "../support/matrix.hpp"
+#include "../tree/traversal.hpp"
 #include "ensemble.hpp"
 
 namespace vectorforge {
 
 enum class Output {
-  value,        // a number, or the index of a class
+  value,        // a number for each output, or the index of a class
   probability,  // of each class
   raw,          // the sums that `explain` accounts for: boosting's scores, and else as above
   leaf          // the node in each tree
@@ -34,16 +37,18 @@ class Mean {
   double first_, offsets_;
 };
 
-// Calls add(class, share) for each class of a leaf.
+// Calls add(output, value) for each element of a leaf's vector, such as a class and its share. A
+// leaf without a vector has one class, whose share is 1.
 template <class Add>
-void for_each_share(const FlatTree& tree, const FlatNode& leaf, Add add) {
-  if (!leaf.has(FlatNode::has_votes)) return add(static_cast<u32>(leaf.value), 1.0);
-  for (const Vote& vote : tree.votes_of(leaf))
-    add(vote.label, tree.shares.data()[&vote - tree.votes.data()]);
+void for_each_output(const FlatTree& tree, const FlatNode& leaf, Add add) {
+  if (!leaf.has(FlatNode::has_entries)) return add(static_cast<u32>(leaf.value), 1.0);
+  for (const LeafEntry& entry : tree.entries_of(leaf)) {
+    add(entry.output, tree.predictions.data()[&entry - tree.entries.data()]);
+  }
 }
 
-inline void add_shares(const FlatTree& tree, const FlatNode& leaf, double* sums) {
-  for_each_share(tree, leaf, [sums](u32 label, double share) { sums[label] += share; });
+inline void add_outputs(const FlatTree& tree, const FlatNode& leaf, double* sums) {
+  for_each_output(tree, leaf, [sums](u32 output, double value) { sums[output] += value; });
 }
 
 }  // namespace vectorforge

@@ -71,10 +71,10 @@ void group_by_leaf(const FlatTree& tree, const std::vector<u32>& leaves, std::ve
   for (size_t i = leaves.size(); i-- > 0;) members[--starts[leaves[i]]] = static_cast<u32>(i);
 }
 
-KeptTargets keep_targets(const Ensemble& forest, const Weights& weights, const FitContext& fit,
-                         ThreadPool& pool) {
-  const double* y = fit.target.values();
-  std::vector<u32> rows = weighted_rows(weights, fit.table.rows);
+KeptTargets keep_targets(const Ensemble& forest, const Table& table, const Target& target,
+                         const Weights& weights, ThreadPool& pool) {
+  const double* y = target.values();
+  std::vector<u32> rows = weighted_rows(weights, table.rows);
   std::stable_sort(rows.begin(), rows.end(), [&](u32 a, u32 b) { return y[a] < y[b]; });
   KeptTargets kept;
   for (const u32 row : rows) {
@@ -84,8 +84,8 @@ KeptTargets keep_targets(const Ensemble& forest, const Weights& weights, const F
   const size_t count = forest.trees.size();
   kept.members.resize(count), kept.starts.resize(count);
   pool.for_each(pool.caller(), count, [&](Worker& worker, size_t t) {
-    std::vector<u32> by_row(fit.table.rows), leaves;
-    find_leaves(forest.trees[t], fit.table, by_row.data(), worker);
+    std::vector<u32> by_row(table.rows), leaves;
+    find_leaves(forest.trees[t], table, by_row.data(), worker);
     for (const u32 row : rows) leaves.push_back(by_row[row]);
     group_by_leaf(forest.trees[t], leaves, kept.members[t], kept.starts[t]);
     worker.tick(16 * rows.size());

@@ -1,13 +1,13 @@
 // Quantile regression forests (Meinshausen 2006).
 #pragma once
 
-#include "ensemble.hpp"
+#include "prediction.hpp"
 
 namespace vectorforge {
 
 // Sends every training row of positive weight down every tree, and notes where it ends.
-KeptTargets keep_targets(const Ensemble& forest, const Weights& weights, const FitContext& fit,
-                         ThreadPool& pool);
+KeptTargets keep_targets(const Ensemble& forest, const Table& table, const Target& target,
+                         const Weights& weights, ThreadPool& pool);
 
 // Fills in one tree's `members` and `starts`, given the node at which each target ends.
 void group_by_leaf(const FlatTree& tree, const std::vector<u32>& leaves, std::vector<u32>& members,

@@ -1,70 +1,121 @@
+// What boosting minimises. Each objective is one file in this folder, and one line in registry.cpp.
 #pragma once
 
-#include "../model/ensemble.hpp"
-#include "../support/arithmetic.hpp"
+#include "../support/parameters.hpp"
+#include "../support/thread_pool.hpp"
+#include "../tree/weighted.hpp"
+#include "link.hpp"
+
+#include <memory>
 
 namespace vectorforge {
 
-// Minus the first derivative of a row's weighted loss, and the second.
+// The first and second derivative of a row's loss with respect to its score.
 struct GradientPair {
-  double pull, curvature;
+  double gradient, hessian;
 };
 
-// Rows with their targets and running scores. Scores are stored one output after another, in the
-// loss's stored units.
+// Training or validation rows, with their targets and the scores of the rounds so far.
 struct ScoredRows {
   size_t count = 0;
-  const double* values = nullptr;
-  const u32* class_of = nullptr;
+  const double* values = nullptr;  // y, in regression
+  const u32* class_of = nullptr;   // y, in classification
+  // Output k of row i is at k * count + i.
   Numbers scores;
-  Numbers expected;  // what the scores predict, where that takes an exponential
+  Numbers predictions;  // the scores through the link; empty for the identity link
 };
 
-// What boosting minimises.
+// The rows from `begin` up to, and without, `end`.
+struct RowRange {
+  size_t begin, end;
+};
+
+// Rows are summed in chunks of a fixed size, so that a sum does not depend on the threads.
+inline constexpr size_t kChunkRows = 4096;
+
+// An objective works on y / 2^e, where e is Target::scale_exponent() and is 0 for ordinary data.
+// Its scores, losses and hessians are then the user's divided by 2 to these powers.
+struct Exponents {
+  int score = 0, loss = 0, hessian = 0;
+};
+
+// One object serves one fit. Its const methods are called from several threads at once.
 class Objective {
  public:
-  // Reads `loss` and `quantile`.
-  Objective(Parameters& parameters, const Target& target);
+  virtual ~Objective() = default;
 
-  const Loss& loss() const { return loss_; }
   Link link() const { return link_; }
-  size_t outputs() const { return link_ == Link::softmax ? classes_ : 1; }
+  // The number of scores for each row, which is the number of trees in a round.
+  size_t outputs() const { return outputs_; }
+  const Exponents& exponents() const { return exponents_; }
 
-  // The best constant scores.
-  Numbers initial_scores(const ScoredRows& rows, const Weights& weights) const;
+  // The best constant for each output.
+  virtual Numbers initial_scores(const ScoredRows& rows, const Weights& weights) const = 0;
 
-  // Brings `expected` up to date with the scores.
-  void predict(ScoredRows& rows, ThreadPool& pool) const;
+  // Writes one output's derivatives for each row of the range, without the rows' weights.
+  virtual void gradients(const ScoredRows& rows, size_t output, RowRange range,
+                         GradientPair* out) const = 0;
 
-  // In the loss's stored units. Needs `expected`.
-  double mean_loss(const ScoredRows& rows, const Weights& weights, ThreadPool& pool) const;
+  // The weighted sum of the losses of the range. It must skip rows of weight zero.
+  virtual double sum_losses(const ScoredRows& rows, const Weights& weights,
+                            RowRange range) const = 0;
 
-  // The slopes of the rows from `begin` to `end` for one output. Needs `expected`.
-  void slopes(const ScoredRows& rows, const Weights& weights, size_t output, size_t begin,
-              size_t end, GradientPair* out) const;
+  // The rest have defaults.
 
+  // Refuses a validation y that the loss is not defined for.
+  virtual void check_validation(const Target&) const {}
+
+  // Called with the training rows whenever their scores have changed: before the first round and
+  // after each, and before any loss or gradient is asked for.
+  virtual void update(const ScoredRows&, const Weights&) {}
+
+  // A leaf's value is a Newton step, unless the objective refits it to its rows' residuals. That
+  // suits a loss whose hessian is zero or undefined. `refit_leaf` may reorder the residuals.
+  virtual bool refits_leaves() const { return false; }
+  virtual double refit_leaf(WeightedValues& /*residuals*/) const { return 0; }
+
+  // What a leaf of that value adds to the scores. An objective can also limit overshooting here.
+  virtual double shrink(double value, double learning_rate) const { return value * learning_rate; }
+
+  // Where hessians can vanish, the hessian of an ordinary row at the initial scores. A leaf's
+  // hessians must then sum to a thousandth of it, like XGBoost's min_child_weight.
+  virtual double typical_hessian(const ScoredRows&) const { return 0; }
+
+  // A value of y in the objective's unit.
+  double scaled(double y) const { return scale_target_(y); }
+  // For the identity link.
   double residual(const ScoredRows& rows, size_t row) const {
-    return in_stored_units_(rows.values[row]) - rows.scores[row];
+    return scaled(rows.values[row]) - rows.scores[row];
   }
-  // A score as the model keeps it, and back.
-  double to_model(double score) const {
-    return link_ == Link::identity ? in_user_units_(score) : score;
-  }
-  double from_model(double score) const {
-    return link_ == Link::identity ? in_stored_units_(score) : score;
-  }
+  // A score in the user's unit, as the model stores it, and back.
+  double to_model(double score) const { return to_model_(score); }
+  double from_model(double score) const { return from_model_(score); }
+
+ protected:
+  Objective(const Target& target, Link link, size_t outputs, Exponents exponents)
+      : link_(link),
+        outputs_(outputs),
+        exponents_(exponents),
+        scale_target_(-target.scale_exponent()),
+        to_model_(exponents.score),
+        from_model_(-exponents.score) {}
 
  private:
-  double sum_losses(const ScoredRows& rows, const Weights& weights, size_t begin, size_t end) const;
-
-  size_t classes_;
-  Loss loss_;
-  Link link_ = Link::identity;
-  PowerOfTwo in_stored_units_, in_user_units_;
-  const Kernels& kernels_;
+  const Link link_;
+  const size_t outputs_;
+  const Exponents exponents_;
+  const PowerOfTwo scale_target_, to_model_, from_model_;
 };
 
-// Rows are summed in chunks of a fixed size, so that the sum does not depend on the threads.
-inline constexpr size_t kChunkRows = 4096;
+// The weighted mean and the weighted quantile of y, for initial scores.
+double target_mean(const ScoredRows& rows, const Weights& weights);
+double target_quantile(const ScoredRows& rows, const Weights& weights, double quantile);
+
+// Brings the rows' `predictions` up to date with their scores.
+void update_predictions(const Objective& objective, ScoredRows& rows, ThreadPool& pool);
+
+// The weighted mean loss, in the user's unit times 2^-exponents().loss.
+double mean_loss(const Objective& objective, const ScoredRows& rows, const Weights& weights,
+                 ThreadPool& pool);
 
 }  // namespace vectorforge

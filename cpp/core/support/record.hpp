@@ -24,6 +24,13 @@ class Record {
   Numbers& numbers(const std::string& name) { return slot<Numbers>(name); }
   Texts& texts(const std::string& name) { return slot<Texts>(name); }
 
+  // The numbers of that name, or none if the array is absent or holds text.
+  const Numbers& numbers_in(const std::string& name) const {
+    static const Numbers none;
+    const auto* found = std::get_if<Numbers>(find(name));
+    return found ? *found : none;
+  }
+
   const Array* find(const std::string& name) const {
     for (const Entry& entry : entries) {
       if (entry.name == name) return &entry.array;

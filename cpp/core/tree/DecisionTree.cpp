@@ -21,7 +21,7 @@ struct TreeBuilder::Job {
   BuildContext context;
   double min_gain;
   bool shares_subtrees;
-  size_t cached_rows;  // the most in a subtree that is renumbered
+  size_t cached_rows;  // subtrees of up to this many rows are renumbered
 };
 
 // Returns the subtree over the view's rows. Only the smaller child is a recursive call, and the
@@ -115,45 +115,49 @@ std::pair<IndexView, IndexView> TreeBuilder::make_split(const Job& job, Worker& 
                                                         const IndexView& view, const Split& split,
                                                         Node& node) {
   Workspace& space = workspaces_[worker.index];
-  if (options_.loss.predicts_quantile()) {
-    node.value = space.splitter->leaves.quantile(view, job.context.sample, options_.loss);
-  }
+  node.value = options_.criterion->split_value(job.context, view, space.splitter->leaf_scratch);
   node.loss = split.gain;
   ++space.splits;
-  auto children = space.partitioner.divide(job.context, view, split, *space.splitter, node.rule);
-  space.splitter->divided(job.context, view, split, children.first, children.second, worker);
+  auto children = space.partitioner.partition(job.context, view, split, *space.splitter, node.rule);
+  space.splitter->after_partition(job.context, view, split, children.first, children.second,
+                                  worker);
   return children;
 }
 
 void TreeBuilder::make_leaf(const Job& job, Worker& worker, const IndexView& view, Node& node) {
   Workspace& space = workspaces_[worker.index];
-  space.splitter->describe_leaf(job.context, view, space.arena, node);
+  node.rows = static_cast<u32>(view.rows.size);
+  space.splitter->fit_leaf(job.context, view, space.arena, node);
   worker.tick(view.rows.size);
 }
 
 TreeBuilder::TreeBuilder(const TrainingSet& data, const TreeOptions& options, ThreadPool& pool,
-                         const MakeSplitter& make)
+                         const MakeSplitter& make_splitter)
     : data_(data),
       options_(options),
       kernels_(choose_kernels()),
       pool_(pool),
-      may_renumber_(!make),
+
       workspaces_(pool.size()),
       scratch_(pool.size()) {
-  for (Workspace& space : workspaces_) space.splitter = make ? make() : make_splitter(options.loss);
+  for (size_t worker = 0; worker < pool.size(); ++worker) {
+    workspaces_[worker].splitter =
+        make_splitter ? make_splitter(worker) : options.criterion->make_splitter();
+  }
 }
 
 TreeBuilder::Job TreeBuilder::prepare(const Sample& sample, bool shares_subtrees) {
   const Span<const u32> rows{sample.rows.data(), sample.rows.size()};
   const NodeWeights weights(sample.weights, rows);
   const double total = static_cast<double>(weights.total(rows)) * weights.unit();
-  // A decrease that equals the limit on paper must not miss it by a rounding.
-  const double decrease = std::ldexp(options_.min_impurity_decrease, -options_.loss.exponent());
+  // The tolerance below keeps a split whose decrease equals the limit but for rounding.
+  const double decrease =
+      std::ldexp(options_.min_impurity_decrease, -options_.criterion->loss_exponent());
   return {{data_, options_, kernels_, sample, scratch_, options_.min_weight_fraction_leaf * total,
            data_.ranks.view()},
           decrease * total * (1 - 1e-12),
           shares_subtrees,
-          may_renumber_
+          workspaces_[0].splitter->allows_renumbering()
               ? Renumbering::row_limit(data_, options_, shares_subtrees ? 8 * pool_.size() : 1)
               : 0};
 }
@@ -169,7 +173,8 @@ FlatTree TreeBuilder::finish(const Node* root, const Sample& sample, Span<Worksp
     space.partitioner.finish();
     nodes += 2 * std::exchange(space.splits, 0);
   }
-  FlatTree tree = flatten(root, {data_.schema, options_.loss, sample.weights.exponent, nodes});
+  FlatTree tree =
+      flatten(root, {data_.schema, *options_.criterion, sample.weights.exponent, nodes});
   for (Workspace& space : used) space.arena.clear();
   return tree;
 }

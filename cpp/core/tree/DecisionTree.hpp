@@ -9,15 +9,17 @@ namespace vectorforge {
 // Grows CART trees on one training set. It keeps its memory from one tree to the next.
 class TreeBuilder {
  public:
-  // Boosting brings splitters of its own. Otherwise they are those of the options' loss.
-  using MakeSplitter = std::function<std::unique_ptr<Splitter>()>;
-  TreeBuilder(const TrainingSet& data, const TreeOptions& options, ThreadPool& pool,
-              const MakeSplitter& make = {});
+  // Makes the splitter of the worker with that index.
+  using MakeSplitter = std::function<std::unique_ptr<Splitter>(size_t worker)>;
 
-  // Grows one tree with the whole pool. For the calling thread.
+  // Without `make_splitter`, the splitters are those of the options' criterion.
+  TreeBuilder(const TrainingSet& data, const TreeOptions& options, ThreadPool& pool,
+              const MakeSplitter& make_splitter = {});
+
+  // Grows one tree on all threads. Only the calling thread may use it.
   FlatTree grow(Sample& sample, Random random);
 
-  // Grows one tree on one worker, while the others grow theirs.
+  // Grows one tree with one worker's splitter, while the other workers grow trees of their own.
   FlatTree grow_on_worker(Worker& worker, Sample& sample, Random random);
 
  private:
@@ -25,7 +27,6 @@ class TreeBuilder {
     Arena arena;
     std::unique_ptr<Splitter> splitter;
     Partitioner partitioner;
-
     Renumbering renumbering;
     size_t splits = 0;
   };
@@ -46,7 +47,6 @@ class TreeBuilder {
   const TreeOptions& options_;
   const Kernels& kernels_;
   ThreadPool& pool_;
-  const bool may_renumber_;
   std::vector<Workspace> workspaces_;
   std::vector<SearchScratch> scratch_;
 };

@@ -34,9 +34,11 @@ bool FlatTree::level_goes_right(const FlatNode& node, double code) const {
   return heavier != std::binary_search(lighter.begin(), lighter.end(), whole);
 }
 
-TreeWriter::TreeWriter(const Schema& schema, const Loss& loss, int weight_exponent,
+TreeWriter::TreeWriter(const Schema& schema, const Criterion& criterion, int weight_exponent,
                        size_t expected_nodes)
-    : schema_(schema), keeps_split_values_(loss.predicts_quantile()) {
+    : schema_(schema),
+      keeps_split_values_(criterion.stores_split_values()),
+      has_classes_(criterion.has_classes()) {
   tree_.weight_exponent = weight_exponent;
   tree_.nodes.reserve(expected_nodes);
   for (Numbers* array : {&tree_.gains, &rows_, &weights_, &losses_}) {
@@ -75,14 +77,14 @@ void TreeWriter::add_split(const Node& node) {
 
 void TreeWriter::add_leaf(const Node& node) {
   auto& nodes = tree_.nodes;
-  nodes.push_back({node.value, 0, FlatNode::has_votes * (node.vote_count > 0)});
-  if (node.vote_count > 0) {
-    tree_.vote_starts.resize(nodes.size(), static_cast<u32>(tree_.votes.size()));
-    for (const Vote& vote : Span<const Vote>{node.votes, node.vote_count}) {
-      tree_.votes.push_back(vote);
-      tree_.shares.push_back(vote.weight / node.weight);
+  nodes.push_back({node.value, 0, FlatNode::has_entries * (node.entry_count > 0)});
+  if (node.entry_count > 0) {
+    tree_.entry_starts.resize(nodes.size(), static_cast<u32>(tree_.entries.size()));
+    for (const LeafEntry& entry : Span<const LeafEntry>{node.entries, node.entry_count}) {
+      tree_.entries.push_back(entry);
+      tree_.predictions.push_back(has_classes_ ? entry.value / node.weight : entry.value);
     }
-    tree_.vote_starts.push_back(static_cast<u32>(tree_.votes.size()));
+    tree_.entry_starts.push_back(static_cast<u32>(tree_.entries.size()));
   }
   rows_.push_back(node.rows), weights_.push_back(node.weight), losses_.push_back(node.loss);
   tree_.depth = std::max<size_t>(tree_.depth, depth_);
@@ -97,7 +99,7 @@ FlatTree TreeWriter::finish() {
   tree_.leaf_rows = CompactArray(rows_);
   tree_.leaf_weights = CompactArray(weights_);
   tree_.leaf_losses = CompactArray(losses_);
-  tree_.nodes.shrink_to_fit(), tree_.vote_starts.shrink_to_fit();
+  tree_.nodes.shrink_to_fit(), tree_.entry_starts.shrink_to_fit();
   return std::move(tree_);
 }
 

@@ -1,9 +1,9 @@
 // A finished tree, laid out for prediction and storage.
 #pragma once
 
+#include "../data/schema.hpp"
 #include "../support/compact.hpp"
-#include "node.hpp"
-#include "options.hpp"
+#include "criterion.hpp"
 
 namespace vectorforge {
 
@@ -17,7 +17,7 @@ struct FlatNode {
     saw_missing = 8,
     by_subset = 16,
     by_order = 32,
-    has_votes = 64
+    has_entries = 64
   };
 
   double value;  // a leaf's value, a threshold, or the index of a subset
@@ -42,9 +42,11 @@ struct FlatTree {
   std::vector<FlatNode> nodes;
   std::vector<FlatSubset> subsets;
   std::vector<u32> codes;
-  std::vector<Vote> votes;
-  Numbers shares;                // of each vote in its leaf
-  std::vector<u32> vote_starts;  // for each node, as far as the last that has votes, and one more
+  // The leaves' vectors lie end to end in `entries`, and node i's runs from entry_starts[i] to
+  // entry_starts[i + 1]. The starts stop at the last leaf that has a vector.
+  std::vector<LeafEntry> entries;
+  std::vector<u32> entry_starts;
+  Numbers predictions;  // for each entry: a class's share of its leaf, or else the entry's value
   bool has_levels = false;
   size_t depth = 0;
 
@@ -57,11 +59,11 @@ struct FlatTree {
   Subset subset(const FlatNode& node) const;
   // `subset` is where the rule's subset is kept.
   Rule rule(const FlatNode& node, Subset& subset) const;
-  // Empty for a leaf with one class.
-  Span<const Vote> votes_of(const FlatNode& leaf) const {
-    if (!leaf.has(FlatNode::has_votes)) return {};
-    const u32* starts = vote_starts.data() + (&leaf - nodes.data());
-    return {votes.data() + starts[0], starts[1] - starts[0]};
+  // Empty for a leaf with one number or one class.
+  Span<const LeafEntry> entries_of(const FlatNode& leaf) const {
+    if (!leaf.has(FlatNode::has_entries)) return {};
+    const u32* starts = entry_starts.data() + (&leaf - nodes.data());
+    return {entries.data() + starts[0], starts[1] - starts[0]};
   }
 
   bool goes_right(const FlatNode& node, double x) const {
@@ -76,7 +78,7 @@ struct FlatTree {
 // Makes a FlatTree from nodes that are given in preorder.
 class TreeWriter {
  public:
-  TreeWriter(const Schema& schema, const Loss& loss, int weight_exponent,
+  TreeWriter(const Schema& schema, const Criterion& criterion, int weight_exponent,
              size_t expected_nodes = 0);
 
   // The nodes' children are not looked at.
@@ -90,7 +92,7 @@ class TreeWriter {
   double add_subset(const Rule& rule);
 
   const Schema& schema_;
-  const bool keeps_split_values_;
+  const bool keeps_split_values_, has_classes_;
   FlatTree tree_;
   Numbers rows_, weights_, losses_;
   struct Open {

@@ -1,3 +1,4 @@
+// The nodes of a tree while it grows.
 #pragma once
 
 #include "../support/kernels/kernels.hpp"
@@ -5,64 +6,76 @@
 
 namespace vectorforge {
 
-// The weight that a class has in a node.
-struct Vote {
-  u32 label;
-  double weight;
+// One element of a leaf's vector, which is sparse and in order of output. In a tree of classes,
+// `output` is a class and `value` is its weight in the leaf. Otherwise `value` is a prediction.
+struct LeafEntry {
+  u32 output;
+  double value;
 };
+
+// The first of the classes with the most weight.
+inline u32 majority(Span<const LeafEntry> class_weights) {
+  const auto lighter = [](const LeafEntry& a, const LeafEntry& b) { return a.value < b.value; };
+  return std::max_element(class_weights.begin(), class_weights.end(), lighter)->output;
+}
 
 // The codes of the categories that a node saw, ascending, by the side that they go to.
 struct Subset {
   Span<const u32> left, right;
 };
 
-// Which way a row goes.
+// The test that sends a row left or right.
 struct Rule {
   double threshold = kMissing;
   const Subset* subset = nullptr;  // in place of the threshold, for unordered categories
   u32 feature = 0;
   bool missing_left = false;
   bool saw_missing = false;
-  bool left_is_heavier = false;
+  bool left_is_heavier = false;  // unseen categories go to the heavier child
 };
 
-// A node of a growing tree. An arena owns it and all that it points to.
+// An arena owns a node and all that it points to.
 struct Node {
   Node* left = nullptr;
   Node* right = nullptr;
   Rule rule;
-  double value = 0;        // a number, or the class with the most weight
-  double loss = 0;         // a leaf's weighted loss, or the loss that a split removes
-  double weight = 0;       // of a leaf
-  const Vote* votes = {};  // of a leaf with more than one class
-  u32 vote_count = 0;
-  u32 rows = 0;  // of a leaf
+  double value = 0;   // a number, or the class with the most weight
+  double loss = 0;    // a leaf's weighted loss, or the loss that a split removes
+  double weight = 0;  // the total weight of a leaf's rows
+  // A leaf's vector. It is left empty where `value` says it all: for one number, or one class.
+  const LeafEntry* entries = nullptr;
+  u32 entry_count = 0;
+  u32 rows = 0;  // the number of rows in a leaf
 };
 
-// The values that monotonic constraints leave open to a node.
+// The interval in which monotonic constraints allow a node's value to lie.
 struct Bounds {
   double low = -kInfinity, high = kInfinity;
 };
+
+// A node's gradient sums by bin. Boosting defines it, and the builder only carries it along.
+struct Histogram;
 
 // A node that has yet to be grown: a range of the sample's index array, and its place in the tree.
 struct IndexView {
   Span<u32> rows;
   size_t depth = 0;
-  // Derived from the parent's, so that it does not matter which thread comes here, or when.
+  // Derived from the parent's stream, so it does not matter which thread grows the node, or when.
   Random random;
   Bounds bounds;
-  void* memo = nullptr;  // what the splitter knows of these rows already
+  Histogram* histogram = nullptr;
 
   Span<const u32> row_list() const { return {rows.data, rows.size}; }
 };
 
-// The outcome of a search. The rule lacks what only the partition finds out.
+// The outcome of a search. Partitioning the rows completes the rule.
 struct Split {
   Rule rule;
   Cut cut;
   double gain = 0;
-  double middle = 0;             // between the children's values, for monotonic constraints
-  bool weighs_children = false;  // the search could not tell which is heavier
+  double middle = 0;  // halfway between the children's values, for monotonic constraints
+  // Set when the search did not sum row weights, so the partitioner must find the heavier child.
+  bool weighs_children = false;
 };
 
 }  // namespace vectorforge

@@ -1,40 +1,16 @@
+// How a tree is grown. learners/tree_parameters.cpp fills this in from the user's parameters.
 #pragma once
 
-#include "../data/schema.hpp"
-#include "../data/target.hpp"
+#include "criterion.hpp"
 
 namespace vectorforge {
 
-enum class Criterion { gini, entropy, squared_error, absolute_error, quantile, poisson };
-
-// The names that users give, in the order of the enumeration.
-const Texts& criterion_names();
-
-// How numeric features are searched. All find the same splits; VECTORFORGE_SEARCH forces one so
-// that tests can show it.
+// How numeric features are searched. All strategies find the same splits, and VECTORFORGE_SEARCH
+// forces one so that tests can show it.
 enum class Strategy { automatic, sort, histogram };
 
-// What a tree minimises, and the unit that its losses are kept in.
-struct Loss {
-  Criterion criterion = Criterion::squared_error;
-  double quantile = 0.5;
-  // Targets are divided by 2^target_exponent before a loss is taken, so that squares of 1e300 and
-  // 1e-300 stay in range. It is 0 for ordinary data.
-  int target_exponent = 0;
-
-  // The user's loss is a stored loss times 2^exponent().
-  int exponent() const {
-    return criterion == Criterion::squared_error ? 2 * target_exponent : target_exponent;
-  }
-  bool predicts_quantile() const {
-    return criterion == Criterion::absolute_error || criterion == Criterion::quantile;
-  }
-  // The loss of one prediction of a number, in stored units.
-  double of(double target, double prediction) const;
-};
-
 struct TreeOptions {
-  Loss loss;
+  std::shared_ptr<const Criterion> criterion;
   size_t max_depth = kUnlimited;
   size_t min_samples_split = 2;
   size_t min_samples_leaf = 1;
@@ -44,7 +20,8 @@ struct TreeOptions {
   Numbers monotonic;  // -1, 0 or 1 for each feature, or empty
   bool observed_threshold = false;
   bool random_cuts = false;
-  // Features are tried in a seeded order, `mtry` at a time, or else all of them in column order.
+  // A node searches `mtry` features at a time, until it finds a split. They come in a seeded
+  // random order if `draws_features`, and otherwise in column order.
   bool draws_features = false;
   size_t mtry = 0;
   Strategy strategy = Strategy::automatic;
@@ -54,16 +31,5 @@ struct TreeOptions {
   }
   double monotonic_sign(size_t feature) const { return monotonic.empty() ? 0 : monotonic[feature]; }
 };
-
-// Reads all that trees and forests have in common. `mtry` is left to them.
-TreeOptions read_tree_options(Parameters& parameters, const Schema& schema, const Target& target);
-
-// Reads the limits on a tree's size and shape, which boosted trees have too.
-TreeOptions read_shape_options(Parameters& parameters, const Schema& schema, const Target& target);
-
-// Reads the parameter `quantile` if the criterion needs it, and checks y against the criterion.
-Loss read_loss(Criterion criterion, Parameters& parameters, const Target& target);
-
-size_t read_mtry(Parameters& parameters, size_t features);
 
 }  // namespace vectorforge

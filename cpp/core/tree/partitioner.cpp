@@ -37,9 +37,9 @@ Partition Partitioner::by_subset(const BuildContext& context, const IndexView& v
                                    spare_.data());
 }
 
-std::pair<IndexView, IndexView> Partitioner::divide(const BuildContext& context,
-                                                    const IndexView& view, const Split& split,
-                                                    const Splitter& splitter, Rule& rule) {
+std::pair<IndexView, IndexView> Partitioner::partition(const BuildContext& context,
+                                                       const IndexView& view, const Split& split,
+                                                       const Splitter& splitter, Rule& rule) {
   rule = split.rule;
   u32* ranks = ranks_.reserve(view.rows.size);
   splitter.read_ranks(context, rule.feature, view.row_list(), ranks);

@@ -9,8 +9,9 @@ class Partitioner {
  public:
   // Reorders the view's rows in place, and returns the views of the left and right child.
   // The rule's threshold is only there after `finish`.
-  std::pair<IndexView, IndexView> divide(const BuildContext& context, const IndexView& view,
-                                         const Split& split, const Splitter& splitter, Rule& rule);
+  std::pair<IndexView, IndexView> partition(const BuildContext& context, const IndexView& view,
+                                            const Split& split, const Splitter& splitter,
+                                            Rule& rule);
 
   void finish();
 

@@ -49,7 +49,7 @@ std::vector<PruningStep> Pruner::path() const {
   return steps;
 }
 
-FlatTree Pruner::prune(double alpha, const Schema& schema, const Loss& loss) const {
+FlatTree Pruner::prune(double alpha, const Schema& schema, const Criterion& criterion) const {
   const auto& nodes = tree_.nodes;
   const auto ends_here = [&](size_t i) {
     return nodes[i].is_leaf() || (alpha > 0 && alphas_[i] <= alpha);
@@ -62,14 +62,14 @@ FlatTree Pruner::prune(double alpha, const Schema& schema, const Loss& loss) con
     is_leaf[i] = ends_here(i);
     if (!is_leaf[i]) pending.insert(pending.end(), {i + nodes[i].link, i + 1});
   }
-  std::vector<std::vector<Vote>> votes;  // of the leaves, from last to first
+  std::vector<std::vector<LeafEntry>> entries;  // of the leaves, from last to first
   if (has_classes_) {
-    for_each_distribution(tree_, [&](size_t i, Span<const Vote> all) {
-      if (is_leaf[i]) votes.emplace_back(all.begin(), all.size > 1 ? all.end() : all.begin());
+    for_each_distribution(tree_, [&](size_t i, Span<const LeafEntry> all) {
+      if (is_leaf[i]) entries.emplace_back(all.begin(), all.size > 1 ? all.end() : all.begin());
     });
   }
 
-  TreeWriter writer(schema, loss, tree_.weight_exponent, kept.size());
+  TreeWriter writer(schema, criterion, tree_.weight_exponent, kept.size());
   for (const u32 i : kept) {
     Node node;
     node.value = statistics.value[i];
@@ -82,10 +82,11 @@ FlatTree Pruner::prune(double alpha, const Schema& schema, const Loss& loss) con
     node.loss = statistics.loss[i], node.weight = statistics.weight[i];
     node.rows = static_cast<u32>(statistics.rows[i]);
     if (has_classes_) {
-      node.votes = votes.back().data(), node.vote_count = static_cast<u32>(votes.back().size());
+      node.entries = entries.back().data(),
+      node.entry_count = static_cast<u32>(entries.back().size());
     }
     writer.add_leaf(node);
-    if (has_classes_) votes.pop_back();
+    if (has_classes_) entries.pop_back();
   }
   return writer.finish();
 }

@@ -21,7 +21,7 @@ class Pruner {
   std::vector<PruningStep> path() const;
 
   // The subtree that is best at `alpha`. An alpha of 0 keeps every split.
-  FlatTree prune(double alpha, const Schema& schema, const Loss& loss) const;
+  FlatTree prune(double alpha, const Schema& schema, const Criterion& criterion) const;
 
   // The least alpha at which a split node would become a leaf, if no ancestor went first.
   double alpha_of(size_t node) const { return alphas_[node]; }

@@ -7,10 +7,10 @@ namespace vectorforge {
 
 // What one tree is grown on.
 struct Sample {
-  Sample(const Target& target, Weights row_weights, size_t row_count)
-      : values(target.is_classification() ? nullptr : target.values()),
-        class_of(target.class_of.data()),
-        classes(target.classes.size()),
+  Sample(const Target& y, Weights row_weights, size_t row_count)
+      : values(y.is_classification() ? nullptr : y.values()),
+        class_of(y.class_of.data()),
+        classes(y.classes.size()),
         weights(std::move(row_weights)),
         rows(weighted_rows(weights, row_count)) {
     if (classes > 2 || values || !weights.whole) return;
@@ -19,6 +19,9 @@ struct Sample {
   }
 
   Sample() = default;
+
+  // A row's number, or the position of its class.
+  double target(u32 row) const { return values ? values[row] : class_of[row]; }
 
   const double* values = nullptr;  // null for classes
   const u32* class_of = nullptr;

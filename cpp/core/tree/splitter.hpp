@@ -1,7 +1,8 @@
+// The seam between the tree builder and what it minimises.
 #pragma once
 
 #include "../data/training_set.hpp"
-#include "leaf.hpp"
+#include "options.hpp"
 #include "search/scratch.hpp"
 
 namespace vectorforge {
@@ -15,49 +16,41 @@ struct BuildContext {
   std::vector<SearchScratch>& scratch;  // one for each worker
   double min_leaf_weight;
   RankView ranks;
-  const u32* table_rows = nullptr;  // of a renumbered sample
+  const u32* table_rows = nullptr;  // set while a subtree is grown on renumbered rows
 
+  // Where a row of the sample is in `data.table` and `data.labels`.
   size_t table_row(u32 row) const { return table_rows ? table_rows[row] : row; }
 };
 
-// All that the builder needs to know of a loss. Each worker has its own.
+// Finds splits and fits leaves for the builder. Each worker has its own. A criterion supplies the
+// splitters of ordinary trees, and boosting supplies splitters that work on gradients.
 class Splitter {
  public:
   virtual ~Splitter() = default;
 
-  // False when the node is pure or has no legal split. A subset is put in the arena.
+  // Returns false when the node is pure or has no legal split. A subset is put in the arena.
   virtual bool best_split(const BuildContext& context, IndexView& view, Worker& worker,
                           Arena& arena, Split& split) = 0;
 
-  // The ranks that a split's cut refers to.
+  // Writes each row's rank in the feature, on the scale that `best_split` used for its cut.
   virtual void read_ranks(const BuildContext& context, size_t feature, Span<const u32> rows,
                           u32* out) const {
     context.ranks.for_each(feature, rows, [out](size_t i, u32 rank) { out[i] = rank; });
   }
 
-  // Hears of a partition before the children are searched.
-  virtual void divided(const BuildContext&, const IndexView& /*parent*/, const Split&,
-                       IndexView& /*left*/, IndexView& /*right*/, Worker&) {}
+  // Called after a node's rows are partitioned, before either child is searched.
+  virtual void after_partition(const BuildContext&, const IndexView& /*parent*/, const Split&,
+                               IndexView& /*left*/, IndexView& /*right*/, Worker&) {}
 
-  virtual void describe_leaf(const BuildContext& context, const IndexView& view, Arena& arena,
-                             Node& leaf) {
-    leaves.describe(leaf, view, context.sample, context.options.loss, arena);
+  virtual void fit_leaf(const BuildContext& context, const IndexView& view, Arena& arena,
+                        Node& leaf) {
+    context.options.criterion->fit_leaf(context, view, leaf_scratch, arena, leaf);
   }
 
-  LeafMaker leaves;
+  // False if the splitter keeps arrays of its own by row, which Renumbering would not copy.
+  virtual bool allows_renumbering() const { return true; }
+
+  LeafScratch leaf_scratch;
 };
-
-std::unique_ptr<Splitter> make_gini_splitter();
-std::unique_ptr<Splitter> make_entropy_splitter();
-std::unique_ptr<Splitter> make_squared_error_splitter();
-std::unique_ptr<Splitter> make_quantile_splitter();
-std::unique_ptr<Splitter> make_poisson_splitter();
-
-inline std::unique_ptr<Splitter> make_splitter(const Loss& loss) {
-  if (loss.criterion == Criterion::gini) return make_gini_splitter();
-  if (loss.criterion == Criterion::entropy) return make_entropy_splitter();
-  if (loss.criterion == Criterion::poisson) return make_poisson_splitter();
-  return loss.predicts_quantile() ? make_quantile_splitter() : make_squared_error_splitter();
-}
 
 }  // namespace vectorforge

@@ -1,7 +1,5 @@
 #include "statistics.hpp"
 
-#include "leaf.hpp"
-
 namespace vectorforge {
 
 namespace {
@@ -50,38 +48,38 @@ NodeStatistics::NodeStatistics(const FlatTree& tree, bool has_classes)
   }
   if (!has_classes) return;
   share.resize(rows.size());
-  for_each_distribution(tree, [&](size_t i, Span<const Vote> votes) {
-    value[i] = majority(votes);
-    for (const Vote& vote : votes) share[i] = std::max(share[i], vote.weight / weight[i]);
+  for_each_distribution(tree, [&](size_t i, Span<const LeafEntry> entries) {
+    value[i] = majority(entries);
+    for (const LeafEntry& entry : entries) share[i] = std::max(share[i], entry.value / weight[i]);
   });
 }
 
 void for_each_distribution(const FlatTree& tree,
-                           const std::function<void(size_t, Span<const Vote>)>& visit) {
+                           const std::function<void(size_t, Span<const LeafEntry>)>& visit) {
   // The distributions of subtrees that wait for their parent lie end to end in `stack`.
-  std::vector<Vote> stack, merged;
+  std::vector<LeafEntry> stack, merged;
   std::vector<size_t> starts;
   for (size_t i = tree.nodes.size(), leaves = tree.leaf_count(); i-- > 0;) {
     const FlatNode& node = tree.nodes[i];
     if (node.is_leaf()) {
-      const Span<const Vote> votes = tree.votes_of(node);
-      const Vote only{static_cast<u32>(node.value), tree.leaf_weights[--leaves]};
+      const Span<const LeafEntry> entries = tree.entries_of(node);
+      const LeafEntry only{static_cast<u32>(node.value), tree.leaf_weights[--leaves]};
       starts.push_back(stack.size());
-      stack.insert(stack.end(), votes.size ? votes.begin() : &only,
-                   votes.size ? votes.end() : &only + 1);
+      stack.insert(stack.end(), entries.size ? entries.begin() : &only,
+                   entries.size ? entries.end() : &only + 1);
     } else {
-      const Vote *middle = stack.data() + starts.back(), *end = stack.data() + stack.size();
+      const LeafEntry *middle = stack.data() + starts.back(), *end = stack.data() + stack.size();
       starts.pop_back();
       merged.clear();
-      std::merge(static_cast<const Vote*>(stack.data()) + starts.back(), middle, middle, end,
+      std::merge(static_cast<const LeafEntry*>(stack.data()) + starts.back(), middle, middle, end,
                  std::back_inserter(merged),
-                 [](const Vote& a, const Vote& b) { return a.label < b.label; });
+                 [](const LeafEntry& a, const LeafEntry& b) { return a.output < b.output; });
       stack.resize(starts.back());
-      for (const Vote& vote : merged) {
-        if (stack.size() > starts.back() && stack.back().label == vote.label) {
-          stack.back().weight += vote.weight;
+      for (const LeafEntry& entry : merged) {
+        if (stack.size() > starts.back() && stack.back().output == entry.output) {
+          stack.back().value += entry.value;
         } else {
-          stack.push_back(vote);
+          stack.push_back(entry);
         }
       }
     }

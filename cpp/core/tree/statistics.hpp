@@ -24,7 +24,7 @@ Numbers node_weights(const FlatTree& tree);
 
 // Visits every node with the weight of each of its classes, children before parents.
 void for_each_distribution(const FlatTree& tree,
-                           const std::function<void(size_t, Span<const Vote>)>& visit);
+                           const std::function<void(size_t, Span<const LeafEntry>)>& visit);
 
 // Adds `factor` times each split's gain to the element of its feature.
 void add_gains(const FlatTree& tree, double factor, Numbers& by_feature);

@@ -13,8 +13,8 @@ size_t to_size(SEXP number) { return static_cast<size_t>(Rf_asReal(number)); }
 SEXP arrays_fit(SEXP type, SEXP parameters, SEXP data, SEXP has_y, SEXP n_jobs) {
   return guarded([&] {
     const bool supervised = Rf_asLogical(has_y) == TRUE;
-    const Examples examples = supervised ? to_examples(data) : Examples{to_table(data), {}, {}};
-    const auto y = supervised ? std::optional(examples.response) : std::nullopt;
+    Examples examples = supervised ? to_examples(data) : Examples{to_table(data), {}};
+    const auto y = supervised ? std::optional(examples.y()) : std::nullopt;
     return as_r(
         fit_arrays(to_text(type), to_record(parameters), examples.table, y, make_runtime(n_jobs)));
   });
@@ -39,9 +39,9 @@ SEXP arrays_unpack(SEXP bytes) {
 
 SEXP best_k(SEXP data, SEXP arguments, SEXP n_jobs) {
   return guarded([&] {
-    const Examples examples = to_examples(data);
-    return as_r(Numbers{find_best_k(examples.table, examples.response, to_record(arguments),
-                                    make_runtime(n_jobs))});
+    Examples examples = to_examples(data);
+    return as_r(Numbers{
+        find_best_k(examples.table, examples.y(), to_record(arguments), make_runtime(n_jobs))});
   });
 }
 

@@ -37,6 +37,7 @@ Numbers to_numbers(SEXP values) {
 }
 
 Record::Array to_array(SEXP values) {
+  if (Rf_isNull(values)) return kNone;
   if (TYPEOF(values) == STRSXP) return to_texts(values);
   return to_numbers(values);
 }
@@ -89,7 +90,6 @@ Record to_record(SEXP values) {
   R_xlen_t position = 0;
   for (const std::string& name : to_texts(Rf_getAttrib(values, R_NamesSymbol))) {
     const SEXP value = VECTOR_ELT(values, position++);
-    if (Rf_isNull(value)) continue;
     record.entries.push_back({name, to_array(value)});
     const SEXP keys = Rf_getAttrib(value, R_NamesSymbol);
     if (!Rf_isNull(keys)) record.entries.push_back({name + ".keys", to_texts(keys)});
@@ -119,11 +119,14 @@ Examples to_examples(SEXP given) {
   const SEXP y = field(given, "y"), weights = field(given, "weights");
   const std::string kind = to_text(field(given, "label_kind"));
   const size_t rows = length_of(kind == "text" ? field(y, "values") : y);
-  examples.response = {to_column(y, rows), rows,
-                       kind == "text"      ? LabelKind::text
-                       : kind == "boolean" ? LabelKind::boolean
-                                           : LabelKind::number};
-  if (!Rf_isNull(weights)) examples.weights = to_numbers(weights);
+  examples.labels.push_back({Role::target, to_column(y, rows), rows,
+                             kind == "text"      ? LabelKind::text
+                             : kind == "boolean" ? LabelKind::boolean
+                                                 : LabelKind::number});
+  if (!Rf_isNull(weights)) {
+    const size_t count = length_of(weights);
+    examples.labels.push_back({Role::weight, view(weights, 0, count), count});
+  }
   return examples;
 }
 
@@ -131,11 +134,7 @@ Runtime make_runtime(SEXP n_jobs, bool shows_progress) {
   static const size_t cores = std::max(1u, std::thread::hardware_concurrency());
   Runtime runtime;
   runtime.threads = std::min(cores, kDefaultThreads);
-  if (!Rf_isNull(n_jobs)) {
-    Record jobs;
-    jobs.entries.push_back({"n_jobs", to_array(n_jobs)});
-    runtime.threads = thread_count(jobs, cores);
-  }
+  if (!Rf_isNull(n_jobs)) runtime.threads = thread_count(to_array(n_jobs), cores);
   runtime.poll = [] { cpp11::check_user_interrupt(); };
   if (shows_progress) runtime.show = [](const std::string& text) { REprintf("%s", text.c_str()); };
   return runtime;

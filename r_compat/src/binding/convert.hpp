@@ -2,7 +2,8 @@
 // None of these functions jumps: an R error or an interrupt becomes a C++ exception.
 #pragma once
 
-#include "../core/model/model.hpp"
+#include "../core/api/fit.hpp"
+#include "../core/support/matrix.hpp"
 
 #include <cpp11/protect.hpp>
 #include <cpp11/sexp.hpp>
@@ -39,7 +40,7 @@ Texts to_texts(SEXP texts);
 std::string to_text(SEXP text);
 std::string_view to_bytes(SEXP raw);
 
-// From a list that as_record() made.
+// From a list that as_record() made. NULL becomes kNone.
 Record to_record(SEXP values);
 
 // From a list that read_table() made.

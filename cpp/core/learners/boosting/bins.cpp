@@ -8,7 +8,7 @@ namespace {
 
 constexpr size_t kBlockWidth = 8;
 // Below this many values, a histogram is done before a second thread could join in.
-constexpr size_t kValuesWorthSharing = 16384;
+constexpr size_t kMinValuesToShareHistogram = 16384;
 
 // The bin of each rank, given its number of rows. A value that is common enough has its own.
 std::vector<u8> assign_bins(const std::vector<u32>& counts, size_t max_bins) {
@@ -40,12 +40,13 @@ std::vector<u8> assign_bins(const std::vector<u32>& counts, size_t max_bins) {
 }
 
 template <size_t Width>
-void add_block(const u8* block, Span<const u32> rows, const Sums* sums, Sums* const* starts) {
+void add_block(const u8* block, Span<const u32> rows, const GradientSum* sums,
+               GradientSum* const* starts) {
   constexpr size_t kAhead = 16;
-  Sums* histograms[Width];
+  GradientSum* histograms[Width];
   std::copy_n(starts, Width, histograms);
   const auto add = [&](size_t row) {
-    const Sums term = sums[row];
+    const GradientSum term = sums[row];
     u64 bins;
     std::memcpy(&bins, block + row * kBlockWidth, sizeof bins);
 #pragma GCC unroll 8
@@ -133,8 +134,8 @@ double BinnedTable::threshold(size_t feature, size_t bin_below, size_t bin_above
   return threshold_between(bins.highest[bin_below], bins.lowest[bin_above]);
 }
 
-void BinnedTable::sum_rows(Span<const u32> rows, const Sums* sums, Sums* histogram, Sums* whole,
-                           Worker& worker) const {
+void BinnedTable::sum_rows(Span<const u32> rows, const GradientSum* sums, GradientSum* histogram,
+                           GradientSum* subtract_from, Worker& worker) const {
   static constexpr decltype(&add_block<1>) kAdders[] = {add_block<1>, add_block<2>, add_block<3>,
                                                         add_block<4>, add_block<5>, add_block<6>,
                                                         add_block<7>, add_block<8>};
@@ -142,15 +143,16 @@ void BinnedTable::sum_rows(Span<const u32> rows, const Sums* sums, Sums* histogr
     const size_t first = block_starts_[block], last = block_starts_[block + 1];
     const size_t begin = offset(first),
                  end = last < features_.size() ? offset(last) : histogram_size_;
-    Sums* starts[kBlockWidth];
+    GradientSum* starts[kBlockWidth];
     for (size_t j = first; j < last; ++j) starts[j - first] = histogram + offset(j);
-    std::memset(histogram + begin, 0, (end - begin) * sizeof(Sums));
+    std::memset(histogram + begin, 0, (end - begin) * sizeof(GradientSum));
     kAdders[last - first - 1](blocks_.data() + block * rows_ * kBlockWidth, rows, sums, starts);
-    for (size_t bin = begin; whole && bin < end; ++bin) whole[bin] -= histogram[bin];
+    for (size_t bin = begin; subtract_from && bin < end; ++bin)
+      subtract_from[bin] -= histogram[bin];
     helper.tick(rows.size * (last - first) + end - begin);
   };
   const size_t blocks = block_starts_.size() - 1;
-  if (rows.size * features_.size() >= kValuesWorthSharing && worker.pool.has_idle()) {
+  if (rows.size * features_.size() >= kMinValuesToShareHistogram && worker.pool.has_idle()) {
     return worker.pool.for_each(worker, blocks, sum_block);
   }
   for (size_t block = 0; block < blocks; ++block) sum_block(worker, block);

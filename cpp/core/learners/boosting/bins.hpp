@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../../data/training_set.hpp"
 #include "gradients.hpp"
 
 namespace vectorforge {
@@ -7,7 +8,7 @@ namespace vectorforge {
 inline constexpr size_t kMaxBins = 255;
 
 // A table with at most 255 bins of adjacent values in each feature, and bin 0 for missing values.
-// A histogram is the Sums of every bin of every feature, end to end.
+// A histogram is the GradientSum of every bin of every feature, end to end.
 class BinnedTable {
  public:
   // Bins hold about equally many of the rows of positive weight, and never part equal values.
@@ -20,9 +21,9 @@ class BinnedTable {
   const u8* column(size_t feature) const { return columns_.data() + feature * rows_; }
   double threshold(size_t feature, size_t bin_below, size_t bin_above) const;
 
-  // Fills a histogram of some rows, and takes it from `whole` if there is one.
-  void sum_rows(Span<const u32> rows, const Sums* sums, Sums* histogram, Sums* whole,
-                Worker& worker) const;
+  // Fills a histogram of some rows, and subtracts it from `subtract_from` unless that is null.
+  void sum_rows(Span<const u32> rows, const GradientSum* sums, GradientSum* histogram,
+                GradientSum* subtract_from, Worker& worker) const;
 
  private:
   struct Bins {

@@ -1,178 +1,220 @@
 #include "boosting.hpp"
 
+#include "../../criteria/registry.hpp"
+#include "../../objectives/registry.hpp"
 #include "../../tree/DecisionTree.hpp"
-#include "../forest/bagging.hpp"
-#include "gradient_splitter.hpp"
+#include "../../tree/traversal.hpp"
+#include "../bagging.hpp"
+#include "../tree_parameters.hpp"
+#include "histogram_splitter.hpp"
 #include "validation.hpp"
 
 namespace vectorforge {
 
 namespace {
 
-struct Settings {
-  Settings(FitContext& fit, bool has_validation);
-
-  size_t rounds;
-  Objective objective;
-  TreeOptions tree;
-  StepRules rules{};
-  size_t max_bins, patience;
-  double held_out_share = 0;
-  Random seed;
-};
-
-Settings::Settings(FitContext& fit, bool has_validation)
-    : rounds(read_tree_count(fit.parameters)),
-      objective(fit.parameters, fit.target),
-      tree(read_shape_options(fit.parameters, fit.schema, fit.target)) {
-  Parameters& parameters = fit.parameters;
-  rules.learning_rate = read_learning_rate(parameters);
-  rules.l2 = parameters.number("l2_regularization", 0);
-  rules.by_quantile = objective.loss().predicts_quantile();
-  max_bins = parameters.limit("max_bins", 2);
-  if (max_bins > kMaxBins && max_bins != kUnlimited) {
-    parameters.reject("max_bins", "at most 255, or left out for an exact search");
-  }
-  patience = parameters.limit("early_stopping_rounds", 1);
-  if (patience != kUnlimited && !has_validation) {
-    held_out_share = parameters.number("validation_fraction", 0, 1);
-    if (held_out_share == 0 || held_out_share == 1) {
-      parameters.reject("validation_fraction", "above 0 and below 1");
-    }
-  }
-  seed = read_optional_draws(parameters, tree, true);
+ParameterTable boosting_parameters() {
+  const ParameterTable rounds{
+      ntrees_parameter(100),
+      {"loss", Parameter::word, kNone, one_of(objective_names()),
+       "What boosting minimises. The default is log loss for classes, and else squared error."},
+      quantile_parameter(),
+  };
+  const ParameterTable rest{
+      learning_rate_parameter(0.1),
+      {"l2_regularization", Parameter::number, 0, at_least(0),
+       "Added to a leaf's hessian sum, which shrinks its value."},
+      {"max_bins", Parameter::limit, 255, between(2, kMaxBins),
+       "The most bins of a numeric column. Without a limit, the search is exact."},
+      {"early_stopping_rounds", Parameter::limit, kNone, at_least(1),
+       "Stops after that many rounds without a lower validation loss."},
+      {"validation_fraction", Parameter::number, 0.1, strictly_between(0, 1),
+       "The share of rows that early stopping holds out, if there is no validation set."},
+      mtry_parameter(),
+      seed_parameter(),
+      max_samples_parameter(),
+      n_jobs_parameter(),
+  };
+  return concatenate({label_parameters("auto"), rounds, shape_parameters(6, 20), rest});
 }
 
-// Where the curvature can vanish, a leaf needs a thousandth of that of a typical row.
-double least_curvature(const Objective& objective, const Weights& weights, const ScoredRows& rows) {
-  if (objective.link() == Link::identity) return 0;
+struct BoostingOptions {
+  explicit BoostingOptions(FitContext& fit)
+      : rounds(fit.parameters.integer("ntrees")),
+        tree(read_shape_options(fit.parameters, fit.schema, fit.target())),
+        learning_rate(fit.parameters.number("learning_rate")),
+        l2(fit.parameters.number("l2_regularization")),
+        max_bins(fit.parameters.integer("max_bins")),
+        patience(fit.parameters.integer("early_stopping_rounds")),
+        seed(read_feature_sampling(fit.parameters, tree, true)) {
+    tree.criterion = make_criterion({"squared_error"});
+    if (patience != kUnlimited && !fit.extras.validation) {
+      held_out_share = fit.parameters.number("validation_fraction");
+    }
+  }
+
+  size_t rounds;
+  TreeOptions tree;
+  double learning_rate, l2;
+  size_t max_bins, patience;
+  Random seed;
+  double held_out_share = 0;
+};
+
+// The least hessian sum of a leaf: a thousandth of that of a typical row of median weight.
+double min_leaf_hessian(const Objective& objective, const Weights& weights,
+                        const ScoredRows& rows) {
+  const double typical = objective.typical_hessian(rows);
+  if (typical == 0 || weights.values.empty()) return 1e-3 * typical;
   WeightedValues positive;
   for (const u32 row : weighted_rows(weights, rows.count)) positive.emplace_back(weights[row], 1);
-  const double weight = weights.values.empty() ? 1 : weighted_quantile(positive, 0.5);
-  const double rate = objective.link() == Link::log
-                          ? std::ldexp(rows.expected[0], -objective.loss().target_exponent)
-                          : 1;
-  return 1e-3 * weight * rate;
+  return 1e-3 * weighted_quantile(positive, 0.5) * typical;
+}
+
+// Adds a tree's values to the scores of all rows of a table.
+void add_tree(const FlatTree& tree, const Table& table, const Objective& objective, double* scores,
+              Worker& worker) {
+  Buffer<u32> leaves;
+  find_leaves(tree, table, leaves.reserve(table.rows), worker);
+  for (size_t row = 0; row < table.rows; ++row) {
+    scores[row] += objective.from_model(tree.nodes[leaves[row]].value);
+  }
 }
 
 class Booster {
  public:
-  Booster(FitContext& fit, std::optional<Examples>& validation)
+  explicit Booster(FitContext& fit)
       : fit_(fit),
-        settings_(fit, validation.has_value()),
-        objective_(settings_.objective),
-        weights_(Weights::from(fit.weights)) {
-    const Target& target = fit.target;
-    rows_ = {fit.table.rows, target.values(), target.class_of.data(), {}, {}};
-    if (validation) given_.emplace(*validation, fit, objective_);
-    if (settings_.held_out_share > 0) {
-      held_out_ = hold_out(weights_, target, rows_.count, settings_.held_out_share, settings_.seed);
+        objective_(read_objective(fit.parameters, fit.target())),
+        options_(fit),
+        weights_(Weights::from(fit.labels.weights)),
+        rows_{fit.table.rows, fit.target().values(), fit.target().class_of.data(), {}, {}},
+        ensemble_(start_ensemble(Method::boosting, options_.tree.criterion,
+                                 fit.target().classes.size())) {
+    if (fit.extras.validation) validation_.emplace(*fit.extras.validation, fit, *objective_);
+    if (options_.held_out_share > 0) {
+      held_out_ =
+          hold_out(weights_, fit.target(), rows_.count, options_.held_out_share, options_.seed);
     }
-    bagging_.emplace(fit.parameters, weights_, rows_.count, false);
-    leaves_miss_rows_ = held_out_ || bagging_->leaves_rows_out();
-    settings_.rules.l2 =
-        std::ldexp(settings_.rules.l2,
-                   -weights_.exponent -
-                       (objective_.link() == Link::log ? objective_.loss().target_exponent : 0));
+    bagging_.emplace(fit.parameters, weights_, rows_.count, /*bootstrap=*/false);
   }
 
   Ensemble run() {
-    const size_t outputs = objective_.outputs();
+    const size_t outputs = objective_->outputs();
     ThreadPool pool(fit_.runtime, rows_.count * fit_.table.columns.size() * outputs);
-    pool.expect_trees(settings_.rounds * outputs);
-    start(pool);
-    const TrainingSet data(fit_.table, fit_.schema, pool);
+    pool.expect_trees(options_.rounds * outputs);
+    set_initial_scores();
+    evaluate(pool);
+
+    const TrainingSet data(fit_.table, fit_.schema, fit_.labels, pool);
     std::optional<BinnedTable> bins;
-    if (settings_.max_bins != kUnlimited) bins.emplace(data, weights_, settings_.max_bins, pool);
+    if (options_.max_bins != kUnlimited) bins.emplace(data, weights_, options_.max_bins, pool);
     HistogramPool histograms(bins ? bins->histogram_size() : 0);
-    TreeBuilder builder(data, settings_.tree, pool, [&] {
-      return make_step_splitter(objective_, settings_.rules, bins ? &*bins : nullptr, histograms);
+    growing_.resize(outputs == 1 ? 1 : pool.size());
+    for (BoostedTree& tree : growing_) tree.sample.weights = weights_;
+    const BoostingSettings settings{
+        *objective_, rows_, options_.learning_rate,
+        std::ldexp(options_.l2, -weights_.exponent - objective_->exponents().hessian),
+        min_leaf_hessian(*objective_, weights_, rows_)};
+    TreeBuilder builder(data, options_.tree, pool, [&](size_t worker) -> std::unique_ptr<Splitter> {
+      if (!bins) return std::make_unique<GradientSplitter>(settings, tree_of(worker));
+      return make_histogram_splitter(settings, tree_of(worker), *bins, histograms);
     });
-    steps_.resize(outputs == 1 ? 1 : pool.size());
-    for (Step& step : steps_) step.weights = weights_, step.scored = &rows_;
 
     size_t best = 1;
-    for (size_t round = 1; round <= settings_.rounds && round - best <= settings_.patience;
-         ++round) {
+    for (size_t round = 1; round <= options_.rounds && round - best <= options_.patience; ++round) {
       grow_round(round - 1, builder, pool);
-      record_losses(pool);
-      if (settings_.patience == kUnlimited || validation_[round] < validation_[best]) best = round;
+      evaluate(pool);
+      const bool stops_early = options_.patience != kUnlimited;
+      if (!stops_early || validation_losses_[round] < validation_losses_[best]) best = round;
     }
     ensemble_.trees.resize(best * outputs);
-    for (Numbers* losses : {&training_, &validation_}) {
-      for (double& loss : *losses) loss = std::ldexp(loss, objective_.loss().exponent());
-    }
-    fit_.results.numbers("history.training") = training_;
-    if (!validation_.empty()) fit_.results.numbers("history.validation") = validation_;
+    store_history("history.training", training_losses_);
+    store_history("history.validation", validation_losses_);
     return std::move(ensemble_);
   }
 
  private:
-  void start(ThreadPool& pool) {
-    ensemble_.method = Method::boosting, ensemble_.link = objective_.link();
-    ensemble_.classes = fit_.target.classes.size();
-    for (const double score : objective_.initial_scores(rows_, weights_)) {
-      ensemble_.initial_scores.push_back(objective_.to_model(score));
+  // With one output, all workers grow the same tree. With several, each grows its own.
+  BoostedTree& tree_of(size_t worker) { return growing_[objective_->outputs() == 1 ? 0 : worker]; }
+
+  void set_initial_scores() {
+    ensemble_.link = objective_->link();
+    for (const double score : objective_->initial_scores(rows_, weights_)) {
+      ensemble_.initial_scores.push_back(objective_->to_model(score));
       rows_.scores.insert(rows_.scores.end(), rows_.count, score);
-      if (given_) given_->rows.scores.insert(given_->rows.scores.end(), given_->rows.count, score);
+      if (!validation_) continue;
+      ScoredRows& rows = validation_->rows;
+      rows.scores.insert(rows.scores.end(), rows.count, score);
     }
-    record_losses(pool);
-    settings_.rules.least_curvature = least_curvature(objective_, weights_, rows_);
   }
 
-  void record_losses(ThreadPool& pool) {
-    objective_.predict(rows_, pool);
-    training_.push_back(objective_.mean_loss(rows_, weights_, pool));
-    if (held_out_) validation_.push_back(objective_.mean_loss(rows_, *held_out_, pool));
-    if (!given_) return;
-    objective_.predict(given_->rows, pool);
-    validation_.push_back(objective_.mean_loss(given_->rows, given_->weights, pool));
+  // Brings the predictions and the objective up to date with the scores, and records the losses.
+  void evaluate(ThreadPool& pool) {
+    update_predictions(*objective_, rows_, pool);
+    objective_->update(rows_, weights_);
+    training_losses_.push_back(mean_loss(*objective_, rows_, weights_, pool));
+    if (held_out_) validation_losses_.push_back(mean_loss(*objective_, rows_, *held_out_, pool));
+    if (!validation_) return;
+    update_predictions(*objective_, validation_->rows, pool);
+    validation_losses_.push_back(
+        mean_loss(*objective_, validation_->rows, validation_->weights, pool));
   }
 
-  // One tree is shared by the pool. A tree for each class goes to each worker in turn.
   void grow_round(size_t round, TreeBuilder& builder, ThreadPool& pool) {
-    const size_t outputs = objective_.outputs();
+    const size_t outputs = objective_->outputs();
     if (round == 0 || bagging_->leaves_rows_out()) {
-      drawn_ = weighted_rows(bagging_->weights(round, fit_.target), rows_.count);
+      drawn_rows_ = weighted_rows(bagging_->weights(round, fit_.target()), rows_.count);
     }
+    // The leaves can update the scores themselves only if the tree is grown on every row.
+    const bool has_all_rows = !held_out_ && !bagging_->leaves_rows_out();
     ensemble_.trees.resize((round + 1) * outputs);
     pool.for_each(pool.caller(), outputs, [&](Worker& worker, size_t output) {
-      Step& step = steps_[outputs == 1 ? 0 : worker.index];
+      BoostedTree& growing = tree_of(worker.index);
       double* scores = &rows_.scores[output * rows_.count];
-      step.rows = drawn_, step.scores = leaves_miss_rows_ ? nullptr : scores;
-      step.gradients.compute(objective_, rows_, weights_, output, worker);
+      growing.sample.rows = drawn_rows_;
+      growing.scores = has_all_rows ? scores : nullptr;
+      growing.gradients.compute(*objective_, rows_, weights_, output, worker);
+
       const Random random = bagging_->stream(round).derive(Purpose::tree, output);
       FlatTree& tree = ensemble_.trees[round * outputs + output];
-      tree =
-          outputs == 1 ? builder.grow(step, random) : builder.grow_on_worker(worker, step, random);
-      if (leaves_miss_rows_) add_tree(tree, fit_.table, objective_, scores, worker);
-      if (given_) {
-        add_tree(tree, given_->table, objective_, &given_->rows.scores[output * given_->rows.count],
-                 worker);
+      tree = outputs == 1 ? builder.grow(growing.sample, random)
+                          : builder.grow_on_worker(worker, growing.sample, random);
+      if (!has_all_rows) add_tree(tree, fit_.table, *objective_, scores, worker);
+      if (validation_) {
+        ScoredRows& rows = validation_->rows;
+        add_tree(tree, validation_->table, *objective_, &rows.scores[output * rows.count], worker);
       }
       pool.finish_tree();
     });
   }
 
+  void store_history(const std::string& name, const Numbers& losses) {
+    for (const double loss : losses) {
+      fit_.results.numbers(name).push_back(std::ldexp(loss, objective_->exponents().loss));
+    }
+  }
+
   FitContext& fit_;
-  Settings settings_;
-  const Objective& objective_;
+  const std::unique_ptr<Objective> objective_;
+  const BoostingOptions options_;
   Weights weights_;
   ScoredRows rows_;
-  std::optional<Weights> held_out_;
-  std::optional<GivenValidation> given_;
-  std::optional<Bagging> bagging_;
-  bool leaves_miss_rows_ = false;  // so that the leaves cannot update the scores themselves
-  std::vector<u32> drawn_;
-  std::vector<Step> steps_;
-  Numbers training_, validation_;
   Ensemble ensemble_;
+  std::optional<ValidationSet> validation_;
+  std::optional<Weights> held_out_;  // of the training rows that early stopping validates on
+  std::optional<Bagging> bagging_;
+  std::vector<u32> drawn_rows_;
+  std::vector<BoostedTree> growing_;
+  Numbers training_losses_, validation_losses_;
 };
+
+Ensemble fit_boosting(FitContext& fit) { return Booster(fit).run(); }
 
 }  // namespace
 
-Ensemble fit_boosting(FitContext& fit, std::optional<Examples>& validation) {
-  return Booster(fit, validation).run();
+Learner gradient_boosting_learner() {
+  return {"GradientBoosting", Method::boosting, boosting_parameters(), fit_boosting};
 }
 
 }  // namespace vectorforge

@@ -1,11 +1,12 @@
+// GradientBoosting (Friedman 2001), with Newton steps.
 #pragma once
 
-#include "../../model/ensemble.hpp"
+#include "../learner.hpp"
 
 namespace vectorforge {
 
-// Gradient boosting (Friedman 2001). Adds the results "history.training" and, where there are
-// validation rows, "history.validation": the mean loss before the first round and after each.
-Ensemble fit_boosting(FitContext& fit, std::optional<Examples>& validation);
+// The fit adds the results "history.training" and, if there are validation rows,
+// "history.validation": the mean loss before the first round and after each.
+Learner gradient_boosting_learner();
 
 }  // namespace vectorforge

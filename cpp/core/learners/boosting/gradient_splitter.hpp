@@ -1,34 +1,63 @@
-// The splitters that grow a boosted tree on the ordinary builder.
+// The splitter that grows a boosted tree on the ordinary builder, with an exact search.
 #pragma once
 
-#include "bins.hpp"
+#include "../../tree/search/search.hpp"
+#include "newton_scorer.hpp"
 
 namespace vectorforge {
 
-// Histograms that are not in use. A node's may be filled on one thread and given back on another.
-class HistogramPool {
- public:
-  explicit HistogramPool(size_t size) : size_(size) {}
+// What all trees of a boosting fit share. `l2` and `min_hessian` are in the objective's units.
+struct BoostingSettings {
+  const Objective& objective;
+  const ScoredRows& rows;
+  double learning_rate, l2, min_hessian;
+};
 
-  Sums* take();
-  void give_back(Sums* histogram);
+// The tree that is being grown. The booster refills it before each tree.
+struct BoostedTree {
+  Sample sample;
+  Gradients gradients;
+  // The training scores of this tree's output, if each leaf is to add its value to those of its
+  // rows. That saves taking the rows down the finished tree.
+  double* scores = nullptr;
+};
+
+class GradientSplitter : public Splitter {
+ public:
+  GradientSplitter(const BoostingSettings& settings, const BoostedTree& tree)
+      : settings_(settings), tree_(tree) {}
+
+  bool best_split(const BuildContext& context, IndexView& view, Worker& worker, Arena& arena,
+                  Split& split) override;
+  void after_partition(const BuildContext& context, const IndexView& parent, const Split& split,
+                       IndexView& left, IndexView& right, Worker& worker) override;
+  void fit_leaf(const BuildContext& context, const IndexView& view, Arena& arena,
+                Node& leaf) override;
+  bool allows_renumbering() const override { return false; }
+
+ protected:
+  NewtonScorer make_scorer(const IndexView& view, GradientSum total) const {
+    return {tree_.gradients, view, total, settings_.l2, settings_.objective.refits_leaves()};
+  }
+
+  // search_node, with boosting's rules for whether a split is allowed.
+  template <class Scorer, class SearchFeatures>
+  bool search(const Scorer& scorer, SearchFeatures search_features, BuildContext context,
+              const IndexView& view, Worker& worker, Arena& arena, Split& split) const {
+    // The scorer's weights are hessians, and say nothing of the rows' own weights.
+    context.min_leaf_weight = settings_.min_hessian;
+    split.weighs_children = true;
+    return !scorer.is_pure() &&
+           search_node(scorer, context, view, worker, arena, split, search_features) &&
+           (split.gain > 0 || settings_.l2 == 0);
+  }
+
+  const BoostingSettings settings_;
+  const BoostedTree& tree_;
 
  private:
-  const size_t size_;
-  std::mutex mutex_;
-  std::deque<Buffer<Sums>> all_;
-  std::vector<Sums*> free_;
+  double newton_step(const IndexView& view) const;
+  double refitted_value(const IndexView& view);
 };
-
-// What a boosted tree is grown on, besides rows and their weights.
-struct Step : Sample {
-  Gradients gradients;
-  const ScoredRows* scored = nullptr;
-  double* scores = nullptr;  // of this output, if each leaf is to add its value to its rows'
-};
-
-// BuildContext::sample must be a Step. Without `bins` the search is exact.
-std::unique_ptr<Splitter> make_step_splitter(const Objective& objective, const StepRules& rules,
-                                             const BinnedTable* bins, HistogramPool& histograms);
 
 }  // namespace vectorforge

@@ -2,46 +2,55 @@
 
 namespace vectorforge {
 
+void reject_divergence() { throw InputError("the fit has diverged; lower learning_rate"); }
+
 void Gradients::compute(const Objective& objective, const ScoredRows& rows, const Weights& weights,
                         size_t output, Worker& worker) {
-  static_assert(sizeof(GradientPair) == sizeof(Sums));
+  static_assert(sizeof(GradientPair) == sizeof(GradientSum));
   const size_t count = rows.count;
   const auto for_each_chunk = [&](auto body) {
     worker.pool.for_each(worker, divide_up(count, kChunkRows), [&](Worker& helper, size_t chunk) {
-      body(chunk, chunk * kChunkRows, std::min(count, (chunk + 1) * kChunkRows));
+      body(chunk, RowRange{chunk * kChunkRows, std::min(count, (chunk + 1) * kChunkRows)});
       helper.tick(kChunkRows);
     });
   };
-  // The slopes wait where their fixed-point form will be.
-  Sums* sums = sums_.reserve(count);
+
+  // The first pass finds the totals that set the units. It leaves the pairs, still as doubles, in
+  // the memory that their fixed-point form will take.
+  GradientSum* sums = sums_.reserve(count);
   std::vector<GradientPair> totals(divide_up(count, kChunkRows));
-  for_each_chunk([&](size_t chunk, size_t begin, size_t end) {
-    GradientPair slopes[kChunkRows], total{};
-    objective.slopes(rows, weights, output, begin, end, slopes);
-    for (const GradientPair& slope : Span<GradientPair>{slopes, end - begin}) {
-      total.pull += std::fabs(slope.pull), total.curvature += slope.curvature;
+  for_each_chunk([&](size_t chunk, RowRange range) {
+    GradientPair pairs[kChunkRows], total{};
+    const size_t size = range.end - range.begin;
+    objective.gradients(rows, output, range, pairs);
+    for (size_t i = 0; !weights.values.empty() && i < size; ++i) {
+      const double weight = weights.values[range.begin + i];
+      pairs[i] = weight > 0 ? GradientPair{pairs[i].gradient * weight, pairs[i].hessian * weight}
+                            : GradientPair{};
     }
-    std::memcpy(sums + begin, slopes, (end - begin) * sizeof(GradientPair));
+    for (const GradientPair& pair : Span<GradientPair>{pairs, size}) {
+      total.gradient += std::fabs(pair.gradient), total.hessian += pair.hessian;
+    }
+    std::memcpy(sums + range.begin, pairs, size * sizeof(GradientPair));
     totals[chunk] = total;
   });
 
   GradientPair total{0x1p-400, 0x1p-400};
   for (const GradientPair& part : totals) {
-    total.pull += part.pull, total.curvature += part.curvature;
+    total.gradient += part.gradient, total.hessian += part.hessian;
   }
-  if (!(total.pull < 0x1p400 && total.curvature < 0x1p400)) {
-    throw InputError("the fit has diverged; lower learning_rate");
-  }
+  if (!(total.gradient < 0x1p400 && total.hessian < 0x1p400)) reject_divergence();
   const int bits = count_bits = bit_width(count);
-  pull_unit = std::ldexp(1, exponent_above(total.pull) - 61);
-  curvature_unit = std::ldexp(1, exponent_above(total.curvature) - (61 - bits));
-  const double pull_scale = 1 / pull_unit, curvature_scale = 1 / curvature_unit;
-  for_each_chunk([=](size_t, size_t begin, size_t end) {
-    for (size_t row = begin; row < end; ++row) {
-      const GradientPair slope = bit_cast<GradientPair>(sums[row]);
-      const i64 curvature =
-          std::max<i64>(1, static_cast<i64>(slope.curvature * curvature_scale + 0.5));
-      sums[row] = Sums{static_cast<i64>(slope.pull * pull_scale), curvature << bits | 1};
+  gradient_unit = std::ldexp(1, exponent_above(total.gradient) - 61);
+  hessian_unit = std::ldexp(1, exponent_above(total.hessian) - (61 - bits));
+
+  const double gradient_scale = -1 / gradient_unit, hessian_scale = 1 / hessian_unit;
+  for_each_chunk([=](size_t, RowRange range) {
+    for (size_t row = range.begin; row < range.end; ++row) {
+      const GradientPair pair = bit_cast<GradientPair>(sums[row]);
+      const i64 hessian = std::max<i64>(1, static_cast<i64>(pair.hessian * hessian_scale + 0.5));
+      sums[row] =
+          GradientSum{static_cast<i64>(pair.gradient * gradient_scale), hessian << bits | 1};
     }
   });
 }

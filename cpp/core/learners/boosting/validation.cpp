@@ -1,54 +1,53 @@
 #include "validation.hpp"
 
 #include "../../support/text.hpp"
+#include "../label_parameters.hpp"
 
 #include <utility>
 
 namespace vectorforge {
 
-void add_tree(const FlatTree& tree, const Table& table, const Objective& objective, double* scores,
-              Worker& worker) {
-  Buffer<u32> leaves;
-  find_leaves(tree, table, leaves.reserve(table.rows), worker);
-  for (size_t row = 0; row < table.rows; ++row)
-    scores[row] += objective.from_model(tree.nodes[leaves[row]].value);
+namespace {
+
+Labels read_validation_labels(Examples& examples, const FitContext& fit) {
+  if (examples.table.rows == 0) throw InputError("X has no rows");
+  fit.schema.bind(examples.table);
+  LabelKind& kind = examples.y().kind;
+  if (fit.target().is_classification() && kind == LabelKind::number) kind = LabelKind::nominal;
+  Labels labels(std::move(examples.labels), examples.table.rows, fit.target().mode());
+  require_positive_weight(labels.weights, "sample_weight");
+  return labels;
 }
 
-GivenValidation::GivenValidation(Examples& examples, const FitContext& fit,
-                                 const Objective& objective) try
-    : table(examples.table) {
-  rows.count = examples.table.rows;
-  if (rows.count == 0) throw InputError("X has no rows");
-  fit.schema.bind(examples.table);
-  Record mode;
-  mode.texts("mode") = fit.parameters.kept.texts("mode");
-  Parameters parameters(mode);
-  if (fit.target.is_classification() && examples.response.kind == LabelKind::number) {
-    examples.response.kind = LabelKind::nominal;
-  }
-  target.emplace(std::move(examples.response), rows.count, parameters);
-  Numbers given = combine_weights(std::move(examples.weights), rows.count, *target, parameters);
-  if (objective.link() == Link::log && target->lowest < 0) {
-    throw InputError("the Poisson loss needs y that is not negative");
-  }
-  std::vector<u32> as_trained;
-  for (size_t k = 0; k < target->classes.size(); ++k) {
-    const std::optional<size_t> found = fit.target.classes.find(target->classes.label(k));
+// Each row's position among the training classes.
+std::vector<u32> recode_classes(const Target& target, const Classes& trained) {
+  std::vector<u32> positions, class_of;
+  for (size_t k = 0; k < target.classes.size(); ++k) {
+    const std::string label = target.classes.label(k);
+    const std::optional<size_t> found = trained.find(label);
     if (!found)
-      throw InputError("y has the class " + quoted(target->classes.label(k)) +
-                       ", which the training rows lack");
-    as_trained.push_back(static_cast<u32>(*found));
+      throw InputError("y has the class " + quoted(label) + ", which the training rows lack");
+    positions.push_back(static_cast<u32>(*found));
   }
-  for (const u32 label : target->class_of) class_of.push_back(as_trained[label]);
+  for (const u32 own : target.class_of) class_of.push_back(positions[own]);
+  return class_of;
+}
+
+}  // namespace
+
+ValidationSet::ValidationSet(Examples& examples, const FitContext& fit,
+                             const Objective& objective) try
+    : table(examples.table),
+      labels(read_validation_labels(examples, fit)),
+      class_of(recode_classes(labels.target(), fit.target().classes)),
+      rows{table.rows, labels.target().values(), class_of.data(), {}, {}} {
+  objective.check_validation(labels.target());
   if (fit.parameters.has("class_weight")) {
-    const Numbers factors = class_weights(fit.target, fit.weights, fit.parameters);
-    given.resize(rows.count, 1);
-    for (size_t row = 0; row < rows.count; ++row) given[row] *= factors[class_of[row]];
-    if (*std::max_element(given.begin(), given.end()) == 0)
-      throw InputError("no row has any weight");
+    apply_class_weights(read_class_weights(fit.target(), fit.labels.weights, fit.parameters),
+                        class_of, labels.weights);
+    require_positive_weight(labels.weights, "class_weight");
   }
-  weights = Weights::from(std::move(given));
-  rows.values = target->values(), rows.class_of = class_of.data();
+  weights = Weights::from(labels.weights);
 } catch (const InputError& error) {
   throw InputError(std::string("in the validation set, ") + error.what());
 }

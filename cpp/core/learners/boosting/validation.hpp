@@ -1,26 +1,24 @@
-// The rows that boosting watches but does not learn from.
+// The validation rows of boosting, which it scores but does not learn from.
 #pragma once
 
 #include "../../objectives/objective.hpp"
+#include "../learner.hpp"
 
 namespace vectorforge {
 
-// Adds a tree's values to the scores of all rows of a table.
-void add_tree(const FlatTree& tree, const Table& table, const Objective& objective, double* scores,
-              Worker& worker);
+// A validation set that the user gave, with its columns and classes coded as in training.
+struct ValidationSet {
+  ValidationSet(Examples& examples, const FitContext& fit, const Objective& objective);
 
-// A given validation set, coded as the training set is.
-struct GivenValidation {
-  GivenValidation(Examples& examples, const FitContext& fit, const Objective& objective);
-
-  std::optional<Target> target;
+  const Table& table;
+  Labels labels;
   std::vector<u32> class_of;
   Weights weights;
   ScoredRows rows;
-  const Table& table;
 };
 
-// Moves a seeded share of the rows, and of each class, from `training` to the result.
+// Picks a seeded share of the rows, and of each class. Their weights move from `training` to the
+// result, and every other row has a weight of zero there.
 Weights hold_out(Weights& training, const Target& target, size_t rows, double share, Random random);
 
 }  // namespace vectorforge

@@ -3,113 +3,158 @@
 #include "../../model/quantiles.hpp"
 #include "../../tree/DecisionTree.hpp"
 #include "../single_tree.hpp"
+#include "../tree_parameters.hpp"
 #include "out_of_bag.hpp"
+#include "warm_start.hpp"
 
 namespace vectorforge {
 
 namespace {
+
+ParameterTable forest_parameters() {
+  const ParameterTable own{
+      {"ccp_alpha", Parameter::number, 0, at_least(0), "The cost of a leaf in pruning each tree."},
+      {"bootstrap", Parameter::flag, true, {}, "Whether rows are drawn with replacement."},
+      {"oob_score",
+       Parameter::flag,
+       false,
+       {},
+       "Whether to compute out-of-bag predictions and their score."},
+      {"oob_importance",
+       Parameter::flag,
+       false,
+       {},
+       "Whether to compute out-of-bag permutation importance."},
+      {"keep_targets",
+       Parameter::flag,
+       false,
+       {},
+       "Whether to store the training targets, for predict_quantiles."},
+      mtry_parameter(),
+      max_samples_parameter(),
+      seed_parameter(),
+      // The hosts act on this one, by passing the earlier forest.
+      {"warm_start",
+       Parameter::flag,
+       false,
+       {},
+       "Whether a fit keeps the trees that there are, and adds to them."},
+      n_jobs_parameter(),
+  };
+  return concatenate({label_parameters("classification"),
+                      {ntrees_parameter(50)},
+                      tree_parameters(6),
+                      own,
+                      BaggingVariants::parameter_rows()});
+}
 
 size_t default_mtry(size_t features, bool classifies) {
   const size_t root = static_cast<size_t>(std::sqrt(static_cast<double>(features)));
   return std::min(features, std::max<size_t>(3, classifies ? root : features / 3));
 }
 
+Ensemble fit_forest(FitContext& fit) {
+  const size_t rows = fit.table.rows, features = fit.table.columns.size();
+  const ForestOptions options(fit.parameters, fit.schema, fit.target());
+  const Bagging bagging(fit.parameters, Weights::from(fit.labels.weights), rows, options.bootstrap,
+                        BaggingVariants::read(fit.parameters));
+  if ((options.oob_score || options.oob_importance) && !bagging.leaves_rows_out()) {
+    throw InputError(
+        "out-of-bag results need rows that a tree has not seen; turn bootstrap on, or "
+        "set max_samples below 1");
+  }
+  fit.results.numbers("fingerprint") = {Fingerprint::of(fit.table, fit.labels).number()};
+  std::vector<FlatTree> earlier;
+  if (fit.extras.earlier) earlier = warm_start_trees(*fit.extras.earlier, fit, options.ntrees);
+
+  ThreadPool pool(fit.runtime, rows * features * options.ntrees);
+  const TreeRange range = fit.extras.part.value_or(TreeRange{earlier.size(), options.ntrees});
+  Ensemble forest =
+      grow_trees(fit.table, fit.schema, fit.labels, options, bagging.sampler(), range, pool,
+                 [&](size_t tree) { return bagging.weights(tree, fit.target()); });
+  if (fit.extras.part) return forest;
+  forest.trees.insert(forest.trees.begin(), std::make_move_iterator(earlier.begin()),
+                      std::make_move_iterator(earlier.end()));
+  if (options.oob_score) score_out_of_bag(forest, bagging, fit, pool);
+  if (options.oob_importance) permute_out_of_bag(forest, bagging, fit, pool);
+  if (options.keep_targets) {
+    forest.targets = keep_targets(forest, fit.table, fit.target(), bagging.row_weights(), pool);
+  }
+  return forest;
+}
+
 }  // namespace
 
+Learner random_forest_learner() {
+  return {"RandomForest", Method::forest, forest_parameters(), fit_forest};
+}
+
 ForestOptions::ForestOptions(Parameters& parameters, const Schema& schema, const Target& target)
-    : ntrees(read_tree_count(parameters)),
+    : ntrees(parameters.integer("ntrees")),
       tree(read_tree_options(parameters, schema, target)),
-      ccp_alpha(parameters.number("ccp_alpha", 0)),
+      ccp_alpha(parameters.number("ccp_alpha")),
       bootstrap(parameters.flag("bootstrap")),
       oob_score(parameters.flag("oob_score")),
       oob_importance(parameters.flag("oob_importance")),
       keep_targets(parameters.flag("keep_targets")) {
   const size_t features = schema.features.size();
   const bool classifies = target.is_classification();
-  tree.mtry =
-      parameters.has("mtry") ? read_mtry(parameters, features) : default_mtry(features, classifies);
+  tree.mtry = parameters.has("mtry") ? std::min(parameters.integer("mtry"), features)
+                                     : default_mtry(features, classifies);
   tree.draws_features = true;
   if (keep_targets && classifies) throw InputError("keep_targets is for regression only");
 }
 
-Ensemble grow_trees(const Table& table, const Schema& schema, const Target& target,
-                    const ForestOptions& options, const RowSampler& draws, TreeRange range,
+Ensemble grow_trees(const Table& table, const Schema& schema, const Labels& labels,
+                    const ForestOptions& options, const RowSampler& sampler, TreeRange range,
                     ThreadPool& pool, const std::function<Weights(size_t)>& weights_of) {
   if (range.first > range.last || range.last > options.ntrees) {
     throw InputError("a part of a forest must lie within its ntrees");
   }
-  Ensemble forest;
-  forest.method = Method::forest;
-  forest.loss = options.tree.loss, forest.classes = target.classes.size();
+  const Target& target = labels.target();
+  Ensemble forest = start_ensemble(Method::forest, options.tree.criterion, target.classes.size());
   forest.trees.resize(range.size());
   if (forest.trees.empty()) return forest;
 
   pool.expect_trees(range.size());
-  const TrainingSet data(table, schema, pool);
+  const TrainingSet data(table, schema, labels, pool);
   TreeBuilder builder(data, options.tree, pool);
   pool.for_each(pool.caller(), range.size(), [&](Worker& worker, size_t i) {
     Sample sample(target, weights_of(range.first + i), table.rows);
     worker.tick(table.rows);
     FlatTree& tree = forest.trees[i];
-    tree = builder.grow_on_worker(worker, sample, draws.stream(range.first + i));
+    tree = builder.grow_on_worker(worker, sample, sampler.stream(range.first + i));
     if (options.ccp_alpha > 0) tree = prune_at(tree, options.ccp_alpha, schema, forest);
     pool.finish_tree();
   });
   return forest;
 }
 
-Ensemble fit_forest(FitContext& fit, const EarlierTrees& earlier_trees,
-                    std::optional<TreeRange> part) {
-  const size_t rows = fit.table.rows, features = fit.table.columns.size();
-  const ForestOptions options(fit.parameters, fit.schema, fit.target);
-  const Bagging bagging(fit.parameters, Weights::from(std::move(fit.weights)), rows,
-                        options.bootstrap);
-  if ((options.oob_score || options.oob_importance) && !bagging.leaves_rows_out()) {
-    throw InputError(
-        "out-of-bag results need rows that a tree has not seen; turn bootstrap on, or "
-        "set max_samples below 1");
+Model join_forests(const std::vector<const Model*>& parts) {
+  if (parts.empty()) throw InputError("there are no forests to join");
+  const Model& first = *parts.front();
+  Ensemble forest =
+      start_ensemble(Method::forest, first.ensemble.criterion, first.ensemble.classes);
+  for (const Model* part : parts) {
+    if (part->ensemble.method != Method::forest || first.schema.features != part->schema.features ||
+        first.classes.size() != part->classes.size()) {
+      throw InputError("only forests with the same columns and classes can be joined");
+    }
+    const std::vector<FlatTree>& trees = part->ensemble.trees;
+    forest.trees.insert(forest.trees.end(), trees.begin(), trees.end());
   }
-  std::vector<FlatTree> earlier = earlier_trees(options.ntrees);
-
-  ThreadPool pool(fit.runtime, rows * features * options.ntrees);
-  Ensemble forest = grow_trees(fit.table, fit.schema, fit.target, options, bagging.row_draws(),
-                               part.value_or(TreeRange{earlier.size(), options.ntrees}), pool,
-                               [&](size_t tree) { return bagging.weights(tree, fit.target); });
-  if (part) return forest;
-  forest.trees.insert(forest.trees.begin(), std::make_move_iterator(earlier.begin()),
-                      std::make_move_iterator(earlier.end()));
-  if (options.oob_score) score_out_of_bag(forest, bagging, fit, pool);
-  if (options.oob_importance) permute_out_of_bag(forest, bagging, fit, pool);
-  if (options.keep_targets) {
-    forest.targets = keep_targets(forest, bagging.row_weights(), fit, pool);
-  }
-  return forest;
+  return {first.type,    first.parameters,  first.schema,
+          first.classes, std::move(forest), first.results};
 }
 
-Fingerprint Fingerprint::of(const Table& table, const Target& target, const Numbers& weights,
-                            size_t first_row) {
-  constexpr size_t kBlock = 256;
-  const auto stir = [](u64& hash, double value) {
-    hash = (hash ^ hash >> 29 ^ bit_cast<u64>(std::isnan(value) ? kMissing : value + 0.0)) *
-           0x9e3779b97f4a7c15;
-  };
-  Fingerprint result;
-  for (size_t first = 0; first < table.rows; first += kBlock) {
-    const size_t count = std::min(kBlock, table.rows - first);
-    u64 hashes[kBlock];
-    double cells[kBlock];
-    for (size_t i = 0, row = first; i < count; ++i, ++row) {
-      hashes[i] = Random(first_row + row).next();
-      stir(hashes[i], target.is_classification() ? target.class_of[row] : target.values()[row]);
-      if (!weights.empty()) stir(hashes[i], weights[row]);
-    }
-    for (const Column& column : table.columns) {
-      column.read(first, count, cells);
-      for (size_t i = 0; i < count; ++i) stir(hashes[i], cells[i]);
-    }
-    for (size_t i = 0; i < count; ++i) result.sum += Random(hashes[i]).next();
+Model member_tree(const Model& forest, size_t index) {
+  const Ensemble& all = forest.ensemble;
+  if (all.method != Method::forest || index >= all.trees.size()) {
+    throw InputError("the model is not a forest with a tree " + std::to_string(index));
   }
-  return result;
+  Ensemble one = start_ensemble(Method::tree, all.criterion, all.classes);
+  one.trees = {all.trees[index]};
+  return {"DecisionTree", forest.parameters, forest.schema, forest.classes, std::move(one)};
 }
 
 }  // namespace vectorforge

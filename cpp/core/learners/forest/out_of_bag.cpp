@@ -1,5 +1,6 @@
 #include "out_of_bag.hpp"
 
+#include "../../criteria/registry.hpp"
 #include "../../model/prediction.hpp"
 
 #include <numeric>
@@ -46,9 +47,8 @@ double accuracy(const Numbers& shares, size_t classes, const Target& target,
   return right / total;
 }
 
-double r_squared(const Numbers& predictions, const Target& target, const Weights& weights,
-                 Loss loss) {
-  loss.criterion = Criterion::squared_error;
+double r_squared(const Numbers& predictions, const Target& target, const Weights& weights) {
+  const auto squared_error = make_criterion({"squared_error", 0.5, target.scale_exponent()});
   const double* y = target.values();
   double total = 0, mean = 0, residual = 0, variation = 0;
   for (size_t row = 0; row < predictions.size(); ++row) {
@@ -58,8 +58,8 @@ double r_squared(const Numbers& predictions, const Target& target, const Weights
   }
   for (size_t row = 0; row < predictions.size(); ++row) {
     if (std::isnan(predictions[row])) continue;
-    residual += weights[row] * loss.of(y[row], predictions[row]);
-    variation += weights[row] * loss.of(y[row], mean);
+    residual += weights[row] * squared_error->loss(y[row], predictions[row]);
+    variation += weights[row] * squared_error->loss(y[row], mean);
   }
   if (total == 0) return kMissing;
   return variation > 0 ? 1 - residual / variation : residual == 0;
@@ -74,7 +74,8 @@ void score_out_of_bag(const Ensemble& forest, const Bagging& bagging, FitContext
   sums.assign(rows * width, 0);
   std::vector<Mean> means(forest.classes ? 0 : rows);
   std::vector<u32> counts(rows);
-  // Trees find their leaves in any order, a batch at a time, and are added up in their own.
+  // A batch of trees find their leaves in parallel. They are then added up in order, so that the
+  // sums do not depend on the threads.
   std::vector<std::pair<std::vector<u32>, std::vector<u32>>> batch(4 * pool.size());
   for (size_t first = 0; first < forest.trees.size(); first += batch.size()) {
     const size_t count = std::min(batch.size(), forest.trees.size() - first);
@@ -90,7 +91,7 @@ void score_out_of_bag(const Ensemble& forest, const Bagging& bagging, FitContext
       for (size_t k = 0; k < unseen.size(); ++k) {
         const size_t row = unseen[k];
         if (forest.classes) {
-          add_shares(tree, tree.nodes[leaves[k]], &sums[row * width]);
+          add_outputs(tree, tree.nodes[leaves[k]], &sums[row * width]);
         } else {
           means[row].add(tree.nodes[leaves[k]].value, counts[row] == 0);
         }
@@ -106,14 +107,13 @@ void score_out_of_bag(const Ensemble& forest, const Bagging& bagging, FitContext
     }
   }
   const Weights& weights = bagging.row_weights();
-  fit.results.numbers("oob.score") = {forest.classes
-                                          ? accuracy(sums, width, fit.target, weights)
-                                          : r_squared(sums, fit.target, weights, forest.loss)};
+  fit.results.numbers("oob.score") = {forest.classes ? accuracy(sums, width, fit.target(), weights)
+                                                     : r_squared(sums, fit.target(), weights)};
 }
 
 void permute_out_of_bag(const Ensemble& forest, const Bagging& bagging, FitContext& fit,
                         ThreadPool& pool) {
-  const Target& target = fit.target;
+  const Target& target = fit.target();
   std::vector<std::vector<std::pair<u32, double>>> rises(forest.trees.size());
   std::vector<u8> has_unseen(forest.trees.size());
   pool.for_each(pool.caller(), forest.trees.size(), [&](Worker& worker, size_t t) {
@@ -126,8 +126,7 @@ void permute_out_of_bag(const Ensemble& forest, const Bagging& bagging, FitConte
         const u32 row = unseen.rows[k];
         const double value = unseen.tree.nodes[unseen.leaves[k]].value;
         const double weight = bagging.row_weights()[row];
-        sum += weight * (forest.classes ? value != target.class_of[row]
-                                        : forest.loss.of(target.values()[row], value));
+        sum += weight * forest.criterion->loss(target.at(row), value);
         total += weight;
       }
       return sum / total;
@@ -147,7 +146,8 @@ void permute_out_of_bag(const Ensemble& forest, const Bagging& bagging, FitConte
     for (const auto& [feature, rise] : tree) importance[feature] += rise;
   }
   const double trees = std::accumulate(has_unseen.begin(), has_unseen.end(), 0.0);
-  for (double& value : importance) value = std::ldexp(value / trees, forest.loss.exponent());
+  for (double& value : importance)
+    value = std::ldexp(value / trees, forest.criterion->loss_exponent());
 }
 
 }  // namespace vectorforge

@@ -1,7 +1,8 @@
-// Judging a forest on the rows that each tree did not see.
+// Evaluating a forest on the rows that each tree did not see.
 #pragma once
 
-#include "bagging.hpp"
+#include "../bagging.hpp"
+#include "../learner.hpp"
 
 namespace vectorforge {
 

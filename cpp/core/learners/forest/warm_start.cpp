@@ -1,6 +1,6 @@
 #include "warm_start.hpp"
 
-#include "../../io/container.hpp"
+#include "../../support/random.hpp"
 
 namespace vectorforge {
 
@@ -17,28 +17,54 @@ bool differs(const Record& a, const Record& b, const char* name) {
 
 }  // namespace
 
-std::vector<FlatTree> warm_start_trees(const Model& earlier, FitContext& fit, size_t count) {
+Fingerprint Fingerprint::of(const Table& table, const Labels& labels, size_t first_row) {
+  const Numbers& weights = labels.weights;
+  constexpr size_t kBlock = 256;
+  const auto mix = [](u64& hash, double value) {
+    hash = (hash ^ hash >> 29 ^ bit_cast<u64>(std::isnan(value) ? kMissing : value + 0.0)) *
+           0x9e3779b97f4a7c15;
+  };
+  Fingerprint result;
+  for (size_t first = 0; first < table.rows; first += kBlock) {
+    const size_t count = std::min(kBlock, table.rows - first);
+    u64 hashes[kBlock];
+    double cells[kBlock];
+    for (size_t i = 0, row = first; i < count; ++i, ++row) {
+      hashes[i] = Random(first_row + row).next();
+      mix(hashes[i], labels.target().at(row));
+      if (!weights.empty()) mix(hashes[i], weights[row]);
+    }
+    for (const Column& column : table.columns) {
+      column.read(first, count, cells);
+      for (size_t i = 0; i < count; ++i) mix(hashes[i], cells[i]);
+    }
+    for (size_t i = 0; i < count; ++i) result.sum += Random(hashes[i]).next();
+  }
+  return result;
+}
+
+std::vector<FlatTree> warm_start_trees(const Model& earlier, FitContext& fit, size_t ntrees) {
   const std::vector<FlatTree>& trees = earlier.ensemble.trees;
   if (earlier.ensemble.method != Method::forest) refuse("the earlier model is not a forest");
-  if (count < trees.size())
+  if (ntrees < trees.size())
     refuse("ntrees is below the " + std::to_string(trees.size()) + " that it has");
-  const Classes& classes = fit.target.classes;
+  const Classes& classes = fit.target().classes;
   if (earlier.schema.features != fit.schema.features || earlier.classes.texts != classes.texts ||
       earlier.classes.numbers != classes.numbers) {
     refuse("its columns, categories or classes have changed");
   }
-  const Record& kept = fit.parameters.kept;
+  const Record kept = fit.parameters.stored();
   for (const char* name : {"criterion", "quantile", "monotonic_cst"}) {
     if (differs(earlier.parameters, kept, name)) refuse(std::string(name) + " has changed");
   }
   bool mixed = differs(earlier.results, fit.results, "fingerprint");
-  if (mixed && count == trees.size() && ArrayReader(earlier.results, "fingerprint").remaining()) {
+  if (mixed && ntrees == trees.size() && !earlier.results.numbers_in("fingerprint").empty()) {
     refuse("ntrees must rise, or no tree would see the new rows");
   }
   for (const char* name : {"seed", "bootstrap", "max_samples", "weighted_draws"}) {
     mixed |= differs(earlier.parameters, kept, name);
   }
-  // Out-of-bag results work out again which rows each tree drew.
+  // Out-of-bag results repeat each tree's draw of rows, which needs the same rows and parameters.
   if (mixed && (fit.parameters.flag("oob_score") || fit.parameters.flag("oob_importance"))) {
     refuse("out-of-bag results need the same rows, seed, bootstrap and max_samples");
   }

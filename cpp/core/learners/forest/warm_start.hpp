@@ -1,11 +1,24 @@
+// Adding trees to a forest that was fitted before.
 #pragma once
 
-#include "../../model/model.hpp"
+#include "../learner.hpp"
 
 namespace vectorforge {
 
-// The trees of an earlier forest, once it is clear that a forest of `count` may start with them.
-// A forest that mixes trees of different rows or draws loses its "fingerprint" from the results.
-std::vector<FlatTree> warm_start_trees(const Model& earlier, FitContext& fit, size_t count);
+// A hash of the training rows, which tells whether a warm start has the rows that the forest began
+// with. It is a sum over the rows, so the partitions of a table can be added up in any order.
+struct Fingerprint {
+  // `first_row` is where these rows begin in the whole table.
+  static Fingerprint of(const Table& table, const Labels& labels, size_t first_row = 0);
+
+  // As it is stored, in the result "fingerprint".
+  double number() const { return static_cast<double>(sum >> 11); }
+
+  u64 sum = 0;
+};
+
+// The earlier forest's trees, once it is checked that a forest of `ntrees` may start with them. If
+// the new trees will have other rows or other draws, this empties the result "fingerprint".
+std::vector<FlatTree> warm_start_trees(const Model& earlier, FitContext& fit, size_t ntrees);
 
 }  // namespace vectorforge

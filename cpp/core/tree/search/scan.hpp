@@ -1,18 +1,4 @@
-// The split scan, written once for every loss.
-//
-//   position  a row's place in its node
-//   cut       a gap between two adjacent ranks, with a side for the missing values
-//   score     any number that orders a node's cuts as their gains do. It is computed from integer
-//             sums by a formula that is symmetric in left and right, so equal partitions tie
-//   bin       the sums of a bucket of rows, as `words()` integers
-//   score_bound   a score that no cut within or beside a bucket can exceed
-//
-// A scorer holds one node's targets. It has `load`, `total_weight`, `weight`, `weight_unit` and
-// `gain`, `order_sum` (over weight, it orders categories), ScorerDefaults, and a `Scan`, which
-// starts with every row on the right and has `move`, `score`, `exact`, `left_weight` and `values`.
-// With kBinned it also has `words`, `row` and `add`, and its Scan has `move_bin` and `score_bound`.
-// With kSwept its score is a squared deviation over the two weights, and it has `deviation` and
-// `range`.
+// The scan over a feature's cuts, written once for every scorer. scorer.hpp defines the terms.
 #pragma once
 
 #include "../../support/radix_sort.hpp"

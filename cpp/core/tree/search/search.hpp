@@ -56,7 +56,7 @@ void search_numbers(Search<Scorer>& search, Span<const DrawnFeature> picks) {
 }
 
 template <class Scorer>
-void search_features(Search<Scorer>& search, Span<const DrawnFeature> picks) {
+void search_ranks(Search<Scorer>& search, Span<const DrawnFeature> picks) {
   DrawnFeature numeric[kMaxFeaturesPerPass];
   size_t count = 0, at_once = kLanes;
   if constexpr (Scorer::kBinned) {
@@ -78,8 +78,17 @@ void search_features(Search<Scorer>& search, Span<const DrawnFeature> picks) {
   if (count > 0) search_numbers(search, {numeric, count});
 }
 
-template <class Scorer>
-void search_together(Search<Scorer>& search, Span<const DrawnFeature> picks) {
+// The default way to search some features of a node: exactly, over their ranks.
+struct SearchRanks {
+  template <class Scorer>
+  void operator()(Search<Scorer>& search, Span<const DrawnFeature> picks) const {
+    search_ranks(search, picks);
+  }
+};
+
+template <class Scorer, class SearchFeatures>
+void search_in_parallel(Search<Scorer>& search, Span<const DrawnFeature> picks,
+                        SearchFeatures search_features) {
   const size_t step =
       std::min(divide_up(picks.size, search.worker.pool.size()), kMaxFeaturesPerPass);
   share_search(search, divide_up(picks.size, step), [&](Search<Scorer>& part, size_t group) {
@@ -99,10 +108,11 @@ inline const Subset* keep_subset(const BestSplit& best, Arena& arena) {
   return subset;
 }
 
-// Searches the node that the scorer has loaded.
-template <class Scorer>
+// Finds the best split of the node that the scorer has loaded. search_features(search, picks) tries
+// the cuts of some features.
+template <class Scorer, class SearchFeatures = SearchRanks>
 bool search_node(const Scorer& scorer, const BuildContext& context, const IndexView& view,
-                 Worker& worker, Arena& arena, Split& split) {
+                 Worker& worker, Arena& arena, Split& split, SearchFeatures search_features = {}) {
   const TreeOptions& options = context.options;
   SearchScratch& scratch = context.scratch[worker.index];
   const size_t rows = view.rows.size;
@@ -119,7 +129,7 @@ bool search_node(const Scorer& scorer, const BuildContext& context, const IndexV
     const bool shares_by_rows = Scorer::kBinned && rows >= kMinRowsToShareHistogram &&
                                 !context.data.has_categories && !options.random_cuts;
     if (!shares_by_rows && rows * picks.size >= kValuesWorthSharing && worker.pool.has_idle()) {
-      search_together(search, picks);
+      search_in_parallel(search, picks, search_features);
     } else {
       search_features(search, picks);
     }
@@ -138,10 +148,15 @@ bool search_node(const Scorer& scorer, const BuildContext& context, const IndexV
   return true;
 }
 
-// The splitter of a loss that has one scorer for whole weights and another for the rest.
-template <class ForWhole, class ForAny>
-class CriterionSplitter : public Splitter {
+// A criterion's splitter, given its scorer for whole weights and its scorer for any weights.
+template <class ForWhole, class ForAny = ForWhole>
+class ScorerSplitter : public Splitter {
  public:
+  // Both scorers are constructed from the arguments.
+  template <class... Arguments>
+  explicit ScorerSplitter(Arguments... arguments)
+      : for_whole_(arguments...), for_any_(arguments...) {}
+
   bool best_split(const BuildContext& context, IndexView& view, Worker& worker, Arena& arena,
                   Split& split) override {
     const auto search = [&](auto& scorer) {

@@ -1,5 +1,7 @@
 #include "bagging.hpp"
 
+#include "../data/schema.hpp"
+
 #include <unordered_set>
 
 namespace vectorforge {
@@ -8,7 +10,7 @@ namespace {
 
 size_t read_draws(Parameters& parameters, size_t population, bool bootstrap) {
   if (!parameters.has("max_samples")) return population;
-  const double given = parameters.number("max_samples", 0, kMaxRows);
+  const double given = parameters.number("max_samples");
   if (given == 0 || (given > 1 && given != std::floor(given))) {
     parameters.reject("max_samples", "a fraction above 0 and up to 1, or a whole number of rows");
   }
@@ -22,32 +24,59 @@ size_t read_draws(Parameters& parameters, size_t population, bool bootstrap) {
 
 }  // namespace
 
+Parameter max_samples_parameter() {
+  return {"max_samples", Parameter::number, kNone, between(0, kMaxRows),
+          "The rows that each tree draws: a fraction up to 1, and else a count."};
+}
+
+ParameterTable BaggingVariants::parameter_rows() {
+  return {
+      {"balanced_subsample",
+       Parameter::flag,
+       kNone,
+       {},
+       "Drop-in classes only: whether the classes weigh the same in each tree's draw."},
+      {"weighted_draws",
+       Parameter::flag,
+       kNone,
+       {},
+       "Drop-in classes only: whether a row's weight is its chance of being drawn."},
+  };
+}
+
+BaggingVariants BaggingVariants::read(Parameters& parameters) {
+  const auto is_on = [&](const char* name) {
+    return parameters.has(name) && parameters.flag(name);
+  };
+  return {is_on("balanced_subsample"), is_on("weighted_draws")};
+}
+
 RowSampler::RowSampler(Parameters& parameters, size_t population, bool bootstrap)
     : population_(population),
       bootstrap_(bootstrap),
       count_(read_draws(parameters, population, bootstrap)),
-      seed_(read_seed(parameters)) {}
+      seed_(parameters.integer("seed")) {}
 
-std::vector<u64> RowSampler::places(size_t tree) const {
-  std::vector<u64> places;
-  places.reserve(count_);
+std::vector<u64> RowSampler::indices(size_t tree) const {
+  std::vector<u64> indices;
+  indices.reserve(count_);
   std::unordered_set<u64> taken(bootstrap_ ? 0 : count_);
-  const auto take = [&](size_t place) {
-    places.push_back(place);
-    if (!bootstrap_) taken.insert(place);
+  const auto take = [&](size_t index) {
+    indices.push_back(index);
+    if (!bootstrap_) taken.insert(index);
   };
-  draw(tree, take, [&](size_t place) { return taken.count(place) > 0; });
-  return places;
+  draw(tree, take, [&](size_t index) { return taken.count(index) > 0; });
+  return indices;
 }
 
-Bagging::Bagging(Parameters& parameters, Weights weights, size_t rows, bool bootstrap)
+Bagging::Bagging(Parameters& parameters, Weights weights, size_t rows, bool bootstrap,
+                 BaggingVariants variants)
     : weights_(std::move(weights)),
       rows_(rows),
       population_(weighted_rows(weights_, rows)),
-      draws_(parameters, population_.size(), bootstrap),
-      balanced_(parameters.has("balanced_subsample") && parameters.flag("balanced_subsample")) {
-  const bool by_weight = parameters.has("weighted_draws") && parameters.flag("weighted_draws");
-  if (!by_weight || !bootstrap || weights_.values.empty()) return;
+      sampler_(parameters, population_.size(), bootstrap),
+      balanced_(variants.balanced_subsample) {
+  if (!variants.weighted_draws || !bootstrap || weights_.values.empty()) return;
   double total = 0;
   for (const u32 row : population_) cumulative_.push_back(total += weights_[row]);
 }
@@ -56,12 +85,12 @@ Numbers Bagging::counts(size_t tree) const {
   Numbers counts(rows_);
   const size_t size = population_.size();
   if (cumulative_.empty()) {
-    const auto count_at = [&](size_t place) -> double& {
-      return counts[size == rows_ ? place : population_[place]];
+    const auto count_at = [&](size_t index) -> double& {
+      return counts[size == rows_ ? index : population_[index]];
     };
-    draws_.draw(
-        tree, [&](size_t place) { count_at(place) += 1; },
-        [&](size_t place) { return count_at(place) > 0; });
+    sampler_.draw(
+        tree, [&](size_t index) { count_at(index) += 1; },
+        [&](size_t index) { return count_at(index) > 0; });
     return counts;
   }
   Random random = stream(tree).derive(Purpose::sampling);

@@ -1,0 +1,25 @@
+// Fitting a tree model by its name.
+#pragma once
+
+#include "../learners/learner.hpp"
+
+namespace vectorforge {
+
+struct FitRequest {
+  std::string type;  // a learner's name
+  Record parameters;
+  Examples training;
+  FitExtras extras = {};
+};
+
+struct Fit {
+  Model model;
+  std::vector<u32> example_rows;  // for each class, a row of y that has the host's own label
+};
+
+Fit fit_model(FitRequest request, const Runtime& runtime);
+
+// The parameter table of any model, as describe_parameters gives it.
+Record parameter_table(const std::string& type);
+
+}  // namespace vectorforge

@@ -1,0 +1,38 @@
+// Asking a fitted tree model about rows.
+#pragma once
+
+#include "../model/model.hpp"
+#include "../model/prediction.hpp"
+
+namespace vectorforge {
+
+// One request for a row of results for each row of a table. The host constructs it, allocates
+// `rows()` by `width()` numbers, and runs it.
+class Query {
+ public:
+  // `name` is "value", "probability", "raw", "leaf", "quantiles" or "explanation". The arguments
+  // are "ntrees" and "quantiles". The table has the model's columns, in the model's order.
+  Query(const Model& model, const std::string& name, const Record& arguments, Table table);
+  // The same for a matrix of doubles, if the model reads only numbers.
+  Query(const Model& model, const std::string& name, const Record& arguments, Grid grid,
+        size_t rows);
+
+  size_t rows() const { return table_.rows; }
+  size_t width() const { return width_; }
+  void run(const Runtime& runtime, Matrix out) const;
+
+ private:
+  enum class Kind { prediction, quantiles, explanation };
+
+  void choose(const std::string& name, const Record& arguments);
+
+  const Model& model_;
+  Table table_;
+  std::optional<Grid> grid_;  // in place of the table's columns
+  Kind kind_ = Kind::prediction;
+  Output output_ = Output::value;
+  size_t rounds_, width_ = 0;
+  Numbers quantiles_;
+};
+
+}  // namespace vectorforge

@@ -1,0 +1,35 @@
+#include "mode.hpp"
+
+namespace vectorforge {
+
+namespace {
+
+// In the order of Mode.
+const Texts& mode_names() {
+  static const Texts names{"auto", "classification", "regression"};
+  return names;
+}
+
+}  // namespace
+
+Parameter mode_parameter(const char* default_mode) {
+  return {"mode", Parameter::word, default_mode, one_of(mode_names()),
+          "Whether y holds classes or numbers. \"auto\" takes a numeric y for regression."};
+}
+
+Mode read_mode(Parameters& parameters) {
+  const Texts& names = mode_names();
+  const auto found = std::find(names.begin(), names.end(), parameters.word("mode"));
+  return static_cast<Mode>(found - names.begin());
+}
+
+const std::string& mode_name(Mode mode) { return mode_names()[static_cast<size_t>(mode)]; }
+
+void reject_for_mode(const Parameters& parameters, const std::string& name, Mode mode) {
+  parameters.reject(
+      name, mode == Mode::classification
+                ? "one for classification, unless you give mode=\"regression\""
+                : "left out or one for regression, unless you give mode=\"classification\"");
+}
+
+}  // namespace vectorforge

@@ -1,0 +1,44 @@
+// Classification or regression: the parameter `mode`, and the choices that depend on it.
+#pragma once
+
+#include "../support/parameters.hpp"
+#include "target.hpp"
+
+namespace vectorforge {
+
+Parameter mode_parameter(const char* default_mode);
+Mode read_mode(Parameters& parameters);
+const std::string& mode_name(Mode mode);
+
+// Refuses a parameter that only suits the other mode. Most often y is 0 and 1, taken for numbers.
+[[noreturn]] void reject_for_mode(const Parameters& parameters, const std::string& name, Mode mode);
+
+// A criterion or an objective that users choose by name. `Make` is the type of its factory.
+template <class Make>
+struct NamedLoss {
+  std::string name;
+  Mode mode;
+  Make* make;
+};
+
+template <class Make>
+Texts loss_names(const std::vector<NamedLoss<Make>>& losses) {
+  Texts names;
+  for (const auto& loss : losses) names.push_back(loss.name);
+  return names;
+}
+
+// The loss that a parameter names, which must suit the mode. For None, the first one that does.
+template <class Make>
+const NamedLoss<Make>& choose_loss(const std::vector<NamedLoss<Make>>& losses,
+                                   Parameters& parameters, const char* parameter, Mode mode) {
+  const std::string name = parameters.has(parameter) ? parameters.word(parameter) : "";
+  const auto chosen = std::find_if(losses.begin(), losses.end(), [&](const auto& loss) {
+    return loss.mode == mode && (name.empty() || loss.name == name);
+  });
+  if (chosen == losses.end()) reject_for_mode(parameters, parameter, mode);
+  parameters.resolve(parameter, chosen->name);
+  return *chosen;
+}
+
+}  // namespace vectorforge

@@ -1,0 +1,48 @@
+#include "comparison.hpp"
+
+#include "../support/text.hpp"
+#include "rule_text.hpp"
+
+namespace vectorforge {
+
+namespace {
+
+// All that `splits` shows of a node, with numbers in full.
+std::string spell_out(const Model& model, const FlatTree& tree, const NodeStatistics& statistics,
+                      size_t i) {
+  const FlatNode& node = tree.nodes[i];
+  if (node.is_leaf()) {
+    const std::string value = model.ensemble.trees_have_classes()
+                                  ? quoted(model.classes.label(static_cast<size_t>(node.value)))
+                                  : format_number(node.value);
+    return "a leaf of " + counted(static_cast<size_t>(statistics.rows[i]), "row", "rows") +
+           " that predicts " + value;
+  }
+  const std::string test = node.has(FlatNode::by_subset | FlatNode::by_order)
+                               ? condition(model, tree, node, false, false)
+                               : quoted_if_needed(model.schema.features[node.feature()].name) +
+                                     " <= " + format_number(node.value);
+  return test + ", with missing values going " +
+         (node.has(FlatNode::missing_right) ? "right" : "left");
+}
+
+}  // namespace
+
+std::string first_difference(const Model& a, const Model& b) {
+  const auto &first = a.ensemble.trees, &second = b.ensemble.trees;
+  for (size_t t = 0; t < std::min(first.size(), second.size()); ++t) {
+    const NodeStatistics ours(first[t], false), theirs(second[t], false);
+    // Trees that agree node for node in preorder end together.
+    for (size_t i = 0; i < first[t].nodes.size(); ++i) {
+      const std::string x = spell_out(a, first[t], ours, i), y = spell_out(b, second[t], theirs, i);
+      if (x == y) continue;
+      return (first.size() > 1 ? "tree " + std::to_string(t) + ", " : "") + "node " +
+             std::to_string(i) + " differs: the first model has " + x + "; the second has " + y;
+    }
+  }
+  if (first.size() == second.size()) return "";
+  return "the first model has " + counted(first.size(), "tree", "trees") + ", and the second has " +
+         std::to_string(second.size());
+}
+
+}  // namespace vectorforge

@@ -1,0 +1,36 @@
+#include "importance.hpp"
+
+#include "../tree/statistics.hpp"
+
+#include <numeric>
+
+namespace vectorforge {
+
+Numbers impurity_importance(const Model& model) {
+  const Ensemble& ensemble = model.ensemble;
+  const auto total = [](const Numbers& values) {
+    return std::accumulate(values.begin(), values.end(), 0.0);
+  };
+  Numbers importance(model.schema.features.size());
+  for (size_t t = 0; t < ensemble.trees.size(); ++t) {
+    // Boosted trees add their gains as they are. Any other tree's gains are scaled to its weight.
+    const double gain = total(ensemble.trees[t].gains);
+    const double weight = ensemble.tree_weights.empty() ? 1 : ensemble.tree_weights[t];
+    if (!(gain > 0x1p-900)) continue;
+    add_gains(ensemble.trees[t], ensemble.method == Method::boosting ? 1 : weight / gain,
+              importance);
+  }
+  const double sum = total(importance);
+  for (double& value : importance) value = sum > 0 ? value / sum : 0;
+  return importance;
+}
+
+Numbers permutation_importance(const Model& model) {
+  const auto* stored = std::get_if<Numbers>(model.results.find("oob.importance"));
+  if (!stored || stored->size() != model.schema.features.size()) {
+    throw InputError("permutation importance needs a RandomForest fitted with oob_importance on");
+  }
+  return *stored;
+}
+
+}  // namespace vectorforge

@@ -1,0 +1,14 @@
+// The importance of each column.
+#pragma once
+
+#include "../model/model.hpp"
+
+namespace vectorforge {
+
+// Each column's share of the loss that the splits removed.
+Numbers impurity_importance(const Model& model);
+
+// The out-of-bag permutation importance that a forest's fit stored.
+Numbers permutation_importance(const Model& model);
+
+}  // namespace vectorforge

@@ -1,0 +1,14 @@
+// A model's nodes as tables. api/inspection.hpp lists their columns.
+#pragma once
+
+#include "../model/model.hpp"
+
+namespace vectorforge {
+
+// A row for each node of each tree, for `splits()`.
+Record split_table(const Model& model);
+
+// One tree as the arrays of scikit-learn's `tree_`.
+Record node_arrays(const Model& model, const FlatTree& tree);
+
+}  // namespace vectorforge

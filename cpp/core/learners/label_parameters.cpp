@@ -1,0 +1,62 @@
+#include "label_parameters.hpp"
+
+#include "../data/weights.hpp"
+
+namespace vectorforge {
+
+ParameterTable label_parameters(const char* default_mode) {
+  return {
+      mode_parameter(default_mode),
+      {"class_weight", Parameter::numbers, kNone, at_least(0).or_word("balanced"),
+       "A factor for each class, by label or in sorted order, on the weights of its rows."},
+  };
+}
+
+Labels read_labels(std::vector<LabelColumn> columns, size_t rows, Parameters& parameters) {
+  Labels labels(std::move(columns), rows, read_mode(parameters));
+  const Target& target = labels.target();
+  parameters.resolve("mode", mode_name(target.mode()));
+  const bool by_class = parameters.has("class_weight");
+  if (by_class) {
+    const Numbers factors = read_class_weights(target, labels.weights, parameters);
+    apply_class_weights(factors, target.class_of, labels.weights);
+    // A product of two finite weights can overflow.
+    for (size_t row = 0; row < rows; ++row) check_weight(labels.weights[row], row);
+  }
+  require_positive_weight(labels.weights, by_class ? "class_weight" : "sample_weight");
+  for (Target& each : labels.targets) each.ignore_zero_weights(labels.weights);
+  return labels;
+}
+
+Numbers read_class_weights(const Target& target, const Numbers& weights, Parameters& parameters) {
+  if (!target.is_classification()) reject_for_mode(parameters, "class_weight", target.mode());
+  if (parameters.is_word("class_weight", "balanced")) {
+    parameters.word("class_weight");
+    Numbers counts(target.class_of.size(), 1);
+    for (size_t row = 0; row < weights.size(); ++row) counts[row] = weights[row] > 0;
+    return balanced_weights(target, counts);
+  }
+  const Numbers factors =
+      parameters.per_item("class_weight", target.classes.size(), "class", 1,
+                          [&](const auto& key) { return target.classes.find(key); });
+  for (const double factor : factors) {
+    if (!(factor >= 0 && factor < kInfinity))
+      parameters.reject("class_weight", "finite and not negative");
+  }
+  return factors;
+}
+
+void apply_class_weights(const Numbers& factors, const std::vector<u32>& class_of,
+                         Numbers& weights) {
+  weights.resize(class_of.size(), 1);
+  for (size_t row = 0; row < weights.size(); ++row) weights[row] *= factors[class_of[row]];
+}
+
+void require_positive_weight(const Numbers& weights, const std::string& source) {
+  const auto is_positive = [](double weight) { return weight > 0; };
+  if (weights.empty() || std::any_of(weights.begin(), weights.end(), is_positive)) return;
+  throw InputError(source +
+                   " leaves every row with a weight of zero; at least one must be positive");
+}
+
+}  // namespace vectorforge

@@ -1,0 +1,25 @@
+// The parameters that say how labels are read: `mode` and `class_weight`.
+#pragma once
+
+#include "../data/labels.hpp"
+#include "../data/mode.hpp"
+
+namespace vectorforge {
+
+ParameterTable label_parameters(const char* default_mode);
+
+// Codes y as `mode` says, and multiplies the weights by `class_weight`.
+Labels read_labels(std::vector<LabelColumn> columns, size_t rows, Parameters& parameters);
+
+// The factor for each class that `class_weight` asks for. "balanced" counts the rows of positive
+// weight, or all rows if `weights` is empty.
+Numbers read_class_weights(const Target& target, const Numbers& weights, Parameters& parameters);
+
+// Multiplies each row's weight by the factor of its class. Empty weights count as all 1.
+void apply_class_weights(const Numbers& factors, const std::vector<u32>& class_of,
+                         Numbers& weights);
+
+// Refuses weights that are all zero, and blames the argument `source`.
+void require_positive_weight(const Numbers& weights, const std::string& source);
+
+}  // namespace vectorforge

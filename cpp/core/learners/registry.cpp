@@ -1,0 +1,25 @@
+#include "ada_boost.hpp"
+#include "boosting/boosting.hpp"
+#include "forest/forest.hpp"
+#include "single_tree.hpp"
+
+namespace vectorforge {
+
+const std::vector<Learner>& learners() {
+  static const std::vector<Learner> table{
+      decision_tree_learner(),
+      random_forest_learner(),
+      gradient_boosting_learner(),
+      ada_boost_learner(),
+  };
+  return table;
+}
+
+const Learner* find_learner(const std::string& name) {
+  for (const Learner& learner : learners()) {
+    if (learner.name == name) return &learner;
+  }
+  return nullptr;
+}
+
+}  // namespace vectorforge

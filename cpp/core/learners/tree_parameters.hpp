@@ -1,0 +1,28 @@
+// The rows of the parameter tables that several learners share, and the TreeOptions that they give.
+#pragma once
+
+#include "../tree/options.hpp"
+#include "label_parameters.hpp"
+#include "learner.hpp"
+
+namespace vectorforge {
+
+// The limits on a tree's size and shape, which every learner has.
+ParameterTable shape_parameters(int max_depth, int min_samples_leaf);
+TreeOptions read_shape_options(Parameters& parameters, const Schema& schema, const Target& target);
+
+// Those, the criterion and the rules for splits: all that trees, forests and AdaBoost share.
+ParameterTable tree_parameters(int max_depth);
+TreeOptions read_tree_options(Parameters& parameters, const Schema& schema, const Target& target);
+
+Parameter ntrees_parameter(int ntrees);
+Parameter learning_rate_parameter(double learning_rate);
+Parameter quantile_parameter();
+Parameter mtry_parameter();
+Parameter seed_parameter();
+
+// Reads `mtry`, which is every feature if it is None, and `seed`. Unless `needs_seed` or the
+// options use the seed, it is checked but not stored.
+Random read_feature_sampling(Parameters& parameters, TreeOptions& options, bool needs_seed);
+
+}  // namespace vectorforge

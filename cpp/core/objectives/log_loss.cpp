@@ -1,0 +1,94 @@
+// The log loss. Two classes have one score, the log-odds of the second. More have a score each.
+#include "objective.hpp"
+
+#include <numeric>
+#include <utility>
+
+namespace vectorforge {
+
+namespace {
+
+// Keeps the logarithm finite for a class that is absent or certain.
+constexpr double kLeastProbability = 1e-15;
+// A leaf that adds no more than this to the log-odds is never cut short.
+constexpr double kSafeLogOddsStep = 3;
+
+class LogLossObjective : public Objective {
+ public:
+  LogLossObjective(const Target& target, size_t classes)
+      : Objective(target, classes == 2 ? Link::logit : Link::softmax, classes == 2 ? 1 : classes,
+                  {}),
+        classes_(classes) {}
+
+  Numbers initial_scores(const ScoredRows& rows, const Weights& weights) const override {
+    const std::vector<u32> kept = weighted_rows(weights, rows.count);
+    const NodeWeights whole(weights, {kept.data(), kept.size()});
+    std::vector<i64> totals(classes_);
+    for (const u32 row : kept) totals[rows.class_of[row]] += whole[row];
+    const double all = static_cast<double>(std::accumulate(totals.begin(), totals.end(), i64{0}));
+    Numbers scores;
+    for (const i64 total : totals) {
+      scores.push_back(portable_log(std::max(static_cast<double>(total) / all, kLeastProbability)));
+    }
+    return is_binary() ? Numbers{scores[1] - scores[0]} : scores;
+  }
+
+  void gradients(const ScoredRows& rows, size_t output, RowRange range,
+                 GradientPair* out) const override {
+    // All K classes step at once, so each takes (K - 1) / K of its Newton step (Friedman 2001).
+    const double count = static_cast<double>(classes_);
+    const double damping = classes_ > 2 ? count / (count - 1) : 1;
+    const u32 label = is_binary() ? 1 : static_cast<u32>(output);
+    const double* probabilities = &rows.predictions[output * rows.count];
+    for (size_t row = range.begin; row < range.end; ++row) {
+      static constexpr double kIndicator[] = {0, 1};  // a lookup, where a branch would be random
+      const double p = probabilities[row];
+      *out++ = {p - kIndicator[rows.class_of[row] == label], damping * p * (1 - p)};
+    }
+  }
+
+  double sum_losses(const ScoredRows& rows, const Weights& weights, RowRange range) const override {
+    // Rows of weight 1 share one logarithm, that of the product of their probabilities.
+    double sum = 0, product = 1;
+    for (size_t row = range.begin; row < range.end; ++row) {
+      const double probability = std::max(true_class_probability(rows, row), kLeastProbability);
+      if (weights[row] == 1) {
+        product *= probability;
+        if (product < 1e-280) sum -= portable_log(std::exchange(product, 1));
+      } else if (weights[row] > 0) {
+        sum -= weights[row] * portable_log(probability);
+      }
+    }
+    return sum - portable_log(product);
+  }
+
+  // Newton's method overshoots for a rare class: it steps by v where the odds are 1 + v times too
+  // low. So a long step is limited to log(1 + v).
+  double shrink(double value, double learning_rate) const override {
+    const double step = value * learning_rate;
+    if (std::fabs(step) <= kSafeLogOddsStep) return step;
+    const double longest = std::max(kSafeLogOddsStep, portable_log(1 + std::fabs(value)));
+    return std::clamp(step, -longest, longest);
+  }
+
+  double typical_hessian(const ScoredRows&) const override { return 1; }
+
+ private:
+  bool is_binary() const { return classes_ == 2; }
+
+  double true_class_probability(const ScoredRows& rows, size_t row) const {
+    const u32 label = rows.class_of[row];
+    return is_binary() ? std::fabs(1.0 - label - rows.predictions[row])
+                       : rows.predictions[label * rows.count + row];
+  }
+
+  const size_t classes_;
+};
+
+}  // namespace
+
+std::unique_ptr<Objective> make_log_loss_objective(Parameters&, const Target& target) {
+  return std::make_unique<LogLossObjective>(target, target.classes.size());
+}
+
+}  // namespace vectorforge

@@ -1,0 +1,35 @@
+#include "registry.hpp"
+
+#include "../data/mode.hpp"
+
+// One line for each objective: its name and its mode. The first of each mode is the default.
+// The objective's own file defines make_<name>_objective.
+#define VECTORFORGE_OBJECTIVES(ROW) \
+  ROW(log_loss, classification)     \
+  ROW(squared_error, regression)    \
+  ROW(absolute_error, regression)   \
+  ROW(quantile, regression)         \
+  ROW(poisson, regression)
+
+namespace vectorforge {
+
+using MakeObjective = std::unique_ptr<Objective>(Parameters&, const Target&);
+
+#define DECLARE(name, mode) MakeObjective make_##name##_objective;
+VECTORFORGE_OBJECTIVES(DECLARE)
+#undef DECLARE
+
+static const std::vector<NamedLoss<MakeObjective>>& objectives() {
+#define LIST(name, mode) {#name, Mode::mode, make_##name##_objective},
+  static const std::vector<NamedLoss<MakeObjective>> table{VECTORFORGE_OBJECTIVES(LIST)};
+#undef LIST
+  return table;
+}
+
+Texts objective_names() { return loss_names(objectives()); }
+
+std::unique_ptr<Objective> read_objective(Parameters& parameters, const Target& target) {
+  return choose_loss(objectives(), parameters, "loss", target.mode()).make(parameters, target);
+}
+
+}  // namespace vectorforge

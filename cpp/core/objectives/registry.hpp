@@ -1,0 +1,13 @@
+// The objectives by name.
+#pragma once
+
+#include "objective.hpp"
+
+namespace vectorforge {
+
+Texts objective_names();
+
+// Reads the parameter `loss` and the objective's own parameters, and checks y against it.
+std::unique_ptr<Objective> read_objective(Parameters& parameters, const Target& target);
+
+}  // namespace vectorforge

@@ -1,0 +1,42 @@
+#include "weighted.hpp"
+
+namespace vectorforge {
+
+double weighted_quantile(WeightedValues& values, double quantile) {
+  i64 total = 0, below = 0;
+  for (const auto& entry : values) total += entry.second;
+  const double wanted = quantile * static_cast<double>(total);
+  // Quickselect: each pass halves the range that holds the answer, so the total time is linear.
+  auto first = values.begin(), last = values.end();
+  while (last - first > 1) {
+    const auto middle = first + (last - first) / 2;
+    std::nth_element(first, middle, last);
+    i64 through = below;
+    for (auto entry = first; entry != middle; ++entry) through += entry->second;
+    if (static_cast<double>(through) >= wanted) {
+      last = middle;
+    } else {
+      first = middle, below = through;
+    }
+  }
+  const bool between = static_cast<double>(below + first->second) == wanted && last != values.end();
+  return (between ? midpoint(first->first, std::min_element(last, values.end())->first)
+                  : first->first) +
+         0.0;
+}
+
+std::pair<double, double> value_range(const double* values, Span<const u32> rows) {
+  double low = kInfinity, high = -kInfinity;
+  for (const u32 row : rows) low = std::min(low, values[row]), high = std::max(high, values[row]);
+  return {low, high};
+}
+
+double weighted_mean(const double* values, Span<const u32> rows, const NodeWeights& weights,
+                     std::pair<double, double> range) {
+  const auto [low, high] = range;
+  WideMean mean(std::max(-low, high));
+  for (const u32 row : rows) mean.add(values[row], weights[row]);
+  return std::clamp(mean.result(), low, high);
+}
+
+}  // namespace vectorforge

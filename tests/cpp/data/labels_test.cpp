@@ -1,0 +1,56 @@
+#include "core/data/weights.hpp"
+#include "fixtures.hpp"
+
+namespace {
+const Numbers kY{5, 3, 5}, kOther{0.5, 1, 2}, kEvents{1, 0, 1};
+}
+
+TEST_CASE("labels are grouped by role, in any order") {
+  const Labels labels({labels_of(kEvents, Role::event), labels_of(kY), labels_of(kY, Role::weight),
+                       labels_of(kOther, Role::offset), labels_of(kOther)},
+                      3, Mode::regression);
+  REQUIRE(labels.targets.size() == 2);
+  CHECK(labels.targets[0].at(1) == 3);
+  CHECK(labels.targets[1].at(1) == 1);
+  CHECK(labels.weights == kY);
+  CHECK(labels.offsets == kOther);
+  CHECK(labels.events == kEvents);
+}
+
+TEST_CASE("each role has its own checks") {
+  const auto read = [](Role role, const Numbers& values) {
+    Labels({labels_of(kY), labels_of(values, role)}, 3, Mode::automatic);
+  };
+  CHECK_REFUSES(read(Role::weight, {1, -1, 1}),
+                "sample_weight must be finite and not negative, but row 2");
+  CHECK_REFUSES(read(Role::offset, {1, 1, kMissing}), "offset must be finite, but row 3");
+  CHECK_REFUSES(read(Role::event, {2, 0, 1}), "event must be 0 or 1, but row 1");
+  CHECK_REFUSES(read(Role::target, {1, kInfinity, 1}), "y has an infinite value in row 2");
+  CHECK_REFUSES(read(Role::offset, {1, 1}), "X has 3 rows, but offset has 2 values");
+}
+
+TEST_CASE("a learner refuses the labels that it cannot use") {
+  const auto fit_with = [](Role role) {
+    fit("DecisionTree", {}, {kOther}, {labels_of(kY), labels_of(kEvents, role)});
+  };
+  CHECK_NOTHROW(fit_with(Role::weight));
+  CHECK_REFUSES(fit_with(Role::offset), "DecisionTree takes no offset");
+  CHECK_REFUSES(fit_with(Role::event), "DecisionTree takes no event");
+  CHECK_REFUSES(fit_with(Role::target), "one column of y, but got 2");
+}
+
+TEST_CASE("classes are sorted, and each has an example row") {
+  const Target target(labels_of(kY), Mode::classification);
+  CHECK(target.classes.numbers == Numbers{3, 5});
+  CHECK(target.class_of == std::vector<u32>{1, 0, 1});
+  CHECK(target.example_row == std::vector<u32>{1, 0});
+}
+
+TEST_CASE("weights that differ by a power of two have one form") {
+  const Weights weights = Weights::from({0.25, 0, 0.75});
+  CHECK(weights.whole);
+  CHECK(weights.values == Numbers{1, 0, 3});
+  CHECK(weights.exponent == -2);
+  CHECK(Weights::from({8, 8}).values.empty());
+  CHECK_FALSE(Weights::from({0.1, 1}).whole);
+}
