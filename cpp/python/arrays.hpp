@@ -1,3 +1,4 @@
+// The Python bindings of the array models, which are all models that are not made of trees.
 #pragma once
 
 #include "convert.hpp"

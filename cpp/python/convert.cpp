@@ -26,7 +26,8 @@ std::optional<double> to_number(py::handle value) {
   return std::nullopt;
 }
 
-// What is neither numbers nor text arrives as its text, for the core to reject by name.
+// A value that is neither numbers nor text is converted to its str(), so that the core rejects it
+// with the parameter's name.
 Record::Array to_array(py::handle value) {
   if (value.is_none()) return kNone;
   if (const auto number = to_number(value)) return Numbers{*number};
@@ -99,7 +100,8 @@ Table matrix_table(py::handle given) {
 }
 
 size_t usable_cores() {
-  // joblib heeds affinity masks and container quotas, but takes a tenth of a millisecond.
+  // joblib respects affinity masks and container quotas. It takes a tenth of a millisecond, so the
+  // count is cached.
   static std::atomic<size_t> cores{0};
   if (cores == 0) cores = py::module_::import("joblib").attr("cpu_count")().cast<size_t>();
   return cores;

@@ -1,4 +1,5 @@
-// Python's values as the core's, and back. Whatever is passed by address must outlive the call.
+// Conversions between Python's values and the core's. Whatever is passed by address must outlive
+// the call.
 #pragma once
 
 #include <pybind11/numpy.h>

@@ -27,7 +27,8 @@ py::tuple fit(const std::string& type, const py::dict& parameters, py::handle tr
   return py::make_tuple(std::move(result.model), result.example_rows);
 }
 
-// Describing each of thousands of columns would take far longer than predicting one row.
+// A float64 matrix is passed as one Grid when possible, because making a Column for each of
+// thousands of columns would take far longer than predicting one row.
 Query make_query(const Model& model, const std::string& name, const Record& arguments,
                  py::handle table) {
   if (model.reads_only_numbers && py::isinstance<py::array_t<double>>(table)) {

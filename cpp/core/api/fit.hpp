@@ -14,7 +14,7 @@ struct FitRequest {
 
 struct Fit {
   Model model;
-  std::vector<u32> example_rows;  // for each class, a row of y that has the host's own label
+  std::vector<u32> example_rows;  // for each class, a row of y from which to take its label
 };
 
 Fit fit_model(FitRequest request, const Runtime& runtime);

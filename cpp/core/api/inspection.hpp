@@ -10,7 +10,7 @@ namespace vectorforge {
 //
 //   describe      type, columns, named, class_kind, classes, rounds,
 //                 trees_have_classes, tree_weights
-//   parameters    what shaped the model
+//   parameters    the parameters that the fit used
 //   results       what the fit found besides the trees: "cv.", "oob." and "history." sections
 //   summary       text
 //   rules         text. Takes `tree` and `max_depth`
@@ -20,8 +20,8 @@ namespace vectorforge {
 //   nodes         scikit-learn's arrays for one tree. Takes `tree`
 //   diagram       a row for each box of a drawing. Takes `tree` and `max_depth`
 //   importance    importance, for each column. Takes `kind`
-//   draws         counts, of each row in one tree of a forest. Takes `tree`, `rows` or the checked
-//                 `weights`, and what Bagging reads
+//   draws         counts: how often one tree of a forest drew each row. Takes `tree`, `rows` or the
+//                 checked `weights`, and the parameters of Bagging
 //   pruning_path  ccp_alphas, impurities, leaves
 Record inspect(const Model& model, const std::string& question, const Record& arguments);
 

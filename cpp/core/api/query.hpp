@@ -1,4 +1,4 @@
-// Asking a fitted tree model about rows.
+// Predictions and explanations from a fitted tree model.
 #pragma once
 
 #include "../model/model.hpp"
@@ -6,8 +6,8 @@
 
 namespace vectorforge {
 
-// One request for a row of results for each row of a table. The host constructs it, allocates
-// `rows()` by `width()` numbers, and runs it.
+// One prediction call, which gives a row of results for each row of a table. The host constructs
+// it, allocates `rows()` by `width()` numbers, and runs it.
 class Query {
  public:
   // `name` is "value", "probability", "raw", "leaf", "quantiles" or "explanation". The arguments

@@ -1,4 +1,5 @@
-// Fitting and using array models (see stored.hpp): all that the bindings call.
+// Fitting and using array models. An array model is any model that is not made of trees, such as a
+// scaler, KNN or a linear model. Its whole state is a Record of named arrays (see stored.hpp).
 #pragma once
 
 #include "../data/schema.hpp"
@@ -10,13 +11,14 @@
 
 namespace vectorforge {
 
-// The model's arrays, and under "fit." those that only the fit needs. For the linear models and
-// PCA these are the columns' means, "fit.sd" and "fit.targets", and the host adds the rest.
+// Returns the model's arrays, and under the prefix "fit." those that only the fit needs. For the
+// linear models and PCA these are the columns' means, "fit.sd" and "fit.targets", and the host adds
+// the rest.
 Record fit_arrays(const std::string& type, const Record& parameters, Table table,
                   std::optional<LabelColumn> y, const Runtime& runtime);
 
-// A row of results for each row of a table: transformed values, centred ones for the linear models
-// and PCA, a cluster, or KNN's prediction or class probabilities.
+// One prediction call, with a row of results for each row of a table: transformed values, centred
+// values for the linear models and PCA, a cluster, or KNN's prediction or class probabilities.
 class ArrayQuery {
  public:
   ArrayQuery(Record model, Table table, bool probabilities);
@@ -35,7 +37,8 @@ class ArrayQuery {
   bool probabilities_;
 };
 
-// The first of `k_values` with the best accuracy on one seeded split, from one search.
+// The first of `k_values` with the best accuracy on one seeded train/test split. One neighbour
+// search serves every k.
 double find_best_k(Table table, LabelColumn y, const Record& arguments, const Runtime& runtime);
 
 // The columns with a variance above `eps`, or with more than one label.

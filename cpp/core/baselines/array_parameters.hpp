@@ -1,4 +1,4 @@
-// The parameter table of each array model.
+// The parameter table of each array model, which is any model that is not made of trees.
 #pragma once
 
 #include "../support/parameters.hpp"

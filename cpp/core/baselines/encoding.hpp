@@ -1,5 +1,5 @@
-// Encoders keep each column's distinct values in first-seen order. A label is its position in the
-// schema's levels.
+// LabelEncoder and OneHotEncoder. They keep each column's distinct values in first-seen order, and
+// store a text label as its position in the schema's levels.
 #pragma once
 
 #include "../data/schema.hpp"
@@ -12,7 +12,8 @@ namespace vectorforge {
 void learn_categories(const Table& table, const Schema& schema, const Numbers& booleans,
                       bool missing_is_category, Record& model);
 
-// Writes a column of indicators for each category, or else each value's position among them.
+// Writes an indicator column for each category if `as_indicators`, and otherwise each value's
+// position among the categories.
 void encode(const Table& table, const Record& model, bool as_indicators, Matrix out);
 
 }  // namespace vectorforge

@@ -14,8 +14,9 @@ namespace {
 
 constexpr size_t kBlockRows = 256;
 
-// Works on a copy of the table in panels, scaled by a power of two so that no square overflows.
-// Sums are taken over parts that depend on the table's shape alone, and then added in order.
+// Lloyd's algorithm. It works on a copy of the table in panels of kLanes rows, scaled by a power of
+// two so that no square overflows. The rows are summed in parts that depend only on the table's
+// shape, and the parts are added in order, so the threads do not affect the result.
 class Lloyd {
  public:
   Lloyd(const NumericTable& table, int exponent, size_t k, const Runtime& runtime)
@@ -83,7 +84,8 @@ class Lloyd {
     return std::accumulate(distances_.data(), distances_.data() + rows_, 0.0);
   }
 
-  // Each centre is the best of a few rows, drawn in proportion to their squared distance.
+  // Greedy k-means++: each centre is the best of a few rows, which are drawn in proportion to their
+  // squared distance from the nearest centre so far.
   Numbers choose_starts(Random& random) {
     const size_t most_trials = 2 + static_cast<size_t>(portable_log(static_cast<double>(k_)));
     Numbers centres(k_ * width_), candidates(most_trials * width_), cumulative(rows_);
@@ -126,7 +128,7 @@ class Lloyd {
   }
 
   // Moves each centre to the mean of its rows, and returns the total squared movement. Summing
-  // offsets from the centre keeps the detail of values with a large common part.
+  // offsets from the centre keeps precision when the values are large but close together.
   double move(Numbers& centres) {
     const size_t width = width_, stride = width + 1;
     std::vector<Numbers> sums(parts_, Numbers(k_ * stride));
@@ -148,7 +150,7 @@ class Lloyd {
     double movement = 0;
     for (size_t c = 0; c < k_; ++c) {
       const double* sum = &sums[0][c * stride];
-      if (sum[width] == 0) {  // an empty cluster starts again at the row that is served worst
+      if (sum[width] == 0) {  // an empty cluster restarts at the row farthest from its centre
         double* farthest = std::max_element(distances_.data(), distances_.data() + rows_);
         copy_row(static_cast<size_t>(farthest - distances_.data()), &centres[c * width]);
         *farthest = 0, movement = kInfinity;

@@ -1,3 +1,4 @@
+// K-means clustering.
 #pragma once
 
 #include "numeric.hpp"
@@ -6,7 +7,7 @@ namespace vectorforge {
 
 struct ClusterOptions {
   size_t k, restarts, max_iterations;
-  double tolerance;  // on the centres' total squared movement
+  double tolerance;  // a run ends when the centres' total squared movement is at most this
   u64 seed;
 };
 

@@ -1,3 +1,4 @@
+// The mean, standard deviation and range of each column.
 #pragma once
 
 #include "../data/table.hpp"
@@ -5,15 +6,15 @@
 
 namespace vectorforge {
 
-// Of the values that a column has. With an infinite one, `mean` and `sd` mean nothing.
+// Statistics of a column's non-missing values. If one is infinite, `mean` and `sd` are meaningless.
 struct Moments {
   double count = 0, mean = 0;
-  double sd = 0;  // with n - 1
+  double sd = 0;  // the sample standard deviation, with divisor n - 1
   double lowest = kInfinity, highest = -kInfinity;
 };
 
-// The same bits for any layout of the table and any number of threads. A constant column has its
-// value as the mean, and an sd of exactly 0.
+// The result is bit-identical for any layout of the table and any number of threads. A constant
+// column has its value as the mean, and an sd of exactly 0.
 std::vector<Moments> column_moments(const Table& table, const Runtime& runtime);
 
 }  // namespace vectorforge

@@ -29,31 +29,33 @@ class Search {
         padded_(divide_up(count_, kScreenRows) * kScreenRows),
         k_(k),
         slack_(static_cast<double>(width + 16) * 0x1p-22) {
-    choose_frame();
-    std::fill_n(coarse_.reserve(padded_ * (width + 1)) + count_ * (width + 1),
+    choose_origin_and_unit();
+    std::fill_n(float_rows_.reserve(padded_ * (width + 1)) + count_ * (width + 1),
                 (padded_ - count_) * (width + 1), 0.0f);
     constexpr size_t kPartRows = 4096;
     pool.for_each(pool.caller(), divide_up(count_, kPartRows), [&](Worker& worker, size_t part) {
       for (size_t i = part * kPartRows; i < std::min(count_, (part + 1) * kPartRows); ++i) {
-        float* coarse = &coarse_[i * (width + 1)];
-        coarse[width] = static_cast<float>(coarsen(&rows[i * width], 1, coarse, 1));
+        float* float_row = &float_rows_[i * (width + 1)];
+        float_row[width] = static_cast<float>(to_float32(&rows[i * width], 1, float_row, 1));
         worker.tick(width);
       }
     });
   }
 
-  // For at most kScreenQueries queries. Each list is a heap, with the farthest on top.
+  // Finds the neighbours of up to kScreenQueries queries. Each list in `found` is a heap, with the
+  // farthest neighbour on top.
   void run(const double* queries, Span<std::vector<Neighbour>> found, Worker& worker) const {
     std::vector<float> lanes(width_ * kScreenQueries);
     double norms[kScreenQueries];
     float limits[kScreenQueries], scores[kScreenRows * kScreenQueries];
     for (size_t q = 0; q < kScreenQueries; ++q) {
       limits[q] = q < found.size ? kEverything : -kEverything;
-      if (q < found.size) norms[q] = coarsen(queries + q * width_, -2, &lanes[q], kScreenQueries);
+      if (q < found.size)
+        norms[q] = to_float32(queries + q * width_, -2, &lanes[q], kScreenQueries);
     }
     for (size_t row = 0; row < padded_;) {
       const size_t start = row, last = std::min(padded_, row + 1024 * kScreenRows);
-      row = kernels_.screen(lanes.data(), limits, width_, coarse_.data(), row, last, scores);
+      row = kernels_.screen(lanes.data(), limits, width_, float_rows_.data(), row, last, scores);
       worker.tick((row - start + kScreenQueries) * width_);
       if (row == last) continue;
       for (const float* score = scores; score != std::end(scores); score += kScreenQueries, ++row) {
@@ -69,9 +71,9 @@ class Search {
   }
 
  private:
-  // An origin and a unit that suit most rows, whatever the outliers. Only the speed depends on
-  // them.
-  void choose_frame() {
+  // Chooses the origin and the unit of the float32 copy from medians, so that outliers do not
+  // affect them. Only the speed depends on them.
+  void choose_origin_and_unit() {
     Numbers values, gaps;
     for (size_t j = 0; j < width_; ++j) {
       values.clear();
@@ -88,7 +90,7 @@ class Search {
 
   // Writes a row in float32, and returns its squared norm less the slack. A row that is incomplete,
   // or too large for float32, gets a norm of minus infinity and so passes every screen.
-  double coarsen(const double* row, float factor, float* out, size_t step) const {
+  double to_float32(const double* row, float factor, float* out, size_t step) const {
     double norm = 0;
     for (size_t j = 0; j < width_; ++j) {
       const double value = (row[j] - origin_[j]) * unit_;
@@ -109,7 +111,8 @@ class Search {
     return shared ? sum * static_cast<double>(width_) / static_cast<double>(shared) : kInfinity;
   }
 
-  // Whether the list is full and has changed.
+  // Adds the candidate if it is among the k nearest so far. Returns true if it was added and the
+  // heap is full.
   bool offer(Neighbour candidate, std::vector<Neighbour>& heap) const {
     if (heap.size() == k_) {
       if (!(candidate < heap[0])) return false;
@@ -124,11 +127,12 @@ class Search {
   const Kernels& kernels_ = choose_kernels();
   const Numbers& rows_;
   const size_t width_, count_, padded_, k_;
-  // Rounding the inputs and summing in float32 err by under (width + 4) 2^-23 (|q|^2 + |x|^2).
+  // The relative margin for rounding. The error from rounding the inputs and summing in float32 is
+  // under (width + 4) 2^-23 (|q|^2 + |x|^2).
   const double slack_;
   Numbers origin_;
   double unit_ = 1;
-  Buffer<float> coarse_;
+  Buffer<float> float_rows_;
 };
 
 }  // namespace

@@ -1,3 +1,4 @@
+// Exact k-nearest-neighbour search.
 #pragma once
 
 #include "../support/record.hpp"
@@ -16,9 +17,10 @@ struct Neighbour {
 
 using NeighbourVisitor = std::function<void(size_t query, const std::vector<Neighbour>&)>;
 
-// Gives `visit`, on any thread, each query's k nearest rows by Euclidean distance, nearest first.
-// A tie goes to the earlier row. Coordinates that either lacks are skipped, and the distance is
-// scaled up to the full width. Both tables lie row by row, and there are at least k rows.
+// Calls `visit`, on any thread, with each query's k nearest rows by Euclidean distance, nearest
+// first. A tie goes to the earlier row. A coordinate that is missing in the query or the row is
+// skipped, and the distance is scaled up to the full width. Both tables are row-major, and there
+// must be at least k rows.
 void find_neighbours(const Numbers& rows, const Numbers& queries, size_t width, size_t k,
                      const Runtime& runtime, const NeighbourVisitor& visit);
 

@@ -1,3 +1,4 @@
+// Reading and checking the numeric features of an array model (see stored.hpp).
 #pragma once
 
 #include "../data/schema.hpp"
@@ -6,8 +7,8 @@
 
 namespace vectorforge {
 
-// A table for a model that computes with its values. It refuses categories, infinite values and,
-// unless `allows_missing`, missing ones, with an error that names the column.
+// A view of a table for a model that needs numeric features. It refuses categories, infinite values
+// and, unless `allows_missing`, missing ones, with an error that names the column.
 class NumericTable {
  public:
   NumericTable(const Table& table, const Schema& schema, std::string model, bool allows_missing);
@@ -21,7 +22,7 @@ class NumericTable {
   void standardize(const Numbers& centres, const Numbers& scales, const Runtime& runtime,
                    Matrix out) const;
 
-  // The values, row by row.
+  // Returns a row-major copy of the values.
   Numbers copy(const Runtime& runtime) const;
 
   // Throws for the first value of the column that is not allowed, if there is one.

@@ -1,10 +1,11 @@
+// The train/test split.
 #pragma once
 
 #include "../support/parameters.hpp"
 
 namespace vectorforge {
 
-// The rows in a random order, of which the first `training` train.
+// The rows in a random order. The first `training` of them are the training set.
 struct RowSplit {
   std::vector<size_t> order;
   size_t training;

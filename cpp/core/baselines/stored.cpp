@@ -55,7 +55,8 @@ void check_neighbours(const Record& model, size_t width, size_t classes, size_t 
 
 void check(const Record& model, int depth);
 
-// "steps" is the bytes of whole model files, and "steps.size" their lengths: 0 for no model.
+// "steps" holds the model file of each step, end to end. "steps.size" holds their lengths, with 0
+// for an absent step.
 void check_steps(const Record& model, bool is_pipeline, int depth) {
   if (depth == kMaxNesting) {
     throw InputError("a model file holds pipelines nested at most " + std::to_string(kMaxNesting) +

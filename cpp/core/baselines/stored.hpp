@@ -1,5 +1,6 @@
-// An array model is any model but a tree model. Its whole state is the Record of its file, which
-// the hosts hold as named arrays. Matrices lie row by row.
+// Storing and checking array models. An array model is any model that is not made of trees, such as
+// a scaler, KNN or a linear model. Its whole state is the Record of its file, which the hosts hold
+// as named arrays. Matrices are row-major.
 #pragma once
 
 #include "../support/record.hpp"
@@ -32,7 +33,8 @@ ArrayType array_type(const std::string& name);
 const Numbers& stored_numbers(const Record& model, const char* name);
 const Numbers& stored_numbers(const Record& model, const char* name, size_t size);
 
-// Both check every shape, so that a host can index the arrays of whatever loads.
+// Packing and unpacking both check every array's shape, so a host can safely index any model that
+// loads.
 std::string pack_arrays(const Record& model);
 Record unpack_arrays(std::string_view bytes);
 

@@ -8,8 +8,8 @@
 
 namespace vectorforge {
 
-// The classes of a node are numbered afresh as *slots*, so a node pays only for those that it has.
-// A bin is the weight of each slot.
+// The classes that occur in a node are renumbered from 0 as *slots*, so absent classes cost
+// nothing. A histogram bin holds the weight of each slot.
 class ClassCounts : public ScorerDefaults {
  public:
   static constexpr bool kBinned = true, kSwept = false;
@@ -40,8 +40,8 @@ class ClassCounts : public ScorerDefaults {
     slots_ = slots, total_weight_ = total, weight_unit_ = weights.unit();
     if (slots == 1) return false;
 
-    // Heaviest first, which does not depend on the order of the rows. Only categories and
-    // monotonic constraints care.
+    // Slots get an order that does not depend on the order of the rows: by label for two classes,
+    // and otherwise heaviest first. Only category splits and monotonic constraints depend on it.
     if (slots == 2) {
       if (labels[0] > labels[1]) std::swap(labels[0], labels[1]);
     } else if (context.data.has_categories) {

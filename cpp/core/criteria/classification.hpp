@@ -1,3 +1,4 @@
+// What the classification criteria share.
 #pragma once
 
 #include "../tree/splitter.hpp"

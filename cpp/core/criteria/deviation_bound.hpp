@@ -1,21 +1,22 @@
+// The score bound that lets the histogram search skip a bucket, for squared error and Gini.
 #pragma once
 
 #include "../support/basics.hpp"
 
 namespace vectorforge {
 
-// The score_bound for scores of the form (W C)^2 / (left weight * right weight), where W is the
+// An upper bound on scores of the form (W C)^2 / (left weight * right weight), where W is the
 // node's weight and C is the left side's summed deviation from the node's mean.
 class DeviationBound {
  public:
   DeviationBound() = default;
-  // `reach` is the farthest that one unit of weight lies from the mean.
+  // `reach` is the largest distance of a target from the node's mean.
   DeviationBound(double weight, double reach)
       : weight_(weight), per_reach_((1 - 1e-9) / reach), rounding_(1e-12 * weight * reach) {}
 
-  // For cuts that leave from `before` to `after` of the weight on the left, with |C| <=
-  // `deviation`. A score_bound that is plainly under `score_to_beat` comes back as minus infinity,
-  // which saves a division.
+  // Bounds the score of the cuts whose left weight is from `before` to `after`, and whose |C| is at
+  // most `deviation`. Returns minus infinity for a bound below `score_to_beat`, which saves a
+  // division.
   double score_bound(double deviation, double before, double after, double score_to_beat) const {
     const double most = deviation + rounding_;
     // The score is highest where one side is lightest, but a side cannot deviate more than its

@@ -1,6 +1,6 @@
-// Entropy. A side's weighted entropy is f(weight) minus the sum of f(class weight), for
-// f(x) = x log x. Each f is rounded to fixed point, so the sum does not depend on how it came
-// about.
+// Entropy. A side's weighted entropy is f(weight) minus the sum of f(class weight), for f(x) = x
+// log x. Each f is rounded to fixed point, so the sum does not depend on the order in which rows
+// were moved.
 #include "../tree/search/search.hpp"
 #include "class_counts.hpp"
 #include "classification.hpp"
@@ -51,7 +51,8 @@ class EntropyScorer : public ClassCounts {
     }
     Fraction exact() const { return {}; }
 
-    // Adding rows to a side never lowers its entropy, so no cut beats leaving the bin out.
+    // Adding rows to a side never lowers its weighted entropy, so the score with the bin's rows on
+    // neither side bounds every cut in the bin.
     double score_bound(const u64* bin, double) const {
       i64 terms = terms_, beyond = right_weight_;
       for (size_t slot = 0; slot < slots_; ++slot) {
@@ -73,7 +74,7 @@ class EntropyScorer : public ClassCounts {
     }
 
     const EntropyScorer* node_;
-    i64 terms_;  // of every class on both sides
+    i64 terms_;  // the sum of f(class weight) over both sides
   };
 
  private:

@@ -61,7 +61,7 @@ class GiniScorer : public ClassCounts {
              (left * right);
     }
 
-    // The node's weight plus the score, which is not negative.
+    // Returns the score plus the node's weight, because a Fraction cannot be negative.
     Fraction exact() const {
       if (sizeof(Wide) > sizeof(i64)) return {};
       const i128 left = left_weight_, right = right_weight_;
@@ -70,7 +70,8 @@ class GiniScorer : public ClassCounts {
               static_cast<u64>(left * right)};
     }
 
-    // Adding rows to a side never lowers its impurity, so no cut beats leaving the bin out.
+    // Adding rows to a side never lowers its weighted impurity, so the score with the bin's rows on
+    // neither side bounds every cut in the bin.
     double score_bound(const u64* bin, double) const {
       Wide squares = 0;
       i64 weight = 0;
@@ -95,7 +96,8 @@ class GiniScorer : public ClassCounts {
   Wide mixed_ = 0;
 };
 
-// Two classes have quicker scorers, and deep nodes are mostly down to two.
+// Picks a scorer for each node. Two classes have faster scorers, and most deep nodes have only two
+// classes left.
 class GiniSplitter : public Splitter {
  public:
   bool best_split(const BuildContext& context, IndexView& view, Worker& worker, Arena& arena,

@@ -7,11 +7,13 @@
 
 namespace vectorforge {
 
-// Each node puts its own targets into fixed point, between its own lowest and highest. So an offset
-// costs no precision, and neither does an outlier once it is split off.
+// Each node converts its targets to fixed point, on a scale from its own lowest to its highest
+// target. So a constant offset in y costs no precision, and neither does an outlier once it is
+// split off.
 //
 // A bin holds the weighted target, the weight, and the *spread*: the summed absolute deviation from
-// the node's mean, rounded up. Whole weights leave room for the last two in one word.
+// the node's mean, rounded up. With integer weights (`Whole`), the weight and the spread share one
+// 64-bit word.
 template <bool Whole>
 class Moments : public ScorerDefaults {
  public:
@@ -126,7 +128,7 @@ class Moments : public ScorerDefaults {
   void quantise(size_t count, double low, double high, int target_exponent, bool keeps_positive) {
     // A fixed number of bits makes weights count exactly as repeated rows do.
     const int bits = Whole ? std::min(41, 62 - bit_width(static_cast<u64>(total_weight_))) : 0;
-    const double span = high - low;  // if it overflows, infinity's exponent is just right
+    const double span = high - low;  // on overflow, infinity still gives the right exponent
     exponent_ =
         (span < 0x1p-1000 ? exponent_above(span * 0x1p64) - 64 : exponent_above(span)) - bits;
     in_loss_units_ = PowerOfTwo(exponent_ - target_exponent);

@@ -11,13 +11,15 @@ namespace vectorforge {
 namespace {
 
 // The score is the gain times the node's weight and mean. In that unit the squared-error score is
-// never below it, which lends it a score_bound and spares most cuts their logarithms.
+// an upper bound on it. That bound serves the histogram search, and rules out most cuts before any
+// logarithm is taken.
 template <bool Whole>
 class PoissonScorer : public Moments<Whole> {
  public:
   static constexpr bool kSwept = false;
 
-  // A sum of zeros must be told from a sum of tiny targets, so none of those is rounded to zero.
+  // No positive target is rounded to zero, so a child of tiny targets is not mistaken for one of
+  // zeros.
   bool load(const BuildContext& context, Span<const u32> rows) {
     return Moments<Whole>::load(context, rows, /*keeps_positive=*/true);
   }

@@ -11,8 +11,9 @@ namespace vectorforge {
 
 namespace {
 
-// These losses are chosen for data with outliers, and an outlier may never be split off. So targets
-// get as many bits as 128-bit sums allow, and what cancels does so before any rounding.
+// These losses are chosen for data with outliers, and an outlier may never be split off. So the
+// fixed-point targets get as many bits as 128-bit sums allow, and large terms cancel in integers
+// before anything is rounded.
 class PinballScorer : public ScorerDefaults {
  public:
   static constexpr bool kBinned = false, kSwept = false;
@@ -87,7 +88,8 @@ class PinballScorer : public ScorerDefaults {
     size_t rank;
   };
 
-  // A side's quantile, and how far the side's rows fall short of it in all.
+  // The rank of a side's quantile, and the weighted sum of (quantile - target) over the rows below
+  // it.
   struct SideQuantile {
     size_t rank;
     i128 shortfall;
@@ -175,7 +177,7 @@ class PinballScorer : public ScorerDefaults {
   Buffer<Row> rows_;
   Numbers values_;              // the distinct targets
   std::vector<i128> targets_;   // the same in fixed point
-  std::vector<size_t> starts_;  // of each level of the tree, from the leaves up
+  std::vector<size_t> starts_;  // where each level of the tree starts, from the leaves up
   std::vector<Sum> tree_;
   SideQuantile whole_{};
   i64 total_weight_ = 0;

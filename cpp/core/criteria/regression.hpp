@@ -1,3 +1,4 @@
+// What the regression criteria share.
 #pragma once
 
 #include "../tree/splitter.hpp"

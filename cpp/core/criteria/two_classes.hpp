@@ -7,12 +7,13 @@
 
 namespace vectorforge {
 
-// A bin is one word: the weight, above the weight of the second class.
+// A bin is one 64-bit word: the total weight in the high half, and the weight of the second class
+// in the low half.
 class TwoClasses : public ScorerDefaults {
  public:
   static constexpr bool kBinned = true, kSwept = true;
 
-  // False when the node is pure. pair_at(position) is a row's weight above its class.
+  // False when the node is pure. pair_at(position) returns a row's weight << 1 | class.
   template <class PairAt>
   bool load(size_t count, PairAt pair_at) {
     u64* out = rows_.reserve(count);

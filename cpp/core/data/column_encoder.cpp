@@ -9,7 +9,8 @@ namespace vectorforge {
 
 namespace {
 
-// The sample only steers speed. Ranks are exact whatever it holds.
+// A sorted sample of the column's finite values. It affects only speed: the ranks are exact
+// whatever it holds.
 Numbers sorted_sample(const Column& column, size_t rows) {
   const double root = std::sqrt(static_cast<double>(rows));
   Numbers sample;
@@ -24,7 +25,8 @@ Numbers sorted_sample(const Column& column, size_t rows) {
   return sample;
 }
 
-// A sample of sqrt(n) from d equally common values repeats about n / 2d of them.
+// Guesses whether the column has few distinct values. A sample of sqrt(n) from d equally common
+// values repeats about n / 2d of them.
 bool repeats_itself(const Numbers& sample) {
   size_t repeated = 0, copies = 0;
   for (size_t i = 1; i < sample.size(); ++i) {

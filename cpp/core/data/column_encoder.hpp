@@ -26,7 +26,8 @@ struct EncoderScratch {
   std::vector<std::pair<double, u32>> run;
 };
 
-// Gives each distinct value a number as it first appears. For columns that repeat themselves.
+// Gives each distinct value a number as it first appears. It is used for columns with few distinct
+// values.
 class Dictionary {
  public:
   // False once there are more than `limit` distinct values.
@@ -62,7 +63,8 @@ class SortKey {
   int shift_ = 0, bits_ = 32;
 };
 
-// Works in two steps, so that neighbouring columns of a row-major table share one pass over it.
+// Encodes in two steps, `read_block` and then `finish`, so that neighbouring columns of a row-major
+// table share one pass over it.
 class ColumnEncoder {
  public:
   ColumnEncoder(const Column& column, size_t rows, BlockedColumn out);

@@ -18,7 +18,7 @@ struct Examples {
 struct LabelSupport {
   bool several_targets = false, offsets = false, events = false;
 
-  // Refuses any other column by name, so that none is ignored in silence.
+  // Throws an error that names any unsupported column, so that none is silently ignored.
   void check(const std::vector<LabelColumn>& columns, const std::string& learner) const;
 };
 

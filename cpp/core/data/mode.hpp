@@ -10,7 +10,8 @@ Parameter mode_parameter(const char* default_mode);
 Mode read_mode(Parameters& parameters);
 const std::string& mode_name(Mode mode);
 
-// Refuses a parameter that only suits the other mode. Most often y is 0 and 1, taken for numbers.
+// Refuses a parameter that only suits the other mode. The usual cause is a y of 0 and 1 that was
+// taken for regression.
 [[noreturn]] void reject_for_mode(const Parameters& parameters, const std::string& name, Mode mode);
 
 // A criterion or an objective that users choose by name. `Make` is the type of its factory.

@@ -87,7 +87,7 @@ RankView RankView::renumber(Span<const u32> rows, Buffer<u32>& copy) const {
     const u32* ahead = data_ + rows[std::min(i + kAhead, rows.size - 1)] * stride;
     for (size_t j = 0; j < stride; j += 16) __builtin_prefetch(ahead + j);
     __builtin_prefetch(ahead + stride - 1);
-    // A last chunk that runs over is overwritten by the next row.
+    // The last chunk may run past the row's end, where the next row overwrites it.
     const u32* row = data_ + rows[i] * stride;
     for (size_t j = 0; j < stride; j += kChunk) {
       std::memcpy(out + i * stride + j, row + j, kChunk * sizeof(u32));

@@ -1,3 +1,4 @@
+// The training table with each value replaced by its rank within its column.
 #pragma once
 
 #include "../support/buffer.hpp"
@@ -6,7 +7,7 @@
 
 namespace vectorforge {
 
-// Where the ranks of a table's rows lie.
+// A non-owning view of a RankMatrix, or of a copy of some of its rows.
 class RankView {
  public:
   struct Placement {
@@ -35,7 +36,8 @@ class RankView {
     for (; i < rows.size; ++i) visit(i, column[rows[i] * stride]);
   }
 
-  // Copies some rows of a matrix of one tile, which become rows 0, 1, 2 and so on.
+  // Copies some rows into `copy`, where they become rows 0, 1, 2 and so on. The matrix must have
+  // only one tile.
   RankView renumber(Span<const u32> rows, Buffer<u32>& copy) const;
 
  private:

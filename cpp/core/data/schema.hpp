@@ -1,3 +1,4 @@
+// The names, kinds and categories of a model's columns.
 #pragma once
 
 #include "table.hpp"
@@ -19,20 +20,21 @@ struct Feature {
 
 // The columns that a model was fitted on, and how another table is matched to them.
 struct Schema {
-  // Learns the schema of a training table, and makes the table read in its terms.
+  // Learns the schema of a training table, and binds the table to it.
   static Schema learn(Table& table);
 
   // For each feature, its position among a table's `count` columns. `names` may be empty.
   std::vector<size_t> locate(const Texts& names, size_t count) const;
 
-  // Checks the kinds of the located columns, and makes them read in this schema's terms.
+  // Checks the kinds of the located columns, and recodes their categories to this schema's levels.
   void bind(Table& table) const;
 
   std::vector<Feature> features;
   bool named = false;
 };
 
-// Schema::locate for the schema that a table of `width` columns, named `wanted` or not, would have.
+// Schema::locate without a Schema, for `width` expected columns. `wanted` holds their names, or is
+// empty if they have none.
 std::vector<size_t> locate_like(const Texts& wanted, size_t width, const Texts& names,
                                 size_t count);
 

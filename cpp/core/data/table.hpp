@@ -1,11 +1,12 @@
-// A host's table, read where it lies.
+// A table that the host (Python or R) owns, and the core reads in place.
 #pragma once
 
 #include "../support/record.hpp"
 
 namespace vectorforge {
 
-// `empty` (no value at all) and `date` (times that are all midnight) are found by the core.
+// The core itself detects `empty` (every value is missing) and `date` (times that are all
+// midnight).
 enum class Kind : u8 { empty, number, time, date, category, ordered };
 
 inline const Texts& kind_names() {
@@ -15,10 +16,10 @@ inline const Texts& kind_names() {
 
 inline bool has_levels(Kind kind) { return kind == Kind::category || kind == Kind::ordered; }
 
-// An int32 is missing when it is the least one, as in R.
+// The minimum int32 stands for a missing value, as in R.
 enum class Storage : u8 { float64, float32, int32 };
 
-// What a label reads as when the model has never seen it.
+// The code of a category that the model did not see in training.
 inline constexpr double kUnseenLevel = -1;
 
 struct Column {
@@ -29,7 +30,7 @@ struct Column {
 
   // Categories are int32 positions in `levels`. Any other code, or an empty label, is missing.
   Texts levels;
-  // What each code reads as. A Schema fills this in.
+  // The value that `read` returns for each code. A Schema fills this in.
   Numbers recode;
 
   // Values as doubles, with NaN for a missing one.

@@ -1,3 +1,4 @@
+// The training data in the form that the tree builder reads.
 #pragma once
 
 #include "labels.hpp"

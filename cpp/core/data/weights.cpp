@@ -32,7 +32,7 @@ Weights Weights::from(Numbers given) {
     largest = std::max(largest, weight);
     if (weight > 0) unit = std::min(unit, lowest_bit(weight));
   }
-  double total = 0;  // exact for as long as it is under the limit
+  double total = 0;  // exact up to the limit of 2^30 below
   const PowerOfTwo in_units(-unit);
   for (const double weight : given) total += in_units(weight);
   weights.whole = total <= 0x1p30;

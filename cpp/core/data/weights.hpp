@@ -8,8 +8,8 @@ namespace vectorforge {
 // Row weights in a canonical unit, so that scaling them all by a power of two changes nothing.
 struct Weights {
   Numbers values;  // empty when every row weighs 1
-  // Whether they are whole numbers that total at most 2^30. Such weights give exactly the tree
-  // that repeating the rows would.
+  // Whether the values are whole numbers that total at most 2^30. Such weights give exactly the
+  // tree that repeating the rows would.
   bool whole = true;
   int exponent = 0;  // the user's weights are values * 2^exponent
 

@@ -30,7 +30,7 @@ void renumber(std::vector<u32>& class_of, const Labels& own, const Labels& all) 
   for (u32& number : class_of) number = numbers[number];
 }
 
-// Makes a target's classes those of the whole table, of which it has some.
+// Renumbers a partition's classes as positions among the classes of the whole table.
 void adopt_classes(Target& target, const Classes& all) {
   if (target.classes.kind != all.kind) reject_change();
   if (all.kind == LabelKind::text) {

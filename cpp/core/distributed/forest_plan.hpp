@@ -1,8 +1,9 @@
-// A forest on a table that is never in one place. The host surveys the partitions, makes a plan,
-// gathers the rows that a range of trees draws, grows those trees, and joins the parts. The result
-// has the bytes that `fit_model` gives on the whole table.
+// Fitting a forest on a table that is split into partitions across a cluster. The host surveys the
+// partitions, makes a plan, gathers the rows that a range of trees draws, grows those trees, and
+// joins the parts. The result has the bytes that `fit_model` gives on the whole table.
 //
-// A *place* is a row's number among the whole table's rows of positive weight.
+// A *place* is a row's index in the whole table when rows of zero weight are not counted. Trees
+// draw their rows by place.
 #pragma once
 
 #include "../learners/forest/forest.hpp"
@@ -11,7 +12,7 @@
 
 namespace vectorforge {
 
-// Never changes once it is made, so any number of threads may use it.
+// A plan is immutable, so any number of threads may use it.
 class ForestPlan {
  public:
   // `representatives` and `counts` are the Representatives of all partitions, end to end.
@@ -22,7 +23,7 @@ class ForestPlan {
   size_t width() const { return schema_.features.size() + 2; }
   size_t ntrees() const { return options_.ntrees; }
   size_t draws() const { return sampler_.count(); }
-  // A bound for any tree that draws so many rows.
+  // An upper bound on the leaves of a tree that draws that many rows.
   size_t max_leaves(size_t draws) const;
   size_t classes() const { return labels_.target().classes.size(); }
   // For each representative, the number of places that it stands for.
@@ -33,12 +34,14 @@ class ForestPlan {
   // The places to gather for these trees, ascending. There are at most `draws()` for each tree.
   std::vector<u64> places(TreeRange trees) const;
 
-  // Places that count from a partition's first, and where to write a gathered row for each.
+  // A request for rows of one partition: their places, counted from the partition's first place,
+  // and the matrix to write them to.
   struct Order {
     Span<const u64> places;
     Matrix out;
   };
-  // The partition starts at `first_row` of the table, and had `count` places in the survey.
+  // Fills the orders from one partition, and returns its fingerprint. The partition starts at
+  // `first_row` of the table, and had `count` places in the survey.
   Fingerprint gather(Examples partition, size_t first_row, size_t count,
                      const std::vector<Order>& orders) const;
 
@@ -53,7 +56,7 @@ class ForestPlan {
   Numbers weigh_representatives(Examples& representatives, const Numbers& counts);
   Weights tree_weights(size_t tree, Span<const u64> places, const Column& weights) const;
 
-  // In the order in which a local fit reads its parameters.
+  // The members are initialised in the order in which a local fit reads its parameters.
   Parameters parameters_;
   const Schema schema_;
   Labels labels_;  // of the representatives

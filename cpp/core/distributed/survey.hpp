@@ -6,14 +6,15 @@
 
 namespace vectorforge {
 
-// The schema of the table that has the rows of both.
+// The schema of two partitions taken together.
 Schema merge_schemas(Schema a, const Schema& b);
 
-// A few rows that stand for a partition's y and weights. They have every class, and the extremes
-// of y and of each class's weights, so that the checks of a fit give on them what they give on all.
+// A few rows that stand for a partition's y and weights. They include every class, and the extremes
+// of y and of each class's weights, so a fit's input checks give the same result on them as on all
+// rows.
 struct Representatives {
   std::vector<u32> rows;
-  Numbers counts;  // for each class, at one of its rows: how many have a positive weight
+  Numbers counts;  // a class's count of positive-weight rows at its first row, and else 0
 };
 
 // Checks y and the weights, and reads the parameter `mode`.

@@ -7,7 +7,7 @@ namespace vectorforge {
 
 namespace {
 
-// All that `splits` shows of a node, with numbers in full.
+// Describes a node in words, with all that `splits` shows of it and with unrounded numbers.
 std::string spell_out(const Model& model, const FlatTree& tree, const NodeStatistics& statistics,
                       size_t i) {
   const FlatNode& node = tree.nodes[i];
@@ -32,7 +32,7 @@ std::string first_difference(const Model& a, const Model& b) {
   const auto &first = a.ensemble.trees, &second = b.ensemble.trees;
   for (size_t t = 0; t < std::min(first.size(), second.size()); ++t) {
     const NodeStatistics ours(first[t], false), theirs(second[t], false);
-    // Trees that agree node for node in preorder end together.
+    // Two trees that agree at every node in preorder have the same size, so `i` is valid in both.
     for (size_t i = 0; i < first[t].nodes.size(); ++i) {
       const std::string x = spell_out(a, first[t], ours, i), y = spell_out(b, second[t], theirs, i);
       if (x == y) continue;

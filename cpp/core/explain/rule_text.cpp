@@ -6,11 +6,12 @@ namespace vectorforge {
 
 namespace {
 
-// Past this depth a line shows its depth as a number, or the text would grow with its square.
+// Past this depth a line shows its depth as a number, because indenting further would make the text
+// quadratic in the depth.
 constexpr size_t kDeepestIndent = 30;
 constexpr size_t kBriefCharacters = 24;
 
-// Names often differ only at one end, so it is the middle that goes.
+// Shortens a long name by dropping its middle, because names often differ only at one end.
 std::string shortened(const std::string& text) {
   std::vector<size_t> starts;  // of the characters
   for (size_t i = 0; i < text.size(); ++i) {
@@ -21,7 +22,7 @@ std::string shortened(const std::string& text) {
          text.substr(starts[starts.size() - (kBriefCharacters / 2 - 3)]);
 }
 
-// Rounding never reaches the digits before the point, or the first after it.
+// Rounds to `digits` significant digits, but always keeps the integer part and one decimal.
 std::string rounded(double value, int digits) {
   int whole = 0;
   for (double size = std::fabs(value); size >= 1 && size < 1e15; size /= 10) ++whole;

@@ -5,8 +5,8 @@
 //   o t.
 //
 // The integrand is a polynomial, so Gauss-Legendre quadrature with half its degree in points is
-// exact. Its terms are all positive, where the usual recurrences subtract and fall apart with
-// depth.
+// exact. Its terms are all positive, whereas the usual TreeSHAP recurrences subtract, and lose
+// precision in deep trees.
 #include "shap.hpp"
 
 #include "../tree/statistics.hpp"
@@ -50,7 +50,7 @@ Quadrature gauss_legendre(size_t count) {
   return points;
 }
 
-// What all rows share of one tree.
+// The data of one tree that is computed once and used for every row.
 struct Prepared {
   const FlatTree* tree;
   Numbers weights;
@@ -105,7 +105,8 @@ class Explainer {
   }
 
  private:
-  // The way into a node, with z and o for its feature so far.
+  // The edge into a node. `share` is z and `passes` is o, for the edge's feature along the path so
+  // far.
   struct Edge {
     u32 node, feature;
     size_t earlier;  // the depth of the last edge above on the same feature
@@ -165,7 +166,7 @@ class Explainer {
   }
 
   void add_leaf(size_t t, const FlatNode& leaf) {
-    // Where o is 0, z cancels, so all such features get the same.
+    // Where o is 0, z cancels, so all such features get the same contribution.
     const Rows failing =
         integrate([&](size_t q) { return -(*points_)[q].weight / (*points_)[q].rest; });
     for (const u32 feature : path_) {
@@ -191,9 +192,9 @@ class Explainer {
   const Quadrature* points_ = nullptr;
   std::vector<Edge> edges_;     // by depth
   std::vector<Rows> products_;  // by depth and point, over all features of the path
-  Numbers factors_;             // likewise, which integrate a product for a feature that passes
+  Numbers factors_;             // by depth and point, the quadrature weights where o is 1
   std::vector<size_t> latest_;  // by feature, the depth of its last edge
-  std::vector<u32> path_;       // the features on the way here
+  std::vector<u32> path_;       // the distinct features on the path to the current node
   std::vector<Rows> sums_;
 };
 

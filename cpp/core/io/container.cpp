@@ -11,12 +11,12 @@ namespace vectorforge {
 
 namespace {
 
-// The high byte and the line ends show up a transfer that took the file for text.
+// The non-ASCII byte and the line endings reveal a file that was damaged by a text-mode transfer.
 constexpr std::string_view kMagic("\x89VFM\r\n\x1a\n", 8);
 constexpr size_t kHeaderSize = 20, kLengthOffset = 12;
 constexpr u8 kTextType = 0;
 
-// Tables for taking sixteen bytes a step.
+// Lookup tables for computing the CRC sixteen bytes at a time.
 struct CrcTables {
   u32 steps[16][256] = {};
 

@@ -30,7 +30,7 @@ void write_atomically(const std::string& path, std::string_view bytes) {
 
   int code = 0;
   const auto check = [&](bool succeeded) { code = code || succeeded ? code : errno; };
-  if (fs::exists(old)) fchmod(file, mode);  // whatever the umask took away
+  if (fs::exists(old)) fchmod(file, mode);  // restores the permissions that the umask removed
   while (!bytes.empty() && !code) {
     const ssize_t written = write(file, bytes.data(), bytes.size());
     check(written >= 0 || errno == EINTR);

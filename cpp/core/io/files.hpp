@@ -1,3 +1,4 @@
+// Writing a file atomically.
 #pragma once
 
 #include "../support/basics.hpp"

@@ -15,7 +15,7 @@ void write_trees(const Ensemble& ensemble, Record& record);
 // Adds the trees to an ensemble that has its method, criterion and classes.
 void read_trees(const Record& record, const Schema& schema, Ensemble& ensemble);
 
-// The parts that models of every kind store alike.
+// The schema and the classes, which every kind of model stores in the same way.
 void write_schema(const Schema& schema, Record& record);
 Schema read_schema(const Record& record);
 void write_classes(const Classes& classes, Record& record);

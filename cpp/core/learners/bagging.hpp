@@ -83,7 +83,7 @@ class Bagging {
   std::vector<u32> population_;
   RowSampler sampler_;
   bool balanced_;
-  Numbers cumulative_;  // of the population's weights, for weighted draws
+  Numbers cumulative_;  // the running sum of the population's weights, for weighted draws
 };
 
 }  // namespace vectorforge

@@ -17,7 +17,8 @@ struct Errors {
 std::vector<PruningStep> distinct_steps(const Pruner& pruner) {
   std::vector<PruningStep> steps;
   for (PruningStep step : pruner.path()) {
-    // An alpha of 0 prunes nothing, so splits without gain go at the least alpha above it.
+    // An alpha of 0 prunes nothing, so splits with zero gain are pruned at the least positive
+    // alpha.
     if (!steps.empty()) step.alpha = std::max(step.alpha, std::numeric_limits<double>::min());
     if (!steps.empty() && steps.back().alpha == step.alpha) steps.pop_back();
     steps.push_back(step);
@@ -43,8 +44,9 @@ std::vector<Errors> node_errors(const FlatTree& tree, const Numbers& values,
   return errors;
 }
 
-// A node is a leaf for a range of the probes. Ranges are added to a segment tree, because a running
-// sum of differences would let one huge error swamp the ranges after it.
+// Adds one fold's errors at each alpha in `probes`. A node is a leaf for a range of those alphas.
+// Ranges are added to a segment tree, because a running sum of differences would let one huge error
+// swamp the ranges after it.
 void add_fold(const FlatTree& tree, const Pruner& pruner, const std::vector<Errors>& errors,
               const Numbers& probes, std::vector<Errors>& segments) {
   const size_t count = probes.size();
@@ -71,7 +73,7 @@ CrossValidation cross_validate(const Pruner& pruner, const TrainingSet& data, co
   CrossValidation result;
   result.steps = distinct_steps(pruner);
   const size_t count = result.steps.size();
-  // Each subtree is probed at the geometric middle of the alphas that select it.
+  // Each subtree is evaluated at the geometric mean of the two ends of its range of alphas.
   Numbers probes(count, kInfinity);
   for (size_t k = 0; k + 1 < count; ++k) {
     probes[k] = std::sqrt(result.steps[k].alpha) * std::sqrt(result.steps[k + 1].alpha);

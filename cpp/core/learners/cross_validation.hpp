@@ -1,3 +1,4 @@
+// Choosing ccp_alpha by cross-validation.
 #pragma once
 
 #include "../tree/DecisionTree.hpp"

@@ -19,7 +19,7 @@ Numbers read_class_weights(const Target& target, const Numbers& weights, Paramet
 void apply_class_weights(const Numbers& factors, const std::vector<u32>& class_of,
                          Numbers& weights);
 
-// Refuses weights that are all zero, and blames the argument `source`.
+// Refuses weights that are all zero, with an error that names the argument `source`.
 void require_positive_weight(const Numbers& weights, const std::string& source);
 
 }  // namespace vectorforge

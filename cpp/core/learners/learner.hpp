@@ -6,14 +6,14 @@
 
 namespace vectorforge {
 
-// The trees of a forest from `first` up to, and without, `last`.
+// The half-open range [first, last) of a forest's trees.
 struct TreeRange {
   size_t first = 0, last = 0;
 
   size_t size() const { return last - first; }
 };
 
-// What only some learners are given.
+// Optional inputs that only some learners use.
 struct FitExtras {
   std::optional<Examples> validation;  // for boosting; it has the training table's columns
   const Model* earlier = nullptr;      // the forest that a warm start adds trees to
@@ -34,7 +34,7 @@ struct FitContext {
 };
 
 struct Learner {
-  std::string name;  // that of the class in Python and in R
+  std::string name;  // the class name in Python and in R
   Method method;
   ParameterTable parameters;  // starts with label_parameters()
   Ensemble (*fit)(FitContext&);

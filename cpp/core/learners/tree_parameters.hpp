@@ -11,7 +11,8 @@ namespace vectorforge {
 ParameterTable shape_parameters(int max_depth, int min_samples_leaf);
 TreeOptions read_shape_options(Parameters& parameters, const Schema& schema, const Target& target);
 
-// Those, the criterion and the rules for splits: all that trees, forests and AdaBoost share.
+// The shape parameters, the criterion and the rules for splits: all that DecisionTree, RandomForest
+// and AdaBoost share.
 ParameterTable tree_parameters(int max_depth);
 TreeOptions read_tree_options(Parameters& parameters, const Schema& schema, const Target& target);
 

@@ -19,7 +19,8 @@ enum class Method {
 // The training targets that a forest keeps for `predict_quantiles`.
 struct KeptTargets {
   Numbers values, weights;  // in order of value; no weights when all are equal
-  // For each tree, the targets' positions in order of leaf, and where each node's begin.
+  // For each tree, `members` lists the targets' positions grouped by leaf, and `starts` gives where
+  // each node's group begins.
   std::vector<std::vector<u32>> members, starts;
 };
 
@@ -36,7 +37,7 @@ struct Ensemble {
   Link link = Link::identity;
   Numbers initial_scores;
 
-  Numbers tree_weights;  // AdaBoost's
+  Numbers tree_weights;  // for AdaBoost only
 
   bool trees_have_classes() const { return classes > 0 && method != Method::boosting; }
   // Whether a leaf stands for a vector: the shares of the classes, or several outputs.

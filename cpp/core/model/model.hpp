@@ -17,7 +17,7 @@ struct Model {
   Ensemble ensemble;
   Record results;  // what the fit found besides the trees, in sections such as "cv." and "oob."
 
-  // Worked out once, to make prediction quick.
+  // These two are derived once from the fields above, to make prediction fast.
   std::vector<u32> used_features;
   bool reads_only_numbers;
 };

@@ -10,8 +10,8 @@ namespace vectorforge {
 enum class Output {
   value,        // a number for each output, or the index of a class
   probability,  // of each class
-  raw,          // the sums that `explain` accounts for: boosting's scores, and else as above
-  leaf          // the node in each tree
+  raw,          // what `explain` adds up to: boosting's scores, and else as above
+  leaf          // the index of the row's leaf in each tree
 };
 
 size_t output_width(const Ensemble& ensemble, Output output, size_t rounds);

@@ -13,7 +13,8 @@ KeptTargets keep_targets(const Ensemble& forest, const Table& table, const Targe
 void group_by_leaf(const FlatTree& tree, const std::vector<u32>& leaves, std::vector<u32>& members,
                    std::vector<u32>& starts);
 
-// Each tree spreads one vote over the targets in a row's leaf. These are the votes' quantiles.
+// Each tree spreads one vote over the targets in a row's leaf. The predictions are the quantiles of
+// the targets, weighted by those votes.
 void predict_quantiles(const Ensemble& forest, const GridReader& reader, size_t rows,
                        const Numbers& quantiles, const Runtime& runtime, Matrix out);
 

@@ -36,7 +36,8 @@ double portable_log(double value) {
 double relative_deviance(double excess) {
   if (excess <= -1) return 1;
   if (std::fabs(excess) > 0.25) return (1 + excess) * portable_log(1 + excess) - excess;
-  // The first-order terms cancel on paper, not in floating point.
+  // The first-order terms are cancelled algebraically here, since subtracting them in floating
+  // point would lose precision.
   const double s = excess / (2 + excess), z = s * s;
   return excess * s + 2 * (1 + excess) * s * z * atanh_tail(z);
 }

@@ -61,7 +61,7 @@ class WideMean {
   i64 weight_ = 0;
 };
 
-// A non-negative rational number. A zero denominator means that there is none.
+// A non-negative rational number. A zero denominator means that no exact value is available.
 struct Fraction {
   u128 numerator = 0;
   u64 denominator = 0;

@@ -1,3 +1,4 @@
+// Memory for the inner loops: aligned scratch buffers, and an arena.
 #pragma once
 
 #include "basics.hpp"

@@ -1,3 +1,4 @@
+// A compact array of numbers, for leaf statistics and the model file.
 #pragma once
 
 #include "record.hpp"

@@ -1,10 +1,11 @@
+// The array that the core writes its results to.
 #pragma once
 
 #include "basics.hpp"
 
 namespace vectorforge {
 
-// A host's array of results, in the host's own order.
+// A view of a host's result array, which is row-major in Python and column-major in R.
 struct Matrix {
   double* data;
   size_t row_step, column_step;

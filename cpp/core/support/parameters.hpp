@@ -61,8 +61,8 @@ ParameterTable concatenate(std::initializer_list<ParameterTable> parts);
 // A table as the arrays `name`, `type`, `default`, `range` and `meaning`, for hosts and docs.
 Record describe_parameters(const ParameterTable& table);
 
-// The values of one call. Reading a value checks it against its row, and marks it as one that
-// shaped the result. Only those are stored, so a model's bytes do not depend on unused arguments.
+// The values of one call. Reading a value checks it against its row of the table, and marks it as
+// used. Only used values are stored, so a model's bytes do not depend on unused arguments.
 class Parameters {
  public:
   // Refuses a name that is not in the table, which must outlive this object. The keys of a dict or

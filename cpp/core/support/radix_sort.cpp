@@ -72,7 +72,7 @@ u64* radix_sort(u64* items, u64* spare, size_t count, int key_bits) {
   }
   if (count > 100'000 && key_bits > 2 * kMaxDigitBits)
     return sort_by_parts(items, spare, count, key_bits);
-  // A pass costs its table as well as its items, so few items take narrow digits.
+  // Each pass also pays for its table of digit counts, so small inputs use narrower digits.
   const int digit_bits = std::clamp(bit_width(count), 7, kMaxDigitBits);
   if (key_bits <= digit_bits) return sort_in_passes<1>(items, spare, count, key_bits);
   if (key_bits <= 2 * digit_bits) return sort_in_passes<2>(items, spare, count, key_bits);

@@ -1,10 +1,11 @@
+// A radix sort of (key, index) pairs that are packed into 64 bits.
 #pragma once
 
 #include "basics.hpp"
 
 namespace vectorforge {
 
-// A 32-bit key above the index of what it belongs to.
+// Packs a key into the high 32 bits, and an index into the low 32.
 inline u64 keyed(u32 key, size_t index) { return u64{key} << 32 | index; }
 inline u32 key_of(u64 item) { return static_cast<u32>(item >> 32); }
 inline u32 index_of(u64 item) { return static_cast<u32>(item); }

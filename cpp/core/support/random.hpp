@@ -1,10 +1,12 @@
+// Seeded random numbers that are the same on every platform.
 #pragma once
 
 #include "basics.hpp"
 
 namespace vectorforge {
 
-// What a stream of random numbers is for. The values are part of what a seed means.
+// What a stream of random numbers is for. Changing these values would change the model that a seed
+// gives.
 enum class Purpose : u64 {
   tree = 1,
   left_child,

@@ -1,3 +1,4 @@
+// Record, the container in which data passes between the core, the hosts and the model file.
 #pragma once
 
 #include "basics.hpp"

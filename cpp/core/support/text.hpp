@@ -21,7 +21,7 @@ std::string format_time(double seconds);
 // In quotes and on one line, for messages and rules.
 std::string quoted(const std::string& text);
 
-// As it is when that cannot be misread in a rule, and otherwise quoted.
+// Returns the text unchanged if it cannot be misread in a rule, and otherwise quoted.
 std::string quoted_if_needed(const std::string& text);
 
 std::string join(const std::vector<std::string>& parts, const std::string& separator);

@@ -7,7 +7,8 @@ namespace {
 constexpr size_t kWorkPerThread = 40'000;
 constexpr auto kPollInterval = std::chrono::milliseconds(50);
 constexpr auto kQuietTime = std::chrono::seconds(2);
-// Waking a sleeping thread takes longer than most gaps between two pieces of work.
+// An idle thread spins this long before it sleeps, because waking it takes longer than most gaps
+// between two pieces of work.
 constexpr auto kSpinTime = std::chrono::microseconds(500);
 
 // Unwinds a worker after another thread has failed.
@@ -61,7 +62,7 @@ ThreadPool::~ThreadPool() {
     announce();
   }
   for (std::thread& thread : threads_) thread.join();
-  failed_ = false;  // the bar is erased after an interrupt too
+  failed_ = false;  // so that the progress bar is erased after an interrupt too
   if (shown_width_) guard([&] { runtime_.show('\r' + std::string(shown_width_, ' ') + '\r'); });
 }
 

@@ -1,4 +1,4 @@
-// Threads that live for one call, and its cancellation.
+// A thread pool that lives for one call into the core, with cancellation and progress reporting.
 #pragma once
 
 #include "basics.hpp"
@@ -13,12 +13,13 @@
 
 namespace vectorforge {
 
-// What a host grants one call.
+// What the host (Python or R) provides for one call: a number of threads, and two callbacks.
 struct Runtime {
   size_t threads = 1;
   // Runs on the calling thread, about twenty times a second. It cancels the call by throwing.
   std::function<void()> poll;
-  // Writes to the user's terminal, on the calling thread. Empty unless someone is watching.
+  // Writes to the user's terminal, on the calling thread. It is empty when no progress is to be
+  // shown.
   std::function<void(const std::string&)> show;
 };
 
@@ -62,7 +63,7 @@ class ThreadPool {
   void run(Task task);
   void spawn(Task task);
 
-  // A job that runs long shows how many of its trees are done.
+  // These two drive the progress bar, which a long job shows.
   void expect_trees(size_t count) { expected_trees_ = count; }
   void finish_tree() { ++finished_trees_; }
 

@@ -1,4 +1,5 @@
-// CART: check, search, split, recurse, leaf.
+// The CART algorithm: find a node's best split, partition its rows, and recurse until only leaves
+// remain.
 #include "DecisionTree.hpp"
 
 #include <queue>
@@ -8,8 +9,8 @@ namespace vectorforge {
 
 namespace {
 
-// A smaller subtree is done before another thread could pick it up.
-constexpr size_t kRowsWorthSharing = 48;
+// A subtree with fewer rows is finished before another thread could pick it up.
+constexpr size_t kMinRowsToShareSubtree = 48;
 
 IndexView root_view(Sample& sample, Random random) {
   return {{sample.rows.data(), sample.rows.size()}, 0, random, {}};
@@ -48,7 +49,7 @@ Node* TreeBuilder::build(const Job& job, Worker& worker, IndexView view) {
     Node** smaller_link = left_is_smaller ? &node->left : &node->right;
     Node** larger_link = left_is_smaller ? &node->right : &node->left;
 
-    if (job.shares_subtrees && smaller.rows.size >= kRowsWorthSharing && pool_.wants_tasks()) {
+    if (job.shares_subtrees && smaller.rows.size >= kMinRowsToShareSubtree && pool_.wants_tasks()) {
       pool_.spawn([this, &job, larger, larger_link](Worker& other) {
         *larger_link = build(job, other, larger);
       });
@@ -65,7 +66,8 @@ Node* TreeBuilder::build_in_cache(const Job& job, Worker& worker, IndexView view
   return build({context, job.min_gain, false, 0}, worker, view);
 }
 
-// Always splits the leaf that gains most, and the oldest of equals, until there are enough leaves.
+// Best-first growth: splits the leaf with the highest gain, and the oldest on a tie, until there
+// are max_leaf_nodes leaves.
 Node* TreeBuilder::build_best_first(const Job& job, Worker& worker, const IndexView& view) {
   struct Open {
     Node* node;

@@ -1,3 +1,4 @@
+// The tree builder, which every learner of trees uses.
 #pragma once
 
 #include "flat_tree.hpp"

@@ -36,7 +36,7 @@ class Criterion {
   // defined for.
   virtual void configure(Parameters&, const Target&) {}
 
-  // The split search, of which each worker needs its own.
+  // Creates the split search. Each worker needs its own.
   virtual std::unique_ptr<Splitter> make_splitter() const = 0;
 
   // Sets a leaf's value or vector, its weight and its weighted loss. A vector goes in the arena.

@@ -7,8 +7,9 @@
 
 namespace vectorforge {
 
-// Nodes are in preorder, so a left child follows its parent. Both of a leaf's steps are zero, which
-// lets a row go on stepping once it has arrived.
+// Nodes are in preorder, so a left child follows its parent. A *step* is the distance from a node
+// to its child. Both of a leaf's steps are zero, so traversal can keep stepping a row that has
+// reached its leaf.
 struct FlatNode {
   enum Flag : u32 {
     split = 1,  // also the step to the left
@@ -22,7 +23,7 @@ struct FlatNode {
 
   double value;  // a leaf's value, a threshold, or the index of a subset
   u32 link;      // the step to the right
-  u32 code;      // the feature, above eight flags
+  u32 code;      // feature << 8 | flags
 
   bool has(u32 flag) const { return code & flag; }
   bool is_leaf() const { return !has(split); }
@@ -35,7 +36,7 @@ struct FlatNode {
 struct FlatSubset {
   size_t first;  // in the tree's codes, where the left ones come before the right ones
   u32 left_count, right_count;
-  u64 goes_right;  // for the first 64 codes
+  u64 goes_right;  // a bit for each of the first 64 codes
 };
 
 struct FlatTree {
@@ -51,13 +52,13 @@ struct FlatTree {
   size_t depth = 0;
 
   // Prediction needs none of these. Each has an element for every split or every leaf, in preorder.
-  Numbers gains, split_values;  // values only where they are quantiles
+  Numbers gains, split_values;  // split_values only if Criterion::stores_split_values()
   CompactArray leaf_rows, leaf_weights, leaf_losses;
   int weight_exponent = 0;  // the user's weights are these times 2^weight_exponent
 
   size_t leaf_count() const { return (nodes.size() + 1) / 2; }
   Subset subset(const FlatNode& node) const;
-  // `subset` is where the rule's subset is kept.
+  // Returns a node's rule. For a category split, the rule points to `subset`, which this fills in.
   Rule rule(const FlatNode& node, Subset& subset) const;
   // Empty for a leaf with one number or one class.
   Span<const LeafEntry> entries_of(const FlatNode& leaf) const {

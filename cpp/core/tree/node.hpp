@@ -42,7 +42,8 @@ struct Node {
   double value = 0;   // a number, or the class with the most weight
   double loss = 0;    // a leaf's weighted loss, or the loss that a split removes
   double weight = 0;  // the total weight of a leaf's rows
-  // A leaf's vector. It is left empty where `value` says it all: for one number, or one class.
+  // A leaf's vector. It is empty when `value` is enough: for a single number, or a leaf of one
+  // class.
   const LeafEntry* entries = nullptr;
   u32 entry_count = 0;
   u32 rows = 0;  // the number of rows in a leaf
@@ -56,7 +57,7 @@ struct Bounds {
 // A node's gradient sums by bin. Boosting defines it, and the builder only carries it along.
 struct Histogram;
 
-// A node that has yet to be grown: a range of the sample's index array, and its place in the tree.
+// A node that has yet to be grown: a range of the sample's index array, and its depth and bounds.
 struct IndexView {
   Span<u32> rows;
   size_t depth = 0;

@@ -1,3 +1,4 @@
+// Partitioning a node's rows between its children.
 #pragma once
 
 #include "splitter.hpp"
@@ -7,8 +8,8 @@ namespace vectorforge {
 // Applies a split to a node's rows, and completes its rule from what the rows hold.
 class Partitioner {
  public:
-  // Reorders the view's rows in place, and returns the views of the left and right child.
-  // The rule's threshold is only there after `finish`.
+  // Reorders the view's rows in place, and returns the views of the left and right child. The
+  // rule's threshold may not be set until `finish` is called.
   std::pair<IndexView, IndexView> partition(const BuildContext& context, const IndexView& view,
                                             const Split& split, const Splitter& splitter,
                                             Rule& rule);
@@ -16,7 +17,8 @@ class Partitioner {
   void finish();
 
  private:
-  // The two values lie anywhere in the user's table, so they are fetched many at a time.
+  // A threshold that is still to be computed from the values of two rows. Those values lie anywhere
+  // in the user's table, so they are fetched in batches.
   struct Gap {
     Rule* rule;
     const Column* column;

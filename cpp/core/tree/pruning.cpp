@@ -2,8 +2,9 @@
 
 namespace vectorforge {
 
-// From the leaves up, each subtree keeps a heap of its blocks. A split takes into its own block
-// those below it that are at least as strong, since they cannot be pruned before it is.
+// A block is a set of splits that are pruned together, and its strength is their mean gain. From
+// the leaves up, each subtree keeps a heap of its blocks. A split absorbs the blocks below it that
+// are at least as strong as its own, since they cannot be pruned before it is.
 Pruner::Pruner(const FlatTree& tree, bool has_classes)
     : statistics(tree, has_classes),
       tree_(tree),

@@ -8,7 +8,7 @@
 namespace vectorforge {
 
 struct PruningStep {
-  double alpha;     // from which this subtree is the best one
+  double alpha;     // the least alpha at which this subtree is the best one
   double impurity;  // its training loss for each unit of weight
   size_t leaves;
 };

@@ -1,3 +1,4 @@
+// A cache optimisation: growing a subtree on a compact copy of its rows.
 #pragma once
 
 #include "splitter.hpp"
@@ -9,10 +10,11 @@ namespace vectorforge {
 // for the whole subtree. It is then grown over an index view of that copy.
 class Renumbering {
  public:
-  // The most rows in a subtree that is worth it, or 0.
+  // The most rows that a subtree may have to be renumbered, or 0 if renumbering would not pay.
   static size_t row_limit(const TrainingSet& data, const TreeOptions& options, size_t parts);
 
-  // Changes the view to the same rows under their new numbers, and returns what they refer to.
+  // Copies the view's rows, points the view at their new numbers, and returns a context for the
+  // copy.
   BuildContext renumber(const BuildContext& context, IndexView& view);
 
  private:

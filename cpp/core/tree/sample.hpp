@@ -1,3 +1,4 @@
+// One tree's training sample, and a node's weights in fixed point.
 #pragma once
 
 #include "../data/weights.hpp"
@@ -5,7 +6,7 @@
 
 namespace vectorforge {
 
-// What one tree is grown on.
+// The rows, targets and weights that one tree is grown on.
 struct Sample {
   Sample(const Target& y, Weights row_weights, size_t row_count)
       : values(y.is_classification() ? nullptr : y.values()),
@@ -27,15 +28,15 @@ struct Sample {
   const u32* class_of = nullptr;
   size_t classes = 0;
   Weights weights;
-  // The one index array. Every node is a range of it, and growing the tree reorders it.
+  // The indices of the rows in the sample. Every node is a range of it, and growing the tree
+  // reorders it.
   std::vector<u32> rows;
-  // For two classes and whole weights, each row's weight above its class: one fetch rather than
-  // two.
+  // For two classes and whole weights, each row's weight << 1 | class, so that one load gets both.
   std::vector<u32> pairs;
 };
 
 // A node's weights as integers, whose sums do not depend on the order of the rows. Whole weights
-// are themselves. Others are scaled to total under 2^61, and none is rounded to nothing.
+// are used as they are. Others are scaled to total under 2^61, and none is rounded to zero.
 class NodeWeights {
  public:
   NodeWeights() = default;
@@ -58,7 +59,7 @@ class NodeWeights {
     for (const u32 row : rows) sum += (*this)[row];
     return sum;
   }
-  // The sample's weight of one integer step.
+  // The sample weight that an integer weight of 1 stands for.
   double unit() const { return unit_; }
 
  private:

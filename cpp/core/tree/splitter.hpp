@@ -1,4 +1,4 @@
-// The seam between the tree builder and what it minimises.
+// The interface between the tree builder and the loss that it minimises.
 #pragma once
 
 #include "../data/training_set.hpp"

@@ -1,4 +1,5 @@
-// A tree stores facts about its leaves only. Those of its other nodes follow from them.
+// Statistics of every node. A tree stores them for its leaves only, and those of its split nodes
+// are derived here.
 #pragma once
 
 #include "flat_tree.hpp"
@@ -7,7 +8,7 @@
 
 namespace vectorforge {
 
-// An element for each node. Weights and losses are in the tree's own units.
+// Each array has an element for each node. Weights and losses are in the tree's own units.
 struct NodeStatistics {
   NodeStatistics(const FlatTree& tree, bool has_classes);
 
@@ -15,7 +16,7 @@ struct NodeStatistics {
   Numbers loss;   // weighted, if the node were a leaf
   Numbers gain;   // zero in a leaf
   Numbers value;  // what the node would predict as a leaf
-  Numbers share;  // of that class
+  Numbers share;  // the predicted class's share of the node's weight
   std::vector<u32> depth;
 };
 

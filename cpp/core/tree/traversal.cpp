@@ -6,12 +6,13 @@ namespace {
 
 constexpr size_t kRowsInFlight = 64, kBlockRows = 1000;
 
-// What a step must be ready for, from the quickest to the slowest.
+// The kinds of value that a traversal step can handle, from the fastest case to the slowest.
 enum class Handles { adjacent_numbers, numbers, missing_values, levels };
 
 // All rows take one step before any takes the next. The steps of a round do not depend on each
 // other, so their loads overlap, and no branch depends on the data. Every few rounds, the rows that
-// have arrived drop out. False if it met a missing value that it was not ready for.
+// have arrived drop out. Returns false if it may have met a missing value that `kHandles` does not
+// cover.
 template <Handles kHandles, bool kIsLarge>
 bool descend(const FlatTree& tree, const Grid grid, size_t count, u32* leaves) {
   const FlatNode* at[kRowsInFlight];
@@ -32,7 +33,7 @@ bool descend(const FlatTree& tree, const Grid grid, size_t count, u32* leaves) {
     return x;
   };
 
-  double seen[2] = {};  // NaN once a value was
+  double seen[2] = {};  // sums of the values read, which a missing value turns to NaN
   for (size_t depth = 0, rounds = 10; count > 0; depth += rounds, rounds = 4) {
     for (size_t round = std::min(rounds, tree.depth - depth); round > 0; --round) {
       size_t k = 0;
@@ -58,7 +59,7 @@ bool descend(const FlatTree& tree, const Grid grid, size_t count, u32* leaves) {
 // Short rows are fetched whole and in order, which memory does far faster than piecemeal.
 void prefetch_rows(const Grid& grid, size_t count) {
   if (grid.column_stride != 8 || grid.row_stride <= 0 || grid.row_stride > 512) return;
-  // Real loads, since prefetch instructions do not start the processor's own streaming.
+  // These are real loads, since prefetch instructions do not trigger the hardware prefetcher.
   for (const char *line = grid.data, *end = grid.row(count - 1); line < end; line += 64) {
     static_cast<void>(*static_cast<const volatile char*>(line));
   }

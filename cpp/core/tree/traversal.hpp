@@ -1,4 +1,4 @@
-// Taking rows down to their leaves.
+// Tree traversal: finding the leaf of each row.
 #pragma once
 
 #include "../support/buffer.hpp"
@@ -23,7 +23,7 @@ struct Grid {
   Grid from_row(size_t index) const { return {row(index), row_stride, column_stride}; }
 };
 
-// Shows rows of a table as a Grid: where they lie if the table is a matrix of doubles, and else
+// Presents rows of a table as a Grid: in place if the table is a matrix of doubles, and otherwise
 // as a copy of the features that are in use.
 class GridReader {
  public:
@@ -31,7 +31,7 @@ class GridReader {
   explicit GridReader(Grid whole) : whole_(whole) {}
 
   Grid read(size_t first, size_t count, Buffer<double>& copy) const;
-  // Of a table. Always a copy, with each feature's values side by side.
+  // Copies the given rows, column by column. The reader must have been made from a Table.
   Grid pick(Span<const u32> rows, Buffer<double>& copy) const;
   bool copies() const { return !in_place_; }
 
@@ -42,7 +42,8 @@ class GridReader {
   bool in_place_ = true;
 };
 
-// The features that the trees read, ascending. A leaf reads the first.
+// The features that the trees read, ascending. Feature 0 is always included, because traversal
+// reads it at a leaf.
 std::vector<u32> used_features(Span<const FlatTree> trees, size_t features);
 
 // The node at which each of the grid's first `count` rows ends.

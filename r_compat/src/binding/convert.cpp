@@ -6,7 +6,7 @@ namespace vectorforge::r {
 
 namespace {
 
-// CRAN's rule for a package that was not asked for more.
+// CRAN allows a package two threads unless the user asks for more.
 constexpr size_t kDefaultThreads = 2;
 
 size_t length_of(SEXP vector) { return static_cast<size_t>(Rf_xlength(vector)); }

@@ -1,5 +1,5 @@
-// R's values as the core's, and back. Whatever is passed by address must outlive the call.
-// None of these functions jumps: an R error or an interrupt becomes a C++ exception.
+// Conversions between R's values and the core's. Whatever is passed by address must outlive the
+// call. None of these functions calls longjmp: an R error or an interrupt becomes a C++ exception.
 #pragma once
 
 #include "../core/api/fit.hpp"
@@ -32,7 +32,7 @@ SEXP guarded(Body body) {
 // The element of that name in a list, or NULL.
 SEXP field(SEXP list, std::string_view name);
 
-// A vector's cells where they lie. A compact sequence is expanded first.
+// A pointer to a vector's data, without a copy. An ALTREP vector, such as 1:n, is expanded first.
 const void* cells_of(SEXP vector);
 
 // Text is passed on byte for byte; as_utf8() in R/text.R has converted it. NA is empty.
@@ -58,7 +58,7 @@ cpp11::sexp as_r(const Record& record);
 cpp11::sexp as_raw(std::string_view bytes);
 cpp11::sexp as_list(const Texts& names, const std::vector<cpp11::sexp>& values);
 
-// Positions that count from 0, as R's, which count from 1.
+// Converts 0-based positions to R's 1-based ones.
 template <class Index>
 cpp11::sexp as_positions(const std::vector<Index>& indices) {
   Numbers positions(indices.begin(), indices.end());

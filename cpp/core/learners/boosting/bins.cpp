@@ -10,7 +10,8 @@ constexpr size_t kBlockWidth = 8;
 // Below this many values, a histogram is done before a second thread could join in.
 constexpr size_t kMinValuesToShareHistogram = 16384;
 
-// The bin of each rank, given its number of rows. A value that is common enough has its own.
+// Returns the bin of each rank, given the number of rows at each rank. A value that is common
+// enough gets a bin of its own.
 std::vector<u8> assign_bins(const std::vector<u32>& counts, size_t max_bins) {
   size_t rows = 0, distinct = 0;
   for (size_t rank = 1; rank < counts.size(); ++rank)

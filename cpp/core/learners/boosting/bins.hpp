@@ -1,3 +1,4 @@
+// The binned features that histogram boosting searches.
 #pragma once
 
 #include "../../data/training_set.hpp"
@@ -11,10 +12,12 @@ inline constexpr size_t kMaxBins = 255;
 // A histogram is the GradientSum of every bin of every feature, end to end.
 class BinnedTable {
  public:
-  // Bins hold about equally many of the rows of positive weight, and never part equal values.
+  // Each bin holds about the same number of positive-weight rows, and equal values always share a
+  // bin.
   BinnedTable(const TrainingSet& data, const Weights& weights, size_t max_bins, ThreadPool& pool);
 
-  // A feature with more categories than bins has none, and is searched on its ranks.
+  // The number of bins of a feature. It is 0 for a feature with more than kMaxBins categories,
+  // which is searched on its ranks instead.
   size_t bins(size_t feature) const { return features_[feature].count; }
   size_t offset(size_t feature) const { return features_[feature].offset; }
   size_t histogram_size() const { return histogram_size_; }
@@ -28,15 +31,15 @@ class BinnedTable {
  private:
   struct Bins {
     size_t count = 0, offset = 0;
-    Numbers lowest, highest;  // the values in each bin
+    Numbers lowest, highest;  // the range of the values in each bin
   };
 
   Bins bin_feature(const TrainingSet& data, size_t feature, Span<const u32> rows, size_t max_bins);
 
   size_t rows_, histogram_size_ = 0;
   std::vector<Bins> features_;
-  // The bins twice: by column for partitions, and by blocks of features for histograms, with eight
-  // bytes for each row of a block.
+  // The bin indices are stored twice: by column for partitioning rows, and by blocks of features
+  // for building histograms, with eight bytes for each row of a block.
   Buffer<u8> columns_, blocks_;
   std::vector<size_t> block_starts_;
 };

@@ -202,7 +202,7 @@ class Booster {
   ScoredRows rows_;
   Ensemble ensemble_;
   std::optional<ValidationSet> validation_;
-  std::optional<Weights> held_out_;  // of the training rows that early stopping validates on
+  std::optional<Weights> held_out_;  // the weights of the rows held out for early stopping
   std::optional<Bagging> bagging_;
   std::vector<u32> drawn_rows_;
   std::vector<BoostedTree> growing_;

@@ -40,11 +40,12 @@ class GradientSplitter : public Splitter {
     return {tree_.gradients, view, total, settings_.l2, settings_.objective.refits_leaves()};
   }
 
-  // search_node, with boosting's rules for whether a split is allowed.
+  // Calls search_node, and applies boosting's rules for whether a split is allowed.
   template <class Scorer, class SearchFeatures>
   bool search(const Scorer& scorer, SearchFeatures search_features, BuildContext context,
               const IndexView& view, Worker& worker, Arena& arena, Split& split) const {
-    // The scorer's weights are hessians, and say nothing of the rows' own weights.
+    // The scorer's weights are hessians, so the partitioner must sum the row weights to find the
+    // heavier child.
     context.min_leaf_weight = settings_.min_hessian;
     split.weighs_children = true;
     return !scorer.is_pure() &&

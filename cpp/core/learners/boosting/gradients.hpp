@@ -12,7 +12,8 @@ typedef i64 GradientSum __attribute__((vector_size(16)));
 
 class Gradients {
  public:
-  // Takes one output's derivatives from the objective, and weighs them. Idle workers join in.
+  // Computes one output's gradients and hessians, and multiplies them by the row weights. Idle
+  // workers join in.
   void compute(const Objective& objective, const ScoredRows& rows, const Weights& weights,
                size_t output, Worker& worker);
 

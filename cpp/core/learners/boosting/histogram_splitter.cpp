@@ -30,7 +30,7 @@ struct BinnedGroups {
 };
 
 // Tries the cuts between a feature's bins, with the missing values on one side. Every cut is scored
-// first, in a loop without branches, and only then are the rules checked for the best.
+// first, in a loop without branches, and only the best is then checked against the constraints.
 void scan_side(Search<BinnedScorer>& search, DrawnFeature pick, bool missing_left) {
   const NewtonScorer scorer = search.scorer;  // a copy stays in registers
   const Span<const GradientSum> bins = search.scorer.bins_of(pick.feature);

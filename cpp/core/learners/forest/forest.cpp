@@ -33,7 +33,7 @@ ParameterTable forest_parameters() {
       mtry_parameter(),
       max_samples_parameter(),
       seed_parameter(),
-      // The hosts act on this one, by passing the earlier forest.
+      // The hosts implement warm_start, by passing the earlier forest in FitExtras.
       {"warm_start",
        Parameter::flag,
        false,

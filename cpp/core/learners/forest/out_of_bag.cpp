@@ -9,7 +9,7 @@ namespace vectorforge {
 
 namespace {
 
-// One tree's unseen rows, copied side by side.
+// A contiguous copy of one tree's out-of-bag rows.
 struct UnseenRows {
   UnseenRows(const FlatTree& flat, std::vector<u32> unseen, const Table& table)
       : tree(flat),

@@ -11,14 +11,15 @@ struct Fingerprint {
   // `first_row` is where these rows begin in the whole table.
   static Fingerprint of(const Table& table, const Labels& labels, size_t first_row = 0);
 
-  // As it is stored, in the result "fingerprint".
+  // The hash as it is stored in the result "fingerprint": its top 53 bits, which a double holds
+  // exactly.
   double number() const { return static_cast<double>(sum >> 11); }
 
   u64 sum = 0;
 };
 
-// The earlier forest's trees, once it is checked that a forest of `ntrees` may start with them. If
-// the new trees will have other rows or other draws, this empties the result "fingerprint".
+// Checks that the earlier forest can be extended to `ntrees` trees, and returns its trees. If the
+// new trees will have other rows or other draws, this empties the result "fingerprint".
 std::vector<FlatTree> warm_start_trees(const Model& earlier, FitContext& fit, size_t ntrees);
 
 }  // namespace vectorforge

@@ -15,8 +15,9 @@ struct alignas(32) Lanes {
   T lane[kLanes];
 };
 
-// A lane key is a rank above the row's position in its node, with the sign bit flipped because
-// signed comparisons are the ones that every instruction set has.
+// A lane key has a rank in its high bits, and the row's position in its node in the low
+// kPositionBits. Its sign bit is flipped, because only signed comparisons exist in every
+// instruction set.
 inline constexpr int kPositionBits = 8;
 inline constexpr size_t kLaneRows = size_t{1} << kPositionBits;
 inline constexpr u32 kLaneRanks = (u32{1} << (32 - kPositionBits)) - 1;
@@ -29,7 +30,7 @@ struct LaneSource {
   size_t offsets[kLanes];
   size_t count;
   bool adjacent;
-  bool is_far;             // from the cache, so that prefetching pays
+  bool is_far;             // whether the rows are likely out of cache, so prefetching pays
   size_t lowest, highest;  // of the offsets
 };
 
@@ -40,7 +41,8 @@ struct Bucketing {
   u32 width;
 };
 
-// Each row's word is its deviation from the node's mean, above `weight_bits` bits of its weight.
+// Each row's word packs its deviation from the node's mean in the high bits, and its weight in the
+// low `weight_bits`.
 struct SweepInput {
   const i32* words;
   int weight_bits;
@@ -57,7 +59,8 @@ struct Cut {
 struct Partition {
   size_t left_count;
   bool saw_missing;
-  // The rows on either side of the gap. There is none above when every present value went left.
+  // The rows with the nearest values below and above the cut. `has_above` is false when every
+  // non-missing value went left.
   u32 row_below, row_above;
   bool has_above;
 };
@@ -92,9 +95,10 @@ struct Kernels {
   void (*nearest)(const double* panels, size_t rows, size_t width, const double* centres,
                   size_t count, double* distances, double* labels);
 
-  // A row is `width` values and an offset, and its score is that plus its product with a query.
-  // Returns the first group of rows in which a score is within its query's limit, with the group's
-  // scores, or else `last`. The queries lie column by column.
+  // The first pass of the nearest-neighbour search. A row is `width` values and an offset, and its
+  // score is the offset plus its dot product with a query. Returns the start of the first group of
+  // kScreenRows rows in which a score is within its query's limit, and writes that group's scores.
+  // Returns `last` if there is none. The queries are column-major.
   size_t (*screen)(const float* queries, const float* limits, size_t width, const float* rows,
                    size_t first, size_t last, float* scores);
 };

@@ -115,7 +115,7 @@ struct LaneScan {
     if constexpr (Width > 4) {
       if (lanes <= 4) return LaneScan<4>::sweep(keys, count, lanes, input, estimates, best);
     }
-    // The words wait in `estimates` until the sweep overwrites them.
+    // `estimates` holds the rows' words, in sorted order, until the sweep overwrites them.
     (lanes <= 4 ? look_up_words<4> : look_up_words<kLanes>)(keys, count, input.words, estimates);
     bool has_missing = false;
     for (size_t j = 0; j < lanes; ++j) has_missing |= (keys[0].lane[j] ^ kSignBit) < kLaneRows;

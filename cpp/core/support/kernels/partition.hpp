@@ -14,7 +14,7 @@ Partition partition(Span<u32> rows, const u32* ranks, Cut cut, u32* spare) {
   using Ints = Vector<i32, kWidth>;
   constexpr i32 kNoRank = 0x7fffffff;
   size_t i = 0, left = 0;
-  // Ranks above their rows, so that one comparison picks both.
+  // Each of these packs rank << 32 | row, so that one comparison selects both.
   u64 below = 0, above = ~u64{0};
   bool saw_missing = false;
 
@@ -54,7 +54,7 @@ Partition partition(Span<u32> rows, const u32* ranks, Cut cut, u32* spare) {
           above >> 32 < kNoRank};
 }
 
-// The portable twin of the compress instructions.
+// The portable equivalent of the SIMD compress instructions.
 template <size_t Width>
 struct ElementByElement {
   static constexpr size_t kWidth = Width;

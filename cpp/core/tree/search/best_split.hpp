@@ -1,3 +1,4 @@
+// The best split found so far in a node, and the rules that break ties.
 #pragma once
 
 #include "../../support/arithmetic.hpp"
@@ -10,7 +11,7 @@ namespace vectorforge {
 
 struct Candidate {
   double score = -kInfinity;
-  Fraction exact;  // orders candidates as the score would without rounding, where a loss can
+  Fraction exact;  // orders candidates without rounding, if the scorer can give it
   DrawnFeature pick{};
   Cut cut;
   i64 left_weight = 0;
@@ -18,7 +19,8 @@ struct Candidate {
   double middle = 0;
 };
 
-// Keeps the best candidate. The order is total, so it does not matter who offers what first.
+// Keeps the best candidate. Candidates have a total order, so the result does not depend on the
+// order of the updates.
 class BestSplit {
  public:
   // No candidate that scores less than this can win.
@@ -27,11 +29,11 @@ class BestSplit {
   const Candidate& candidate() const { return best_; }
 
   bool update(const Candidate& candidate) {
-    if (candidate.score <= clear_ && !wins_close_call(candidate)) return false;
+    if (candidate.score <= near_tie_limit_ && !wins_near_tie(candidate)) return false;
     best_ = candidate;
     const double rounding = candidate.exact.denominator ? std::fabs(candidate.score) * 1e-13 : 0;
     score_to_beat_ = candidate.score - rounding;
-    clear_ = candidate.score + rounding;
+    near_tie_limit_ = candidate.score + rounding;
     return true;
   }
 
@@ -39,11 +41,11 @@ class BestSplit {
     if (update(other.best_)) left_codes = other.left_codes, right_codes = other.right_codes;
   }
 
-  // The subset of the last category split that led.
+  // The categories on each side of the latest category split that became the best.
   std::vector<u32> left_codes, right_codes;
 
  private:
-  bool wins_close_call(const Candidate& candidate) const {
+  bool wins_near_tie(const Candidate& candidate) const {
     if (candidate.score < score_to_beat_) return false;
     const int order = candidate.exact.denominator ? compare(candidate.exact, best_.exact) : 0;
     const auto precedence = [](const Candidate& c) {
@@ -53,7 +55,7 @@ class BestSplit {
   }
 
   Candidate best_;
-  double score_to_beat_ = std::numeric_limits<double>::lowest(), clear_ = -kInfinity;
+  double score_to_beat_ = std::numeric_limits<double>::lowest(), near_tie_limit_ = -kInfinity;
 };
 
 }  // namespace vectorforge

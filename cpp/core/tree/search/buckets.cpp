@@ -32,7 +32,7 @@ void plan_buckets(const BuildContext& context, Span<const u32> rows, Span<const 
       probed = true;
     }
     size_t lowest_count = 0;
-    u32 below = highest - 1, high = 1;  // a missing rank wraps round, and so is passed over
+    u32 below = highest - 1, high = 1;  // rank 0 (missing) wraps round below, so min skips it
     for (const Lanes<u32>& probe : probes) {
       below = std::min(below, probe.lane[j] - 1);
       high = std::max(high, probe.lane[j]);

@@ -1,3 +1,4 @@
+// The buckets of the histogram search, each of which is a range of adjacent ranks.
 #pragma once
 
 #include "../splitter.hpp"
@@ -5,7 +6,7 @@
 namespace vectorforge {
 
 // How one feature's ranks are bucketed in one node. Bucket 0 is for missing values. The layout
-// only steers speed: ranks outside the expected range fall in the first or the last bucket.
+// affects only speed: ranks outside the expected range fall in the first or the last bucket.
 struct Buckets {
   i32 low;  // below 1 where that gives rank 1 a bucket of its own
   u32 shift, last;
@@ -26,12 +27,14 @@ struct Buckets {
   static constexpr u32 kTopRank = 0x7ffffffe;
 };
 
-// In smaller nodes, a histogram is only used with a bucket for each rank.
+// Whether a bucket may hold several ranks, so that the search needs score bounds. In smaller nodes,
+// a histogram is only used with a bucket for each rank.
 inline bool needs_score_bounds(size_t rows, const TreeOptions& options) {
   return rows > kLaneRows || options.strategy == Strategy::histogram;
 }
 
-// The most buckets that are worth their upkeep in a node, for bins of that many words.
+// The most buckets that are worth filling and scanning in a node, when a bin has `words` 64-bit
+// words.
 size_t bucket_budget(size_t rows, size_t words);
 
 // Lays out the buckets of each lane, from a few of the node's rows.

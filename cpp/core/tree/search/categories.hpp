@@ -1,8 +1,9 @@
 // Splits of unordered categories. Missing values count as one more category.
 //
 // For a mean or for two classes, the best subset is a prefix of the categories in order of their
-// mean (Fisher 1958). Where that does not hold, or that prefix is against the rules, every subset
-// of a few categories is tried. For many, the prefixes of a few orderings are.
+// mean (Fisher 1958). Where that does not hold, or that prefix breaks a constraint such as
+// min_samples_leaf, every subset is tried if there are few categories. If there are many, only the
+// prefixes of a few orderings are tried.
 #pragma once
 
 #include "scan.hpp"
@@ -65,8 +66,9 @@ class CategorySearch {
  private:
   using Scan = typename Scorer::Scan;
 
-  // True if the split is the best of this feature so far. The first of equals stays.
-  bool leads(Scan& scan, size_t left_rows) {
+  // Records the split and returns true if it is this feature's best so far. On a tie, the earlier
+  // split stays.
+  bool update_best(Scan& scan, size_t left_rows) {
     Candidate candidate;
     candidate.score = scan.score(-kInfinity), candidate.pick = pick_;
     if (candidate.score == -kInfinity) best_refused_ = kInfinity;
@@ -96,13 +98,13 @@ class CategorySearch {
       source_.move(scan, groups_[g]);
       left_rows += groups_[g].end - groups_[g].begin;
       if (is_rare(groups_[g]) && is_rare(groups_[g + 1])) continue;
-      if (leads(scan, left_rows)) best_length = g + 1;
+      if (update_best(scan, left_rows)) best_length = g + 1;
     }
     for (size_t g = 0; best_length && g < groups_.size(); ++g)
       groups_[g].goes_left = g < best_length;
   }
 
-  // In Gray-code order, where each subset differs from the last by one category.
+  // Tries every subset in Gray-code order, where each differs from the last by one category.
   void try_subsets() {
     const size_t size = groups_.size();
     [[maybe_unused]] u64* bins = bin_groups();
@@ -126,7 +128,7 @@ class CategorySearch {
         }
         search_.worker.tick(count_);
       }
-      if (leads(scan, left_rows)) best = subset;
+      if (update_best(scan, left_rows)) best = subset;
     }
     for (size_t g = 0; best && g < size; ++g) groups_[g].goes_left = best >> g & 1;
   }
@@ -143,7 +145,8 @@ class CategorySearch {
     return nullptr;
   }
 
-  // The side with the node's first category becomes the left.
+  // Offers this feature's best split to the node's search. The side with the node's first category
+  // becomes the left.
   void submit() {
     Candidate candidate = local_.candidate();
     if (candidate.score < search_.best.score_to_beat()) return;

@@ -1,3 +1,4 @@
+// Feature subsampling: the features that a node searches, and their order.
 #pragma once
 
 #include "../../support/random.hpp"
@@ -11,7 +12,8 @@ struct DrawnFeature {
   u32 feature, order;
 };
 
-// Deals a node's features without replacement, at a cost that does not grow with their number.
+// Draws a node's features without replacement, at a cost that does not grow with the number of
+// features.
 class FeatureDraw {
  public:
   // Without `shuffled`, features come in column order.
@@ -22,30 +24,30 @@ class FeatureDraw {
       for (u32 j = 0; j < features; ++j) picks_[j] = {j, j};
     }
     // Every node starts from the same pool, so a draw depends on the node's stream alone.
-    for (u32 i = 0; shuffled_ && i < dealt_; ++i) pool_[i] = i, pool_[swaps_[i]] = swaps_[i];
-    dealt_ = 0, shuffled_ = shuffled, random_ = random;
+    for (u32 i = 0; shuffled_ && i < drawn_; ++i) pool_[i] = i, pool_[swaps_[i]] = swaps_[i];
+    drawn_ = 0, shuffled_ = shuffled, random_ = random;
   }
 
-  // Up to `count` more features, and none once all are dealt.
+  // Returns up to `count` more features, and none once all are drawn.
   Span<const DrawnFeature> next(size_t count) {
-    const u32 first = dealt_;
+    const u32 first = drawn_;
     const size_t size = pool_.size();
-    dealt_ = static_cast<u32>(std::min(size, first + count));
-    // When all are dealt at once, column order is the quickest to read.
-    const bool all = dealt_ - first == size;
-    for (u32 i = first; shuffled_ && i < dealt_; ++i) {
+    drawn_ = static_cast<u32>(std::min(size, first + count));
+    // When all are drawn at once, they are returned in column order, which is the fastest to read.
+    const bool all = drawn_ - first == size;
+    for (u32 i = first; shuffled_ && i < drawn_; ++i) {
       swaps_[i] = i + static_cast<u32>(random_.below(size - i));
       std::swap(pool_[i], pool_[swaps_[i]]);
       picks_[all ? pool_[i] : i] = {pool_[i], i};
     }
-    return {picks_.data() + first, dealt_ - first};
+    return {picks_.data() + first, drawn_ - first};
   }
 
  private:
   std::vector<u32> pool_, swaps_;
   std::vector<DrawnFeature> picks_;
   Random random_;
-  u32 dealt_ = 0;
+  u32 drawn_ = 0;
   bool shuffled_ = false;
 };
 

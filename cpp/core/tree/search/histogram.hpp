@@ -1,9 +1,9 @@
-// Large nodes: an exact search that sorts almost nothing.
+// The histogram search for large nodes, which is exact but sorts almost nothing.
 //
 // One pass sums the rows into buckets of adjacent ranks. That scores every cut between buckets, and
-// gives a score_bound for the cuts inside each. Only buckets whose score_bound reaches the best
-// score are sorted and scanned row by row. A feature with few values gets a bucket for each, and
-// needs none.
+// gives an upper bound on the scores of the cuts inside each. Only buckets whose bound reaches the
+// best score are sorted and scanned row by row. A feature with few values gets a bucket for each
+// value, and needs no sorting.
 #pragma once
 
 #include "buckets.hpp"
@@ -15,7 +15,8 @@ namespace vectorforge {
 inline constexpr size_t kMaxFeaturesPerPass = 8 * kLanes;
 
 // From this many rows on, threads share a histogram by rows. Each then reads only its own part of
-// memory, and no feature is refined before all have had their say on the best score.
+// memory, and no bucket is sorted until every feature of the pass has contributed to the best
+// score.
 inline constexpr size_t kMinRowsToShareHistogram = 16384;
 
 template <class Scorer>
@@ -27,7 +28,7 @@ class HistogramSearch {
         rows_(search.view.row_list()),
         picks_(picks),
         words_(search.scorer.words()),
-        // Otherwise weights can stand in for numbers of rows.
+        // Rows are counted only if min_samples_leaf needs it and the weights are not the counts.
         counts_rows_(search.context.options.min_samples_leaf > 1 &&
                      static_cast<size_t>(search.scorer.total_weight()) != rows_.size),
         all_rows_(counts_rows_ ? rows_.size : static_cast<size_t>(search.scorer.total_weight())) {}
@@ -45,9 +46,9 @@ class HistogramSearch {
     }
     const auto refine = [&](Search<Scorer>& search, size_t j) {
       const size_t begin = j ? ends[j - 1] : 0;
-      if (!mark_wanted(search, j, {scratch_.open_buckets.data() + begin, ends[j] - begin})) return;
-      const SortedItems sorted = sort_wanted(search.scratch, j);
-      for_each_side(j, [&](bool missing_left) { scan_wanted(search, j, missing_left, sorted); });
+      if (!mark_buckets(search, j, {scratch_.open_buckets.data() + begin, ends[j] - begin})) return;
+      const SortedItems sorted = sort_marked(search.scratch, j);
+      for_each_side(j, [&](bool missing_left) { scan_marked(search, j, missing_left, sorted); });
       search.worker.tick(rows_.size);
     };
     if (is_shared()) return share_search(search_, picks_.size, refine);
@@ -155,7 +156,7 @@ class HistogramSearch {
     if (!search_.scorer.is_empty(bin(lane, 0))) pass(false);
   }
 
-  // Moves a bucket left, and returns the rows that are there now.
+  // Moves a bucket to the left side, and returns the new number of rows on the left.
   size_t move_bucket(Scan& scan, size_t lane, u32 bucket, size_t left_rows) const {
     scan.move_bin(bin(lane, bucket));
     return counts_rows_ ? left_rows + scratch_.bin_rows[slot(lane, bucket)]
@@ -184,7 +185,7 @@ class HistogramSearch {
     }
   }
 
-  bool mark_wanted(Search<Scorer>& search, size_t lane, Span<const OpenBucket> open_buckets) {
+  bool mark_buckets(Search<Scorer>& search, size_t lane, Span<const OpenBucket> open_buckets) {
     u8* wanted = nullptr;
     for (const OpenBucket& open : open_buckets) {
       if (open.score_bound < search.best.score_to_beat()) continue;
@@ -197,7 +198,7 @@ class HistogramSearch {
     return wanted;
   }
 
-  SortedItems sort_wanted(SearchScratch& scratch, size_t lane) {
+  SortedItems sort_marked(SearchScratch& scratch, size_t lane) {
     const RankView& ranks = search_.context.ranks;
     const u8* wanted = scratch.wanted.data();
     u64* items = scratch.items.reserve(rows_.size + 1);
@@ -209,8 +210,8 @@ class HistogramSearch {
     return sort_items(scratch, count, ranks.highest(picks_[lane].feature));
   }
 
-  // Tries the cuts inside the wanted buckets.
-  void scan_wanted(Search<Scorer>& search, size_t lane, bool missing_left,
+  // Tries the cuts inside the buckets that were marked and sorted.
+  void scan_marked(Search<Scorer>& search, size_t lane, bool missing_left,
                    const SortedItems sorted) {
     const Buckets plan = plans_[lane];
     Scan scan = search.start();

@@ -1,4 +1,5 @@
-// Small nodes: eight features are sorted at once, one in each lane of a vector.
+// The search for small nodes, which sorts eight features at once, one in each lane of a SIMD
+// vector.
 #pragma once
 
 #include "scan.hpp"
@@ -34,8 +35,8 @@ struct ScreenedLane : SortedLane {
   bool is_cut(size_t i) const { return estimates[i].lane[lane] >= cutoff; }
 };
 
-// Packs each row's deviation and weight into a word for the sweep. Null when they do not fit, or
-// when there are rules that the sweep does not know.
+// Packs each row's deviation and weight into a word for the sweep. Returns null if they do not fit,
+// or if a minimum leaf weight or a monotonic constraint applies, which the sweep cannot check.
 template <class Scorer>
 const i32* sweep_words(const Scorer& scorer, const BuildContext& context, size_t count,
                        i32* words) {

@@ -17,13 +17,14 @@ struct Search {
   const IndexView& view;
   Worker& worker;
   SearchScratch& scratch;
-  const i32* words;  // for the sweep, or null
+  const i32* words;  // from sweep_words in lanes.hpp, or null
   BestSplit best;
   float top_estimate = 0;
 
   Scan start() const { return Scan(scorer, scratch.tallies); }
 
-  // Fills in a candidate, unless its split is against the rules.
+  // Fills in a candidate. Returns false if its split breaks a limit on leaf size or weight, or a
+  // monotonic constraint.
   bool admit(const Scan& scan, size_t left_rows, size_t right_rows, Candidate& candidate) const {
     const TreeOptions& options = context.options;
     if (std::min(left_rows, right_rows) < options.min_samples_leaf) return false;
@@ -34,7 +35,8 @@ struct Search {
         return false;
       }
     }
-    // Under other features, the leaves are clipped to the bounds instead.
+    // A split on an unconstrained feature is not checked: its leaves are clipped to the bounds
+    // instead.
     if (const double sign = options.monotonic_sign(candidate.pick.feature); sign != 0) {
       const auto [left, right] = scan.values();
       if (std::min(left, right) < view.bounds.low || std::max(left, right) > view.bounds.high ||
@@ -85,7 +87,7 @@ void share_search(Search<Scorer>& search, size_t count, Body body) {
   });
 }
 
-// Sorted (rank, position) items, followed by one that equals none of them.
+// Sorted (rank, position) items, followed by a sentinel that equals none of them.
 struct SortedItems {
   const u64* items;
 
@@ -117,7 +119,7 @@ void scan_sorted(Search<Scorer>& search, DrawnFeature pick, const Sorted sorted)
   while (missing < count && sorted.rank(missing) == 0) ++missing;
   if (missing == count) return;
 
-  // With the missing values on the right, the last cut parts them from all the others.
+  // With the missing values on the right, the last cut separates them from all the others.
   for (size_t held_back = 0;; held_back = missing) {
     auto scan = search.start();
     for (size_t i = held_back; i < missing; ++i) scan.move(sorted.position(i));

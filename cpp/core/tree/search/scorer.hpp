@@ -12,7 +12,7 @@
 //
 //   load(context, rows)      takes in a node's targets, and returns false if the node is pure
 //   weight(position)         a row's integer weight; total_weight() is their sum
-//   weight_unit()            the sample's weight of one integer step
+//   weight_unit()            the sample weight that an integer weight of 1 stands for
 //   gain(score)              the loss that a cut with this score removes
 //   order_sum(position, k)   summed over a category and divided by its weight, this is the key of
 //                            the k-th ordering of the categories

@@ -1,3 +1,4 @@
+// The scratch memory of the split search.
 #pragma once
 
 #include "../../support/buffer.hpp"
@@ -19,12 +20,13 @@ struct Group {
   i64 weight, order_sum;
 };
 
-// One worker's memory for searching, whichever loss and whoever's node it is.
+// One worker's scratch memory. It serves every scorer, and is also used when the worker helps to
+// search another worker's node.
 struct alignas(64) SearchScratch {
   FeatureDraw draw;
   Lanes<u32> lanes[kLaneRows + 8] = {};
   Lanes<float> estimates[kLaneRows] = {};
-  i32 words[kLaneRows] = {};  // of this worker's own node
+  i32 words[kLaneRows] = {};  // the sweep words of this worker's own node
   Buffer<u64> items, spare, bins;
   Buffer<i64> tallies;
   Buffer<u32> bin_rows;

@@ -60,7 +60,8 @@ void search_ranks(Search<Scorer>& search, Span<const DrawnFeature> picks) {
   DrawnFeature numeric[kMaxFeaturesPerPass];
   size_t count = 0, at_once = kLanes;
   if constexpr (Scorer::kBinned) {
-    // Lanes are out of the question for these nodes, and their bins are small.
+    // These nodes are too large for the lane search, and their bins are small, so one histogram
+    // pass takes many features.
     if (search.view.rows.size > kLaneRows && search.scorer.words() <= 4)
       at_once = kMaxFeaturesPerPass;
   }
