@@ -64,7 +64,7 @@ fit_model <- function(model, arguments) {
 restore_model <- function(bytes, settings, prototype) {
   model <- vectorforge::load_model(bytes)
   for (name in names(settings)) {
-    if (name %in% names(model$getClass()@fieldClasses)) model$field(name, settings[[name]])
+    if (name %in% names(vectorforge:::model_parameters(model))) model$field(name, settings[[name]])
   }
   if (!is.null(prototype)) {
     lapply(vectorforge:::last_steps(model), vectorforge:::set_label_prototype, prototype)
