@@ -12,9 +12,9 @@ PATH = Path(__file__).parents[1] / "docs" / "parameters.md"
 INTRODUCTION = """\
 # Parameters
 
-Every parameter of the tree models, in Python's spelling. In R, `None`, `True` and `False` are `NULL`,
-`TRUE` and `FALSE`. `fit` checks the values. `seed=None` draws a seed from numpy's or R's generator.
-`scripts/parameters_page.py` writes this page from the tables in the code.
+Every parameter of the tree models, in Python's spelling. In R, `None`, `True` and `False` are
+`NULL`, `TRUE` and `FALSE`. `fit` checks the values. `seed=None` draws a seed from numpy's or R's
+generator. `scripts/parameters_page.py` writes this page from the tables in the code.
 """
 
 

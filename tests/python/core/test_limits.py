@@ -41,7 +41,7 @@ def test_numbers_make_at_most_a_hundred_classes(make):
 
 @pytest.mark.parametrize("make", [vf.RandomForest, vf.GradientBoosting, vf.AdaBoost])
 def test_more_than_a_million_trees_are_refused(make):
-    with pytest.raises(ValueError, match="ntrees must be at most 1000000"):
+    with pytest.raises(ValueError, match="ntrees must be a whole number from 1 to 1000000"):
         make(ntrees=10**6 + 1).fit([[1], [2]], [0, 1])
 
 
