@@ -17,8 +17,8 @@ Those that are not described here are as in \code{\link{DecisionTree}}.
 \item{\code{ntrees}}{The maximum number of boosting rounds. With more than two classes, a round
 grows one tree for each class.}
 \item{\code{learning_rate}}{The factor that scales each tree's leaf values.}
-\item{\code{loss}}{\code{"squared_error"} (the default), \code{"absolute_error"}, \code{"quantile"}
-or \code{"poisson"} for regression, and \code{"log_loss"} for classification.}
+\item{\code{loss}}{\code{"squared_error"} (the default), \code{"absolute_error"}, \code{"huber"},
+\code{"quantile"} or \code{"poisson"} for regression, and \code{"log_loss"} for classification.}
 \item{\code{max_bins}}{The maximum number of histogram bins for a numeric column, up to 255.
 \code{NULL} tries every possible threshold.}
 \item{\code{l2_regularization}}{Added to a leaf's hessian sum, which shrinks the leaf's value.}

@@ -117,6 +117,7 @@ LOSSES = {
     "log_loss": ({}, "text"),
     "squared_error": ({}, "number"),
     "absolute_error": ({"loss": "absolute_error"}, "number"),
+    "huber": ({"loss": "huber"}, "number"),
     "quantile": ({"loss": "quantile", "quantile": 0.2}, "number"),
     "poisson": ({"loss": "poisson"}, "count"),
 }

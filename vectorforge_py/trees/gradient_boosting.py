@@ -21,8 +21,8 @@ class GradientBoosting(TreeModel):
     Args:
         ntrees: The most rounds. With more than two classes, a round grows a tree for each.
         learning_rate: The factor that shrinks each tree's leaf values.
-        loss: "squared_error" (the default), "absolute_error", "quantile" or "poisson" for numbers,
-            and "log_loss" for classes.
+        loss: "squared_error" (the default), "absolute_error", "huber", "quantile" or "poisson" for
+            numbers, and "log_loss" for classes.
         max_bins: The most bins of a numeric column, up to 255. None tries every threshold.
         l2_regularization: Added to a leaf's sum of hessians, which shrinks the leaf's value.
         max_samples: The rows that each round draws, without replacement: a fraction up to 1, and

@@ -8,6 +8,7 @@
   ROW(log_loss, classification)     \
   ROW(squared_error, regression)    \
   ROW(absolute_error, regression)   \
+  ROW(huber, regression)            \
   ROW(quantile, regression)         \
   ROW(poisson, regression)
 

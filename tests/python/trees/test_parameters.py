@@ -37,7 +37,7 @@ BAD_FOR_FORESTS = {
 BAD_FOR_BOOSTING = {
     "ntrees": [0, 1.5, None],
     "learning_rate": [0, -1, np.nan, np.inf, None],
-    "loss": ["log_loss", "huber", 1],
+    "loss": ["log_loss", "hinge", 1],
     "max_bins": [1, 256, 2.5],
     "l2_regularization": [-1, np.nan],
     "max_samples": [0, 2.5, 10**6],
