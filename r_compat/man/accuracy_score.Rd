@@ -30,9 +30,11 @@ f1_score(y_true, y_pred, positive = NULL)
 \item{y_true, y_pred}{Vectors of one length, without missing values.}
 \item{sample_weight}{A weight for each row. A row of weight 0 is left out.}
 \item{positive}{The class to score. The default is the later of two, in a factor's order or else
-sorted. It must be given for more classes.}
+sorted. It must be given for more classes. A label that is not among two or more classes, nor a
+level of a factor, is an error.}
 }
 \details{
+The scores of classes refuse predictions with fractions when \code{y_true} has none.
 A zero denominator gives 0. The macro scores are means over the classes in either argument. For a
 constant \code{y_true}, \code{r2_score} is 1 if the prediction is exact, and otherwise 0.
 }

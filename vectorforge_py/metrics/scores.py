@@ -1,6 +1,8 @@
 """Scores of predictions. Unequal lengths and missing values are errors.
 
-Classes are in a Categorical's declared order, and otherwise sorted (text by code point).
+Classes are in a Categorical's declared order, and otherwise sorted (text by code point). The
+scores of classes refuse predictions with fractions when y_true has none, and a `positive` that is
+not among two or more classes, nor a declared category.
 """
 
 from typing import Any
