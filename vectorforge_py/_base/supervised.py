@@ -9,6 +9,31 @@ from ..metrics import accuracy_score, r2_score
 from .table_model import TableModel
 
 
+class _UndecidedType:
+    """The `estimator_type` of a model that could be a classifier or a regressor.
+
+    scikit-learn reads the tags for harmless purposes too, such as checking that a model is fitted.
+    It compares this one only to choose folds, scores or a prediction method, so comparing fails.
+    """
+
+    def __init__(self, model: str) -> None:
+        self._model = model
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, str) and other in ("classifier", "regressor"):
+            raise ValueError(
+                f"scikit-learn must know whether this {self._model} is a classifier, which "
+                'mode="auto" leaves open; give mode="classification" or mode="regression"'
+            )
+        return isinstance(other, _UndecidedType)
+
+    def __hash__(self) -> int:
+        return hash(_UndecidedType)
+
+    def __repr__(self) -> str:
+        return "<undecided>"
+
+
 class Supervised(TableModel):
     """A classifier or a regressor."""
 
@@ -32,12 +57,14 @@ class Supervised(TableModel):
         tags = super().__sklearn_tags__()
         tags.target_tags.required = True
         classifies = self._classifies()
-        if classifies:
+        if classifies is None:
+            tags.estimator_type = _UndecidedType(type(self).__name__)
+        elif classifies:
             tags.estimator_type, tags.classifier_tags = "classifier", ClassifierTags()
-        elif classifies is not None:
+        else:
             tags.estimator_type, tags.regressor_tags = "regressor", RegressorTags()
         return tags
 
     def _classifies(self) -> bool | None:
-        """True for a classifier, False for a regressor, and None if that depends on y."""
+        """True for a classifier, False for a regressor, and None if that is not settled."""
         raise NotImplementedError

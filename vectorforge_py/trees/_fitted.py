@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from .. import _core
@@ -11,17 +13,28 @@ from .._base.state import FittedState
 from .._data.labels import Vector, declared_categories, own_labels, stored_labels
 
 
+def _are_few_whole_numbers(labels: Vector) -> bool:
+    """Whether the first labels are at most 100 whole numbers, with two rows each on average."""
+    first = np.asarray(labels.iloc[:1000] if isinstance(labels, pd.Series) else labels[:1000])
+    if first.dtype.kind not in "iuf" or (first != np.floor(first)).any():
+        return False
+    return len(np.unique(first)) <= min(100, len(first) / 2)
+
+
 @dataclass(frozen=True, eq=False)
 class Fitted(FittedState):
     """The core's model, with the labels in their Python types."""
 
     core: _core.Model
+    y_may_be_classes: bool = False
+    """Whether this is a regression on numbers that the user may have meant as classes."""
 
     @classmethod
     def from_fit(cls, core: _core.Model, labels: Vector, class_rows: list[int]) -> "Fitted":
         """The state after a fit. `class_rows` holds, for each class, a row of `labels` with it."""
         classes = own_labels(labels, class_rows)
-        return cls(core, classes=classes, declared=declared_categories(labels))
+        doubtful = not len(classes) and _are_few_whole_numbers(labels)
+        return cls(core, doubtful, classes=classes, declared=declared_categories(labels))
 
     @classmethod
     def from_bytes(cls, stored: bytes) -> "Fitted":

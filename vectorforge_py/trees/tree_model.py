@@ -119,9 +119,12 @@ class TreeModel(Supervised):
         return tags
 
     def _classifies(self) -> bool | None:
-        if self.mode in ("classification", "regression"):
-            return self.mode == "classification"
-        return None
+        if self.mode != "auto":
+            return self.mode != "regression"
+        if not self.__sklearn_is_fitted__():
+            return None
+        state = self._state
+        return None if state.y_may_be_classes else len(state.classes) > 0
 
     def _fit(
         self,
