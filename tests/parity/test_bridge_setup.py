@@ -164,3 +164,9 @@ r.run("1")
 print(os.environ.get("LD_LIBRARY_PATH") == before)
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "True\n"
+
+
+def test_starting_r_keeps_the_programs_handler_for_ctrl_c(python):
+    before = "import signal; signal.signal(signal.SIGINT, lambda *_: print('mine'))"
+    result = python('r.run("1"); signal.raise_signal(signal.SIGINT)', before)
+    assert result.stdout.split() == ["mine"], result.stderr

@@ -34,6 +34,18 @@ class SetupError(RuntimeError):
     """Something that the bridge needs is missing. The message says what, and how to get it."""
 
 
+@contextmanager
+def _keeping_interrupt_handler() -> Iterator[None]:
+    """When rpy2 starts R on the main thread, it replaces the program's handler for Ctrl-C."""
+    handler = signal.getsignal(signal.SIGINT)
+    try:
+        yield
+    finally:
+        # None stands for a handler that was not installed from Python, and cannot be put back.
+        if handler is not None and threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGINT, handler)
+
+
 @cache
 def rinterface() -> Any:
     """rpy2's low-level module, with R started."""
@@ -45,8 +57,9 @@ def rinterface() -> Any:
     # rpy2 exports R's library path, under which a child Python can load the wrong libpython.
     library_path = os.environ.get("LD_LIBRARY_PATH")
     try:
-        import rpy2.rinterface
-        import rpy2.robjects  # starts R
+        with _keeping_interrupt_handler():
+            import rpy2.rinterface
+            import rpy2.robjects  # starts R
     except (ImportError, OSError, AttributeError) as error:
         # A build of rpy2 that does not suit this R fails in the loader, in one of these ways.
         raise SetupError(
