@@ -1,7 +1,7 @@
 """Lazy predictions, one partition at a time."""
 
 import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from uuid import uuid4
 
@@ -10,8 +10,12 @@ import numpy as np
 import pandas as pd
 from dask.dataframe.utils import make_meta
 from dask.delayed import delayed
+from pandas.api.types import infer_dtype
+from scipy.sparse import issparse
 from sklearn.base import BaseEstimator
 
+from .._base.model import Model
+from ..pipelines.composite import Composite
 from ._partitions import whole_rows
 
 
@@ -21,26 +25,52 @@ class Call:
 
     model: Any
     method: str
+    empty: Any = None
+    """The result for no rows. scikit-learn's models refuse an empty partition."""
 
-    def on_array(self, block: Any) -> Any:
-        return np.asarray(getattr(self.model, self.method)(block))
-
-    def on_frame(self, frame: pd.DataFrame) -> Any:
-        result = getattr(self.model, self.method)(frame)
+    def on(self, partition: Any) -> Any:
+        if not len(partition) and self.empty is not None:
+            return self.empty.copy()
+        result = getattr(self.model, self.method)(partition)
+        result = result.toarray() if issparse(result) else result
+        if not isinstance(partition, pd.DataFrame):
+            return np.asarray(result)
         if isinstance(result, pd.DataFrame | pd.Series):
-            return result.set_axis(frame.index)
-        values = np.asarray(result)
-        # Left to guess, pandas would give text another type in an empty partition.
-        dtype = object if values.dtype.kind in "OUS" else values.dtype
+            return result.set_axis(partition.index)
+        values, classes = np.asarray(result), getattr(self.model, "classes_", None)
+        # The type must not depend on the partition, and Parquet cannot hold Python's objects.
+        dtype: Any = object if values.dtype.kind in "OUS" else values.dtype
+        if self.method == "predict" and classes is not None and infer_dtype(classes) == "string":
+            dtype = pd.StringDtype()
         if values.ndim == 1:
-            return pd.Series(values, frame.index, dtype, name="prediction")
-        names = getattr(self.model, "classes_", None) if self.method == "predict_proba" else None
-        return pd.DataFrame(values, frame.index, names, dtype)
+            return pd.Series(values, partition.index, dtype, name="prediction")
+        names = classes if self.method == "predict_proba" else None
+        return pd.DataFrame(values, partition.index, names, dtype)
 
 
-def _apply(partition: Any, call: Any) -> Any:
-    on = call.on_frame if isinstance(partition, pd.DataFrame) else call.on_array
-    return on(partition)
+def _apply(partition: Any, call: Call) -> Any:
+    return call.on(partition)
+
+
+def _takes_no_rows(model: Any) -> bool:
+    """Whether the model is wholly vectorforge's, and so answers an empty table."""
+    if isinstance(model, Composite):
+        return all(part is None or _takes_no_rows(part) for part in model._state[0])
+    return isinstance(model, Model)
+
+
+def _example(model: Any, X: Any) -> Any:
+    """The fewest rows of X on which the model shows the shape and the types of its result."""
+    is_array = isinstance(X, da.Array)
+    if not _takes_no_rows(model):
+        for part in X.to_delayed().ravel() if is_array else X.to_delayed():
+            if len(row := delayed(_first_rows)(part, 1).compute()):
+                return row
+    return np.empty((0, X.shape[1]), X.dtype) if is_array else make_meta(X)
+
+
+def _first_rows(table: Any, count: int) -> Any:
+    return table[:count] if isinstance(table, np.ndarray) else table.iloc[:count]
 
 
 def _use_one_thread(value: Any) -> None:
@@ -58,12 +88,12 @@ def _map(model: Any, method: str, X: Any) -> Any:
     X = whole_rows(X)
     call = Call(copy.deepcopy(model), method)
     _use_one_thread(call.model)
-    shared = delayed(call, name=f"{type(model).__name__}-{uuid4().hex}", traverse=False)
-    # A call on an empty table gives the result's shape and types, and raises most errors early.
+    # This call also raises most errors early.
+    meta = _first_rows(call.on(_example(model, X)), 0)
+    name = f"{type(model).__name__}-{uuid4().hex}"
+    shared = delayed(replace(call, empty=meta), name=name, traverse=False)
     if not isinstance(X, da.Array):
-        meta = call.on_frame(make_meta(X))
         return X.map_partitions(_apply, shared, meta=meta, enforce_metadata=False)
-    meta = call.on_array(np.empty((0, X.shape[1]), X.dtype))
     chunks = (X.chunks[0], *((size,) for size in meta.shape[1:]))
     axes = {"drop_axis": 1} if meta.ndim == 1 else {}
     return X.map_blocks(_apply, shared, chunks=chunks, meta=meta, **axes)
@@ -73,7 +103,8 @@ def predict(model: Any, X: Any) -> Any:
     """`model.predict` on each partition of a Dask DataFrame or array. Nothing is computed yet.
 
     A DataFrame gives a Series with its index, and an array gives an array. The model may be any
-    fitted model or pipeline. Refitting it later does not change the result.
+    fitted model or pipeline. Refitting it later does not change the result. A model from another
+    library is tried on the first row at once, to learn the type of its result.
     """
     return _map(model, "predict", X)
 

@@ -7,6 +7,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.exceptions import NotFittedError
+from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
 from support.cluster import local_client
 from support.generated import mixed_problem
 
@@ -107,3 +110,39 @@ def test_pipelines(last, method):
     assert np.all(result.dtypes == lazy.dtypes)
     # Matrix products round differently in blocks of another size.
     np.testing.assert_allclose(result, getattr(model, method)(X), atol=1e-12)
+
+
+@pytest.mark.parametrize("kind", [np.array, pd.Categorical, lambda y: np.array(y, object)])
+def test_text_predictions_go_to_parquet(kind, tmp_path):
+    X = pd.DataFrame({"x": np.arange(12.0)})
+    labels = ["low"] * 6 + ["high"] * 6
+    model = vf.DecisionTree().fit(X, kind(labels))
+    lazy = dd.from_pandas(X, npartitions=3).query("x > 3")  # The first partition is left empty.
+    lazy.assign(predicted=vfd.predict(model, lazy)).to_parquet(tmp_path)
+    assert pd.read_parquet(tmp_path)["predicted"].tolist() == labels[4:]
+
+
+@pytest.mark.parametrize(
+    ("model", "method"),
+    [
+        (make_pipeline(OneHotEncoder(), LogisticRegression()), "predict"),
+        (make_pipeline(OneHotEncoder(), LogisticRegression()), "predict_proba"),
+        (make_pipeline(OneHotEncoder(sparse_output=False), vf.DecisionTree()), "predict"),
+        (vf.Pipeline([vf.OneHotEncoder(), LogisticRegression()]), "predict"),
+    ],
+)
+def test_scikit_learns_models_on_a_frame_with_an_empty_partition(model, method):
+    X = pd.DataFrame({"town": ["a", "b", "c"] * 4, "x": [1, 2] * 6})
+    expected = getattr(model.fit(X, ["no", "no", "yes"] * 4), method)(X[4:])
+    lazy = getattr(vfd, method)(model, dd.from_pandas(X, npartitions=3).query("index > 3"))
+    result = lazy.compute()
+    assert np.all(result.dtypes == lazy.dtypes)
+    np.testing.assert_array_equal(result.to_numpy(), expected)
+
+
+def test_scikit_learns_models_on_an_array_with_an_empty_chunk():
+    X = np.array([[0.0], [1], [2], [1]])
+    lazy = da.from_array(X, ((0, 3, 1), 1))
+    encoder, line = OneHotEncoder().fit(X), LinearRegression().fit(X, X * [1, 2])
+    np.testing.assert_array_equal(vfd.transform(encoder, lazy), np.eye(3)[[0, 1, 2, 1]])
+    np.testing.assert_allclose(vfd.predict(line, lazy), X * [1, 2], atol=1e-12)
