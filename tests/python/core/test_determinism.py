@@ -6,39 +6,44 @@ from support import tables
 from support.boosting_oracle import LOSSES, problem_for
 from support.generated import COLUMNS, CRITERIA, WEIGHTS, mode_for, random_table, random_target
 from support.models import every_model
+from support.simd import INSTRUCTION_SETS, use_kernels
 
 import vectorforge_py as vf
 
-# Each instruction set meets each strategy.
-SETTINGS = [
-    (simd, search, (1, 2, 5)[(i + j) % 3])
-    for i, simd in enumerate(["portable", "avx2", "avx512"])
-    for j, search in enumerate(["sort", "auto", "histogram"])
-]
 
+@pytest.fixture(params=INSTRUCTION_SETS)
+def assert_one_result(request, monkeypatch):
+    """Compares one instruction set, under each strategy, with one portable thread that sorts."""
+    use_kernels(monkeypatch, request.param)
+    turn = INSTRUCTION_SETS.index(request.param)
+    reference = ("portable", "sort", 1)
+    settings = [
+        (request.param, search, (1, 2, 5)[(turn + j) % 3])
+        for j, search in enumerate(["sort", "auto", "histogram"])
+    ]
 
-def assert_one_result(monkeypatch, model, X, y, weights=None, shuffles=True):
-    rng, results = np.random.default_rng(0), {}
-    for simd, search, threads in SETTINGS:
-        monkeypatch.setenv("VECTORFORGE_SIMD", simd)
-        monkeypatch.setenv("VECTORFORGE_SEARCH", search)
-        rows = rng.permutation(len(y)) if shuffles and results else np.arange(len(y))
-        model.set_params(n_jobs=threads)
-        model.fit(X.iloc[rows], np.asarray(y)[rows], None if weights is None else weights[rows])
-        result = model.to_bytes(), model.predict(X).tolist()
-        results[simd, search, threads] = result
-    differing = [setting for setting, result in results.items() if result != results[SETTINGS[0]]]
-    assert not differing
+    def compare(model, X, y, weights=None, shuffles=True):
+        rng, results = np.random.default_rng(turn), {}
+        for simd, search, threads in dict.fromkeys([reference, *settings]):
+            monkeypatch.setenv("VECTORFORGE_SIMD", simd)
+            monkeypatch.setenv("VECTORFORGE_SEARCH", search)
+            rows = rng.permutation(len(y)) if shuffles and results else np.arange(len(y))
+            model.set_params(n_jobs=threads)
+            model.fit(X.iloc[rows], np.asarray(y)[rows], None if weights is None else weights[rows])
+            results[simd, search, threads] = model.to_bytes(), model.predict(X).tolist()
+        assert not [setting for setting, result in results.items() if result != results[reference]]
+
+    return compare
 
 
 @pytest.mark.parametrize("criterion", CRITERIA)
 @pytest.mark.parametrize("weighting", WEIGHTS)
-def test_tree_to_full_depth(monkeypatch, criterion, weighting):
+def test_tree_to_full_depth(assert_one_result, criterion, weighting):
     rng = np.random.default_rng(1)
     X = random_table(rng, 1000)
     tree = vf.DecisionTree(None, mode=mode_for(criterion), criterion=criterion, quantile=0.9)
     y = random_target(rng, X, criterion)
-    assert_one_result(monkeypatch, tree, X, y, WEIGHTS[weighting](rng, len(X)))
+    assert_one_result(tree, X, y, WEIGHTS[weighting](rng, len(X)))
 
 
 @pytest.mark.slow
@@ -53,16 +58,16 @@ def test_tree_to_full_depth(monkeypatch, criterion, weighting):
         ("poisson", 0, "unweighted"),
     ],
 )
-def test_tens_of_thousands_of_rows(monkeypatch, criterion, classes, weighting):
+def test_tens_of_thousands_of_rows(assert_one_result, criterion, classes, weighting):
     rng = np.random.default_rng(2)
     X = random_table(rng, 30_000, list(COLUMNS)[:-2])
     tree = vf.DecisionTree(8, mode=mode_for(criterion), criterion=criterion)
     y = random_target(rng, X, criterion, classes, noise=2)
-    assert_one_result(monkeypatch, tree, X, y, WEIGHTS[weighting](rng, len(X)))
+    assert_one_result(tree, X, y, WEIGHTS[weighting](rng, len(X)))
 
 
 @pytest.mark.parametrize("seed", range(30))
-def test_random_options(monkeypatch, seed):
+def test_random_options(assert_one_result, seed):
     rng = np.random.default_rng(seed)
     criterion = ["gini", "entropy", "squared_error", "poisson"][seed % 4]
     X = random_table(rng, int(2 ** rng.uniform(4, 12)), rng.permutation(list(COLUMNS))[:5])
@@ -84,17 +89,17 @@ def test_random_options(monkeypatch, seed):
     if classes == 2:
         options["monotonic_cst"] = {X.select_dtypes("number").columns[0]: 1}
     tree = vf.DecisionTree(12, mode=mode_for(criterion), criterion=criterion, **options)
-    assert_one_result(monkeypatch, tree, X, y, list(WEIGHTS.values())[seed % 3](rng, len(X)))
+    assert_one_result(tree, X, y, list(WEIGHTS.values())[seed % 3](rng, len(X)))
 
 
 @pytest.mark.slow
 @every_model
 @pytest.mark.parametrize("criterion", ["gini", "squared_error"])
-def test_every_model_on_a_random_table(monkeypatch, make, criterion):
+def test_every_model_on_a_random_table(assert_one_result, make, criterion):
     rng = np.random.default_rng(3)
     X = random_table(rng, 4000)
     model = make(max_depth=9, mode=mode_for(criterion))
-    assert_one_result(monkeypatch, model, X, random_target(rng, X, criterion), shuffles=False)
+    assert_one_result(model, X, random_target(rng, X, criterion), shuffles=False)
 
 
 @pytest.mark.parametrize("loss", LOSSES)
@@ -103,22 +108,22 @@ def test_every_model_on_a_random_table(monkeypatch, make, criterion):
     [{}, {"max_bins": None, "max_samples": 0.7, "mtry": 3, "early_stopping_rounds": 2}],
     ids=["binned", "exact and sampled"],
 )
-def test_boosting(monkeypatch, loss, extra):
+def test_boosting(assert_one_result, loss, extra):
     X, y, options = problem_for(loss, 20_000)
     weights = WEIGHTS["real"](np.random.default_rng(0), len(y)) if extra else None
     model = vf.GradientBoosting(3, 4, **options, **extra)
-    assert_one_result(monkeypatch, model, X, y, weights, shuffles=False)
+    assert_one_result(model, X, y, weights, shuffles=False)
 
 
-def test_out_of_bag_results_and_kept_targets(monkeypatch):
+def test_out_of_bag_results_and_kept_targets(assert_one_result):
     flags = dict.fromkeys(["oob_score", "oob_importance", "keep_targets"], True)
     forest = vf.RandomForest(25, mode="regression", **flags)
-    assert_one_result(monkeypatch, forest, *tables.air_time(), shuffles=False)
+    assert_one_result(forest, *tables.air_time(), shuffles=False)
 
 
-def test_raw_flights(monkeypatch):
+def test_raw_flights(assert_one_result):
     X, y = tables.flights()
-    assert_one_result(monkeypatch, vf.DecisionTree(8), X[::20], y[::20])
+    assert_one_result(vf.DecisionTree(8), X[::20], y[::20])
 
 
 def test_the_settings_are_read_at_every_fit(monkeypatch):

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import cluster, datasets, neighbors
+from support.simd import every_instruction_set, use_kernels
 
 import vectorforge_py as vf
 
@@ -30,10 +31,10 @@ def nearest(rows, queries, k):
     return np.argsort(distances, axis=1, kind="stable")[:, :k]
 
 
-@pytest.mark.parametrize("simd", ["portable", "avx2", "avx512"])
+@every_instruction_set
 @pytest.mark.parametrize("name", TABLES)
 def test_neighbours_are_those_of_brute_force(name, simd, monkeypatch):
-    monkeypatch.setenv("VECTORFORGE_SIMD", simd)
+    use_kernels(monkeypatch, simd)
     rows, queries = TABLES[name][:333], TABLES[name][333:]
     for k in (1, 6):
         shares = vf.KNN(k).fit(rows, [f"{i:03}" for i in range(333)]).predict_proba(queries)
@@ -100,10 +101,11 @@ def test_kmeans_needs_k_distinct_rows():
         vf.KMeans().fit([[1], [1], [2], [2]])
 
 
-def test_kmeans_does_not_depend_on_threads_instructions_or_layout(monkeypatch):
+@every_instruction_set
+def test_kmeans_does_not_depend_on_threads_instructions_or_layout(simd, monkeypatch):
     X, files = np.random.default_rng(1).normal(size=(20_001, 9)), set()
-    for simd, n_jobs, order in [("portable", 1, "C"), ("avx2", 2, "F"), ("avx512", 3, "C")]:
-        monkeypatch.setenv("VECTORFORGE_SIMD", simd)
+    for kernels, n_jobs, order in [(simd, 2, "F"), (simd, 3, "C"), ("portable", 1, "C")]:
+        use_kernels(monkeypatch, kernels)
         model = vf.KMeans(7, n_init=2, max_iter=10, n_jobs=n_jobs)
         files.add(model.fit(np.asarray(X, order=order)).to_bytes())
     assert len(files) == 1
