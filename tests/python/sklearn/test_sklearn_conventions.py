@@ -113,7 +113,7 @@ def test_as_the_base_of_scikit_learns_ensembles(ensemble, task):
 
 
 def test_sparse_input_gives_the_dense_model(model):
-    x = scipy.sparse.random_array((80, 600), density=0.05, rng=0)
+    x = scipy.sparse.random_array((80, 600), density=0.05, random_state=0)
     y = np.arange(80) % 3
     assert clone(model).fit(x, y).to_bytes() == model.fit(x.toarray(), y).to_bytes()
     several_blocks = scipy.sparse.vstack([x] * 100)

@@ -66,6 +66,7 @@ def test_rows_are_drawn_in_proportion_to_their_weight():
     assert_allclose(shares, np.bincount(WEIGHTS.astype(int), WEIGHTS) / WEIGHTS.sum(), atol=0.01)
 
 
+@pytest.mark.new_peer
 @pytest.mark.filterwarnings("ignore:Using the fractional value")
 @pytest.mark.parametrize("weights", [None, WEIGHTS], ids=["unweighted", "weighted"])
 @pytest.mark.parametrize("max_samples", [None, 1, 2, 150, 900, 1e-9, 0.29, 1.0, 1.5])
@@ -93,6 +94,7 @@ def test_balanced_draws_the_classes_evenly():
     assert counts[:, LABELS == "high"].sum() / counts.sum() == pytest.approx(0.5, abs=0.01)
 
 
+@pytest.mark.new_peer
 @pytest.mark.parametrize("class_weight", [None, "balanced", "balanced_subsample", {"high": 2.7}])
 def test_without_the_bootstrap_it_is_scikit_learns_forest(class_weight):
     options = {"bootstrap": False, "max_features": None, "max_depth": 2, "min_samples_leaf": 40}

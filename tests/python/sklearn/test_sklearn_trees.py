@@ -79,6 +79,7 @@ def test_monotonic_classes():
     assert_allclose(ours.predict_proba(X), theirs.predict_proba(X))
 
 
+@pytest.mark.new_peer
 def test_absolute_error():
     # Without weights, this loss ties often, and scikit-learn breaks ties at random.
     ours, theirs = fit_both("Regressor", weights=WEIGHTS, criterion="absolute_error")

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-import shap
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.tree import DecisionTreeRegressor
 from support import tables
@@ -96,7 +95,10 @@ def test_values_are_shapleys(make, loss, weighting):
     assert_adds_up(model, X.assign(text=X["text"].replace("a", "never seen")))
 
 
+@pytest.mark.new_peer
 def test_values_are_those_of_the_shap_package():
+    import shap
+
     X, y = tables.air_time()
     options = {"max_depth": 7, "min_samples_leaf": 30}
     theirs = shap.TreeExplainer(DecisionTreeRegressor(**options).fit(X, y))(X[:200])
@@ -182,7 +184,10 @@ def test_adaboost_has_none():
 
 @pytest.mark.filterwarnings("ignore:::shap")
 @pytest.mark.parametrize("target", ["body_mass_g", "species"])
+@pytest.mark.new_peer
 def test_the_result_draws_in_shaps_plots(target):
+    import shap
+
     X, species = tables.penguins()
     X = X.assign(species=species).dropna(subset=target)
     y = X.pop(target)
