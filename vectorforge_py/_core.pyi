@@ -93,7 +93,7 @@ def fit_part(
     """Validates a forest's fit as `fit` does, but grows only the trees in that range."""
 
 def join_forests(parts: Sequence[Model], /) -> Model: ...
-def thread_count(n_jobs: int | None, /) -> int: ...
+def thread_count(n_jobs: int, cores: int, /) -> int: ...
 def fit(
     type: str,
     parameters: dict[str, Any],
@@ -134,6 +134,15 @@ def query_arrays(
 ) -> NDArray[np.float64]: ...
 def pack_arrays(arrays: dict[str, Any], /) -> bytes: ...
 def unpack_arrays(stored: bytes, /) -> dict[str, Any]: ...
+def pack_composite(arrays: dict[str, Any], steps: Sequence[bytes], /) -> tuple[bytes, bytes]:
+    """The bytes of a pipeline's file that go before and after the files of its steps."""
+
+def unpack_composite(stored: bytes, /) -> tuple[dict[str, Any], list[bytes]]:
+    """A pipeline's arrays, and the file of each step, which is empty for an absent one."""
+
+def finish_linear_fit(fit: dict[str, Any], /) -> dict[str, Any]:
+    """A linear model's coefficients in the table's own units. See cpp/core/baselines/linear.hpp."""
+
 def find_best_k(examples: Examples, arguments: dict[str, Any], n_jobs: int | None, /) -> float: ...
 def split_rows(rows: int, arguments: dict[str, Any], /) -> tuple[NDArray[np.uint64], int]:
     """The rows in a random order, and how many of the first ones train."""

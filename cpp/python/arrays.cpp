@@ -1,6 +1,8 @@
 #include "arrays.hpp"
 
 #include "core/baselines/array_model.hpp"
+#include "core/baselines/composite.hpp"
+#include "core/baselines/linear.hpp"
 #include "core/baselines/logistic.hpp"
 
 namespace vectorforge::python {
@@ -42,6 +44,18 @@ double best_k(py::handle data, const py::dict& arguments, py::handle n_jobs) {
   return without_gil([&] { return find_best_k(examples.table, examples.y(), given, runtime); });
 }
 
+py::tuple pack_steps(const py::dict& arrays, const std::vector<std::string_view>& steps) {
+  const Envelope envelope = pack_composite(to_model(arrays), steps);
+  return py::make_tuple(py::bytes(envelope.head), py::bytes(envelope.tail));
+}
+
+py::tuple unpack_steps(std::string_view bytes) {
+  const Composite composite = unpack_composite(bytes);
+  py::list steps;
+  for (const std::string& step : composite.steps) steps.append(py::bytes(step));
+  return py::make_tuple(to_dict(composite.arrays), steps);
+}
+
 py::tuple split(size_t rows, const py::dict& arguments) {
   const RowSplit result = split_rows(rows, to_record(arguments));
   return py::make_tuple(py::array_t<size_t>(py::ssize_t_cast(rows), result.order.data()),
@@ -55,7 +69,9 @@ Numbers copy_doubles(const Doubles& array) { return {array.data(), array.data() 
 // The function gets a copy of the vectors, because a traceback can keep its argument alive.
 HostOperation to_operation(const py::object& function) {
   return [function](const Numbers& vectors, size_t count) {
-    return copy_doubles(function(Doubles({count, vectors.size() / count}, vectors.data())));
+    Doubles matrix({count, vectors.size() / count});
+    std::copy(vectors.begin(), vectors.end(), matrix.mutable_data());
+    return copy_doubles(call_python(function, py::make_tuple(matrix)));
   };
 }
 
@@ -76,6 +92,10 @@ void bind_arrays(py::module_& module) {
   module.def("pack_arrays",
              [](const py::dict& model) { return py::bytes(pack_arrays(to_model(model))); });
   module.def("unpack_arrays", [](std::string_view bytes) { return to_dict(unpack_arrays(bytes)); });
+  module.def("pack_composite", pack_steps);
+  module.def("unpack_composite", unpack_steps);
+  module.def("finish_linear_fit",
+             [](const py::dict& fit) { return to_dict(finish_linear_fit(to_model(fit))); });
   module.def("fit_logistic", logistic);
   module.def("find_best_k", best_k);
   module.def("split_rows", split);

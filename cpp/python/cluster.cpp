@@ -9,7 +9,6 @@ namespace {
 
 using Places = py::array_t<u64, py::array::c_style>;
 using Rows = py::array_t<double, py::array::c_style>;
-using Released = py::gil_scoped_release;
 using FeatureState = std::tuple<std::string, u8, Texts>;
 using SchemaState = std::pair<bool, std::vector<FeatureState>>;
 
@@ -40,7 +39,7 @@ Model fit_part(const py::dict& parameters, py::handle training, const Model* ear
                      to_examples(training),
                      {{}, earlier, TreeRange{first, last}}};
   const Runtime runtime = make_runtime(n_jobs);
-  const Released released;
+  const ReleasedGil released;
   return fit_model(std::move(request), runtime).model;
 }
 
@@ -48,7 +47,7 @@ std::tuple<Schema, std::vector<u32>, Numbers> survey(const py::dict& parameters,
                                                      py::handle partition) {
   const Record given = to_record(parameters);
   Examples examples = to_examples(partition);
-  const Released released;
+  const ReleasedGil released;
   Schema schema = Schema::learn(examples.table);
   Representatives representatives = find_representatives(std::move(examples), given);
   return {std::move(schema), std::move(representatives.rows), std::move(representatives.counts)};
@@ -56,7 +55,7 @@ std::tuple<Schema, std::vector<u32>, Numbers> survey(const py::dict& parameters,
 
 Places places(const ForestPlan& plan, size_t first, size_t last) {
   const std::vector<u64> found = [&] {
-    const Released released;
+    const ReleasedGil released;
     return plan.places({first, last});
   }();
   return Places(py::ssize_t_cast(found.size()), found.data());
@@ -73,7 +72,7 @@ py::tuple gather(const ForestPlan& plan, py::handle partition, size_t first_row,
   }
   Fingerprint fingerprint;
   {
-    const Released released;
+    const ReleasedGil released;
     fingerprint = plan.gather(std::move(examples), first_row, count, orders);
   }
   return py::make_tuple(fingerprint.sum, pieces);
@@ -87,7 +86,7 @@ Model grow(const ForestPlan& plan, size_t first, size_t last, const Places& gath
   }
   const double* cells = rows.data();
   const Runtime runtime = make_runtime(n_jobs);
-  const Released released;
+  const ReleasedGil released;
   return plan.grow({first, last}, list, cells, runtime);
 }
 
@@ -96,7 +95,7 @@ Model grow(const ForestPlan& plan, size_t first, size_t last, const Places& gath
 void bind_cluster(py::module_& module) {
   py::class_<Schema>(module, "Schema")
       .def(py::pickle(&state_of, &schema_from))
-      .def("merge", merge_schemas, py::call_guard<Released>());
+      .def("merge", merge_schemas, py::call_guard<ReleasedGil>());
 
   py::class_<ForestPlan>(module, "ForestPlan")
       .def(py::init([](const py::dict& parameters, const Schema& schema, py::handle representatives,
@@ -121,7 +120,9 @@ void bind_cluster(py::module_& module) {
   module.def("fit_part", fit_part);
   module.def("join_forests", join_forests);
   module.def("survey", survey);
-  module.def("thread_count", [](py::handle n_jobs) { return make_runtime(n_jobs).threads; });
+  module.def("thread_count", [](py::handle n_jobs, size_t cores) {
+    return thread_count(to_record(py::dict(py::arg("n_jobs") = n_jobs)).entries[0].array, cores);
+  });
 }
 
 }  // namespace vectorforge::python

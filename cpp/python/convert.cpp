@@ -1,5 +1,7 @@
 #include "convert.hpp"
 
+#include "core/support/cores.hpp"
+#include "core/support/environment.hpp"
 #include "core/support/text.hpp"
 
 namespace vectorforge::python {
@@ -99,14 +101,6 @@ Table matrix_table(py::handle given) {
   return table;
 }
 
-size_t usable_cores() {
-  // joblib respects affinity masks and container quotas. It takes a tenth of a millisecond, so the
-  // count is cached.
-  static std::atomic<size_t> cores{0};
-  if (cores == 0) cores = py::module_::import("joblib").attr("cpu_count")().cast<size_t>();
-  return cores;
-}
-
 }  // namespace
 
 Record to_record(const py::dict& values) {
@@ -164,17 +158,20 @@ Examples to_examples(py::handle given) {
 }
 
 Runtime make_runtime(py::handle n_jobs, bool shows_progress) {
+  read_environment();
   Runtime runtime;
   runtime.threads = thread_count(n_jobs.is_none() ? Numbers{-1} : to_array(n_jobs), usable_cores());
   runtime.poll = [] {
-    const py::gil_scoped_acquire gil;
+    const HeldGil gil;
     if (PyErr_CheckSignals() != 0) throw py::error_already_set();
   };
   if (!shows_progress) return runtime;
   runtime.show = [](const std::string& text) {
-    const py::gil_scoped_acquire gil;
-    py::print(text, py::arg("end") = "", py::arg("flush") = true,
-              py::arg("file") = py::module_::import("sys").attr("stderr"));
+    const HeldGil gil;
+    const py::handle terminal = PySys_GetObject("stderr");
+    if (!terminal || terminal.is_none()) return;
+    call_python(terminal.attr("write"), py::make_tuple(text));
+    call_python(terminal.attr("flush"), py::tuple());
   };
   return runtime;
 }

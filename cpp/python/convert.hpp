@@ -8,16 +8,11 @@
 
 #include "core/api/fit.hpp"
 #include "core/support/matrix.hpp"
+#include "gil.hpp"
 
 namespace vectorforge::python {
 
 namespace py = pybind11;
-
-template <class Work>
-auto without_gil(Work work) {
-  const py::gil_scoped_release released;
-  return work();
-}
 
 // From a dict of numbers, texts, lists of either, dicts of numbers, and None (which is kNone).
 Record to_record(const py::dict& values);

@@ -9,6 +9,8 @@
 #include "core/io/storage.hpp"
 #include "core/learners/forest/forest.hpp"
 #include "core/learners/single_tree.hpp"
+#include "core/support/cores.hpp"
+#include "core/support/environment.hpp"
 #include "metrics.hpp"
 
 #include <system_error>
@@ -67,7 +69,7 @@ py::dict ask(const Model& model, const std::string& question, const py::kwargs& 
 }
 
 py::bytes to_bytes(const Model& model) {
-  return without_gil([&] { return pack(vectorforge::to_record(model)); });
+  return without_gil([&] { return pack_model(model); });
 }
 
 Model from_bytes(std::string_view bytes) {
@@ -89,6 +91,7 @@ void translate(std::exception_ptr failure) {
 
 PYBIND11_MODULE(_core, module) {
   py::register_local_exception_translator(translate);
+  usable_cores();  // The limits on threads are read as the package is loaded.
 
   py::class_<Model>(module, "Model")
       .def(py::init(&from_bytes))
@@ -101,7 +104,7 @@ PYBIND11_MODULE(_core, module) {
              return without_gil([&] { return prune_model(model, given); });
            })
       .def("tree", member_tree)
-      .def("first_difference", first_difference, py::call_guard<py::gil_scoped_release>())
+      .def("first_difference", first_difference, py::call_guard<ReleasedGil>())
       .def("__reduce__", [](const Model& model) {
         return py::make_tuple(py::type::of<Model>(), py::make_tuple(to_bytes(model)));
       });
@@ -114,8 +117,11 @@ PYBIND11_MODULE(_core, module) {
              [](const std::string& type) { return to_dict(parameter_table(type)); });
   module.def("locate_like", locate_like);
   module.def("stored_type", stored_type);
-  module.def("write_atomically", write_atomically, py::call_guard<py::gil_scoped_release>());
-  module.def("instruction_set", [] { return choose_kernels().name; });
+  module.def("write_atomically", write_atomically, py::call_guard<ReleasedGil>());
+  module.def("instruction_set", [] {
+    read_environment();
+    return choose_kernels().name;
+  });
 }
 
 }  // namespace vectorforge::python

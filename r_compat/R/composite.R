@@ -104,20 +104,17 @@ composite_bytes <- function(model) {
         ", which is not one of vectorforge's models; use saveRDS"
       )
     }
-    if (!is.null(part)) part$to_bytes()
+    if (is.null(part)) raw() else part$to_bytes()
   })
   type <- if (is(model, "Pipeline")) "Pipeline" else "ColumnTransformer"
-  steps <- list(steps.size = lengths(files), steps = as.integer(unlist(files)))
-  .Call(core_arrays_pack, c(list(type = type), state$arrays, steps))
+  envelope <- .Call(core_pack_composite, c(list(type = type), state$arrays), files)
+  unlist(c(envelope["head"], files, envelope["tail"]), use.names = FALSE)
 }
 
 restore_composite <- function(model, bytes) {
-  arrays <- .Call(core_arrays_unpack, bytes)
-  sizes <- arrays[["steps.size"]]
-  parts <- Map(
-    function(size, end) if (size > 0) load_model(as.raw(arrays[["steps"]][(end - size + 1):end])),
-    sizes, cumsum(sizes)
-  )
+  stored <- .Call(core_unpack_composite, bytes)
+  arrays <- stored$arrays
+  parts <- lapply(unname(stored$steps), function(file) if (length(file)) load_model(file))
   model$.assemble(parts)
   lists <- arrays[intersect(c("num_cols", "cat_cols"), names(model_parameters(model)))]
   set_fields(model, c(lists, list(state = list(parts = lapply(parts, snapshot), arrays = lists))))

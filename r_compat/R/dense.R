@@ -4,6 +4,8 @@
 gram_limit <- 1e-5
 # A singular value below this share of the largest one counts as zero.
 rank_limit <- 1e-8
+# A column's penalty row is cut to this, where its slope is already 0.
+penalty_limit <- 1e300
 
 times_columns <- function(Z, factors) Z * rep(factors, each = nrow(Z))
 
@@ -16,10 +18,17 @@ standardize <- function(state, table) {
   list(Z = Z, residual_means = residual_means)
 }
 
+# Ends a fit, from each score's `slopes` on the standardized table and its value at 0, `levels`.
+finish_linear_fit <- function(model, state, slopes, levels) {
+  fit <- c(state$stored, state$found, list(slopes = as.double(slopes), levels = as.double(levels)))
+  found <- .Call(core_finish_linear_fit, fit)
+  finish_fit(model, state, coefficients = found$coefficients, at_mean = found$at_mean)
+}
+
 # The singular values `d`, and the right singular vectors `v`. The first `count` have full accuracy.
 principal_axes <- function(Z, count) {
   gram <- if (nrow(Z) > ncol(Z)) crossprod(Z) else NA
-  if (all(is.finite(gram))) {
+  if (all(is.finite(gram)) && is.finite(2 * sum(diag(gram)))) {
     parts <- eigen(gram, symmetric = TRUE)
     if (parts$values[[count]] > max(gram_limit * parts$values[[1]], 1e-200)) {
       return(list(d = sqrt(pmax(parts$values, 0)), v = parts$vectors))
@@ -31,13 +40,16 @@ principal_axes <- function(Z, count) {
 # The minimum-norm b that minimizes |y - Z b|^2 + penalty |b / sd|^2.
 least_squares <- function(Z, y, sd, penalty) {
   width <- ncol(Z)
+  extra <- pmin(sqrt(penalty) / sd, penalty_limit)
   if (penalty > 0 && width >= nrow(Z)) {
-    parts <- svd(times_columns(Z, sd))
-    shrunk <- parts$d / (parts$d^2 + penalty) * (parts$d > 1e-15 * parts$d[[1]])
-    return(drop(parts$v %*% (crossprod(parts$u, y) * shrunk)) * sd)
+    # Columns are in units of the widest one, so that no singular value overflows.
+    shares <- sd / max(sd)
+    parts <- svd(times_columns(Z, shares))
+    size <- Mod(complex(real = parts$d, imaginary = min(extra)))
+    shrunk <- crossprod(parts$u, y) * (parts$d / size) / size
+    return(drop(parts$v %*% ifelse(parts$d > 1e-15 * parts$d[[1]], shrunk, 0)) * shares)
   }
   # Ridge is least squares with one extra row for each column. Columns are scaled to unit length.
-  extra <- sqrt(penalty) / sd
   size <- Mod(complex(real = sqrt(max(nrow(Z) - 1, 1)), imaginary = extra))
   if (width < nrow(Z)) {
     gram <- crossprod(Z) / outer(size, size) + diag((extra / size)^2, width)

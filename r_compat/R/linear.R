@@ -52,11 +52,7 @@ fit_least_squares <- function(model, type, X, y, penalty) {
   y_mean <- mean(state$found$targets)
   centred <- state$found$targets - y_mean
   slopes <- least_squares(table$Z, centred, state$found$sd, as.double(penalty))
-  finish_fit(
-    model, state,
-    coefficients = slopes / state$found$sd,
-    at_mean = y_mean - sum(slopes * table$residual_means)
-  )
+  finish_linear_fit(model, state, slopes, y_mean - sum(slopes * table$residual_means))
 }
 
 fit_likelihood <- function(model, type, X, y) {
@@ -69,11 +65,7 @@ fit_likelihood <- function(model, type, X, y) {
     scores <- scores - rowMeans(scores)
   }
   slopes <- scores[-1, , drop = FALSE]
-  finish_fit(
-    model, state,
-    coefficients = slopes / state$found$sd,
-    at_mean = scores[1, ] - table$residual_means %*% slopes
-  )
+  finish_linear_fit(model, state, slopes, scores[1, ] - table$residual_means %*% slopes)
 }
 
 # The linear predictor. It is computed from centred columns, so that a large offset in a column

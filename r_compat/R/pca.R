@@ -32,7 +32,7 @@ fit_components <- function(model, X) {
   shares <- if (axes$d[[1]] > 0) (axes$d / axes$d[[1]])^2 else axes$d
   finish_fit(
     model, state,
-    components = signed, variance = axes$d[kept]^2 / max(table$rows - 1, 1),
+    components = signed, variance = (axes$d[kept] / sqrt(max(table$rows - 1, 1)))^2,
     variance_ratio = shares[kept] / max(sum(shares), 1)
   )
 }

@@ -19,7 +19,8 @@ from a newer format.
 \section{The methods of every model}{
 \describe{
 \item{\code{save(path)}}{Writes the model file. If that fails, a file that was already there is left
-intact.}
+intact. Symbolic links are followed, the file keeps its owner and mode, and a read-only file is an
+error. A file that you may write but do not own is overwritten in place.}
 \item{\code{to_bytes()}}{The contents of the model file, as a raw vector.}
 \item{\code{copy()}}{An independent model. Assigning a model to a second name does not copy it.}
 }

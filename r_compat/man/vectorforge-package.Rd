@@ -14,7 +14,8 @@ and parameters give the same model, bit for bit, in both and at any number of th
 \section{Options}{
 \describe{
 \item{\code{vectorforge.n_jobs}}{The threads for a model whose \code{n_jobs} is \code{NULL}.
-\code{-1} is every core. Unset, it is at most 2.}
+\code{-1} is every core. Unset, it is at most 2. Both keep within a container's CPU quota, and within
+\env{OMP_NUM_THREADS} as it was when the package was loaded.}
 }
 }
 \examples{

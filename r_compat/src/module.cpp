@@ -9,6 +9,7 @@
 #include "core/io/files.hpp"
 #include "core/io/storage.hpp"
 #include "core/learners/single_tree.hpp"
+#include "core/support/cores.hpp"
 
 #include <R_ext/Rdynload.h>
 #include <R_ext/Visibility.h>
@@ -40,7 +41,7 @@ cpp11::sexp make_core(const cpp11::sexp& bytes, Model model) {
 }
 
 cpp11::sexp make_core(Model model) {
-  const cpp11::sexp bytes = as_raw(pack(vectorforge::to_record(model)));
+  const cpp11::sexp bytes = as_raw(pack_model(model));
   return make_core(bytes, std::move(model));
 }
 
@@ -145,6 +146,9 @@ extern "C" attribute_visible void R_init_vectorforge(DllInfo* library) {
       entry("arrays_query", arrays_query),
       entry("arrays_pack", arrays_pack),
       entry("arrays_unpack", arrays_unpack),
+      entry("pack_composite", composite_pack),
+      entry("unpack_composite", composite_unpack),
+      entry("finish_linear_fit", linear_finish),
       entry("best_k", best_k),
       entry("row_split", row_split),
       entry("varying", varying),
@@ -154,6 +158,7 @@ extern "C" attribute_visible void R_init_vectorforge(DllInfo* library) {
       entry("spell_labels", label_texts),
       {nullptr, nullptr, 0},
   };
+  usable_cores();  // The limits on threads are read as the package is loaded.
   R_registerRoutines(library, nullptr, entries, nullptr, nullptr);
   R_useDynamicSymbols(library, FALSE);
   R_forceSymbols(library, TRUE);

@@ -71,7 +71,6 @@ void exercise(const Model& model, const Runtime& runtime, size_t rows) {
 
 void exercise_arrays(const Record& model) {
   unpack_arrays(pack_arrays(model));
-  if (array_type(model) >= ArrayType::column_transformer) return;
   for (const bool finite : {false, true}) {
     const MadeUpRows made_up(read_schema(model), 9, finite);
     for (const bool probabilities : {false, array_type(model) == ArrayType::knn}) {

@@ -1,4 +1,5 @@
 // A libFuzzer target for the model file.
+#include "core/baselines/composite.hpp"
 #include "core/baselines/stored.hpp"
 #include "core/io/storage.hpp"
 #include "core/learners/learner.hpp"
@@ -26,7 +27,12 @@ extern "C" int LLVMFuzzerTestOneInput(const u8* data, size_t size) {
   std::optional<Model> trees;
   Record arrays;
   try {
-    if (find_learner(stored_type(bytes))) {
+    const std::string type = stored_type(bytes);
+    if (type == "Pipeline" || type == "ColumnTransformer") {
+      unpack_composite(bytes);
+      return 0;
+    }
+    if (find_learner(type)) {
       trees = from_record(unpack(bytes));
     } else {
       arrays = unpack_arrays(bytes);

@@ -13,6 +13,7 @@ from .. import _core
 from .._data.frames import pandas_frame
 from .._data.labels import Examples, declared_categories, own_labels, stored_labels
 from .._data.table import Data, read_table
+from .output import ChoosesOutput
 from .state import FittedState
 from .table_model import TableModel
 
@@ -109,7 +110,7 @@ class ArrayModel(TableModel):
         return model
 
 
-class Transformer(ArrayModel):
+class Transformer(ArrayModel, ChoosesOutput):
     """A model that transforms a table: to a DataFrame if the training columns had names."""
 
     def fit(self, X: Any, y: Any = None) -> Self:
@@ -120,11 +121,38 @@ class Transformer(ArrayModel):
     def transform(self, X: Any) -> Any:
         """The transformed table. A missing cell stays missing."""
         state = self._state
-        return state.frame(state.query(X), state.columns, X)
+        return self._result(state, state.query(X), X)
 
     def fit_transform(self, X: Any, y: Any = None) -> Any:
         """`fit`, and then `transform`."""
         return self.fit(X).transform(X)
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """The names of the result's columns.
+
+        Args:
+            input_features: Names for the columns of the fit, in place of x1, x2, ... If those had
+                names, these must be the same.
+        """
+        state = self._state
+        inputs = state.columns if input_features is None else list(map(str, input_features))
+        if state.named and inputs != state.columns:
+            raise ValueError("input_features is not equal to feature_names_in_")
+        if len(inputs) != len(state.columns):
+            raise ValueError(
+                f"input_features should have length equal to the {len(state.columns)} columns of "
+                f"the fit, but has {len(inputs)}"
+            )
+        return np.array(self._output_names(state, inputs), dtype=object)
+
+    def _output_names(self, state: Arrays, inputs: list[str]) -> Sequence[str]:
+        """The names of the result's columns, if those of the fit are called `inputs`."""
+        return inputs
+
+    def _result(self, state: Arrays, values: NDArray[Any], X: Any) -> Any:
+        """The transformed values of X, as the table that `transform` returns."""
+        names = self._output_names(state, state.columns)
+        return self._as_chosen(state.frame(values, names, X), X, names)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

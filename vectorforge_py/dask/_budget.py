@@ -32,7 +32,7 @@ def trees_at_once(survey: Survey, workers: list[Worker], n_jobs: int | None) -> 
     plan = survey.plan.core
     memory = min(worker.memory for worker in workers)
     slots = max(worker.threads for worker in workers)
-    threads = slots if n_jobs is None else _core.thread_count(n_jobs)
+    threads = slots if n_jobs is None else _core.thread_count(n_jobs, slots)
     population = sum(extent.population for extent in survey.extents)
     # Each thread may hold a partition as it was read, and as it was converted.
     fixed = _LIBRARIES + 2 * slots * survey.largest

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 import dask.config
 from distributed import Client, Future, get_worker
 
+from .. import _core
+
 
 class Worker(NamedTuple):
     """`memory` is the limit in bytes, and infinite if there is none."""
@@ -60,5 +62,5 @@ def share(client: Client, value: object) -> "Future[Any]":
 
 
 def task_threads(n_jobs: int | None) -> int:
-    """The number of threads for a task: `n_jobs`, or by default all that its worker has."""
-    return get_worker().state.nthreads if n_jobs is None else n_jobs
+    """The number of threads for a task: `n_jobs`, or where None and -1 are all its worker has."""
+    return _core.thread_count(-1 if n_jobs is None else n_jobs, get_worker().state.nthreads)

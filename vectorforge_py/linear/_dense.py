@@ -16,6 +16,8 @@ _GRAM_LIMIT = 1e-5
 """A Gram matrix is used down to this ratio of eigenvalues, where it still gives 11 digits."""
 _RANK_LIMIT = 1e-8
 """A direction with a smaller share of the largest singular value is taken for rounding."""
+_PENALTY_LIMIT = 1e300
+"""A column's penalty row is cut to this, where its slope is already 0."""
 _BLOCK_ROWS = 2048
 """A Gram matrix is summed over blocks of this many rows, which stay in the cache."""
 
@@ -29,6 +31,12 @@ def standardize(state: Arrays, table: Data) -> tuple[Matrix, Matrix]:
     return Z, drift
 
 
+def unstandardize(state: Arrays, slopes: Matrix, levels: Matrix | float) -> Arrays:
+    """The fitted state, from each score's slopes on the standardized table and its level at 0."""
+    fit = state.stored | state.found | {"slopes": slopes, "levels": levels}
+    return state.finished(**_core.finish_linear_fit(fit))
+
+
 def gram_axes(X: Matrix, mean: Matrix, count: int) -> tuple[Matrix, Matrix] | None:
     """`principal_axes` of X - mean from its Gram matrix, unless that would lose precision."""
     if len(X) <= X.shape[1]:
@@ -36,7 +44,9 @@ def gram_axes(X: Matrix, mean: Matrix, count: int) -> tuple[Matrix, Matrix] | No
     with np.errstate(over="ignore", invalid="ignore"):
         common = len(X) * np.outer(mean, mean)
         gram = X.T @ X - common
-    if not np.isfinite(gram).all():
+        # No eigenvalue exceeds the trace, so their sums below are finite too.
+        in_range = np.isfinite(gram).all() and np.isfinite(2 * (gram.trace() + common.trace()))
+    if not in_range:
         return None
     values, vectors = np.linalg.eigh(gram)
     if values[-count] <= max(_GRAM_LIMIT * (values[-1] + common.trace()), 1e-200):
@@ -55,12 +65,18 @@ def principal_axes(Z: Matrix, count: int) -> tuple[Matrix, Matrix]:
 def least_squares(Z: Matrix, y: Matrix, sd: Matrix, penalty: float) -> Matrix:
     """The shortest b that minimizes |y - Z b|^2 + penalty |b / sd|^2."""
     rows, width = Z.shape
+    with np.errstate(over="ignore"):
+        extra = np.minimum(np.sqrt(penalty) / sd, _PENALTY_LIMIT)
     if penalty > 0 and width >= rows:
-        left, singular, axes = np.linalg.svd(Z * sd, full_matrices=False)
-        shrunk = singular / (singular**2 + penalty) * (singular > 1e-15 * singular[0])
-        return np.asarray((y @ left * shrunk) @ axes * sd)
+        # Columns are in units of the widest one, so that no singular value overflows.
+        shares, root = sd / sd.max(), extra.min()
+        left, singular, axes = np.linalg.svd(Z * shares, full_matrices=False)
+        kept = singular > 1e-15 * singular[0]
+        length = np.hypot(singular[kept], root)
+        return np.asarray(
+            y @ left[:, kept] * (singular[kept] / length) / length @ axes[kept] * shares
+        )
     # The penalty is a row under each column, and columns are then brought to one length.
-    extra = np.sqrt(penalty) / sd
     length = np.hypot(np.sqrt(max(rows - 1, 1)), extra)
     if width < rows:
         gram = Z.T @ Z / length / length[:, None] + np.diag((extra / length) ** 2)

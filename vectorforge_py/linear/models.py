@@ -9,7 +9,7 @@ from scipy.special import expit, softmax
 from .._base.array_model import Arrays
 from .._base.predictor import Predictor
 from .._data.labels import read_examples
-from ._dense import least_squares, maximum_likelihood, standardize
+from ._dense import least_squares, maximum_likelihood, standardize, unstandardize
 
 
 def _scores(state: Arrays, X: Any) -> NDArray[np.float64]:
@@ -49,7 +49,7 @@ class LinearRegressor(LinearModel):
         targets, sd = state.found["targets"], state.found["sd"]
         level = targets.mean()
         slopes = least_squares(Z, targets - level, sd, float(penalty))
-        self._fitted = state.finished(coefficients=slopes / sd, at_mean=level - slopes @ drift)
+        self._fitted = unstandardize(state, slopes, level - slopes @ drift)
         return self
 
     def _classifies(self) -> bool:
@@ -91,11 +91,11 @@ class LinearClassifier(LinearModel):
         state = Arrays.learn(self._type, examples)
         Z, drift = standardize(state, examples.table)
         slopes, levels = maximum_likelihood(Z, state.found["targets"], len(state.classes))
-        scores = np.column_stack([levels - slopes @ drift, slopes / state.found["sd"]])
+        scores = np.column_stack([levels - slopes @ drift, slopes])
         if self._type == "SoftmaxRegression":
             scores = np.vstack([np.zeros(scores.shape[1]), scores])
             scores -= scores.mean(axis=0)
-        self._fitted = state.finished(coefficients=scores[:, 1:], at_mean=scores[:, 0])
+        self._fitted = unstandardize(state, scores[:, 1:], scores[:, 0])
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:

@@ -11,10 +11,6 @@ from .._data.table import read_table
 from ._dense import Matrix, gram_axes, principal_axes
 
 
-def _named(state: Arrays, scores: Matrix, X: Any) -> Any:
-    return state.frame(scores, [f"PC{i + 1}" for i in range(scores.shape[1])], X)
-
-
 class PCA(Transformer):
     """Rotates the centred, unscaled columns onto the axes of greatest variance.
 
@@ -37,13 +33,13 @@ class PCA(Transformer):
     def transform(self, X: Any) -> Any:
         """The scores, named PC1, PC2, ... if the columns of the fit had names."""
         state = self._state
-        return _named(state, state.query(X) @ state.matrix("components").T, X)
+        return self._result(state, state.query(X) @ state.matrix("components").T, X)
 
     def fit_transform(self, X: Any, y: Any = None) -> Any:
         """`fit`, and then `transform`."""
         state, values, mean = self._fit(X)
         axes = state.matrix("components")
-        return _named(state, (axes @ values.T - (axes @ mean)[:, None]).T, X)
+        return self._result(state, (axes @ values.T - (axes @ mean)[:, None]).T, X)
 
     @property
     def ncomp_(self) -> int:
@@ -70,6 +66,9 @@ class PCA(Transformer):
         """Each component's share of the total variance."""
         return self._array("variance_ratio")
 
+    def _output_names(self, state: Arrays, inputs: list[str]) -> list[str]:
+        return [f"PC{i + 1}" for i in range(len(state.stored["variance"]))]
+
     def _fit(self, X: Any) -> tuple[Arrays, Matrix, Matrix]:
         """The new state, and the values with the means that are left in them."""
         table = read_table(X)
@@ -86,7 +85,7 @@ class PCA(Transformer):
         shares = (singular / (singular[0] or 1)) ** 2
         self._fitted = state = state.finished(
             components=axes * np.sign(axes[np.arange(count), largest])[:, None],
-            variance=singular[:count] ** 2 / max(len(values) - 1, 1),
+            variance=(singular[:count] / np.sqrt(max(len(values) - 1, 1))) ** 2,
             variance_ratio=shares[:count] / max(shares.sum(), 1),
         )
         return state, values, mean

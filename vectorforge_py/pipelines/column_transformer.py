@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy.sparse import issparse
 from sklearn.utils import TransformerTags
 
 from .. import _core
 from .._data.columns import as_series
-from .._data.frames import pandas_frame
+from .._data.frames import is_frame, pandas_frame
 from .._data.table import open_table
-from .composite import Composite, check_transformer, fit_transformer, snapshot
+from .composite import Composite, check_transformer, fit_transformer, needed_method, snapshot
 
 _BLOCKS = ("num", "cat")
 
@@ -34,6 +36,8 @@ def _select(df: Any, wanted: list[str]) -> pd.DataFrame:
 def _join(blocks: dict[str, Any], df: Any) -> pd.DataFrame:
     frames = []
     for kind, block in blocks.items():
+        if is_frame(block) and not isinstance(block, pd.DataFrame):
+            block = _select(block, open_table(block).shown_names)
         if not isinstance(block, pd.DataFrame):
             block = pd.DataFrame(block.toarray() if issparse(block) else block)
             block.columns = [f"{kind}{j + 1}" for j in range(block.shape[1])]
@@ -73,7 +77,7 @@ class ColumnTransformer(Composite):
         self.fit_transform(df, y)
         return self
 
-    def fit_transform(self, df: Any, y: Any = None) -> pd.DataFrame:
+    def fit_transform(self, df: Any, y: Any = None) -> Any:
         """`fit`, and then `transform`."""
         columns = {"num_cols": _names(self.num_cols), "cat_cols": _names(self.cat_cols)}
         listed = pd.Index(columns["num_cols"] + columns["cat_cols"])
@@ -95,9 +99,9 @@ class ColumnTransformer(Composite):
                 fitted.append(snapshot(step) if wanted else None)
             joined = _join(blocks, df)
             self._fitted = fitted, columns
-        return joined
+        return self._as_chosen(joined, df)
 
-    def transform(self, df: Any) -> pd.DataFrame:
+    def transform(self, df: Any) -> Any:
         """The transformed blocks, side by side."""
         steps, columns = self._state
         blocks = {}
@@ -105,7 +109,18 @@ class ColumnTransformer(Composite):
             if wanted := columns[f"{kind}_cols"]:
                 block = _select(df, wanted)
                 blocks[kind] = block if step is None else step.transform(block)
-        return _join(blocks, df)
+        return self._as_chosen(_join(blocks, df), df)
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """The names that the steps give the listed columns. `input_features` is not needed."""
+        steps, columns = self._state
+        names: list[str] = []
+        for kind, step in zip(_BLOCKS, steps, strict=True):
+            wanted = columns[f"{kind}_cols"]
+            names.extend(
+                wanted if step is None else needed_method(step, "get_feature_names_out")(wanted)
+            )
+        return np.array(names, dtype=object)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -6,15 +6,21 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Self
 
-import numpy as np
 from sklearn.base import clone
 
 from .. import _core
 from .._base.model import Model
+from .._base.output import ChoosesOutput
 
 
 def has_method(step: object, name: str) -> bool:
     return callable(getattr(step, name, None))
+
+
+def needed_method(step: object, name: str) -> Any:
+    if not has_method(step, name):
+        raise TypeError(f"the pipeline's {type(step).__name__} has no {name}")
+    return getattr(step, name)
 
 
 def check_transformer(step: object, subject: str) -> None:
@@ -50,7 +56,13 @@ def _own_models(step: object) -> Iterator[Model]:
         yield from _own_models(part)
 
 
-class Composite(Model):
+def _set_outputs(steps: Sequence[Any], container: str | None) -> None:
+    for step in steps:
+        if container is not None and has_method(step, "transform"):
+            needed_method(step, "set_output")(transform=container)
+
+
+class Composite(ChoosesOutput):
     """Fits its parts in place, and then works from snapshots of them.
 
     So a part can be shared with another model, whose fit does not change this one's results.
@@ -78,17 +90,27 @@ class Composite(Model):
                     "vectorforge's models; use pickle"
                 )
         files = [b"" if part is None else part.to_bytes() for part in parts]
-        steps = np.frombuffer(b"".join(files), np.uint8).astype(np.float64)
-        sizes = [len(file) for file in files]
-        return _core.pack_arrays(
-            {"type": [self._type], **arrays, "steps.size": sizes, "steps": steps}
-        )
+        head, tail = _core.pack_composite({"type": [self._type], **arrays}, files)
+        return b"".join([head, *files, tail])
+
+    def set_output(self, *, transform: str | None = None) -> Self:
+        """Sets the kind of table that each transformer returns: "pandas", "polars" or "default"."""
+        super().set_output(transform=transform)
+        _set_outputs(self._parts(), transform)
+        if self.trained:
+            parts, arrays = self._state
+            copies = [snapshot(part) for part in parts]
+            _set_outputs(copies, transform)
+            self._fitted = copies, arrays
+        return self
 
     def __str__(self) -> str:
         return f"{self!r}, {'fitted' if self.trained else 'not fitted'}"
 
     def __sklearn_clone__(self) -> Self:
-        return type(self)(**clone(self.get_params(deep=False), safe=False))
+        fresh = type(self)(**clone(self.get_params(deep=False), safe=False))
+        fresh._output = self._output
+        return fresh
 
     def _parts(self) -> Sequence[Any]:
         raise NotImplementedError
@@ -111,10 +133,8 @@ class Composite(Model):
     @classmethod
     def _from_nested_bytes(cls, stored: bytes, load_part: Callable[[bytes], Any]) -> Self:
         """Opens a model file. `load_part` opens the file of each part, which may be any model."""
-        arrays = _core.unpack_arrays(stored)
-        ends = np.cumsum(arrays.pop("steps.size")).astype(np.intp)
-        files = np.split(arrays.pop("steps").astype(np.uint8), ends[:-1])
-        parts = [load_part(file.tobytes()) if len(file) else None for file in files]
+        arrays, files = _core.unpack_composite(stored)
+        parts = [load_part(file) if file else None for file in files]
         del arrays["type"]
         model = cls._from_parts(parts, arrays)
         model._fitted = [snapshot(part) for part in parts], arrays

@@ -12,6 +12,7 @@ from .composite import (
     check_transformer,
     fit_transformer,
     has_method,
+    needed_method,
     snapshot,
 )
 
@@ -66,6 +67,13 @@ class Pipeline(Composite):
         """The last step's labels."""
         return self._state[0][-1].classes_
 
+    def get_feature_names_out(self, input_features: Any = None) -> Any:
+        """The names of the columns that `transform` returns."""
+        names = input_features
+        for step in self._state[0]:
+            names = needed_method(step, "get_feature_names_out")(names)
+        return names
+
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """`steps`, and with `deep` each step and its parameters."""
         parameters: dict[str, Any] = {"steps": self.steps}
@@ -89,6 +97,8 @@ class Pipeline(Composite):
 
     def __sklearn_tags__(self) -> Any:
         last = self._parts()[-1:]
+        if last and self.trained and getattr(last[0], "mode", None) == "auto":
+            last = self._state[0][-1:]  # The step may since have been fitted to another kind of y.
         tagged = last and hasattr(last[0], "__sklearn_tags__")
         return get_tags(last[0]) if tagged else super().__sklearn_tags__()
 
@@ -128,9 +138,7 @@ class Pipeline(Composite):
     def _apply(self, method: str, X: Any, *arguments: Any) -> Any:
         steps = self._state[0]
         for step in steps:
-            needed = method if step is steps[-1] else "transform"
-            if not has_method(step, needed):
-                raise TypeError(f"the pipeline's {type(step).__name__} has no {needed}")
+            needed_method(step, method if step is steps[-1] else "transform")
         for step in steps[:-1]:
             X = step.transform(X)
         return getattr(steps[-1], method)(X, *arguments)

@@ -1,5 +1,6 @@
 """Turning categories into numbers."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Self
 
@@ -45,6 +46,7 @@ class LabelEncoder(Transformer):
     """
 
     _type = "LabelEncoder"
+    _output = "default"  # Codes stay a vector under scikit-learn's global setting, as its own do.
 
     def fit(self, x: Any, y: Any = None) -> Self:
         """Learns the values, which may be text, numbers, booleans, dates or categories."""
@@ -54,13 +56,13 @@ class LabelEncoder(Transformer):
         self._fitted = replace(state, found={"labels": labels})
         return self
 
-    def transform(self, x: Any) -> NDArray[Any]:
+    def transform(self, x: Any) -> Any:
         """The codes as integers, or as floats if a missing or unseen value makes one NaN."""
         table = self._table(read_vector(x, "x"))
         codes = _core.query_arrays(self._state.stored, table, False, None)[:, 0]
-        return codes if np.isnan(codes).any() else codes.astype(np.int64)
+        return self._as_chosen(codes if np.isnan(codes).any() else codes.astype(np.int64), x, ["x"])
 
-    def fit_transform(self, x: Any, y: Any = None) -> NDArray[Any]:
+    def fit_transform(self, x: Any, y: Any = None) -> Any:
         """`fit`, and then `transform`."""
         return self.fit(x).transform(x)
 
@@ -80,6 +82,11 @@ class LabelEncoder(Transformer):
     def map_(self) -> dict[Any, int]:
         """Each value's code."""
         return {label: code for code, label in enumerate(pd.Series(self._labels()))}
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """The name of the result's one column: the one in `input_features`, or else x."""
+        names = super().get_feature_names_out()
+        return names if input_features is None else np.array(input_features, object).reshape(1)
 
     def _labels(self) -> NDArray[Any]:
         state = self._state
@@ -108,7 +115,7 @@ class OneHotEncoder(Transformer):
     def transform(self, df: Any) -> Any:
         """The indicator columns."""
         state = self._state
-        return state.frame(state.query(df), state.stored["categories.output"], df)
+        return self._result(state, state.query(df), df)
 
     def fit_transform(self, df: Any, y: Any = None) -> Any:
         """`fit`, and then `transform`."""
@@ -122,3 +129,12 @@ class OneHotEncoder(Transformer):
             name: values.tolist()
             for name, values in zip(state.columns, _categories(state), strict=True)
         }
+
+    def _output_names(self, state: Arrays, inputs: list[str]) -> Sequence[str]:
+        outputs: list[str] = state.stored["categories.output"]
+        columns = state.columns
+        if inputs == columns:
+            return outputs
+        owners = np.repeat(range(len(columns)), state.stored["categories.count"].astype(int))
+        pairs = zip(owners, outputs, strict=True)
+        return [inputs[j] + output.removeprefix(columns[j]) for j, output in pairs]

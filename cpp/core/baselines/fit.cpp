@@ -7,6 +7,7 @@
 #include "array_parameters.hpp"
 #include "encoding.hpp"
 #include "kmeans.hpp"
+#include "linear.hpp"
 #include "moments.hpp"
 
 namespace vectorforge {
@@ -68,10 +69,36 @@ void preset_scaler(const Record& given, size_t width, Record& model) {
   }
 }
 
-void fit_clusters(const NumericTable& table, const std::vector<Moments>& moments,
-                  const Runtime& runtime, Record& model) {
-  double largest = 0, variance = 0;
-  for (const Moments& m : moments) largest = std::max({largest, -m.lowest, m.highest});
+double magnitude(const Moments& m) { return std::max(-m.lowest, m.highest); }
+
+// PCA reports the variance of each component, which can be as large as that of all the columns.
+void check_total_variance(const std::vector<Moments>& moments, const Schema& schema) {
+  double variance = 0;
+  size_t widest = 0;
+  for (size_t j = 0; j < moments.size(); ++j) {
+    variance += moments[j].sd * moments[j].sd;
+    if (moments[j].sd > moments[widest].sd) widest = j;
+  }
+  // The factor leaves room for rounding.
+  if (std::isfinite(2 * variance)) return;
+  throw InputError("column " + quoted(schema.features[widest].name) +
+                   " has a variance that is too large for a float; rescale it");
+}
+
+void fit_clusters(const NumericTable& table, const Schema& schema,
+                  const std::vector<Moments>& moments, const Runtime& runtime, Record& model) {
+  double largest = 0, widest = 0, variance = 0;
+  size_t largest_column = 0;
+  for (size_t j = 0; j < moments.size(); ++j) {
+    if (magnitude(moments[j]) > largest) largest = magnitude(moments[j]), largest_column = j;
+    widest = std::max(widest, moments[j].sd);
+  }
+  // Distances are measured in units of the largest value, and the square of a far smaller one is 0.
+  constexpr double kWidestRatio = 0x1p450;
+  const std::string hides = "column " + quoted(schema.features[largest_column].name) +
+                            " has values so large that they hide the differences between other "
+                            "values; rescale or drop it";
+  if (widest > 0 && largest / widest > kWidestRatio) throw InputError(hides);
   const int exponent = exponent_above(largest);
   const PowerOfTwo scale(-exponent);
   for (const Moments& m : moments) variance += scale(m.sd) * scale(m.sd);
@@ -81,7 +108,13 @@ void fit_clusters(const NumericTable& table, const std::vector<Moments>& moments
       static_cast<size_t>(parameter(model, "max_iter")),
       parameter(model, "tol") * variance / static_cast<double>(table.width()),
       static_cast<u64>(parameter(model, "seed"))};
-  Clusters clusters = find_clusters(table, exponent, options, runtime);
+  Clusters clusters;
+  try {
+    clusters = find_clusters(table, exponent, options, runtime);
+  } catch (const InputError& too_few_rows) {
+    if (largest < kWidestRatio) throw;
+    throw InputError(std::string(too_few_rows.what()) + ", or else " + hides);
+  }
   model.numbers("centers") = std::move(clusters.centres);
   model.numbers("inertia") = {clusters.inertia};
   model.numbers("iterations") = {static_cast<double>(clusters.iterations)};
@@ -115,10 +148,14 @@ void fit_numeric(ArrayType type, const Table& table, const Schema& schema, const
       model.numbers("maxv").push_back(m.count > 0 ? m.highest : 0);
     } else if (type != ArrayType::kmeans) {
       model.numbers("mean").push_back(m.mean);
-      model.numbers(allows_missing ? "sd" : "fit.sd").push_back(m.sd > 0 ? m.sd : 1);
+      // The standard deviation of a column that varies can still round to 0.
+      const double least = m.lowest < m.highest ? std::numeric_limits<double>::denorm_min() : 1;
+      model.numbers(allows_missing ? "sd" : "fit.sd").push_back(m.sd > 0 ? m.sd : least);
     }
   }
-  if (type == ArrayType::kmeans) fit_clusters(numeric, moments, runtime, model);
+  if (type == ArrayType::kmeans) fit_clusters(numeric, schema, moments, runtime, model);
+  if (type == ArrayType::pca) check_total_variance(moments, schema);
+  if (type >= ArrayType::linear) prepare_linear_fit(moments, model);
 }
 
 }  // namespace

@@ -70,7 +70,33 @@ class Search {
     }
   }
 
+  // Squared distances that overflowed are all equal. If the sorted list `found` ends in such rows,
+  // this chooses and orders them again, by a measure that cannot overflow.
+  void order_far_rows(const double* query, std::vector<Neighbour>& found, Worker& worker) const {
+    if (!std::isinf(found.back().distance)) return;
+    std::vector<Neighbour> far;
+    for (size_t row = 0; row < count_; ++row) {
+      const double* values = &rows_[row * width_];
+      if (std::isinf(distance(query, values))) far.push_back({half_rms_gap(query, values), row});
+      worker.tick(width_);
+    }
+    const auto first = std::lower_bound(found.begin(), found.end(), Neighbour{kInfinity, 0});
+    std::partial_sort_copy(far.begin(), far.end(), first, found.end());
+    std::for_each(first, found.end(), [](Neighbour& one) { one.distance = kInfinity; });
+  }
+
  private:
+  // Half the root mean square of the differences, which is in the order of the distances.
+  double half_rms_gap(const double* a, const double* b) const {
+    double largest = 0, sum = 0, shared = 0;
+    for (size_t j = 0; j < width_; ++j) largest = std::fmax(largest, std::abs(a[j] / 2 - b[j] / 2));
+    for (size_t j = 0; j < width_; ++j) {
+      const double gap = (a[j] / 2 - b[j] / 2) / largest;
+      if (!std::isnan(gap)) sum += gap * gap, ++shared;
+    }
+    return shared > 0 ? largest * std::sqrt(sum / shared) : kInfinity;
+  }
+
   // Chooses the origin and the unit of the float32 copy from medians, so that outliers do not
   // affect them. Only the speed depends on them.
   void choose_origin_and_unit() {
@@ -148,6 +174,7 @@ void find_neighbours(const Numbers& rows, const Numbers& queries, size_t width, 
     search.run(&queries[first * width], {found.data(), found.size()}, worker);
     for (size_t q = 0; q < found.size(); ++q) {
       std::sort_heap(found[q].begin(), found[q].end());
+      search.order_far_rows(&queries[(first + q) * width], found[q], worker);
       visit(first + q, found[q]);
     }
   });

@@ -8,20 +8,11 @@ namespace vectorforge {
 
 namespace {
 
-// Each level of nesting holds a copy of those below it.
-constexpr int kMaxNesting = 8;
-
 void expect_finite(const Record& model, const std::string& name, size_t size,
                    double least = std::numeric_limits<double>::lowest()) {
   ArrayReader values(model, name);
   for (size_t i = 0; i < size; ++i) values.finite(least);
   values.expect_end();
-}
-
-Texts expect_texts(const Record& model, const std::string& name) {
-  const auto* texts = std::get_if<Texts>(model.find(name));
-  if (!texts) reject_file(quoted(name) + " is not text");
-  return *texts;
 }
 
 void check_categories(const Record& model, const Schema& schema, bool allows_missing) {
@@ -40,8 +31,8 @@ void check_categories(const Record& model, const Schema& schema, bool allows_mis
     }
   }
   counts.expect_end(), booleans.expect_end();
-  if (left || expect_texts(model, "categories.label").size() != total ||
-      expect_texts(model, "categories.output").size() != total) {
+  if (left || stored_texts(model, "categories.label").size() != total ||
+      stored_texts(model, "categories.output").size() != total) {
     reject_file("its categories do not match their counts");
   }
 }
@@ -53,38 +44,9 @@ void check_neighbours(const Record& model, size_t width, size_t classes, size_t 
   while (targets.remaining()) classes ? targets.index(classes) : targets.finite();
 }
 
-void check(const Record& model, int depth);
-
-// "steps" holds the model file of each step, end to end. "steps.size" holds their lengths, with 0
-// for an absent step.
-void check_steps(const Record& model, bool is_pipeline, int depth) {
-  if (depth == kMaxNesting) {
-    throw InputError("a model file holds pipelines nested at most " + std::to_string(kMaxNesting) +
-                     " deep");
-  }
-  ArrayReader bytes(model, "steps"), sizes(model, "steps.size");
-  stored_numbers(model, "steps");
-  if (is_pipeline ? sizes.remaining() == 0 : sizes.remaining() != 2) {
-    sizes.reject("has the wrong length");
-  }
-  while (sizes.remaining()) {
-    std::string step(sizes.index(bytes.remaining() + 1), '\0');
-    for (char& byte : step) byte = static_cast<char>(bytes.index(256));
-    if (step.empty() && !is_pipeline) continue;
-    const std::string type = stored_type(step);
-    if (type == "Pipeline" || type == "ColumnTransformer") check(unpack(step), depth + 1);
-  }
-  bytes.expect_end();
-}
-
-void check(const Record& model, int depth) {
+void check(const Record& model) {
   const ArrayType type = array_type(model);
-  if (type == ArrayType::column_transformer) {
-    expect_texts(model, "num_cols"), expect_texts(model, "cat_cols");
-  }
-  if (type >= ArrayType::column_transformer) {
-    return check_steps(model, type == ArrayType::pipeline, depth);
-  }
+  if (type >= ArrayType::column_transformer) reject_file("it has a pipeline for a single model");
 
   Record parameters;
   try {
@@ -177,21 +139,20 @@ const Numbers& stored_numbers(const Record& model, const char* name, size_t size
   return numbers;
 }
 
+const Texts& stored_texts(const Record& model, const char* name) {
+  const auto* texts = std::get_if<Texts>(model.find(name));
+  if (!texts) reject_file(quoted(name) + " is not text");
+  return *texts;
+}
+
 std::string pack_arrays(const Record& model) {
-  check(model, 0);
-  // R and Python have different bits for a missing value.
-  Record canonical = model;
-  for (Record::Entry& entry : canonical.entries) {
-    if (auto* numbers = std::get_if<Numbers>(&entry.array)) {
-      for (double& value : *numbers) value = std::isnan(value) ? kMissing : value;
-    }
-  }
-  return pack(canonical);
+  check(model);
+  return pack(model);
 }
 
 Record unpack_arrays(std::string_view bytes) {
   Record model = unpack(bytes);
-  check(model, 0);
+  check(model);
   return model;
 }
 

@@ -32,9 +32,10 @@ ArrayType array_type(const std::string& name);
 // An array of numbers, which must have `size` elements if that is given.
 const Numbers& stored_numbers(const Record& model, const char* name);
 const Numbers& stored_numbers(const Record& model, const char* name, size_t size);
+const Texts& stored_texts(const Record& model, const char* name);
 
 // Packing and unpacking both check every array's shape, so a host can safely index any model that
-// loads.
+// loads. Pipelines are in composite.hpp.
 std::string pack_arrays(const Record& model);
 Record unpack_arrays(std::string_view bytes);
 

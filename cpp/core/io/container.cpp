@@ -1,6 +1,5 @@
 #include "container.hpp"
 
-#include "../support/compact.hpp"
 #include "../support/text.hpp"
 
 #include <unordered_set>
@@ -112,14 +111,60 @@ void check_envelope(std::string_view bytes) {
   if (version == 0) reject_file("it has no format version");
 }
 
+// The bytes of an array of numbers from 0 to 255. A writer may have stored them at any width.
+std::string read_bytes(ByteReader& reader, const std::string& name) {
+  if (ByteReader(reader).get<u8>() == 1) {
+    reader.get<u8>();
+    return std::string(reader.take(reader.get<u64>()));
+  }
+  Record wide;
+  wide.entries.push_back({name, read_array(reader)});
+  ArrayReader numbers(wide, name);
+  std::string bytes(numbers.remaining(), '\0');
+  for (char& byte : bytes) byte = static_cast<char>(numbers.index(256));
+  return bytes;
+}
+
+// `read` is given each array's name, and reads the array.
+template <class Read>
+void for_each_array(std::string_view bytes, Read read) {
+  check_envelope(bytes);
+  ByteReader reader(bytes.substr(kHeaderSize, bytes.size() - kHeaderSize - sizeof(u32)));
+  std::unordered_set<std::string> names;
+  while (!reader.at_end()) {
+    const std::string name = reader.text();
+    if (!names.insert(name).second) reject_file("it has two arrays named " + quoted(name));
+    read(name, reader);
+  }
+}
+
+// Appends numbers at a width that may be greater than their own.
+void put_numbers(std::string& bytes, const CompactArray& numbers, size_t width) {
+  if (numbers.width() == width) {
+    bytes.append(reinterpret_cast<const char*>(numbers.bytes().data()), numbers.bytes().size());
+    return;
+  }
+  for (size_t i = 0, count = numbers.size(); i < count; ++i) {
+    if (width == 2) put(bytes, static_cast<std::uint16_t>(numbers[i]));
+    if (width == 4) put(bytes, static_cast<u32>(numbers[i]));
+    if (width == 8) put(bytes, numbers[i]);
+  }
+}
+
+// Sets the file's length in its header. `more` bytes, and then the checksum, are still to come.
+void set_length(std::string& bytes, u64 more) {
+  const u64 length = bytes.size() + more + sizeof(u32);
+  std::memcpy(&bytes[kLengthOffset], &length, sizeof length);
+}
+
 }  // namespace
 
 void reject_file(const std::string& fault) {
   throw InputError("the model file is corrupt: " + fault);
 }
 
-u32 checksum(std::string_view bytes) {
-  u32 crc = ~u32{0};
+u32 checksum(std::string_view bytes, u32 earlier) {
+  u32 crc = ~earlier;
   for (; bytes.size() >= 16; bytes.remove_prefix(16)) {
     u64 words[2];
     std::memcpy(words, bytes.data(), 16);
@@ -133,37 +178,94 @@ u32 checksum(std::string_view bytes) {
   return ~crc;
 }
 
-std::string pack(const Record& record) {
-  std::string bytes(kMagic);
-  put(bytes, kFormatVersion);
-  put(bytes, u64{0});
-  for (const auto& [name, array] : record.entries) {
-    put_text(bytes, name);
-    if (const auto* texts = std::get_if<Texts>(&array)) {
-      put(bytes, kTextType), put(bytes, u64{texts->size()});
-      for (const std::string& text : *texts) put_text(bytes, text);
+void Packer::add(const Record& piece) {
+  size_t position = 0;
+  for (const auto& [name, elements] : piece.entries) {
+    const auto* texts = std::get_if<Texts>(&elements);
+    if (position == arrays_.size()) arrays_.push_back({name, texts != nullptr});
+    Array& array = arrays_[position++];
+    if (texts) {
+      for (const std::string& text : *texts) put_text(array.texts, text);
+      array.size += texts->size();
     } else {
-      const CompactArray numbers(std::get<Numbers>(array));
-      put(bytes, static_cast<u8>(numbers.width())), put(bytes, u64{numbers.size()});
-      bytes.append(reinterpret_cast<const char*>(numbers.bytes().data()), numbers.bytes().size());
+      const CompactArray& numbers = array.numbers.emplace_back(std::get<Numbers>(elements));
+      array.size += numbers.size();
+      array.width = std::max(array.width, numbers.width());
     }
   }
-  const u64 length = bytes.size() + sizeof(u32);
-  std::memcpy(&bytes[kLengthOffset], &length, sizeof length);
+}
+
+void Packer::drain(Record& piece) {
+  add(piece);
+  for (Record::Entry& entry : piece.entries) {
+    std::visit([](auto& elements) { elements.clear(); }, entry.array);
+  }
+}
+
+std::string Packer::write_arrays() {
+  size_t length = kHeaderSize + sizeof(u32);
+  for (const Array& array : arrays_) {
+    length += sizeof(u32) + array.name.size() + sizeof(u8) + sizeof(u64) +
+              (array.is_text ? array.texts.size() : array.size * array.width);
+  }
+  std::string bytes(kMagic);
+  bytes.reserve(length);
+  put(bytes, kFormatVersion);
+  put(bytes, u64{0});
+  for (const Array& array : arrays_) {
+    put_text(bytes, array.name);
+    put(bytes, array.is_text ? kTextType : static_cast<u8>(array.width));
+    put(bytes, u64{array.size});
+    bytes += array.texts;
+    for (const CompactArray& numbers : array.numbers) put_numbers(bytes, numbers, array.width);
+  }
+  arrays_.clear();
+  return bytes;
+}
+
+std::string Packer::finish() {
+  std::string bytes = write_arrays();
+  set_length(bytes, 0);
   put(bytes, checksum(bytes));
   return bytes;
 }
 
+Envelope Packer::finish_around(const std::string& name,
+                               const std::vector<std::string_view>& parts) {
+  u64 size = 0;
+  for (const std::string_view part : parts) size += part.size();
+  Envelope envelope{write_arrays(), {}};
+  put_text(envelope.head, name), put(envelope.head, u8{1}), put(envelope.head, size);
+  set_length(envelope.head, size);
+  u32 crc = checksum(envelope.head);
+  for (const std::string_view part : parts) crc = checksum(part, crc);
+  put(envelope.tail, crc);
+  return envelope;
+}
+
+std::string pack(const Record& record) {
+  Packer packer;
+  packer.add(record);
+  return packer.finish();
+}
+
 Record unpack(std::string_view bytes) {
-  check_envelope(bytes);
-  ByteReader reader(bytes.substr(kHeaderSize, bytes.size() - kHeaderSize - sizeof(u32)));
   Record record;
-  std::unordered_set<std::string> names;
-  while (!reader.at_end()) {
-    std::string name = reader.text();
-    if (!names.insert(name).second) reject_file("it has two arrays named " + quoted(name));
-    record.entries.push_back({std::move(name), read_array(reader)});
-  }
+  for_each_array(bytes, [&](const std::string& name, ByteReader& reader) {
+    record.entries.push_back({name, read_array(reader)});
+  });
+  return record;
+}
+
+Record unpack(std::string_view bytes, const std::string& name, std::string& contents) {
+  Record record;
+  for_each_array(bytes, [&](const std::string& found, ByteReader& reader) {
+    if (found == name) {
+      contents = read_bytes(reader, name);
+    } else {
+      record.entries.push_back({found, read_array(reader)});
+    }
+  });
   return record;
 }
 

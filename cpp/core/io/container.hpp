@@ -1,6 +1,7 @@
 // The model file: a checked container of named arrays. docs/model-format.md describes it.
 #pragma once
 
+#include "../support/compact.hpp"
 #include "../support/record.hpp"
 
 #include <string_view>
@@ -12,11 +13,51 @@ inline constexpr u32 kFormatVersion = 1;
 std::string pack(const Record& record);
 Record unpack(std::string_view bytes);
 
+// Reads the array `name`, whose elements must be bytes, into `contents` instead of the record.
+Record unpack(std::string_view bytes, const std::string& name, std::string& contents);
+
+// The bytes of a file that come before and after the elements of its last array.
+struct Envelope {
+  std::string head, tail;
+};
+
+// Packs a record that arrives in pieces. Numbers are held as compactly as in the file, so a large
+// model is never all in memory as doubles.
+class Packer {
+ public:
+  // A piece is worth draining once an array has this many elements.
+  static constexpr size_t kPieceSize = 16384;
+
+  // Appends each array to the one at the same position in the earlier pieces.
+  void add(const Record& piece);
+  // As `add`, and then empties each array of `piece`, ready for more elements.
+  void drain(Record& piece);
+
+  // Either of these ends the packer's use.
+  std::string finish();
+  // For a file whose last array, `name`, holds the bytes of `parts` end to end.
+  Envelope finish_around(const std::string& name, const std::vector<std::string_view>& parts);
+
+ private:
+  struct Array {
+    std::string name;
+    bool is_text;
+    size_t size = 0, width = 1;
+    std::string texts = {};
+    std::vector<CompactArray> numbers = {};
+  };
+
+  // The header, whose length is still to be set, and the arrays.
+  std::string write_arrays();
+
+  std::vector<Array> arrays_;
+};
+
 // The model's class name, which is a file's first array. Nothing after it is read.
 std::string stored_type(std::string_view bytes);
 
-// CRC-32, as in zlib.
-u32 checksum(std::string_view bytes);
+// CRC-32, as in zlib. `earlier` is the checksum of the bytes before these.
+u32 checksum(std::string_view bytes, u32 earlier = 0);
 
 [[noreturn]] void reject_file(const std::string& fault);
 

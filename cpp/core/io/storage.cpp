@@ -27,19 +27,21 @@ std::shared_ptr<const Criterion> read_stored_criterion(const Record& record, boo
   return criterion;
 }
 
-void write_targets(const KeptTargets& targets, Record& record) {
+void write_targets(const KeptTargets& targets, Record& record, Packer* packer) {
   if (targets.values.empty()) return;
   record.numbers("targets.value") = targets.values;
   record.numbers("targets.weight") = targets.weights;
   Numbers& leaves = record.numbers("targets.leaf");
-  leaves.resize(targets.values.size() * targets.members.size());
   for (size_t t = 0; t < targets.members.size(); ++t) {
+    const size_t first = leaves.size();
+    leaves.resize(first + targets.values.size());
     const std::vector<u32>& starts = targets.starts[t];
     for (u32 node = 0; node + 1 < starts.size(); ++node) {
       for (u32 i = starts[node]; i < starts[node + 1]; ++i) {
-        leaves[t * targets.values.size() + targets.members[t][i]] = node;
+        leaves[first + targets.members[t][i]] = node;
       }
     }
+    if (packer && leaves.size() >= Packer::kPieceSize) packer->drain(record);
   }
 }
 
@@ -145,7 +147,7 @@ void write_classes(const Classes& classes, Record& record) {
   }
 }
 
-Record to_record(const Model& model) {
+Record to_record(const Model& model, Packer* packer) {
   const Ensemble& ensemble = model.ensemble;
   Record record;
   record.texts("type") = {model.type};
@@ -161,10 +163,16 @@ Record to_record(const Model& model) {
     record.numbers("boosting.initial") = ensemble.initial_scores;
   }
   if (ensemble.method == Method::adaboost) record.numbers("trees.weight") = ensemble.tree_weights;
-  write_trees(ensemble, record);
-  write_targets(ensemble.targets, record);
+  write_trees(ensemble, record, packer);
+  write_targets(ensemble.targets, record, packer);
   record.add_section("results.", model.results);
   return record;
+}
+
+std::string pack_model(const Model& model) {
+  Packer packer;
+  packer.add(to_record(model, &packer));
+  return packer.finish();
 }
 
 Model from_record(const Record& record) {

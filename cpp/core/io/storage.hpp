@@ -6,12 +6,16 @@
 
 namespace vectorforge {
 
-Record to_record(const Model& model);
+// A `packer` drains the record from time to time, and the result is then only what is left.
+Record to_record(const Model& model, Packer* packer = nullptr);
+
+// The same bytes as pack(to_record(model)), in far less memory.
+std::string pack_model(const Model& model);
 
 // Checks every length and index, so a model that loads is safe to use.
 Model from_record(const Record& record);
 
-void write_trees(const Ensemble& ensemble, Record& record);
+void write_trees(const Ensemble& ensemble, Record& record, Packer* packer);
 // Adds the trees to an ensemble that has its method, criterion and classes.
 void read_trees(const Record& record, const Schema& schema, Ensemble& ensemble);
 

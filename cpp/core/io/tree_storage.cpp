@@ -133,12 +133,13 @@ class TreeReader {
 
 }  // namespace
 
-void write_trees(const Ensemble& ensemble, Record& record) {
+void write_trees(const Ensemble& ensemble, Record& record, Packer* packer) {
   if (ensemble.outputs > 1) throw std::logic_error("the model file has one number for each leaf");
   TreeArrays<Numbers&> out([&](const char* name) -> Numbers& { return record.numbers(name); });
   const bool has_classes = ensemble.trees_have_classes();
   size_t leaves = 0;
   for (const FlatTree& tree : ensemble.trees) leaves += tree.leaf_count();
+  if (packer) leaves = std::min(leaves, Packer::kPieceSize);
   out.kinds.reserve(2 * leaves);
   for (Numbers* array : {&out.features, &out.thresholds, &out.gains, &out.values, &out.rows,
                          &out.weights, &out.losses}) {
@@ -168,6 +169,7 @@ void write_trees(const Ensemble& ensemble, Record& record) {
     append(out.gains, tree.gains), append(out.split_values, tree.split_values);
     tree.leaf_rows.append_to(out.rows), tree.leaf_weights.append_to(out.weights);
     tree.leaf_losses.append_to(out.losses);
+    if (packer && out.kinds.size() >= Packer::kPieceSize) packer->drain(record);
   }
 }
 

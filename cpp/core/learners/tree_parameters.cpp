@@ -1,9 +1,8 @@
 #include "tree_parameters.hpp"
 
 #include "../criteria/registry.hpp"
+#include "../support/environment.hpp"
 #include "../support/text.hpp"
-
-#include <cstdlib>
 
 namespace vectorforge {
 
@@ -38,12 +37,9 @@ Numbers read_monotonic(Parameters& parameters, const Schema& schema, const Targe
 }
 
 Strategy forced_strategy() {
-  const char* setting = std::getenv("VECTORFORGE_SEARCH");
-  const std::string name = setting ? setting : "";
-  if (name.empty() || name == "auto") return Strategy::automatic;
-  if (name == "sort") return Strategy::sort;
-  if (name == "histogram") return Strategy::histogram;
-  throw InputError("VECTORFORGE_SEARCH must be auto, sort or histogram, but is " + quoted(name));
+  const ForcedSearch forced = environment().search;
+  if (forced == ForcedSearch::none) return Strategy::automatic;
+  return forced == ForcedSearch::sort ? Strategy::sort : Strategy::histogram;
 }
 
 }  // namespace

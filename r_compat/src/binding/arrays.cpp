@@ -1,6 +1,8 @@
 #include "arrays.hpp"
 
 #include "../core/baselines/array_model.hpp"
+#include "../core/baselines/composite.hpp"
+#include "../core/baselines/linear.hpp"
 
 namespace vectorforge::r {
 
@@ -35,6 +37,30 @@ SEXP arrays_pack(SEXP model) {
 
 SEXP arrays_unpack(SEXP bytes) {
   return guarded([&] { return as_r(unpack_arrays(to_bytes(bytes))); });
+}
+
+SEXP composite_pack(SEXP arrays, SEXP steps) {
+  return guarded([&] {
+    std::vector<std::string_view> files;
+    for (R_xlen_t i = 0; i < Rf_xlength(steps); ++i)
+      files.push_back(to_bytes(VECTOR_ELT(steps, i)));
+    const Envelope envelope = pack_composite(to_record(arrays), files);
+    return as_list({"head", "tail"}, {as_raw(envelope.head), as_raw(envelope.tail)});
+  });
+}
+
+SEXP composite_unpack(SEXP bytes) {
+  return guarded([&] {
+    const Composite composite = unpack_composite(to_bytes(bytes));
+    std::vector<cpp11::sexp> files;
+    for (const std::string& step : composite.steps) files.push_back(as_raw(step));
+    return as_list({"arrays", "steps"},
+                   {as_r(composite.arrays), as_list(Texts(files.size()), files)});
+  });
+}
+
+SEXP linear_finish(SEXP fit) {
+  return guarded([&] { return as_r(finish_linear_fit(to_record(fit))); });
 }
 
 SEXP best_k(SEXP data, SEXP arguments, SEXP n_jobs) {

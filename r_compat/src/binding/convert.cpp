@@ -1,5 +1,8 @@
 #include "convert.hpp"
 
+#include "../core/support/cores.hpp"
+#include "../core/support/environment.hpp"
+
 #include <R_ext/Print.h>
 
 namespace vectorforge::r {
@@ -131,7 +134,8 @@ Examples to_examples(SEXP given) {
 }
 
 Runtime make_runtime(SEXP n_jobs, bool shows_progress) {
-  static const size_t cores = std::max(1u, std::thread::hardware_concurrency());
+  read_environment();
+  const size_t cores = usable_cores();
   Runtime runtime;
   runtime.threads = std::min(cores, kDefaultThreads);
   if (!Rf_isNull(n_jobs)) runtime.threads = thread_count(to_array(n_jobs), cores);

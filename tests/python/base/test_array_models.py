@@ -36,6 +36,15 @@ def packed(arrays):
     return body + struct.pack("<I", zlib.crc32(body))
 
 
+def unpacked(stored):
+    """Every array of a model file."""
+    if _core.stored_type(stored) not in ("Pipeline", "ColumnTransformer"):
+        return _core.unpack_arrays(stored)
+    arrays, files = _core.unpack_composite(stored)
+    steps = np.frombuffer(b"".join(files), np.uint8)
+    return arrays | {"steps.size": np.array([len(file) for file in files]), "steps": steps}
+
+
 @every_case
 def test_columns_are_matched_by_name(name):
     model, X, y = case(name)
@@ -106,7 +115,7 @@ def test_labels_come_back_as_given(make, labels):
 @every_case
 def test_a_crafted_file_is_refused_or_works(name):
     model, X, y = case(name)
-    arrays = _core.unpack_arrays(model.fit(X, y).to_bytes())
+    arrays = unpacked(model.fit(X, y).to_bytes())
     assert vf.load_model(packed(arrays)).to_bytes() == model.to_bytes()
     for key, array in arrays.items():
         numbers = [np.full(len(array), value) for value in (-1, 0, 0.5, 1e9, 1e300, np.nan)]
