@@ -21,7 +21,8 @@ test_that("OMP_NUM_THREADS limits the default and -1, but not a number of thread
     before <- most <- threads()
     session$call(function(n_jobs) {
       X <- matrix(sin(1:2e5), ncol = 10)
-      is.null(vectorforge::RandomForest$new(20, mode = "regression", n_jobs = n_jobs)$fit(X, X[, 1]))
+      forest <- vectorforge::RandomForest$new(20, mode = "regression", n_jobs = n_jobs)
+      is.null(forest$fit(X, X[, 1]))
     }, list(n_jobs))
     while (session$poll_process(1) == "timeout") most <- max(most, threads())
     expect_null(session$read()$error)

@@ -87,7 +87,8 @@ TEST_CASE_FIXTURE(Host, "class metrics equal their definitions") {
   CHECK(score("f1_score", y_true, y_pred) == Approx(0.4));
   CHECK(score("macro_recall", y_true, y_pred) == Approx(5. / 12));
   CHECK(score("recall_score", y_true, y_pred, {}, texts({"0"}, {0})) == 0.5);
-  CHECK(score("recall_score", y_true, y_pred, {}, numbers({7})) == 0);
+  CHECK_THROWS_WITH(score("recall_score", y_true, y_pred, {}, numbers({7})),
+                    Contains("the classes are"));
   CHECK(confusion(y_true, y_pred).numbers("counts") == Numbers{1, 1, 2, 1});
 }
 
