@@ -150,6 +150,7 @@ Examples to_examples(py::handle given) {
                              : kind == "boolean" ? LabelKind::boolean
                              : kind == "nominal" ? LabelKind::nominal
                                                  : LabelKind::number});
+  examples.y().declared = {to_texts(given.attr("levels")), given.attr("is_ordered").cast<bool>()};
   if (const py::object weights = given.attr("weights"); !weights.is_none()) {
     const py::array values = borrow_array(weights, 1);
     examples.labels.push_back({Role::weight, number_column(values), py::len(values)});

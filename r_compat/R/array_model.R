@@ -1,7 +1,7 @@
 # What the models that are not trees have in common: their state is a few named arrays.
 #
 #   stored   the arrays of the model file. The core's baselines/stored.cpp checks their shapes
-#   facts    the kind and the labels of the classes, as stored_labels() reads them
+#   facts    the kind, the labels and any declared order of the classes
 #   classes  sorted as in the core, in y's own type. Empty unless the model is a classifier
 #   found    intermediate results of the fit, which the model file does not keep
 
@@ -37,7 +37,11 @@ view <- function(given, state, read, ...) {
 new_arrays <- function(arrays) {
   transient <- startsWith(names(arrays), "fit.")
   found <- stats::setNames(arrays[transient], substring(names(arrays)[transient], 5))
-  facts <- list(class_kind = arrays[["classes.kind"]][[1]], classes = arrays[["classes.label"]])
+  facts <- list(
+    class_kind = arrays[["classes.kind"]][[1]], classes = arrays[["classes.label"]],
+    class_levels = arrays[["classes.level"]], class_positions = arrays[["classes.position"]],
+    class_ordered = arrays[["classes.ordered"]]
+  )
   list(stored = arrays[!transient], facts = facts, classes = stored_labels(facts), found = found)
 }
 

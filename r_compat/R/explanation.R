@@ -1,7 +1,7 @@
 # SHAP values.
 
 # The core returns one flat row for each row of X: its SHAP values, then its base values. This
-# reshapes them into arrays, with classes in sorted order.
+# reshapes them into arrays, with classes in their declared order.
 explain_trees <- function(model, X) {
   fitted <- fitted_state(model)
   flat <- query(fitted, "explanation", X, model$n_jobs)
@@ -16,6 +16,8 @@ explain_trees <- function(model, X) {
     values <- aperm(array(values, c(rows, outputs, length(columns))), c(1, 3, 2))
     dimnames(values) <- list(NULL, columns, classes)
     colnames(base_values) <- classes
+    values <- values[, , declared_order(fitted), drop = FALSE]
+    base_values <- base_values[, declared_order(fitted), drop = FALSE]
   } else {
     colnames(values) <- columns
     dim(base_values) <- NULL

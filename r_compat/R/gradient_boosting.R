@@ -57,7 +57,7 @@ validation_arguments <- function(validation, X) {
   stats::setNames(validation, slots)
 }
 
-# Scores keep the sorted order of the classes: an unused level has no finite score.
+# An unused level has no finite score, and so no column.
 predict_scores <- function(model, X, ...) {
   fitted <- fitted_state(model)
   scores <- query(fitted, "raw", X, model$n_jobs, ...)
@@ -65,7 +65,7 @@ predict_scores <- function(model, X, ...) {
     return(scores[, 1])
   }
   colnames(scores) <- label_text(fitted$classes)
-  scores
+  scores[, declared_order(fitted), drop = FALSE]
 }
 
 boosted_rounds <- function(fitted) {

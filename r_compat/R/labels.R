@@ -62,8 +62,24 @@ read_examples <- function(X, y, sample_weight, as_classes, locate = NULL) {
   labels <- read_vector(y, "y")
   c(
     list(table = table, weights = read_weights(sample_weight), labels = labels),
-    read_labels(labels, as_classes)
+    read_labels(labels, as_classes),
+    declared_levels(labels)
   )
+}
+
+# A factor's levels, and whether it is ordered. The bridge to Python gives a Categorical of numbers
+# as a plain vector with the attributes `levels` and `ordered`.
+declared_levels <- function(labels) {
+  list(
+    levels = as_utf8(as.character(levels(labels)), "y"),
+    is_ordered = is.ordered(labels) || isTRUE(attr(labels, "ordered"))
+  )
+}
+
+# The core numbers classes in sorted order. This gives their numbers in the order that y declared.
+declared_order <- function(state) {
+  positions <- state$facts$class_positions
+  if (length(positions)) order(positions) else seq_along(state$classes)
 }
 
 # The labels in those rows, in y's own type. A factor keeps all of its levels.
@@ -72,9 +88,15 @@ own_labels <- function(labels, rows) {
   if (is.character(picked)) as_utf8(as.vector(picked), "y") else unname(picked)
 }
 
-# The classes of a model file, which knows only numbers, booleans and text. With a `prototype`,
-# which is a factor or a plain vector of any length, they take on its type and levels.
+# The classes of a model file: a factor if it keeps levels, and else numbers, booleans or text. With
+# a `prototype`, which is a factor or a plain vector of any length, they take its type and levels.
 stored_labels <- function(facts, prototype = NULL) {
+  if (length(facts$class_levels) && !is.factor(prototype)) {
+    return(factor(
+      facts$class_levels[facts$class_positions + 1], facts$class_levels,
+      ordered = facts$class_ordered[[1]] == 1
+    ))
+  }
   labels <- if (facts$class_kind == "boolean") as.logical(facts$classes) else facts$classes
   if (is.null(prototype)) {
     return(labels)

@@ -91,7 +91,7 @@ describe_trees <- function(model) {
 }
 
 tree_classes <- function(fitted) {
-  if (length(fitted$classes)) fitted$classes
+  if (length(fitted$classes)) fitted$classes[declared_order(fitted)]
 }
 
 tree_feature_count <- function(fitted) {
@@ -112,6 +112,11 @@ restore_trees <- function(model, bytes) {
   for (name in intersect(names(kept), names(parameters))) {
     is_flag <- name %in% table$name[table$type == "flag"]
     parameters[[name]] <- if (is_flag) as.logical(kept[[name]]) else kept[[name]]
+  }
+  # Weights by name stay with their classes in a refit, whatever order the next y declares.
+  weights <- parameters$class_weight
+  if (is.numeric(weights)) {
+    names(parameters$class_weight) <- label_text(tree_classes(fitted))[seq_along(weights)]
   }
   set_fields(model, c(parameters, list(state = fitted)))
 }

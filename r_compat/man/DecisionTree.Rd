@@ -31,10 +31,11 @@ much.}
 cross-validation and the one-standard-error rule.}
 \item{\code{quantile}}{The quantile that \code{criterion = "quantile"} predicts.}
 \item{\code{class_weight}}{\code{"balanced"}, or weights named by label. Unnamed weights follow
-the field \code{classes}, which is sorted and need not be in the order of a factor's levels.}
+the field \code{classes}, which is in the order of a factor's levels.}
 \item{\code{monotonic_cst}}{Monotonic constraints: 1 (increasing), -1 (decreasing) or 0 (none).
 Name them by column, or give one for each column. With
-two classes it constrains the probability of the second of \code{classes}.}
+two classes it constrains the probability of the second of \code{classes}: a factor's later level,
+as in \code{\link[stats]{glm}}.}
 \item{\code{threshold}}{\code{"midpoint"} between neighbouring values, or the \code{"observed"}
 value on the left.}
 \item{\code{seed}}{Seeds cross-validation folds, \code{mtry} and random thresholds. \code{NULL}

@@ -41,7 +41,7 @@ the fit has a formula, it may be a data frame.}
 first \code{ntrees} rounds, or from all.}
 \item{\code{predict_raw(X, ntrees = NULL)}}{The raw scores, which SHAP values add up to: the
 log-odds of the second of \code{classes}, a column for each of more classes, the log of the rate for
-the Poisson loss, and else the predictions. \code{classes} is sorted, and not in level order.}
+the Poisson loss, and else the predictions.}
 \item{\code{history()}}{A data frame of the mean \code{training} loss, and \code{validation} loss if
 any, after each \code{round} from 0.}
 \item{\code{plot_history(main = NULL)}}{Draws it, with a line at the last round that is kept.}

@@ -24,7 +24,7 @@ default the option \code{vectorforge.n_jobs}, or else at most 2.}
 }
 \section{Fields}{
 \describe{
-\item{\code{classes}}{The labels, sorted.}
+\item{\code{classes}}{The labels, in a factor's order or else sorted.}
 }
 }
 \seealso{

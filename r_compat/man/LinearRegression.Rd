@@ -35,7 +35,7 @@ class seen.}
 \describe{
 \item{\code{coef, intercept}}{\code{SoftmaxRegression} has a row and an intercept for each class,
 which add up to 0 over the classes.}
-\item{\code{classes}}{The labels, sorted.}
+\item{\code{classes}}{The labels, in a factor's order or else sorted.}
 }
 }
 \seealso{

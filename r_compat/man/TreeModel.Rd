@@ -34,7 +34,7 @@ in a single tree. A fit that fails or is interrupted leaves the previous model.}
 \code{y ~ .}, \code{y ~ a + b} or \code{y ~ . - a}. Transformations and interactions are refused, so
 that the model can predict in Python too.}
 \item{\code{predict(X)}}{A number for each row, or a class in the type of \code{y}. A tied vote goes
-to the first of \code{classes}.}
+to the class that sorts first.}
 \item{\code{predict_proba(X)}}{A matrix with a named column for each class. For a factor they are in
 the order of its levels, with zeros for an unused level, and otherwise sorted.}
 \item{\code{apply(X)}}{The \code{node} of \code{splits()} that each row ends in. An ensemble gives a
@@ -61,8 +61,8 @@ columns), \code{base_values} (one for each row) and the explained \code{data}. T
 \code{predict(model, X, type = "raw")}. Where that has a column for each of \code{classes},
 \code{values} and \code{base_values} have a last dimension for them. AdaBoost has none.}
 \item{\code{classes}, \code{n_features}, \code{feature_names}}{Read-only fields: a classifier's
-labels in sorted order (text by code point), and the number and names of the columns in the fit.
-\code{NULL} where there are none.}
+labels in a factor's order or else sorted (text by code point), and the number and names of the
+columns in the fit. \code{NULL} where there are none.}
 }
 }
 \section{Keeping the model}{

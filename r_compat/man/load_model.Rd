@@ -24,8 +24,9 @@ error. A file that you may write but do not own is overwritten in place.}
 \item{\code{to_bytes()}}{The contents of the model file, as a raw vector.}
 \item{\code{copy()}}{An independent model. Assigning a model to a second name does not copy it.}
 }
-The model file knows labels as numbers, logicals or text, so a model that was fitted on a factor
-predicts text once it is loaded. \code{\link{saveRDS}} keeps the factor and its levels too.
+The model file keeps a factor's levels unless they are in sorted order. A factor with sorted levels
+gives the same file as text, so the loaded model predicts text, and has no probability column for an
+unused level. \code{\link{saveRDS}} keeps every factor.
 }
 \examples{
 tree <- DecisionTree$new()$fit(mpg ~ ., mtcars)

@@ -18,7 +18,7 @@
 \item{newdata}{A table with the model's columns.}
 \item{type}{\code{"response"} for numbers or classes, \code{"class"} for classes only, \code{"prob"}
 for class probabilities, \code{"raw"} for the values that \code{explain}'s SHAP values add up to
-(the scores of gradient boosting, and else numbers or probabilities, with classes in sorted order),
+(the scores of gradient boosting, and else numbers or probabilities, in the order of \code{classes}),
 \code{"leaf"} for node numbers, or \code{"quantiles"} for a
 \code{\link{RandomForest}} that was fitted with \code{keep_targets = TRUE}.}
 \item{quantiles}{The probabilities for \code{type = "quantiles"}.}

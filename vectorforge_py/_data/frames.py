@@ -112,7 +112,11 @@ def to_numpy_or_pandas(values: Any, exact_integers: bool = False) -> Any:
             return values
         values = get_pyarrow().array(pd.Series(values).array)
     if _is_arrow_array(values):  # narwhals would lose the order of a dictionary's categories.
-        return values.to_pandas(integer_object_nulls=exact_integers)
+        column = values.to_pandas(integer_object_nulls=exact_integers)
+        if isinstance(column.dtype, pd.CategoricalDtype) and not column.cat.ordered:
+            # Arrow lists the labels as they first appear, which is not an order that a user chose.
+            return column.cat.reorder_categories(column.cat.categories.sort_values())
+        return column
     series = _wrap(values)
     if not isinstance(series, nw.Series):
         return values

@@ -30,6 +30,9 @@ class Examples(NamedTuple):
     label_kind: LabelKind
     weights: NDArray[np.float64] | None
     labels: Vector
+    levels: tuple[str, ...] = ()
+    """The categories of a Categorical y as text, in their declared order."""
+    is_ordered: bool = False
 
 
 def read_vector(values: Any, subject: str) -> Vector:
@@ -99,7 +102,9 @@ def read_weights(sample_weight: Any) -> NDArray[np.float64] | None:
 def add_targets(table: Data, y: Any, sample_weight: Any, as_classes: bool) -> Examples:
     """Converts y and the weights, and joins them to a converted table."""
     labels = read_vector(y, "y")
-    return Examples(table, *read_labels(labels, as_classes), read_weights(sample_weight), labels)
+    column, kind = read_labels(labels, as_classes)
+    weights = read_weights(sample_weight)
+    return Examples(table, column, kind, weights, labels, *declared_levels(labels))
 
 
 def read_examples(X: Any, y: Any, sample_weight: Any, as_classes: bool) -> Examples:
@@ -110,6 +115,14 @@ def read_examples(X: Any, y: Any, sample_weight: Any, as_classes: bool) -> Examp
 def declared_categories(labels: Vector) -> pd.CategoricalDtype | None:
     """The categories that a Categorical y declares, or None for any other y."""
     return labels.dtype if isinstance(labels.dtype, pd.CategoricalDtype) else None
+
+
+def declared_levels(labels: Vector) -> tuple[tuple[str, ...], bool]:
+    """A Categorical y's categories as text, and whether it is ordered. Any other y has none."""
+    declared = declared_categories(labels)
+    if declared is None:
+        return (), False
+    return tuple(label_texts(declared.categories.tolist())), bool(declared.ordered)
 
 
 def own_labels(labels: Vector, rows: list[int]) -> NDArray[Any]:

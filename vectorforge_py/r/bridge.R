@@ -85,6 +85,11 @@ make_factor <- function(codes, levels, ordered) {
   structure(codes, levels = levels, class = c(if (ordered) "ordered", "factor"))
 }
 
+# Numbers or logicals with the declared order of a Categorical, which a factor would turn into text.
+with_levels <- function(values, levels, ordered) {
+  structure(values, levels = levels, ordered = ordered)
+}
+
 make_date <- function(seconds) .Date(seconds / 86400)
 
 make_frame <- function(columns, names, rows, row_names) {

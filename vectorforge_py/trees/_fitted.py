@@ -60,6 +60,14 @@ class Fitted(FittedState):
         return str(self.facts["class_kind"][0])
 
     @property
+    def declared_classes(self) -> list[Any]:
+        """The classes in the order that y declared, or else sorted."""
+        positions = self.facts["class_positions"]
+        return list(
+            (self.classes[np.argsort(positions)] if len(positions) else self.classes).tolist()
+        )
+
+    @property
     def rounds(self) -> int:
         """The number of trees in a forest, or of rounds in a boosted model."""
         return int(self.facts["rounds"][0])

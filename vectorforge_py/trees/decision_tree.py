@@ -28,9 +28,10 @@ class DecisionTree(TreeModel):
         ccp_alpha: The cost of a leaf in pruning, or "cv" to choose it by 10-fold cross-validation
             and the one-standard-error rule.
         quantile: The quantile that criterion="quantile" predicts.
-        class_weight: "balanced", a weight by label, or a weight for each class in sorted order.
+        class_weight: "balanced", a weight by label, or a weight for each class: in a Categorical
+            y's declared order, and else in sorted order.
         monotonic_cst: 1 (rising), -1 (falling) or 0, by column name or for each column. With two
-            classes it constrains the probability of the second.
+            classes it constrains the probability of the later one in that order.
         threshold: "midpoint" between neighbouring values, or the "observed" value on the left.
         seed: For cross-validation folds, `mtry` and random cuts. None draws one from numpy.
         n_jobs: Threads. None or -1 is every core that the process may use.

@@ -106,7 +106,8 @@ class GradientBoosting(TreeModel):
     def predict_raw(self, X: Any, *, ntrees: int | None = None) -> NDArray[np.float64]:
         """The summed scores, which `explain` accounts for.
 
-        They are log-odds for two classes, a column of scores for each of more classes, the log of
+        For two classes they are the log-odds of the later one, in a Categorical y's declared order
+        or else in sorted order. They are a column of scores for each of more `classes_`, the log of
         the rate for the Poisson loss, and else the predictions.
         """
         scores = self._state.query("raw", X, self.n_jobs, ntrees=ntrees)

@@ -205,6 +205,10 @@ class TreeModel(Supervised):
     def _from_bytes(cls, stored: bytes) -> Self:
         fitted = Fitted.from_bytes(stored)
         parameters = fitted.core.inspect("parameters")
-        model = cls(**from_stored(cls._type, parameters, cls._parameter_defaults()))
+        arguments = from_stored(cls._type, parameters, cls._parameter_defaults())
+        # Weights by label stay with their classes in a refit, whatever order the next y declares.
+        if isinstance(weights := arguments.get("class_weight"), list):
+            arguments["class_weight"] = dict(zip(fitted.declared_classes, weights, strict=False))
+        model = cls(**arguments)
         model._fitted = fitted
         return model

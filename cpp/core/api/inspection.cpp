@@ -43,6 +43,10 @@ Record describe(const Model& model) {
   } else {
     record.numbers("classes") = model.classes.numbers;
   }
+  const Classes& classes = model.classes;
+  record.texts("class_levels") = classes.declared.labels;
+  record.numbers("class_positions").assign(classes.level_of.begin(), classes.level_of.end());
+  record.numbers("class_ordered") = {static_cast<double>(classes.declared.is_ordered)};
   record.numbers("rounds") = {static_cast<double>(model.ensemble.rounds())};
   record.numbers("trees_have_classes") = {static_cast<double>(model.ensemble.trees_have_classes())};
   record.numbers("tree_weights") = model.ensemble.tree_weights;

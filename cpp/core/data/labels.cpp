@@ -1,6 +1,7 @@
 #include "labels.hpp"
 
 #include "../support/text.hpp"
+#include "class_order.hpp"
 
 namespace vectorforge {
 
@@ -67,9 +68,11 @@ Labels::Labels(std::vector<LabelColumn> columns, size_t row_count, Mode mode) : 
                        counted(given.rows, "value", "values"));
     }
     switch (given.role) {
-      case Role::target:
-        targets.emplace_back(std::move(given), mode);
+      case Role::target: {
+        DeclaredLevels declared = std::move(given.declared);
+        declare_order(targets.emplace_back(std::move(given), mode).classes, std::move(declared));
         break;
+      }
       case Role::weight:
         weights = read_label_numbers(given);
         break;

@@ -27,12 +27,20 @@ enum class Role : u8 {
   event    // whether a survival time ended in the event (1) or was censored (0)
 };
 
+// The levels of a factor or a Categorical, spelled as text and in their declared order. They may
+// include levels that no row has.
+struct DeclaredLevels {
+  Texts labels;
+  bool is_ordered = false;  // whether it is an ordered factor or an ordered Categorical
+};
+
 // A column of labels as the host gives it. Text is a category column, and the rest are numeric.
 struct LabelColumn {
   Role role = Role::target;
   Column column;
   size_t rows = 0;
   LabelKind kind = LabelKind::number;
+  DeclaredLevels declared{};
 };
 
 // `automatic` means regression for plain numbers, and classification for any other kind.
@@ -43,6 +51,9 @@ struct Classes {
   LabelKind kind = LabelKind::number;
   Numbers numbers;
   Texts texts;
+  // These two are empty unless y declared an order that is not the sorted one. See class_order.hpp.
+  DeclaredLevels declared;
+  std::vector<u32> level_of;  // for each class, its position among the declared levels
 
   size_t size() const { return kind == LabelKind::text ? texts.size() : numbers.size(); }
   std::string label(size_t index) const;

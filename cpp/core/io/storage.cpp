@@ -1,6 +1,7 @@
 #include "storage.hpp"
 
 #include "../criteria/registry.hpp"
+#include "../data/class_order.hpp"
 #include "../learners/learner.hpp"
 #include "../model/quantiles.hpp"
 
@@ -84,6 +85,25 @@ void read_combination(const Record& record, Ensemble& ensemble) {
   }
 }
 
+// The stored order must be the one that a fit derives from the stored levels.
+void read_class_order(const Record& record, Classes& classes) {
+  ArrayReader levels(record, "classes.level"), positions(record, "classes.position");
+  DeclaredLevels declared;
+  while (levels.remaining()) declared.labels.push_back(levels.text());
+  if (!declared.labels.empty())
+    declared.is_ordered = ArrayReader(record, "classes.ordered").index(2);
+  try {
+    declare_order(classes, declared);
+  } catch (const InputError&) {
+    levels.reject("lacks a class");
+  }
+  if (classes.declared.labels != declared.labels) levels.reject("is not a declared order");
+  for (const u32 level : classes.level_of) {
+    if (positions.index(declared.labels.size()) != level) positions.reject("does not match");
+  }
+  positions.expect_end();
+}
+
 }  // namespace
 
 void write_schema(const Schema& schema, Record& record) {
@@ -135,6 +155,7 @@ Classes read_classes(const Record& record) {
       add(classes.numbers, classes.kind == LabelKind::boolean ? labels.index(2) : labels.finite());
     }
   }
+  read_class_order(record, classes);
   return classes;
 }
 
@@ -145,6 +166,10 @@ void write_classes(const Classes& classes, Record& record) {
   } else {
     record.numbers("classes.label") = classes.numbers;
   }
+  if (classes.level_of.empty()) return;
+  record.texts("classes.level") = classes.declared.labels;
+  record.numbers("classes.position").assign(classes.level_of.begin(), classes.level_of.end());
+  record.numbers("classes.ordered") = {static_cast<double>(classes.declared.is_ordered)};
 }
 
 Record to_record(const Model& model, Packer* packer) {

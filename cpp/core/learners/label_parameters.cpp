@@ -1,5 +1,6 @@
 #include "label_parameters.hpp"
 
+#include "../data/class_order.hpp"
 #include "../data/weights.hpp"
 
 namespace vectorforge {
@@ -8,7 +9,7 @@ ParameterTable label_parameters(const char* default_mode) {
   return {
       mode_parameter(default_mode),
       {"class_weight", Parameter::numbers, kNone, at_least(0).or_word("balanced"),
-       "A factor for each class, by label or in sorted order, on the weights of its rows."},
+       "A factor for each class, by label or in the classes' order, on the weights of its rows."},
   };
 }
 
@@ -36,9 +37,15 @@ Numbers read_class_weights(const Target& target, const Numbers& weights, Paramet
     for (size_t row = 0; row < weights.size(); ++row) counts[row] = weights[row] > 0;
     return balanced_weights(target, counts);
   }
-  const Numbers factors =
-      parameters.per_item("class_weight", target.classes.size(), "class", 1,
-                          [&](const auto& key) { return target.classes.find(key); });
+  // The weights are listed and stored in the classes' declared order.
+  const std::vector<size_t> ranks = declared_ranks(target.classes);
+  const auto find_rank = [&](const std::string& label) -> std::optional<size_t> {
+    const std::optional<size_t> found = target.classes.find(label);
+    return found ? ranks[*found] : found;
+  };
+  const Numbers listed = parameters.per_item("class_weight", ranks.size(), "class", 1, find_rank);
+  Numbers factors;
+  for (const size_t rank : ranks) factors.push_back(listed[rank]);
   for (const double factor : factors) {
     if (!(factor >= 0 && factor < kInfinity))
       parameters.reject("class_weight", "finite and not negative");

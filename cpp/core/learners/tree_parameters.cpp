@@ -1,6 +1,7 @@
 #include "tree_parameters.hpp"
 
 #include "../criteria/registry.hpp"
+#include "../data/class_order.hpp"
 #include "../support/environment.hpp"
 #include "../support/text.hpp"
 
@@ -17,8 +18,7 @@ Numbers read_monotonic(Parameters& parameters, const Schema& schema, const Targe
     }
     return std::nullopt;
   };
-  const Numbers signs =
-      parameters.per_item("monotonic_cst", features.size(), "column", 0, find_column);
+  Numbers signs = parameters.per_item("monotonic_cst", features.size(), "column", 0, find_column);
   bool any = false;
   for (size_t j = 0; j < signs.size(); ++j) {
     if (signs[j] == 0) continue;
@@ -27,6 +27,8 @@ Numbers read_monotonic(Parameters& parameters, const Schema& schema, const Targe
       throw InputError("monotonic_cst constrains column " + quoted(features[j].name) +
                        ", whose categories have no order");
     }
+    // The signs are given for the positive class, and the builder constrains class 1.
+    if (first_class_is_positive(target.classes)) signs[j] = -signs[j];
     any = true;
   }
   if (any && target.classes.size() > 2) {

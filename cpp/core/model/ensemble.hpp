@@ -36,6 +36,8 @@ struct Ensemble {
   // Boosting has a tree for each score in each round.
   Link link = Link::identity;
   Numbers initial_scores;
+  // Whether a logit score is the log-odds of class 0, and not of class 1. The Model sets it.
+  bool scores_first_class = false;
 
   Numbers tree_weights;  // for AdaBoost only
 

@@ -1,5 +1,6 @@
 #include "model.hpp"
 
+#include "../data/class_order.hpp"
 #include "../tree/traversal.hpp"
 
 namespace vectorforge {
@@ -17,6 +18,8 @@ Model::Model(std::string learner, Record stored_parameters, Schema columns, Clas
       reads_only_numbers(
           std::all_of(schema.features.begin(), schema.features.end(), [](const Feature& feature) {
             return feature.kind == Kind::number || feature.kind == Kind::empty;
-          })) {}
+          })) {
+  ensemble.scores_first_class = first_class_is_positive(classes);
+}
 
 }  // namespace vectorforge

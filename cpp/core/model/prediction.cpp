@@ -94,6 +94,9 @@ class Predictor {
       for (size_t i = 0; i < leaves.size; ++i) sums[i] += nodes[leaves[i]].value;
     });
     const Link link = output_ == Output::raw ? Link::identity : ensemble_.link;
+    if (link == Link::logit && ensemble_.scores_first_class) {
+      for (double& score : Span<double>{scores, count_}) score = -score;
+    }
     if (link != Link::identity) apply_link(link, scores, count_, outputs, count_, choose_kernels());
     for (size_t i = 0; i < count_; ++i) {
       const double both[] = {1 - scores[i], scores[i]};

@@ -126,6 +126,8 @@ Examples to_examples(SEXP given) {
                              kind == "text"      ? LabelKind::text
                              : kind == "boolean" ? LabelKind::boolean
                                                  : LabelKind::number});
+  examples.y().declared = {to_texts(field(given, "levels")),
+                           Rf_asLogical(field(given, "is_ordered")) == 1};
   if (!Rf_isNull(weights)) {
     const size_t count = length_of(weights);
     examples.labels.push_back({Role::weight, view(weights, 0, count), count});

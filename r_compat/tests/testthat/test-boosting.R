@@ -17,11 +17,11 @@ test_that("boosting on one factor converges to glm", {
   expect_equal(predict(odds, cars, type = "raw"), unname(predict(truth)), tolerance = 1e-6)
 })
 
-test_that("scores are in sorted order and probabilities in level order", {
+test_that("scores and probabilities are in level order, and an unused level has no score", {
   y <- factor(iris$Species, c("virginica", "unused", "setosa", "versicolor"))
   model <- GradientBoosting$new(5)$fit(iris[1:4], y)
   scores <- model$predict_raw(iris)
-  expect_identical(colnames(scores), levels(iris$Species))
+  expect_identical(colnames(scores), levels(droplevels(y)))
   expect_identical(colnames(model$predict_proba(iris)), levels(y))
   expect_equal(model$predict_proba(iris)[, colnames(scores)], exp(scores) / rowSums(exp(scores)))
   expect_identical(levels(model$predict(iris)), levels(y))

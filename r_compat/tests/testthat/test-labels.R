@@ -23,8 +23,7 @@ test_that("a factor's probabilities follow its levels, with zeros for an unused 
   y <- factor(c("low", "low", "low", "high"), c("low", "unused", "high"))
   tree <- fit_tree(1:4, y, max_depth = 0)
   expect_identical(tree$predict_proba(1), cbind(low = 0.75, unused = 0, high = 0.25))
-  expect_identical(tree$classes, y[4:3])
-  expect_identical(tree$to_bytes(), bytes_of(1:4, as.character(y), max_depth = 0))
+  expect_identical(tree$classes, y[3:4])
 })
 
 test_that("y may be a table of one column, and its names are dropped", {

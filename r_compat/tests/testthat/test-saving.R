@@ -8,7 +8,7 @@ test_that("a loaded model predicts alike, and refits to the same bytes", {
   expect_identical(readBin(path, "raw", 1e6), forest$to_bytes())
   for (loaded in list(load_model(path), load_model(forest$to_bytes()))) {
     expect_s4_class(loaded, "RandomForest")
-    expect_identical(loaded$predict(iris), as.character(forest$predict(iris)))
+    expect_identical(loaded$predict(iris), forest$predict(iris))
     expect_identical(loaded$oob_score, TRUE)
     expect_identical(loaded$oob_result, forest$oob_result)
     expect_null(loaded$max_depth)
@@ -19,13 +19,13 @@ test_that("a loaded model predicts alike, and refits to the same bytes", {
 test_that("saveRDS works in a new process that has not attached the package", {
   path <- withr::local_tempfile()
   saveRDS(forest, path)
-  results <- callr::r(function(path) {
+  results <- callr::r(function(path, y) {
     model <- readRDS(path)
     list(
       model$predict(iris), predict(model, iris, type = "prob"), model$oob_result,
-      utils::capture.output(model), model$copy()$fit(iris[1:4], iris$Species)$to_bytes()
+      utils::capture.output(model), model$copy()$fit(iris[1:4], y)$to_bytes()
     )
-  }, list(path))
+  }, list(path, y))
   expect_identical(results, list(
     forest$predict(iris), forest$predict_proba(iris), forest$oob_result,
     utils::capture.output(forest), forest$to_bytes()

@@ -64,7 +64,7 @@ def test_labels_come_back_as_given(make, labels):
         pytest.param(lambda y: np.array(y)[:, None], id="n x 1"),
         pytest.param(lambda y: pl.DataFrame({"y": y}), id="polars frame"),
         pytest.param(lambda y: pa.table({"y": y}), id="arrow table"),
-        pytest.param(lambda y: pd.Categorical(y, list(dict.fromkeys(y))), id="declared order"),
+        pytest.param(lambda y: pa.array(y).dictionary_encode(), id="arrow dictionary"),
     ],
 )
 def test_every_form_of_y_gives_one_model(make, labels, convert):
@@ -73,6 +73,17 @@ def test_every_form_of_y_gives_one_model(make, labels, convert):
     assert model.to_bytes() == make(mode="classification").fit(X, y).to_bytes()
     assert model.predict(X).tolist() == y
     assert model.score(X, convert(y)) == 1
+
+
+@every_exact_model
+@pytest.mark.parametrize("labels", [["b", "a", "c"], [True, False], [10, 2, 3]], ids=str)
+def test_a_declared_order_changes_no_probability(make, labels):
+    y = [labels[i] for i in PATTERN]
+    declared = make(mode="classification").fit(X, pd.Categorical(y, labels))
+    plain = make(mode="classification").fit(X, y)
+    assert declared.predict(X).tolist() == y
+    assert_array_equal(declared.classes_, plain.classes_, strict=True)
+    assert_array_equal(declared.predict_proba(X), plain.predict_proba(X))
 
 
 @every_model

@@ -1,6 +1,7 @@
 #include "boosting.hpp"
 
 #include "../../criteria/registry.hpp"
+#include "../../data/class_order.hpp"
 #include "../../objectives/registry.hpp"
 #include "../../tree/DecisionTree.hpp"
 #include "../../tree/traversal.hpp"
@@ -209,7 +210,23 @@ class Booster {
   Numbers training_losses_, validation_losses_;
 };
 
-Ensemble fit_boosting(FitContext& fit) { return Booster(fit).run(); }
+// Turns the log-odds of one class into those of the other. Subtracting from 0 never gives -0.
+void negate_scores(Ensemble& ensemble) {
+  for (double& score : ensemble.initial_scores) score = 0 - score;
+  for (FlatTree& tree : ensemble.trees) {
+    for (FlatNode& node : tree.nodes) {
+      if (node.is_leaf()) node.value = 0 - node.value;
+    }
+  }
+}
+
+// The booster always learns the log-odds of class 1, and negation is exact. So the declared order
+// of the classes does not change a probability, even in its last bit.
+Ensemble fit_boosting(FitContext& fit) {
+  Ensemble ensemble = Booster(fit).run();
+  if (first_class_is_positive(fit.target().classes)) negate_scores(ensemble);
+  return ensemble;
+}
 
 }  // namespace
 

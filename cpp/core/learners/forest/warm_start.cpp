@@ -1,5 +1,6 @@
 #include "warm_start.hpp"
 
+#include "../../data/class_order.hpp"
 #include "../../support/random.hpp"
 
 namespace vectorforge {
@@ -56,6 +57,10 @@ std::vector<FlatTree> warm_start_trees(const Model& earlier, FitContext& fit, si
   const Record kept = fit.parameters.stored();
   for (const char* name : {"criterion", "quantile", "monotonic_cst"}) {
     if (differs(earlier.parameters, kept, name)) refuse(std::string(name) + " has changed");
+  }
+  if (kept.find("monotonic_cst") &&
+      first_class_is_positive(earlier.classes) != first_class_is_positive(classes)) {
+    refuse("the order of its classes has changed, which reverses monotonic_cst");
   }
   bool mixed = differs(earlier.results, fit.results, "fingerprint");
   if (mixed && ntrees == trees.size() && !earlier.results.numbers_in("fingerprint").empty()) {
