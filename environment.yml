@@ -25,3 +25,4 @@ dependencies:
   - r-workflows
   - r-tune
   - r-partykit
+  - r-party

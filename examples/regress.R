@@ -15,11 +15,12 @@ columns <- ColumnTransformer$new(
 )
 bird <- data.frame(bill_length_mm = 45, bill_depth_mm = 15, flipper_length_mm = 215)
 
-for (last in list(RidgeRegression$new(), KNN$new(k = 9, mode = "regression"))) {
-  model <- Pipeline$new(list(columns, last))$fit(split$X_train, split$y_train)
+regressions <- list(RidgeRegression = RidgeRegression$new(), KNN = KNN$new(9, mode = "regression"))
+for (name in names(regressions)) {
+  model <- Pipeline$new(list(columns, regressions[[name]]))$fit(split$X_train, split$y_train)
   predicted <- model$predict(split$X_test)
   cat(sprintf(
-    "%s: RMSE %.2f, R2 %.4f, new bird %.1f g\n", class(last),
+    "%s: RMSE %.2f, R2 %.4f, new bird %.1f g\n", name,
     rmse(split$y_test, predicted), r2_score(split$y_test, predicted), model$predict(bird)
   ))
 }

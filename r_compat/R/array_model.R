@@ -6,8 +6,8 @@
 #   found    intermediate results of the fit, which the model file does not keep
 
 ArrayModel <- setRefClass(
-  "ArrayModel",
-  contains = c("Model", "VIRTUAL"),
+  "vectorforge_ArrayModel",
+  contains = c("vectorforge_Model", "VIRTUAL"),
   fields = list(
     n_features = function(value) view(!missing(value), state, feature_count),
     feature_names = function(value) view(!missing(value), state, feature_names)
@@ -21,8 +21,8 @@ ArrayModel <- setRefClass(
 )
 
 Predictor <- setRefClass(
-  "Predictor",
-  contains = c("ArrayModel", "VIRTUAL"),
+  "vectorforge_Predictor",
+  contains = c("vectorforge_ArrayModel", "VIRTUAL"),
   fields = list(classes = function(value) read_only(!missing(value), tree_classes(state))),
   methods = list(
     score = function(X, y, sample_weight = NULL) score_model(.self, X, y, sample_weight)
@@ -119,12 +119,12 @@ describe_arrays <- function(model) {
   settings <- sprintf("%s = %s", substring(names(kept), 12), vapply(kept, deparse1, ""))
   width <- feature_count(state)
   sprintf(
-    "%s(%s), fitted on %d column%s", class(model), toString(settings), width,
+    "%s(%s), fitted on %d column%s", class_name(model), toString(settings), width,
     if (width == 1) "" else "s"
   )
 }
 
-predict.Model <- function(object, newdata, type = c("response", "prob"), ...) {
+predict.vectorforge_Model <- function(object, newdata, type = c("response", "prob"), ...) {
   if (missing(newdata)) refuse("predict needs newdata")
   if (...length()) refuse("predict takes only newdata and type")
   method <- if (match.arg(type) == "prob") "predict_proba" else "predict"

@@ -5,6 +5,9 @@
 # functions must keep their names and arguments, and the entries of `state` must keep theirs.
 # tests/testthat/test-released-objects.R checks this on objects that a release saved.
 #
+# R finds classes and methods by name alone, across all packages, and names such as RandomForest,
+# PCA and Pipeline are taken. So the name of every class starts with "vectorforge_".
+#
 # A model's fields are its parameters, its `state` (NULL until it is fitted), and read-only fields
 # that are computed from the state. A subclass defines three methods:
 #
@@ -13,7 +16,7 @@
 #   .describe()      returns the line that printing a fitted model shows
 
 Model <- setRefClass(
-  "Model",
+  "vectorforge_Model",
   fields = list(state = "ANY"),
   contains = "VIRTUAL",
   methods = list(
@@ -29,6 +32,14 @@ model_class <- function(name, contains, methods, fields = list()) {
   parameters <- lapply(formals(methods$initialize), function(default) "ANY")
   setRefClass(name, fields = c(parameters, fields), contains = contains, methods = methods)
 }
+
+# Whether `x` is one of this package's models, of a class such as "Pipeline" or of a subclass.
+is_own <- function(x, name) {
+  is(with_current_class(x), paste0("vectorforge_", name))
+}
+
+# The name of an object's class as users know it, such as "DecisionTree".
+class_name <- function(x) sub("^vectorforge_", "", class(x)[[1]])
 
 # Returns the `value` of a read-only field. `given` is whether the user tried to assign to it.
 read_only <- function(given, value) {
@@ -58,7 +69,8 @@ detach_definition <- function(object) {
 # The generator of a model's class. getRefClass() builds a new one, which takes longer than a small
 # fit, so it is used only for a subclass that the user wrote.
 model_generator <- function(model) {
-  generator <- model_types()[[class(model)]]
+  is_exported <- identical(attr(class(model), "package"), "vectorforge")
+  generator <- if (is_exported) model_types()[[class_name(model)]]
   if (is.null(generator)) model$getRefClass() else generator
 }
 
@@ -73,7 +85,7 @@ model_parameters <- function(model, generator = model_generator(model)) {
 
 fitted_state <- function(model) {
   state <- model$state
-  if (is.null(state)) refuse("this ", class(model), " is not fitted yet; call fit first")
+  if (is.null(state)) refuse("this ", class_name(model), " is not fitted yet; call fit first")
   state
 }
 
@@ -97,5 +109,6 @@ copy_model <- function(model) {
 }
 
 show_model <- function(model) {
-  writeLines(if (is.null(model$state)) paste0(class(model), ", not fitted") else model$.describe())
+  is_fitted <- !is.null(model$state)
+  writeLines(if (is_fitted) model$.describe() else paste0(class_name(model), ", not fitted"))
 }

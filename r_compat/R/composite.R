@@ -6,8 +6,8 @@
 # lists the parts in its fields, and `.assemble(parts)`, which puts parts into its fields.
 
 Composite <- setRefClass(
-  "Composite",
-  contains = c("Model", "VIRTUAL"),
+  "vectorforge_Composite",
+  contains = c("vectorforge_Model", "VIRTUAL"),
   fields = list(trained = function(value) read_only(!missing(value), !is.null(state))),
   methods = list(
     copy = function(shallow = FALSE) copy_composite(.self),
@@ -19,7 +19,7 @@ Composite <- setRefClass(
 
 # A step's method of that name, or NULL. The step may be an environment, a list or an object.
 step_method <- function(step, name) {
-  method <- if (is(step, "envRefClass")) {
+  method <- if (is(with_current_class(step), "envRefClass")) {
     # `$` is an error for a name that the class does not have.
     tryCatch(eval(call("$", step, as.name(name))), error = function(error) NULL)
   } else if (is.environment(step) || is.list(step)) {
@@ -32,7 +32,7 @@ has_method <- function(step, name) !is.null(step_method(step, name))
 
 needed_method <- function(step, name) {
   method <- step_method(step, name)
-  if (is.null(method)) refuse("a ", class(step)[[1]], " has no ", name)
+  if (is.null(method)) refuse("a ", class_name(step), " has no ", name)
   method
 }
 
@@ -58,7 +58,7 @@ fit_transformer <- function(step, X, y) {
 
 # A copy that no later fit of `step` changes. A user's step keeps its pointers to compiled objects.
 snapshot <- function(step) {
-  if (is(step, "Model")) {
+  if (is_own(step, "Model")) {
     return(step$copy())
   }
   pointers <- new.env()
@@ -74,8 +74,8 @@ snapshot <- function(step) {
 
 # A step and all the steps inside it, leaving out those that are not this package's models.
 own_models <- function(step) {
-  parts <- if (is(step, "Composite")) unlist(lapply(step$.parts(), own_models))
-  if (is(step, "Model")) c(list(step), parts)
+  parts <- if (is_own(step, "Composite")) unlist(lapply(step$.parts(), own_models))
+  if (is_own(step, "Model")) c(list(step), parts)
 }
 
 # Evaluates `fit`. If it fails, each of this package's models among the parts gets its state back.
@@ -98,7 +98,7 @@ copy_composite <- function(model) {
 composite_bytes <- function(model) {
   state <- fitted_state(model)
   files <- lapply(unname(state$parts), function(part) {
-    if (!is.null(part) && !is(part, "Model")) {
+    if (!is.null(part) && !is_own(part, "Model")) {
       refuse(
         "a model file cannot hold a ", class(part)[[1]],
         ", which is not one of vectorforge's models; use saveRDS"
@@ -106,7 +106,7 @@ composite_bytes <- function(model) {
     }
     if (is.null(part)) raw() else part$to_bytes()
   })
-  type <- if (is(model, "Pipeline")) "Pipeline" else "ColumnTransformer"
+  type <- if (is_own(model, "Pipeline")) "Pipeline" else "ColumnTransformer"
   envelope <- .Call(core_pack_composite, c(list(type = type), state$arrays), files)
   unlist(c(envelope["head"], files, envelope["tail"]), use.names = FALSE)
 }
@@ -122,6 +122,6 @@ restore_composite <- function(model, bytes) {
 
 describe_composite <- function(model) {
   parts <- Filter(Negate(is.null), fitted_state(model)$parts)
-  types <- vapply(parts, function(part) class(part)[[1]], "")
-  paste0(class(model), "(", toString(types), "), fitted")
+  types <- vapply(parts, class_name, "")
+  paste0(class_name(model), "(", toString(types), "), fitted")
 }

@@ -1,8 +1,8 @@
 # One CART tree.
 
 DecisionTree <- model_class(
-  "DecisionTree",
-  contains = "TreeModel",
+  "vectorforge_DecisionTree",
+  contains = "vectorforge_TreeModel",
   fields = list(
     cv_table = function(value) read_only(!missing(value), tree_cv_table(state))
   ),

@@ -1,8 +1,8 @@
 # Gradient-boosted trees.
 
 GradientBoosting <- model_class(
-  "GradientBoosting",
-  contains = "TreeModel",
+  "vectorforge_GradientBoosting",
+  contains = "vectorforge_TreeModel",
   fields = list(
     rounds = function(value) read_only(!missing(value), boosted_rounds(state))
   ),

@@ -1,8 +1,8 @@
 # Nearest neighbours.
 
 KNN <- model_class(
-  "KNN",
-  contains = "Predictor",
+  "vectorforge_KNN",
+  contains = "vectorforge_Predictor",
   methods = list(
     initialize = function(k = 5, mode = "classification", n_jobs = NULL) {
       initialize_model(.self, environment())

@@ -1,8 +1,8 @@
 # Linear, ridge, logistic and softmax regression. They refuse text and missing values.
 
 LinearModel <- setRefClass(
-  "LinearModel",
-  contains = c("Predictor", "VIRTUAL"),
+  "vectorforge_LinearModel",
+  contains = c("vectorforge_Predictor", "VIRTUAL"),
   fields = list(
     coef = function(value) view(!missing(value), state, linear_coefficients),
     intercept = function(value) view(!missing(value), state, linear_intercept)
@@ -11,14 +11,14 @@ LinearModel <- setRefClass(
 )
 
 LinearRegression <- setRefClass(
-  "LinearRegression",
-  contains = "LinearModel",
+  "vectorforge_LinearRegression",
+  contains = "vectorforge_LinearModel",
   methods = list(fit = function(X, y) fit_least_squares(.self, "LinearRegression", X, y, 0))
 )
 
 RidgeRegression <- model_class(
-  "RidgeRegression",
-  contains = "LinearModel",
+  "vectorforge_RidgeRegression",
+  contains = "vectorforge_LinearModel",
   methods = list(
     initialize = function(lambda = 1) initialize_model(.self, environment()),
     fit = function(X, y, lambda = .self$lambda) {
@@ -28,8 +28,8 @@ RidgeRegression <- model_class(
 )
 
 LogisticRegression <- setRefClass(
-  "LogisticRegression",
-  contains = "LinearModel",
+  "vectorforge_LogisticRegression",
+  contains = "vectorforge_LinearModel",
   methods = list(
     fit = function(X, y) fit_likelihood(.self, "LogisticRegression", X, y),
     predict_proba = function(X) last_class_probability(.self, X)
@@ -37,8 +37,8 @@ LogisticRegression <- setRefClass(
 )
 
 SoftmaxRegression <- setRefClass(
-  "SoftmaxRegression",
-  contains = "LinearModel",
+  "vectorforge_SoftmaxRegression",
+  contains = "vectorforge_LinearModel",
   methods = list(
     fit = function(X, y) fit_likelihood(.self, "SoftmaxRegression", X, y),
     predict_proba = function(X) softmax_probabilities(.self, X)
@@ -138,8 +138,8 @@ fit_linear_model <- function(X, y) {
 }
 
 predict_linear_model <- function(model, X) {
-  if (!is(model, "LinearRegression")) {
-    refuse("model must be a LinearRegression, but is of class ", quoted(class(model)[[1]]))
+  if (!is_own(model, "LinearRegression")) {
+    refuse("model must be a LinearRegression, but is of class ", quoted(class_name(model)))
   }
   model$predict(X)
 }

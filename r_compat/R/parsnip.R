@@ -87,13 +87,8 @@ probability_frame <- function(probabilities, object) {
   as.data.frame(probabilities)
 }
 
-register_with_parsnip <- function(...) {
+register_with_parsnip <- function() {
   for (name in names(parsnip_models)) {
     for (mode in c("classification", "regression")) register_engine(name, mode)
   }
-}
-
-.onLoad <- function(libname, pkgname) {
-  setHook(packageEvent("parsnip", "onLoad"), register_with_parsnip)
-  if (isNamespaceLoaded("parsnip")) register_with_parsnip()
 }

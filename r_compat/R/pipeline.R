@@ -1,8 +1,8 @@
 # Steps that are fitted and applied one after another.
 
 Pipeline <- model_class(
-  "Pipeline",
-  contains = "Composite",
+  "vectorforge_Pipeline",
+  contains = "vectorforge_Composite",
   methods = list(
     initialize = function(steps = list()) initialize_model(.self, environment()),
     fit = function(X, y = NULL) {
@@ -54,7 +54,7 @@ apply_steps <- function(model, method, X, ...) {
 # The final steps of a pipeline, which hold its classes: first the copy that it predicts with, then
 # the step in its `steps` field. The bridge to Python sets the type of their labels.
 last_steps <- function(model) {
-  if (!is(model, "Pipeline")) {
+  if (!is_own(model, "Pipeline")) {
     return(list(model))
   }
   ends <- c(rev(model$state$parts)[1], rev(model$steps)[1])

@@ -1,8 +1,8 @@
 # A random forest of exact trees.
 
 RandomForest <- model_class(
-  "RandomForest",
-  contains = "TreeModel",
+  "vectorforge_RandomForest",
+  contains = "vectorforge_TreeModel",
   fields = list(
     oob_result = function(value) read_only(!missing(value), forest_oob_result(state)),
     oob_prediction = function(value) read_only(!missing(value), forest_oob_prediction(state))

@@ -1,6 +1,6 @@
 \name{DecisionTree}
 \alias{DecisionTree}
-\alias{DecisionTree-class}
+\alias{vectorforge_DecisionTree-class}
 \title{An Exact CART Tree}
 \description{
 A decision tree for classification or regression. Its search tries every possible threshold of every

@@ -1,6 +1,6 @@
 \name{GradientBoosting}
 \alias{GradientBoosting}
-\alias{GradientBoosting-class}
+\alias{vectorforge_GradientBoosting-class}
 \title{Gradient-Boosted Trees}
 \description{
 Gradient boosting with Newton steps, for classification or regression.

@@ -1,6 +1,6 @@
 \name{KNN}
 \alias{KNN}
-\alias{KNN-class}
+\alias{vectorforge_KNN-class}
 \title{Nearest Neighbours}
 \description{
 The vote or the mean of the \code{k} nearest rows, by exact Euclidean distance.

@@ -1,6 +1,6 @@
 \name{RandomForest}
 \alias{RandomForest}
-\alias{RandomForest-class}
+\alias{vectorforge_RandomForest-class}
 \title{A Random Forest of Exact Trees}
 \description{
 A random forest for classification or regression. Tree number i depends only on the data, the

@@ -1,6 +1,6 @@
 \name{TreeModel}
 \alias{TreeModel}
-\alias{TreeModel-class}
+\alias{vectorforge_TreeModel-class}
 \title{The Methods of Every Tree Model}
 \description{
 \code{\link{DecisionTree}}, \code{\link{RandomForest}}, \code{\link{GradientBoosting}} and
@@ -69,8 +69,9 @@ columns in the fit. \code{NULL} where there are none.}
 \code{save(path)}, \code{to_bytes()} and \code{copy()} are described under \code{\link{load_model}}.
 }
 \section{Subclasses}{
-Give \code{\link{setRefClass}} the argument \code{inheritPackage = TRUE}, since the inherited
-methods call this package's own functions.
+The name of each class has a prefix, as in \code{"vectorforge_DecisionTree"}, so that it does not
+clash with another package's or your own. Give \code{\link{setRefClass}} that name for
+\code{contains}, and \code{inheritPackage = TRUE}, since the inherited methods call this package's own functions.
 }
 \examples{
 cars <- transform(mtcars, cyl = factor(cyl), am = am == 1)

@@ -48,7 +48,8 @@ attach_package <- function(folder) {
 is_exported <- function(name) name %in% getNamespaceExports("vectorforge")
 
 is_model <- function(x) {
-  isS4(x) && identical(attr(class(x), "package"), "vectorforge") && methods::is(x, "Model")
+  isS4(x) && identical(attr(class(x), "package"), "vectorforge") &&
+    vectorforge:::is_own(x, "Model")
 }
 
 new_model <- function(name, arguments) {

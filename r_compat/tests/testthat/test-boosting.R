@@ -91,6 +91,6 @@ test_that("boosted models survive files and copies, and refit to the same bytes"
       expect_identical(copy$predict(table), model$predict(table))
       expect_identical(copy$fit(y ~ ., table)$to_bytes(), model$to_bytes())
     }
-    expect_output(print(summary(model)), class(model))
+    expect_output(print(summary(model)), class_name(model))
   }
 })

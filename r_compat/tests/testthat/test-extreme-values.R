@@ -15,7 +15,7 @@ test_that("a dense fit is finite and can be saved, or it names the column", {
       return(expect_match(failure, named))
     }
     loaded <- load_model(model$to_bytes())
-    values <- if (is(model, "PCA")) {
+    values <- if (is_own(model, "PCA")) {
       c(loaded$transform(X), model$explained_variance)
     } else {
       c(loaded$predict(X), model$coef, model$intercept)

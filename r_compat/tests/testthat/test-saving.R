@@ -7,7 +7,7 @@ test_that("a loaded model predicts alike, and refits to the same bytes", {
   forest$save(path)
   expect_identical(readBin(path, "raw", 1e6), forest$to_bytes())
   for (loaded in list(load_model(path), load_model(forest$to_bytes()))) {
-    expect_s4_class(loaded, "RandomForest")
+    expect_s4_class(loaded, "vectorforge_RandomForest")
     expect_identical(loaded$predict(iris), forest$predict(iris))
     expect_identical(loaded$oob_score, TRUE)
     expect_identical(loaded$oob_result, forest$oob_result)

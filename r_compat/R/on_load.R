@@ -1,0 +1,13 @@
+# What happens when the package is loaded.
+
+# Calls `action` whenever `package` is loaded, and at once if it already is.
+when_loaded <- function(package, action) {
+  setHook(packageEvent(package, "onLoad"), function(...) action())
+  if (isNamespaceLoaded(package)) action()
+}
+
+.onLoad <- function(libname, pkgname) {
+  alias_released_classes(parent.env(topenv()))
+  when_loaded("parsnip", register_with_parsnip)
+  when_loaded("party", share_name_with_party)
+}
