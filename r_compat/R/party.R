@@ -3,16 +3,17 @@
 # The index of a split by category has two entries beyond the column's levels: the sides of a
 # missing value and of an unknown level. partykit ignores them, and the methods at the end use them.
 
-as_party <- function(obj, data, ...) {
+as_party <- function(obj, data, y = NULL, sample_weight = NULL, ...) {
   fitted <- fitted_state(obj)
   if (missing(data)) {
     refuse("as.party needs data, for the types and levels of the columns: as.party(tree, data)")
   }
   leaves <- obj$apply(data)
-  data <- model_columns(fitted, data)
-  data[] <- lapply(data, function(column) if (is.character(column)) factor(column) else column)
   table <- splits_frame(fitted)
   infos <- party_infos(fitted, table)
+  rows <- party_rows(fitted, data, leaves + 1L, infos, y, sample_weight)
+  data <- model_columns(fitted, data)
+  data[] <- Map(party_column, data, names(data), list(table))
   sides <- level_sides(obj, table, data)
 
   nodes <- vector("list", nrow(table))
@@ -28,11 +29,74 @@ as_party <- function(obj, data, ...) {
   columns <- Reduce(function(a, b) call("+", a, b), lapply(names(data), as.name))
   party <- partykit::party(
     nodes[[1]], data,
-    fitted = list2DF(list("(fitted)" = leaves + 1L)),
+    fitted = rows,
     terms = stats::terms(stats::as.formula(call("~", columns), baseenv()))
   )
   class(party) <- c("vectorforge_party", "simpleparty", class(party))
   party
+}
+
+# A column in a type that partykit can split as the tree does.
+party_column <- function(column, name, table) {
+  splits <- table$feature %in% name
+  by_category <- !vapply(table$categories[splits], is.null, NA)
+  is_text <- is.character(column) || is.factor(column)
+  if (is_text && !all(by_category)) {
+    refuse(
+      "the tree splits column ", quoted(name), " at thresholds, but data has it as text; ",
+      "convert it to numbers or dates"
+    )
+  }
+  if (is.factor(column)) {
+    column
+  } else if (is_text || any(by_category)) {
+    factor(column)
+  } else if (inherits(column, "difftime")) {
+    as.difftime(in_unit_of(column, column, name), units = units(column))
+  } else {
+    if (inherits(column, "POSIXlt")) as.POSIXct(column) else column
+  }
+}
+
+# The party's table of rows: each one's node, and if y is known, what as.constparty() summarises.
+party_rows <- function(fitted, data, nodes, infos, y, sample_weight) {
+  weights <- if (is.null(sample_weight)) rep(1, length(nodes)) else read_weights(sample_weight)
+  if (length(weights) != length(nodes)) refuse("sample_weight needs a value for each row of data")
+  as_response <- function(values) {
+    if (length(fitted$classes)) {
+      factor(label_text(values), names(infos[[1]]$distribution))
+    } else if (is.numeric(values)) {
+      as.double(values)
+    }
+  }
+  is_complete <- function(response) length(response) == length(nodes) && !anyNA(response)
+  if (is.null(y)) {
+    source <- open_table(data)
+    others <- setdiff(seq_len(source$width), locator(fitted)(source$names, source$width))
+    responses <- lapply(Filter(is.atomic, lapply(others, source$column)), as_response)
+    gives_tree <- function(response) reproduces_leaves(response, weights, nodes, infos)
+    response <- Find(gives_tree, Filter(is_complete, responses))
+  } else {
+    response <- as_response(read_vector(y, "y"))
+    if (!is_complete(response)) {
+      refuse("y needs a value for each row of data, of the kind that the tree predicts")
+    }
+  }
+  rows <- list("(fitted)" = nodes, "(response)" = response, "(weights)" = weights)
+  list2DF(if (is.null(response)) rows[1] else rows)
+}
+
+# Whether the mean or the class shares of `response` in each leaf are the tree's own.
+reproduces_leaves <- function(response, weights, nodes, infos) {
+  leaves <- infos[sort(unique(nodes))]
+  if (is.factor(response)) {
+    sums <- tapply(weights, list(nodes, response), sum, default = 0)
+    own <- do.call(rbind, lapply(leaves, `[[`, "distribution"))
+  } else {
+    sums <- rowsum(weights * response, nodes)
+    own <- vapply(leaves, `[[`, 0, "prediction")
+  }
+  isTRUE(all.equal(c(sums) / c(rowsum(weights, nodes)), c(own)))
 }
 
 party_infos <- function(fitted, table) {
@@ -75,6 +139,23 @@ seconds_in_unit <- function(column) {
   if (inherits(column, "Date")) 86400 else 1
 }
 
+# Values as plain numbers in the unit of the party's column `own`. They go through seconds as the
+# thresholds do, so that rounding cannot move a value across one.
+in_unit_of <- function(own, values, name) {
+  kind <- function(x) {
+    is_time <- inherits(x, c("Date", "POSIXt"))
+    if (is_time) "dates or times" else if (inherits(x, "difftime")) "durations" else "numbers"
+  }
+  if (all(is.na(values))) {
+    return(rep(NA_real_, length(values)))
+  }
+  if (kind(values) != kind(own) || is.character(values) || is.factor(values)) {
+    refuse("column ", quoted(name), " must hold ", kind(own), ", as it does in the party's data")
+  }
+  seconds <- read_column(values, paste("column", quoted(name)))
+  as.double(if (is.list(seconds)) seconds$values else seconds) / seconds_in_unit(own)
+}
+
 # The levels, a missing value, and a label that stands for any other.
 extended_levels <- function(column) {
   c(levels(column), NA, "\u0001unknown level")
@@ -89,6 +170,7 @@ level_sides <- function(tree, table, data) {
       return(extended_levels(column))
     }
     values <- c(unique(table$threshold[table$feature %in% name]), Inf, NA)
+    if (inherits(column, "difftime")) values <- as.difftime(values, units = "secs")
     if (inherits(column, c("Date", "POSIXt"))) .POSIXct(values) else values
   }, data, names(data)))
   sides <- vector("list", nrow(table))
@@ -119,12 +201,12 @@ predict.vectorforge_party <- function(object, newdata = NULL, ...) {
       codes <- match(replace(as.character(given), given %in% "", NA), labels, length(labels))
       newdata[[name]] <- factor(codes, seq_along(labels))
       object$data[[name]] <- factor(as.integer(own), seq_along(labels))
-    } else if (!is.object(own) && (is.numeric(given) || is.logical(given))) {
-      newdata[[name]] <- as.double(given)
+    } else {
+      newdata[[name]] <- in_unit_of(own, given, name)
       object$data[[name]] <- as.double(own)
     }
   }
-  class(object) <- class(object)[-1]
+  class(object) <- setdiff(class(object), "vectorforge_party")
   predict(object, newdata, ...)
 }
 
@@ -133,7 +215,7 @@ with_missing_level <- function(party) {
   for (name in names(Filter(is.factor, party$data))) {
     levels(party$data[[name]]) <- make.unique(c(levels(party$data[[name]]), "NA"))
   }
-  class(party) <- class(party)[-1]
+  class(party) <- setdiff(class(party), "vectorforge_party")
   party
 }
 

@@ -52,6 +52,54 @@ test_that("odd trees convert, print and plot", {
   }
 })
 
+test_that("new times and durations may be in any unit or zone", {
+  withr::local_seed(3)
+  start <- as.POSIXct("2024-03-01", "Asia/Tokyo")
+  table <- data.frame(
+    wait = as.difftime(stats::runif(200, 0, 9), units = "hours"),
+    at = start + stats::runif(200, 0, 3e6), day = as.Date("2024-01-01") + sample(40, 200, TRUE),
+    town = sample(c("a", "b", "c"), 200, TRUE)
+  )
+  minutes <- table$wait
+  units(minutes) <- "mins"
+  swapped <- transform(table, wait = minutes, at = as.Date(at), day = as.POSIXct(day) + 50000)
+  listed <- replace(table, "at", list(as.POSIXlt(table$at, "America/Lima")))
+  for (threshold in c("midpoint", "observed")) {
+    tree <- DecisionTree$new(NULL, threshold = threshold)$fit(table, stats::rnorm(200))
+    for (data in list(table, swapped, listed)) {
+      party <- partykit::as.party(tree, data)
+      for (new in list(table, swapped, listed, transform(table, wait = NA, at = NA))) {
+        expect_identical(unname(predict(party, new)), tree$predict(new))
+      }
+    }
+  }
+  expect_error(predict(party, transform(table, wait = 3)), '"wait" must hold durations')
+})
+
+test_that("as.constparty finds y in the table, and predicts as the tree", {
+  withr::local_pdf(NULL)
+  table <- cbind(id = 1:300, mixed_table())
+  new <- transform(table, town = replace(town, 1:30, c("new", NA)))
+  for (y in list(table$y, cut(table$y, 3, c("low", "mid", "high")))) {
+    table$y <- y
+    tree <- DecisionTree$new(3)$fit(y ~ . - id, table)
+    party <- partykit::as.constparty(partykit::as.party(tree, table))
+    expect_identical(party$fitted[["(response)"]], y)
+    expect_equal(unname(predict(party, new)), tree$predict(new))
+    expect_output(print(party), "colour in ")
+    expect_no_error(plot(party))
+  }
+  expect_equal(predict(party, new, type = "prob"), tree$predict_proba(new), ignore_attr = TRUE)
+})
+
+test_that("as.constparty uses the y and the weights that as.party was given", {
+  cars <- mtcars[c("wt", "hp")]
+  tree <- DecisionTree$new(2)$fit(cars, mtcars$mpg, mtcars$carb)
+  party <- partykit::as.constparty(partykit::as.party(tree, cars, mtcars$mpg, mtcars$carb))
+  expect_equal(unname(predict(party, cars)), tree$predict(cars))
+  expect_error(partykit::as.party(tree, cars, 1:3), "y needs a value for each row")
+})
+
 test_that("as.party asks for the table", {
   expect_error(partykit::as.party(fit_tree(1:8, step)), "needs data")
 })
