@@ -1,7 +1,6 @@
 # The parsnip engine "vectorforge".
 
-# For each of parsnip's models, our class, and our names for parsnip's arguments. The dials package
-# calls each argument by parsnip's name, except as dials_name() says.
+# For each of parsnip's models, our class, and our names for parsnip's arguments.
 parsnip_models <- list(
   decision_tree = list(
     type = "DecisionTree",
@@ -24,8 +23,13 @@ parsnip_models <- list(
   )
 )
 
-dials_name <- function(argument) {
-  if (argument == "sample_size") "sample_prop" else argument
+# The dials function that tunes an argument. The two ranges are those of the xgboost engine.
+tuning_parameter <- function(argument) {
+  switch(argument,
+    learn_rate = list(pkg = "dials", fun = "learn_rate", range = c(-3, -1 / 2)),
+    sample_size = list(pkg = "dials", fun = "sample_prop", range = c(0.5, 1)),
+    list(pkg = "dials", fun = argument)
+  )
 }
 
 fit_for_parsnip <- function(formula, data, weights = NULL, type, ..., cost_complexity = NULL) {
@@ -37,16 +41,56 @@ fit_for_parsnip <- function(formula, data, weights = NULL, type, ..., cost_compl
   }
   # parsnip's min_n may be 1, which stops no more splits than 2 does.
   if (isTRUE(arguments[["min_samples_split"]] == 1)) arguments$min_samples_split <- 2
+  defaults <- engine_defaults(type, arguments, nrow(data))
+  arguments <- c(arguments, defaults[setdiff(names(defaults), names(arguments))])
   model <- do.call(model_types()[[type]]$new, arguments)
+  if (!is.null(cost_complexity)) {
+    return(prune_as_rpart(model$fit(formula, data, weights), cost_complexity))
+  }
+  if (type == "DecisionTree" && is.null(arguments[["ccp_alpha"]])) {
+    model$ccp_alpha <- best_alpha(model, formula, data, weights)
+  }
   model$fit(formula, data, weights)
-  if (!is.null(cost_complexity)) model <- prune_relative(model, cost_complexity)
   model
 }
 
-# As in rpart, the cost of a leaf is a share of the loss at the root.
-prune_relative <- function(tree, share) {
+# The values of the parameters that a specification does not set. The classes' own defaults make
+# small models, whereas parsnip's users expect what its other engines give. A NULL seed is drawn
+# from R's generator.
+engine_defaults <- function(type, arguments, rows) {
+  sizes <- switch(type,
+    DecisionTree = {
+      split <- arguments[["min_samples_split"]]
+      if (!is.numeric(split)) split <- 20
+      list(max_depth = 30, min_samples_split = split, min_samples_leaf = max(1, round(split / 3)))
+    },
+    RandomForest = list(
+      ntrees = 500, max_depth = NULL,
+      min_samples_split = if (identical(arguments[["mode"]], "regression")) 5 else 2
+    ),
+    # With leaves of 20 rows, a table of under 40 rows could not be split at all.
+    GradientBoosting = list(min_samples_leaf = max(1, min(20, rows %/% 20)))
+  )
+  c(sizes, list(seed = NULL))
+}
+
+# The alpha of the smallest subtree with the least cross-validated error. The one-standard-error
+# rule of ccp_alpha = "cv" prunes further, which on small tables predicts worse than rpart does.
+best_alpha <- function(tree, formula, data, weights) {
+  table <- set_fields(tree$copy(), list(ccp_alpha = "cv"))$fit(formula, data, weights)$cv_table
+  max(table$ccp_alphas[table$error == min(table$error)])
+}
+
+# As in rpart, the cost of a leaf is a share of the error at the root: of the misclassified weight
+# for classes, and of the loss for numbers.
+prune_as_rpart <- function(tree, share) {
   if (!is.numeric(share) || length(share) != 1 || !isTRUE(share >= 0)) {
     refuse("cost_complexity must be one number of at least 0")
+  }
+  fitted <- fitted_state(tree)
+  if (length(fitted$classes)) {
+    core <- .Call(core_prune, fitted$core, as_record(list(cp = share)))
+    return(set_fields(tree, list(state = new_fitted(core, fitted$classes))))
   }
   losses <- tree$pruning_path()$impurities
   tree$prune(share * losses[[length(losses)]])
@@ -58,7 +102,7 @@ register_engine <- function(name, mode) {
   parsnip::set_dependency(name, engine, "vectorforge", mode)
   arguments <- parsnip_models[[name]]$arguments
   for (argument in names(arguments)) {
-    dial <- list(pkg = "dials", fun = dials_name(argument))
+    dial <- tuning_parameter(argument)
     parsnip::set_model_arg(name, engine, argument, arguments[[argument]], dial, FALSE)
   }
   # On the way to any other interface, parsnip drops the rows with missing values.

@@ -14,15 +14,15 @@ fit_for_parsnip(formula, data, weights = NULL, type, ..., cost_complexity = NULL
 \item{formula, data, weights}{As in the model's \code{fit}. The formula takes bare column names.}
 \item{type}{The name of the model's class.}
 \item{...}{The model's parameters, including those given to \code{set_engine}.}
-\item{cost_complexity}{The cost of a leaf, as a share of the loss at the root.}
+\item{cost_complexity}{rpart's \code{cp}: the cost of a leaf, as a share of the error at the root.
+The error is the misclassified weight for classes, and the loss for numbers.}
 }
 \details{
-An argument that is not set has the default of the model's class.
 \tabular{lll}{
 \strong{parsnip} \tab \strong{Argument} \tab \strong{Becomes} \cr
 \code{decision_tree} \tab \code{tree_depth}, \code{min_n} \tab \code{max_depth},
 \code{min_samples_split} \cr
-\tab \code{cost_complexity} \tab \code{ccp_alpha}, times the loss at the root \cr
+\tab \code{cost_complexity} \tab pruning after the fit \cr
 \code{rand_forest} \tab \code{trees}, \code{mtry}, \code{min_n} \tab \code{ntrees}, \code{mtry},
 \code{min_samples_split} \cr
 \code{boost_tree} \tab \code{trees}, \code{tree_depth}, \code{mtry} \tab \code{ntrees},
@@ -30,7 +30,16 @@ An argument that is not set has the default of the model's class.
 \tab \code{learn_rate}, \code{min_n} \tab \code{learning_rate}, \code{min_samples_leaf} \cr
 \tab \code{sample_size}, \code{stop_iter} \tab \code{max_samples}, \code{early_stopping_rounds}
 }
-\code{loss_reduction} is refused.
+\code{loss_reduction} is refused. The seed comes from R's generator, so \code{\link{set.seed}}
+applies. An argument that is not set has the default of the model's class, except for these:
+\describe{
+\item{\code{decision_tree}}{rpart's limits: depth 30, \code{min_n = 20}, and leaves of at least a
+third of \code{min_n}. It is pruned to the least cross-validated error, unless
+\code{cost_complexity} is given.}
+\item{\code{rand_forest}}{500 trees of any depth, with \code{min_n} 2 for classes and 5 for
+numbers.}
+\item{\code{boost_tree}}{\code{min_n} is a twentieth of the rows, from 1 to 20.}
+}
 }
 \value{A fitted \code{\link{DecisionTree}}, \code{\link{RandomForest}} or
 \code{\link{GradientBoosting}}.}

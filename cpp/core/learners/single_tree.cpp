@@ -1,6 +1,7 @@
 #include "single_tree.hpp"
 
 #include "cross_validation.hpp"
+#include "error_pruning.hpp"
 #include "tree_parameters.hpp"
 
 namespace vectorforge {
@@ -103,6 +104,7 @@ Model prune_model(const Model& model, const Record& arguments) {
       {"alpha", Parameter::number, kNone, at_least(0), "The cost of a leaf."}};
   const Ensemble& whole = model.ensemble;
   if (whole.method != Method::tree) throw InputError("only a DecisionTree can be pruned");
+  if (arguments.find("cp")) return prune_by_errors(model, arguments);
   const double alpha = Parameters(table, arguments).number("alpha");
   Ensemble pruned = start_ensemble(Method::tree, whole.criterion, whole.classes);
   pruned.trees.push_back(prune_at(whole.trees[0], alpha, model.schema, whole));

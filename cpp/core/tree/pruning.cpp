@@ -5,7 +5,7 @@ namespace vectorforge {
 // A block is a set of splits that are pruned together, and its strength is their mean gain. From
 // the leaves up, each subtree keeps a heap of its blocks. A split absorbs the blocks below it that
 // are at least as strong as its own, since they cannot be pruned before it is.
-Pruner::Pruner(const FlatTree& tree, bool has_classes)
+Pruner::Pruner(const FlatTree& tree, bool has_classes, const Numbers& gains)
     : statistics(tree, has_classes),
       tree_(tree),
       has_classes_(has_classes),
@@ -25,7 +25,7 @@ Pruner::Pruner(const FlatTree& tree, bool has_classes)
       std::push_heap(heap.begin(), heap.end());
     };
     for (const Block& block : smaller) push(block);
-    Block own{statistics.gain[i], 1};
+    Block own{gains.empty() ? statistics.gain[i] : gains[i], 1};
     while (!heap.empty() && heap.front().strength() >= own.strength()) {
       own.gain += heap.front().gain, own.splits += heap.front().splits;
       std::pop_heap(heap.begin(), heap.end());

@@ -15,7 +15,9 @@ struct PruningStep {
 
 class Pruner {
  public:
-  Pruner(const FlatTree& tree, bool has_classes);
+  // With `gains`, which has an element for each node, a split is worth that much and not the loss
+  // that it removes.
+  Pruner(const FlatTree& tree, bool has_classes, const Numbers& gains = {});
 
   // From the whole tree to its root, one weakest link at a time.
   std::vector<PruningStep> path() const;

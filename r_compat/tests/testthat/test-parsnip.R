@@ -7,15 +7,18 @@ test_that("each specification is the model that its arguments name", {
     if (mode == "classification") table$y <- cut(table$y, 3, c("low", "mid", "high"))
     pairs <- list(
       list(
-        parsnip::decision_tree(mode, "vectorforge", tree_depth = 7, min_n = 9),
-        DecisionTree$new(7, min_samples_split = 9)
+        parsnip::set_engine(parsnip::decision_tree(mode, tree_depth = 7, min_n = 9),
+          "vectorforge",
+          ccp_alpha = "cv"
+        ),
+        DecisionTree$new(7, min_samples_split = 9, min_samples_leaf = 3, ccp_alpha = "cv")
       ),
       list(
         parsnip::set_engine(parsnip::rand_forest(mode, mtry = 2, trees = 5, min_n = 1),
           "vectorforge",
-          max_depth = Inf
+          max_depth = 8
         ),
-        RandomForest$new(5, NULL, 2, mode)
+        RandomForest$new(5, 8, 2, mode)
       ),
       list(
         parsnip::boost_tree(mode, "vectorforge",
@@ -28,11 +31,12 @@ test_that("each specification is the model that its arguments name", {
       )
     )
     for (pair in pairs) {
-      model <- pair[[2]]$fit(y ~ ., table, weights)
+      pair[[2]]$seed <- NULL
+      model <- withr::with_seed(1, pair[[2]]$fit(y ~ ., table, weights))
       case_weights <- parsnip::importance_weights(weights)
       fits <- list(
-        parsnip::fit(pair[[1]], y ~ ., table, case_weights = case_weights),
-        parsnip::fit_xy(pair[[1]], table[1:6], table$y, case_weights = case_weights)
+        withr::with_seed(1, parsnip::fit(pair[[1]], y ~ ., table, case_weights = case_weights)),
+        withr::with_seed(1, parsnip::fit_xy(pair[[1]], table[1:6], table$y, case_weights))
       )
       new <- transform(table, town = replace(town, 1:9, "never seen"))
       for (fit in fits) {
@@ -50,13 +54,73 @@ test_that("each specification is the model that its arguments name", {
 test_that("cost_complexity prunes as rpart's cp does, in any unit of y", {
   for (scale in c(1, 1000)) {
     cars <- transform(mtcars[c("mpg", "wt", "hp")], mpg = mpg * scale)
-    spec <- parsnip::decision_tree("regression", "vectorforge", cost_complexity = 0.02)
-    grown <- rpart::rpart(mpg ~ ., cars, cp = -1, minsplit = 2, maxdepth = 5, xval = 0)
+    spec <- parsnip::decision_tree("regression", "vectorforge", cost_complexity = 0.02, min_n = 2)
+    grown <- rpart::rpart(mpg ~ ., cars, cp = -1, minsplit = 2, xval = 0)
     expect_equal(
       predict(parsnip::fit(spec, mpg ~ ., cars), cars)$.pred,
       unname(predict(rpart::prune(grown, 0.02)))
     )
   }
+})
+
+test_that("cost_complexity gives the rpart engine's classification trees", {
+  pima <- mlbench_table("PimaIndiansDiabetes")
+  for (case in list(list(diabetes ~ ., pima), list(Species ~ ., iris))) {
+    for (cp in c(0.01, 0.03, 0.12, 0.3)) {
+      shares <- lapply(c("vectorforge", "rpart"), function(engine) {
+        spec <- parsnip::decision_tree("classification", engine, cost_complexity = !!cp)
+        predict(parsnip::fit(spec, case[[1]], case[[2]]), case[[2]], type = "prob")
+      })
+      expect_equal(shares[[1]], shares[[2]], ignore_attr = TRUE)
+    }
+  }
+})
+
+test_that("set.seed decides the model, unless the engine is given a seed", {
+  specs <- list(
+    parsnip::rand_forest("regression", "vectorforge", trees = 5),
+    parsnip::boost_tree("regression", "vectorforge", trees = 5, sample_size = 0.5)
+  )
+  predicted <- function(seed, spec) {
+    withr::with_seed(seed, predict(parsnip::fit(spec, mpg ~ ., mtcars), mtcars)$.pred)
+  }
+  for (spec in specs) {
+    expect_identical(predicted(1, spec), predicted(1, spec))
+    expect_false(identical(predicted(1, spec), predicted(2, spec)))
+    fixed <- parsnip::set_engine(spec, "vectorforge", seed = 7)
+    expect_identical(predicted(1, fixed), predicted(2, fixed))
+  }
+})
+
+test_that("with nothing set, the engine is as accurate as rpart and ranger", {
+  withr::local_seed(1)
+  glyphs <- mlbench_table("LetterRecognition")
+  held <- glyphs[3001:8000, ]
+  accuracy <- function(model, engine) {
+    fit <- parsnip::fit(model("classification", engine), lettr ~ ., glyphs[1:3000, ])
+    mean(predict(fit, held)$.pred_class == held$lettr)
+  }
+  tree <- parsnip::decision_tree
+  expect_gte(accuracy(tree, "vectorforge"), accuracy(tree, "rpart"))
+  forest <- parsnip::rand_forest
+  expect_gte(accuracy(forest, "vectorforge"), accuracy(forest, "ranger"))
+})
+
+test_that("with nothing set, boosting learns from a small table", {
+  fit <- parsnip::fit(parsnip::boost_tree("regression", "vectorforge"), mpg ~ ., mtcars[-(1:8), ])
+  expect_gt(fit$fit$score(mtcars[1:8, ], mtcars$mpg[1:8]), 0)
+})
+
+test_that("the tuning ranges are those of the xgboost engine", {
+  skip_if_not_installed("tune")
+  ranges <- lapply(c("vectorforge", "xgboost"), function(engine) {
+    spec <- parsnip::boost_tree("regression", engine,
+      learn_rate = tune::tune(), sample_size = tune::tune()
+    )
+    lapply(tune::extract_parameter_set_dials(spec)$object, `[[`, "range")
+  })
+  expect_length(ranges[[1]], 2)
+  expect_identical(ranges[[1]], ranges[[2]])
 })
 
 test_that("an argument that the engine lacks is refused", {
@@ -82,7 +146,8 @@ test_that("tune_grid tunes each model", {
   tuned <- function(spec, grid) {
     tune::tune_grid(workflows::workflow(y ~ ., spec), folds, grid = grid)
   }
-  spec <- parsnip::decision_tree("classification", "vectorforge", tree_depth = tune::tune())
+  spec <- parsnip::decision_tree("classification", tree_depth = tune::tune(), min_n = 2) |>
+    parsnip::set_engine("vectorforge", ccp_alpha = 0)
   best <- tune::show_best(tuned(spec, data.frame(tree_depth = c(1, 4))), metric = "accuracy")
   by_hand <- vapply(folds$splits, function(split) {
     held <- rsample::assessment(split)

@@ -1,0 +1,34 @@
+#include "error_pruning.hpp"
+
+#include "../support/parameters.hpp"
+#include "../tree/pruning.hpp"
+
+namespace vectorforge {
+
+Model prune_by_errors(const Model& model, const Record& arguments) {
+  static const ParameterTable table{{"cp", Parameter::number, kNone, at_least(0),
+                                     "The cost of a leaf, as a share of the root's errors."}};
+  const Ensemble& whole = model.ensemble;
+  if (!whole.trees_have_classes()) throw InputError("cp needs a tree of classes");
+  const double cp = Parameters(table, arguments).number("cp");
+  const FlatTree& tree = whole.trees[0];
+
+  // The weight that each node classifies correctly, and how much its split adds to that.
+  Numbers correct(tree.nodes.size()), gains(tree.nodes.size());
+  for_each_distribution(tree, [&](size_t i, Span<const LeafEntry> entries) {
+    for (const LeafEntry& entry : entries) correct[i] = std::max(correct[i], entry.value);
+    const FlatNode& node = tree.nodes[i];
+    if (!node.is_leaf()) gains[i] = correct[i + 1] + correct[i + node.link] - correct[i];
+  });
+  const Pruner pruner(tree, true, gains);
+  const double weight = pruner.statistics.weight[0];
+  // An alpha of 0 would keep every split.
+  const double alpha =
+      std::max(std::numeric_limits<double>::min(), cp * (weight - correct[0]) / weight);
+
+  Ensemble pruned = start_ensemble(Method::tree, whole.criterion, whole.classes);
+  pruned.trees.push_back(pruner.prune(alpha, model.schema, *whole.criterion));
+  return {model.type, model.parameters, model.schema, model.classes, std::move(pruned)};
+}
+
+}  // namespace vectorforge
