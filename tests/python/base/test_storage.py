@@ -130,3 +130,14 @@ def test_saving_over_a_file_keeps_its_permissions(tmp_path):
     path.chmod(0o666)
     vf.DecisionTree().fit([[0], [1]], [0, 1]).save(path)
     assert path.stat().st_mode & 0o777 == 0o666
+
+
+@pytest.mark.parametrize("model", [vf.DecisionTree(), vf.KNN(1)], ids=["tree", "KNN"])
+@pytest.mark.parametrize(
+    ("level", "damaged"), [(b"low-", b"lox-"), (b"mid-", b"low-"), (b"mid-", b"high")]
+)
+def test_levels_that_do_not_match_the_classes_are_refused(model, level, damaged):
+    y = pd.Categorical(["low-", "high"], ["low-", "mid-", "high"])
+    stored = model.fit([[0], [1]], y).to_bytes()
+    with pytest.raises(ValueError, match=r"classes\.level"):
+        vf.load_model(sealed(damaged.join(stored.rsplit(level, 1))))
