@@ -46,4 +46,4 @@ def test_more_than_a_million_trees_are_refused(make):
 
 
 def test_threads_are_capped():
-    assert vf._core.thread_count(10**9) == 1024
+    assert vf._core.thread_count(10**9, 2) == 1024

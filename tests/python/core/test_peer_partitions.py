@@ -15,6 +15,8 @@ from support.generated import WEIGHTS, mode_for, random_target
 
 import vectorforge_py as vf
 
+pytestmark = pytest.mark.new_peer
+
 DATA = Path(__file__).parents[2] / "data"
 SHARED_CRITERIA = ["gini", "entropy", "squared_error", "absolute_error", "poisson"]
 SMOOTH_CRITERIA = ["gini", "entropy", "squared_error", "poisson"]
