@@ -98,8 +98,10 @@ Ensemble fit_ada_boost(FitContext& fit) {
     const bool useless = error >= other_classes / (other_classes + 1) * (1 - 1e-12),
                ends = useless || error == 0;
     if (useless && t > 0) break;
+    // A tree without error outweighs all the earlier ones together, so that it decides every row.
+    const Numbers& earlier = ensemble.tree_weights;
     const double tree_weight =
-        ends ? 1
+        ends ? 1 + std::accumulate(earlier.begin(), earlier.end(), 0.0)
              : rate * (portable_log(1 - error) - portable_log(error) + portable_log(other_classes));
     ensemble.trees.push_back(std::move(tree));
     ensemble.tree_weights.push_back(tree_weight);

@@ -74,10 +74,24 @@ def test_a_perfect_first_stump_ends_the_fit(y):
     assert model.importance().tolist() == [1]
 
 
-def test_a_perfect_later_tree_ends_the_fit_with_a_say_of_one():
-    model = vf.AdaBoost(max_depth=3).fit(np.arange(12.0)[:, None], list("aaabbaaaaaba"))
+def test_a_perfect_later_tree_outweighs_the_earlier_ones():
+    X, y = np.arange(12.0)[:, None], list("aaabbaaaaaba")
+    model = vf.AdaBoost(max_depth=3).fit(X, y)
     assert_allclose(model.tree_errors_, [1 / 12, 0])
-    assert_allclose(model.tree_weights_, [np.log(11), 1])
+    assert_allclose(model.tree_weights_, [np.log(11), 1 + np.log(11)])
+    assert model.predict(X).tolist() == y
+
+
+@pytest.mark.parametrize("mode", ["classification", "regression"])
+def test_a_fit_that_ends_with_a_perfect_tree_has_no_training_error(mode):
+    X, perfect = np.arange(12.0)[:, None], 0
+    for seed in range(200):
+        y = np.random.default_rng(seed).choice(3, 12, p=[0.7, 0.2, 0.1])
+        model = vf.AdaBoost(max_depth=3, mode=mode).fit(X, y)
+        if len(model.tree_errors_) > 1 and model.tree_errors_[-1] == 0:
+            perfect += 1
+            assert_array_equal(model.predict(X), y)
+    assert perfect > 5
 
 
 @pytest.mark.parametrize(("y", "expected"), [(list("abab"), "a"), ([0.0, 2.0, 0.0, 2.0], 1)])
