@@ -4,6 +4,10 @@ namespace vectorforge {
 
 namespace {
 
+// The histograms of the leaves that wait in a best-first tree take at most this much memory, or
+// else four bytes for each cell of the table if that is more.
+constexpr size_t kWaitingHistogramBytes = size_t{32} << 20;
+
 // The scorer of a node whose histogram is filled.
 struct BinnedScorer : NewtonScorer {
   const BinnedTable& bins;
@@ -91,13 +95,9 @@ class HistogramSplitter : public GradientSplitter {
     for (size_t bin = 0; bin < std::max<size_t>(1, bins_.bins(0)); ++bin) total += sums[bin];
     const BinnedScorer scorer{make_scorer(view, total), bins_, sums};
     if (!search(scorer, search_bins, context, view, worker, arena, split)) return false;
-    if (split.rule.subset) return true;
-
-    // The threshold lies between the cut's bin and the next one that has any of the node's rows.
-    const Span<const GradientSum> bins = scorer.bins_of(split.rule.feature);
-    size_t above = split.cut.rank + 1;
-    while (above < bins.size && bins[above][1] == 0) ++above;
-    split.rule.threshold = bins_.threshold(split.rule.feature, split.cut.rank, above);
+    if (!split.rule.subset) place_threshold(scorer, split);
+    if (!keeps_histogram(context, view))
+      histograms_.give_back(std::exchange(view.histogram, nullptr));
     return true;
   }
 
@@ -115,7 +115,7 @@ class HistogramSplitter : public GradientSplitter {
     IndexView& smaller = left.rows.size <= right.rows.size ? left : right;
     IndexView& larger = &smaller == &left ? right : left;
     larger.histogram = parent.histogram;
-    if (context.options.may_split(larger.rows.size, larger.depth)) {
+    if (larger.histogram && context.options.may_split(larger.rows.size, larger.depth)) {
       fill_histogram(smaller, larger.histogram->sums.data(), worker);
     }
   }
@@ -127,6 +127,25 @@ class HistogramSplitter : public GradientSplitter {
   }
 
  private:
+  // The threshold lies between the cut's bin and the next one that has any of the node's rows.
+  void place_threshold(const BinnedScorer& scorer, Split& split) const {
+    const Span<const GradientSum> bins = scorer.bins_of(split.rule.feature);
+    size_t above = split.cut.rank + 1;
+    while (above < bins.size && bins[above][1] == 0) ++above;
+    split.rule.threshold = bins_.threshold(split.rule.feature, split.cut.rank, above);
+  }
+
+  // In best-first growth every leaf waits to be split. If only k histograms fit in the memory for
+  // them, they go to the leaves with at least 1/k of the rows, which gain most from subtraction.
+  // The children of the other leaves are both summed from their rows, which gives the same
+  // integers.
+  bool keeps_histogram(const BuildContext& context, const IndexView& view) const {
+    const size_t leaves = context.options.max_leaf_nodes, rows = context.sample.rows.size();
+    const size_t bytes = std::max(kWaitingHistogramBytes, 4 * rows * context.data.features());
+    const size_t room = bytes / (sizeof(GradientSum) * std::max<size_t>(1, bins_.histogram_size()));
+    return leaves == kUnlimited || leaves <= room || view.rows.size * room >= rows;
+  }
+
   void fill_histogram(IndexView& view, GradientSum* subtract_from, Worker& worker) {
     view.histogram = histograms_.take();
     bins_.sum_rows(view.row_list(), tree_.gradients.rows(), view.histogram->sums.data(),
