@@ -4,10 +4,13 @@
 splits_frame <- function(fitted) {
   table <- inspect(fitted$core, "splits")
 
+  starts <- table$category_start
   counts <- table$category_count
-  table$category_count <- NULL
+  table[c("category_start", "category_count")] <- NULL
   categories <- vector("list", length(counts))
-  categories[counts > 0] <- split(table$categories, rep(seq_along(counts), counts))
+  for (node in which(counts > 0)) {
+    categories[[node]] <- table$categories[starts[[node]] + seq_len(counts[[node]])]
+  }
   table$categories <- categories
 
   table$feature <- fitted$facts$columns[table$feature + 1]

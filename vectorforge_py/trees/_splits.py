@@ -15,11 +15,11 @@ def splits_frame(fitted: Fitted) -> pd.DataFrame:
     def look_up(texts: list[str], positions: Any) -> Any:
         return np.array([*texts, None])[np.nan_to_num(positions, nan=-1).astype(np.intp)]
 
-    counts = table.pop("category_count").astype(np.intp)
-    ends, labels = np.cumsum(counts), table["categories"]
+    starts = table.pop("category_start").astype(np.intp)
+    counts, labels = table.pop("category_count").astype(np.intp), table["categories"]
     table["categories"] = np.full(len(counts), None)
     for node in np.flatnonzero(counts):
-        table["categories"][node] = labels[ends[node] - counts[node] : ends[node]]
+        table["categories"][node] = labels[starts[node] : starts[node] + counts[node]]
 
     table["feature"] = look_up(fitted.columns, table["feature"])
     table["missing"] = look_up(["left", "right"], table["missing"])

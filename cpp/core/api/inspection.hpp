@@ -16,7 +16,7 @@ namespace vectorforge {
 //   rules         text. Takes `tree` and `max_depth`
 //   splits        a row for each node. `feature` is a column's index, `missing` is 1 for right, and
 //                 `value` is a class's index where the trees have classes.
-//                 `categories` has the labels of all nodes in a row, `category_count` for each
+//                 A node sends left `category_count` of `categories`, from `category_start` on
 //   nodes         scikit-learn's arrays for one tree. Takes `tree`
 //   diagram       a row for each box of a drawing. Takes `tree` and `max_depth`
 //   importance    importance, for each column. Takes `kind`

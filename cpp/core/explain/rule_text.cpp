@@ -69,19 +69,6 @@ void walk(const FlatTree& tree, const std::vector<u32>& depths, size_t max_depth
 
 }  // namespace
 
-std::vector<u32> side_codes(const Model& model, const FlatTree& tree, const FlatNode& node,
-                            bool right) {
-  if (node.has(FlatNode::by_subset)) {
-    const Span<const u32> codes = right ? tree.subset(node).right : tree.subset(node).left;
-    return {codes.begin(), codes.end()};
-  }
-  std::vector<u32> codes;
-  for (u32 code = 0; code < model.schema.features[node.feature()].levels.size(); ++code) {
-    if (tree.goes_right(node, code) == right) codes.push_back(code);
-  }
-  return codes;
-}
-
 std::string condition(const Model& model, const FlatTree& tree, const FlatNode& node, bool right,
                       bool brief) {
   const Feature& feature = model.schema.features[node.feature()];
@@ -101,16 +88,22 @@ std::string condition(const Model& model, const FlatTree& tree, const FlatNode& 
   return name + test + (with_missing ? " or missing" : "");
 }
 
-// What a node predicts, and on how many rows.
-static std::string outcome(const Model& model, const NodeStatistics& statistics, size_t node) {
+// What a node predicts, and on how many rows. A class's share is one of weight, so in a tree whose
+// rows do not all weigh 1 it is shown with the node's weight.
+static std::string outcome(const Model& model, const FlatTree& tree,
+                           const NodeStatistics& statistics, size_t node) {
   const std::string rows = counted(static_cast<size_t>(statistics.rows[node]), "row", "rows");
   const double value = statistics.value[node];
   if (!model.ensemble.trees_have_classes()) return rounded(value, 4) + " (" + rows + ")";
+  // Stored weights are all at least 1 or all below it, so only weights of 1 total the row count.
+  const bool weighted = tree.weight_exponent != 0 || statistics.weight[0] != statistics.rows[0];
+  const double weight = std::ldexp(statistics.weight[node], tree.weight_exponent);
   // Only a pure node is shown as 100%.
   const double share = statistics.share[node];
   const double percent = share < 1 ? std::min(99.9, 100 * share) : 100;
   return quoted_if_needed(model.classes.label(static_cast<size_t>(value))) + " (" +
-         format_number(percent, 3) + "% of " + rows + ")";
+         format_number(percent, 3) + "% of " + (weighted ? "weight " + rounded(weight, 4) : rows) +
+         ")";
 }
 
 std::string rules(const Model& model, const FlatTree& tree, size_t max_depth) {
@@ -123,7 +116,7 @@ std::string rules(const Model& model, const FlatTree& tree, size_t max_depth) {
     text += "[" + std::to_string(i) + "] ";
     text +=
         i == 0 ? "all rows" : condition(model, tree, tree.nodes[parent], i != parent + 1, false);
-    text += ": " + outcome(model, statistics, i);
+    text += ": " + outcome(model, tree, statistics, i);
     text += tree.nodes[i].is_leaf() ? " *\n" : depth == max_depth ? " ...\n" : "\n";
   });
   return text;
@@ -171,7 +164,7 @@ Record diagram(const Model& model, const FlatTree& tree, size_t max_depth) {
     strengths.push_back(has_classes ? statistics.share[i] : statistics.value[i] / 2);
     conditions.push_back(
         i == 0 ? "all rows" : condition(model, tree, tree.nodes[parent], i != parent + 1, true));
-    outcomes.push_back(outcome(model, statistics, i) + (is_last && !is_leaf ? " ..." : ""));
+    outcomes.push_back(outcome(model, tree, statistics, i) + (is_last && !is_leaf ? " ..." : ""));
   });
   for (size_t box = rows.size(); box-- > 1;)
     rows[static_cast<size_t>(parents[box])] += rows[box] / 2;

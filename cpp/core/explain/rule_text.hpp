@@ -6,10 +6,6 @@
 
 namespace vectorforge {
 
-// The codes of the categories that a split sends to one side, ascending. Empty for numbers.
-std::vector<u32> side_codes(const Model& model, const FlatTree& tree, const FlatNode& node,
-                            bool right);
-
 // The condition that the rows on one side of a split meet, as text. A brief one rounds numbers and
 // shortens lists.
 std::string condition(const Model& model, const FlatTree& tree, const FlatNode& node, bool right,

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 from numpy.testing import assert_array_equal
 from support import tables
 from support.generated import mixed_problem
@@ -85,6 +86,37 @@ def test_splits_lead_every_row_to_its_leaf(make):
             sides = np.where(goes_left(node, X[node.feature].to_numpy()), node.left, node.right)
             at = np.where(at == node.node, sides, at)
         assert_array_equal(at, leaves[:, tree])
+
+
+def test_a_weighted_share_is_shown_with_the_weight():
+    X, y = [[0], [0], [0], [1]], list("abbb")
+    assert vf.DecisionTree().fit(X, y, [6, 1, 1, 0.5]).rules().splitlines() == [
+        "[0] all rows: a (70.6% of weight 8.5)",
+        "| [1] x1 <= 0.5: a (75% of weight 8) *",
+        "| [2] x1 > 0.5: b (100% of weight 0.5) *",
+    ]
+    by_class = vf.DecisionTree(class_weight={"a": 7}).fit(X, y)
+    assert by_class.rules().startswith("[0] all rows: a (70% of weight 10)")
+    assert "a (70% of weight 10)" in [
+        each.get_text() for each in by_class.plot(ax=Figure().gca()).texts
+    ]
+    assert (
+        vf.DecisionTree().fit(X, y, [1] * 4).rules().startswith("[0] all rows: b (75% of 4 rows)")
+    )
+
+
+def test_a_share_of_a_bootstrap_sample_is_shown_with_its_draws():
+    assert "% of weight 150)" in vf.RandomForest(1).fit(*tables.iris()).rules().splitlines()[0]
+
+
+def test_splits_list_only_the_ordered_levels_that_reach_a_node():
+    levels = [f"level {i}" for i in range(2048)]
+    X = pd.DataFrame({"x": pd.Categorical(levels, levels, ordered=True)})
+    nodes = vf.DecisionTree(None).fit(X, np.arange(2048)).splits()
+    for node in nodes.dropna(subset="feature").itertuples():
+        # y is a level's position, so a node's mean and size give its first level.
+        first = int(node.value - (node.n - 1) / 2)
+        assert node.categories == levels[first : first + node.n // 2]
 
 
 def test_the_summary():
