@@ -133,6 +133,9 @@ def query_arrays(
     arrays: dict[str, Any], table: Table | NDArray[Any], probabilities: bool, n_jobs: int | None, /
 ) -> NDArray[np.float64]: ...
 def pack_arrays(arrays: dict[str, Any], /) -> bytes: ...
+def check_arrays(arrays: dict[str, Any], /) -> None:
+    """Raises ValueError if these results of a fit could not be saved and loaded."""
+
 def unpack_arrays(stored: bytes, /) -> dict[str, Any]: ...
 def pack_composite(arrays: dict[str, Any], steps: Sequence[bytes], /) -> tuple[bytes, bytes]:
     """The bytes of a pipeline's file that go before and after the files of its steps."""

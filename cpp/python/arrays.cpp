@@ -91,6 +91,7 @@ void bind_arrays(py::module_& module) {
   module.def("query_arrays", query);
   module.def("pack_arrays",
              [](const py::dict& model) { return py::bytes(pack_arrays(to_model(model))); });
+  module.def("check_arrays", [](const py::dict& model) { check_fitted_arrays(to_model(model)); });
   module.def("unpack_arrays", [](std::string_view bytes) { return to_dict(unpack_arrays(bytes)); });
   module.def("pack_composite", pack_steps);
   module.def("unpack_composite", unpack_steps);

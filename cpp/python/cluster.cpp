@@ -2,6 +2,7 @@
 
 #include "core/distributed/forest_plan.hpp"
 #include "core/distributed/survey.hpp"
+#include "core/io/storage.hpp"
 
 namespace vectorforge::python {
 
@@ -118,7 +119,8 @@ void bind_cluster(py::module_& module) {
       });
 
   module.def("fit_part", fit_part);
-  module.def("join_forests", join_forests);
+  module.def("join_forests",
+             [](const std::vector<const Model*>& parts) { return loadable(join_forests(parts)); });
   module.def("survey", survey);
   module.def("thread_count", [](py::handle n_jobs, size_t cores) {
     return thread_count(to_record(py::dict(py::arg("n_jobs") = n_jobs)).entries[0].array, cores);

@@ -101,7 +101,7 @@ PYBIND11_MODULE(_core, module) {
       .def("prune",
            [](const Model& model, const py::kwargs& arguments) {
              const Record given = to_record(arguments);
-             return without_gil([&] { return prune_model(model, given); });
+             return without_gil([&] { return loadable(prune_model(model, given)); });
            })
       .def("tree", member_tree)
       .def("first_difference", first_difference, py::call_guard<ReleasedGil>())

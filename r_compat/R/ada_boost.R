@@ -10,7 +10,7 @@ AdaBoost <- model_class(
   methods = list(
     initialize = function(ntrees = 50, max_depth = 1, learning_rate = 1, mode = "auto", loss = NULL,
                           criterion = NULL, min_samples_split = 2, min_samples_leaf = 1,
-                          min_impurity_decrease = 0, max_leaf_nodes = NULL, quantile = 0.5,
+                          min_impurity_decrease = 0, max_leaf_nodes = NULL, quantile = NULL,
                           class_weight = NULL, monotonic_cst = NULL, threshold = "midpoint",
                           seed = 42, n_jobs = NULL, min_weight_fraction_leaf = 0, mtry = NULL,
                           splitter = "best") {

@@ -58,6 +58,8 @@ learn_arrays <- function(type, data, parameters = list(), n_jobs = NULL) {
 # Sets a model's state. It adds the arrays in `...`, and drops the intermediate results.
 finish_fit <- function(model, state, ...) {
   state$stored <- c(state$stored, lapply(list(...), as.double))
+  # The core has checked any model that it fitted alone.
+  if (...length()) .Call(core_arrays_check, state$stored)
   state$found <- list()
   model$state <- state
   invisible(model)

@@ -55,7 +55,7 @@ set_fields <- function(model, values) {
 # Copies the arguments of `initialize` from its `frame` into the fields of an unfitted model.
 initialize_model <- function(model, frame) {
   detach_definition(as.environment(model))
-  set_fields(model, c(as.list(frame), list(state = NULL)))
+  set_fields(model, c(as.list(frame), list(state = NULL, .quantile_is_optional = TRUE)))
 }
 
 # The methods package keeps the definition of the class in each object, where it would add 800 kB to
@@ -80,7 +80,13 @@ model_parameters <- function(model, generator = model_generator(model)) {
   fields <- generator$fields()
   settable <- setdiff(names(fields)[fields != "activeBindingFunction"], "state")
   default <- function(name) generator$new()$field(name)
-  mget(settable, as.environment(model), ifnotfound = list(default))
+  object <- as.environment(model)
+  values <- mget(settable, object, ifnotfound = list(default))
+  # In an object that version 0.1.0 saved, a quantile of 0.5 is the default and chooses no loss.
+  if (is.null(object[[".quantile_is_optional"]]) && identical(values[["quantile"]], 0.5)) {
+    values["quantile"] <- list(NULL)
+  }
+  values
 }
 
 fitted_state <- function(model) {

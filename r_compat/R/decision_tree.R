@@ -9,7 +9,7 @@ DecisionTree <- model_class(
   methods = list(
     initialize = function(max_depth = 5, mode = "auto", criterion = NULL, min_samples_split = 2,
                           min_samples_leaf = 1, min_impurity_decrease = 0, max_leaf_nodes = NULL,
-                          ccp_alpha = 0, quantile = 0.5, class_weight = NULL, monotonic_cst = NULL,
+                          ccp_alpha = 0, quantile = NULL, class_weight = NULL, monotonic_cst = NULL,
                           threshold = "midpoint", seed = 42, n_jobs = NULL,
                           min_weight_fraction_leaf = 0, mtry = NULL, splitter = "best") {
       initialize_model(.self, environment())

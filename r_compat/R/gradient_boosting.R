@@ -9,7 +9,7 @@ GradientBoosting <- model_class(
   methods = list(
     initialize = function(ntrees = 100, max_depth = 6, learning_rate = 0.1, mode = "auto",
                           loss = NULL, max_bins = 255, max_leaf_nodes = NULL, min_samples_leaf = 20,
-                          l2_regularization = 0, max_samples = NULL, mtry = NULL, quantile = 0.5,
+                          l2_regularization = 0, max_samples = NULL, mtry = NULL, quantile = NULL,
                           class_weight = NULL, monotonic_cst = NULL, early_stopping_rounds = NULL,
                           validation_fraction = 0.1, seed = 42, n_jobs = NULL) {
       initialize_model(.self, environment())

@@ -11,7 +11,7 @@ RandomForest <- model_class(
     initialize = function(ntrees = 50, max_depth = 6, mtry = NULL, mode = "classification",
                           criterion = NULL, min_samples_split = 2, min_samples_leaf = 1,
                           min_impurity_decrease = 0, max_leaf_nodes = NULL, ccp_alpha = 0,
-                          quantile = 0.5, class_weight = NULL, monotonic_cst = NULL,
+                          quantile = NULL, class_weight = NULL, monotonic_cst = NULL,
                           threshold = "midpoint", seed = 42, n_jobs = NULL,
                           min_weight_fraction_leaf = 0, splitter = "best", bootstrap = TRUE,
                           max_samples = NULL, oob_score = FALSE, oob_importance = FALSE,

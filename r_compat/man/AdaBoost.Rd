@@ -8,7 +8,7 @@ error, or that is no better than guessing, ends the fit.
 \preformatted{AdaBoost$new(ntrees = 50, max_depth = 1, learning_rate = 1, mode = "auto",
   loss = NULL, criterion = NULL, min_samples_split = 2,
   min_samples_leaf = 1, min_impurity_decrease = 0, max_leaf_nodes = NULL,
-  quantile = 0.5, class_weight = NULL, monotonic_cst = NULL,
+  quantile = NULL, class_weight = NULL, monotonic_cst = NULL,
   threshold = "midpoint", seed = 42, n_jobs = NULL,
   min_weight_fraction_leaf = 0, mtry = NULL, splitter = "best")}
 }

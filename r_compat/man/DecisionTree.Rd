@@ -8,7 +8,7 @@ column. The same values and parameters give the same bytes in R and in Python, a
 and in any order of the rows.
 \preformatted{DecisionTree$new(max_depth = 5, mode = "auto", criterion = NULL,
   min_samples_split = 2, min_samples_leaf = 1, min_impurity_decrease = 0,
-  max_leaf_nodes = NULL, ccp_alpha = 0, quantile = 0.5, class_weight = NULL,
+  max_leaf_nodes = NULL, ccp_alpha = 0, quantile = NULL, class_weight = NULL,
   monotonic_cst = NULL, threshold = "midpoint", seed = 42, n_jobs = NULL,
   min_weight_fraction_leaf = 0, mtry = NULL, splitter = "best")}
 }
@@ -29,7 +29,8 @@ much.}
 \item{\code{max_leaf_nodes}}{The maximum number of leaves. The tree then grows best-first.}
 \item{\code{ccp_alpha}}{The cost of a leaf in pruning, or \code{"cv"} to choose it by 10-fold
 cross-validation and the one-standard-error rule.}
-\item{\code{quantile}}{The quantile that \code{criterion = "quantile"} predicts.}
+\item{\code{quantile}}{The quantile to predict. Giving it chooses \code{criterion = "quantile"},
+which otherwise predicts the median. With another criterion it is an error.}
 \item{\code{class_weight}}{\code{"balanced"}, or weights named by label. Unnamed weights follow
 the field \code{classes}, which is in the order of a factor's levels.}
 \item{\code{monotonic_cst}}{Monotonic constraints: 1 (increasing), -1 (decreasing) or 0 (none).
@@ -52,11 +53,12 @@ numeric column.}
 \section{Methods and results}{
 Those of \code{\link{TreeModel}}, and:
 \describe{
-\item{\code{pruning_path()}}{A data frame of the subtrees that pruning gives, one weakest link at a
-time: the alpha from which each is best (\code{ccp_alphas}), its mean training loss
+\item{\code{pruning_path()}}{A data frame of the subtrees of the fully grown tree, one weakest link
+at a time: the alpha from which each is best (\code{ccp_alphas}), its mean training loss
 (\code{impurities}) and its \code{leaves}.}
 \item{\code{prune(alpha)}}{A new model: the one that a fit with \code{ccp_alpha = alpha} gives. This
-one is unchanged.}
+one is unchanged. A pruned tree keeps the nodes that it lost, so \code{alpha} may be lower than its
+own.}
 \item{\code{cv_table}}{After a fit with \code{ccp_alpha = "cv"}, the path with each subtree's
 \code{error} and \code{standard_error}, and the row that was \code{chosen}. Otherwise \code{NULL}.
 The error is misclassification for classes, and else the tree's loss.}

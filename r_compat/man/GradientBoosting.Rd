@@ -7,7 +7,7 @@ Gradient boosting with Newton steps, for classification or regression.
 \preformatted{GradientBoosting$new(ntrees = 100, max_depth = 6, learning_rate = 0.1,
   mode = "auto", loss = NULL, max_bins = 255, max_leaf_nodes = NULL,
   min_samples_leaf = 20, l2_regularization = 0, max_samples = NULL,
-  mtry = NULL, quantile = 0.5, class_weight = NULL, monotonic_cst = NULL,
+  mtry = NULL, quantile = NULL, class_weight = NULL, monotonic_cst = NULL,
   early_stopping_rounds = NULL, validation_fraction = 0.1, seed = 42,
   n_jobs = NULL)}
 }
@@ -19,6 +19,8 @@ grows one tree for each class.}
 \item{\code{learning_rate}}{The factor that scales each tree's leaf values.}
 \item{\code{loss}}{\code{"squared_error"} (the default), \code{"absolute_error"}, \code{"huber"},
 \code{"quantile"} or \code{"poisson"} for regression, and \code{"log_loss"} for classification.}
+\item{\code{quantile}}{The quantile to predict. Giving it chooses \code{loss = "quantile"}, which
+otherwise predicts the median. With another loss it is an error.}
 \item{\code{max_bins}}{The maximum number of histogram bins for a numeric column, up to 255.
 \code{NULL} tries every possible threshold.}
 \item{\code{l2_regularization}}{Added to a leaf's hessian sum, which shrinks the leaf's value.}

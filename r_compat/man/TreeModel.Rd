@@ -47,8 +47,9 @@ Nodes and trees are numbered from 0, as in Python.
 \describe{
 \item{\code{splits()}}{A data frame with a row for each node in preorder: \code{tree} (ensembles
 only), \code{node}, \code{depth}, \code{feature}, \code{threshold}, \code{categories} (a list of
-those that go left), \code{missing} (\code{"left"} or \code{"right"}), \code{left}, \code{right},
-\code{n} and \code{value}. A row goes left when its value is at most the threshold.}
+those that reach the node and go left), \code{missing} (\code{"left"} or \code{"right"}),
+\code{left}, \code{right}, \code{n} and \code{value}. A row goes left when its value is at most the
+threshold.}
 \item{\code{rules(max_depth = NULL, tree = 0)}}{One tree as a string for \code{\link{cat}}, with a
 line for each node. A star marks a leaf.}
 \item{\code{plot(max_depth = 5, tree = 0, main = NULL)}}{Draws one tree on the current device, with

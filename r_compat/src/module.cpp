@@ -105,7 +105,8 @@ SEXP locate_beside(SEXP wanted, SEXP width, SEXP names, SEXP count) {
 }
 
 SEXP prune(SEXP core, SEXP arguments) {
-  return guarded([&] { return make_core(prune_model(model_of(core), to_record(arguments))); });
+  return guarded(
+      [&] { return make_core(loadable(prune_model(model_of(core), to_record(arguments)))); });
 }
 
 SEXP type_in(SEXP bytes) {
@@ -144,6 +145,7 @@ extern "C" attribute_visible void R_init_vectorforge(DllInfo* library) {
       entry("integer64_as_double", integer64_as_double),
       entry("arrays_fit", arrays_fit),
       entry("arrays_query", arrays_query),
+      entry("arrays_check", arrays_check),
       entry("arrays_pack", arrays_pack),
       entry("arrays_unpack", arrays_unpack),
       entry("pack_composite", composite_pack),

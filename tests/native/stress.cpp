@@ -58,7 +58,6 @@ FitRequest random_request(const Data& data, Random& random) {
   const std::pair<const char*, double> numbers[] = {{"ntrees", 3},
                                                     {"max_depth", data.y.size() < 100 ? 3 : 9},
                                                     {"min_samples_leaf", 1 + random.below(2)},
-                                                    {"quantile", 0.3},
                                                     {"seed", random.below(100)},
                                                     {"oob_score", random.below(2)},
                                                     {"oob_importance", random.below(2)},
@@ -79,6 +78,7 @@ FitRequest random_request(const Data& data, Random& random) {
     // Any loss of the table, or the default. One that does not suit the mode is refused.
     if ((row.name == "criterion" || row.name == "loss") && random.below(2)) {
       request.parameters.texts(row.name) = {row.range.words[random.below(row.range.words.size())]};
+      if (request.parameters.texts(row.name)[0] == "quantile") wanted.numbers("quantile") = {0.3};
     }
   }
   return request;

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import expit, softmax, xlogy
 from sklearn.tree import DecisionTreeRegressor
 
-from support.generated import mixed_problem
+from support.generated import mixed_problem, quantile_for
 from support.oracle import goes_left
 
 LOSSES = ["squared_error", "absolute_error", "quantile", "poisson", "two classes", "three classes"]
@@ -15,7 +15,7 @@ def problem_for(loss, rows=400, seed=0):
     if loss.endswith("classes"):
         X, y = mixed_problem("gini", rows, seed)
         return X, np.minimum(y, 1) if loss == "two classes" else y, {"mode": "classification"}
-    return *mixed_problem(loss, rows, seed), {"loss": loss, "quantile": 0.8}
+    return *mixed_problem(loss, rows, seed), {"loss": loss, "quantile": quantile_for(loss, 0.8)}
 
 
 def level_of(loss):

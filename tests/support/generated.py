@@ -29,6 +29,11 @@ WEIGHTS = {
 }
 
 
+def quantile_for(loss, quantile):
+    """The argument `quantile`, which only the quantile loss takes."""
+    return quantile if loss == "quantile" else None
+
+
 def mode_for(criterion):
     return "classification" if criterion in ("gini", "entropy") else "regression"
 

@@ -128,7 +128,7 @@ def goes_left(node, column):
 def check_tree(tree, X, y, sample_weight=None):
     """Asserts that each node of a fitted DecisionTree is what CART makes of its rows."""
     weights = np.ones(len(y)) if sample_weight is None else sample_weight
-    loss = Loss(tree.criterion, y, weights, tree.quantile)
+    loss = Loss(tree.criterion, y, weights, tree.quantile or 0.5)
     columns = {name: X[name].to_numpy() for name in X}
     nodes, leaves = list(tree.splits().itertuples()), tree.apply(X)
     order = np.argsort(y, kind="stable")

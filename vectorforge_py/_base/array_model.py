@@ -42,6 +42,8 @@ class Arrays(FittedState):
     def finished(self, **arrays: Any) -> "Arrays":
         """A copy that stores these arrays too, and drops `found`."""
         flat = {name: np.array(values, dtype=np.float64).ravel() for name, values in arrays.items()}
+        if flat:  # The core has checked any model that it fitted alone.
+            _core.check_arrays(self.stored | flat)
         return replace(self, stored=self.stored | flat, found={})
 
     @property

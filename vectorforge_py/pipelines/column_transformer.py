@@ -80,6 +80,8 @@ class ColumnTransformer(Composite):
     def fit_transform(self, df: Any, y: Any = None) -> Any:
         """`fit`, and then `transform`."""
         columns = {"num_cols": _names(self.num_cols), "cat_cols": _names(self.cat_cols)}
+        # This refuses names that no model file can hold, even in a block that no step sees.
+        _core.pack_composite({"type": [self._type], **columns}, [b"", b""])
         listed = pd.Index(columns["num_cols"] + columns["cat_cols"])
         if listed.empty:
             raise ValueError("num_cols and cat_cols are both empty; list at least one column")

@@ -12,8 +12,9 @@ from .tree_model import TreeModel
 class AdaBoost(TreeModel):
     """SAMME for classes, and AdaBoost.R2 on weighted rows for numbers.
 
-    A tree that makes no error, or that is no better than guessing, ends the fit. Arguments that are
-    not described here are those of `DecisionTree`, and apply to each tree.
+    A tree that makes no error, or that is no better than guessing, ends the fit. One that makes no
+    error outweighs all the others. Arguments that are not described here are those of
+    `DecisionTree`, and apply to each tree.
 
     Args:
         ntrees: The most trees.
@@ -42,7 +43,7 @@ class AdaBoost(TreeModel):
         min_samples_leaf: int = 1,
         min_impurity_decrease: float = 0,
         max_leaf_nodes: int | None = None,
-        quantile: float = 0.5,
+        quantile: float | None = None,
         class_weight: Mapping[Any, float] | Sequence[float] | Literal["balanced"] | None = None,
         monotonic_cst: Mapping[str, int] | Sequence[int] | None = None,
         threshold: str = "midpoint",

@@ -27,7 +27,8 @@ class DecisionTree(TreeModel):
         max_leaf_nodes: The most leaves. The tree then grows best split first.
         ccp_alpha: The cost of a leaf in pruning, or "cv" to choose it by 10-fold cross-validation
             and the one-standard-error rule.
-        quantile: The quantile that criterion="quantile" predicts.
+        quantile: The quantile to predict. Giving it chooses criterion="quantile", which otherwise
+            predicts the median. With another criterion it is an error.
         class_weight: "balanced", a weight by label, or a weight for each class: in a Categorical
             y's declared order, and else in sorted order.
         monotonic_cst: 1 (rising), -1 (falling) or 0, by column name or for each column. With two
@@ -58,7 +59,7 @@ class DecisionTree(TreeModel):
         min_impurity_decrease: float = 0,
         max_leaf_nodes: int | None = None,
         ccp_alpha: float | Literal["cv"] = 0,
-        quantile: float = 0.5,
+        quantile: float | None = None,
         class_weight: Mapping[Any, float] | Sequence[float] | Literal["balanced"] | None = None,
         monotonic_cst: Mapping[str, int] | Sequence[int] | None = None,
         threshold: str = "midpoint",
@@ -87,7 +88,7 @@ class DecisionTree(TreeModel):
         self.splitter = splitter
 
     def pruning_path(self) -> pd.DataFrame:
-        """The subtrees that pruning gives, one weakest link at a time.
+        """The subtrees that pruning the fully grown tree gives, one weakest link at a time.
 
         Each row has the alpha from which that subtree is best (`ccp_alphas`), its mean training
         loss (`impurities`) and its `leaves`.
@@ -95,7 +96,10 @@ class DecisionTree(TreeModel):
         return pd.DataFrame(self._state.core.inspect("pruning_path")).astype({"leaves": int})
 
     def prune(self, alpha: float) -> Self:
-        """A new model: the one that a fit with `ccp_alpha=alpha` gives. This one is unchanged."""
+        """A new model: the one that a fit with `ccp_alpha=alpha` gives. This one is unchanged.
+
+        A pruned tree keeps the nodes that it lost, so `alpha` may be lower than its own.
+        """
         state = self._state
         pruned = copy.copy(self)
         pruned._fitted = replace(state, core=state.core.prune(alpha=alpha))

@@ -28,6 +28,8 @@ class GradientBoosting(TreeModel):
         max_samples: The rows that each round draws, without replacement: a fraction up to 1, and
             else a count.
         mtry: How many columns each node draws. None is all of them.
+        quantile: The quantile to predict. Giving it chooses loss="quantile", which otherwise
+            predicts the median. With another loss it is an error.
         early_stopping_rounds: Stops after that many rounds without a lower validation loss, and
             keeps the rounds up to the best.
         validation_fraction: The share of rows that early stopping holds out, when `fit` is given
@@ -55,7 +57,7 @@ class GradientBoosting(TreeModel):
         l2_regularization: float = 0,
         max_samples: float | None = None,
         mtry: int | None = None,
-        quantile: float = 0.5,
+        quantile: float | None = None,
         class_weight: Mapping[Any, float] | Sequence[float] | Literal["balanced"] | None = None,
         monotonic_cst: Mapping[str, int] | Sequence[int] | None = None,
         early_stopping_rounds: int | None = None,

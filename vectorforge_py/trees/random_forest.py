@@ -51,7 +51,7 @@ class RandomForest(TreeModel):
         min_impurity_decrease: float = 0,
         max_leaf_nodes: int | None = None,
         ccp_alpha: float = 0,
-        quantile: float = 0.5,
+        quantile: float | None = None,
         class_weight: Mapping[Any, float] | Sequence[float] | Literal["balanced"] | None = None,
         monotonic_cst: Mapping[str, int] | Sequence[int] | None = None,
         threshold: str = "midpoint",

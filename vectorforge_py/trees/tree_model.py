@@ -63,8 +63,9 @@ class TreeModel(Supervised):
         """The model as a table, with a row for each node in preorder.
 
         The columns are `tree` (ensembles only), `node`, `depth`, `feature`, `threshold`,
-        `categories` (a list of those that go left), `missing` ("left" or "right"), `left`, `right`,
-        `n` and `value`. A row goes left when its value is at most the threshold.
+        `categories` (a list of those that reach the node and go left), `missing` ("left" or
+        "right"), `left`, `right`, `n` and `value`. A row goes left when its value is at most the
+        threshold.
         """
         return splits_frame(self._state)
 
@@ -111,6 +112,16 @@ class TreeModel(Supervised):
         if not self.__sklearn_is_fitted__():
             return f"{self!r}, not fitted"
         return str(self._state.core.inspect("summary")["text"][0])
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**super().__getstate__(), "_quantile_is_optional": True}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """In a pickle of version 0.1.0, a `quantile` of 0.5 is the default and chooses no loss."""
+        state = dict(state)
+        if not state.pop("_quantile_is_optional", False) and state.get("quantile") == 0.5:
+            state["quantile"] = None
+        super().__setstate__(state)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

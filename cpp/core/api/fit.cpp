@@ -1,6 +1,7 @@
 #include "fit.hpp"
 
 #include "../baselines/array_parameters.hpp"
+#include "../io/storage.hpp"
 #include "../learners/label_parameters.hpp"
 #include "../support/text.hpp"
 
@@ -17,8 +18,8 @@ Fit fit_model(FitRequest request, const Runtime& runtime) {
 
   FitContext fit{table, schema, labels, parameters, runtime, std::move(request.extras), {}};
   Ensemble ensemble = learner->fit(fit);
-  return {Model(learner->name, parameters.stored(), std::move(schema), labels.target().classes,
-                std::move(ensemble), std::move(fit.results)),
+  return {loadable(Model(learner->name, parameters.stored(), std::move(schema),
+                         labels.target().classes, std::move(ensemble), std::move(fit.results))),
           labels.target().example_row};
 }
 

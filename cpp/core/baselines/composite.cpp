@@ -53,7 +53,7 @@ Composite unpack_at(std::string_view bytes, int depth) {
 }  // namespace
 
 Envelope pack_composite(Record arrays, const std::vector<std::string_view>& steps) {
-  check(arrays, steps, 0);
+  require_loadable([&] { check_texts(arrays), check(arrays, steps, 0); });
   Numbers& sizes = arrays.numbers("steps.size");
   for (const std::string_view step : steps) sizes.push_back(static_cast<double>(step.size()));
   Packer packer;

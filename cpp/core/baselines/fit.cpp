@@ -179,6 +179,8 @@ Record fit_arrays(const std::string& name, const Record& parameters, Table table
   } else {
     fit_numeric(type, table, schema, runtime, model);
   }
+  // The hosts finish PCA and the linear models, and then have them checked.
+  if (type < ArrayType::pca) check_fitted_arrays(model);
   return model;
 }
 

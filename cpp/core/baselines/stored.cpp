@@ -145,6 +145,10 @@ const Texts& stored_texts(const Record& model, const char* name) {
   return *texts;
 }
 
+void check_fitted_arrays(const Record& model) {
+  require_loadable([&] { check_texts(model), check(model); });
+}
+
 std::string pack_arrays(const Record& model) {
   check(model);
   return pack(model);

@@ -39,4 +39,7 @@ const Texts& stored_texts(const Record& model, const char* name);
 std::string pack_arrays(const Record& model);
 Record unpack_arrays(std::string_view bytes);
 
+// Throws if the result of a fit could not be packed and unpacked.
+void check_fitted_arrays(const Record& model);
+
 }  // namespace vectorforge

@@ -40,6 +40,7 @@ class Moments : public ScorerDefaults {
     }
     if (low == high) return false;
     total_weight_ = total_weight, weight_unit_ = weights.unit();
+    lowest_ = low, highest_ = high;
     quantise(rows.size, low, high, context.options.criterion->settings().target_exponent,
              keeps_positive);
     if (needs_score_bounds(rows.size, context.options)) add_spreads(rows.size);
@@ -123,7 +124,11 @@ class Moments : public ScorerDefaults {
     return Whole ? static_cast<u32>(bin[1]) : static_cast<i64>(bin[kWords - 1]);
   }
 
-  double value(double fixed) const { return PowerOfTwo(exponent_)(origin_ + fixed); }
+  // A fixed-point mean in the unit of y. Rounding can take it outside the node's targets, and far
+  // outside for rows whose weight is a tiny share of the node's, so it is clamped to their range.
+  double value(double fixed) const {
+    return std::clamp(PowerOfTwo(exponent_)(origin_ + fixed), lowest_, highest_);
+  }
 
   void quantise(size_t count, double low, double high, int target_exponent, bool keeps_positive) {
     // A fixed number of bits makes weights count exactly as repeated rows do.
@@ -164,7 +169,8 @@ class Moments : public ScorerDefaults {
   Buffer<Row> rows_;
   i64 total_weight_ = 0, total_target_ = 0;
   double weight_unit_ = 1, spread_unit_ = 1, origin_ = 0, mean_ = 0, range_ = 0;
-  int exponent_ = 0;  // a fixed-point step is 2^exponent_
+  double lowest_ = 0, highest_ = 0;  // of the node's targets
+  int exponent_ = 0;                 // a fixed-point step is 2^exponent_
   PowerOfTwo in_loss_units_;
   DeviationBound bound_;
 };

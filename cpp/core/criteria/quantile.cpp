@@ -27,12 +27,12 @@ class PinballScorer : public ScorerDefaults {
   // Gains are those of the pinball loss times 2^gain_exponent.
   explicit PinballScorer(int gain_exponent) : gain_exponent_(gain_exponent) {}
 
-  bool load(const BuildContext& context, Span<const u32> rows) {
+  bool load(const BuildContext& context, Span<const u32> rows, Worker& worker) {
     const Sample& sample = context.sample;
     const NodeWeights weights(sample.weights, rows);
     order_.clear();
     for (u32 i = 0; i < rows.size; ++i) order_.emplace_back(sample.values[rows[i]] + 0.0, i);
-    std::sort(order_.begin(), order_.end());
+    std::sort(order_.begin(), order_.end(), interruptible_less(worker));
     const double low = order_.front().first, high = order_.back().first;
     if (low == high) return false;
 
@@ -51,6 +51,7 @@ class PinballScorer : public ScorerDefaults {
         targets_.push_back(static_cast<i128>(scale(value)));
       }
       out[i] = {{targets_.back() * weights[rows[i]], weights[rows[i]]}, values_.size() - 1};
+      worker.tick(1);
     }
     range_ = static_cast<double>(targets_.back() - targets_.front());
 
@@ -60,7 +61,7 @@ class PinballScorer : public ScorerDefaults {
       starts_.push_back(starts_.back() + size * kFanOut);
     }
     tree_.assign(starts_.back(), Sum{});
-    for (size_t i = 0; i < rows.size; ++i) add(tree_.data(), out[i]);
+    for (size_t i = 0; i < rows.size; ++i) add(tree_.data(), out[i]), worker.tick(1);
     whole_ = locate(total_weight_, [&](size_t at) { return tree_[at]; });
     return true;
   }
@@ -185,12 +186,26 @@ class PinballScorer : public ScorerDefaults {
   PowerOfTwo in_loss_units_;
 };
 
+class PinballSplitter : public Splitter {
+ public:
+  explicit PinballSplitter(int gain_exponent) : scorer_(gain_exponent) {}
+
+  bool best_split(const BuildContext& context, IndexView& view, Worker& worker, Arena& arena,
+                  Split& split) override {
+    return scorer_.load(context, view.row_list(), worker) &&
+           search_node(scorer_, context, view, worker, arena, split);
+  }
+
+ private:
+  PinballScorer scorer_;
+};
+
 class Quantile : public QuantileCriterion {
  public:
   using QuantileCriterion::QuantileCriterion;
 
   void configure(Parameters& parameters, const Target&) override {
-    settings_.quantile = parameters.number("quantile");
+    settings_.quantile = read_quantile(parameters);
   }
 
   std::unique_ptr<Splitter> make_splitter() const override { return make_pinball_splitter(0); }
@@ -203,7 +218,7 @@ class Quantile : public QuantileCriterion {
 }  // namespace
 
 std::unique_ptr<Splitter> make_pinball_splitter(int gain_exponent) {
-  return std::make_unique<ScorerSplitter<PinballScorer>>(gain_exponent);
+  return std::make_unique<PinballSplitter>(gain_exponent);
 }
 
 double QuantileCriterion::split_value(const BuildContext& context, const IndexView& view,
@@ -211,8 +226,8 @@ double QuantileCriterion::split_value(const BuildContext& context, const IndexVi
   const Sample& sample = context.sample;
   weigh_values(view.row_list(), sample.weights, scratch.values,
                [&](u32 row) { return sample.values[row]; });
-  return std::clamp(weighted_quantile(scratch.values, settings_.quantile), view.bounds.low,
-                    view.bounds.high);
+  return std::clamp(weighted_quantile(scratch.values, settings_.quantile, *scratch.worker),
+                    view.bounds.low, view.bounds.high);
 }
 
 std::unique_ptr<Criterion> make_quantile_criterion(CriterionSettings settings) {

@@ -9,6 +9,11 @@ inline double pinball_loss(double residual, double quantile) {
   return residual * (residual > 0 ? quantile : quantile - 1);
 }
 
+// The parameter `quantile`, which is the median if it is left out.
+inline double read_quantile(Parameters& parameters) {
+  return parameters.number_or("quantile", 0.5);
+}
+
 // A splitter for 2^gain_exponent times the pinball loss of the criterion's quantile.
 std::unique_ptr<Splitter> make_pinball_splitter(int gain_exponent);
 

@@ -29,11 +29,23 @@ Texts loss_names(const std::vector<NamedLoss<Make>>& losses) {
   return names;
 }
 
-// The loss that a parameter names, which must suit the mode. For None, the first one that does.
+// The loss that a parameter names, which must suit the mode. For None, it is the quantile loss if
+// `quantile` is given, and else the first one that suits the mode.
 template <class Make>
 const NamedLoss<Make>& choose_loss(const std::vector<NamedLoss<Make>>& losses,
                                    Parameters& parameters, const char* parameter, Mode mode) {
-  const std::string name = parameters.has(parameter) ? parameters.word(parameter) : "";
+  std::string name = parameters.has(parameter) ? parameters.word(parameter) : "";
+  if (parameters.has("quantile")) {
+    if (!name.empty() && name != "quantile") {
+      parameters.reject("quantile",
+                        std::string("left out when ") + parameter + " is \"" + name + "\"");
+    }
+    if (mode == Mode::classification) {
+      parameters.reject("quantile",
+                        "left out for classification, unless you give mode=\"regression\"");
+    }
+    name = "quantile";
+  }
   const auto chosen = std::find_if(losses.begin(), losses.end(), [&](const auto& loss) {
     return loss.mode == mode && (name.empty() || loss.name == name);
   });

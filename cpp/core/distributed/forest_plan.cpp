@@ -1,5 +1,6 @@
 #include "forest_plan.hpp"
 
+#include "../io/storage.hpp"
 #include "../learners/label_parameters.hpp"
 #include "../support/arithmetic.hpp"
 
@@ -184,13 +185,14 @@ Model ForestPlan::grow(TreeRange trees, Span<const u64> places, const double* ro
   ThreadPool pool(runtime, places.size * features * trees.size());
   Ensemble part = grow_trees(table, schema_, labels, options_, sampler_, trees, pool,
                              [&](size_t tree) { return tree_weights(tree, places, weights); });
-  return {forest_learner().name, parameters_.stored(), schema_, target.classes, std::move(part)};
+  return loadable(
+      {forest_learner().name, parameters_.stored(), schema_, target.classes, std::move(part)});
 }
 
 Model ForestPlan::join(const std::vector<const Model*>& parts, Fingerprint whole) {
   Model model = join_forests(parts);
   model.results.numbers("fingerprint") = {whole.number()};
-  return model;
+  return loadable(std::move(model));
 }
 
 }  // namespace vectorforge

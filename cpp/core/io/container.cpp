@@ -159,8 +159,15 @@ void set_length(std::string& bytes, u64 more) {
 
 }  // namespace
 
-void reject_file(const std::string& fault) {
-  throw InputError("the model file is corrupt: " + fault);
+void reject_file(const std::string& fault) { throw CorruptFile(fault); }
+
+void check_texts(const Record& record) {
+  for (const auto& [name, array] : record.entries) {
+    const auto* texts = std::get_if<Texts>(&array);
+    if (texts && !std::all_of(texts->begin(), texts->end(), is_valid_text)) {
+      reject_file(quoted(name) + " has text with a NUL character or invalid UTF-8");
+    }
+  }
 }
 
 u32 checksum(std::string_view bytes, u32 earlier) {

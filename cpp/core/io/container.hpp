@@ -59,7 +59,29 @@ std::string stored_type(std::string_view bytes);
 // CRC-32, as in zlib. `earlier` is the checksum of the bytes before these.
 u32 checksum(std::string_view bytes, u32 earlier = 0);
 
+// A model breaks one of the rules of the file.
+struct CorruptFile : InputError {
+  explicit CorruptFile(const std::string& broken_rule)
+      : InputError("the model file is corrupt: " + broken_rule), fault(broken_rule) {}
+
+  std::string fault;
+};
+
 [[noreturn]] void reject_file(const std::string& fault);
+
+// Applies `rules`, which throw as the loader does, to the result of a fit. A failure is reported as
+// the fit's, since there is no file yet.
+template <class Rules>
+void require_loadable(Rules rules) {
+  try {
+    rules();
+  } catch (const CorruptFile& error) {
+    throw InputError("the fit gives a model that could not be saved and loaded: " + error.fault);
+  }
+}
+
+// Refuses a record with text that `unpack` would refuse.
+void check_texts(const Record& record);
 
 // Reads one array of an untrusted record in order, and checks each element as it goes.
 class ArrayReader {

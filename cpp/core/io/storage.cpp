@@ -4,6 +4,7 @@
 #include "../data/class_order.hpp"
 #include "../learners/learner.hpp"
 #include "../model/quantiles.hpp"
+#include "value_rules.hpp"
 
 #include <unordered_set>
 
@@ -51,8 +52,8 @@ KeptTargets read_targets(const Record& record, const std::vector<FlatTree>& tree
   ArrayReader values(record, "targets.value"), weights(record, "targets.weight");
   ArrayReader stored_leaves(record, "targets.leaf");
   for (const bool weighted = weights.remaining(); values.remaining();) {
-    targets.values.push_back(values.finite());
-    if (weighted) targets.weights.push_back(weights.number(0, 0x1p64));
+    targets.values.push_back(values.number());
+    if (weighted) targets.weights.push_back(weights.number());
   }
   for (size_t t = 0; !targets.values.empty() && t < trees.size(); ++t) {
     std::vector<u32> leaves(targets.values.size());
@@ -73,11 +74,11 @@ void read_combination(const Record& record, Ensemble& ensemble) {
                                     : ensemble.link == (classes == 2 ? Link::logit : Link::softmax);
     if (!suits) link.reject("does not suit the classes");
     for (size_t k = ensemble.link == Link::softmax ? classes : 1; k > 0; --k) {
-      ensemble.initial_scores.push_back(scores.finite());
+      ensemble.initial_scores.push_back(scores.number());
     }
   }
   for (size_t t = 0; ensemble.method == Method::adaboost && t < trees; ++t) {
-    ensemble.tree_weights.push_back(weights.number(0x1p-500, 0x1p500));
+    ensemble.tree_weights.push_back(weights.number());
   }
   scores.expect_end(), weights.expect_end();
   if (trees % ensemble.trees_per_round() || (ensemble.method == Method::tree && trees > 1)) {
@@ -200,6 +201,17 @@ std::string pack_model(const Model& model) {
   return packer.finish();
 }
 
+Model loadable(Model model) {
+  require_loadable([&] {
+    Record record;
+    write_schema(model.schema, record), write_classes(model.classes, record);
+    check_texts(record);
+    read_schema(record), read_classes(record);
+    check_values(model.ensemble);
+  });
+  return model;
+}
+
 Model from_record(const Record& record) {
   ArrayReader type(record, "type");
   const Learner* learner = find_learner(type.text());
@@ -211,6 +223,7 @@ Model from_record(const Record& record) {
   read_trees(record, schema, ensemble);
   read_combination(record, ensemble);
   ensemble.targets = read_targets(record, ensemble.trees);
+  check_values(ensemble);
   return {learner->name,      record.section("parameters."), std::move(schema),
           std::move(classes), std::move(ensemble),           record.section("results.")};
 }

@@ -15,6 +15,10 @@ std::string pack_model(const Model& model);
 // Checks every length and index, so a model that loads is safe to use.
 Model from_record(const Record& record);
 
+// Returns a new model, or throws if `from_record` would refuse it. The results of fitting, pruning
+// and joining all pass through here. The trees are not serialised.
+Model loadable(Model model);
+
 void write_trees(const Ensemble& ensemble, Record& record, Packer* packer);
 // Adds the trees to an ensemble that has its method, criterion and classes.
 void read_trees(const Record& record, const Schema& schema, Ensemble& ensemble);

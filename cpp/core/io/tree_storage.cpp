@@ -1,4 +1,5 @@
 // The trees of a model file. They lie end to end, in preorder, in arrays that they share.
+// Reading checks their lengths and indices, and value_rules.cpp checks their other numbers.
 #include "storage.hpp"
 
 namespace vectorforge {
@@ -7,6 +8,9 @@ namespace {
 
 // The values of "nodes.kind". A split is kSplit plus any of the other three.
 constexpr u32 kLeaf = 0, kSplit = 1, kMissingRight = 2, kRightIsHeavier = 4, kSawMissing = 8;
+
+// The arrays of Ensemble::unpruned have the same names, after this prefix.
+constexpr char kUnpruned[] = "unpruned.";
 
 // The arrays, as Numbers& for writing or as ArrayReader for reading.
 template <class Array>
@@ -40,8 +44,9 @@ void append(Numbers& to, const Values& values) {
 
 class TreeReader {
  public:
-  TreeReader(const Record& record, const Schema& schema, const Ensemble& ensemble)
-      : in_([&](const char* name) { return ArrayReader(record, name); }),
+  TreeReader(const Record& record, const std::string& prefix, const Schema& schema,
+             const Ensemble& ensemble)
+      : in_([&](const char* name) { return ArrayReader(record, prefix + name); }),
         schema_(schema),
         criterion_(*ensemble.criterion),
         classes_(ensemble.trees_have_classes() ? ensemble.classes : 0) {}
@@ -60,7 +65,7 @@ class TreeReader {
 
   void expect_end() const {
     for (const ArrayReader* array :
-         {&in_.kinds, &in_.features, &in_.thresholds, &in_.gains, &in_.split_values,
+         {&in_.exponents, &in_.kinds, &in_.features, &in_.thresholds, &in_.gains, &in_.split_values,
           &in_.subset_sizes, &in_.codes, &in_.values, &in_.rows, &in_.weights, &in_.losses,
           &in_.vote_counts, &in_.vote_labels, &in_.vote_weights}) {
       array->expect_end();
@@ -68,9 +73,6 @@ class TreeReader {
   }
 
  private:
-  // Far above any real loss, and low enough that no sum of them overflows.
-  static constexpr double kLargest = 0x1p900;
-
   Span<const u32> read_codes(size_t levels, std::vector<u32>& codes) {
     codes.resize(in_.subset_sizes.index(in_.codes.remaining() + 1));
     for (size_t i = 0; i < codes.size(); ++i) {
@@ -96,24 +98,23 @@ class TreeReader {
     } else {
       rule.threshold = in_.thresholds.number();
     }
-    node.loss = in_.gains.number(0, kLargest);
-    if (criterion_.stores_split_values()) node.value = in_.split_values.finite();
+    node.loss = in_.gains.number();
+    if (criterion_.stores_split_values()) node.value = in_.split_values.number();
     return node;
   }
 
   Node read_leaf() {
     Node node;
-    node.value = classes_ ? in_.values.index(classes_) : in_.values.finite();
+    node.value = classes_ ? in_.values.index(classes_) : in_.values.number();
     node.rows = in_.rows.index(kMaxRows + 1 - total_rows_);
-    if (node.rows == 0) in_.rows.reject("has an empty leaf");
     total_rows_ += node.rows;
-    node.weight = in_.weights.number(std::numeric_limits<double>::denorm_min(), 0x1p64);
-    node.loss = in_.losses.number(0, kLargest);
+    node.weight = in_.weights.number();
+    node.loss = in_.losses.number();
     if (!classes_) return node;
     entries_.resize(in_.vote_counts.index(std::min(classes_, in_.vote_labels.remaining()) + 1));
     for (size_t i = 0; i < entries_.size(); ++i) {
       entries_[i].output = in_.vote_labels.index(classes_);
-      entries_[i].value = in_.vote_weights.number(0, node.weight * (1 + 1e-6));
+      entries_[i].value = in_.vote_weights.number();
       if (i > 0 && entries_[i].output <= entries_[i - 1].output)
         in_.vote_labels.reject("is not in order");
     }
@@ -131,21 +132,19 @@ class TreeReader {
   std::vector<LeafEntry> entries_;
 };
 
-}  // namespace
-
-void write_trees(const Ensemble& ensemble, Record& record, Packer* packer) {
-  if (ensemble.outputs > 1) throw std::logic_error("the model file has one number for each leaf");
-  TreeArrays<Numbers&> out([&](const char* name) -> Numbers& { return record.numbers(name); });
-  const bool has_classes = ensemble.trees_have_classes();
+void write_arrays(Span<const FlatTree> trees, bool has_classes, const std::string& prefix,
+                  Record& record, Packer* packer) {
+  TreeArrays<Numbers&> out(
+      [&](const char* name) -> Numbers& { return record.numbers(prefix + name); });
   size_t leaves = 0;
-  for (const FlatTree& tree : ensemble.trees) leaves += tree.leaf_count();
+  for (const FlatTree& tree : trees) leaves += tree.leaf_count();
   if (packer) leaves = std::min(leaves, Packer::kPieceSize);
   out.kinds.reserve(2 * leaves);
   for (Numbers* array : {&out.features, &out.thresholds, &out.gains, &out.values, &out.rows,
                          &out.weights, &out.losses}) {
     array->reserve(leaves);
   }
-  for (const FlatTree& tree : ensemble.trees) {
+  for (const FlatTree& tree : trees) {
     out.exponents.push_back(tree.weight_exponent);
     for (const FlatNode& node : tree.nodes) {
       if (node.is_leaf()) {
@@ -173,12 +172,27 @@ void write_trees(const Ensemble& ensemble, Record& record, Packer* packer) {
   }
 }
 
+}  // namespace
+
+void write_trees(const Ensemble& ensemble, Record& record, Packer* packer) {
+  if (ensemble.outputs > 1) throw std::logic_error("the model file has one number for each leaf");
+  const bool has_classes = ensemble.trees_have_classes();
+  write_arrays({ensemble.trees.data(), ensemble.trees.size()}, has_classes, "", record, packer);
+  if (ensemble.unpruned)
+    write_arrays({&*ensemble.unpruned, 1}, has_classes, kUnpruned, record, packer);
+}
+
 void read_trees(const Record& record, const Schema& schema, Ensemble& ensemble) {
-  TreeReader reader(record, schema, ensemble);
+  TreeReader reader(record, "", schema, ensemble);
   do {
     ensemble.trees.push_back(reader.read_tree());
   } while (reader.has_more());
   reader.expect_end();
+
+  TreeReader unpruned(record, kUnpruned, schema, ensemble);
+  if (ensemble.method == Method::tree && unpruned.has_more())
+    ensemble.unpruned = unpruned.read_tree();
+  unpruned.expect_end();
 }
 
 }  // namespace vectorforge

@@ -8,10 +8,23 @@ namespace {
 
 constexpr size_t kFolds = 10;
 
-// Weighted sums of held-out losses and of their squares.
+// Sums over held-out rows, where w is a row's weight and e is its loss.
 struct Errors {
-  double sum = 0, squares = 0;
+  double sum = 0;      // of w e
+  double squares = 0;  // of (w e)^2
+  double cross = 0;    // of w^2 e
+
+  void operator+=(const Errors& other) {
+    sum += other.sum, squares += other.squares, cross += other.cross;
+  }
 };
+
+// Losses are divided by 2 to this power, so that their squares neither overflow nor vanish.
+int error_exponent(const Target& target, const Criterion& criterion) {
+  if (target.is_classification()) return 0;
+  return exponent_above(std::max(criterion.loss(target.lowest, target.highest),
+                                 criterion.loss(target.highest, target.lowest)));
+}
 
 // The subtrees that some alpha selects.
 std::vector<PruningStep> distinct_steps(const Pruner& pruner) {
@@ -30,12 +43,13 @@ std::vector<PruningStep> distinct_steps(const Pruner& pruner) {
 std::vector<Errors> node_errors(const FlatTree& tree, const Numbers& values,
                                 const TrainingSet& data, const Sample& sample,
                                 const Criterion& criterion, Span<const u32> rows) {
+  const PowerOfTwo scaled(-error_exponent(data.labels.target(), criterion));
   std::vector<Errors> errors(tree.nodes.size());
   for (const u32 row : rows) {
+    const double weight = sample.weights[row];
     for (size_t i = 0;;) {
-      const double error = criterion.loss(sample.target(row), values[i]);
-      errors[i].sum += sample.weights[row] * error;
-      errors[i].squares += sample.weights[row] * error * error;
+      const double error = weight * scaled(criterion.loss(sample.target(row), values[i]));
+      errors[i] += {error, error * error, weight * error};
       const FlatNode& node = tree.nodes[i];
       if (node.is_leaf()) break;
       i += tree.goes_right(node, data.table.columns[node.feature()].at(row)) ? node.link : 1;
@@ -58,10 +72,9 @@ void add_fold(const FlatTree& tree, const Pruner& pruner, const std::vector<Erro
       begin = std::min(ends[i], static_cast<size_t>(first - probes.begin()));
       ends[i + 1] = ends[i + tree.nodes[i].link] = begin;
     }
-    const auto add = [&](Errors& to) { to.sum += errors[i].sum, to.squares += errors[i].squares; };
     for (size_t low = begin + count, high = ends[i] + count; low < high; low /= 2, high /= 2) {
-      if (low & 1) add(segments[low++]);
-      if (high & 1) add(segments[--high]);
+      if (low & 1) segments[low++] += errors[i];
+      if (high & 1) segments[--high] += errors[i];
     }
   }
 }
@@ -98,17 +111,20 @@ CrossValidation cross_validate(const Pruner& pruner, const TrainingSet& data, co
   }
 
   const double weight = pruner.statistics.weight[0];
+  double squared_weights = 0;
+  for (const u32 row : rows) squared_weights += sample.weights[row] * sample.weights[row];
+  const PowerOfTwo unscaled(error_exponent(data.labels.target(), criterion));
   size_t best = 0;
   for (size_t k = 0; k < count; ++k) {
     Errors total;
-    for (size_t at = k + count; at > 0; at /= 2) {
-      total.sum += segments[at].sum, total.squares += segments[at].squares;
-    }
+    for (size_t at = k + count; at > 0; at /= 2) total += segments[at];
+    // The variance of a weighted mean is the sum of (w (e - mean))^2 over the squared total weight.
     const double mean = total.sum / weight;
-    const double variance = std::max(0.0, total.squares / weight - mean * mean);
-    result.error.push_back(mean);
-    result.standard_error.push_back(std::sqrt(variance / static_cast<double>(rows.size())));
-    if (mean <= result.error[best]) best = k;
+    const double spread = total.squares / weight -
+                          mean * (2 * total.cross / weight - mean * (squared_weights / weight));
+    result.error.push_back(unscaled(mean));
+    result.standard_error.push_back(unscaled(std::sqrt(std::max(0.0, spread) / weight)));
+    if (result.error[k] <= result.error[best]) best = k;
   }
   for (size_t k = best; k < count; ++k) {
     if (result.error[k] <= result.error[best] + result.standard_error[best]) result.chosen = k;

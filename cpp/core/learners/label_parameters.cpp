@@ -21,8 +21,6 @@ Labels read_labels(std::vector<LabelColumn> columns, size_t rows, Parameters& pa
   if (by_class) {
     const Numbers factors = read_class_weights(target, labels.weights, parameters);
     apply_class_weights(factors, target.class_of, labels.weights);
-    // A product of two finite weights can overflow.
-    for (size_t row = 0; row < rows; ++row) check_weight(labels.weights[row], row);
   }
   require_positive_weight(labels.weights, by_class ? "class_weight" : "sample_weight");
   for (Target& each : labels.targets) each.ignore_zero_weights(labels.weights);
@@ -56,7 +54,12 @@ Numbers read_class_weights(const Target& target, const Numbers& weights, Paramet
 void apply_class_weights(const Numbers& factors, const std::vector<u32>& class_of,
                          Numbers& weights) {
   weights.resize(class_of.size(), 1);
-  for (size_t row = 0; row < weights.size(); ++row) weights[row] *= factors[class_of[row]];
+  for (size_t row = 0; row < weights.size(); ++row) {
+    weights[row] *= factors[class_of[row]];
+    if (std::isfinite(weights[row])) continue;
+    throw InputError("sample_weight times class_weight must be finite, but overflows in row " +
+                     std::to_string(row + 1) + " (counting from 1); scale either of them down");
+  }
 }
 
 void require_positive_weight(const Numbers& weights, const std::string& source) {

@@ -1,5 +1,6 @@
 #include "single_tree.hpp"
 
+#include "../support/text.hpp"
 #include "cross_validation.hpp"
 #include "error_pruning.hpp"
 #include "tree_parameters.hpp"
@@ -42,6 +43,17 @@ ParameterTable decision_tree_parameters() {
   return concatenate({label_parameters("auto"), tree_parameters(5), rest});
 }
 
+// Makes the ensemble's tree from a whole one, which is kept too if `alpha` prunes at all.
+void add_pruned(FlatTree whole, double alpha, const Schema& schema, Ensemble& ensemble) {
+  if (alpha == 0) return ensemble.trees.push_back(std::move(whole));
+  ensemble.trees.push_back(prune_at(whole, alpha, schema, ensemble));
+  ensemble.unpruned = std::move(whole);
+}
+
+const FlatTree& largest_tree(const Ensemble& ensemble) {
+  return ensemble.unpruned ? *ensemble.unpruned : ensemble.trees[0];
+}
+
 Ensemble fit_single_tree(FitContext& fit) {
   Parameters& parameters = fit.parameters;
   const size_t rows = fit.table.rows, features = fit.table.columns.size();
@@ -63,11 +75,12 @@ Ensemble fit_single_tree(FitContext& fit) {
     const CrossValidation result =
         cross_validate(pruner, data, sample, *options.criterion, builder, random);
     fit.results.add_section("cv.", cross_validation_table(result, *options.criterion));
-    tree = pruner.prune(result.steps[result.chosen].alpha, fit.schema, *options.criterion);
-  } else if (alpha > 0) {
-    tree = prune_at(tree, alpha, fit.schema, ensemble);
+    ensemble.trees.push_back(
+        pruner.prune(result.steps[result.chosen].alpha, fit.schema, *options.criterion));
+    ensemble.unpruned = std::move(tree);
+  } else {
+    add_pruned(std::move(tree), alpha, fit.schema, ensemble);
   }
-  ensemble.trees.push_back(std::move(tree));
   return ensemble;
 }
 
@@ -80,6 +93,23 @@ double fitted_alpha(const Model& model) {
   }
   const Numbers& given = model.parameters.numbers_in("ccp_alpha");
   return given.empty() ? 0 : given.front();
+}
+
+// The parameters that a fit with ccp_alpha=alpha stores. It has no folds, so it may need no seed.
+Record parameters_at(const Model& model, double alpha) {
+  Record stored = model.parameters;
+  const Numbers& mtry = stored.numbers_in("mtry");
+  const auto* splitter = std::get_if<Texts>(stored.find("splitter"));
+  const bool draws = (splitter && *splitter == Texts{"random"}) ||
+                     (!mtry.empty() && mtry[0] < static_cast<double>(model.schema.features.size()));
+  const bool had_folds = std::get_if<Texts>(stored.find("ccp_alpha"));
+  stored.numbers("ccp_alpha") = {alpha};
+  if (had_folds && !draws) {
+    auto& entries = stored.entries;
+    const auto is_seed = [](const Record::Entry& entry) { return entry.name == "seed"; };
+    entries.erase(std::remove_if(entries.begin(), entries.end(), is_seed), entries.end());
+  }
+  return stored;
 }
 
 }  // namespace
@@ -95,7 +125,7 @@ FlatTree prune_at(const FlatTree& tree, double alpha, const Schema& schema,
 }
 
 Record pruning_path(const Ensemble& ensemble) {
-  return path_table(Pruner(ensemble.trees[0], ensemble.trees_have_classes()).path(),
+  return path_table(Pruner(largest_tree(ensemble), ensemble.trees_have_classes()).path(),
                     *ensemble.criterion);
 }
 
@@ -107,12 +137,15 @@ Model prune_model(const Model& model, const Record& arguments) {
   if (arguments.find("cp")) return prune_by_errors(model, arguments);
   const double alpha = Parameters(table, arguments).number("alpha");
   Ensemble pruned = start_ensemble(Method::tree, whole.criterion, whole.classes);
-  pruned.trees.push_back(prune_at(whole.trees[0], alpha, model.schema, whole));
-
-  // The parameters become those of a fit that gives this tree.
-  Record parameters = model.parameters;
-  parameters.numbers("ccp_alpha") = {std::max(alpha, fitted_alpha(model))};
-  return {model.type, std::move(parameters), model.schema, model.classes, std::move(pruned)};
+  const double least = whole.unpruned ? 0 : fitted_alpha(model);
+  if (alpha < least) {
+    throw InputError("alpha must be at least " + format_number(least) +
+                     ", because this tree was stored without the nodes that were pruned at that "
+                     "alpha; fit it again to get a larger tree");
+  }
+  add_pruned(largest_tree(whole), alpha, model.schema, pruned);
+  if (least > 0) pruned.unpruned.reset();
+  return {model.type, parameters_at(model, alpha), model.schema, model.classes, std::move(pruned)};
 }
 
 }  // namespace vectorforge

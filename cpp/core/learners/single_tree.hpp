@@ -12,7 +12,7 @@ Learner decision_tree_learner();
 FlatTree prune_at(const FlatTree& tree, double alpha, const Schema& schema,
                   const Ensemble& ensemble);
 
-// A DecisionTree, pruned at the argument `alpha`.
+// The DecisionTree that a fit with the argument `alpha` for ccp_alpha gives.
 Model prune_model(const Model& model, const Record& arguments);
 
 // The columns `ccp_alphas`, `impurities` and `leaves`.

@@ -111,8 +111,9 @@ Parameter learning_rate_parameter(double learning_rate) {
 }
 
 Parameter quantile_parameter() {
-  return {"quantile", Parameter::number, 0.5, strictly_between(0, 1),
-          "The quantile that the quantile loss predicts."};
+  return {"quantile", Parameter::number, kNone, strictly_between(0, 1),
+          "The quantile to predict. Giving it chooses the quantile loss, which otherwise predicts "
+          "the median."};
 }
 
 Parameter mtry_parameter() {

@@ -32,6 +32,8 @@ struct Ensemble {
   size_t outputs = 1;  // the length of a leaf's vector, in a regression tree or forest
   std::vector<FlatTree> trees;
   KeptTargets targets;
+  // What a pruned single tree was before pruning, so that it can be pruned again at a lower alpha.
+  std::optional<FlatTree> unpruned;
 
   // Boosting has a tree for each score in each round.
   Link link = Link::identity;

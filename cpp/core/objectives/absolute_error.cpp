@@ -16,13 +16,14 @@ class AbsoluteErrorObjective : public ResidualObjective<AbsoluteErrorObjective> 
     return {0.5 * ((residual < 0) - (residual > 0)), 1};
   }
 
-  Numbers initial_scores(const ScoredRows& rows, const Weights& weights) const override {
-    return {scaled(target_quantile(rows, weights, 0.5))};
+  Numbers initial_scores(const ScoredRows& rows, const Weights& weights,
+                         Worker& worker) const override {
+    return {scaled(target_quantile(rows, weights, 0.5, worker))};
   }
 
   bool refits_leaves() const override { return true; }
-  double refit_leaf(WeightedValues& residuals) const override {
-    return weighted_quantile(residuals, 0.5);
+  double refit_leaf(WeightedValues& residuals, Worker& worker) const override {
+    return weighted_quantile(residuals, 0.5, worker);
   }
 };
 

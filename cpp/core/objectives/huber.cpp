@@ -13,15 +13,16 @@ class HuberObjective : public ResidualObjective<HuberObjective> {
  public:
   explicit HuberObjective(const Target& target) : ResidualObjective(target, 2) {}
 
-  Numbers initial_scores(const ScoredRows& rows, const Weights& weights) const override {
-    return {scaled(target_quantile(rows, weights, 0.5))};
+  Numbers initial_scores(const ScoredRows& rows, const Weights& weights,
+                         Worker& worker) const override {
+    return {scaled(target_quantile(rows, weights, 0.5, worker))};
   }
 
-  void update(const ScoredRows& rows, const Weights& weights) override {
+  void update(const ScoredRows& rows, const Weights& weights, Worker& worker) override {
     const std::vector<u32> kept = weighted_rows(weights, rows.count);
     weigh_values({kept.data(), kept.size()}, weights, sizes_,
                  [&](u32 row) { return std::fabs(residual(rows, row)); });
-    delta_ = weighted_quantile(sizes_, kDeltaQuantile);
+    delta_ = weighted_quantile(sizes_, kDeltaQuantile, worker);
     // With nine rows in ten fitted exactly, a delta of 0 would make every gradient 0. The least
     // positive residual makes the loss an absolute error instead.
     if (delta_ == 0) delta_ = least_positive_size();
@@ -39,8 +40,8 @@ class HuberObjective : public ResidualObjective<HuberObjective> {
 
   // One step of the Huber M-estimate, from the median.
   bool refits_leaves() const override { return true; }
-  double refit_leaf(WeightedValues& residuals) const override {
-    const double median = weighted_quantile(residuals, 0.5);
+  double refit_leaf(WeightedValues& residuals, Worker& worker) const override {
+    const double median = weighted_quantile(residuals, 0.5, worker);
     WideMean mean(delta_);
     for (const auto& [value, weight] : residuals) mean.add(clipped(value - median), weight);
     return median + mean.result();

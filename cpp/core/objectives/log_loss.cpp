@@ -20,7 +20,7 @@ class LogLossObjective : public Objective {
                   {}),
         classes_(classes) {}
 
-  Numbers initial_scores(const ScoredRows& rows, const Weights& weights) const override {
+  Numbers initial_scores(const ScoredRows& rows, const Weights& weights, Worker&) const override {
     const std::vector<u32> kept = weighted_rows(weights, rows.count);
     const NodeWeights whole(weights, {kept.data(), kept.size()});
     std::vector<i64> totals(classes_);

@@ -11,12 +11,13 @@ double target_mean(const ScoredRows& rows, const Weights& weights) {
   return weighted_mean(rows.values, kept, NodeWeights(weights, kept), range) + 0.0;
 }
 
-double target_quantile(const ScoredRows& rows, const Weights& weights, double quantile) {
+double target_quantile(const ScoredRows& rows, const Weights& weights, double quantile,
+                       Worker& worker) {
   const std::vector<u32> kept = weighted_rows(weights, rows.count);
   WeightedValues values;
   weigh_values({kept.data(), kept.size()}, weights, values,
                [&](u32 row) { return rows.values[row]; });
-  return weighted_quantile(values, quantile);
+  return weighted_quantile(values, quantile, worker);
 }
 
 void update_predictions(const Objective& objective, ScoredRows& rows, ThreadPool& pool) {

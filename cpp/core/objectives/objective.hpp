@@ -39,7 +39,8 @@ struct Exponents {
   int score = 0, loss = 0, hessian = 0;
 };
 
-// One object serves one fit. Its const methods are called from several threads at once.
+// One object serves one fit. Its const methods are called from several threads at once. A method
+// that takes a Worker reports long work to it, so that the fit can be interrupted.
 class Objective {
  public:
   virtual ~Objective() = default;
@@ -50,7 +51,8 @@ class Objective {
   const Exponents& exponents() const { return exponents_; }
 
   // The best constant for each output.
-  virtual Numbers initial_scores(const ScoredRows& rows, const Weights& weights) const = 0;
+  virtual Numbers initial_scores(const ScoredRows& rows, const Weights& weights,
+                                 Worker& worker) const = 0;
 
   // Writes one output's derivatives for each row of the range, without the rows' weights.
   virtual void gradients(const ScoredRows& rows, size_t output, RowRange range,
@@ -67,12 +69,12 @@ class Objective {
 
   // Called with the training rows whenever their scores have changed: before the first round and
   // after each, and before any loss or gradient is asked for.
-  virtual void update(const ScoredRows&, const Weights&) {}
+  virtual void update(const ScoredRows&, const Weights&, Worker&) {}
 
   // A leaf's value is a Newton step, unless the objective refits it to its rows' residuals. That
   // suits a loss whose hessian is zero or undefined. `refit_leaf` may reorder the residuals.
   virtual bool refits_leaves() const { return false; }
-  virtual double refit_leaf(WeightedValues& /*residuals*/) const { return 0; }
+  virtual double refit_leaf(WeightedValues& /*residuals*/, Worker&) const { return 0; }
 
   // What a leaf of that value adds to the scores. An objective can also limit overshooting here.
   virtual double shrink(double value, double learning_rate) const { return value * learning_rate; }
@@ -109,7 +111,8 @@ class Objective {
 
 // The weighted mean and the weighted quantile of y, for initial scores.
 double target_mean(const ScoredRows& rows, const Weights& weights);
-double target_quantile(const ScoredRows& rows, const Weights& weights, double quantile);
+double target_quantile(const ScoredRows& rows, const Weights& weights, double quantile,
+                       Worker& worker);
 
 // Brings the rows' `predictions` up to date with their scores.
 void update_predictions(const Objective& objective, ScoredRows& rows, ThreadPool& pool);

@@ -16,7 +16,7 @@ class PoissonObjective : public Objective {
 
   void check_validation(const Target& target) const override { check_counts(target); }
 
-  Numbers initial_scores(const ScoredRows& rows, const Weights& weights) const override {
+  Numbers initial_scores(const ScoredRows& rows, const Weights& weights, Worker&) const override {
     return {portable_log(std::max(target_mean(rows, weights), std::numeric_limits<double>::min()))};
   }
 

@@ -18,13 +18,14 @@ class QuantileObjective : public ResidualObjective<QuantileObjective> {
     return {by_sign_[(residual > 0) + (residual >= 0)], 1};
   }
 
-  Numbers initial_scores(const ScoredRows& rows, const Weights& weights) const override {
-    return {scaled(target_quantile(rows, weights, quantile_))};
+  Numbers initial_scores(const ScoredRows& rows, const Weights& weights,
+                         Worker& worker) const override {
+    return {scaled(target_quantile(rows, weights, quantile_, worker))};
   }
 
   bool refits_leaves() const override { return true; }
-  double refit_leaf(WeightedValues& residuals) const override {
-    return weighted_quantile(residuals, quantile_);
+  double refit_leaf(WeightedValues& residuals, Worker& worker) const override {
+    return weighted_quantile(residuals, quantile_, worker);
   }
 
  private:
@@ -35,7 +36,7 @@ class QuantileObjective : public ResidualObjective<QuantileObjective> {
 }  // namespace
 
 std::unique_ptr<Objective> make_quantile_objective(Parameters& parameters, const Target& target) {
-  return std::make_unique<QuantileObjective>(target, parameters.number("quantile"));
+  return std::make_unique<QuantileObjective>(target, read_quantile(parameters));
 }
 
 }  // namespace vectorforge

@@ -14,7 +14,7 @@ class SquaredErrorObjective : public ResidualObjective<SquaredErrorObjective> {
   // Those of half the loss, so that a row's hessian is 1 and `l2_regularization` counts in rows.
   GradientPair derivatives(double residual) const { return {-residual, 1}; }
 
-  Numbers initial_scores(const ScoredRows& rows, const Weights& weights) const override {
+  Numbers initial_scores(const ScoredRows& rows, const Weights& weights, Worker&) const override {
     return {scaled(target_mean(rows, weights))};
   }
 };

@@ -150,6 +150,12 @@ double Parameters::number(const std::string& name) {
   return given;
 }
 
+double Parameters::number_or(const std::string& name, double fallback) {
+  if (has(name)) return number(name);
+  used_.numbers(name) = {fallback};
+  return fallback;
+}
+
 std::string Parameters::word(const std::string& name) {
   for (const std::string& word : row(name).range.words) {
     if (!is_word(name, word)) continue;

@@ -76,6 +76,7 @@ class Parameters {
   bool flag(const std::string& name);
   size_t integer(const std::string& name);  // kUnlimited for a limit that is not set
   double number(const std::string& name);
+  double number_or(const std::string& name, double fallback);  // stores `fallback` for None
   std::string word(const std::string& name);
   Numbers numbers(const std::string& name);
 

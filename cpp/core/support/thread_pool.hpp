@@ -55,6 +55,7 @@ class ThreadPool {
 
   size_t size() const { return workers_.size(); }
   Worker& caller() { return workers_.front(); }
+  Worker& worker(size_t index) { return workers_[index]; }
 
   // Runs body(worker, i) for every i below count, on `self` and on whoever is idle.
   void for_each(Worker& self, size_t count, const Body& body);

@@ -145,6 +145,7 @@ TreeBuilder::TreeBuilder(const TrainingSet& data, const TreeOptions& options, Th
   for (size_t worker = 0; worker < pool.size(); ++worker) {
     workspaces_[worker].splitter =
         make_splitter ? make_splitter(worker) : options.criterion->make_splitter();
+    workspaces_[worker].splitter->leaf_scratch.worker = &pool.worker(worker);
   }
 }
 

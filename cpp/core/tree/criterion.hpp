@@ -23,6 +23,7 @@ struct LeafScratch {
   std::vector<i64> class_weights;  // all zero between calls
   std::vector<u32> classes;
   WeightedValues values;
+  Worker* worker = nullptr;  // its owner, through which a long computation can be interrupted
 };
 
 class Criterion {

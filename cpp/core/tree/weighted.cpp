@@ -2,7 +2,7 @@
 
 namespace vectorforge {
 
-double weighted_quantile(WeightedValues& values, double quantile) {
+double weighted_quantile(WeightedValues& values, double quantile, Worker& worker) {
   i64 total = 0, below = 0;
   for (const auto& entry : values) total += entry.second;
   const double wanted = quantile * static_cast<double>(total);
@@ -10,7 +10,7 @@ double weighted_quantile(WeightedValues& values, double quantile) {
   auto first = values.begin(), last = values.end();
   while (last - first > 1) {
     const auto middle = first + (last - first) / 2;
-    std::nth_element(first, middle, last);
+    std::nth_element(first, middle, last, interruptible_less(worker));
     i64 through = below;
     for (auto entry = first; entry != middle; ++entry) through += entry->second;
     if (static_cast<double>(through) >= wanted) {

@@ -31,6 +31,13 @@ SEXP arrays_query(SEXP model, SEXP table, SEXP probabilities, SEXP n_jobs) {
   });
 }
 
+SEXP arrays_check(SEXP model) {
+  return guarded([&] {
+    check_fitted_arrays(to_record(model));
+    return R_NilValue;
+  });
+}
+
 SEXP arrays_pack(SEXP model) {
   return guarded([&] { return as_raw(pack_arrays(to_record(model))); });
 }

@@ -8,6 +8,7 @@ namespace vectorforge::r {
 // `data` is from read_examples() if `has_y`, and otherwise from read_table().
 SEXP arrays_fit(SEXP type, SEXP parameters, SEXP data, SEXP has_y, SEXP n_jobs);
 SEXP arrays_query(SEXP model, SEXP table, SEXP probabilities, SEXP n_jobs);
+SEXP arrays_check(SEXP model);
 SEXP arrays_pack(SEXP model);
 SEXP arrays_unpack(SEXP bytes);
 // `steps` is a list of raw vectors.

@@ -14,8 +14,9 @@ TEST_CASE("a stump has the least loss of any cut, and its gain is the loss that 
     CAPTURE(name);
     const char* mode = make_criterion({name})->has_classes() ? "classification" : "regression";
     const auto grow = [&](int depth, const Numbers& row_weights) {
-      const Record parameters = record_of(
-          {{"criterion", name.c_str()}, {"mode", mode}, {"max_depth", depth}, {"quantile", 0.3}});
+      Record parameters =
+          record_of({{"criterion", name.c_str()}, {"mode", mode}, {"max_depth", depth}});
+      if (name == "quantile") parameters.numbers("quantile") = {0.3};
       return fit("DecisionTree", parameters, X,
                  {labels_of(y), labels_of(row_weights, Role::weight)})
           .ensemble.trees[0];

@@ -12,15 +12,16 @@ struct Start {
     y = random_values(41, classes ? 3 : 50, random);
     for (double& value : y) value += classes ? 0 : random.fraction();
     target.emplace(labels_of(y), classes ? Mode::classification : Mode::regression);
-    Parameters parameters(find_learner("GradientBoosting")->parameters,
-                          record_of({{"loss", name.c_str()}, {"quantile", 0.3}}));
+    Parameters parameters(
+        find_learner("GradientBoosting")->parameters,
+        name == "quantile" ? record_of({{"quantile", 0.3}}) : record_of({{"loss", name.c_str()}}));
     objective = read_objective(parameters, *target);
     rows = {y.size(), target->values(), target->class_of.data(), {}, {}};
-    for (const double score : objective->initial_scores(rows, {})) {
+    for (const double score : objective->initial_scores(rows, {}, pool.caller())) {
       rows.scores.insert(rows.scores.end(), rows.count, score);
     }
     update_predictions(*objective, rows, pool);
-    objective->update(rows, {});
+    objective->update(rows, {}, pool.caller());
   }
 
   // The summed loss if the first output's scores of some rows were `step` higher.

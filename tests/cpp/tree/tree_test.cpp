@@ -16,6 +16,8 @@ TEST_CASE("a threshold separates its two values, however close or large") {
 }
 
 TEST_CASE("a weighted quantile is that of the values repeated") {
+  const Runtime runtime;
+  ThreadPool pool(runtime, 0);
   Random random(5);
   WeightedValues values;
   Numbers repeated;
@@ -26,10 +28,11 @@ TEST_CASE("a weighted quantile is that of the values repeated") {
   std::sort(repeated.begin(), repeated.end());
   const double size = static_cast<double>(repeated.size());
   for (size_t k = 0; k < repeated.size(); ++k) {
-    CHECK(weighted_quantile(values, (static_cast<double>(k) + 0.5) / size) == repeated[k]);
+    CHECK(weighted_quantile(values, (static_cast<double>(k) + 0.5) / size, pool.caller()) ==
+          repeated[k]);
   }
   values = {{1, 2}, {4, 1}, {9, 1}};
-  CHECK(weighted_quantile(values, 0.5) == 2.5);
+  CHECK(weighted_quantile(values, 0.5, pool.caller()) == 2.5);
 }
 
 TEST_CASE("pruning takes the weakest link first") {

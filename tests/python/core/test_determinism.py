@@ -4,7 +4,15 @@ import numpy as np
 import pytest
 from support import tables
 from support.boosting_oracle import LOSSES, problem_for
-from support.generated import COLUMNS, CRITERIA, WEIGHTS, mode_for, random_table, random_target
+from support.generated import (
+    COLUMNS,
+    CRITERIA,
+    WEIGHTS,
+    mode_for,
+    quantile_for,
+    random_table,
+    random_target,
+)
 from support.models import every_model
 from support.simd import INSTRUCTION_SETS, use_kernels
 
@@ -41,7 +49,9 @@ def assert_one_result(request, monkeypatch):
 def test_tree_to_full_depth(assert_one_result, criterion, weighting):
     rng = np.random.default_rng(1)
     X = random_table(rng, 1000)
-    tree = vf.DecisionTree(None, mode=mode_for(criterion), criterion=criterion, quantile=0.9)
+    tree = vf.DecisionTree(
+        None, mode=mode_for(criterion), criterion=criterion, quantile=quantile_for(criterion, 0.9)
+    )
     y = random_target(rng, X, criterion)
     assert_one_result(tree, X, y, WEIGHTS[weighting](rng, len(X)))
 

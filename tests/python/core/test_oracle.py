@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support.generated import CRITERIA, WEIGHTS, mode_for, random_table, random_target
+from support.generated import CRITERIA, WEIGHTS, mode_for, quantile_for, random_table, random_target
 from support.oracle import check_tree
 
 import vectorforge_py as vf
@@ -13,7 +13,7 @@ every_weighting = pytest.mark.parametrize("weighting", WEIGHTS)
 
 
 def fit_and_check(X, y, weights, criterion, **options):
-    options = {"max_depth": None, "quantile": 0.25} | options
+    options = {"max_depth": None, "quantile": quantile_for(criterion, 0.25)} | options
     tree = vf.DecisionTree(mode=mode_for(criterion), criterion=criterion, **options)
     check_tree(tree.fit(X, y, weights), X, y, weights)
     return tree

@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from pandas.testing import assert_frame_equal
 from support import tables
-from support.generated import CRITERIA, WEIGHTS, mixed_problem, mode_for
+from support.generated import CRITERIA, WEIGHTS, mixed_problem, mode_for, quantile_for
 from support.models import every_model
 
 import vectorforge_py as vf
@@ -17,7 +17,12 @@ every_criterion = pytest.mark.parametrize("criterion", CRITERIA)
 
 
 def options_for(criterion):
-    return {"criterion": criterion, "mode": mode_for(criterion), "max_depth": 8, "quantile": 0.3}
+    return {
+        "criterion": criterion,
+        "mode": mode_for(criterion),
+        "max_depth": 8,
+        "quantile": quantile_for(criterion, 0.3),
+    }
 
 
 @every_model

@@ -220,13 +220,6 @@ def test_rates_of_any_size(scale):
     assert_allclose(model.predict(X), rates, rtol=0.02)
 
 
-@pytest.mark.parametrize("loss", ["squared_error", "poisson"])
-def test_a_fit_that_diverges_is_an_error(loss):
-    X, y, options = problem_for(loss)
-    with pytest.raises(ValueError, match="learning_rate"):
-        vf.GradientBoosting(500, learning_rate=1e4, **options).fit(X, y)
-
-
 @pytest.mark.parametrize("criterion", ["gini", "squared_error"])
 def test_boosting_beats_a_tree_on_every_kind_of_column(criterion):
     rng = np.random.default_rng(0)

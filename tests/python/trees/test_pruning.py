@@ -1,12 +1,15 @@
 """Cost-complexity pruning, and the choice of its strength by cross-validation."""
 
+import pickle
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from pandas.testing import assert_frame_equal
 from sklearn.base import clone
 from support import tables
-from support.generated import CRITERIA, mixed_problem, mode_for
+from support.fixtures import PICKLES
+from support.generated import CRITERIA, mixed_problem, mode_for, quantile_for
 from support.streams import folds
 
 import vectorforge_py as vf
@@ -22,7 +25,9 @@ ROW_LOSSES = {
 
 def tree_for(criterion, **options):
     mode = mode_for(criterion)
-    return vf.DecisionTree(4, mode=mode, criterion=criterion, quantile=0.25, **options)
+    return vf.DecisionTree(
+        4, mode=mode, criterion=criterion, quantile=quantile_for(criterion, 0.25), **options
+    )
 
 
 @pytest.mark.parametrize("criterion", CRITERIA)
@@ -59,7 +64,7 @@ def test_cross_validation_follows_the_one_standard_error_rule(criterion, weighte
         for k, probe in enumerate(probes):
             losses[k, held] = ROW_LOSSES[criterion](y[held], full.prune(probe).predict(X)[held])
     errors = np.average(losses, axis=1, weights=weights)
-    spreads = np.sqrt(np.average((losses.T - errors) ** 2, axis=0, weights=weights) / len(y))
+    spreads = np.linalg.norm((losses - errors[:, None]) * weights, axis=1) / weights.sum()
     chosen = np.flatnonzero(errors <= errors.min() + spreads[errors.argmin()])[-1]
 
     assert_allclose(table["error"], errors)
@@ -82,6 +87,49 @@ def test_cross_validation_keeps_the_signal_and_drops_the_noise():
 def test_cross_validation_on_fewer_rows_than_folds(rows):
     tree = vf.DecisionTree(ccp_alpha="cv").fit(*mixed_problem(rows=rows))
     assert tree.cv_table_["chosen"].sum() == 1
+
+
+@pytest.mark.parametrize("criterion", ["gini", "squared_error", "quantile"])
+@pytest.mark.parametrize("ccp_alpha", ["cv", 1e6])
+@pytest.mark.parametrize("options", [{}, {"mtry": 2}, {"splitter": "random"}], ids=str)
+def test_prune_can_go_below_the_alpha_of_the_fit(criterion, ccp_alpha, options):
+    X, y = mixed_problem(criterion)
+    whole = tree_for(criterion, **options).fit(X, y)
+    tree = tree_for(criterion, ccp_alpha=ccp_alpha, **options).fit(X, y)
+    assert len(tree.splits()) < len(whole.splits())
+    for model in (tree, vf.load_model(tree.to_bytes()), pickle.loads(pickle.dumps(tree))):
+        assert_frame_equal(model.pruning_path(), whole.pruning_path(), check_exact=True)
+        for alpha in whole.pruning_path()["ccp_alphas"][:4]:
+            expected = tree_for(criterion, ccp_alpha=alpha, **options).fit(X, y).to_bytes()
+            assert model.prune(alpha).to_bytes() == expected
+            assert model.prune(1e9).prune(alpha).to_bytes() == expected
+
+
+def test_a_file_without_the_pruned_nodes_can_only_be_pruned_further():
+    tree = vf.load_model(PICKLES.with_name("format-1") / "tree-pruned.vf")
+    alpha = tree.cv_table_.query("chosen")["ccp_alphas"].item()
+    assert_frame_equal(tree.prune(alpha).splits(), tree.splits())
+    assert len(tree.prune(1e9).splits()) == 1
+    for model, lower in ((tree, alpha / 2), (tree.prune(1e9), alpha)):
+        with pytest.raises(ValueError, match=r"alpha must be at least .* fit it again"):
+            model.prune(lower)
+
+
+def test_rows_of_next_to_no_weight_do_not_shrink_the_standard_error():
+    y = np.random.default_rng(0).normal(size=4000)
+    weights = np.where(np.arange(4000) < 400, 1, 1e-9)
+    table = vf.DecisionTree(ccp_alpha="cv").fit(np.zeros((4000, 1)), y, weights).cv_table_
+    assert table["standard_error"].item() == pytest.approx(np.std(y[:400] ** 2) / 20, rel=0.02)
+
+
+@pytest.mark.parametrize("power", [-254, 250, 500])
+def test_cross_validation_does_not_depend_on_the_unit_of_y(power):
+    X, y = mixed_problem()
+    plain, scaled = (
+        vf.DecisionTree(ccp_alpha="cv").fit(X, y * 2.0**each).cv_table_ for each in (0, power)
+    )
+    assert_array_equal(scaled["standard_error"], plain["standard_error"] * 4.0**power)
+    assert_array_equal(scaled["chosen"], plain["chosen"])
 
 
 def test_errors():

@@ -63,13 +63,13 @@ struct BoostingOptions {
 };
 
 // The least hessian sum of a leaf: a thousandth of that of a typical row of median weight.
-double min_leaf_hessian(const Objective& objective, const Weights& weights,
-                        const ScoredRows& rows) {
+double min_leaf_hessian(const Objective& objective, const Weights& weights, const ScoredRows& rows,
+                        Worker& worker) {
   const double typical = objective.typical_hessian(rows);
   if (typical == 0 || weights.values.empty()) return 1e-3 * typical;
   WeightedValues positive;
   for (const u32 row : weighted_rows(weights, rows.count)) positive.emplace_back(weights[row], 1);
-  return 1e-3 * weighted_quantile(positive, 0.5) * typical;
+  return 1e-3 * weighted_quantile(positive, 0.5, worker) * typical;
 }
 
 // Adds a tree's values to the scores of all rows of a table.
@@ -81,6 +81,27 @@ void add_tree(const FlatTree& tree, const Table& table, const Objective& objecti
     scores[row] += objective.from_model(tree.nodes[leaves[row]].value);
   }
 }
+
+// The lowest and the highest score that any row could get from the trees so far. They are summed in
+// the order that prediction uses, so if both are finite then every prediction is.
+class ScoreRange {
+ public:
+  explicit ScoreRange(double initial) : low_(initial), high_(initial) {}
+
+  void add(const FlatTree& tree) {
+    double least = kInfinity, most = -kInfinity;
+    for (const FlatNode& node : tree.nodes) {
+      if (node.is_leaf()) least = std::min(least, node.value), most = std::max(most, node.value);
+    }
+    low_ += least, high_ += most;
+    if (std::isfinite(low_) && std::isfinite(high_)) return;
+    throw InputError(
+        "a prediction could be too large for a float; rescale y, or lower learning_rate");
+  }
+
+ private:
+  double low_, high_;
+};
 
 class Booster {
  public:
@@ -104,7 +125,7 @@ class Booster {
     const size_t outputs = objective_->outputs();
     ThreadPool pool(fit_.runtime, rows_.count * fit_.table.columns.size() * outputs);
     pool.expect_trees(options_.rounds * outputs);
-    set_initial_scores();
+    set_initial_scores(pool.caller());
     evaluate(pool);
 
     const TrainingSet data(fit_.table, fit_.schema, fit_.labels, pool);
@@ -116,7 +137,7 @@ class Booster {
     const BoostingSettings settings{
         *objective_, rows_, options_.learning_rate,
         std::ldexp(options_.l2, -weights_.exponent - objective_->exponents().hessian),
-        min_leaf_hessian(*objective_, weights_, rows_)};
+        min_leaf_hessian(*objective_, weights_, rows_, pool.caller())};
     TreeBuilder builder(data, options_.tree, pool, [&](size_t worker) -> std::unique_ptr<Splitter> {
       if (!bins) return std::make_unique<GradientSplitter>(settings, tree_of(worker));
       return make_histogram_splitter(settings, tree_of(worker), *bins, histograms);
@@ -139,10 +160,11 @@ class Booster {
   // With one output, all workers grow the same tree. With several, each grows its own.
   BoostedTree& tree_of(size_t worker) { return growing_[objective_->outputs() == 1 ? 0 : worker]; }
 
-  void set_initial_scores() {
+  void set_initial_scores(Worker& worker) {
     ensemble_.link = objective_->link();
-    for (const double score : objective_->initial_scores(rows_, weights_)) {
+    for (const double score : objective_->initial_scores(rows_, weights_, worker)) {
       ensemble_.initial_scores.push_back(objective_->to_model(score));
+      score_ranges_.emplace_back(ensemble_.initial_scores.back());
       rows_.scores.insert(rows_.scores.end(), rows_.count, score);
       if (!validation_) continue;
       ScoredRows& rows = validation_->rows;
@@ -153,13 +175,22 @@ class Booster {
   // Brings the predictions and the objective up to date with the scores, and records the losses.
   void evaluate(ThreadPool& pool) {
     update_predictions(*objective_, rows_, pool);
-    objective_->update(rows_, weights_);
+    objective_->update(rows_, weights_, pool.caller());
     training_losses_.push_back(mean_loss(*objective_, rows_, weights_, pool));
-    if (held_out_) validation_losses_.push_back(mean_loss(*objective_, rows_, *held_out_, pool));
+    if (!std::isfinite(training_losses_.back())) reject_divergence();
+    if (held_out_) add_validation_loss(rows_, *held_out_, pool);
     if (!validation_) return;
     update_predictions(*objective_, validation_->rows, pool);
-    validation_losses_.push_back(
-        mean_loss(*objective_, validation_->rows, validation_->weights, pool));
+    add_validation_loss(validation_->rows, validation_->weights, pool);
+  }
+
+  // Early stopping could not compare losses that have overflowed.
+  void add_validation_loss(const ScoredRows& rows, const Weights& weights, ThreadPool& pool) {
+    validation_losses_.push_back(mean_loss(*objective_, rows, weights, pool));
+    if (std::isfinite(validation_losses_.back())) return;
+    throw InputError(
+        "the validation loss is too large for a float; check that the validation y is on the scale "
+        "of the training y, or lower learning_rate");
   }
 
   void grow_round(size_t round, TreeBuilder& builder, ThreadPool& pool) {
@@ -181,6 +212,7 @@ class Booster {
       FlatTree& tree = ensemble_.trees[round * outputs + output];
       tree = outputs == 1 ? builder.grow(growing.sample, random)
                           : builder.grow_on_worker(worker, growing.sample, random);
+      score_ranges_[output].add(tree);
       if (!has_all_rows) add_tree(tree, fit_.table, *objective_, scores, worker);
       if (validation_) {
         ScoredRows& rows = validation_->rows;
@@ -207,6 +239,7 @@ class Booster {
   std::optional<Bagging> bagging_;
   std::vector<u32> drawn_rows_;
   std::vector<BoostedTree> growing_;
+  std::vector<ScoreRange> score_ranges_;  // one for each output
   Numbers training_losses_, validation_losses_;
 };
 

@@ -153,11 +153,6 @@ bool search_node(const Scorer& scorer, const BuildContext& context, const IndexV
 template <class ForWhole, class ForAny = ForWhole>
 class ScorerSplitter : public Splitter {
  public:
-  // Both scorers are constructed from the arguments.
-  template <class... Arguments>
-  explicit ScorerSplitter(Arguments... arguments)
-      : for_whole_(arguments...), for_any_(arguments...) {}
-
   bool best_split(const BuildContext& context, IndexView& view, Worker& worker, Arena& arena,
                   Split& split) override {
     const auto search = [&](auto& scorer) {
