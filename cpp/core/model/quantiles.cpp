@@ -10,20 +10,30 @@ namespace {
 
 constexpr size_t kBlockRows = 64;
 
-class QuantileFinder {
- public:
-  explicit QuantileFinder(const Ensemble& forest)
-      : targets_(forest.targets), leaf_weights_(forest.trees.size()) {}
+// A quantile is reached by votes that fall short of it only by rounding.
+constexpr double kTolerance = 1 - 1e-12;
 
-  // `leaves` has the row's leaf in each tree, `step` apart. Returns the work done.
-  size_t gather(const u32* leaves, size_t step) {
-    size_t count = 0;
-    for (size_t t = 0; t < leaf_weights_.size(); ++t) count += members(t, leaves[t * step]).size;
+// The positions of the kept targets in one leaf, ascending.
+Span<const u32> members_of(const KeptTargets& targets, size_t tree, u32 leaf) {
+  const std::vector<u32>& starts = targets.starts[tree];
+  return {targets.members[tree].data() + starts[leaf], starts[leaf + 1] - starts[leaf]};
+}
+
+// For one row, the members of its leaf in each tree.
+using RowLeaves = std::vector<Span<const u32>>;
+
+// Finds a row's quantiles by sorting the members of all its leaves, which suits small leaves.
+class SortedVotes {
+ public:
+  explicit SortedVotes(const KeptTargets& targets) : targets_(targets) {}
+
+  // `count` is the number of members in all.
+  void load(const RowLeaves& leaves, size_t count) {
     u64* items = items_.reserve(count);
     size_t filled = 0;
-    for (size_t t = 0; t < leaf_weights_.size(); ++t) {
-      leaf_weights_[t] = 0;
-      for (const u32 member : members(t, leaves[t * step])) {
+    leaf_weights_.assign(leaves.size(), 0);
+    for (size_t t = 0; t < leaves.size(); ++t) {
+      for (const u32 member : leaves[t]) {
         items[filled++] = keyed(member, t);
         leaf_weights_[t] += weight(member);
       }
@@ -34,22 +44,17 @@ class QuantileFinder {
     for (size_t i = 0; i < count; ++i) {
       running_[i] = total += weight(key_of(sorted_[i])) / leaf_weights_[index_of(sorted_[i])];
     }
-    return count;
   }
 
   // The least target with that share of the votes at or below it.
   double quantile(double share) const {
     if (running_.empty()) return kMissing;
-    const double wanted = share * running_.back() * (1 - 1e-12);
+    const double wanted = share * running_.back() * kTolerance;
     const auto found = std::lower_bound(running_.begin(), running_.end() - 1, wanted);
     return targets_.values[key_of(sorted_[found - running_.begin()])];
   }
 
  private:
-  Span<const u32> members(size_t tree, u32 leaf) const {
-    const std::vector<u32>& starts = targets_.starts[tree];
-    return {targets_.members[tree].data() + starts[leaf], starts[leaf + 1] - starts[leaf]};
-  }
   double weight(u32 member) const {
     return targets_.weights.empty() ? 1 : targets_.weights[member];
   }
@@ -58,6 +63,89 @@ class QuantileFinder {
   Numbers leaf_weights_, running_;
   Buffer<u64> items_, spare_;
   const u64* sorted_ = nullptr;
+};
+
+// The weight of each member together with those before it in its leaf. A tree's sums are made when
+// they are first needed, and all threads share them.
+class RunningWeights {
+ public:
+  explicit RunningWeights(const KeptTargets& targets)
+      : targets_(targets), sums_(targets.members.size()), made_(sums_.size()) {}
+
+  // Those of one leaf, or null if all weights are equal.
+  const double* of(size_t tree, Span<const u32> leaf) {
+    if (targets_.weights.empty()) return nullptr;
+    std::call_once(made_[tree], [&] {
+      Numbers sums;
+      sums.reserve(targets_.values.size());
+      for (u32 node = 0; node + 1 < targets_.starts[tree].size(); ++node) {
+        double total = 0;
+        for (const u32 member : members_of(targets_, tree, node))
+          sums.push_back(total += targets_.weights[member]);
+      }
+      sums_[tree] = std::move(sums);
+    });
+    return sums_[tree].data() + (leaf.data - targets_.members[tree].data());
+  }
+
+ private:
+  const KeptTargets& targets_;
+  std::vector<Numbers> sums_;
+  std::vector<std::once_flag> made_;
+};
+
+// Finds a row's quantiles by bisecting the targets, with a binary search of each leaf at each step.
+// The cost grows only with the logarithm of the leaves' sizes, which suits large leaves.
+class BisectedVotes {
+ public:
+  BisectedVotes(const KeptTargets& targets, RunningWeights& running)
+      : targets_(targets), running_(running) {}
+
+  // At least one leaf must have members.
+  void load(const RowLeaves& leaves) {
+    voters_.clear();
+    for (size_t t = 0; t < leaves.size(); ++t) {
+      if (leaves[t].size > 0) voters_.push_back({leaves[t], running_.of(t, leaves[t])});
+    }
+  }
+
+  // The least target with that share of the votes at or below it.
+  double quantile(double share) {
+    const double wanted = share * static_cast<double>(voters_.size()) * kTolerance;
+    u32 low = std::numeric_limits<u32>::max(), high = 0;
+    for (Voter& voter : voters_) {
+      voter.begin = 0, voter.end = voter.members.size;
+      low = std::min(low, voter.members[0]), high = std::max(high, voter.members[voter.end - 1]);
+    }
+    while (low < high) {
+      const u32 middle = low + (high - low) / 2;
+      double votes = 0;
+      for (Voter& voter : voters_) votes += voter.share_through(middle);
+      const bool reached = votes >= wanted;
+      reached ? high = middle : low = middle + 1;
+      for (Voter& voter : voters_) (reached ? voter.end : voter.begin) = voter.through;
+    }
+    return targets_.values[low];
+  }
+
+ private:
+  struct Voter {
+    Span<const u32> members;
+    const double* running;
+    size_t begin = 0, end = 0;  // the members that the bisection has yet to rule out
+    size_t through = 0;         // how many members lie at or below the last position asked about
+
+    double share_through(u32 position) {
+      through = static_cast<size_t>(
+          std::upper_bound(members.data + begin, members.data + end, position) - members.data);
+      if (!running) return static_cast<double>(through) / static_cast<double>(members.size);
+      return through == 0 ? 0 : running[through - 1] / running[members.size - 1];
+    }
+  };
+
+  const KeptTargets& targets_;
+  RunningWeights& running_;
+  std::vector<Voter> voters_;
 };
 
 }  // namespace
@@ -75,7 +163,8 @@ KeptTargets keep_targets(const Ensemble& forest, const Table& table, const Targe
                          const Weights& weights, ThreadPool& pool) {
   const double* y = target.values();
   std::vector<u32> rows = weighted_rows(weights, table.rows);
-  std::stable_sort(rows.begin(), rows.end(), [&](u32 a, u32 b) { return y[a] < y[b]; });
+  const auto less = interruptible_less(pool.caller());
+  std::stable_sort(rows.begin(), rows.end(), [&](u32 a, u32 b) { return less(y[a], y[b]); });
   KeptTargets kept;
   for (const u32 row : rows) {
     kept.values.push_back(y[row] + 0.0);
@@ -96,6 +185,10 @@ KeptTargets keep_targets(const Ensemble& forest, const Table& table, const Targe
 void predict_quantiles(const Ensemble& forest, const GridReader& reader, size_t rows,
                        const Numbers& quantiles, const Runtime& runtime, Matrix out) {
   const size_t trees = forest.trees.size();
+  const KeptTargets& targets = forest.targets;
+  // One sort serves every quantile, while each needs its own bisection.
+  const size_t most_to_sort = trees * std::clamp<size_t>(16 * quantiles.size(), 32, 512);
+  RunningWeights running(targets);
   ThreadPool pool(runtime, rows * trees * 64);
   pool.for_each(pool.caller(), divide_up(rows, kBlockRows), [&](Worker& worker, size_t block) {
     const size_t first = block * kBlockRows, count = std::min(kBlockRows, rows - first);
@@ -104,11 +197,22 @@ void predict_quantiles(const Ensemble& forest, const GridReader& reader, size_t 
     std::vector<u32> leaves(trees * count);
     for (size_t t = 0; t < trees; ++t)
       find_leaves(forest.trees[t], grid, count, &leaves[t * count]);
-    QuantileFinder finder(forest);
+    SortedVotes sorted(targets);
+    BisectedVotes bisected(targets, running);
+    RowLeaves members(trees);
     for (size_t i = 0; i < count; ++i) {
-      worker.tick(finder.gather(&leaves[i], count));
-      for (size_t k = 0; k < quantiles.size(); ++k)
-        out(first + i, k) = finder.quantile(quantiles[k]);
+      size_t total = 0;
+      for (size_t t = 0; t < trees; ++t) {
+        members[t] = members_of(targets, t, leaves[t * count + i]);
+        total += members[t].size;
+      }
+      const bool sorts = total <= most_to_sort;
+      sorts ? sorted.load(members, total) : bisected.load(members);
+      worker.tick(total);
+      for (size_t k = 0; k < quantiles.size(); ++k) {
+        out(first + i, k) = sorts ? sorted.quantile(quantiles[k]) : bisected.quantile(quantiles[k]);
+        worker.tick(sorts ? 1 : 16 * trees);
+      }
     }
   });
 }

@@ -137,6 +137,27 @@ def test_neighbouring_seeds_share_no_trees():
     assert len({tree for forest in forests for tree in trees_of(forest)}) == 80
 
 
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("depth", [0, 2, 5])
+def test_quantiles_of_large_leaves(depth, weighted):
+    rng = np.random.default_rng(0)
+    X, y = rng.random((4000, 3)), rng.normal(size=4000).round(2)
+    weights = rng.lognormal(size=4000) if weighted else np.ones(4000)
+    forest = vf.RandomForest(7, depth, mode="regression", keep_targets=True).fit(X, y, weights)
+    leaves, levels = forest.apply(X), [0, 0.0501, 0.5001, 0.9501, 1]
+    for row, found in zip(leaves, forest.predict_quantiles(X[:30], levels), strict=False):
+        shared = (leaves == row) * weights[:, None]
+        votes = (shared / shared.sum(axis=0)).sum(axis=1)
+        values, votes = y[votes > 0], votes[votes > 0]
+        assert_array_equal(found, np.quantile(values, levels, weights=votes, method="inverted_cdf"))
+
+
+def test_a_quantile_that_is_met_exactly_in_a_large_leaf():
+    forest = vf.RandomForest(7, 0, mode="regression", keep_targets=True)
+    forest.fit(np.zeros((3000, 1)), np.arange(1, 3001))
+    assert forest.predict_quantiles([[0]], [0.1, 0.5, 0.7]).tolist() == [[300, 1500, 2100]]
+
+
 def test_quantiles_are_those_of_the_rows_that_share_a_leaf():
     X, y = mixed_problem(rows=260)
     weights, levels = np.random.default_rng(0).random(200), [0.03, 0.5, 0.9]
