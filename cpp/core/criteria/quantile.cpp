@@ -4,6 +4,7 @@
 // side is the node less the left. A move and a score each cost O(log n).
 #include "quantile.hpp"
 
+#include "../tree/ordering.hpp"
 #include "../tree/search/scorer.hpp"
 #include "../tree/search/search.hpp"
 
@@ -32,7 +33,8 @@ class PinballScorer : public ScorerDefaults {
     const NodeWeights weights(sample.weights, rows);
     order_.clear();
     for (u32 i = 0; i < rows.size; ++i) order_.emplace_back(sample.values[rows[i]] + 0.0, i);
-    std::sort(order_.begin(), order_.end(), interruptible_less(worker));
+    order_interruptibly(rows.size, worker,
+                        [&](auto less) { std::sort(order_.begin(), order_.end(), less); });
     const double low = order_.front().first, high = order_.back().first;
     if (low == high) return false;
 

@@ -1,6 +1,7 @@
 #include "quantiles.hpp"
 
 #include "../support/radix_sort.hpp"
+#include "../tree/ordering.hpp"
 
 #include <numeric>
 
@@ -163,8 +164,9 @@ KeptTargets keep_targets(const Ensemble& forest, const Table& table, const Targe
                          const Weights& weights, ThreadPool& pool) {
   const double* y = target.values();
   std::vector<u32> rows = weighted_rows(weights, table.rows);
-  const auto less = interruptible_less(pool.caller());
-  std::stable_sort(rows.begin(), rows.end(), [&](u32 a, u32 b) { return less(y[a], y[b]); });
+  order_interruptibly(rows.size(), pool.caller(), [&](auto less) {
+    std::stable_sort(rows.begin(), rows.end(), [&](u32 a, u32 b) { return less(y[a], y[b]); });
+  });
   KeptTargets kept;
   for (const u32 row : rows) {
     kept.values.push_back(y[row] + 0.0);

@@ -1,5 +1,7 @@
 #include "weighted.hpp"
 
+#include "ordering.hpp"
+
 namespace vectorforge {
 
 double weighted_quantile(WeightedValues& values, double quantile, Worker& worker) {
@@ -10,7 +12,8 @@ double weighted_quantile(WeightedValues& values, double quantile, Worker& worker
   auto first = values.begin(), last = values.end();
   while (last - first > 1) {
     const auto middle = first + (last - first) / 2;
-    std::nth_element(first, middle, last, interruptible_less(worker));
+    order_interruptibly(static_cast<size_t>(last - first), worker,
+                        [&](auto less) { std::nth_element(first, middle, last, less); });
     i64 through = below;
     for (auto entry = first; entry != middle; ++entry) through += entry->second;
     if (static_cast<double>(through) >= wanted) {

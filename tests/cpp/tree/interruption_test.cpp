@@ -1,17 +1,20 @@
 // The sorts and selections of the quantile losses must notice that a call has been cancelled.
 #include "core/criteria/registry.hpp"
 #include "core/objectives/registry.hpp"
+#include "core/tree/ordering.hpp"
 #include "core/tree/splitter.hpp"
 #include "fixtures.hpp"
 
 namespace {
+
+constexpr size_t kRows = kMostValuesUninterrupted + 1;
 
 // Many random targets, and a pool whose next poll is due and cancels the call.
 struct Cancelled {
   Cancelled() { std::this_thread::sleep_for(std::chrono::milliseconds(120)); }
 
   Random random{1};
-  const Numbers y = random_values(60'000, 1'000'000, random);
+  const Numbers y = random_values(kRows, 1'000'000, random);
   const Target target{labels_of(y), Mode::regression};
   const Runtime runtime{1, [] { throw InputError("cancelled"); }, {}};
   ThreadPool pool{runtime, 0};
@@ -33,7 +36,7 @@ TEST_CASE("the quantile that an objective starts from can be interrupted") {
 
 TEST_CASE("the sort of a node's targets can be interrupted") {
   // The targets are equal, so the search ends after the sort and nothing else could be interrupted.
-  const std::vector<Numbers> X{Numbers(60'000, 1)};
+  const std::vector<Numbers> X{Numbers(kRows, 1)};
   Table table = table_of(X);
   const Schema schema = Schema::learn(table);
   const Labels labels({labels_of(X[0])}, table.rows, Mode::regression);
