@@ -62,6 +62,20 @@ def _cell_kind(value: object) -> str:
     return f"{type(value).__name__} objects"
 
 
+_TEXT_ENDS_AT_NUL = len(pd.factorize(np.array(["a", "a\0"], object))[1]) == 1
+"""Older pandas compares text only up to a NUL, unless an array has another kind of value too."""
+
+
+def _factorize_cells(series: "pd.Series[Any]") -> tuple[NDArray[Any], Any]:
+    if series.dtype != object:
+        return pd.factorize(series)
+    # pandas 2 guesses a type for the distinct values of a Series, and can fail to.
+    if not _TEXT_ENDS_AT_NUL:
+        return pd.factorize(series.to_numpy())
+    codes, cells = pd.factorize(np.concatenate([np.array([None]), series.to_numpy()]))
+    return codes[1:], cells
+
+
 def distinct_cells(series: "pd.Series[Any]", subject: str) -> tuple[NDArray[Any], list[Any], str]:
     """Factorizes a column.
 
@@ -73,7 +87,7 @@ def distinct_cells(series: "pd.Series[Any]", subject: str) -> tuple[NDArray[Any]
         codes, cells = series.cat.codes.to_numpy(), series.cat.categories.tolist()
     else:
         try:
-            codes, index = pd.factorize(series)
+            codes, index = _factorize_cells(series)
         except TypeError as error:
             raise TypeError(
                 f"{subject} has a list or another container in a cell; each argument must be a "
