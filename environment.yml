@@ -13,6 +13,7 @@ dependencies:
   - r-base=4.5
   - rpy2
   - r-cpp11
+  - r-utf8
   - r-testthat
   - r-lintr
   - r-rpart
@@ -21,6 +22,9 @@ dependencies:
   - r-bit64
   - r-tibble
   - r-data.table
+  - r-haven
+  - r-lubridate
+  - r-jsonlite
   - r-parsnip
   - r-workflows
   - r-tune

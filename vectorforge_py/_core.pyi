@@ -33,6 +33,8 @@ class Schema:
     """The names, kinds and categories of a table's columns."""
 
     def merge(self, other: Schema, /) -> Schema: ...
+    def resolve(self) -> Schema:
+        """Decides what each column of plain text holds, once all partitions are merged."""
 
 class ForestPlan:
     """The plan of a forest on a partitioned table. See cpp/core/distributed/forest_plan.hpp.
@@ -105,6 +107,9 @@ def fit(
     /,
 ) -> tuple[Model, list[int]]:
     """Returns the model and, for each class, the index of a row that has that class."""
+
+def is_missing_marker(cell: bytes, /) -> bool:
+    """Whether UTF-8 text is a way to write "no value", such as "NA" or "?"."""
 
 def locate_like(
     wanted: Sequence[str], width: int, names: Sequence[str], count: int, /

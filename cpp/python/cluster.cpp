@@ -49,7 +49,7 @@ std::tuple<Schema, std::vector<u32>, Numbers> survey(const py::dict& parameters,
   const Record given = to_record(parameters);
   Examples examples = to_examples(partition);
   const ReleasedGil released;
-  Schema schema = Schema::learn(examples.table);
+  Schema schema = survey_schema(examples.table);
   Representatives representatives = find_representatives(std::move(examples), given);
   return {std::move(schema), std::move(representatives.rows), std::move(representatives.counts)};
 }
@@ -96,6 +96,7 @@ Model grow(const ForestPlan& plan, size_t first, size_t last, const Places& gath
 void bind_cluster(py::module_& module) {
   py::class_<Schema>(module, "Schema")
       .def(py::pickle(&state_of, &schema_from))
+      .def("resolve", [](const Schema& schema) { return resolve_schema(schema, kPython); })
       .def("merge", merge_schemas, py::call_guard<ReleasedGil>());
 
   py::class_<ForestPlan>(module, "ForestPlan")

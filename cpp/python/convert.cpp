@@ -67,21 +67,38 @@ py::array borrow_array(py::handle value, py::ssize_t dimensions) {
   return py::reinterpret_borrow<py::array>(value);
 }
 
+Texts fold(const Texts& labels) {
+  const HeldGil gil;
+  const py::object normalize = py::module_::import("unicodedata").attr("normalize");
+  Texts keys;
+  for (const std::string& label : labels) {
+    keys.push_back(to_text(normalize("NFC", normalize("NFD", label).attr("casefold")())));
+  }
+  return keys;
+}
+
+void warn(const std::string& message) {
+  constexpr int kFramesToUser = 4;  // as in a tree model's `fit` and `predict`
+  const HeldGil gil;
+  const py::object text = py::bytes(message).attr("decode")("utf-8", "replace");
+  call_python(py::module_::import("warnings").attr("warn"),
+              py::make_tuple(text, py::none(), kFramesToUser));
+}
+
 Column number_column(const py::array& values) {
-  return {values.data(), values.strides(0), storage_of(values), Kind::number, {}, {}};
+  Column column{values.data(), values.strides(0), storage_of(values), Kind::number, {}, {}};
+  column.host = &kPython;
+  return column;
 }
 
 Column to_column(py::handle given, size_t rows) {
   const auto fields = py::reinterpret_borrow<py::tuple>(given);
   const py::array values = borrow_array(fields[0], 1);
   if (static_cast<size_t>(values.size()) != rows) throw py::value_error("columns differ in length");
-  const std::string kind = py::str(fields[1]);
   Column column = number_column(values);
-  column.kind = kind == "category"  ? Kind::category
-                : kind == "ordered" ? Kind::ordered
-                : kind == "time"    ? Kind::time
-                                    : Kind::number;
+  column.kind = kind_named(py::str(fields[1]));
   column.levels = to_texts(fields[2]);
+  column.is_boolean = py::bool_(fields[3]);
   return column;
 }
 
@@ -96,12 +113,15 @@ Table matrix_table(py::handle given) {
   const Storage storage = storage_of(matrix);
   for (Column& column : table.columns) {
     column.data = first, column.stride = matrix.strides(0), column.storage = storage;
+    column.host = &kPython;
     first += matrix.strides(1);
   }
   return table;
 }
 
 }  // namespace
+
+const Host kPython{fold, warn};
 
 Record to_record(const py::dict& values) {
   Record record;

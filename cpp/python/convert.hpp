@@ -12,6 +12,9 @@
 
 namespace vectorforge::python {
 
+// Its functions take the GIL themselves.
+extern const Host kPython;
+
 namespace py = pybind11;
 
 // From a dict of numbers, texts, lists of either, dicts of numbers, and None (which is kNone).

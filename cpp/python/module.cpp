@@ -4,6 +4,7 @@
 #include "convert.hpp"
 #include "core/api/inspection.hpp"
 #include "core/api/query.hpp"
+#include "core/data/cells.hpp"
 #include "core/explain/comparison.hpp"
 #include "core/io/files.hpp"
 #include "core/io/storage.hpp"
@@ -115,6 +116,8 @@ PYBIND11_MODULE(_core, module) {
   module.def("fit", fit);
   module.def("parameter_table",
              [](const std::string& type) { return to_dict(parameter_table(type)); });
+  module.def("is_missing_marker",
+             [](const py::bytes& cell) { return is_missing_marker(std::string(cell)); });
   module.def("locate_like", locate_like);
   module.def("stored_type", stored_type);
   module.def("write_atomically", write_atomically, py::call_guard<ReleasedGil>());

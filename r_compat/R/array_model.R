@@ -14,6 +14,7 @@ ArrayModel <- setRefClass(
   ),
   methods = list(
     initialize = function() initialize_model(.self, environment()),
+    schema = function() schema_frame(fitted_state(.self)$stored),
     to_bytes = function() array_bytes(.self),
     .restore = function(bytes) restore_arrays(.self, bytes),
     .describe = function() describe_arrays(.self)

@@ -1,8 +1,8 @@
-# One column of any supported type, as numbers, times or categories.
+# One column of any supported type, as numbers, times, durations, text or categories.
 #
-# Numbers stay a double, integer or logical vector, which the core reads without a copy. Times and
-# categories become a list of `values` and a `kind`. The values of categories are positions in the
-# list's `levels`.
+# Numbers stay a double, integer or logical vector, which the core reads without a copy. The others
+# become a list of `values` and a `kind`. The values of text and categories are positions in the
+# list's `levels`. The core decides what plain text holds.
 
 category_column <- function(codes, levels, subject, kind = "category") {
   list(values = codes, kind = kind, levels = as_utf8(as.character(levels), subject))
@@ -12,9 +12,11 @@ category_column <- function(codes, levels, subject, kind = "category") {
 read_column <- function(values, subject) {
   if (inherits(values, "POSIXlt")) values <- as.POSIXct(values)
   check_plain_vector(values, subject)
-  if (is.character(values)) {
+  if (is_labelled(values)) {
+    labelled_column(values, subject)
+  } else if (is.character(values)) {
     coded <- .Call(core_code_text, values)
-    category_column(coded$values, coded$levels, subject)
+    category_column(coded$values, coded$levels, subject, "text")
   } else if (!is.object(values)) {
     values
   } else if (is.factor(values)) {
@@ -24,13 +26,31 @@ read_column <- function(values, subject) {
     list(values = unclass(values) * 86400, kind = "time")
   } else if (inherits(values, "POSIXct")) {
     list(values = values, kind = "time")
-  } else if (inherits(values, "difftime")) {
-    as.double(values, units = "secs")
+  } else if (is_duration(values)) {
+    list(values = duration_seconds(values), kind = "duration")
   } else if (inherits(values, "integer64")) {
     .Call(core_integer64_as_double, values)
   } else {
     values
   }
+}
+
+# Base R's difftime, lubridate's three classes, and data.table's time of day.
+is_duration <- function(values) {
+  inherits(values, c("difftime", "Period", "Duration", "Interval", "ITime"))
+}
+
+duration_seconds <- function(values) {
+  if (inherits(values, "difftime")) {
+    return(as.double(values, units = "secs"))
+  }
+  seconds <- as.double(unclass(values))
+  # A Period has a slot for each larger unit. As in lubridate, a year is 365.25 days.
+  units <- c(minute = 60, hour = 3600, day = 86400, month = 2629800, year = 31557600)
+  for (unit in intersect(names(units), names(attributes(values)))) {
+    seconds <- seconds + units[[unit]] * attr(values, unit)
+  }
+  seconds
 }
 
 # A matrix of one column, which is what scale() leaves in a data frame, counts as a vector.

@@ -4,7 +4,7 @@ KNN <- model_class(
   "vectorforge_KNN",
   contains = "vectorforge_Predictor",
   methods = list(
-    initialize = function(k = 5, mode = "classification", n_jobs = NULL) {
+    initialize = function(k = 5, mode = NULL, n_jobs = NULL) {
       initialize_model(.self, environment())
     },
     fit = function(X, y) fit_neighbours(.self, X, y),
@@ -14,7 +14,7 @@ KNN <- model_class(
 )
 
 fit_neighbours <- function(model, X, y) {
-  examples <- read_examples(X, y, NULL, isTRUE(model$mode == "classification"))
+  examples <- read_examples(X, y, NULL, may_classify(model$mode))
   finish_fit(model, learn_arrays("KNN", examples, model_parameters(model), model$n_jobs))
 }
 

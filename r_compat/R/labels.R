@@ -17,10 +17,14 @@ read_vector <- function(values, subject) {
       quoted(class(values)[[1]])
     )
   }
+  if (is_labelled(values)) values <- labelled_vector(values)
   if (inherits(values, "POSIXlt")) as.POSIXct(values) else values
 }
 
-is_number_like <- function(values) is.numeric(values) || is.logical(values)
+# Whether a mode takes numbers for classes. NULL does, or else the fit fails.
+may_classify <- function(mode) is.null(mode) || isTRUE(mode == "classification")
+
+is_number_like <-  function(values) is.numeric(values) || is.logical(values)
 
 # Labels of any type as a column of categories, whose levels are the labels' spellings.
 spelled_column <- function(labels, subject) {
@@ -30,14 +34,19 @@ spelled_column <- function(labels, subject) {
 
 # Converts y. With `as_classes`, numbers and dates are class labels too.
 read_labels <- function(labels, as_classes) {
-  if (inherits(labels, "difftime")) {
+  if (is_duration(labels)) {
     refuse("y holds durations; convert it with as.numeric(y, units = ...)")
   }
   if (inherits(labels, c("Date", "POSIXct"))) {
     if (!as_classes) {
       refuse('y holds dates; convert it to numbers, or give mode="classification" for classes')
     }
-    return(list(y = spelled_column(labels, "y"), label_kind = "text"))
+    y <- spelled_column(labels, "y")
+    if (twice <- anyDuplicated(y$levels, incomparables = "")) {
+      refuse("y has different values that both read ", y$levels[[twice]], "; round them")
+    }
+    y$kind <- "text"
+    return(list(y = y, label_kind = "text"))
   }
   y <- read_column(labels, "y")
   if (as_classes && inherits(labels, "integer64") && any(abs(y) >= 2^53, na.rm = TRUE)) {
@@ -52,6 +61,7 @@ read_weights <- function(sample_weight) {
     return(NULL)
   }
   weights <- read_column(read_vector(sample_weight, "sample_weight"), "sample_weight")
+  if (is.list(weights) && weights$kind == "duration") weights <- weights$values
   if (is.list(weights)) refuse("sample_weight must hold numbers")
   weights
 }

@@ -8,7 +8,7 @@ RandomForest <- model_class(
     oob_prediction = function(value) read_only(!missing(value), forest_oob_prediction(state))
   ),
   methods = list(
-    initialize = function(ntrees = 50, max_depth = 6, mtry = NULL, mode = "classification",
+    initialize = function(ntrees = 50, max_depth = 6, mtry = NULL, mode = NULL,
                           criterion = NULL, min_samples_split = 2, min_samples_leaf = 1,
                           min_impurity_decrease = 0, max_leaf_nodes = NULL, ccp_alpha = 0,
                           quantile = NULL, class_weight = NULL, monotonic_cst = NULL,

@@ -8,7 +8,7 @@ as_array <- function(value, name) {
   if (is.list(value) && length(value) && all(lengths(value) == 1)) {
     value <- stats::setNames(unlist(value, use.names = FALSE), names(value))
   }
-  array <- if (is.numeric(value) || is.logical(value)) {
+  array <- if (is_number_like(value) && !is_duration(value) && !is_labelled(value)) {
     as.double(read_column(c(value), name))
   } else if (is.character(value) || is.factor(value)) {
     as_utf8(as.character(value), name)

@@ -6,7 +6,9 @@ is_number_matrix <- function(X) {
 
 # Finds the shape and the names of X, and converts nothing. `column(j)` gives a column as it is.
 open_table <- function(X, subject = "X") {
-  if (is.data.frame(X) || is_column_list(X)) {
+  if (is_record_list(X)) X <- record_columns(X)
+  if (is_named_list(X)) X <- fill_nulls(X)
+  if (is.data.frame(X) || is_named_list(X)) {
     rows <- if (is.data.frame(X)) .row_names_info(X, 2L) else length(X[[1]])
     source <- list(rows = rows, width = length(X), names = names(X))
     source$column <- function(j) .subset2(X, j)
@@ -23,10 +25,6 @@ open_table <- function(X, subject = "X") {
   }
   source$names <- column_names(source$names, subject)
   source
-}
-
-is_column_list <- function(X) {
-  is.list(X) && !is.object(X) && length(names(X)) > 0
 }
 
 is_vector <- function(values) {
@@ -61,4 +59,12 @@ read_table <- function(X, locate = NULL) {
     column
   })
   table
+}
+
+# How the fit read each column, from the "columns." and "levels." arrays of a model file.
+schema_frame <- function(arrays) {
+  counts <- arrays[["columns.levels"]]
+  owners <- factor(rep(seq_along(counts), counts), seq_along(counts))
+  levels <- unname(split(as.character(arrays[["levels.label"]]), owners))
+  list2DF(list(column = arrays[["columns.name"]], kind = arrays[["columns.kind"]], levels = levels))
 }

@@ -5,6 +5,16 @@ refuse <- function(...) {
   stop(..., call. = FALSE, domain = NA)
 }
 
+# The core calls this, and fold_labels(), by name.
+warn <- function(message) {
+  warning(message, call. = FALSE, domain = NA)
+}
+
+# Labels in a form in which case and Unicode composition make no difference.
+fold_labels <- function(labels) {
+  utf8::utf8_normalize(labels, map_case = TRUE)
+}
+
 quoted <- function(text) {
   paste0('"', text, '"')
 }
@@ -36,7 +46,7 @@ label_text <- function(labels) {
     spell("time", floor(unclass(labels)) * 86400)
   } else if (is.logical(labels)) {
     spell("boolean", labels)
-  } else if (is.numeric(labels)) {
+  } else if (is.numeric(labels) && !is_duration(labels)) {
     spell("number", read_column(labels, "y"))
   } else {
     as.character(labels)

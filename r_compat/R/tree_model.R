@@ -17,6 +17,7 @@ TreeModel <- setRefClass(
     predict_proba = function(X) predict_probabilities(.self, X),
     apply = function(X) predict_leaves(.self, X),
     score = function(X, y, sample_weight = NULL) score_model(.self, X, y, sample_weight),
+    schema = function() schema_frame(inspect(fitted_state(.self)$core, "schema")),
     splits = function() splits_frame(fitted_state(.self)),
     rules = function(max_depth = NULL, tree = 0) tree_rules(.self, max_depth, tree),
     plot = function(max_depth = 5, tree = 0, main = NULL) plot_tree(.self, max_depth, tree, main),
@@ -30,7 +31,7 @@ TreeModel <- setRefClass(
 
 training_examples <- function(model, X, y, sample_weight, data, locate = NULL) {
   given <- fit_arguments(X, y, data)
-  read_examples(given$X, given$y, sample_weight, isTRUE(model$mode == "classification"), locate)
+  read_examples(given$X, given$y, sample_weight, may_classify(model$mode), locate)
 }
 
 # `training` and `validation` are from read_examples(). For a warm start, `earlier` is the state of

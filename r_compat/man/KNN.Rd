@@ -13,8 +13,10 @@ coordinate that either row lacks is skipped, and the distance is scaled up as in
 }
 \section{Methods}{
 \describe{
-\item{\code{KNN$new(k = 5, mode = "classification", n_jobs = NULL)}}{\code{k} is at most the number
-of rows. The other \code{mode} is \code{"regression"}. \code{n_jobs} is the number of threads: by
+\item{\code{KNN$new(k = 5, mode = NULL, n_jobs = NULL)}}{\code{k} is at most the number
+of rows. \code{mode} is \code{"classification"} or \code{"regression"}; \code{NULL} takes only a
+\code{y} that is clearly classes, as \code{\link{RandomForest}} does.
+\code{n_jobs} is the number of threads: by
 default the option \code{vectorforge.n_jobs}, or else at most 2.}
 \item{\code{fit(X, y)}}{Keeps a copy of the rows.}
 \item{\code{predict(X)}}{Numbers, or classes in the type of \code{y}.}

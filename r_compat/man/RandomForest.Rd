@@ -6,7 +6,7 @@
 A random forest for classification or regression. Tree number i depends only on the data, the
 parameters, the seed and i. A long fit shows a progress bar in an interactive session.
 \preformatted{RandomForest$new(ntrees = 50, max_depth = 6, mtry = NULL,
-  mode = "classification", criterion = NULL, min_samples_split = 2,
+  mode = NULL, criterion = NULL, min_samples_split = 2,
   min_samples_leaf = 1, min_impurity_decrease = 0, max_leaf_nodes = NULL,
   ccp_alpha = 0, quantile = NULL, class_weight = NULL, monotonic_cst = NULL,
   threshold = "midpoint", seed = 42, n_jobs = NULL,
@@ -22,7 +22,9 @@ Those that are not described here are as in \code{\link{DecisionTree}}.
 their number for classification and a third of it for regression, but at least 3. A node that finds
 no split samples more columns.}
 \item{\code{mode}}{\code{"classification"}, \code{"regression"}, or \code{"auto"}, which takes a
-numeric \code{y} for regression.}
+numeric \code{y} for regression. \code{NULL} takes text, factors and logicals for classes, and so
+too at most 10 whole numbers, or up to 100 consecutive ones with five rows each on average. Any other
+\code{y} is then an error.}
 \item{\code{bootstrap}}{Whether rows are drawn with replacement.}
 \item{\code{max_samples}}{The rows drawn for each tree: a fraction if it is at most 1, and
 otherwise a count.}

@@ -10,18 +10,29 @@ keep an earlier one. \code{\link[=predict.TreeModel]{predict}}, \code{summary}, 
 \code{print} work too.
 }
 \section{Tables}{
-\code{X} is a data frame (a tibble or a data.table too), a named list of columns, a matrix, or a
-vector, which is one column.
+\code{X} is a data frame (a tibble or a data.table too), a named list of columns, a matrix, a
+vector, which is one column, one record (a named list), or a list of records.
 Named columns are matched by name at prediction: their order is free, and extra ones are ignored.
 Where the fit or the new table has no names, columns are matched by position.
 \tabular{ll}{
 \strong{Column} \tab \strong{Is read as} \cr
 double, integer, logical, \code{integer64} \tab numbers \cr
 \code{Date}, \code{POSIXct}, \code{POSIXlt} \tab seconds since 1970 UTC, shown as dates \cr
-\code{difftime} \tab seconds \cr
-character, factor \tab categories, matched by label \cr
-ordered factor \tab categories that split by their order
+\code{difftime}, and \pkg{lubridate}'s periods and durations \tab durations, in seconds \cr
+factor \tab categories, matched by label \cr
+ordered factor \tab categories that split by their order \cr
+\pkg{haven}'s labelled vectors \tab categories if every code has a label, and else numbers \cr
+character \tab numbers, dates or categories, as follows
 }
+Text is trimmed. It is read as numbers, logicals or ISO 8601 dates if every cell is one, apart from
+markers such as \code{"?"}, \code{"N/A"} or \code{"#DIV/0!"}, which are missing. Whole numbers with
+no marker among them, or with a leading zero, are codes and stay categories. Over 32 labels that look
+like \code{"1,234.5"}, \code{"12 kg"} or \code{"31/12/2024"} are an error: convert the column, or
+make it a factor.
+
+At prediction a column is read as it was in the fit, whatever its type, and a value that cannot be is
+an error. A label matches whatever its case and surrounding space, if only one known label does.
+
 \code{NA}, \code{NaN} and empty text are missing. Each split learns where missing values go. A node
 that saw none sends them to its larger child, and likewise a category that it never saw.
 }
@@ -45,6 +56,8 @@ column for each tree.}
 \section{Reading the model}{
 Nodes and trees are numbered from 0, as in Python.
 \describe{
+\item{\code{schema()}}{A data frame of each \code{column}, the \code{kind} that the fit read it as,
+and a list of its \code{levels}. Every model but a pipeline or a column transformer has it.}
 \item{\code{splits()}}{A data frame with a row for each node in preorder: \code{tree} (ensembles
 only), \code{node}, \code{depth}, \code{feature}, \code{threshold}, \code{categories} (a list of
 those that reach the node and go left), \code{missing} (\code{"left"} or \code{"right"}),

@@ -23,7 +23,7 @@ leaks: $(OUT)/address/stress
 # A file is at most 8 kB here, so any large allocation is out of proportion to it.
 fuzz: $(OUT)/address/fuzz leaks
 	setarch -R $< $(FUZZ) -max_len=8192 -malloc_limit_mb=64 -timeout=20 -verbosity=0 -print_funcs=0 \
-		-print_final_stats=1 -artifact_prefix=$(OUT)/ $(OUT)/corpus ../fixtures/format-1
+		-print_final_stats=1 -artifact_prefix=$(OUT)/ $(OUT)/corpus ../fixtures/format-1 ../fixtures/format-2
 
 $(OUT)/thread/stress: $(call objects,thread,stress)
 	$(CXX) -fsanitize=thread $^ -o $@

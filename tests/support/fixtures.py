@@ -7,8 +7,10 @@ import pandas as pd
 
 import vectorforge_py as vf
 
-FOLDER = Path(__file__).parents[1] / "fixtures" / "format-1"
-PICKLES = FOLDER.with_name("pickles")
+_ROOT = Path(__file__).parents[1] / "fixtures"
+FORMAT_1, PICKLES = _ROOT / "format-1", _ROOT / "pickles"
+FOLDERS = {1: FORMAT_1, 2: _ROOT / "format-2"}
+"""By format version. The models of all of them were fitted on format 1's table."""
 
 OUTPUTS = {
     "predict": lambda model, X: model.predict(X),
@@ -22,7 +24,7 @@ OUTPUTS = {
 
 
 def read_table():
-    return pd.read_csv(FOLDER / "table.csv", parse_dates=["day"])
+    return pd.read_csv(FORMAT_1 / "table.csv", parse_dates=["day"])
 
 
 def pickled_table():

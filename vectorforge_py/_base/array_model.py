@@ -58,6 +58,10 @@ class Arrays(FittedState):
     def class_kind(self) -> str:
         return str(self.stored["classes.kind"][0])
 
+    @property
+    def schema_arrays(self) -> dict[str, Any]:
+        return self.stored
+
     def matrix(self, name: str) -> NDArray[np.float64]:
         """A stored array as a matrix, with one column for each training column."""
         return np.reshape(self.stored[name], (-1, len(self.stored["columns.name"])))

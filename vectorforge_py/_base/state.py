@@ -39,6 +39,11 @@ class FittedState:
         """How the model file holds the classes: as "number", "boolean" or "text"."""
         raise NotImplementedError
 
+    @property
+    def schema_arrays(self) -> dict[str, Any]:
+        """The arrays of the model file that describe the columns."""
+        raise NotImplementedError
+
     def locate(self, names: list[str], count: int) -> list[int]:
         """The positions of the training columns in a table with `count` columns of those names."""
         columns = self.columns

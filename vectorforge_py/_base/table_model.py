@@ -3,8 +3,10 @@
 from typing import Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
+from .._data.schema import schema_frame
 from .model import Model
 from .state import FittedState
 
@@ -26,6 +28,13 @@ class TableModel(Model):
         if not state.named:
             raise AttributeError("the columns that this model was fitted on had no names")
         return np.array(state.columns, dtype=object)
+
+    def schema(self) -> pd.DataFrame:
+        """How the fit read each `column`: its `kind`, and a list of its `levels` if it has any.
+
+        The kinds are "number", "date", "time", "duration", "category", "ordered" and "empty".
+        """
+        return schema_frame(self._state.schema_arrays)
 
     @classmethod
     def _from_bytes(cls, stored: bytes) -> Self:

@@ -1,15 +1,16 @@
-"""One column of any supported type, as numbers, times or categories."""
+"""One column of any supported type, as numbers, times, durations, text or categories."""
 
 import datetime
 import decimal
 import numbers
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from .. import _core
 from .frames import to_numpy_or_pandas
 from .spelling import label_texts
 
@@ -17,13 +18,18 @@ from .spelling import label_texts
 class Column(NamedTuple):
     """A converted column.
 
-    Numbers and times are floats, with NaN for missing. Categories are int32 codes that index
-    `levels`, with -1 for missing.
+    Numbers, times and durations are floats, with NaN for missing. Text and categories are int32
+    codes that index `levels`, with -1 for missing. The core decides what plain text holds.
     """
 
     values: NDArray[Any]
-    kind: Literal["number", "time", "category", "ordered"] = "number"
+    kind: Literal["number", "time", "duration", "text", "category", "ordered"] = "number"
     levels: Sequence[str] = ()
+    is_boolean: bool = False
+
+    @property
+    def has_levels(self) -> bool:
+        return self.kind in ("text", "category", "ordered")
 
 
 def as_series(values: Any, *, exact_integers: bool = False) -> "pd.Series[Any]":
@@ -59,6 +65,8 @@ def _cell_kind(value: object) -> str:
         return "numbers"
     if isinstance(value, datetime.date | np.datetime64):
         return "dates"
+    if isinstance(value, datetime.time):
+        return "times of day"
     return f"{type(value).__name__} objects"
 
 
@@ -76,29 +84,59 @@ def _factorize_cells(series: "pd.Series[Any]") -> tuple[NDArray[Any], Any]:
     return codes[1:], cells
 
 
+def _is_marker(cell: object) -> bool:
+    return isinstance(cell, str) and _core.is_missing_marker(cell.encode(errors="replace"))
+
+
+def _factorize(series: "pd.Series[Any]", subject: str) -> tuple[NDArray[Any], list[Any]]:
+    if isinstance(series.dtype, pd.CategoricalDtype):
+        return series.cat.codes.to_numpy().astype(np.int32), series.cat.categories.tolist()
+    try:
+        codes, index = _factorize_cells(series)
+    except TypeError as error:
+        raise TypeError(
+            f"{subject} has a list or another container in a cell; each argument must be a "
+            "string or a number, one to a cell"
+        ) from error
+    return codes.astype(np.int32), index.tolist()
+
+
+def _kinds(cells: Iterable[Any]) -> list[str]:
+    """The kinds of value among the cells that are not empty text."""
+    examples = {type(cell): cell for cell in cells if not (isinstance(cell, str) and not cell)}
+    return sorted({_cell_kind(cell) for cell in examples.values()})
+
+
+def _shared_kind(cells: list[Any], subject: str) -> str:
+    """The one kind of the cells. Beside values of another kind, a missing marker is not text."""
+    kinds = _kinds(cells)
+    if len(kinds) > 1:
+        kinds = _kinds(cell for cell in cells if not _is_marker(cell))
+    if len(kinds) > 1:
+        examples = (
+            next(cell for cell in cells if _cell_kind(cell) == kind and not _is_marker(cell))
+            for kind in kinds
+        )
+        raise ValueError(
+            f"{subject} mixes {' and '.join(kinds)}; convert it to one type. It has "
+            + " and ".join(map(repr, examples))
+        )
+    return kinds[0] if kinds else "text"
+
+
 def distinct_cells(series: "pd.Series[Any]", subject: str) -> tuple[NDArray[Any], list[Any], str]:
     """Factorizes a column.
 
     Returns:
         A code for each row (-1 if it is missing), the distinct values that the codes index, and
-        the kind that those values share, such as "text", "numbers", "dates" or "durations".
+        the kind that those values share, such as "text", "numbers", "dates" or "durations". Unless
+        that is "text", a missing marker among the values has become the empty text.
     """
-    if isinstance(series.dtype, pd.CategoricalDtype):
-        codes, cells = series.cat.codes.to_numpy(), series.cat.categories.tolist()
-    else:
-        try:
-            codes, index = _factorize_cells(series)
-        except TypeError as error:
-            raise TypeError(
-                f"{subject} has a list or another container in a cell; each argument must be a "
-                "string or a number, one to a cell"
-            ) from error
-        cells = index.tolist()
-    examples = {type(cell): cell for cell in cells if not (isinstance(cell, str) and not cell)}
-    kinds = sorted({_cell_kind(cell) for cell in examples.values()})
-    if len(kinds) > 1:
-        raise ValueError(f"{subject} mixes {' and '.join(kinds)}; convert it to one type")
-    return codes.astype(np.int32), cells, kinds[0] if kinds else "text"
+    codes, cells = _factorize(series, subject)
+    kind = _shared_kind(cells, subject)
+    if kind != "text":
+        cells = ["" if isinstance(cell, str) else cell for cell in cells]
+    return codes, cells, kind
 
 
 def cell_numbers(cells: list[Any], subject: str) -> NDArray[np.float64]:
@@ -120,48 +158,62 @@ def _seconds(series: "pd.Series[Any]") -> NDArray[np.float64]:
     return np.where(np.isnat(array), np.nan, seconds)
 
 
-def _from_cells(series: "pd.Series[Any]", subject: str) -> Column:
-    codes, cells, cell_kind = distinct_cells(series, subject)
+def _from_cells(series: "pd.Series[Any]", subject: str, is_fitted: bool) -> Column:
+    codes, cells = _factorize(series, subject)
     if isinstance(series.dtype, pd.CategoricalDtype):
+        if not is_fitted:
+            _shared_kind(cells, subject)
         kind: Literal["ordered", "category"] = "ordered" if series.dtype.ordered else "category"
         return Column(codes, kind, label_texts(cells))
+    if is_fitted and len(_kinds(cells)) > 1:
+        return Column(codes, "text", label_texts(cells))
+    cell_kind = _shared_kind(cells, subject)
     if cell_kind == "text":
-        return Column(codes, "category", cells)
+        return Column(codes, "text", cells)
+    if cell_kind == "times of day":
+        return Column(codes, "text", [str(cell) for cell in cells])
     if cell_kind == "numbers":
-        return Column(cell_numbers(cells, subject)[codes])
+        is_boolean = all(isinstance(cell, bool | np.bool_ | str) for cell in cells)
+        return Column(cell_numbers(cells, subject)[codes], is_boolean=is_boolean)
     cells = [None if isinstance(cell, str) else cell for cell in [*cells, None]]
     if cell_kind == "dates":
         return Column(_seconds(pd.Series(pd.to_datetime(cells, utc=True)))[codes], "time")
     if cell_kind == "durations":
-        return Column(_seconds(pd.Series(pd.to_timedelta(cells)))[codes])
+        return Column(_seconds(pd.Series(pd.to_timedelta(cells)))[codes], "duration")
     raise ValueError(f"{subject} holds {cell_kind}; convert it to numbers, dates or text")
 
 
-def read_column(values: Any, subject: str) -> Column:
-    """Converts a column according to its type. `subject` is its name in error messages."""
+def read_column(values: Any, subject: str, *, is_fitted: bool = False) -> Column:
+    """Converts a column according to its type. `subject` is its name in error messages.
+
+    If a model `is_fitted`, it knows what the column should hold. Cells of different types are then
+    passed on as text, for the core to read as that.
+    """
     values = to_numpy_or_pandas(values)
     # For a short column of plain numbers, building a Series would take most of the time.
     if type(values) is np.ndarray and values.dtype.kind in "fiub":
-        return Column(as_floats(values))
+        return Column(as_floats(values), is_boolean=values.dtype.kind == "b")
     series = _wrap_in_series(values)
     dtype = series.dtype
     if isinstance(dtype, pd.PeriodDtype):
         return Column(_seconds(series.dt.to_timestamp()), "time")
     if dtype.kind in "Mm":
-        return Column(_seconds(series), "time" if dtype.kind == "M" else "number")
+        return Column(_seconds(series), "time" if dtype.kind == "M" else "duration")
     if dtype.kind == "c":
         raise ValueError(f"Complex data not supported: {subject} holds complex numbers")
     if dtype.kind not in "fiub":
-        return _from_cells(series, subject)
+        return _from_cells(series, subject, is_fitted)
     if isinstance(dtype, np.dtype):
-        return Column(as_floats(np.asarray(series.values)))
-    return Column(series.to_numpy(dtype=np.float64, na_value=np.nan))
+        floats = as_floats(np.asarray(series.values))
+    else:
+        floats = series.to_numpy(dtype=np.float64, na_value=np.nan)
+    return Column(floats, is_boolean=dtype.kind == "b")
 
 
 def read_categories(values: Any, subject: str) -> Column:
     """Converts a column of any type to unordered categories."""
     series = as_series(values)
     column = read_column(series, subject)
-    if column.kind in ("number", "time"):
+    if not column.has_levels:
         column = read_column(series.astype("category"), subject)
     return column._replace(kind="category")

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
-from narwhals.stable.v2.dependencies import get_pyarrow, is_polars_lazyframe
+from narwhals.stable.v2.dependencies import get_pyarrow, is_dask_dataframe
 from numpy.typing import NDArray
+from pandas.api.types import is_list_like
 
 _PANDAS_VECTORS = (pd.Series, pd.Index, pd.api.extensions.ExtensionArray)
 # Asking narwhals about these common types would double the time of a one-row prediction.
@@ -70,22 +71,33 @@ def is_series(value: object) -> bool:
     return _is_arrow_array(value) or isinstance(_wrap(value), (*_PANDAS_VECTORS, nw.Series))
 
 
+def _is_record(value: object) -> bool:
+    """Whether a value is a dict of single values, rather than of columns."""
+    return isinstance(value, Mapping) and bool(value) and not any(map(is_list_like, value.values()))
+
+
 def open_frame(X: Any) -> Source | None:
-    """Opens a data frame, a dict of columns or an array of records. Returns None for other X."""
+    """Opens a data frame, a dict of columns, or one or more records. Returns None for other X."""
     X = _unwrap(X)
-    if isinstance(X, Mapping) or (isinstance(X, np.ndarray) and X.dtype.names):
+    if _is_record(X):
+        X = [X]
+    if isinstance(X, Mapping):
+        X = pd.DataFrame(dict(X))
+    elif isinstance(X, np.ndarray) and X.dtype.names:
         X = pd.DataFrame(X)
-    elif isinstance(X, list) and X and isinstance(X[0], Mapping):
-        X = pd.DataFrame.from_records(X)
+    elif isinstance(X, list | tuple) and X and isinstance(X[0], Mapping):
+        X = pd.DataFrame.from_records(list(X))
+    elif not isinstance(X, _NEVER_WRAPPED) and is_dask_dataframe(X):
+        X = X.compute()
     if isinstance(X, pd.DataFrame):
         return Source(*X.shape, [str(name) for name in X.columns], lambda j: X.iloc[:, j])
     if isinstance(X, _NEVER_WRAPPED):
         return None
     if _is_arrow_table(X):
         return Source(X.num_rows, X.num_columns, X.column_names, X.column)
-    if is_polars_lazyframe(X):
-        raise TypeError("X is a lazy frame; pass X.collect()")
-    frame = _wrap(X)
+    frame = nw.from_native(X, pass_through=True)
+    if isinstance(frame, nw.LazyFrame):
+        raise TypeError("X is a lazy frame; pass X.collect(), or its rows in another data frame")
     if not isinstance(frame, nw.DataFrame):
         return None
     names = frame.columns
@@ -97,6 +109,8 @@ def _from_narwhals(series: "nw.Series[Any]", exact_integers: bool) -> Any:
     dtype = series.dtype
     if isinstance(dtype, nw.Enum):
         return pd.Categorical(series.to_numpy(), list(dtype.categories), ordered=True)
+    if isinstance(dtype, nw.Categorical):
+        return pd.Categorical(series.to_numpy())
     if exact_integers and dtype.is_integer() and series.null_count():
         return np.array(series.to_list(), dtype=object)
     if isinstance(dtype, (nw.Int128, nw.UInt128)):  # numpy has no 128-bit integers

@@ -1,5 +1,6 @@
 """y and the weights, as the core reads them."""
 
+from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -35,6 +36,11 @@ class Examples(NamedTuple):
     is_ordered: bool = False
 
 
+def may_classify(mode: str | None) -> bool:
+    """Whether a mode takes numbers for classes. None does, or else the fit fails."""
+    return mode in ("classification", None)
+
+
 def read_vector(values: Any, subject: str) -> Vector:
     """A sequence or a one-column table as a 1-D array or Series. Its values keep their type."""
     if values is None:
@@ -60,12 +66,26 @@ def _refuse_inexact(integers: Any) -> None:
         raise ValueError("y has an integer past 2**53, too large for a class; give labels as text")
 
 
+def _refuse_merged(labels: Iterable[Any]) -> None:
+    """Refuses distinct numbers, such as Decimals, that are one number as floats."""
+    first_with: dict[float, Any] = {}
+    for label in labels:
+        first = first_with.setdefault(float(label), label)
+        if first is not label:
+            raise ValueError(
+                f"y has the classes {first!s} and {label!s}, which are too close for a float to "
+                "tell apart; give labels as text"
+            )
+
+
 def read_labels(labels: Vector, as_classes: bool) -> tuple[Column, LabelKind]:
     """Converts y. With `as_classes`, numbers are class labels too."""
     dtype = labels.dtype
     if dtype.kind in "fiubc":
         if as_classes and dtype.kind in "iu":
             _refuse_inexact(labels if isinstance(labels, np.ndarray) else labels.dropna())
+        if as_classes and dtype == np.longdouble:
+            _refuse_merged(np.unique(labels))
         plain = isinstance(labels, np.ndarray) and dtype.kind != "c"
         column = Column(as_floats(np.asarray(labels))) if plain else read_column(labels, "y")
         return column, "boolean" if dtype.kind == "b" else "number"
@@ -78,12 +98,13 @@ def read_labels(labels: Vector, as_classes: bool) -> tuple[Column, LabelKind]:
         )
     if cell_kind != "numbers":
         texts = label_texts(cells)
-        if len(set(texts)) < len(texts):
+        if len(set(filter(None, texts))) < len(texts) - texts.count(""):
             raise ValueError("y has different labels that read the same as text; rename them")
-        return Column(codes, "category", texts), "text"
-    if as_classes or declared:
-        _refuse_inexact([cell for cell in cells if isinstance(cell, int)])
+        return Column(codes, "category" if declared else "text", texts), "text"
     numbers = cell_numbers(cells, "y")
+    if as_classes or declared:
+        _refuse_inexact([cell for cell in cells if isinstance(cell, int | np.integer)])
+        _refuse_merged(cell for cell in cells if not isinstance(cell, str))
     if all(isinstance(cell, bool | np.bool_) for cell in cells):
         return Column(numbers[codes]), "boolean"
     return Column(numbers[codes]), "nominal" if declared else "number"
@@ -94,7 +115,7 @@ def read_weights(sample_weight: Any) -> NDArray[np.float64] | None:
     if sample_weight is None:
         return None
     column = read_column(read_vector(sample_weight, "sample_weight"), "sample_weight")
-    if column.kind != "number":
+    if column.kind not in ("number", "duration"):
         raise ValueError("sample_weight must hold numbers")
     return column.values.astype(np.float64, copy=False)
 

@@ -105,7 +105,9 @@ def open_table(X: Any, *, accept_sparse: bool = False) -> Source:
     return open_frame(X) or _open_matrix(X)
 
 
-def _read_feature(values: Any, subject: str, index: int, options: ReadOptions) -> Column:
+def _read_feature(
+    values: Any, subject: str, index: int, options: ReadOptions, is_fitted: bool
+) -> Column:
     if options.categorical is not None and options.categorical[index]:
         return read_categories(values, subject)
     if options.numeric_categories_as_numbers:
@@ -113,11 +115,11 @@ def _read_feature(values: Any, subject: str, index: int, options: ReadOptions) -
         dtype = values.dtype
         if isinstance(dtype, pd.CategoricalDtype) and dtype.categories.dtype.kind in "fiub":
             values = values.astype(np.float64)
-    return read_column(values, subject)
+    return read_column(values, subject, is_fitted=is_fitted)
 
 
 def read_table(X: Any, locate: Locate | None = None, options: ReadOptions = BY_TYPE) -> Data:
-    """Converts all columns of X, or those that `locate` picks.
+    """Converts all columns of X, or those that a fitted model's `locate` picks.
 
     A numeric matrix is returned whole, and the core checks its width.
     """
@@ -131,7 +133,7 @@ def read_table(X: Any, locate: Locate | None = None, options: ReadOptions = BY_T
     positions = locate(source.names, source.width) if locate else range(source.width)
     names = source.shown_names
     columns = [
-        _read_feature(source.column(j), f'column "{names[j]}"', index, options)
+        _read_feature(source.column(j), f'column "{names[j]}"', index, options, locate is not None)
         for index, j in enumerate(positions)
     ]
     return Table(source.rows, columns, [names[j] for j in positions] if source.names else [])

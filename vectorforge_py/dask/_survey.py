@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from pandas.api.types import union_categoricals
 
 from .. import _core
-from .._data.labels import Examples, Vector, read_examples
+from .._data.labels import Examples, Vector, may_classify, read_examples
 from ._partitions import Partition, naming_partition
 
 _SCHEMAS_PER_MERGE = 16
@@ -70,16 +70,16 @@ class Survey(NamedTuple):
 
 
 def as_classes(parameters: dict[str, Any]) -> bool:
-    return bool(parameters["mode"] == "classification")
+    return may_classify(parameters["mode"])
 
 
 def _summarize(
-    partition: Partition, index: int, mode: str
+    partition: Partition, index: int, mode: str | None
 ) -> tuple[_core.Schema, PartitionSummary] | tuple[None, None]:
     if len(partition.X) == len(partition.y) == 0:
         return None, None
     with naming_partition(index):
-        examples = partition.read(mode == "classification")
+        examples = partition.read(may_classify(mode))
         schema, rows, counts = _core.survey({"mode": mode}, examples)
     labels, weights = examples.labels, examples.weights
     return schema, PartitionSummary(
@@ -125,7 +125,7 @@ def survey(client: Client, partitions: list[Delayed], parameters: dict[str, Any]
         np.empty((len(labels), 0)), labels, weights, as_classes(parameters)
     )
     counts = [count for each in found.values() for count in each.counts]
-    plan = Plan(parameters, schema, representatives, counts)
+    plan = Plan(parameters, schema.resolve(), representatives, counts)
 
     extents, first_row, first_index = [], 0, 0
     represented = iter(plan.core.places_of_representatives)

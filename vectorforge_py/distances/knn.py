@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from .. import _core
 from .._base.array_model import Arrays
 from .._base.predictor import Predictor
-from .._data.labels import read_examples
+from .._data.labels import may_classify, read_examples
 
 
 class KNN(Predictor):
@@ -20,15 +20,14 @@ class KNN(Predictor):
 
     Args:
         k: The number of neighbours, at most the number of rows in the fit.
-        mode: "classification" or "regression".
+        mode: "classification" or "regression". None takes only a y that is clearly classes, as
+            `RandomForest` does.
         n_jobs: Threads. None is every core that the process may use.
     """
 
     _type = "KNN"
 
-    def __init__(
-        self, k: int = 5, mode: str = "classification", *, n_jobs: int | None = None
-    ) -> None:
+    def __init__(self, k: int = 5, mode: str | None = None, *, n_jobs: int | None = None) -> None:
         self.k = k
         self.mode = mode
         self.n_jobs = n_jobs
@@ -50,7 +49,7 @@ class KNN(Predictor):
         return self._state.query(X, self.n_jobs, probabilities=True)
 
     def _classifies(self) -> bool:
-        return self.mode == "classification"
+        return may_classify(self.mode)
 
 
 def find_best_k(

@@ -58,7 +58,7 @@ class LabelEncoder(Transformer):
 
     def transform(self, x: Any) -> Any:
         """The codes as integers, or as floats if a missing or unseen value makes one NaN."""
-        table = self._table(read_vector(x, "x"))
+        table = self._table(read_vector(x, "x"), is_fitted=True)
         codes = _core.query_arrays(self._state.stored, table, False, None)[:, 0]
         return self._as_chosen(codes if np.isnan(codes).any() else codes.astype(np.int64), x, ["x"])
 
@@ -69,7 +69,7 @@ class LabelEncoder(Transformer):
     def inverse_transform(self, x: Any) -> NDArray[Any]:
         """The values with those codes. A missing code gives None."""
         labels, column = self._labels(), read_column(read_vector(x, "x"), "x")
-        missing = np.isnan(column.values) if column.kind == "number" else column.values < 0
+        missing = column.values < 0 if column.has_levels else np.isnan(column.values)
         known = np.isin(column.values, np.arange(len(labels))) & (column.kind == "number")
         if not (known | missing).all():
             raise ValueError(f"x must hold codes from 0 to {len(labels) - 1}")
@@ -93,8 +93,8 @@ class LabelEncoder(Transformer):
         return np.asarray(state.found["labels"]) if state.found else _categories(state)[0]
 
     @staticmethod
-    def _table(values: Any) -> Table:
-        return Table(len(values), [read_column(values, "x")], ["x"])
+    def _table(values: Any, is_fitted: bool = False) -> Table:
+        return Table(len(values), [read_column(values, "x", is_fitted=is_fitted)], ["x"])
 
 
 class OneHotEncoder(Transformer):

@@ -38,7 +38,7 @@ def package() -> RObject:
     The environment variable VECTORFORGE_R_LIBRARY names an R library to take it from instead.
 
     Raises:
-        SetupError: R, rpy2, cpp11 or a compiler is missing.
+        SetupError: R, rpy2, cpp11, utf8 or a compiler is missing.
     """
     library = attach_package()
     from rpy2.robjects import default_converter

@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn.base import clone
 
 from .._base.model import Model
-from .._data.labels import declared_levels, read_labels, read_vector
+from .._data.labels import declared_levels, may_classify, read_labels, read_vector
 from .._data.table import open_table
 from ..pipelines.composite import Composite
 from ..pipelines.pipeline import Pipeline
@@ -81,21 +81,22 @@ def fit(model: AnyModel, X: Any, y: Any = None, sample_weight: Any = None) -> An
     table = column(read_vector(X, "x"), "x") if isinstance(model, LabelEncoder) else _table(X)
     arguments, changes, labels = {"X": table}, {}, None
     if y is not None:
-        mode = getattr(_last_step(model), "mode", None)
+        mode = getattr(_last_step(model), "mode", "")
         labels = read_vector(y, "y")
-        read, kind = read_labels(labels, mode == "classification")
+        read, kind = read_labels(labels, may_classify(mode))
         levels, is_ordered = declared_levels(labels)
         # A factor's levels are text, so categories that are numbers or booleans go as those.
         if kind == "text":
             factor = pd.Categorical.from_codes(read.values, pd.Index(list(read.levels)))
             factor = factor.set_categories(list(levels) or sorted(read.levels), is_ordered)
-            arguments["y"] = column(factor, "y")
+            coded = column(factor, "y")
+            arguments["y"] = call("as.character", coded) if read.kind == "text" else coded
         else:
             numbers = column(read.values, "y")
             numbers = call("as.logical", numbers) if kind == "boolean" else numbers
             order = texts(list(levels)), convert(is_ordered, "y")
             arguments["y"] = call("with_levels", numbers, *order) if levels else numbers
-        if kind == "nominal" and mode == "auto":
+        if kind == "nominal" and mode in ("auto", None):
             changes["mode"] = "classification"
     if sample_weight is not None:
         weights = read_vector(sample_weight, "sample_weight")

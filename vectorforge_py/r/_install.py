@@ -58,12 +58,13 @@ def _r_command(*arguments: str) -> subprocess.CompletedProcess[str]:
 
 
 def _require_tools() -> None:
-    if not call("has_package", texts(["cpp11"]))[0]:
-        raise SetupError(
-            "compiling the R package needs the R package cpp11, which is not installed. Run "
-            '`install.packages("cpp11")` in R, `apt-get install r-cran-cpp11` or '
-            "`conda install -c conda-forge r-cpp11`"
-        )
+    for name in ("cpp11", "utf8"):
+        if not call("has_package", texts([name]))[0]:
+            raise SetupError(
+                f"installing the R package needs the R package {name}, which is not installed. Run "
+                f'`install.packages("{name}")` in R, `apt-get install r-cran-{name}` or '
+                f"`conda install -c conda-forge r-{name}`"
+            )
     advice = (
         "Run `apt-get install r-base-dev`, `conda install -c conda-forge cxx-compiler make` "
         "or `xcode-select --install`"

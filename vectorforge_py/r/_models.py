@@ -60,7 +60,10 @@ def _with_prototype(state: FittedState, prototype: Any) -> FittedState:
 def _with_own_labels(state: FittedState, labels: Vector) -> FittedState:
     """Takes the classes from y, as a fit in Python does."""
     distinct = as_series(labels).reset_index(drop=True).drop_duplicates()
-    rows = dict(zip(label_texts(distinct.tolist()), distinct.index, strict=True))
+    cells = distinct.tolist()
+    if state.class_kind == "number":  # The classes may have been given as text, such as "1.0".
+        cells = [float(cell) if isinstance(cell, str) else cell for cell in cells]
+    rows = dict(zip(label_texts(cells), distinct.index, strict=True))
     classes = own_labels(labels, [rows[text] for text in label_texts(state.classes.tolist())])
     return replace(state, classes=classes, declared=declared_categories(labels))
 

@@ -74,8 +74,8 @@ def _objects(series: "pd.Series[Any]", subject: str) -> RObject:
     if series.dtype == object and any(isinstance(cell, list) for cell in series):
         return r_list([convert(cell, subject) for cell in series])
     codes, cells, kind = distinct_cells(series, subject)
-    if kind == "text":
-        return call("[", texts(cells), _positions(codes))
+    if kind in ("text", "times of day"):
+        return call("[", texts([str(cell) for cell in cells]), _positions(codes))
     present = [cell for cell in cells if not isinstance(cell, str)]
     if kind == "dates":
         if not any(isinstance(cell, datetime.datetime | np.datetime64) for cell in present):

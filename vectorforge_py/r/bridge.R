@@ -113,8 +113,22 @@ flat_columns <- function(table) {
   do.call(c, parts)
 }
 
+# lubridate's and haven's vectors as base R's, by those packages' own conversions.
+base_vector <- function(x) {
+  if (inherits(x, c("Period", "Duration", "Interval"))) {
+    return(.difftime(lubridate::time_length(x, "second"), "secs"))
+  }
+  if (!inherits(x, "haven_labelled")) {
+    return(x)
+  }
+  codes <- haven::zap_labels(x)
+  is_labelled <- is.na(codes) | codes %in% attr(x, "labels")
+  if (all(is_labelled)) droplevels(replace(haven::as_factor(x), is.na(codes), NA)) else codes
+}
+
 # Splits a vector into its kind, its values as numbers, and its levels or time zone.
 vector_parts <- function(x) {
+  x <- base_vector(x)
   if (is.factor(x)) {
     known <- which(!is.na(levels(x)))
     list(if (is.ordered(x)) "ordered" else "factor", match(as.integer(x), known), levels(x)[known])

@@ -139,7 +139,7 @@ class Estimator(TreeModel):
         return EstimatorState(
             **fitted.field_values(),
             class_name=type(self).__name__,
-            is_categorical=is_categorical(request.training.table),
+            is_categorical=is_categorical(request.training.table, fitted),
             max_features=request.parameters["mtry"],
         )
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .._base.state import FittedState
 from .._data.columns import as_series
 from .._data.frames import Source
 from .._data.table import Data, Mask, Table
@@ -34,8 +35,10 @@ def categorical_mask(source: Source, declared: Any) -> Mask | None:
     return mask
 
 
-def is_categorical(table: Data) -> Mask | None:
-    """Which columns of a converted table are categories, or None if none is."""
-    columns = table.columns if isinstance(table, Table) else []
-    mask = np.array([column.kind in ("category", "ordered") for column in columns], dtype=bool)
+def is_categorical(table: Data, fitted: FittedState) -> Mask | None:
+    """Which columns of its training table a fit took for categories, or None if it took none."""
+    if not isinstance(table, Table) or not any(column.has_levels for column in table.columns):
+        return None
+    declared = [column.kind in ("category", "ordered") for column in table.columns]
+    mask = np.array(declared) | (fitted.schema_arrays["columns.levels"] > 0)
     return mask if mask.any() else None

@@ -68,6 +68,10 @@ class Fitted(FittedState):
         )
 
     @property
+    def schema_arrays(self) -> dict[str, Any]:
+        return self.core.inspect("schema")
+
+    @property
     def rounds(self) -> int:
         """The number of trees in a forest, or of rounds in a boosted model."""
         return int(self.facts["rounds"][0])

@@ -21,6 +21,8 @@ class RandomForest(TreeModel):
         mtry: How many columns each node draws. None is the square root of their number for classes
             and a third of it for numbers, but at least 3. A node that finds no split draws more.
         mode: "classification", "regression", or "auto", which takes a numeric y for regression.
+            None takes text, categories, booleans and numbers that look like the codes of classes,
+            and refuses any other y.
         bootstrap: Whether rows are drawn with replacement.
         max_samples: The rows drawn for each tree: a fraction up to 1, and else a count.
         oob_score: Whether to compute `oob_score_` and `oob_prediction_`.
@@ -43,7 +45,7 @@ class RandomForest(TreeModel):
         ntrees: int = 50,
         max_depth: int | None = 6,
         mtry: int | None = None,
-        mode: str = "classification",
+        mode: str | None = None,
         *,
         criterion: str | None = None,
         min_samples_split: int = 2,

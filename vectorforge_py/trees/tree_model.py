@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from .._base.supervised import Supervised
 from .._data.frames import Source
-from .._data.labels import Examples, add_targets
+from .._data.labels import Examples, add_targets, may_classify
 from .._data.table import BY_TYPE, Data, ReadOptions, locate_columns, open_table, read_table
 from ._fitted import Fitted
 from ._parameters import from_stored, to_core
@@ -27,13 +27,14 @@ if TYPE_CHECKING:
 class TreeModel(Supervised):
     """The methods of every tree model.
 
-    X may be a numpy array, nested lists, or a pandas, polars or Arrow table. It may hold numbers,
-    booleans, dates, text, categories and missing values. Named columns are matched by name.
+    X may be a numpy array, nested lists, a pandas, polars or Arrow table, or one or more records
+    (dicts). It may hold numbers, booleans, dates, text, categories and missing values. Named
+    columns are matched by name.
     """
 
     _fitted: Fitted
     _accepts_sparse: ClassVar[bool] = False
-    mode: str
+    mode: str | None
     n_jobs: int | None
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
@@ -183,7 +184,7 @@ class TreeModel(Supervised):
 
     def _add_targets(self, table: Data, y: Any, sample_weight: Any) -> Examples:
         """Converts y and the weights, and joins them to the table."""
-        return add_targets(table, y, sample_weight, self.mode == "classification")
+        return add_targets(table, y, sample_weight, may_classify(self.mode))
 
     def _read_validation(self, validation: Any, training: Source, options: ReadOptions) -> Examples:
         """Converts a validation set, whose columns are matched to the training table's."""

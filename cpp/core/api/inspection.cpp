@@ -3,6 +3,7 @@
 #include "../explain/importance.hpp"
 #include "../explain/node_tables.hpp"
 #include "../explain/rule_text.hpp"
+#include "../io/storage.hpp"
 #include "../learners/bagging.hpp"
 #include "../learners/single_tree.hpp"
 #include "../learners/tree_parameters.hpp"
@@ -76,7 +77,9 @@ Record inspect(const Model& model, const std::string& question, const Record& gi
     return diagram(model, chosen_tree(model, arguments), arguments.integer("max_depth"));
   }
   Record answer;
-  if (question == "summary") {
+  if (question == "schema") {
+    write_schema(model.schema, answer);
+  } else if (question == "summary") {
     answer.texts("text") = {summary(model)};
   } else if (question == "rules") {
     const FlatTree& tree = chosen_tree(model, arguments);

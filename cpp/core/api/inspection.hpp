@@ -10,6 +10,7 @@ namespace vectorforge {
 //
 //   describe      type, columns, named, class_kind, classes, rounds,
 //                 trees_have_classes, tree_weights
+//   schema        the model file's "columns." and "levels." arrays
 //   parameters    the parameters that the fit used
 //   results       what the fit found besides the trees: "cv.", "oob." and "history." sections
 //   summary       text

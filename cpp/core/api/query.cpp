@@ -16,6 +16,16 @@ const ParameterTable& query_arguments() {
   return table;
 }
 
+bool splits_on(const Model& model, size_t feature) {
+  const auto tests_it = [&](const FlatNode& node) {
+    return !node.is_leaf() && node.feature() == feature;
+  };
+  const auto& trees = model.ensemble.trees;
+  return std::any_of(trees.begin(), trees.end(), [&](const FlatTree& tree) {
+    return std::any_of(tree.nodes.begin(), tree.nodes.end(), tests_it);
+  });
+}
+
 Numbers read_quantiles(const Model& model, Parameters& arguments) {
   if (model.ensemble.targets.values.empty()) {
     throw InputError(
@@ -30,6 +40,7 @@ Query::Query(const Model& model, const std::string& name, const Record& argument
     : model_(model), table_(std::move(table)), rounds_(model.ensemble.rounds()) {
   model.schema.bind(table_);
   choose(name, arguments);
+  model.schema.warn_of_unseen_labels(table_, [&](size_t j) { return splits_on(model, j); });
 }
 
 Query::Query(const Model& model, const std::string& name, const Record& arguments, Grid grid,

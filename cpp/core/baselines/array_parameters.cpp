@@ -21,8 +21,8 @@ const ParameterTable& array_parameters(ArrayType type) {
       {ArrayType::knn,
        {
            {"k", Parameter::integer, 5, at_least(1), "The number of neighbours."},
-           {"mode", Parameter::word, "classification", one_of({"classification", "regression"}),
-            "Whether y holds classes or numbers."},
+           {"mode", Parameter::word, kNone, one_of({"classification", "regression"}),
+            "Whether y holds classes or numbers. None takes only a y that is clearly classes."},
            n_jobs_parameter(),
        }},
       {ArrayType::kmeans,
@@ -52,8 +52,10 @@ Record checked_parameters(ArrayType type, const Record& given) {
     if (row.name == "n_jobs") continue;
     if (row.type == Parameter::integer) parameters.integer(row.name);
     if (row.type == Parameter::number) parameters.number(row.name);
-    if (row.type == Parameter::word) parameters.word(row.name);
+    if (row.type == Parameter::word && parameters.has(row.name)) parameters.word(row.name);
   }
+  if (type == ArrayType::knn && !parameters.has("mode"))
+    parameters.resolve("mode", "classification");
   if (type == ArrayType::ridge && std::isinf(parameters.number("lambda")))
     parameters.reject("lambda", "finite");
   return parameters.stored();

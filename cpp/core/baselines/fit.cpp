@@ -1,6 +1,8 @@
 #include "array_model.hpp"
 
 #include "../data/labels.hpp"
+#include "../data/mode.hpp"
+#include "../data/text_rules.hpp"
 #include "../io/storage.hpp"
 #include "../support/arithmetic.hpp"
 #include "../support/text.hpp"
@@ -27,17 +29,25 @@ size_t count_at_most(Record& model, const std::string& name, size_t most, const 
   return count;
 }
 
-void read_target(ArrayType type, LabelColumn y, size_t rows, Record& model) {
-  const bool classifies = type == ArrayType::knn
-                              ? model.texts("parameters.mode")[0] == "classification"
-                              : type >= ArrayType::logistic;
+Mode mode_of(ArrayType type, const Record& given) {
+  if (type != ArrayType::knn)
+    return type >= ArrayType::logistic ? Mode::classification : Mode::regression;
+  Parameters parameters(array_parameters(type), given);
+  return read_mode(parameters);
+}
+
+void read_target(ArrayType type, LabelColumn y, size_t rows, Mode mode, Record& model) {
   const std::string& name = model.texts("type")[0];
   if (y.kind == LabelKind::text && (type == ArrayType::linear || type == ArrayType::ridge)) {
-    throw InputError(name + " needs a numeric y, but y holds text");
+    if (y.column.kind != Kind::text || parse_column(y.column, y.rows, Kind::number)) {
+      throw InputError(name + " needs a numeric y, but y holds text");
+    }
+    y.kind = LabelKind::number;
   }
   if (type == ArrayType::logistic && y.kind == LabelKind::number) y.kind = LabelKind::nominal;
-  const Labels labels({std::move(y)}, rows, classifies ? Mode::classification : Mode::regression);
+  const Labels labels({std::move(y)}, rows, mode);
   const Target& target = labels.target();
+  target.check_class_codes(rows);
   if (type == ArrayType::logistic && target.classes.size() != 2) {
     throw InputError(name + " needs two classes, but y has " +
                      counted(target.classes.size(), "class", "classes") +
@@ -166,12 +176,14 @@ Record fit_arrays(const std::string& name, const Record& parameters, Table table
   model.texts("type") = {name};
   const ArrayType type = array_type(name);
   model.add_section("parameters.", checked_parameters(type, parameters));
-  const Schema schema = Schema::learn(table);
+  const bool encodes = type == ArrayType::label_encoder || type == ArrayType::one_hot_encoder;
+  const Schema schema = Schema::learn(table, encodes ? TextIs::labels : TextIs::interpreted);
   write_schema(schema, model);
-  y ? read_target(type, std::move(*y), table.rows, model) : write_classes({}, model);
+  y ? read_target(type, std::move(*y), table.rows, mode_of(type, parameters), model)
+    : write_classes({}, model);
 
   const size_t width = table.columns.size();
-  if (type == ArrayType::label_encoder || type == ArrayType::one_hot_encoder) {
+  if (encodes) {
     learn_categories(table, schema, stored_numbers(parameters, "booleans", width),
                      type == ArrayType::one_hot_encoder, model);
   } else if (type == ArrayType::standard_scaler && is_preset(parameters)) {
@@ -188,7 +200,7 @@ std::vector<size_t> varying_columns(Table table, const Record& arguments, const 
   static const ParameterTable names{
       {"eps", Parameter::number, kNone, at_least(0), "The most variance of a constant column."}};
   const double eps = Parameters(names, arguments).number("eps");
-  Schema::learn(table);
+  Schema::learn(table, TextIs::labels);
   const std::vector<Moments> moments = column_moments(table, runtime);
   std::vector<size_t> kept;
   for (size_t j = 0; j < moments.size(); ++j) {

@@ -29,6 +29,7 @@ ArrayQuery::ArrayQuery(Record model, Table table, bool probabilities)
       table_(std::move(table)),
       probabilities_(probabilities) {
   schema_.bind(table_);
+  schema_.warn_of_unseen_labels(table_, [](size_t) { return true; });
   if (probabilities && width() == 0) {
     throw InputError("predict_proba needs a classifier, but this model was fitted for regression");
   }

@@ -14,9 +14,8 @@ std::string argument_name(Role role) {
 }
 
 [[noreturn]] void reject_label(Role role, const std::string& expected, double value, size_t row) {
-  throw InputError(argument_name(role) + " must be " + expected + ", but row " +
-                   std::to_string(row + 1) + " (counting from 1) has " +
-                   (std::isnan(value) ? "a missing value" : format_number(value)));
+  throw InputError(argument_name(role) + " must be " + expected + ", but " + row_name(row) +
+                   " has " + (std::isnan(value) ? "a missing value" : format_number(value)));
 }
 
 Numbers read_label_numbers(const LabelColumn& given) {

@@ -12,12 +12,16 @@ const Texts& mode_names() {
 
 }  // namespace
 
-Parameter mode_parameter(const char* default_mode) {
+Parameter mode_parameter(Parameter::Default default_mode) {
+  const bool may_be_unstated = default_mode.array == Record::Array(kNone);
   return {"mode", Parameter::word, default_mode, one_of(mode_names()),
-          "Whether y holds classes or numbers. \"auto\" takes a numeric y for regression."};
+          std::string(
+              "Whether y holds classes or numbers. \"auto\" takes a numeric y for regression.") +
+              (may_be_unstated ? " None takes only a y that is clearly classes." : "")};
 }
 
 Mode read_mode(Parameters& parameters) {
+  if (!parameters.has("mode")) return Mode::unstated;
   const Texts& names = mode_names();
   const auto found = std::find(names.begin(), names.end(), parameters.word("mode"));
   return static_cast<Mode>(found - names.begin());

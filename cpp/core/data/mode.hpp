@@ -6,7 +6,8 @@
 
 namespace vectorforge {
 
-Parameter mode_parameter(const char* default_mode);
+// A default of None stands for Mode::unstated.
+Parameter mode_parameter(Parameter::Default default_mode);
 Mode read_mode(Parameters& parameters);
 const std::string& mode_name(Mode mode);
 

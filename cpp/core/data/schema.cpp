@@ -1,6 +1,8 @@
 #include "schema.hpp"
 
 #include "../support/text.hpp"
+#include "matching.hpp"
+#include "text_rules.hpp"
 
 #include <numeric>
 #include <unordered_map>
@@ -9,6 +11,9 @@
 namespace vectorforge {
 
 namespace {
+
+// In a smaller batch, it is no surprise if every label is new.
+constexpr size_t kRowsForWarning = 20;
 
 std::string column_name(const Texts& names, size_t position) {
   const bool unnamed = names.empty() || names[position].empty();
@@ -36,7 +41,53 @@ Texts declared_labels(const Column& column) {
   return labels;
 }
 
-Feature learn_feature(std::string name, const Column& column, size_t rows) {
+std::string subject_of(const std::string& name) { return "column " + quoted(name); }
+
+std::string describe(Kind kind) {
+  if (has_levels(kind)) return "categories or text";
+  if (kind == Kind::duration) return "durations";
+  return is_temporal(kind) ? "dates or times" : "numbers";
+}
+
+[[noreturn]] void reject_cell(const Feature& feature, const Column& column, size_t row) {
+  const std::string value = has_levels(column.kind) ? quoted(column.levels[column.stored<u32>(row)])
+                            : is_temporal(column.kind) ? format_time(column.at(row))
+                                                       : format_number(column.at(row));
+  const std::string remedy = is_temporal(feature.kind)
+                                 ? "dates, or ISO 8601 text such as 2024-12-31"
+                             : feature.kind == Kind::duration ? "durations, which have a unit"
+                                                              : "plain numbers";
+  throw InputError(subject_of(feature.name) + " held " + describe(feature.kind) +
+                   " when the model was fitted, but now holds " + describe(column.kind) + ": " +
+                   row_name(row) + " has " + value + "; convert it to " + remedy);
+}
+
+// Binds a column to a feature of numbers, times or durations.
+void bind_quantities(const Feature& feature, Column& column, size_t rows) {
+  if (!has_levels(column.kind)) {
+    if (column.kind == feature.kind || (is_temporal(column.kind) && is_temporal(feature.kind))) {
+      return;
+    }
+    for (size_t row = 0; row < rows; ++row) {
+      if (!std::isnan(column.at(row))) reject_cell(feature, column, row);
+    }
+  } else if (feature.kind == Kind::number && !column.recode.empty()) {
+    column.kind = Kind::number;  // The host gave a number for each label.
+  } else if (const auto row = parse_column(column, rows, feature.kind)) {
+    reject_cell(feature, column, *row);
+  }
+}
+
+}  // namespace
+
+Feature learn_feature(std::string name, Column& column, size_t rows, TextIs text) {
+  if (column.kind != Kind::text) {
+    respell_exponents(column.levels);
+  } else if (text == TextIs::labels) {
+    take_as_categories(column);
+  } else {
+    interpret_text(column, rows, subject_of(name));
+  }
   Feature feature{std::move(name), column.kind, {}};
   if (has_levels(column.kind)) feature.levels = sorted_labels(column, rows);
   if (has_levels(column.kind) ? feature.levels.empty() : is_all_missing(column, rows)) {
@@ -47,19 +98,12 @@ Feature learn_feature(std::string name, const Column& column, size_t rows) {
     feature.kind = Kind::date;
   }
   if (!std::all_of(feature.levels.begin(), feature.levels.end(), is_valid_text)) {
-    throw InputError("column " + quoted(feature.name) +
+    throw InputError(subject_of(feature.name) +
                      " has text with a NUL character or invalid UTF-8; check its encoding");
   }
+  if (has_levels(column.kind)) recode_to(column, feature.levels);
   return feature;
 }
-
-// Kinds with the same description can stand in for each other.
-std::string describe(Kind kind) {
-  if (has_levels(kind)) return "categories";
-  return kind == Kind::time || kind == Kind::date ? "dates or times" : "numbers";
-}
-
-}  // namespace
 
 void check_training_shape(size_t rows, size_t columns) {
   if (rows == 0) throw InputError("X has no rows; fitting needs at least one");
@@ -71,7 +115,16 @@ void check_training_shape(size_t rows, size_t columns) {
   }
 }
 
-Schema Schema::learn(Table& table) {
+Schema Schema::learn(Table& table, TextIs text) {
+  Schema schema = outline(table);
+  for (size_t j = 0; j < table.columns.size(); ++j) {
+    Feature& feature = schema.features[j];
+    feature = learn_feature(std::move(feature.name), table.columns[j], table.rows, text);
+  }
+  return schema;
+}
+
+Schema Schema::outline(const Table& table) {
   check_training_shape(table.rows, table.columns.size());
   Schema schema;
   schema.named = !table.names.empty();
@@ -84,9 +137,8 @@ Schema Schema::learn(Table& table) {
                        " has a NUL character or invalid UTF-8; check its encoding");
     }
     if (schema.named && !seen.insert(name).second) reject_duplicate(name);
-    schema.features.push_back(learn_feature(std::move(name), table.columns[j], table.rows));
+    schema.features.push_back({std::move(name), Kind::empty, {}});
   }
-  schema.bind(table);
   return schema;
 }
 
@@ -131,12 +183,34 @@ void Schema::bind(Table& table) const {
   for (size_t j = 0; j < features.size(); ++j) {
     const Feature& feature = features[j];
     Column& column = table.columns[j];
-    if (column.kind != feature.kind && feature.kind != Kind::empty &&
-        describe(column.kind) != describe(feature.kind) && !is_all_missing(column, table.rows)) {
-      throw InputError("column " + quoted(feature.name) + " held " + describe(feature.kind) +
-                       " when the model was fitted, but now holds " + describe(column.kind));
+    const bool is_text = has_levels(column.kind);
+    if (feature.kind == Kind::empty) {
+      if (is_text) recode_to(column, {});
+    } else if (!has_levels(feature.kind)) {
+      if (has_format_1_rules && column.kind == Kind::duration) column.kind = Kind::number;
+      bind_quantities(feature, column, table.rows);
+    } else if (has_format_1_rules && is_text) {
+      recode_to(column, feature.levels);
+    } else {
+      match_categories(column, table.rows, feature.levels, subject_of(feature.name));
+      column.kind = feature.kind;
     }
-    if (has_levels(column.kind)) recode_to(column, feature.levels);
+  }
+}
+
+void Schema::warn_of_unseen_labels(const Table& table,
+                                   const std::function<bool(size_t)>& uses) const {
+  for (size_t j = 0; table.rows >= kRowsForWarning && j < features.size(); ++j) {
+    const Feature& feature = features[j];
+    const Column& column = table.columns[j];
+    if (!has_levels(feature.kind) || !has_only_unseen_labels(column, table.rows) || !uses(j)) {
+      continue;
+    }
+    size_t row = 0;
+    while (column.at(row) != kUnseenLevel) ++row;
+    column.host->warn(subject_of(feature.name) + " has no label that the model knows: it has " +
+                      quoted(column.levels[column.stored<u32>(row)]) + ", where the fit saw " +
+                      "labels such as " + quoted(feature.levels.front()));
   }
 }
 

@@ -3,6 +3,8 @@
 
 #include "table.hpp"
 
+#include <functional>
+
 namespace vectorforge {
 
 inline constexpr size_t kMaxRows = 1'000'000'000;
@@ -18,19 +20,36 @@ struct Feature {
   }
 };
 
+// Whether plain text may turn out to be numbers or dates. An encoder takes it all for labels.
+enum class TextIs { interpreted, labels };
+
+// Learns one column of a training table, and makes it read as the kind that it turns out to be.
+Feature learn_feature(std::string name, Column& column, size_t rows,
+                      TextIs text = TextIs::interpreted);
+
 // The columns that a model was fitted on, and how another table is matched to them.
 struct Schema {
   // Learns the schema of a training table, and binds the table to it.
-  static Schema learn(Table& table);
+  static Schema learn(Table& table, TextIs text = TextIs::interpreted);
+
+  // Checks a training table's shape and names, and returns a feature of Kind::empty for each
+  // column.
+  static Schema outline(const Table& table);
 
   // For each feature, its position among a table's `count` columns. `names` may be empty.
   std::vector<size_t> locate(const Texts& names, size_t count) const;
 
-  // Checks the kinds of the located columns, and recodes their categories to this schema's levels.
+  // Makes the located columns read as the fit read them, whatever type they arrive in. It throws
+  // for a value that cannot be read so.
   void bind(Table& table) const;
+
+  // Warns of each column of a bound batch that has no known label, if the model `uses` it.
+  void warn_of_unseen_labels(const Table& table, const std::function<bool(size_t)>& uses) const;
 
   std::vector<Feature> features;
   bool named = false;
+  // A model from a file of format 1 matches text exactly, and takes a duration for its seconds.
+  bool has_format_1_rules = false;
 };
 
 // Schema::locate without a Schema, for `width` expected columns. `wanted` holds their names, or is

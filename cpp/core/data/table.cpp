@@ -5,6 +5,15 @@
 
 namespace vectorforge {
 
+const Host kNoHost{[](const Texts& labels) { return labels; }, [](const std::string&) {}};
+
+Kind kind_named(const std::string& name) {
+  const Texts& names = kind_names();
+  const auto found = std::find(names.begin(), names.end(), name);
+  if (found == names.end()) throw InputError("there is no kind of column called " + name);
+  return static_cast<Kind>(found - names.begin());
+}
+
 void Column::read(size_t first, size_t count, double* out) const {
   const auto fill = [&, start = address(first), step = stride](auto value, auto convert) {
     const char* cell = start;
@@ -17,13 +26,21 @@ void Column::read(size_t first, size_t count, double* out) const {
     fill(double{}, [](double value) { return value; });
   } else if (storage == Storage::float32) {
     fill(float{}, [](float value) { return double{value}; });
-  } else if (has_levels(kind)) {
+  } else if (is_coded()) {
     fill(u32{}, [&](u32 code) { return code < recode.size() ? recode[code] : kMissing; });
   } else {
     fill(i32{}, [](i32 value) {
       return value == std::numeric_limits<i32>::min() ? kMissing : static_cast<double>(value);
     });
   }
+}
+
+Texts distinct_labels(Texts labels) {
+  // The byte order of UTF-8 is code-point order.
+  std::sort(labels.begin(), labels.end());
+  labels.erase(std::unique(labels.begin(), labels.end()), labels.end());
+  if (!labels.empty() && labels.front().empty()) labels.erase(labels.begin());
+  return labels;
 }
 
 Texts sorted_labels(const Column& column, size_t rows) {
@@ -33,12 +50,9 @@ Texts sorted_labels(const Column& column, size_t rows) {
     used[std::min<size_t>(column.stored<u32>(row), count)] = 1;
   Texts labels;
   for (size_t code = 0; code < count; ++code) {
-    if (used[code] && !column.levels[code].empty()) labels.push_back(column.levels[code]);
+    if (used[code]) labels.push_back(column.levels[code]);
   }
-  // The byte order of UTF-8 is code-point order.
-  std::sort(labels.begin(), labels.end());
-  labels.erase(std::unique(labels.begin(), labels.end()), labels.end());
-  return labels;
+  return distinct_labels(std::move(labels));
 }
 
 void recode_to(Column& column, const Texts& labels) {

@@ -3,18 +3,40 @@
 
 #include "../support/record.hpp"
 
+#include <memory>
+#include <optional>
+
 namespace vectorforge {
 
 // The core itself detects `empty` (every value is missing) and `date` (times that are all
-// midnight).
-enum class Kind : u8 { empty, number, time, date, category, ordered };
+// midnight). Times and durations are in seconds. A factor or a Categorical is `category` or
+// `ordered`. Plain `text` is only ever given: a fit decides which of the others it is.
+enum class Kind : u8 { empty, number, time, date, category, ordered, duration, text };
 
 inline const Texts& kind_names() {
-  static const Texts names{"empty", "number", "time", "date", "category", "ordered"};
+  static const Texts names{"empty",    "number",  "time",     "date",
+                           "category", "ordered", "duration", "text"};
   return names;
 }
 
-inline bool has_levels(Kind kind) { return kind == Kind::category || kind == Kind::ordered; }
+Kind kind_named(const std::string& name);
+
+inline bool has_levels(Kind kind) {
+  return kind == Kind::category || kind == Kind::ordered || kind == Kind::text;
+}
+
+inline bool is_temporal(Kind kind) { return kind == Kind::time || kind == Kind::date; }
+
+// What the reader of tables asks of the host. It calls only from the thread that the host called
+// on.
+struct Host {
+  // Applies Unicode's case folding and normal form NFC to each label.
+  Texts (*fold)(const Texts& labels);
+  void (*warn)(const std::string& message);
+};
+
+// The host of a column that the core made itself. It folds nothing and drops warnings.
+extern const Host kNoHost;
 
 // The minimum int32 stands for a missing value, as in R.
 enum class Storage : u8 { float64, float32, int32 };
@@ -30,8 +52,16 @@ struct Column {
 
   // Categories are int32 positions in `levels`. Any other code, or an empty label, is missing.
   Texts levels;
-  // The value that `read` returns for each code. A Schema fills this in.
+  // The value that `read` returns for each code. A Schema fills this in. A host does so only for
+  // numbers that have labels too, as in a file from SPSS.
   Numbers recode;
+
+  bool is_boolean = false;  // whether the numbers 0 and 1 stand for false and true
+  const Host* host = &kNoHost;
+  std::shared_ptr<const void> owner{};  // keeps `data` alive if the core made it
+
+  // Whether the cells are positions in `levels`, whatever kind of value they are read as.
+  bool is_coded() const { return has_levels(kind) || !recode.empty(); }
 
   // Values as doubles, with NaN for a missing one.
   void read(size_t first, size_t count, double* out) const;
@@ -59,7 +89,10 @@ struct Table {
   Texts names;  // empty when the columns have none
 };
 
-// The labels that occur, in code-point order.
+// The labels without repeats and without the empty one, in code-point order.
+Texts distinct_labels(Texts labels);
+
+// The distinct labels that occur in a column.
 Texts sorted_labels(const Column& column, size_t rows);
 
 // Makes a category column read as positions in `labels`.

@@ -2,7 +2,10 @@
 
 #include "../support/arithmetic.hpp"
 #include "../support/text.hpp"
+#include "cells.hpp"
 #include "column_encoder.hpp"
+#include "folding.hpp"
+#include "text_rules.hpp"
 
 namespace vectorforge {
 
@@ -11,11 +14,41 @@ namespace {
 // A y with more distinct plain numbers than this is taken for a quantity, not for class codes.
 constexpr size_t kMaxNumericClasses = 100;
 
+// A model without a mode takes this many whole numbers for classes. It takes more only if they
+// are consecutive, and have this many rows each on average.
+constexpr size_t kFewClassCodes = 10, kRowsPerClassCode = 5;
+
 const char kSuggestion[] = "; use mode=\"regression\", or give the labels as text";
 
 [[noreturn]] void reject_value(const std::string& what, size_t row) {
-  throw InputError("y has " + what + " value in row " + std::to_string(row + 1) +
-                   " (counting from 1); drop or fill such rows before fitting");
+  throw InputError("y has " + what + " value in " + row_name(row) +
+                   "; drop or fill such rows before fitting");
+}
+
+[[noreturn]] void reject_unstated_mode(const std::string& what) {
+  throw InputError("y has " + what + ", so it may not be classes; give mode=\"regression\" to " +
+                   "predict a quantity, or mode=\"classification\" for classes");
+}
+
+// Makes a y of plain text read as numbers, if that is what it holds or what the mode needs.
+void interpret_target(LabelColumn& y, Mode mode) {
+  const Content content = content_of(y.column.levels);
+  if (mode == Mode::regression || content == Content::numbers) {
+    if (const auto row = parse_column(y.column, y.rows, Kind::number)) {
+      throw InputError(
+          "mode=\"regression\" needs a numeric y, but y holds text: " + row_name(*row) + " has " +
+          quoted(y.column.levels[y.column.stored<u32>(*row)]));
+    }
+    y.kind = LabelKind::number;
+  } else if (content == Content::times || content == Content::durations) {
+    throw InputError(std::string("y holds ") + (content == Content::times ? "dates" : "durations") +
+                     "; convert it to numbers for mode=\"regression\", or give " +
+                     "mode=\"classification\" for classes");
+  } else {
+    Column labels = y.column;
+    take_as_categories(labels);
+    refuse_formatted_values(distinct_labels(std::move(labels.levels)), "y");
+  }
 }
 
 [[noreturn]] void reject_class_count() {
@@ -43,8 +76,10 @@ std::optional<size_t> Classes::find(const std::string& label) const {
 }
 
 Target::Target(LabelColumn y, Mode mode) {
+  if (y.column.kind == Kind::text && mode != Mode::classification) interpret_target(y, mode);
+  presumes_classes_ = mode == Mode::unstated && y.kind == LabelKind::number;
   const bool classify =
-      mode == Mode::automatic ? y.kind != LabelKind::number : mode == Mode::classification;
+      mode == Mode::automatic ? y.kind != LabelKind::number : mode != Mode::regression;
   if (y.kind == LabelKind::text) {
     if (!classify) throw InputError("mode=\"regression\" needs a numeric y, but y holds text");
     code_texts(y);
@@ -76,6 +111,15 @@ void Target::read_values(const LabelColumn& y) {
   lowest = low, highest = high;
 }
 
+void Target::check_class_codes(size_t rows) const {
+  const size_t count = classes.size();
+  if (!presumes_classes_ || count <= kFewClassCodes) return;
+  const double span = classes.numbers.back() - classes.numbers.front();
+  if (span + 1 == static_cast<double>(count) && rows >= kRowsPerClassCode * count) return;
+  reject_unstated_mode(std::to_string(count) + " distinct numbers in " +
+                       counted(rows, "row", "rows"));
+}
+
 void Target::ignore_zero_weights(const Numbers& weights) {
   if (weights.empty() || is_classification()) return;
   lowest = kInfinity, highest = -kInfinity;
@@ -98,8 +142,9 @@ void Target::code_numbers(size_t rows, LabelKind kind) {
   if (!dictionary.encode(values(), rows, class_of.data(),
                          may_be_quantities ? kMaxNumericClasses : kMaxClasses)) {
     if (!may_be_quantities) reject_class_count();
-    throw InputError("y has over " + std::to_string(kMaxNumericClasses) +
-                     " distinct numbers, which is too many to take for classes" + kSuggestion);
+    const std::string what = "over " + std::to_string(kMaxNumericClasses) + " distinct numbers";
+    if (presumes_classes_) reject_unstated_mode(what);
+    throw InputError("y has " + what + ", which is too many to take for classes" + kSuggestion);
   }
   const std::vector<u32> ranks = dictionary.ranks();
   classes.kind = kind == LabelKind::boolean ? kind : LabelKind::number;
@@ -110,19 +155,30 @@ void Target::code_numbers(size_t rows, LabelKind kind) {
   }
   for (const double label : classes.numbers) {
     if (may_be_quantities && label != std::floor(label)) {
-      throw InputError("y has continuous values such as " + format_number(label) +
-                       ", which cannot be classes" + kSuggestion);
+      const std::string what = "continuous values such as " + format_number(label);
+      if (presumes_classes_) reject_unstated_mode(what);
+      throw InputError("y has " + what + ", which cannot be classes" + kSuggestion);
     }
   }
   copy_ = {};
 }
 
 void Target::code_texts(LabelColumn& y) {
+  const bool is_plain = y.column.kind == Kind::text;
+  for (std::string& label : y.column.levels) {
+    if (is_plain && trimmed(label).empty()) label.clear();
+  }
   classes.kind = LabelKind::text;
   classes.texts = sorted_labels(y.column, y.rows);
   if (classes.size() > kMaxClasses) reject_class_count();
   if (!std::all_of(classes.texts.begin(), classes.texts.end(), is_valid_text)) {
     throw InputError("y has text with a NUL character or invalid UTF-8; check its encoding");
+  }
+  if (const auto twins =
+          is_plain ? find_twin_labels(classes.texts, *y.column.host) : std::nullopt) {
+    throw InputError("y has both " + quoted(twins->first) + " and " + quoted(twins->second) +
+                     ", which differ only in case, space or encoding; spell them alike, or make " +
+                     "y a factor or Categorical if they are different classes");
   }
   recode_to(y.column, classes.texts);
   class_of.resize(y.rows);

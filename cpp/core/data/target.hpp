@@ -43,8 +43,10 @@ struct LabelColumn {
   DeclaredLevels declared{};
 };
 
-// `automatic` means regression for plain numbers, and classification for any other kind.
-enum class Mode { automatic, classification, regression };
+// `automatic` means regression for plain numbers, and classification for any other kind. `unstated`
+// is the default of a forest and of KNN: classification if y is clearly classes, and otherwise an
+// error.
+enum class Mode { automatic, classification, regression, unstated };
 
 // A classifier's labels, sorted. A regression model has none.
 struct Classes {
@@ -73,6 +75,9 @@ class Target {
   // A row's number, or the position of its class.
   double at(size_t row) const { return is_classification() ? class_of[row] : values()[row]; }
 
+  // Under Mode::unstated, throws unless numbers look like the codes of classes on that many rows.
+  void check_class_codes(size_t rows) const;
+
   // Leaves rows of weight zero out of `lowest` and `highest`.
   void ignore_zero_weights(const Numbers& weights);
 
@@ -90,6 +95,7 @@ class Target {
   void code_numbers(size_t rows, LabelKind kind);
   void code_texts(LabelColumn& y);
 
+  bool presumes_classes_ = false;  // whether y is plain numbers under Mode::unstated
   const double* borrowed_ = nullptr;
   Numbers copy_;
 };

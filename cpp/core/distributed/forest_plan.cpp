@@ -57,7 +57,7 @@ ForestPlan::ForestPlan(const Record& parameters, Schema schema, Examples represe
                        const Numbers& counts)
     : parameters_(forest_learner().parameters, parameters),
       schema_(std::move(schema)),
-      labels_(read_labels(representatives.labels, counts.size(), parameters_)),
+      labels_(read_labels(representatives.labels, counts.size(), parameters_, total(counts))),
       places_(weigh_representatives(representatives, counts)),
       options_(parameters_, schema_, labels_.target()),
       sampler_(parameters_, total(places_), options_.bootstrap) {}

@@ -1,27 +1,58 @@
 #include "survey.hpp"
 
+#include "../data/cells.hpp"
 #include "../data/mode.hpp"
+#include "../data/text_rules.hpp"
 #include "../support/text.hpp"
 
 #include <array>
+#include <numeric>
 #include <utility>
 
 namespace vectorforge {
 
 namespace {
 
-bool is_temporal(Kind kind) { return kind == Kind::time || kind == Kind::date; }
+// The feature of a column that holds each of the cells once.
+Feature learn_cells(const std::string& name, Texts cells, const Host& host) {
+  std::vector<i32> codes(cells.size());
+  std::iota(codes.begin(), codes.end(), 0);
+  Column column{codes.data(), sizeof(i32), Storage::int32, Kind::text, std::move(cells), {}};
+  column.host = &host;
+  return learn_feature(name, column, codes.size());
+}
 
-void merge_feature(Feature& feature, const Feature& other) {
+// What a partition's text is, given that another partition holds numbers, times or durations.
+Feature beside_quantities(const Feature& text, Kind other) {
+  Texts cells = text.levels;
+  if (std::all_of(cells.begin(), cells.end(), is_missing_marker))
+    return {text.name, Kind::empty, {}};
+  // With a marker among them, whole numbers count as numbers unless one has a leading zero.
+  cells.push_back("?");
+
+  const auto is_duration = [](const std::string& cell) {
+    return is_missing_marker(cell) || !std::isnan(parse_duration(trimmed(cell)));
+  };
+  if (other == Kind::duration && std::all_of(cells.begin(), cells.end(), is_duration)) {
+    return {text.name, Kind::duration, {}};
+  }
+  return learn_cells(text.name, std::move(cells), kNoHost);
+}
+
+void merge_feature(Feature& feature, Feature other) {
+  if (feature.kind == Kind::text) std::swap(feature, other);
+  if (other.kind == Kind::text && feature.kind != Kind::empty && !has_levels(feature.kind)) {
+    other = beside_quantities(other, feature.kind);
+  }
   if (other.kind == Kind::empty) return;
   if (feature.kind == Kind::empty) {
-    feature = other;
+    feature = std::move(other);
   } else if (is_temporal(feature.kind) && is_temporal(other.kind)) {
     if (other.kind == Kind::time) feature.kind = Kind::time;
   } else if (feature.kind != other.kind) {
     throw InputError("column " + quoted(feature.name) +
                      " does not have the same type in all partitions; convert it to one type");
-  } else if (feature.kind == Kind::category) {
+  } else if (feature.kind == Kind::category || feature.kind == Kind::text) {
     Texts levels;
     std::set_union(feature.levels.begin(), feature.levels.end(), other.levels.begin(),
                    other.levels.end(), std::back_inserter(levels));
@@ -44,6 +75,32 @@ struct Least {
 
 }  // namespace
 
+Schema survey_schema(Table& partition) {
+  Schema schema = Schema::outline(partition);
+  for (size_t j = 0; j < schema.features.size(); ++j) {
+    Feature& feature = schema.features[j];
+    Column& column = partition.columns[j];
+    // Many numbers or dates are decided now, so that the survey does not gather them all.
+    const bool is_decided =
+        column.kind != Kind::text ||
+        (column.levels.size() > kFewLabels && content_of(column.levels) != Content::labels);
+    if (is_decided) {
+      feature = learn_feature(feature.name, column, partition.rows);
+    } else {
+      feature.levels = sorted_labels(column, partition.rows);
+      if (!feature.levels.empty()) feature.kind = Kind::text;
+    }
+  }
+  return schema;
+}
+
+Schema resolve_schema(Schema merged, const Host& host) {
+  for (Feature& feature : merged.features) {
+    if (feature.kind == Kind::text) feature = learn_cells(feature.name, feature.levels, host);
+  }
+  return merged;
+}
+
 Schema merge_schemas(Schema a, const Schema& b) {
   const auto same_name = [](const Feature& x, const Feature& y) { return x.name == y.name; };
   if (!std::equal(a.features.begin(), a.features.end(), b.features.begin(), b.features.end(),
@@ -56,7 +113,7 @@ Schema merge_schemas(Schema a, const Schema& b) {
 
 Representatives find_representatives(Examples partition, const Record& given) {
   const size_t rows = partition.table.rows;
-  static const ParameterTable table{mode_parameter("auto")};
+  static const ParameterTable table{mode_parameter(kNone)};
   Parameters parameters(table, given);
   // The weights may all be zero, since other partitions can have positive ones.
   Labels labels(std::move(partition.labels), rows, read_mode(parameters));

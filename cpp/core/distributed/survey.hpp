@@ -6,6 +6,13 @@
 
 namespace vectorforge {
 
+// The schema of one partition. What plain text holds depends on the other partitions too, so its
+// feature may still be Kind::text, with the distinct cells as its levels.
+Schema survey_schema(Table& partition);
+
+// Decides the features that are still text, once all partitions are merged.
+Schema resolve_schema(Schema merged, const Host& host);
+
 // The schema of two partitions taken together.
 Schema merge_schemas(Schema a, const Schema& b);
 

@@ -8,7 +8,7 @@
 
 namespace vectorforge {
 
-inline constexpr u32 kFormatVersion = 1;
+inline constexpr u32 kFormatVersion = 2;
 
 std::string pack(const Record& record);
 Record unpack(std::string_view bytes);

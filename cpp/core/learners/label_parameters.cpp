@@ -5,7 +5,7 @@
 
 namespace vectorforge {
 
-ParameterTable label_parameters(const char* default_mode) {
+ParameterTable label_parameters(Parameter::Default default_mode) {
   return {
       mode_parameter(default_mode),
       {"class_weight", Parameter::numbers, kNone, at_least(0).or_word("balanced"),
@@ -13,9 +13,12 @@ ParameterTable label_parameters(const char* default_mode) {
   };
 }
 
-Labels read_labels(std::vector<LabelColumn> columns, size_t rows, Parameters& parameters) {
+Labels read_labels(std::vector<LabelColumn> columns, size_t rows, Parameters& parameters,
+                   std::optional<size_t> represented) {
   Labels labels(std::move(columns), rows, read_mode(parameters));
   const Target& target = labels.target();
+  const auto absent = std::count(labels.weights.begin(), labels.weights.end(), 0.0);
+  target.check_class_codes(represented.value_or(rows - static_cast<size_t>(absent)));
   parameters.resolve("mode", mode_name(target.mode()));
   const bool by_class = parameters.has("class_weight");
   if (by_class) {

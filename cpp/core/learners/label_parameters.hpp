@@ -6,10 +6,12 @@
 
 namespace vectorforge {
 
-ParameterTable label_parameters(const char* default_mode);
+ParameterTable label_parameters(Parameter::Default default_mode);
 
 // Codes y as `mode` says, and multiplies the weights by `class_weight`.
-Labels read_labels(std::vector<LabelColumn> columns, size_t rows, Parameters& parameters);
+// If the rows only stand for a larger table, `represented` is its number of positive-weight rows.
+Labels read_labels(std::vector<LabelColumn> columns, size_t rows, Parameters& parameters,
+                   std::optional<size_t> represented = std::nullopt);
 
 // The factor for each class that `class_weight` asks for. "balanced" counts the rows of positive
 // weight, or all rows if `weights` is empty.

@@ -17,6 +17,12 @@ i64 days_before(i64 year) {
   return past * 365 + past / 4 - past / 100 + past / 400;
 }
 
+// January is month 0.
+int days_in(i64 year, int month) {
+  constexpr int kLengths[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+  return kLengths[month] + (month == 1 && is_leap(year));
+}
+
 bool has_calendar_date(double seconds) { return seconds >= kYear1 && seconds < kYear10000; }
 
 }  // namespace
@@ -50,9 +56,8 @@ std::string format_date(double seconds) {
   i64 year = day / 366 + 1;
   while (days_before(year + 1) <= day) ++year;
   day -= days_before(year);
-  const int lengths[] = {31, is_leap(year) ? 29 : 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
   int month = 0;
-  while (day >= lengths[month]) day -= lengths[month++];
+  while (day >= days_in(year, month)) day -= days_in(year, month++);
   char text[48];
   std::snprintf(text, sizeof text, "%04d-%02d-%02d", static_cast<int>(year), month + 1,
                 static_cast<int>(day) + 1);
@@ -71,6 +76,16 @@ std::string format_time(double seconds) {
   clock.erase(clock.find_last_not_of('0') + 1);
   if (clock.back() == '.') clock.pop_back();
   return format_date(seconds) + clock + " UTC";
+}
+
+double seconds_of_date(double year, double month, double day) {
+  if (!(year >= 1 && year <= 9999 && month >= 1 && month <= 12 && day >= 1)) return kMissing;
+  const i64 whole_year = static_cast<i64>(year);
+  const int past_months = static_cast<int>(month) - 1;
+  if (day > days_in(whole_year, past_months)) return kMissing;
+  i64 days = days_before(whole_year) + static_cast<i64>(day) - 1;
+  for (int past = 0; past < past_months; ++past) days += days_in(whole_year, past);
+  return kYear1 + static_cast<double>(days * kSecondsPerDay);
 }
 
 std::string quoted(const std::string& text) {
@@ -100,6 +115,8 @@ std::string join(const std::vector<std::string>& parts, const std::string& separ
   for (size_t i = 0; i < parts.size(); ++i) result += (i ? separator : "") + parts[i];
   return result;
 }
+
+std::string row_name(size_t row) { return "row " + std::to_string(row + 1) + " (counting from 1)"; }
 
 std::string counted(size_t count, const std::string& one, const std::string& many) {
   return std::to_string(count) + " " + (count == 1 ? one : many);

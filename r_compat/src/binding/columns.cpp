@@ -14,7 +14,8 @@ SEXP code_text(SEXP text) {
     std::unordered_map<SEXP, int> code_of;
     for (R_xlen_t row = 0; row < rows; ++row) {
       const int next = static_cast<int>(code_of.size()) + 1;
-      codes[row] = code_of.try_emplace(cells[row], next).first->second;
+      codes[row] = cells[row] == NA_STRING ? NA_INTEGER
+                                           : code_of.try_emplace(cells[row], next).first->second;
     }
     const cpp11::sexp levels =
         cpp11::safe[Rf_allocVector](STRSXP, static_cast<R_xlen_t>(code_of.size()));

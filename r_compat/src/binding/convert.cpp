@@ -18,6 +18,20 @@ cpp11::sexp allocate(SEXPTYPE type, size_t length) {
   return cpp11::safe[Rf_allocVector](type, static_cast<R_xlen_t>(length));
 }
 
+// Calls a function of the package's R code.
+cpp11::sexp call_r(const char* function, const Texts& argument) {
+  const cpp11::sexp texts = as_r(argument);
+  return cpp11::unwind_protect([&] {
+    const SEXP package = PROTECT(R_FindNamespace(PROTECT(Rf_mkString("vectorforge"))));
+    const SEXP result = Rf_eval(PROTECT(Rf_lang2(Rf_install(function), texts)), package);
+    UNPROTECT(3);
+    return result;
+  });
+}
+
+const Host kR{[](const Texts& labels) { return to_texts(call_r("fold_labels", labels)); },
+              [](const std::string& message) { call_r("warn", {message}); }};
+
 // A view of `rows` cells of a double, integer or logical vector, from cell `first` on.
 Column view(SEXP values, size_t first, size_t rows) {
   const bool is_double = TYPEOF(values) == REALSXP;
@@ -30,6 +44,8 @@ Column view(SEXP values, size_t first, size_t rows) {
   column.data = static_cast<const char*>(cells_of(values)) + first * width;
   column.stride = static_cast<std::ptrdiff_t>(width);
   column.storage = is_double ? Storage::float64 : Storage::int32;
+  column.is_boolean = TYPEOF(values) == LGLSXP;
+  column.host = &kR;
   return column;
 }
 
@@ -48,12 +64,15 @@ Record::Array to_array(SEXP values) {
 Column to_column(SEXP given, size_t rows) {
   if (TYPEOF(given) != VECSXP) return view(given, 0, rows);
   Column column = view(field(given, "values"), 0, rows);
-  const std::string kind = to_text(field(given, "kind"));
-  column.kind = kind == "time" ? Kind::time : kind == "ordered" ? Kind::ordered : Kind::category;
-  if (!has_levels(column.kind)) return column;
+  column.kind = kind_named(to_text(field(given, "kind")));
+  const SEXP levels = field(given, "levels"), numbers = field(given, "numbers");
+  if (Rf_isNull(levels)) return column;
   // R's codes count from 1, so code 0 gets the empty label, which is missing.
-  column.levels = to_texts(field(given, "levels"));
+  column.levels = to_texts(levels);
   column.levels.emplace(column.levels.begin());
+  if (Rf_isNull(numbers)) return column;
+  column.recode = to_numbers(numbers);
+  column.recode.insert(column.recode.begin(), kMissing);
   return column;
 }
 

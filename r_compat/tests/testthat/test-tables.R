@@ -99,7 +99,9 @@ test_that("dates and times are seconds since 1970 UTC, in any form and zone", {
 })
 
 test_that("durations are seconds, whatever their unit", {
-  expect_identical(bytes_of(as.difftime(1:8, units = "hours"), step), bytes_of(3600 * 1:8, step))
+  model <- fit_tree(as.difftime(1:8, units = "hours"), step)
+  expect_identical(bytes_of(as.difftime(60 * 1:8, units = "mins"), step), model$to_bytes())
+  expect_identical(model$splits()$threshold[[1]], 4.5 * 3600)
 })
 
 test_that("integer64 is read by value", {
@@ -129,7 +131,7 @@ test_that("what cannot be read is refused by name", {
   expect_error(fit_tree(NULL, step), "X must be a data frame")
   expect_error(fit_tree(array(0, c(8, 2, 2)), step), "X must be a data frame")
   expect_error(tree$predict(transform(X, size = "big")), 'column "size" held numbers')
-  expect_error(tree$predict(transform(X, day = "2020-01-01")), 'column "day" held dates')
+  expect_error(tree$predict(transform(X, day = "1 January")), 'column "day" held dates')
 })
 
 test_that("the input is never modified", {

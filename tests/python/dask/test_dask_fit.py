@@ -1,6 +1,7 @@
 """A forest that is fitted on a cluster has the bytes of a local fit."""
 
 import copy
+from decimal import Decimal
 from itertools import cycle, pairwise
 
 import dask
@@ -291,3 +292,39 @@ def test_a_table_that_changes_between_passes_is_refused(tmp_path):
     lazy = dd.from_delayed([dask.delayed(read)()], meta={"x": int, "y": int})
     with pytest.raises(ValueError, match="same rows each time"):
         vfd.fit(vf.RandomForest(2), lazy, "y")
+
+
+def test_text_is_read_as_in_the_whole_table():
+    rng = np.random.default_rng(0)
+    counts = rng.integers(0, 500, ROWS).astype(str).astype(object)
+    counts[700] = "?"  # Only this partition shows that the others hold numbers and not codes.
+    X = pd.DataFrame(
+        {
+            "count": counts,
+            "few": np.where(np.arange(ROWS) < 600, rng.choice(["1", "2"], ROWS), "2.5"),
+            "code": np.where(np.arange(ROWS) == 0, "007", rng.choice(["1", "2"], ROWS)),
+            "town": rng.choice(["Bern", " Bern", "Oslo"], ROWS),
+            "day": pd.date_range("2020-01-01", periods=ROWS).strftime("%Y-%m-%d"),
+        }
+    )
+    model = vf.RandomForest(3, mode="regression")
+    assert_as_local(model, X, rng.normal(size=ROWS))
+    assert model.schema()["kind"].tolist() == ["number", "number", "category", "category", "date"]
+
+
+def test_objects_that_dask_turns_into_strings_give_the_local_model():
+    days = pd.date_range("2020-01-01", periods=ROWS).date
+    X = pd.DataFrame({"day": days, "price": [Decimal(i % 70) / 4 for i in range(ROWS)]})
+    y = pd.Series(np.arange(ROWS) % 7)
+    with dask.config.set({"dataframe.convert-string": True}):
+        table = dd.from_pandas(X.assign(y=y), 4)
+        assert table["price"].dtype == "string"
+        model = vfd.fit(vf.RandomForest(3), table, "y")
+    assert model.to_bytes() == vf.RandomForest(3).fit(X, y).to_bytes()
+
+
+def test_class_codes_are_judged_on_the_whole_table():
+    X = pd.DataFrame({"x": np.arange(ROWS)})
+    assert_as_local(vf.RandomForest(2), X, np.arange(ROWS) * 7 % 100)
+    with pytest.raises(ValueError, match="20 distinct numbers in 900 rows"):
+        vfd.fit(vf.RandomForest(2), cut(X), cut(np.arange(ROWS) // 45 * 2))

@@ -62,9 +62,8 @@ def test_categories_are_in_code_point_order():
 
 
 @pytest.mark.parametrize("labels", [["é", "e\u0301"], ["a", "a "], ["NA", "nan"], ["1", "1.0"]])
-@pytest.mark.parametrize("dtype", [object, "str"])
-def test_similar_labels_stay_apart(labels, dtype):
-    X = frame(pd.Series(labels, dtype=dtype))
+def test_similar_declared_labels_stay_apart(labels):
+    X = frame(pd.Categorical(labels))
     assert vf.DecisionTree().fit(X, [0, 1]).predict(X).tolist() == [0, 1]
 
 

@@ -115,7 +115,7 @@ def test_classification_of_measurements_suggests_regression(make, y):
 
 def test_thousands_of_text_classes():
     X = np.arange(3000.0).reshape(-1, 1)
-    y = X[:, 0].astype(str)
+    y = np.arange(3000).astype(str)
     assert_array_equal(vf.DecisionTree(None).fit(X, y).predict(X), y)
 
 

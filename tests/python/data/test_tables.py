@@ -41,10 +41,8 @@ FORMS = {
         pd.Series([Decimal(3), Decimal("NaN"), Decimal(1), Decimal(2)]),
         *(pl.Series(NUMBERS).cast(t) for t in (pl.Int8, pl.Float32, pl.Decimal(9, 2), pl.Int128)),
         pa.chunked_array([NUMBERS[:1], NUMBERS[1:]]),
-        SPANS,
-        SPANS.astype(object),
-        pl.Series(SPANS),
     ],
+    "spans": [SPANS, SPANS.astype(object), pl.Series(SPANS)],
     "flags": [
         pd.Series([1, np.nan, 0, 1]),
         *(pd.Series(FLAGS, dtype=t) for t in (object, "boolean", "bool[pyarrow]")),
@@ -257,7 +255,7 @@ def test_one_row_whose_cell_is_missing(make, group, cell):
 
 @every_exact_model
 @pytest.mark.parametrize(
-    ("before", "after"), [("numbers", "texts"), ("texts", "numbers"), ("days", "numbers")]
+    ("before", "after"), [("numbers", "texts"), ("spans", "numbers"), ("days", "numbers")]
 )
 def test_a_column_whose_kind_has_changed(make, before, after):
     model = make().fit(table_of(FORMS[before][0]), Y)

@@ -41,7 +41,7 @@ ParameterTable forest_parameters() {
        "Whether a fit keeps the trees that there are, and adds to them."},
       n_jobs_parameter(),
   };
-  return concatenate({label_parameters("classification"),
+  return concatenate({label_parameters(kNone),
                       {ntrees_parameter(50)},
                       tree_parameters(6),
                       own,

@@ -1,0 +1,200 @@
+#include "text_rules.hpp"
+
+#include "../support/text.hpp"
+#include "cells.hpp"
+#include "folding.hpp"
+#include "formatted.hpp"
+
+namespace vectorforge {
+
+namespace {
+
+constexpr char kRemedies[] =
+    "; convert it to numbers or dates, or make it a factor or Categorical to keep it as labels";
+
+double parse_as(Kind kind, std::string_view text) {
+  if (kind == Kind::duration) return parse_duration(text);
+  if (is_temporal(kind)) return parse_time(text);
+  const double number = parse_plain_number(text);
+  return std::isnan(number) ? parse_boolean(text, true) : number;
+}
+
+// Whether some cell is a value that `parse` reads, and every other one is a missing marker.
+template <class Parse>
+bool holds_only(const Texts& cells, Parse parse) {
+  bool has_value = false;
+  for (const std::string& cell : cells) {
+    const double value = parse(trimmed(cell));
+    if (std::isnan(value) && !is_missing_marker(cell)) return false;
+    has_value |= std::isfinite(value);
+  }
+  return has_value;
+}
+
+// Whether numbers were kept as text on purpose. A CSV reader would have converted whole numbers
+// unless a marker stopped it, and a leading zero means a code in any case.
+bool are_codes(const Texts& numbers) {
+  bool has_marker = false, has_zero = false;
+  for (const std::string& cell : numbers) {
+    if (is_whole_number(trimmed(cell))) {
+      has_zero |= has_leading_zero(trimmed(cell));
+    } else if (!is_missing_marker(cell)) {
+      return false;
+    } else {
+      has_marker |= !cell.empty();
+    }
+  }
+  return has_zero || !has_marker;
+}
+
+bool contains(const Texts& cells, std::string_view text) {
+  return std::any_of(cells.begin(), cells.end(), [&](auto& cell) { return trimmed(cell) == text; });
+}
+
+size_t count_values(const Texts& cells) {
+  return cells.size() -
+         static_cast<size_t>(std::count_if(cells.begin(), cells.end(), is_missing_marker));
+}
+
+// The labels without the missing markers, and which of them are numbers or dates in some spelling.
+struct Spellings {
+  explicit Spellings(const Texts& all) {
+    std::remove_copy_if(all.begin(), all.end(), std::back_inserter(labels), is_missing_marker);
+    is_value = find_formatted_values(labels);
+  }
+
+  size_t values() const {
+    return static_cast<size_t>(std::count(is_value.begin(), is_value.end(), true));
+  }
+
+  // The label that best shows why the column was not read as numbers or dates. There is none if
+  // they are all whole numbers, which are codes.
+  const std::string* obstacle() const {
+    const std::string* stray = nullptr;
+    for (size_t i = 0; i < labels.size(); ++i) {
+      const std::string& label = labels[i];
+      if (!std::isnan(parse_plain_number(label)) || !std::isnan(parse_time(label))) continue;
+      if (is_value[i]) return &label;
+      if (!stray) stray = &label;
+    }
+    if (stray) return stray;
+    const auto found = std::find_if_not(labels.begin(), labels.end(), is_whole_number);
+    return found == labels.end() ? nullptr : &*found;
+  }
+
+  Texts labels;
+  std::vector<bool> is_value;
+};
+
+// polars leaves whole numbers as text if a cell is padded, or is an empty text in quotes. They may
+// then be quantities after all.
+void warn_of_doubtful_codes(const Column& column, size_t rows, const std::string& subject) {
+  const Texts& cells = column.levels;
+  const auto is_bare_number = [](const std::string& cell) {
+    return cell.empty() || (is_whole_number(trimmed(cell)) && !has_leading_zero(trimmed(cell)));
+  };
+  if (!std::all_of(cells.begin(), cells.end(), is_bare_number) || count_values(cells) < 3) return;
+  for (size_t row = 0; row < rows; ++row) {
+    const u32 code = column.stored<u32>(row);
+    if (code >= cells.size() || is_whole_number(cells[code])) continue;
+    return column.host->warn(subject + " holds whole numbers as text, with cells such as " +
+                             quoted(cells[code]) + ", and was read as categories" + kRemedies);
+  }
+}
+
+// A few labels may be meant as categories even if they look like numbers, so they are accepted.
+// With two, categories and numbers give the same splits.
+void warn_of_formatted_values(const Column& column, size_t rows, const Texts& labels,
+                              const std::string& subject) {
+  const Spellings spellings(labels);
+  if (spellings.values() < 3 || !spellings.obstacle()) return;
+  Column coded = column;
+  recode_to(coded, spellings.labels);
+  size_t filled = 0, values = 0;
+  for (size_t row = 0; row < rows; ++row) {
+    const double position = coded.at(row);
+    if (position >= 0) ++filled, values += spellings.is_value[static_cast<size_t>(position)];
+  }
+  if (values * 10 < filled * 9) return;
+  column.host->warn(subject + " looks like numbers or dates, but was read as categories because " +
+                    "of cells such as " + quoted(*spellings.obstacle()) + kRemedies);
+}
+
+}  // namespace
+
+Content content_of(const Texts& cells) {
+  if (holds_only(cells, parse_plain_number)) {
+    return are_codes(cells) ? Content::labels : Content::numbers;
+  }
+  // read.csv takes T and F for booleans, but F alone is more often a sex or a grade.
+  const bool initials = contains(cells, "T") && contains(cells, "F");
+  if (holds_only(cells, [&](std::string_view text) { return parse_boolean(text, initials); })) {
+    return Content::booleans;
+  }
+  if (holds_only(cells, parse_time)) return Content::times;
+  if (holds_only(cells, parse_duration) && count_values(cells) > kFewLabels) {
+    return Content::durations;
+  }
+  return Content::labels;
+}
+
+void interpret_text(Column& column, size_t rows, const std::string& subject) {
+  const Content content = content_of(column.levels);
+  if (content != Content::labels) {
+    const Kind kind = content == Content::times       ? Kind::time
+                      : content == Content::durations ? Kind::duration
+                                                      : Kind::number;
+    parse_column(column, rows, kind);
+    return;
+  }
+  warn_of_doubtful_codes(column, rows, subject);
+  take_as_categories(column);
+  const Texts labels = distinct_labels(column.levels);
+  refuse_formatted_values(labels, subject);
+  if (count_values(labels) <= kFewLabels) warn_of_formatted_values(column, rows, labels, subject);
+  if (const auto twins = find_twin_labels(labels, *column.host)) {
+    column.host->warn(subject + " has both " + quoted(twins->first) + " and " +
+                      quoted(twins->second) + ", which were kept as two categories; spell them " +
+                      "alike, or make it a factor or Categorical if they do differ");
+  }
+}
+
+void take_as_categories(Column& column) {
+  for (std::string& label : column.levels) {
+    const std::string_view text = trimmed(label);
+    if (text.size() < label.size()) label = std::string(text);
+  }
+  column.kind = Kind::category;
+}
+
+void refuse_formatted_values(const Texts& labels, const std::string& subject) {
+  if (labels.size() <= kFewLabels) return;
+  const Spellings spellings(labels);
+  const size_t count = spellings.labels.size();
+  if (count <= kFewLabels || spellings.values() * 10 < count * 9) return;
+  if (const std::string* obstacle = spellings.obstacle()) {
+    throw InputError(subject + " looks like numbers or dates, but has cells such as " +
+                     quoted(*obstacle) + " that are not plain numbers or ISO 8601 dates" +
+                     kRemedies);
+  }
+}
+
+std::optional<size_t> parse_column(Column& column, size_t rows, Kind kind) {
+  Numbers values;
+  std::vector<bool> is_unreadable;
+  for (const std::string& cell : column.levels) {
+    values.push_back(parse_as(kind, trimmed(cell)));
+    is_unreadable.push_back(std::isnan(values.back()) && !is_missing_marker(cell));
+  }
+  if (std::find(is_unreadable.begin(), is_unreadable.end(), true) != is_unreadable.end()) {
+    for (size_t row = 0; row < rows; ++row) {
+      const u32 code = column.stored<u32>(row);
+      if (code < values.size() && is_unreadable[code]) return row;
+    }
+  }
+  values.push_back(kMissing);  // `recode` must not be empty, even if every cell is missing.
+  column.kind = kind, column.recode = std::move(values);
+  return std::nullopt;
+}
+
+}  // namespace vectorforge
