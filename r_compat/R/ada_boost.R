@@ -1,8 +1,8 @@
 # AdaBoost.
 
 AdaBoost <- model_class(
-  "vectorforge_AdaBoost",
-  contains = "vectorforge_TreeModel",
+  "AdaBoost",
+  contains = "TreeModel",
   fields = list(
     tree_weights = function(value) read_only(!missing(value), state$facts$tree_weights),
     tree_errors = function(value) read_only(!missing(value), ada_boost_errors(state))

@@ -6,8 +6,8 @@
 #   found    intermediate results of the fit, which the model file does not keep
 
 ArrayModel <- setRefClass(
-  "vectorforge_ArrayModel",
-  contains = c("vectorforge_Model", "VIRTUAL"),
+  "ArrayModel",
+  contains = c("Model", "VIRTUAL"),
   fields = list(
     n_features = function(value) view(!missing(value), state, feature_count),
     feature_names = function(value) view(!missing(value), state, feature_names)
@@ -22,8 +22,8 @@ ArrayModel <- setRefClass(
 )
 
 Predictor <- setRefClass(
-  "vectorforge_Predictor",
-  contains = c("vectorforge_ArrayModel", "VIRTUAL"),
+  "Predictor",
+  contains = c("ArrayModel", "VIRTUAL"),
   fields = list(classes = function(value) read_only(!missing(value), tree_classes(state))),
   methods = list(
     score = function(X, y, sample_weight = NULL) score_model(.self, X, y, sample_weight)
@@ -127,7 +127,7 @@ describe_arrays <- function(model) {
   )
 }
 
-predict.vectorforge_Model <- function(object, newdata, type = c("response", "prob"), ...) {
+predict.Model <- function(object, newdata, type = c("response", "prob"), ...) {
   if (missing(newdata)) refuse("predict needs newdata")
   if (...length()) refuse("predict takes only newdata and type")
   method <- if (match.arg(type) == "prob") "predict_proba" else "predict"

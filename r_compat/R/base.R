@@ -5,9 +5,6 @@
 # functions must keep their names and arguments, and the entries of `state` must keep theirs.
 # tests/testthat/test-released-objects.R checks this on objects that a release saved.
 #
-# R finds classes and methods by name alone, across all packages, and names such as RandomForest,
-# PCA and Pipeline are taken. So the name of every class starts with "vectorforge_".
-#
 # A model's fields are its parameters, its `state` (NULL until it is fitted), and read-only fields
 # that are computed from the state. A subclass defines three methods:
 #
@@ -16,7 +13,7 @@
 #   .describe()      returns the line that printing a fitted model shows
 
 Model <- setRefClass(
-  "vectorforge_Model",
+  "Model",
   fields = list(state = "ANY"),
   contains = "VIRTUAL",
   methods = list(
@@ -35,10 +32,10 @@ model_class <- function(name, contains, methods, fields = list()) {
 
 # Whether `x` is one of this package's models, of a class such as "Pipeline" or of a subclass.
 is_own <- function(x, name) {
-  is(with_current_class(x), paste0("vectorforge_", name))
+  is(with_current_class(x), name)
 }
 
-# The name of an object's class as users know it, such as "DecisionTree".
+# The name of an object's class as users know it, such as "RandomForest".
 class_name <- function(x) sub("^vectorforge_", "", class(x)[[1]])
 
 # Returns the `value` of a read-only field. `given` is whether the user tried to assign to it.

@@ -1,8 +1,8 @@
 # One transformer for a table's numeric columns, and another for its categories.
 
 ColumnTransformer <- model_class(
-  "vectorforge_ColumnTransformer",
-  contains = "vectorforge_Composite",
+  "ColumnTransformer",
+  contains = "Composite",
   methods = list(
     initialize = function(num_cols = NULL, cat_cols = NULL, num_pipeline = NULL,
                           cat_pipeline = NULL) {

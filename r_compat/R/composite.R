@@ -6,8 +6,8 @@
 # lists the parts in its fields, and `.assemble(parts)`, which puts parts into its fields.
 
 Composite <- setRefClass(
-  "vectorforge_Composite",
-  contains = c("vectorforge_Model", "VIRTUAL"),
+  "Composite",
+  contains = c("Model", "VIRTUAL"),
   fields = list(trained = function(value) read_only(!missing(value), !is.null(state))),
   methods = list(
     copy = function(shallow = FALSE) copy_composite(.self),

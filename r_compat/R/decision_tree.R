@@ -1,8 +1,8 @@
 # One CART tree.
 
 DecisionTree <- model_class(
-  "vectorforge_DecisionTree",
-  contains = "vectorforge_TreeModel",
+  "DecisionTree",
+  contains = "TreeModel",
   fields = list(
     cv_table = function(value) read_only(!missing(value), tree_cv_table(state))
   ),

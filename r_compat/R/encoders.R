@@ -1,8 +1,8 @@
 # Turning categories into numbers.
 
 LabelEncoder <- setRefClass(
-  "vectorforge_LabelEncoder",
-  contains = "vectorforge_ArrayModel",
+  "LabelEncoder",
+  contains = "ArrayModel",
   fields = list(map = function(value) view(!missing(value), state, label_map)),
   methods = list(
     fit = function(x, y = NULL) fit_labels(.self, x),
@@ -13,8 +13,8 @@ LabelEncoder <- setRefClass(
 )
 
 OneHotEncoder <- setRefClass(
-  "vectorforge_OneHotEncoder",
-  contains = "vectorforge_ArrayModel",
+  "OneHotEncoder",
+  contains = "ArrayModel",
   fields = list(categories = function(value) view(!missing(value), state, stored_categories)),
   methods = list(
     fit = function(df, y = NULL) fit_indicators(.self, df),

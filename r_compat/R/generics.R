@@ -1,7 +1,7 @@
 # R's generics, for every tree model.
 
-predict.vectorforge_TreeModel <- function(object, newdata, type = "response",
-                                          quantiles = c(0.05, 0.5, 0.95), ntrees = NULL, ...) {
+predict.TreeModel <- function(object, newdata, type = "response", quantiles = c(0.05, 0.5, 0.95),
+                              ntrees = NULL, ...) {
   if (missing(newdata)) refuse("predict needs newdata; a model does not keep its training rows")
   if (...length()) refuse("predict takes only newdata, type, quantiles and ntrees")
   types <- c("response", "class", "prob", "raw", "leaf", "quantiles")
@@ -23,11 +23,11 @@ predict.vectorforge_TreeModel <- function(object, newdata, type = "response",
   )
 }
 
-plot.vectorforge_TreeModel <- function(x, ...) {
+plot.TreeModel <- function(x, ...) {
   x$plot(...)
 }
 
-summary.vectorforge_TreeModel <- function(object, max_depth = 3, ...) {
+summary.TreeModel <- function(object, max_depth = 3, ...) {
   single <- fitted_state(object)$facts$type == "DecisionTree"
   parts <- list(
     description = object$.describe(),

@@ -1,8 +1,8 @@
 # Gradient-boosted trees.
 
 GradientBoosting <- model_class(
-  "vectorforge_GradientBoosting",
-  contains = "vectorforge_TreeModel",
+  "GradientBoosting",
+  contains = "TreeModel",
   fields = list(
     rounds = function(value) read_only(!missing(value), boosted_rounds(state))
   ),

@@ -1,8 +1,8 @@
 # k-means clustering.
 
 KMeans <- model_class(
-  "vectorforge_KMeans",
-  contains = "vectorforge_ArrayModel",
+  "KMeans",
+  contains = "ArrayModel",
   fields = list(
     centers = function(value) view(!missing(value), state, stored_matrix, "centers"),
     inertia = function(value) view(!missing(value), state, stored_array, "inertia"),

@@ -1,8 +1,8 @@
 # Nearest neighbours.
 
 KNN <- model_class(
-  "vectorforge_KNN",
-  contains = "vectorforge_Predictor",
+  "KNN",
+  contains = "Predictor",
   methods = list(
     initialize = function(k = 5, mode = NULL, n_jobs = NULL) {
       initialize_model(.self, environment())

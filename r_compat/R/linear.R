@@ -1,8 +1,8 @@
 # Linear, ridge, logistic and softmax regression. They refuse text and missing values.
 
 LinearModel <- setRefClass(
-  "vectorforge_LinearModel",
-  contains = c("vectorforge_Predictor", "VIRTUAL"),
+  "LinearModel",
+  contains = c("Predictor", "VIRTUAL"),
   fields = list(
     coef = function(value) view(!missing(value), state, linear_coefficients),
     intercept = function(value) view(!missing(value), state, linear_intercept)
@@ -11,14 +11,14 @@ LinearModel <- setRefClass(
 )
 
 LinearRegression <- setRefClass(
-  "vectorforge_LinearRegression",
-  contains = "vectorforge_LinearModel",
+  "LinearRegression",
+  contains = "LinearModel",
   methods = list(fit = function(X, y) fit_least_squares(.self, "LinearRegression", X, y, 0))
 )
 
 RidgeRegression <- model_class(
-  "vectorforge_RidgeRegression",
-  contains = "vectorforge_LinearModel",
+  "RidgeRegression",
+  contains = "LinearModel",
   methods = list(
     initialize = function(lambda = 1) initialize_model(.self, environment()),
     fit = function(X, y, lambda = .self$lambda) {
@@ -28,8 +28,8 @@ RidgeRegression <- model_class(
 )
 
 LogisticRegression <- setRefClass(
-  "vectorforge_LogisticRegression",
-  contains = "vectorforge_LinearModel",
+  "LogisticRegression",
+  contains = "LinearModel",
   methods = list(
     fit = function(X, y) fit_likelihood(.self, "LogisticRegression", X, y),
     predict_proba = function(X) last_class_probability(.self, X)
@@ -37,8 +37,8 @@ LogisticRegression <- setRefClass(
 )
 
 SoftmaxRegression <- setRefClass(
-  "vectorforge_SoftmaxRegression",
-  contains = "vectorforge_LinearModel",
+  "SoftmaxRegression",
+  contains = "LinearModel",
   methods = list(
     fit = function(X, y) fit_likelihood(.self, "SoftmaxRegression", X, y),
     predict_proba = function(X) softmax_probabilities(.self, X)

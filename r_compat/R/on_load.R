@@ -7,7 +7,7 @@ when_loaded <- function(package, action) {
 }
 
 .onLoad <- function(libname, pkgname) {
-  alias_released_classes(parent.env(topenv()))
+  alias_released_class(parent.env(topenv()))
   when_loaded("parsnip", register_with_parsnip)
   when_loaded("party", share_name_with_party)
 }

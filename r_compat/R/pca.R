@@ -1,8 +1,8 @@
 # Principal components.
 
 PCA <- model_class(
-  "vectorforge_PCA",
-  contains = "vectorforge_ArrayModel",
+  "PCA",
+  contains = "ArrayModel",
   fields = list(
     ncomp = function(value) if (missing(value)) n_components else .self$n_components <- value,
     mean = function(value) view(!missing(value), state, stored_vector, "mean"),

@@ -1,8 +1,8 @@
 # Steps that are fitted and applied one after another.
 
 Pipeline <- model_class(
-  "vectorforge_Pipeline",
-  contains = "vectorforge_Composite",
+  "Pipeline",
+  contains = "Composite",
   methods = list(
     initialize = function(steps = list()) initialize_model(.self, environment()),
     fit = function(X, y = NULL) {

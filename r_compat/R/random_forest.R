@@ -1,8 +1,11 @@
 # A random forest of exact trees.
+#
+# R finds classes and methods by name alone, and the package party has a class RandomForest too. So
+# the name of this one has a prefix.
 
 RandomForest <- model_class(
   "vectorforge_RandomForest",
-  contains = "vectorforge_TreeModel",
+  contains = "TreeModel",
   fields = list(
     oob_result = function(value) read_only(!missing(value), forest_oob_result(state)),
     oob_prediction = function(value) read_only(!missing(value), forest_oob_prediction(state))

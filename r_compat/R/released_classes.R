@@ -1,16 +1,14 @@
-# Objects that saveRDS wrote with version 0.1.0, whose class names had no prefix.
+# Forests that saveRDS wrote with version 0.1.0, whose class name had no prefix.
 
 # R looks for an object's class in its session-wide table, and then in the namespace that the object
-# names. This puts each definition under its old name among the namespace's `imports`. There an old
-# object finds it, but it stays out of the table, where it would clash with other classes.
-alias_released_classes <- function(imports) {
-  generators <- model_types()
-  for (name in names(generators)) assign(classMetaName(name), generators[[name]]$def, imports)
+# names. This puts the definition under its old name among the namespace's `imports`. There an old
+# object finds it, but it stays out of the table, where it would clash with party's class.
+alias_released_class <- function(imports) {
+  assign(classMetaName("RandomForest"), RandomForest$def, imports)
 }
 
 has_released_class <- function(x) {
-  isS4(x) && identical(attr(class(x), "package"), "vectorforge") &&
-    !startsWith(class(x), "vectorforge_")
+  isS4(x) && identical(class(x), structure("RandomForest", package = "vectorforge"))
 }
 
 # An old object under today's class name. It shares its fields with `x`. Anything else is unchanged.
@@ -18,7 +16,7 @@ with_current_class <- function(x) {
   if (!has_released_class(x)) {
     return(x)
   }
-  attr(x, "class") <- model_types()[[class(x)]]$className
+  attr(x, "class") <- RandomForest$className
   fields <- as.environment(x)
   rm(".self", envir = fields)
   fields$.self <- x

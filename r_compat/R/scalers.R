@@ -1,8 +1,8 @@
 # Scaling columns, and dropping those that do not vary.
 
 StandardScaler <- setRefClass(
-  "vectorforge_StandardScaler",
-  contains = "vectorforge_ArrayModel",
+  "StandardScaler",
+  contains = "ArrayModel",
   fields = list(
     mean = function(value) view(!missing(value), state, stored_vector, "mean"),
     sd = function(value) view(!missing(value), state, stored_vector, "sd")
@@ -16,8 +16,8 @@ StandardScaler <- setRefClass(
 )
 
 MinMaxScaler <- setRefClass(
-  "vectorforge_MinMaxScaler",
-  contains = "vectorforge_ArrayModel",
+  "MinMaxScaler",
+  contains = "ArrayModel",
   fields = list(
     minv = function(value) view(!missing(value), state, stored_vector, "minv"),
     maxv = function(value) view(!missing(value), state, stored_vector, "maxv")

@@ -2,8 +2,8 @@
 # and `n_jobs`, and its method `.type()` returns the name that the core knows it by.
 
 TreeModel <- setRefClass(
-  "vectorforge_TreeModel",
-  contains = c("vectorforge_Model", "VIRTUAL"),
+  "TreeModel",
+  contains = c("Model", "VIRTUAL"),
   fields = list(
     classes = function(value) read_only(!missing(value), tree_classes(state)),
     n_features = function(value) read_only(!missing(value), tree_feature_count(state)),

@@ -1,6 +1,6 @@
 \name{AdaBoost}
 \alias{AdaBoost}
-\alias{vectorforge_AdaBoost-class}
+\alias{AdaBoost-class}
 \title{AdaBoost}
 \description{
 SAMME for classification, and AdaBoost.R2 on weighted rows for regression. A tree that makes no

@@ -1,6 +1,6 @@
 \name{DecisionTree}
 \alias{DecisionTree}
-\alias{vectorforge_DecisionTree-class}
+\alias{DecisionTree-class}
 \title{An Exact CART Tree}
 \description{
 A decision tree for classification or regression. Its search tries every possible threshold of every

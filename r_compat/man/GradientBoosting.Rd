@@ -1,6 +1,6 @@
 \name{GradientBoosting}
 \alias{GradientBoosting}
-\alias{vectorforge_GradientBoosting-class}
+\alias{GradientBoosting-class}
 \title{Gradient-Boosted Trees}
 \description{
 Gradient boosting with Newton steps, for classification or regression.

@@ -1,6 +1,6 @@
 \name{KMeans}
 \alias{KMeans}
-\alias{vectorforge_KMeans-class}
+\alias{KMeans-class}
 \title{k-Means Clustering}
 \description{
 The best of several runs of Lloyd's algorithm, each from k-means++ starts.

@@ -1,6 +1,6 @@
 \name{KNN}
 \alias{KNN}
-\alias{vectorforge_KNN-class}
+\alias{KNN-class}
 \title{Nearest Neighbours}
 \description{
 The vote or the mean of the \code{k} nearest rows, by exact Euclidean distance.

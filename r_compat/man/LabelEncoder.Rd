@@ -1,8 +1,8 @@
 \name{LabelEncoder}
 \alias{LabelEncoder}
 \alias{OneHotEncoder}
-\alias{vectorforge_LabelEncoder-class}
-\alias{vectorforge_OneHotEncoder-class}
+\alias{LabelEncoder-class}
+\alias{OneHotEncoder-class}
 \title{Turn Categories into Numbers}
 \description{
 \code{LabelEncoder} codes the values of a vector from 0. \code{OneHotEncoder} gives each value of

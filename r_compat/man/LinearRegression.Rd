@@ -3,10 +3,10 @@
 \alias{RidgeRegression}
 \alias{LogisticRegression}
 \alias{SoftmaxRegression}
-\alias{vectorforge_LinearRegression-class}
-\alias{vectorforge_RidgeRegression-class}
-\alias{vectorforge_LogisticRegression-class}
-\alias{vectorforge_SoftmaxRegression-class}
+\alias{LinearRegression-class}
+\alias{RidgeRegression-class}
+\alias{LogisticRegression-class}
+\alias{SoftmaxRegression-class}
 \title{Linear, Ridge, Logistic and Softmax Regression}
 \description{
 Least squares as in \code{\link[stats]{lm}}, the same with a penalty, and maximum likelihood for two

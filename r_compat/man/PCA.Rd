@@ -1,6 +1,6 @@
 \name{PCA}
 \alias{PCA}
-\alias{vectorforge_PCA-class}
+\alias{PCA-class}
 \title{Principal Components}
 \description{
 Rotates the centred, unscaled columns onto the axes of greatest variance.

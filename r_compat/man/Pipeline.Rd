@@ -1,8 +1,8 @@
 \name{Pipeline}
 \alias{Pipeline}
 \alias{ColumnTransformer}
-\alias{vectorforge_Pipeline-class}
-\alias{vectorforge_ColumnTransformer-class}
+\alias{Pipeline-class}
+\alias{ColumnTransformer-class}
 \title{Chain Steps, and Transform Blocks of Columns}
 \description{
 A \code{Pipeline} fits each step on the result of those before. A \code{ColumnTransformer} gives two

@@ -1,8 +1,8 @@
 \name{StandardScaler}
 \alias{StandardScaler}
 \alias{MinMaxScaler}
-\alias{vectorforge_StandardScaler-class}
-\alias{vectorforge_MinMaxScaler-class}
+\alias{StandardScaler-class}
+\alias{MinMaxScaler-class}
 \title{Scale Columns}
 \description{
 \code{StandardScaler} gives each column a mean of 0 and a standard deviation of 1.

@@ -1,6 +1,6 @@
 \name{TreeModel}
 \alias{TreeModel}
-\alias{vectorforge_TreeModel-class}
+\alias{TreeModel-class}
 \title{The Methods of Every Tree Model}
 \description{
 \code{\link{DecisionTree}}, \code{\link{RandomForest}}, \code{\link{GradientBoosting}} and
@@ -83,9 +83,9 @@ columns in the fit. \code{NULL} where there are none.}
 \code{save(path)}, \code{to_bytes()} and \code{copy()} are described under \code{\link{load_model}}.
 }
 \section{Subclasses}{
-The name of each class has a prefix, as in \code{"vectorforge_DecisionTree"}, so that it does not
-clash with another package's or your own. Give \code{\link{setRefClass}} that name for
-\code{contains}, and \code{inheritPackage = TRUE}, since the inherited methods call this package's own functions.
+Give \code{\link{setRefClass}} the argument \code{inheritPackage = TRUE}, since the inherited
+methods call this package's own functions. A forest's class is named
+\code{"vectorforge_RandomForest"}, because \pkg{party} has a class \code{"RandomForest"}.
 }
 \examples{
 cars <- transform(mtcars, cyl = factor(cyl), am = am == 1)

@@ -1,6 +1,6 @@
 \name{load_model}
 \alias{load_model}
-\alias{vectorforge_Model-class}
+\alias{Model-class}
 \title{Save, Load and Copy a Model}
 \description{
 Opens a model that its \code{save} or \code{to_bytes} method wrote, in R or in Python. Loading

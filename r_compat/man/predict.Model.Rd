@@ -1,12 +1,11 @@
 \name{predict.Model}
 \alias{predict.Model}
-\alias{predict.vectorforge_Model}
 \title{Predict with a Pipeline or Another Model}
 \description{
 R's generic for the models that are not trees.
 }
 \usage{
-\method{predict}{vectorforge_Model}(object, newdata, type = c("response", "prob"), ...)
+\method{predict}{Model}(object, newdata, type = c("response", "prob"), ...)
 }
 \arguments{
 \item{object}{A fitted model.}

@@ -1,18 +1,17 @@
 \name{predict.TreeModel}
 \alias{predict.TreeModel}
-\alias{predict.vectorforge_TreeModel}
-\alias{plot.vectorforge_TreeModel}
-\alias{summary.vectorforge_TreeModel}
+\alias{plot.TreeModel}
+\alias{summary.TreeModel}
 \alias{print.summary.TreeModel}
 \title{Predict, Summarise and Plot a Tree Model}
 \description{R's generics, for every \code{\link{TreeModel}}.}
 \usage{
-\method{predict}{vectorforge_TreeModel}(object, newdata, type = "response",
+\method{predict}{TreeModel}(object, newdata, type = "response",
   quantiles = c(0.05, 0.5, 0.95), ntrees = NULL, ...)
 
-\method{summary}{vectorforge_TreeModel}(object, max_depth = 3, ...)
+\method{summary}{TreeModel}(object, max_depth = 3, ...)
 
-\method{plot}{vectorforge_TreeModel}(x, ...)
+\method{plot}{TreeModel}(x, ...)
 }
 \arguments{
 \item{object, x}{A fitted model.}
