@@ -5,12 +5,15 @@ import os
 import signal
 from contextlib import contextmanager
 
+import dask.config
 from distributed import Client, LocalCluster, WorkerPlugin
 
 
 @contextmanager
 def local_client(workers=2, threads=1, memory_limit="2GB"):
     with (
+        # Dask gives up on a killed worker after 15 s, which a busy machine may need to restart it.
+        dask.config.set({"distributed.deploy.lost-worker-timeout": "10 minutes"}),
         LocalCluster(
             n_workers=workers,
             threads_per_worker=threads,

@@ -51,12 +51,12 @@ def test_a_killed_worker_changes_nothing(client, tmp_path, task):
     local = clone(model).fit(X, y)
     if task != "_grow_part":
         X, y = dd.from_pandas(X.assign(y=y), npartitions=6), "y"
-    client.wait_for_workers(2)
+    client.wait_for_workers(2, timeout=300)
     before = addresses(client)
     client.register_plugin(DieOnce(task, tmp_path / "died"), name="die")
     assert vfd.fit(model, X, y).to_bytes() == local.to_bytes()
     assert len(before - addresses(client)) == 1
-    client.wait_for_workers(2)
+    client.wait_for_workers(2, timeout=300)
     client.unregister_worker_plugin("die")
 
 
