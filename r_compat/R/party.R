@@ -13,7 +13,8 @@ as_party <- function(obj, data, y = NULL, sample_weight = NULL, ...) {
   infos <- party_infos(fitted, table)
   rows <- party_rows(fitted, data, leaves + 1L, infos, y, sample_weight)
   data <- model_columns(fitted, data)
-  data[] <- Map(party_column, data, names(data), list(table))
+  kinds <- obj$schema()$kind
+  data[] <- Map(party_column, data, names(data), kinds, list(table))
   sides <- level_sides(obj, table, data)
 
   nodes <- vector("list", nrow(table))
@@ -37,7 +38,8 @@ as_party <- function(obj, data, y = NULL, sample_weight = NULL, ...) {
 }
 
 # A column in a type that partykit can split as the tree does.
-party_column <- function(column, name, table) {
+party_column <- function(column, name, fitted_kind, table) {
+  if (is_labelled(column)) column <- labelled_vector(column)
   splits <- table$feature %in% name
   by_category <- !vapply(table$categories[splits], is.null, NA)
   is_text <- is.character(column) || is.factor(column)
@@ -49,10 +51,12 @@ party_column <- function(column, name, table) {
   }
   if (is.factor(column)) {
     column
-  } else if (is_text || any(by_category)) {
+  } else if (is_text || fitted_kind == "category") {
     factor(column)
   } else if (inherits(column, "difftime")) {
     as.difftime(in_unit_of(column, column, name), units = units(column))
+  } else if (is_duration(column)) {
+    as.difftime(duration_seconds(column), units = "secs")
   } else {
     if (inherits(column, "POSIXlt")) as.POSIXct(column) else column
   }
@@ -144,7 +148,7 @@ seconds_in_unit <- function(column) {
 in_unit_of <- function(own, values, name) {
   kind <- function(x) {
     is_time <- inherits(x, c("Date", "POSIXt"))
-    if (is_time) "dates or times" else if (inherits(x, "difftime")) "durations" else "numbers"
+    if (is_time) "dates or times" else if (is_duration(x)) "durations" else "numbers"
   }
   if (all(is.na(values))) {
     return(rep(NA_real_, length(values)))
@@ -182,7 +186,9 @@ level_sides <- function(tree, table, data) {
       right[is.na(values)] <- table$missing[[i]] == "right"
     } else {
       rows <- lapply(reaching[[i]], function(others) rep(others[1], length(values)))
-      right <- tree$apply(replace(rows, name, list(values))) >= table$right[[i]]
+      # A made-up column may hold only unknown labels, which is no cause for a warning here.
+      leaves <- suppressWarnings(tree$apply(replace(rows, name, list(values))))
+      right <- leaves >= table$right[[i]]
       sides[[i]] <- 1L + right[match(extended_levels(data[[name]]), values)] %in% TRUE
     }
     reaching[[table$left[[i]] + 1]] <- replace(reaching[[i]], name, list(values[!right]))
