@@ -43,7 +43,7 @@ ParameterTable decision_tree_parameters() {
   return concatenate({label_parameters("auto"), tree_parameters(5), rest});
 }
 
-// Makes the ensemble's tree from a whole one, which is kept too if `alpha` prunes at all.
+// Adds `whole`, pruned at `alpha`. If alpha is above 0, the unpruned tree is kept too.
 void add_pruned(FlatTree whole, double alpha, const Schema& schema, Ensemble& ensemble) {
   if (alpha == 0) return ensemble.trees.push_back(std::move(whole));
   ensemble.trees.push_back(prune_at(whole, alpha, schema, ensemble));

@@ -11,7 +11,7 @@ constexpr double kDeltaQuantile = 0.9;
 
 class HuberObjective : public ResidualObjective<HuberObjective> {
  public:
-  explicit HuberObjective(const Target& target) : ResidualObjective(target, 2) {}
+  explicit HuberObjective(const Target& target) : ResidualObjective(target, /*degree=*/2) {}
 
   Numbers initial_scores(const ScoredRows& rows, const Weights& weights,
                          Worker& worker) const override {
@@ -29,8 +29,8 @@ class HuberObjective : public ResidualObjective<HuberObjective> {
     if (!first_delta_) first_delta_ = delta_;
   }
 
-  // Losses are reported at the first round's delta. At each round's own, they would fall as delta
-  // does, even while the validation rows get worse, and early stopping would not stop.
+  // Losses are reported at the first round's delta. With each round's delta, the loss would
+  // shrink as delta does, even while the validation rows get worse, and the fit would never stop early.
   double loss(double residual) const {
     const double size = std::fabs(residual), quadratic = std::min(size, *first_delta_);
     return quadratic * (size - quadratic / 2);

@@ -25,7 +25,7 @@ struct ScoredRows {
   Numbers predictions;  // the scores through the link; empty for the identity link
 };
 
-// The rows from `begin` up to, and without, `end`.
+// The rows [begin, end).
 struct RowRange {
   size_t begin, end;
 };
@@ -34,7 +34,7 @@ struct RowRange {
 inline constexpr size_t kChunkRows = 4096;
 
 // An objective works on y / 2^e, where e is Target::scale_exponent() and is 0 for ordinary data.
-// Its scores, losses and hessians are then the user's divided by 2 to these powers.
+// Multiply a score, loss or hessian by 2 to its power here to return to y's own unit.
 struct Exponents {
   int score = 0, loss = 0, hessian = 0;
 };
@@ -79,13 +79,14 @@ class Objective {
   // What a leaf of that value adds to the scores. An objective can also limit overshooting here.
   virtual double shrink(double value, double learning_rate) const { return value * learning_rate; }
 
-  // Where hessians can vanish, the hessian of an ordinary row at the initial scores. A leaf's
-  // hessians must then sum to a thousandth of it, like XGBoost's min_child_weight.
+  // Override this if hessians can approach 0, and return a typical row's hessian at the initial
+  // scores. A leaf's hessians must then sum to at least a thousandth of it, like XGBoost's
+  // min_child_weight. 0 sets no minimum.
   virtual double typical_hessian(const ScoredRows&) const { return 0; }
 
   // A value of y in the objective's unit.
   double scaled(double y) const { return scale_target_(y); }
-  // For the identity link.
+  // y minus the score, in the objective's unit. It has a meaning only for the identity link.
   double residual(const ScoredRows& rows, size_t row) const {
     return scaled(rows.values[row]) - rows.scores[row];
   }

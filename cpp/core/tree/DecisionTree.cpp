@@ -22,7 +22,7 @@ struct TreeBuilder::Job {
   BuildContext context;
   double min_gain;
   bool shares_subtrees;
-  size_t cached_rows;  // subtrees of up to this many rows are renumbered
+  size_t cached_rows;  // subtrees of up to this many rows grow on a contiguous copy of them
 };
 
 // Returns the subtree over the view's rows. Only the smaller child is a recursive call, and the

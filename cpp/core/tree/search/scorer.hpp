@@ -23,6 +23,8 @@
 //     exact()                  the score as a fraction, for settling near-ties; or an empty one
 //     values()                 what the two sides would predict, for monotonic constraints
 //
+// A scorer may override ScorerDefaults' kBinned and kSwept; criteria/moments.hpp shows both.
+//
 // With kBinned, large nodes are searched by histogram. The scorer then also has `words`, `row`,
 // `add` and `is_empty`, and its Scan has `move_bin` and `score_bound`.
 //
