@@ -5,7 +5,7 @@ take_rows <- function(values, rows) {
 }
 
 train_test_split <- function(X, y, test_size = 0.2, seed = NULL) {
-  if (is_column_list(X)) X <- list2DF(X)
+  if (is_named_list(X)) X <- list2DF(X)
   rows <- open_table(X)$rows
   if (NROW(y) != rows) refuse("X has ", rows, " rows, but y has ", NROW(y), " values")
   arguments <- list(test_size = test_size, seed = if (is.null(seed)) 0 else seed)

@@ -6,12 +6,13 @@ is_number_matrix <- function(X) {
 
 # Finds the shape and the names of X, and converts nothing. `column(j)` gives a column as it is.
 open_table <- function(X, subject = "X") {
-  if (is_record_list(X)) X <- record_columns(X)
-  if (is_named_list(X)) X <- fill_nulls(X)
-  if (is.data.frame(X) || is_named_list(X)) {
-    rows <- if (is.data.frame(X)) .row_names_info(X, 2L) else length(X[[1]])
-    source <- list(rows = rows, width = length(X), names = names(X))
+  if (is.data.frame(X)) {
+    source <- list(rows = .row_names_info(X, 2L), width = length(X), names = names(X))
     source$column <- function(j) .subset2(X, j)
+  } else if (is_named_list(X)) {
+    source <- open_named_list(X)
+  } else if (is_record_list(X)) {
+    source <- open_records(X)
   } else if (is.matrix(X)) {
     source <- list(rows = nrow(X), width = ncol(X), names = colnames(X))
     source$column <- function(j) X[, j]
@@ -46,6 +47,11 @@ read_table <- function(X, locate = NULL) {
   source <- open_table(X)
   named <- length(source$names) > 0
   positions <- if (is.null(locate)) seq_len(source$width) else locate(source$names, source$width)
+  if (is_named_list(X)) {
+    # In a list, only the wanted elements say how many rows there are.
+    first <- Find(Negate(is.null), X[positions])
+    if (!is.null(first)) source$rows <- NROW(first)
+  }
   table <- list(rows = source$rows, names = if (named) source$names[positions])
   if (is_number_matrix(X)) {
     return(c(table, list(matrix = X, columns = positions)))

@@ -166,6 +166,8 @@ def _from_cells(series: "pd.Series[Any]", subject: str, is_fitted: bool) -> Colu
         kind: Literal["ordered", "category"] = "ordered" if series.dtype.ordered else "category"
         return Column(codes, kind, label_texts(cells))
     if is_fitted and len(_kinds(cells)) > 1:
+        # A label leaves out the zone of a midnight, so times are spelled in full.
+        cells = [c.isoformat() if isinstance(c, datetime.datetime) else c for c in cells]
         return Column(codes, "text", label_texts(cells))
     cell_kind = _shared_kind(cells, subject)
     if cell_kind == "text":
@@ -210,10 +212,10 @@ def read_column(values: Any, subject: str, *, is_fitted: bool = False) -> Column
     return Column(floats, is_boolean=dtype.kind == "b")
 
 
-def read_categories(values: Any, subject: str) -> Column:
+def read_categories(values: Any, subject: str, *, is_fitted: bool = False) -> Column:
     """Converts a column of any type to unordered categories."""
     series = as_series(values)
-    column = read_column(series, subject)
+    column = read_column(series, subject, is_fitted=is_fitted)
     if not column.has_levels:
         column = read_column(series.astype("category"), subject)
     return column._replace(kind="category")

@@ -72,8 +72,8 @@ def is_series(value: object) -> bool:
 
 
 def _is_record(value: object) -> bool:
-    """Whether a value is a dict of single values, rather than of columns."""
-    return isinstance(value, Mapping) and bool(value) and not any(map(is_list_like, value.values()))
+    """Whether a value is one row, rather than a dict of columns. Unused fields may hold lists."""
+    return isinstance(value, Mapping) and not all(map(is_list_like, value.values()))
 
 
 def open_frame(X: Any) -> Source | None:
@@ -86,6 +86,8 @@ def open_frame(X: Any) -> Source | None:
     elif isinstance(X, np.ndarray) and X.dtype.names:
         X = pd.DataFrame(X)
     elif isinstance(X, list | tuple) and X and isinstance(X[0], Mapping):
+        if not all(isinstance(record, Mapping) for record in X):
+            raise TypeError("X is a list of records, but not all of them are dicts")
         X = pd.DataFrame.from_records(list(X))
     elif not isinstance(X, _NEVER_WRAPPED) and is_dask_dataframe(X):
         X = X.compute()

@@ -109,7 +109,7 @@ def _read_feature(
     values: Any, subject: str, index: int, options: ReadOptions, is_fitted: bool
 ) -> Column:
     if options.categorical is not None and options.categorical[index]:
-        return read_categories(values, subject)
+        return read_categories(values, subject, is_fitted=is_fitted)
     if options.numeric_categories_as_numbers:
         values = to_numpy_or_pandas(values)
         dtype = values.dtype

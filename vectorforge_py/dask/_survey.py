@@ -99,8 +99,11 @@ def _merge(*schemas: _core.Schema | None) -> _core.Schema | None:
 def _concatenate(vectors: list[Any]) -> Any:
     if vectors[0] is None:
         return None
-    if isinstance(vectors[0].dtype, pd.CategoricalDtype):  # Partitions may differ in categories.
-        return pd.Series(union_categoricals(vectors))
+    if isinstance(vectors[0].dtype, pd.CategoricalDtype):
+        # Partitions that differ in their categories declare no order, so the union is sorted.
+        first = vectors[0].dtype.categories
+        differ = not all(vector.dtype.categories.equals(first) for vector in vectors)
+        return pd.Series(union_categoricals(vectors, sort_categories=differ))
     return pd.concat(vectors) if isinstance(vectors[0], pd.Series) else np.concatenate(vectors)
 
 

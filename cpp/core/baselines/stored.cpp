@@ -65,8 +65,9 @@ void check(const Record& model) {
     if (rows > stored_numbers(model, name).size() / width) reject_file("a matrix lacks rows");
     expect_finite(model, name, rows * width);
   };
-  const bool classifies = type == ArrayType::knn ? parameters.texts("mode")[0] == "classification"
-                                                 : type >= ArrayType::logistic;
+  const bool classifies = type == ArrayType::knn
+                              ? ArrayReader(model, "parameters.mode").text() == "classification"
+                              : type >= ArrayType::logistic;
   if (classifies != (classes > 0) || (type == ArrayType::logistic && classes != 2)) {
     reject_file("its classes do not suit the model");
   }

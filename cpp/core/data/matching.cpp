@@ -54,7 +54,10 @@ std::string value_key(std::string_view label, bool initials_are_booleans) {
   double value = parse_plain_number(text);
   if (std::isnan(value)) value = parse_boolean(text, initials_are_booleans);
   if (value == std::floor(value)) return spell_number(value);
-  if (!std::isnan(value)) return format_number(value, 15);
+  if (!std::isnan(value)) {
+    const float narrow = static_cast<float>(value);  // A fraction is far within a float's range.
+    return format_number(narrow == value ? widened(narrow) : value, 15);
+  }
   if (value = parse_time(text); !std::isnan(value)) return spell_time(value);
   if (value = parse_duration(text); !std::isnan(value)) return "PT" + format_number(value);
   return "";

@@ -21,7 +21,7 @@ Parameter mode_parameter(Parameter::Default default_mode) {
 }
 
 Mode read_mode(Parameters& parameters) {
-  if (!parameters.has("mode")) return Mode::unstated;
+  if (!parameters.has("mode") && parameters.is_optional("mode")) return Mode::unstated;
   const Texts& names = mode_names();
   const auto found = std::find(names.begin(), names.end(), parameters.word("mode"));
   return static_cast<Mode>(found - names.begin());

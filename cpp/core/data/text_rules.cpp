@@ -67,9 +67,17 @@ struct Spellings {
     return static_cast<size_t>(std::count(is_value.begin(), is_value.end(), true));
   }
 
-  // The label that best shows why the column was not read as numbers or dates. There is none if
-  // they are all whole numbers, which are codes.
+  bool are_mostly_values() const { return values() * 10 >= labels.size() * 9; }
+
+  // The label that best shows why the column was not read as numbers or dates. There is none for
+  // codes: all whole numbers, or mostly so and with leading zeros, like postcodes.
   const std::string* obstacle() const {
+    const auto wholes =
+        static_cast<size_t>(std::count_if(labels.begin(), labels.end(), is_whole_number));
+    if (wholes * 10 >= labels.size() * 9 &&
+        std::any_of(labels.begin(), labels.end(), has_leading_zero)) {
+      return nullptr;
+    }
     const std::string* stray = nullptr;
     for (size_t i = 0; i < labels.size(); ++i) {
       const std::string& label = labels[i];
@@ -86,27 +94,40 @@ struct Spellings {
   std::vector<bool> is_value;
 };
 
-// polars leaves whole numbers as text if a cell is padded, or is an empty text in quotes. They may
-// then be quantities after all.
+// Whole numbers may be quantities that are text by accident: the rows with markers were dropped, or
+// polars met a padded or a quoted empty cell. Many numbers of different lengths suggest that too.
 void warn_of_doubtful_codes(const Column& column, size_t rows, const std::string& subject) {
   const Texts& cells = column.levels;
   const auto is_bare_number = [](const std::string& cell) {
     return cell.empty() || (is_whole_number(trimmed(cell)) && !has_leading_zero(trimmed(cell)));
   };
-  if (!std::all_of(cells.begin(), cells.end(), is_bare_number) || count_values(cells) < 3) return;
-  for (size_t row = 0; row < rows; ++row) {
+  if (!std::all_of(cells.begin(), cells.end(), is_bare_number)) return;
+  const size_t count = count_values(cells);
+  size_t first_length = 0;
+  for (size_t row = 0; count >= 3 && row < rows; ++row) {
     const u32 code = column.stored<u32>(row);
-    if (code >= cells.size() || is_whole_number(cells[code])) continue;
-    return column.host->warn(subject + " holds whole numbers as text, with cells such as " +
-                             quoted(cells[code]) + ", and was read as categories" + kRemedies);
+    if (code >= cells.size()) continue;
+    const std::string& cell = cells[code];
+    if (first_length == 0) first_length = cell.size();
+    if (is_whole_number(cell) && (count <= kFewLabels || cell.size() == first_length)) continue;
+    return column.host->warn(subject + " holds whole numbers as text, such as " + quoted(cell) +
+                             ", and was read as categories" + kRemedies);
   }
 }
 
-// A few labels may be meant as categories even if they look like numbers, so they are accepted.
-// With two, categories and numbers give the same splits.
-void warn_of_formatted_values(const Column& column, size_t rows, const Texts& labels,
-                              const std::string& subject) {
-  const Spellings spellings(labels);
+void refuse_many_values(const Spellings& spellings, const std::string& subject) {
+  if (spellings.labels.size() <= kFewLabels || !spellings.are_mostly_values()) return;
+  if (const std::string* obstacle = spellings.obstacle()) {
+    throw InputError(subject + " looks like numbers or dates, but has cells such as " +
+                     quoted(*obstacle) + " that are not plain numbers or ISO 8601 dates" +
+                     kRemedies);
+  }
+}
+
+// Labels that look like numbers may be meant as categories if they are few, or if they come with
+// many others. With only two, categories and numbers give the same splits.
+void warn_of_values(const Spellings& spellings, const Column& column, size_t rows,
+                    const std::string& subject) {
   if (spellings.values() < 3 || !spellings.obstacle()) return;
   Column coded = column;
   recode_to(coded, spellings.labels);
@@ -115,7 +136,7 @@ void warn_of_formatted_values(const Column& column, size_t rows, const Texts& la
     const double position = coded.at(row);
     if (position >= 0) ++filled, values += spellings.is_value[static_cast<size_t>(position)];
   }
-  if (values * 10 < filled * 9) return;
+  if (values * 10 < filled * 9 && !spellings.are_mostly_values()) return;
   column.host->warn(subject + " looks like numbers or dates, but was read as categories because " +
                     "of cells such as " + quoted(*spellings.obstacle()) + kRemedies);
 }
@@ -150,8 +171,9 @@ void interpret_text(Column& column, size_t rows, const std::string& subject) {
   warn_of_doubtful_codes(column, rows, subject);
   take_as_categories(column);
   const Texts labels = distinct_labels(column.levels);
-  refuse_formatted_values(labels, subject);
-  if (count_values(labels) <= kFewLabels) warn_of_formatted_values(column, rows, labels, subject);
+  const Spellings spellings(labels);
+  refuse_many_values(spellings, subject);
+  warn_of_values(spellings, column, rows, subject);
   if (const auto twins = find_twin_labels(labels, *column.host)) {
     column.host->warn(subject + " has both " + quoted(twins->first) + " and " +
                       quoted(twins->second) + ", which were kept as two categories; spell them " +
@@ -168,15 +190,7 @@ void take_as_categories(Column& column) {
 }
 
 void refuse_formatted_values(const Texts& labels, const std::string& subject) {
-  if (labels.size() <= kFewLabels) return;
-  const Spellings spellings(labels);
-  const size_t count = spellings.labels.size();
-  if (count <= kFewLabels || spellings.values() * 10 < count * 9) return;
-  if (const std::string* obstacle = spellings.obstacle()) {
-    throw InputError(subject + " looks like numbers or dates, but has cells such as " +
-                     quoted(*obstacle) + " that are not plain numbers or ISO 8601 dates" +
-                     kRemedies);
-  }
+  refuse_many_values(Spellings(labels), subject);
 }
 
 std::optional<size_t> parse_column(Column& column, size_t rows, Kind kind) {

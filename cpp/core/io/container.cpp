@@ -87,6 +87,11 @@ Record::Array read_array(ByteReader& reader) {
   return numbers;
 }
 
+// Every fit since format 2 stores "columns.rules". Pruning an older tree adds the other arrays.
+u32 first_format_with(const std::string& array) {
+  return array == "columns.rules" || array.rfind("unpruned.", 0) == 0 ? 2 : 1;
+}
+
 void check_envelope(std::string_view bytes) {
   if (bytes.empty() || bytes.substr(0, kMagic.size()) != kMagic.substr(0, bytes.size())) {
     throw InputError(bytes.empty() ? "the model file is empty"
@@ -209,15 +214,16 @@ void Packer::drain(Record& piece) {
   }
 }
 
-std::string Packer::write_arrays() {
+std::string Packer::write_arrays(u32 version) {
   size_t length = kHeaderSize + sizeof(u32);
   for (const Array& array : arrays_) {
     length += sizeof(u32) + array.name.size() + sizeof(u8) + sizeof(u64) +
               (array.is_text ? array.texts.size() : array.size * array.width);
+    version = std::max(version, first_format_with(array.name));
   }
   std::string bytes(kMagic);
   bytes.reserve(length);
-  put(bytes, kFormatVersion);
+  put(bytes, version);
   put(bytes, u64{0});
   for (const Array& array : arrays_) {
     put_text(bytes, array.name);
@@ -231,7 +237,7 @@ std::string Packer::write_arrays() {
 }
 
 std::string Packer::finish() {
-  std::string bytes = write_arrays();
+  std::string bytes = write_arrays(1);
   set_length(bytes, 0);
   put(bytes, checksum(bytes));
   return bytes;
@@ -240,8 +246,13 @@ std::string Packer::finish() {
 Envelope Packer::finish_around(const std::string& name,
                                const std::vector<std::string_view>& parts) {
   u64 size = 0;
-  for (const std::string_view part : parts) size += part.size();
-  Envelope envelope{write_arrays(), {}};
+  u32 version = 1;
+  for (const std::string_view part : parts) {
+    size += part.size();
+    if (!part.empty())
+      version = std::max(version, ByteReader(part.substr(kMagic.size())).get<u32>());
+  }
+  Envelope envelope{write_arrays(version), {}};
   put_text(envelope.head, name), put(envelope.head, u8{1}), put(envelope.head, size);
   set_length(envelope.head, size);
   u32 crc = checksum(envelope.head);

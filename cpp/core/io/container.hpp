@@ -8,6 +8,8 @@
 
 namespace vectorforge {
 
+// The newest format. A model that came from an older one, and is unchanged, is written in that
+// again.
 inline constexpr u32 kFormatVersion = 2;
 
 std::string pack(const Record& record);
@@ -47,8 +49,9 @@ class Packer {
     std::vector<CompactArray> numbers = {};
   };
 
-  // The header, whose length is still to be set, and the arrays.
-  std::string write_arrays();
+  // The header, whose length is still to be set, and the arrays. The header has the oldest format
+  // that has all of those arrays, and is at least `version`.
+  std::string write_arrays(u32 version);
 
   std::vector<Array> arrays_;
 };

@@ -109,7 +109,7 @@ void read_class_order(const Record& record, Classes& classes) {
 
 void write_schema(const Schema& schema, Record& record) {
   record.numbers("columns.named") = {static_cast<double>(schema.named)};
-  record.numbers("columns.rules") = {schema.has_format_1_rules ? 1.0 : 2.0};
+  if (!schema.has_format_1_rules) record.numbers("columns.rules") = {2};
   Texts &names = record.texts("columns.name"), &kinds = record.texts("columns.kind");
   Numbers& counts = record.numbers("columns.levels");
   Texts& labels = record.texts("levels.label");
@@ -123,8 +123,8 @@ void write_schema(const Schema& schema, Record& record) {
 Schema read_schema(const Record& record) {
   Schema schema;
   schema.named = ArrayReader(record, "columns.named").index(2);
-  ArrayReader rules(record, "columns.rules");
-  schema.has_format_1_rules = !rules.remaining() || rules.index(3) < 2;
+  schema.has_format_1_rules = !record.find("columns.rules");
+  if (!schema.has_format_1_rules) ArrayReader(record, "columns.rules").number(2, 2);
   ArrayReader names(record, "columns.name"), kinds(record, "columns.kind");
   ArrayReader counts(record, "columns.levels"), labels(record, "levels.label");
   if (names.remaining() > kMaxColumns) names.reject("has too many elements");

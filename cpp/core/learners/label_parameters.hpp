@@ -9,7 +9,8 @@ namespace vectorforge {
 ParameterTable label_parameters(Parameter::Default default_mode);
 
 // Codes y as `mode` says, and multiplies the weights by `class_weight`.
-// If the rows are a sample of a larger table, `represented` is that table's number of rows of positive weight.
+// If the rows are a sample of a larger table, `represented` is that table's number of rows of
+// positive weight.
 Labels read_labels(std::vector<LabelColumn> columns, size_t rows, Parameters& parameters,
                    std::optional<size_t> represented = std::nullopt);
 

@@ -30,7 +30,8 @@ class HuberObjective : public ResidualObjective<HuberObjective> {
   }
 
   // Losses are reported at the first round's delta. With each round's delta, the loss would
-  // shrink as delta does, even while the validation rows get worse, and the fit would never stop early.
+  // shrink as delta does, even while the validation rows get worse, and the fit would never stop
+  // early.
   double loss(double residual) const {
     const double size = std::fabs(residual), quadratic = std::min(size, *first_delta_);
     return quadratic * (size - quadratic / 2);

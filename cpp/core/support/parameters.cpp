@@ -117,6 +117,10 @@ void Parameters::reject(const std::string& name, const std::string& expected) co
 
 bool Parameters::has(const std::string& name) const { return !is_none(value(name)); }
 
+bool Parameters::is_optional(const std::string& name) const {
+  return is_none(row(name).default_value.array);
+}
+
 bool Parameters::is_word(const std::string& name, const std::string& word) const {
   const auto* texts = std::get_if<Texts>(&value(name));
   return texts && texts->size() == 1 && texts->front() == word;

@@ -71,6 +71,8 @@ class Parameters {
 
   // False when an optional parameter is None.
   bool has(const std::string& name) const;
+  // Whether None is allowed, which it is wherever it is the default.
+  bool is_optional(const std::string& name) const;
   bool is_word(const std::string& name, const std::string& word) const;
 
   bool flag(const std::string& name);

@@ -75,6 +75,17 @@ test_that("records and a CSV give the predictions of the typed table", {
   expect_identical(model$predict(read.csv(path, encoding = "UTF-8")), expected)
 })
 
+test_that("records may differ in a value's class, and have unused fields of any shape", {
+  records <- function(...) lapply(list(...), function(x) list(tags = c("a", "b"), x = x))
+  numbers <- fit_tree(list(x = 1:3), 1:3)
+  expect_identical(numbers$predict(records(bit64::as.integer64(1), 2.9, "2")), c(1, 3, 2))
+  expect_identical(numbers$predict(records(3)[[1]]), 3)
+  hours <- fit_tree(list(x = as.difftime(1:3, units = "hours")), 1:3)
+  given <- records(lubridate::hours(3), as.difftime(120, units = "mins"), "1:00")
+  expect_identical(hours$predict(given), c(3, 2, 1))
+  expect_error(hours$predict(records(lubridate::hours(3), 5)), 'row 2 .* has "5"')
+})
+
 test_that("durations of any class are their seconds, and refuse plain numbers", {
   periods <- lubridate::period(month = c(0, 0, 0, 1), day = 0:3, minute = 4:1, second = 1:4)
   seconds <- as.difftime(lubridate::period_to_seconds(periods), units = "secs")

@@ -37,6 +37,8 @@ def lookup(labels):
         (["1e+05", "1e-04"], [1e5, 1e-4], [0, 1]),
         ([0.1, 1 / 3], np.float32([0.1]), [0]),
         ([0.1, 1 / 3], [0.333333333333333], [1]),
+        ([0.1, 1 / 3], pd.array([0.1], "Float32"), [0]),
+        ([float(np.float32(0.1))], np.float32([0.1]), [0]),
         (["02134", "10001"], [2134, 10001], [0, 1]),
         (["02134", "002134"], [2134], [UNSEEN]),
         (["02134", "2134"], [2134], [1]),
@@ -80,6 +82,7 @@ def test_a_loaded_drop_in_reads_columns_as_its_fit_did():
     y = X["picked"] % 2 + X["left"].astype(int)
     model = vf.DecisionTreeRegressor(categorical_features=["picked"]).fit(X, y)
     assert_array_equal(vf.load_model(model.to_bytes()).predict(X), y)
+    assert model.predict([{"picked": "1", "left": 0}, {"picked": 2, "left": 3}]).tolist() == [1, 3]
 
 
 DAYS = pd.to_datetime(["2024-01-01", "2024-06-01"])
@@ -188,6 +191,17 @@ def test_a_key_that_some_records_lack_is_missing_and_one_that_all_lack_is_an_err
         forest.predict(X.drop(columns="town").iloc[0].to_dict())
 
 
+@pytest.mark.parametrize("extra", [["a", "b", "c"], [], {"id": 1, "source": "web"}])
+def test_an_unused_field_of_a_record_may_hold_anything(extra):
+    assert lookup(["a"]).predict({"tags": extra, "x": "a"}).tolist() == [0]
+
+
+def test_a_local_midnight_among_text_keeps_its_zone():
+    times = pd.date_range("2024-01-01", periods=48, freq="h", tz="Pacific/Kiritimati")
+    tree = vf.DecisionTree(None).fit({"x": times}, range(48))
+    assert tree.predict([{"x": times[24]}, {"x": times[24].isoformat()}]).tolist() == [24, 24]
+
+
 def test_schema_lists_the_columns(forest):
     schema = vf.load_model(forest.to_bytes()).schema().set_index("column")
     kinds = ["number"] * 3 + ["date", "time"] + ["category"] * 5 + ["ordered", "duration"]
@@ -211,14 +225,14 @@ def test_any_frame_is_matched_by_name(convert):
     assert tree.predict(convert(X[["b", "a"]])).tolist() == [0, 1, 2, 3]
 
 
-@pytest.mark.parametrize("name", ["forest-numbers", "one-hot-encoder"])
+@pytest.mark.parametrize("name", ["boosting-numbers", "one-hot-encoder"])
 def test_a_model_of_format_1_keeps_its_rules_when_it_is_saved_again(name):
     released = vf.load_model(fixtures.FORMAT_1 / f"{name}.vf")
-    X = fixtures.read_table()
+    X = fixtures.read_table()[:19]
     for model in released, vf.load_model(released.to_bytes()):
         ask = getattr(model, "predict", None) or model.transform
-        shouted = X["town"].replace("Bern", "BERN")
-        unseen = ask(X.assign(town=X["town"].replace("Bern", "nowhere")))
+        shouted = X["town"].str.swapcase().replace("東京", "nowhere")
+        unseen = ask(X.assign(town=X["town"].mask(X["town"].notna(), "nowhere")))
         assert not np.array_equal(unseen, ask(X))
         assert_array_equal(ask(X.assign(town=shouted)), unseen)
 

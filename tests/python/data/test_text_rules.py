@@ -80,6 +80,8 @@ def test_every_model_reads_text_alike(model):
         ([f"10.0.{i}.1" for i in range(ROWS)], "category"),
         ([f"555-{1000 + i}" for i in range(ROWS)], "category"),
         ([f"{i:05}" for i in range(ROWS)], "category"),
+        ([f"{i:05}" for i in range(50)] + ["02134-1234"], "category"),
+        ([str(10000 + i) for i in range(ROWS)], "category"),
         ([f"{i} High Street, Leeds" for i in range(ROWS)], "category"),
         ([datetime.time(i % 24, i) for i in range(ROWS)], "duration"),
         (pd.Categorical([str(x) for x in AMOUNTS]), "category"),
@@ -157,10 +159,20 @@ def test_a_stray_word_among_values_is_shown(values):
         fitted(with_cell(values.tolist(), "unknown"))
 
 
-@pytest.mark.parametrize("cell", ["", " 4"])
-def test_whole_numbers_that_a_reader_may_have_failed_on_get_a_warning(cell):
+@pytest.mark.parametrize(
+    ("others", "cell"), [(range(3), ""), (range(3), " 4"), (range(10, 50), "100")]
+)
+def test_whole_numbers_that_may_be_text_by_accident_get_a_warning(others, cell):
     with pytest.warns(UserWarning, match=f'column "x" holds whole numbers as text.*"{cell}"'):
-        assert kind_of(["1", "2", "3", cell]) == "category"
+        assert kind_of([*map(str, others), cell]) == "category"
+
+
+@pytest.mark.parametrize(
+    "cells", [[*AMOUNTS[:20], *["missing"] * 20], [*AMOUNTS[:34], *AMOUNTS[:20], *"abcde"]]
+)
+def test_numbers_beside_stray_words_get_a_warning(cells):
+    with pytest.warns(UserWarning, match='column "x" looks like numbers'):
+        assert kind_of([str(cell) for cell in cells]) == "category"
 
 
 def test_labels_are_trimmed_and_a_blank_one_is_missing():
@@ -216,6 +228,13 @@ def test_whole_numbers_and_any_text_under_classification_stay_classes():
 def test_a_doubtful_y_is_refused(y, message):
     with pytest.raises(ValueError, match=message):
         vf.DecisionTree().fit(X, y)
+
+
+def test_a_score_refuses_classes_in_another_case():
+    tree = vf.DecisionTree().fit(X[:2], ["no", "yes"])
+    with pytest.raises(ValueError, match='"NO" and "no"'):
+        tree.score(X[:2], ["NO", "YES"])
+    assert vf.accuracy_score(["a", "A"], ["A", "A"]) == 0.5
 
 
 def test_declared_classes_may_differ_only_in_case():

@@ -130,7 +130,7 @@ def test_class_weights_count_in_the_validation_loss():
         (lambda X, y: (X, y.replace("Gentoo", "Emperor")), "validation set.*Emperor"),
         (lambda X, y: (X, y.mask(y == "Gentoo")), "validation set.*missing"),
         (lambda X, y: (X.drop(columns="island"), y), "validation set.*island"),
-        (lambda X, y: (X.assign(island=1), y), "validation set.*island"),
+        (lambda X, y: (X.assign(year="soon"), y), "validation set.*year"),
         (lambda X, y: (X, y, -np.ones(len(y))), "validation set.*sample_weight"),
     ],
 )

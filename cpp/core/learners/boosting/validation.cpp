@@ -12,6 +12,7 @@ namespace {
 Labels read_validation_labels(Examples& examples, const FitContext& fit) {
   if (examples.table.rows == 0) throw InputError("X has no rows");
   fit.schema.bind(examples.table);
+  fit.schema.warn_of_unseen_labels(examples.table, [](size_t) { return true; });
   LabelKind& kind = examples.y().kind;
   if (fit.target().is_classification() && kind == LabelKind::number) kind = LabelKind::nominal;
   Labels labels(std::move(examples.labels), examples.table.rows, fit.target().mode());

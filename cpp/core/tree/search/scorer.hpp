@@ -23,7 +23,7 @@
 //     exact()                  the score as a fraction, for settling near-ties; or an empty one
 //     values()                 what the two sides would predict, for monotonic constraints
 //
-// A scorer may override ScorerDefaults' kBinned and kSwept; criteria/moments.hpp shows both.
+// Every scorer also sets the constants kBinned and kSwept. criteria/moments.hpp supports both.
 //
 // With kBinned, large nodes are searched by histogram. The scorer then also has `words`, `row`,
 // `add` and `is_empty`, and its Scan has `move_bin` and `score_bound`.
@@ -44,8 +44,8 @@ struct ScorerDefaults {
   bool is_orderable() const { return true; }
   size_t orderings() const { return 1; }
 
-  // Added to each category's order sum and weight, which shrinks its key toward the prior's. With
-  // a prior, categories of under half a leaf's rows all get the prior's key, and stay together.
+  // A sum and a weight that are added to each category's, which shrinks its key toward the prior's.
+  // Categories of under half of min_samples_leaf rows then get the prior's key, and stay together.
   std::pair<i64, i64> prior() const { return {}; }
 };
 
