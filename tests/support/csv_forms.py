@@ -23,7 +23,7 @@ def _flights():
     X = X.sample(ROWS, random_state=0)
     day = pd.to_datetime(X[["year", "month", "day"]])
     columns = X[["dep_delay", "carrier", "origin", "distance", "time_hour"]]
-    return columns.assign(date=day, weekend=day.dt.dayofweek > 4), y[X.index]
+    return columns.assign(date=day, weekend=day.dt.day_of_week > 4), y[X.index]
 
 
 def _penguins():

@@ -72,7 +72,7 @@ def test_similar_declared_labels_stay_apart(labels):
 def test_one_split_finds_any_subset(levels, criterion):
     rng = np.random.default_rng(0)
     codes = np.repeat(np.arange(levels), 3)
-    X, y = frame(codes.astype(str)), rng.integers(0, 2, levels)[codes]
+    X, y = frame(pd.Categorical(codes)), rng.integers(0, 2, levels)[codes]
     mode = "classification" if criterion == "gini" else "regression"
     assert_array_equal(vf.DecisionTree(1, mode=mode, criterion=criterion).fit(X, y).predict(X), y)
 
