@@ -89,9 +89,10 @@ tools: setup $(ENV)/tools.done
 	python3 -m venv $(@D)
 	touch $@
 
+# The conda environment has its own rpy2.
 $(ENV)/libraries.done: $(ENV)/programs.done pyproject.toml
 	$(PIP) "pip>=25.1"
-	$(PIP) --group build --group demo
+	$(PIP) --group build --group demo $(if $(filter venv,$(ROUTE)),--group r)
 	touch $@
 
 # Waiting for python.done keeps two runs of pip from writing to the environment at once.
@@ -103,10 +104,9 @@ $(ENV)/bench.done: $(ENV)/tools.done
 	$(PIP) --group bench
 	touch $@
 
-# The conda environment has its own rpy2.
 $(ENV)/python.done: $(ENV)/libraries.done $(CORE) $(PYTHON_PACKAGE) $(R_PACKAGE)
 	$(PIP) --no-build-isolation -Cbuild-dir=$(BUILD)/python -Ccmake.define.VECTORFORGE_TESTS=ON \
-		-Ccmake.define.VECTORFORGE_PRECOMPILE=$(PRECOMPILE) ".$(if $(filter venv,$(ROUTE)),[r])"
+		-Ccmake.define.VECTORFORGE_PRECOMPILE=$(PRECOMPILE) .
 	touch $@
 
 # R compiles in place, so each route works on a copy and keeps its own objects.

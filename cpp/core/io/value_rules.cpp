@@ -30,8 +30,8 @@ void check_tree(const FlatTree& tree) {
   // Splits and leaves alternate at random, so this loop tests both without a branch.
   bool bad_threshold = false, bad_leaf = false;
   for (const FlatNode& node : tree.nodes) {
-    bad_threshold |= !node.is_leaf() & std::isnan(node.value);
-    bad_leaf |= node.is_leaf() & !std::isfinite(node.value);
+    bad_threshold |= !node.is_leaf() && std::isnan(node.value);
+    bad_leaf |= node.is_leaf() && !std::isfinite(node.value);
   }
   if (bad_threshold) reject_value("splits.threshold");
   if (bad_leaf) reject_value("leaves.value");
