@@ -5,7 +5,6 @@ import json
 import sqlite3
 from contextlib import closing
 
-import dask.dataframe as dd
 import narwhals as nw
 import numpy as np
 import pandas as pd
@@ -211,13 +210,15 @@ def test_schema_lists_the_columns(forest):
     assert vf.StandardScaler().fit([[1, None]]).schema()["kind"].tolist() == ["number", "empty"]
 
 
+def as_dask(X):
+    return pytest.importorskip("dask.dataframe").from_pandas(X, 2)
+
+
 class PolarsSubclass(pl.DataFrame):
     pass
 
 
-@pytest.mark.parametrize(
-    "convert", [lambda X: dd.from_pandas(X, 2), PolarsSubclass, nw.from_native]
-)
+@pytest.mark.parametrize("convert", [as_dask, PolarsSubclass, nw.from_native])
 def test_any_frame_is_matched_by_name(convert):
     X = pd.DataFrame({"a": [0.0, 1, 2, 3], "b": [3.0, 1, 2, 0]})
     tree = vf.DecisionTree().fit(convert(X), [0, 1, 2, 3])
