@@ -120,8 +120,9 @@ class BisectedVotes {
     }
     while (low < high) {
       const u32 middle = low + (high - low) / 2;
+      search_leaves(middle);
       double votes = 0;
-      for (Voter& voter : voters_) votes += voter.share_through(middle);
+      for (const Voter& voter : voters_) votes += voter.share();
       const bool reached = votes >= wanted;
       reached ? high = middle : low = middle + 1;
       for (Voter& voter : voters_) (reached ? voter.end : voter.begin) = voter.through;
@@ -136,13 +137,31 @@ class BisectedVotes {
     size_t begin = 0, end = 0;  // the members that the bisection has yet to rule out
     size_t through = 0;         // how many members lie at or below the last position asked about
 
-    double share_through(u32 position) {
-      through = static_cast<size_t>(
-          std::upper_bound(members.data + begin, members.data + end, position) - members.data);
+    size_t unsearched = 0;  // how many members from `through` on the current search has left
+
+    double share() const {
       if (!running) return static_cast<double>(through) / static_cast<double>(members.size);
       return through == 0 ? 0 : running[through - 1] / running[members.size - 1];
     }
   };
+
+  // Sets each voter's `through`. The binary searches advance together and without branching on
+  // their results, so their waits for memory overlap.
+  void search_leaves(u32 position) {
+    size_t longest = 0;
+    for (Voter& voter : voters_) {
+      voter.through = voter.begin, voter.unsearched = voter.end - voter.begin;
+      longest = std::max(longest, voter.unsearched);
+    }
+    for (; longest > 0; longest /= 2) {
+      for (Voter& voter : voters_) {
+        const size_t half = voter.unsearched / 2;
+        const size_t probe = std::min(voter.through + half, voter.members.size - 1);
+        voter.through += (voter.unsearched - half) * size_t{voter.members[probe] <= position};
+        voter.unsearched = half;
+      }
+    }
+  }
 
   const KeptTargets& targets_;
   RunningWeights& running_;
