@@ -56,9 +56,8 @@ void NumericTable::check(size_t column) const {
     const double value = table_.columns[column].at(row);
     if (std::isfinite(value) || (allows_missing_ && std::isnan(value))) continue;
     throw InputError("column " + quoted(schema_.features[column].name) + " has " +
-                     (std::isnan(value) ? "a missing (NaN)" : "an infinite") + " value in row " +
-                     std::to_string(row + 1) + " (counting from 1), which " + model_ +
-                     " cannot use; drop or fill such rows");
+                     (std::isnan(value) ? "a missing (NaN)" : "an infinite") + " value in " +
+                     row_name(row) + ", which " + model_ + " cannot use; drop or fill such rows");
   }
 }
 

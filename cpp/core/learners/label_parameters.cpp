@@ -2,6 +2,7 @@
 
 #include "../data/class_order.hpp"
 #include "../data/weights.hpp"
+#include "../support/text.hpp"
 
 namespace vectorforge {
 
@@ -60,8 +61,8 @@ void apply_class_weights(const Numbers& factors, const std::vector<u32>& class_o
   for (size_t row = 0; row < weights.size(); ++row) {
     weights[row] *= factors[class_of[row]];
     if (std::isfinite(weights[row])) continue;
-    throw InputError("sample_weight times class_weight must be finite, but overflows in row " +
-                     std::to_string(row + 1) + " (counting from 1); scale either of them down");
+    throw InputError("sample_weight times class_weight must be finite, but overflows in " +
+                     row_name(row) + "; scale either of them down");
   }
 }
 
