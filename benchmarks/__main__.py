@@ -11,7 +11,17 @@ import vectorforge_py as vf
 from . import alone
 from .timing import THREADS
 
-SECTIONS = ["tree", "tree_cases", "forest", "boosting", "explanations", "other_models", "cluster"]
+SECTIONS = [
+    "tree",
+    "tree_cases",
+    "forest",
+    "boosting",
+    "explanations",
+    "other_models",
+    "cluster",
+    "accuracy",
+    "reliability",
+]
 
 
 def main() -> None:

@@ -7,8 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from support import tables
+
 import vectorforge_py as vf
-from tests.support import tables
 
 from .other_models import cases as other_cases
 from .peers import InR
@@ -42,7 +43,7 @@ def _cases(shrink: int) -> Iterator[Case]:
         data, held_out = load_split(name, shrink)
         forest = vf.RandomForest(50, None, mode=data.mode, n_jobs=THREADS)
         yield from _fit_and_predict(f"forest, {name}", forest, data, held_out.X)
-        boosting = vf.GradientBoosting(mode=data.mode, n_jobs=THREADS)
+        boosting = vf.GradientBoosting(100, mode=data.mode, n_jobs=THREADS)
         yield from _fit_and_predict(f"boosting, {name}", boosting, data, held_out.X)
         yield f"boosting, {name}: explain 64 rows", partial(boosting.explain, held_out.X[:64])
 

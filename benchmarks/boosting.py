@@ -22,7 +22,7 @@ def _models(mode: str) -> dict[str, Any]:
     kind = "Regressor" if mode == "regression" else "Classifier"
     shared = {"max_depth": 6, "learning_rate": 0.1}
     return {
-        OURS: vf.GradientBoosting(mode=mode, n_jobs=THREADS),
+        OURS: vf.GradientBoosting(100, mode=mode, n_jobs=THREADS),
         "LightGBM": getattr(lightgbm, "LGBM" + kind)(
             num_leaves=64, n_jobs=THREADS, verbose=-1, **shared
         ),

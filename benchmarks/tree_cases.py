@@ -7,9 +7,9 @@ from unittest.mock import patch
 
 import numpy as np
 from rpy2 import robjects
+from support import tables
 
 import vectorforge_py as vf
-from tests.support import tables
 from vectorforge_py import r
 
 from .timing import THREADS, duration, measure_fit, print_table, race, ratio

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from sklearn import datasets
-
-from tests.support import tables
+from support import tables
 
 TREE_WORKLOADS = ("friedman", "synth", "flights", "letter", "wide", "small")
 ENSEMBLE_WORKLOADS = TREE_WORKLOADS[:4]

@@ -12,12 +12,14 @@ explain_trees <- function(model, X) {
   values <- flat[, !is_base, drop = FALSE]
   base_values <- flat[, is_base, drop = FALSE]
   if (outputs > 1 || fitted$facts$trees_have_classes) {
-    classes <- label_text(fitted$classes)
+    classifies <- length(fitted$classes) > 0
+    labels <- if (classifies) label_text(fitted$classes) else quantile_names(fitted$facts$quantiles)
+    shown <- if (classifies) declared_order(fitted) else seq_len(outputs)
     values <- aperm(array(values, c(rows, outputs, length(columns))), c(1, 3, 2))
-    dimnames(values) <- list(NULL, columns, classes)
-    colnames(base_values) <- classes
-    values <- values[, , declared_order(fitted), drop = FALSE]
-    base_values <- base_values[, declared_order(fitted), drop = FALSE]
+    dimnames(values) <- list(NULL, columns, labels)
+    colnames(base_values) <- labels
+    values <- values[, , shown, drop = FALSE]
+    base_values <- base_values[, shown, drop = FALSE]
   } else {
     colnames(values) <- columns
     dim(base_values) <- NULL

@@ -1,17 +1,17 @@
 # R's generics, for every tree model.
 
 predict.TreeModel <- function(object, newdata, type = "response", quantiles = c(0.05, 0.5, 0.95),
-                              ntrees = NULL, ...) {
+                              ntrees = NULL, coverage = 0.9, ...) {
   if (missing(newdata)) refuse("predict needs newdata; a model does not keep its training rows")
-  if (...length()) refuse("predict takes only newdata, type, quantiles and ntrees")
-  types <- c("response", "class", "prob", "raw", "leaf", "quantiles")
+  if (...length()) refuse("predict takes only newdata, type, quantiles, ntrees and coverage")
+  types <- c("response", "class", "prob", "raw", "leaf", "quantiles", "interval")
   if (!is.character(type) || length(type) != 1 || !type %in% types) {
     refuse("type must be one of ", toString(quoted(types)), ", but got ", deparse1(type))
   }
   if (type == "class" && !length(fitted_state(object)$classes)) {
     refuse('type = "class" needs a classifier, but this model was fitted for regression')
   }
-  if (!is.null(ntrees) && type %in% c("leaf", "quantiles")) {
+  if (!is.null(ntrees) && type %in% c("leaf", "quantiles", "interval")) {
     refuse("ntrees does not go with type = ", quoted(type))
   }
   switch(type,
@@ -19,6 +19,7 @@ predict.TreeModel <- function(object, newdata, type = "response", quantiles = c(
     raw = predict_scores(object, newdata, ntrees = ntrees),
     leaf = object$apply(newdata),
     quantiles = forest_quantiles(object, newdata, quantiles),
+    interval = predict_bounds(object, newdata, coverage),
     predict_values(object, newdata, ntrees = ntrees)
   )
 }

@@ -7,11 +7,12 @@ GradientBoosting <- model_class(
     rounds = function(value) read_only(!missing(value), boosted_rounds(state))
   ),
   methods = list(
-    initialize = function(ntrees = 100, max_depth = 6, learning_rate = 0.1, mode = "auto",
-                          loss = NULL, max_bins = 255, max_leaf_nodes = NULL, min_samples_leaf = 20,
-                          l2_regularization = 0, max_samples = NULL, mtry = NULL, quantile = NULL,
-                          class_weight = NULL, monotonic_cst = NULL, early_stopping_rounds = NULL,
-                          validation_fraction = 0.1, seed = 42, n_jobs = NULL) {
+    initialize = function(ntrees = "auto", max_depth = "auto", learning_rate = "auto",
+                          mode = "auto", loss = NULL, max_bins = 255, max_leaf_nodes = NULL,
+                          min_samples_leaf = "auto", l2_regularization = "auto",
+                          max_samples = "auto", mtry = "auto", quantile = NULL, class_weight = NULL,
+                          monotonic_cst = NULL, early_stopping_rounds = NULL,
+                          validation_fraction = 0.1, seed = 42, n_jobs = NULL, intervals = FALSE) {
       initialize_model(.self, environment())
     },
     fit = function(X, y = NULL, sample_weight = NULL, data = NULL, validation = NULL) {
@@ -20,6 +21,7 @@ GradientBoosting <- model_class(
     predict = function(X, ntrees = NULL) predict_values(.self, X, ntrees = ntrees),
     predict_proba = function(X, ntrees = NULL) predict_probabilities(.self, X, ntrees = ntrees),
     predict_raw = function(X, ntrees = NULL) predict_scores(.self, X, ntrees = ntrees),
+    predict_interval = function(X, coverage = 0.9) predict_bounds(.self, X, coverage),
     history = function() boosting_history(.self),
     plot_history = function(main = NULL) plot_boosting_history(.self, main),
     .type = function() "GradientBoosting"
@@ -63,6 +65,9 @@ predict_scores <- function(model, X, ...) {
   scores <- query(fitted, "raw", X, model$n_jobs, ...)
   if (ncol(scores) == 1) {
     return(scores[, 1])
+  }
+  if (!length(fitted$classes)) {
+    return(name_quantiles(scores, fitted$facts$quantiles))
   }
   colnames(scores) <- label_text(fitted$classes)
   scores[, declared_order(fitted), drop = FALSE]

@@ -6,7 +6,7 @@ read_vector <- function(values, subject) {
     if (ncol(values) != 1) {
       refuse(
         subject, " must have one value for each row, but has ", ncol(values), " columns",
-        if (subject == "y") "; multi-output is not supported, so fit one model for each column"
+        if (subject == "y") "; multi-output is not supported, so fit a model for each" else ""
       )
     }
     return(read_vector(open_table(values)$column(1), subject))

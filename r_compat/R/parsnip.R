@@ -68,8 +68,10 @@ engine_defaults <- function(type, arguments, rows) {
       ntrees = 500, max_depth = NULL,
       min_samples_split = if (identical(arguments[["mode"]], "regression")) 5 else 2
     ),
-    # With leaves of 20 rows, a table of under 40 rows could not be split at all.
-    GradientBoosting = list(min_samples_leaf = max(1, min(20, rows %/% 20)))
+    # A plain booster has leaves of 20 rows, and could not split a table of under 40 at all.
+    GradientBoosting = if (is.numeric(arguments[["ntrees"]])) {
+      list(min_samples_leaf = max(1, min(20, rows %/% 20)))
+    }
   )
   c(sizes, list(seed = NULL))
 }

@@ -18,13 +18,14 @@ RandomForest <- model_class(
                           threshold = "midpoint", seed = 42, n_jobs = NULL,
                           min_weight_fraction_leaf = 0, splitter = "best", bootstrap = TRUE,
                           max_samples = NULL, oob_score = FALSE, oob_importance = FALSE,
-                          keep_targets = FALSE, warm_start = FALSE) {
+                          keep_targets = FALSE, warm_start = FALSE, intervals = FALSE) {
       initialize_model(.self, environment())
     },
     fit = function(X, y = NULL, sample_weight = NULL, data = NULL) {
       fit_forest(.self, X, y, sample_weight, data)
     },
     predict_quantiles = function(X, quantiles) forest_quantiles(.self, X, quantiles),
+    predict_interval = function(X, coverage = 0.9) predict_bounds(.self, X, coverage),
     .type = function() "RandomForest"
   )
 )
@@ -41,8 +42,7 @@ fit_forest <- function(model, X, y, sample_weight, data) {
 
 forest_quantiles <- function(model, X, quantiles) {
   values <- query(fitted_state(model), "quantiles", X, model$n_jobs, quantiles = quantiles)
-  colnames(values) <- sprintf("%.7g%%", 100 * unlist(quantiles))
-  values
+  name_quantiles(values, unlist(quantiles))
 }
 
 forest_oob_result <- function(fitted) {

@@ -57,6 +57,9 @@ fit_trees <- function(model, training, validation = NULL, earlier = NULL) {
 predict_values <- function(model, X, ...) {
   fitted <- fitted_state(model)
   values <- query(fitted, "value", X, model$n_jobs, ...)
+  if (ncol(values) > 1) {
+    return(name_quantiles(values, fitted$facts$quantiles))
+  }
   dim(values) <- NULL
   if (length(fitted$classes)) fitted$classes[as.integer(values) + 1L] else values
 }
@@ -64,6 +67,20 @@ predict_values <- function(model, X, ...) {
 predict_probabilities <- function(model, X, ...) {
   fitted <- fitted_state(model)
   name_probabilities(query(fitted, "probability", X, model$n_jobs, ...), fitted$classes)
+}
+
+# As quantile() names them.
+quantile_names <- function(quantiles) sprintf("%.7g%%", 100 * quantiles)
+
+name_quantiles <- function(values, quantiles) {
+  colnames(values) <- quantile_names(quantiles)
+  values
+}
+
+predict_bounds <- function(model, X, coverage) {
+  bounds <- query(fitted_state(model), "interval", X, model$n_jobs, coverage = coverage)
+  colnames(bounds) <- c("lower", "upper")
+  bounds
 }
 
 predict_leaves <- function(model, X) {

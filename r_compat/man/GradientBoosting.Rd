@@ -4,22 +4,27 @@
 \title{Gradient-Boosted Trees}
 \description{
 Gradient boosting with Newton steps, for classification or regression.
-\preformatted{GradientBoosting$new(ntrees = 100, max_depth = 6, learning_rate = 0.1,
-  mode = "auto", loss = NULL, max_bins = 255, max_leaf_nodes = NULL,
-  min_samples_leaf = 20, l2_regularization = 0, max_samples = NULL,
-  mtry = NULL, quantile = NULL, class_weight = NULL, monotonic_cst = NULL,
-  early_stopping_rounds = NULL, validation_fraction = 0.1, seed = 42,
-  n_jobs = NULL)}
+With no arguments, the fit cross-validates a few settings, and averages the boosters that do best
+into one model. Printing it says what was chosen. It chooses each argument that is left at
+\code{"auto"}, and keeps any that is given.
+\preformatted{GradientBoosting$new(ntrees = "auto", max_depth = "auto",
+  learning_rate = "auto", mode = "auto", loss = NULL, max_bins = 255,
+  max_leaf_nodes = NULL, min_samples_leaf = "auto", l2_regularization = "auto",
+  max_samples = "auto", mtry = "auto", quantile = NULL, class_weight = NULL,
+  monotonic_cst = NULL, early_stopping_rounds = NULL, validation_fraction = 0.1,
+  seed = 42, n_jobs = NULL, intervals = FALSE)}
 }
 \section{Parameters}{
 Those that are not described here are as in \code{\link{DecisionTree}}.
 \describe{
-\item{\code{ntrees}}{The maximum number of boosting rounds. With more than two classes, a round
-grows one tree for each class.}
+\item{\code{ntrees}}{A number gives one plain booster of at most that many rounds. \code{"auto"} then
+means a depth of 6, a rate of 0.1, leaves of 20 rows, no penalty, and all rows and columns. With more
+than two classes or several quantiles, a round grows one tree for each.}
 \item{\code{learning_rate}}{The factor that scales each tree's leaf values.}
 \item{\code{loss}}{\code{"squared_error"} (the default), \code{"absolute_error"}, \code{"huber"},
 \code{"quantile"} or \code{"poisson"} for regression, and \code{"log_loss"} for classification.}
-\item{\code{quantile}}{The quantile to predict. Giving it chooses \code{loss = "quantile"}, which
+\item{\code{quantile}}{The quantile to predict, or several, whose predictions never cross. Giving it
+chooses \code{loss = "quantile"}, which
 otherwise predicts the median. With another loss it is an error.}
 \item{\code{max_bins}}{The maximum number of histogram bins for a numeric column, up to 255.
 \code{NULL} tries every possible threshold.}
@@ -29,8 +34,9 @@ at most 1, and otherwise a count.}
 \item{\code{mtry}}{The number of columns sampled at each node. \code{NULL} is all of them.}
 \item{\code{early_stopping_rounds}}{Stops after that many rounds without a lower validation loss,
 and keeps the rounds up to the best.}
-\item{\code{validation_fraction}}{The share of rows that early stopping holds out, when \code{fit}
-is given no validation set.}
+\item{\code{validation_fraction}}{The share of rows that one booster holds out for early stopping,
+when \code{fit} is given no validation set.}
+\item{\code{intervals}}{Whether to calibrate \code{predict_interval}. For regression only.}
 }
 }
 \section{Methods and results}{
@@ -38,21 +44,29 @@ Those of \code{\link{TreeModel}}, and:
 \describe{
 \item{\code{fit(X, y, sample_weight = NULL, validation = NULL)}}{\code{validation} is
 \code{list(X, y)} or \code{list(X, y, sample_weight)}, for \code{history()} and early stopping. When
-the fit has a formula, it may be a data frame.}
+the fit has a formula, it may be a data frame. An automatic fit makes its choices on these rows, in
+place of cross-validating.}
 \item{\code{predict(X, ntrees = NULL)}, \code{predict_proba(X, ntrees = NULL)}}{Predictions from the
-first \code{ntrees} rounds, or from all.}
+first \code{ntrees} rounds, or from all. Several quantiles give a matrix, with a column for each.}
+\item{\code{predict_interval(X, coverage = 0.9)}}{A matrix of \code{lower} and \code{upper} bounds,
+which hold \code{y} in that share of new rows. They are calibrated on rows that the trees did not see,
+and are wider where the errors are larger. Needs \code{intervals = TRUE}.}
 \item{\code{predict_raw(X, ntrees = NULL)}}{The raw scores, which SHAP values add up to: the
 log-odds of the second of \code{classes}, a column for each of more classes, the log of the rate for
 the Poisson loss, and else the predictions.}
 \item{\code{history()}}{A data frame of the mean \code{training} loss, and \code{validation} loss if
 any, after each \code{round} from 0.}
 \item{\code{plot_history(main = NULL)}}{Draws it, with a line at the last round that is kept.}
-\item{\code{rounds}}{The rounds that the model has, which early stopping can make fewer than
+\item{\code{rounds}}{The rounds that the model has, which the fit chose unless it ran all
 \code{ntrees}.}
 }
 }
 \examples{
 days <- airquality[!is.na(airquality$Ozone), ]
+model <- GradientBoosting$new(intervals = TRUE)$fit(Ozone ~ ., days)
+model
+model$predict_interval(head(days))
+
 model <- GradientBoosting$new(500, min_samples_leaf = 5, early_stopping_rounds = 10)
 model$fit(Ozone ~ ., days[days$Day <= 22, ], validation = days[days$Day > 22, ])
 model$rounds

@@ -12,7 +12,7 @@ parameters, the seed and i. A long fit shows a progress bar in an interactive se
   threshold = "midpoint", seed = 42, n_jobs = NULL,
   min_weight_fraction_leaf = 0, splitter = "best", bootstrap = TRUE,
   max_samples = NULL, oob_score = FALSE, oob_importance = FALSE,
-  keep_targets = FALSE, warm_start = FALSE)}
+  keep_targets = FALSE, warm_start = FALSE, intervals = FALSE)}
 }
 \section{Parameters}{
 Those that are not described here are as in \code{\link{DecisionTree}}.
@@ -34,13 +34,18 @@ otherwise a count.}
 target, and its leaf in each tree.}
 \item{\code{warm_start}}{Whether \code{fit} keeps the existing trees, and adds trees until there
 are \code{ntrees}. With \code{seed = NULL} it keeps their seed too.}
+\item{\code{intervals}}{Whether to calibrate \code{predict_interval}. For regression only.}
 }
 }
 \section{Methods and results}{
 Those of \code{\link{TreeModel}}, and:
 \describe{
 \item{\code{predict_quantiles(X, quantiles)}}{A matrix of quantiles of \code{y}, with a column for
-each. \code{c(0.05, 0.95)} gives a 90\% prediction interval. Needs \code{keep_targets = TRUE}.}
+each. They are calibrated on the out-of-bag rows, if the trees leave any out. Needs
+\code{keep_targets = TRUE}.}
+\item{\code{predict_interval(X, coverage = 0.9)}}{A matrix of \code{lower} and \code{upper} bounds,
+which hold \code{y} in that share of new rows. They are calibrated on rows that the trees did not see,
+and are wider where the errors are larger. Needs \code{intervals = TRUE}.}
 \item{\code{oob_result}}{Out-of-bag accuracy or R squared, weighted by the sample and class weights.
 \code{NULL} unless the fit had \code{oob_score = TRUE}.}
 \item{\code{oob_prediction}}{Each training row's number or class probabilities, from the trees that
@@ -54,8 +59,9 @@ forest$oob_result
 forest$predict_proba(iris[c(1, 71, 150), ])
 
 days <- airquality[!is.na(airquality$Ozone), ]
-forest <- RandomForest$new(mode = "regression", min_samples_leaf = 5, keep_targets = TRUE)
+forest <- RandomForest$new(mode = "regression", keep_targets = TRUE, intervals = TRUE)
 forest$fit(Ozone ~ ., days)
-forest$predict_quantiles(head(days), c(0.05, 0.95))
+forest$predict_quantiles(head(days), c(0.25, 0.5, 0.75))
+forest$predict_interval(head(days))
 }
 \keyword{tree}

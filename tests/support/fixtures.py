@@ -16,6 +16,7 @@ OUTPUTS = {
     "predict": lambda model, X: model.predict(X),
     "predict_proba": lambda model, X: model.predict_proba(X),
     "predict_quantiles": lambda model, X: model.predict_quantiles(X, [0.25, 0.75]),
+    "predict_interval": lambda model, X: model.predict_interval(X, 0.8),
     "transform": lambda model, X: model.transform(X),
     "importance": lambda model, X: model.importance(),
     "oob_prediction_": lambda model, X: model.oob_prediction_,

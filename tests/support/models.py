@@ -17,6 +17,7 @@ MODELS = {
     "tree": vf.DecisionTree,
     "forest": partial(vf.RandomForest, ntrees=8, mode="auto"),
     "boosting": partial(boosting, ntrees=8, learning_rate=0.5),
+    "automatic boosting": partial(boosting, min_samples_leaf="auto", early_stopping_rounds=3),
     "adaboost": partial(vf.AdaBoost, ntrees=8, max_depth=3),
 }
 """Small models that otherwise have their defaults, and take the mode from y."""

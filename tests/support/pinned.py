@@ -19,6 +19,8 @@ PATH = Path(__file__).parents[1] / "fixtures" / "pinned.json"
 NUMERIC = ["smooth", "skewed", "tied"]
 VALIDATION_ROWS = 300
 EXPLAINED_ROWS = 20
+MANY_CATEGORY_ROWS = 1500
+"""The table of this size has two columns of over 32 categories."""
 
 
 def uniform(stream, rows):
@@ -50,6 +52,9 @@ def table(rows):
             "when": pd.to_datetime(codes(u[9], 10**9), unit="s", utc=True),
         }
     )
+    if rows == MANY_CATEGORY_ROWS:
+        X["shop"] += "-" + X["tied"].astype(str)
+        X["id"] = [f"r{row}" for row in range(rows)]
     signal = (
         3 * X["smooth"] * (1 + u[2])
         + X["tied"] / 3
@@ -90,6 +95,9 @@ class Case(NamedTuple):
         """The method whose results are pinned."""
         if self.target is None:
             return "transform" if hasattr(self.model, "transform") else "predict"
+        if getattr(self.model, "intervals", False):
+            return "predict_interval"
+
         return "predict_proba" if self.target in ("boolean", "text") else "predict"
 
     @property
@@ -100,6 +108,7 @@ class Case(NamedTuple):
 tree = partial(vf.DecisionTree, max_depth=7)
 forest = partial(vf.RandomForest, ntrees=4, mode="auto")
 boosting = partial(vf.GradientBoosting, ntrees=5, max_depth=4)
+automatic = partial(vf.GradientBoosting, early_stopping_rounds=2)
 adaboost = partial(vf.AdaBoost, ntrees=4, max_depth=3)
 rising = {"monotonic_cst": {"smooth": 1, "gaps": -1}}
 
@@ -177,6 +186,20 @@ CASES = {
     "boosting, long steps": Case(boosting(learning_rate=5, min_samples_leaf=1), "text"),
     "boosting, validation": Case(boosting(early_stopping_rounds=1), "count", validates=True),
     "boosting, balanced": Case(boosting(class_weight="balanced"), "text", validates=True),
+    **_each_loss("automatic", automatic, LOSSES, monotonic=rising),
+    "automatic, validation": Case(automatic(), validates=True),
+    "automatic, given": Case(automatic(max_depth=3, learning_rate=0.5, mtry=None, max_bins=None)),
+    "automatic, one fold": Case(automatic(max_depth=2), rows=40_000, columns=NUMERIC),
+    "automatic, one booster": Case(automatic(max_depth=2), rows=120_000, columns=NUMERIC),
+    "boosting, several quantiles": Case(boosting(quantile=[0.9, 0.1, 0.5]), weights="real"),
+    "boosting, intervals": Case(boosting(intervals=True), weights="real"),
+    "automatic, intervals": Case(automatic(intervals=True)),
+    "forest, intervals": Case(forest(intervals=True), weights="whole"),
+    **{
+        f"{name}, many categories, {target}": Case(make(), target, weights, rows=MANY_CATEGORY_ROWS)
+        for name, make in dict(tree=tree, forest=forest, boosting=boosting, ada=adaboost).items()
+        for target, weights in (("number", "real"), ("boolean", "whole"), ("text", None))
+    },
     "adaboost, two classes": Case(adaboost(max_depth=1), "boolean"),
     "adaboost, classes": Case(adaboost(criterion="entropy", mtry=3), "text", "real"),
     **{

@@ -69,7 +69,7 @@ def _run_wave(
 
 
 def _refuse_whole_table_options(model: RandomForest) -> None:
-    for name in ("oob_score", "oob_importance", "keep_targets"):
+    for name in ("oob_score", "oob_importance", "keep_targets", "intervals"):
         if getattr(model, name):
             raise ValueError(
                 f"{name} needs all rows in one place, but X is a Dask collection; "

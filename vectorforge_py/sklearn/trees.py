@@ -74,7 +74,10 @@ class Tree(Estimator):
         return weigh_classes(training, self.class_weight, balances_weight=False)
 
     def _core_parameters(self, training: Examples) -> dict[str, Any]:
-        return super()._core_parameters(training) | {"splitter": self.splitter}
+        return super()._core_parameters(training) | {
+            "splitter": self.splitter,
+            "has_class_weights": self.class_weight is not None or None,
+        }
 
 
 class DecisionTreeClassifier(Classifier, Tree):

@@ -86,8 +86,10 @@ class Fitted(FittedState):
         return self.core.query(name, self.read(X), n_jobs, **arguments)
 
     def predict(self, X: Any, n_jobs: int | None, **arguments: object) -> NDArray[Any]:
-        values = self.query("value", X, n_jobs, **arguments)[:, 0]
-        return self.classes.take(values) if len(self.classes) else values
+        values = self.query("value", X, n_jobs, **arguments)
+        if values.shape[1] > 1:
+            return values
+        return self.classes.take(values[:, 0]) if len(self.classes) else values[:, 0]
 
     def results(self, section: str) -> dict[str, Any]:
         """One group of the fit's extra results, such as "cv" or "oob". Empty if not computed."""

@@ -16,7 +16,7 @@ class Explanation(NamedTuple):
     """What each column adds to each prediction. `shap.Explanation(**e._asdict())` plots it.
 
     `base_values + values.sum(axis=1)` is the raw prediction. Where that has a column for each
-    class, both have a last axis for the classes.
+    class or quantile, both have a last axis for those.
     """
 
     values: NDArray[np.float64]
@@ -27,7 +27,7 @@ class Explanation(NamedTuple):
     """The cells that were explained, in the model's column order."""
     feature_names: list[str]
     output_names: list[str] | None
-    """The classes along the last axis, if there is one."""
+    """The classes or quantiles along the last axis, if there is one."""
 
 
 def _cells(columns: list[NDArray[Any]]) -> NDArray[Any]:
@@ -48,5 +48,6 @@ def explain(fitted: Fitted, X: Any, n_jobs: int | None) -> Explanation:
     source = open_table(X)
     positions = fitted.locate(source.names, source.width)
     data = _cells([np.asarray(as_series(source.column(j))) for j in positions])
-    classes = label_texts(fitted.classes) if by_class else None
-    return Explanation(shaped[:, :-1], shaped[:, -1], data, fitted.columns, classes)
+    labels = fitted.classes if len(fitted.classes) else fitted.facts["quantiles"]
+    names = label_texts(labels) if by_class else None
+    return Explanation(shaped[:, :-1], shaped[:, -1], data, fitted.columns, names)

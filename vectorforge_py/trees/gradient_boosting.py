@@ -7,19 +7,26 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .tree_model import TreeModel
+from ._intervals import IntervalModel
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+Auto = Literal["auto"]
 
-class GradientBoosting(TreeModel):
+
+class GradientBoosting(IntervalModel):
     """Gradient boosting with Newton steps, for classes or for numbers.
 
-    Arguments that are not described here are those of `DecisionTree`.
+    With no arguments, the fit cross-validates a few settings, and averages the boosters that do
+    best into one model. Printing it says what was chosen. It chooses each argument that is left at
+    "auto", and keeps any that is given. Arguments that are not described here are those of
+    `DecisionTree`.
 
     Args:
-        ntrees: The most rounds. With more than two classes, a round grows a tree for each.
+        ntrees: A number gives one plain booster of at most that many rounds. "auto" then means a
+            depth of 6, a rate of 0.1, leaves of 20 rows, no penalty, and all rows and columns. With
+            more than two classes or several quantiles, a round grows a tree for each.
         learning_rate: The factor that shrinks each tree's leaf values.
         loss: "squared_error" (the default), "absolute_error", "huber", "quantile" or "poisson" for
             numbers, and "log_loss" for classes.
@@ -28,42 +35,45 @@ class GradientBoosting(TreeModel):
         max_samples: The rows that each round draws, without replacement: a fraction up to 1, and
             else a count.
         mtry: How many columns each node draws. None is all of them.
-        quantile: The quantile to predict. Giving it chooses loss="quantile", which otherwise
-            predicts the median. With another loss it is an error.
+        quantile: The quantile to predict, or a list of them, whose predictions never cross. Giving
+            it chooses loss="quantile", which otherwise predicts the median. With another loss it
+            is an error.
         early_stopping_rounds: Stops after that many rounds without a lower validation loss, and
             keeps the rounds up to the best.
-        validation_fraction: The share of rows that early stopping holds out, when `fit` is given
-            no validation set.
+        validation_fraction: The share of rows that one booster holds out for early stopping, when
+            `fit` is given no validation set.
+        intervals: Whether to calibrate `predict_interval`.
 
     Example:
         >>> X, y = [[i] for i in range(100)], [0] * 50 + [10] * 50
-        >>> GradientBoosting().fit(X, y).predict([[10], [90]]).round(2).tolist()
-        [0.0, 10.0]
+        >>> GradientBoosting().fit(X, y).predict([[10], [90]]).round().astype(int).tolist()
+        [0, 10]
     """
 
     _type = "GradientBoosting"
 
     def __init__(
         self,
-        ntrees: int = 100,
-        max_depth: int | None = 6,
-        learning_rate: float = 0.1,
+        ntrees: int | Auto = "auto",
+        max_depth: int | Auto | None = "auto",
+        learning_rate: float | Auto = "auto",
         mode: str = "auto",
         *,
         loss: str | None = None,
         max_bins: int | None = 255,
         max_leaf_nodes: int | None = None,
-        min_samples_leaf: int = 20,
-        l2_regularization: float = 0,
-        max_samples: float | None = None,
-        mtry: int | None = None,
-        quantile: float | None = None,
+        min_samples_leaf: int | Auto = "auto",
+        l2_regularization: float | Auto = "auto",
+        max_samples: float | Auto | None = "auto",
+        mtry: int | Auto | None = "auto",
+        quantile: float | Sequence[float] | None = None,
         class_weight: Mapping[Any, float] | Sequence[float] | Literal["balanced"] | None = None,
         monotonic_cst: Mapping[str, int] | Sequence[int] | None = None,
         early_stopping_rounds: int | None = None,
         validation_fraction: float = 0.1,
         seed: int | None = 42,
         n_jobs: int | None = None,
+        intervals: bool = False,
     ) -> None:
         self.ntrees = ntrees
         self.max_depth = max_depth
@@ -83,6 +93,7 @@ class GradientBoosting(TreeModel):
         self.validation_fraction = validation_fraction
         self.seed = seed
         self.n_jobs = n_jobs
+        self.intervals = intervals
 
     def fit(
         self, X: Any, y: Any, sample_weight: Any = None, *, validation: Sequence[Any] | None = None
@@ -94,11 +105,15 @@ class GradientBoosting(TreeModel):
             y: Numbers, or labels of any type. None may be missing.
             sample_weight: A weight for each row.
             validation: `(X, y)` or `(X, y, sample_weight)`, for `history()` and early stopping.
+                An automatic fit makes its choices on these rows, in place of cross-validating.
         """
         return self._fit(X, y, sample_weight, validation)
 
     def predict(self, X: Any, *, ntrees: int | None = None) -> NDArray[Any]:
-        """A number or a class for each row, from the first `ntrees` rounds or from all."""
+        """A number or a class for each row, from the first `ntrees` rounds or from all.
+
+        With several quantiles there is a column for each, in the order that they were given.
+        """
         return self._state.predict(X, self.n_jobs, ntrees=ntrees)
 
     def predict_proba(self, X: Any, *, ntrees: int | None = None) -> NDArray[np.float64]:
@@ -115,6 +130,15 @@ class GradientBoosting(TreeModel):
         scores = self._state.query("raw", X, self.n_jobs, ntrees=ntrees)
         return scores[:, 0] if scores.shape[1] == 1 else scores
 
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Accuracy for classes, and R squared for numbers. Several quantiles have no score."""
+        if len(self._state.facts["quantiles"]):
+            raise ValueError(
+                "score needs one prediction for each row, but the model has several quantiles; "
+                "use the pinball loss of each column of predict(X)"
+            )
+        return super().score(X, y, sample_weight)
+
     def history(self) -> pd.DataFrame:
         """The mean `training` loss, and `validation` loss if any, after each `round` from 0."""
         return pd.DataFrame(self._state.results("history")).rename_axis("round").reset_index()
@@ -127,5 +151,5 @@ class GradientBoosting(TreeModel):
 
     @property
     def ntrees_(self) -> int:
-        """The rounds that the model has, which early stopping can make fewer than `ntrees`."""
+        """The rounds that the model has, which the fit chose unless it ran all `ntrees`."""
         return self._state.rounds

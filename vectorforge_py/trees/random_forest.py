@@ -6,10 +6,10 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from .tree_model import TreeModel
+from ._intervals import IntervalModel
 
 
-class RandomForest(TreeModel):
+class RandomForest(IntervalModel):
     """A random forest, for classes or for numbers.
 
     Tree number i depends only on the data, the parameters, the seed and i. Arguments that are not
@@ -31,6 +31,7 @@ class RandomForest(TreeModel):
             and its leaf in each tree.
         warm_start: Whether `fit` keeps the existing trees, and adds more until there are `ntrees`.
             With `seed=None` it keeps their seed too.
+        intervals: Whether to calibrate `predict_interval`.
 
     Example:
         >>> forest = RandomForest(ntrees=20).fit([[1], [2], [8], [9]], ["a", "a", "b", "b"])
@@ -67,6 +68,7 @@ class RandomForest(TreeModel):
         oob_importance: bool = False,
         keep_targets: bool = False,
         warm_start: bool = False,
+        intervals: bool = False,
     ) -> None:
         self.ntrees = ntrees
         self.max_depth = max_depth
@@ -92,6 +94,7 @@ class RandomForest(TreeModel):
         self.oob_importance = oob_importance
         self.keep_targets = keep_targets
         self.warm_start = warm_start
+        self.intervals = intervals
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fits the forest. A fit that fails or is interrupted leaves the previous one.
@@ -107,7 +110,7 @@ class RandomForest(TreeModel):
     def predict_quantiles(self, X: Any, quantiles: float | Sequence[float]) -> NDArray[np.float64]:
         """Quantiles of y for each row, with a column for each. Needs `keep_targets=True`.
 
-        `predict_quantiles(X, [0.05, 0.95])` is a 90% prediction interval.
+        They are calibrated on the out-of-bag rows, if the trees leave any out.
         """
         return self._state.query("quantiles", X, self.n_jobs, quantiles=quantiles)
 

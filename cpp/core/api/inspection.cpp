@@ -3,6 +3,7 @@
 #include "../explain/importance.hpp"
 #include "../explain/node_tables.hpp"
 #include "../explain/rule_text.hpp"
+#include "../explain/summary.hpp"
 #include "../io/storage.hpp"
 #include "../learners/bagging.hpp"
 #include "../learners/single_tree.hpp"
@@ -50,6 +51,7 @@ Record describe(const Model& model) {
   record.numbers("class_ordered") = {static_cast<double>(classes.declared.is_ordered)};
   record.numbers("rounds") = {static_cast<double>(model.ensemble.rounds())};
   record.numbers("trees_have_classes") = {static_cast<double>(model.ensemble.trees_have_classes())};
+  record.numbers("quantiles") = model.ensemble.quantiles;
   record.numbers("tree_weights") = model.ensemble.tree_weights;
   return record;
 }

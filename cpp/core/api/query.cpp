@@ -1,6 +1,7 @@
 #include "query.hpp"
 
 #include "../explain/shap.hpp"
+#include "../model/intervals.hpp"
 #include "../model/quantiles.hpp"
 #include "../support/text.hpp"
 
@@ -12,6 +13,8 @@ const ParameterTable& query_arguments() {
   static const ParameterTable table{
       {"ntrees", Parameter::integer, kNone, at_least(1), "How many of the first rounds to use."},
       {"quantiles", Parameter::numbers, kNone, between(0, 1), "The quantiles to predict."},
+      {"coverage", Parameter::number, 0.9, strictly_between(0, 1),
+       "The share of rows that intervals should hold."},
   };
   return table;
 }
@@ -64,6 +67,14 @@ void Query::choose(const std::string& name, const Record& arguments) {
     width_ = quantiles_.size();
     return;
   }
+  if (name == "interval") {
+    if (!model.ensemble.intervals) {
+      throw InputError(
+          "predict_interval needs a regression model that was fitted with intervals on");
+    }
+    kind_ = Kind::interval, coverage_ = parameters.number("coverage"), width_ = 2;
+    return;
+  }
   if (name == "explanation") {
     if (model.ensemble.method == Method::adaboost) {
       throw InputError("explain needs a model that adds up its trees, and AdaBoost's trees vote");
@@ -88,7 +99,17 @@ void Query::choose(const std::string& name, const Record& arguments) {
   width_ = output_width(model.ensemble, output_, rounds_);
 }
 
+Table Query::as_table() const {
+  Table table = table_;
+  for (size_t j = 0; grid_ && j < model_.schema.features.size(); ++j) {
+    const char* first = grid_->data + static_cast<std::ptrdiff_t>(j) * grid_->column_stride;
+    table.columns.push_back(number_column(first, grid_->row_stride));
+  }
+  return table;
+}
+
 void Query::run(const Runtime& runtime, Matrix out) const {
+  if (kind_ == Kind::interval) return predict_interval(model_, as_table(), coverage_, runtime, out);
   const GridReader reader = grid_ ? GridReader(*grid_) : GridReader(table_, model_.used_features);
   if (kind_ == Kind::quantiles) {
     return predict_quantiles(model_.ensemble, reader, rows(), quantiles_, runtime, out);

@@ -10,8 +10,9 @@ namespace vectorforge {
 // it, allocates `rows()` by `width()` numbers, and runs it.
 class Query {
  public:
-  // `name` is "value", "probability", "raw", "leaf", "quantiles" or "explanation". The arguments
-  // are "ntrees" and "quantiles". The table has the model's columns, in the model's order.
+  // `name` is "value", "probability", "raw", "leaf", "quantiles", "interval" or "explanation". The
+  // arguments are "ntrees", "quantiles" and "coverage". The table has the model's columns, in the
+  // model's order.
   Query(const Model& model, const std::string& name, const Record& arguments, Table table);
   // The same for a matrix of doubles, if the model reads only numbers.
   Query(const Model& model, const std::string& name, const Record& arguments, Grid grid,
@@ -22,9 +23,10 @@ class Query {
   void run(const Runtime& runtime, Matrix out) const;
 
  private:
-  enum class Kind { prediction, quantiles, explanation };
+  enum class Kind { prediction, quantiles, interval, explanation };
 
   void choose(const std::string& name, const Record& arguments);
+  Table as_table() const;
 
   const Model& model_;
   Table table_;
@@ -33,6 +35,7 @@ class Query {
   Output output_ = Output::value;
   size_t rounds_, width_ = 0;
   Numbers quantiles_;
+  double coverage_ = 0;
 };
 
 }  // namespace vectorforge

@@ -35,6 +35,19 @@ void Column::read(size_t first, size_t count, double* out) const {
   }
 }
 
+Table pick_rows(const Table& table, const std::vector<u32>& rows) {
+  Table picked{rows.size(), table.columns, table.names};
+  for (Column& column : picked.columns) {
+    const size_t width = column.storage == Storage::float64 ? 8 : 4;
+    const auto cells = std::make_shared<std::vector<char>>(rows.size() * width);
+    for (size_t i = 0; i < rows.size(); ++i)
+      std::memcpy(cells->data() + i * width, column.address(rows[i]), width);
+    column.data = cells->data(), column.stride = static_cast<std::ptrdiff_t>(width);
+    column.owner = cells;
+  }
+  return picked;
+}
+
 Texts distinct_labels(Texts labels) {
   // The byte order of UTF-8 is code-point order.
   std::sort(labels.begin(), labels.end());

@@ -89,6 +89,14 @@ struct Table {
   Texts names;  // empty when the columns have none
 };
 
+// A column of doubles that lie `stride` bytes apart. It does not own them.
+inline Column number_column(const void* first, std::ptrdiff_t stride = sizeof(double)) {
+  return {first, stride, Storage::float64, Kind::number, {}, {}};
+}
+
+// A copy of some rows of a table.
+Table pick_rows(const Table& table, const std::vector<u32>& rows);
+
 // The labels without repeats and without the empty one, in code-point order.
 Texts distinct_labels(Texts labels);
 

@@ -122,28 +122,6 @@ std::string rules(const Model& model, const FlatTree& tree, size_t max_depth) {
   return text;
 }
 
-std::string summary(const Model& model) {
-  const Ensemble& ensemble = model.ensemble;
-  size_t leaves = 0, depth = 0;
-  for (const FlatTree& tree : ensemble.trees) {
-    depth = std::max(depth, tree.depth);
-    leaves += tree.leaf_count();
-  }
-  Texts parts{counted(model.schema.features.size(), "column", "columns"),
-              counted(leaves, "leaf", "leaves"), "depth " + std::to_string(depth)};
-  if (ensemble.method != Method::tree) {
-    parts.insert(parts.begin() + 1, counted(ensemble.trees.size(), "tree", "trees"));
-  }
-  if (ensemble.classes) parts.insert(parts.begin(), counted(ensemble.classes, "class", "classes"));
-  const auto* score = std::get_if<Numbers>(model.results.find("oob.score"));
-  if (score && score->size() == 1) {
-    parts.push_back(std::string("out-of-bag ") + (ensemble.classes ? "accuracy " : "R squared ") +
-                    format_number(score->front(), 4));
-  }
-  return model.type + (ensemble.classes ? " for classification: " : " for regression: ") +
-         join(parts, ", ");
-}
-
 Record diagram(const Model& model, const FlatTree& tree, size_t max_depth) {
   const bool has_classes = model.ensemble.trees_have_classes();
   const NodeStatistics statistics(tree, has_classes);

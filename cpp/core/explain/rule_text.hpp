@@ -14,8 +14,6 @@ std::string condition(const Model& model, const FlatTree& tree, const FlatNode& 
 // One line for each node down to `max_depth`.
 std::string rules(const Model& model, const FlatTree& tree, size_t max_depth);
 
-std::string summary(const Model& model);
-
 // The layout of a tree drawing, with one box for each node. `depth` is a box's column and `row` is
 // its vertical centre. Boxes without children are one row apart. `parent` is a box's position, or
 // -1. `condition` and `outcome` are its two lines. `hue` is a class's index (NaN for numbers), and

@@ -234,11 +234,17 @@ void explain(const Ensemble& ensemble, const GridReader& reader, size_t rows, si
     Buffer<double> cells;
     explainer->start(reader.read(first, count, cells), count);
     for (size_t t = 0; t < trees; ++t) explainer->add_tree(prepared[t], t, worker);
+    QuantileOrder order(ensemble.quantiles);
     for (size_t r = 0; r < count; ++r) {
+      Numbers totals(base.begin(), base.begin() + static_cast<long>(ensemble.quantiles.size()));
+      for (size_t k = 0; k < totals.size(); ++k) {
+        for (size_t j = 0; j < features; ++j) totals[k] += explainer->sum(j, k).of[r];
+      }
+      order.sort(totals.data(), 1);
       for (size_t k = 0; k < outputs; ++k) {
         for (size_t j = 0; j < features; ++j)
-          out(first + r, j * outputs + k) = explainer->sum(j, k).of[r];
-        out(first + r, features * outputs + k) = base[k];
+          out(first + r, j * outputs + k) = explainer->sum(j, order.source(k)).of[r];
+        out(first + r, features * outputs + k) = base[order.source(k)];
       }
     }
   });

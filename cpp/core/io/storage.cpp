@@ -3,7 +3,7 @@
 #include "../criteria/registry.hpp"
 #include "../data/class_order.hpp"
 #include "../learners/learner.hpp"
-#include "../model/quantiles.hpp"
+
 #include "value_rules.hpp"
 
 #include <unordered_set>
@@ -29,41 +29,6 @@ std::shared_ptr<const Criterion> read_stored_criterion(const Record& record, boo
   return criterion;
 }
 
-void write_targets(const KeptTargets& targets, Record& record, Packer* packer) {
-  if (targets.values.empty()) return;
-  record.numbers("targets.value") = targets.values;
-  record.numbers("targets.weight") = targets.weights;
-  Numbers& leaves = record.numbers("targets.leaf");
-  for (size_t t = 0; t < targets.members.size(); ++t) {
-    const size_t first = leaves.size();
-    leaves.resize(first + targets.values.size());
-    const std::vector<u32>& starts = targets.starts[t];
-    for (u32 node = 0; node + 1 < starts.size(); ++node) {
-      for (u32 i = starts[node]; i < starts[node + 1]; ++i) {
-        leaves[first + targets.members[t][i]] = node;
-      }
-    }
-    if (packer && leaves.size() >= Packer::kPieceSize) packer->drain(record);
-  }
-}
-
-KeptTargets read_targets(const Record& record, const std::vector<FlatTree>& trees) {
-  KeptTargets targets;
-  ArrayReader values(record, "targets.value"), weights(record, "targets.weight");
-  ArrayReader stored_leaves(record, "targets.leaf");
-  for (const bool weighted = weights.remaining(); values.remaining();) {
-    targets.values.push_back(values.number());
-    if (weighted) targets.weights.push_back(weights.number());
-  }
-  for (size_t t = 0; !targets.values.empty() && t < trees.size(); ++t) {
-    std::vector<u32> leaves(targets.values.size());
-    for (u32& leaf : leaves) leaf = stored_leaves.index(trees[t].nodes.size());
-    group_by_leaf(trees[t], leaves, targets.members.emplace_back(), targets.starts.emplace_back());
-  }
-  weights.expect_end(), stored_leaves.expect_end();
-  return targets;
-}
-
 void read_combination(const Record& record, Ensemble& ensemble) {
   ArrayReader scores(record, "boosting.initial"), weights(record, "trees.weight");
   const size_t trees = ensemble.trees.size(), classes = ensemble.classes;
@@ -73,7 +38,12 @@ void read_combination(const Record& record, Ensemble& ensemble) {
     const bool suits = classes == 0 ? ensemble.link <= Link::log
                                     : ensemble.link == (classes == 2 ? Link::logit : Link::softmax);
     if (!suits) link.reject("does not suit the classes");
-    for (size_t k = ensemble.link == Link::softmax ? classes : 1; k > 0; --k) {
+    ArrayReader quantiles(record, "boosting.quantiles");
+    while (ensemble.link == Link::identity && quantiles.remaining())
+      ensemble.quantiles.push_back(quantiles.number(0, 1));
+    quantiles.expect_end();
+    const size_t outputs = std::max<size_t>(1, ensemble.quantiles.size());
+    for (size_t k = ensemble.link == Link::softmax ? classes : outputs; k > 0; --k) {
       ensemble.initial_scores.push_back(scores.number());
     }
   }
@@ -191,10 +161,11 @@ Record to_record(const Model& model, Packer* packer) {
   if (ensemble.method == Method::boosting) {
     record.texts("boosting.link") = {name_of(ensemble.link, kLinks)};
     record.numbers("boosting.initial") = ensemble.initial_scores;
+    if (!ensemble.quantiles.empty()) record.numbers("boosting.quantiles") = ensemble.quantiles;
   }
   if (ensemble.method == Method::adaboost) record.numbers("trees.weight") = ensemble.tree_weights;
-  write_trees(ensemble, record, packer);
-  write_targets(ensemble.targets, record, packer);
+  write_trees(ensemble, "", record, packer);
+  write_uncertainty(ensemble, record, packer);
   record.add_section("results.", model.results);
   return record;
 }
@@ -224,9 +195,9 @@ Model from_record(const Record& record) {
   Classes classes = read_classes(record);
   Ensemble ensemble = start_ensemble(learner->method, nullptr, classes.size());
   ensemble.criterion = read_stored_criterion(record, ensemble.trees_have_classes());
-  read_trees(record, schema, ensemble);
+  read_trees(record, "", schema, ensemble);
   read_combination(record, ensemble);
-  ensemble.targets = read_targets(record, ensemble.trees);
+  read_uncertainty(record, schema, ensemble);
   check_values(ensemble);
   return {learner->name,      record.section("parameters."), std::move(schema),
           std::move(classes), std::move(ensemble),           record.section("results.")};

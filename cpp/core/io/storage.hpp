@@ -19,9 +19,16 @@ Model from_record(const Record& record);
 // and joining all pass through here. The trees are not serialised.
 Model loadable(Model model);
 
-void write_trees(const Ensemble& ensemble, Record& record, Packer* packer);
+// The names of the arrays start with `prefix`.
+void write_trees(const Ensemble& ensemble, const std::string& prefix, Record& record,
+                 Packer* packer);
 // Adds the trees to an ensemble that has its method, criterion and classes.
-void read_trees(const Record& record, const Schema& schema, Ensemble& ensemble);
+void read_trees(const Record& record, const std::string& prefix, const Schema& schema,
+                Ensemble& ensemble);
+
+// What predict_quantiles and predict_interval need. Reading follows that of the trees.
+void write_uncertainty(const Ensemble& ensemble, Record& record, Packer* packer);
+void read_uncertainty(const Record& record, const Schema& schema, Ensemble& ensemble);
 
 // The schema and the classes, which every kind of model stores in the same way.
 void write_schema(const Schema& schema, Record& record);

@@ -174,22 +174,24 @@ void write_arrays(Span<const FlatTree> trees, bool has_classes, const std::strin
 
 }  // namespace
 
-void write_trees(const Ensemble& ensemble, Record& record, Packer* packer) {
+void write_trees(const Ensemble& ensemble, const std::string& prefix, Record& record,
+                 Packer* packer) {
   if (ensemble.outputs > 1) throw std::logic_error("the model file has one number for each leaf");
   const bool has_classes = ensemble.trees_have_classes();
-  write_arrays({ensemble.trees.data(), ensemble.trees.size()}, has_classes, "", record, packer);
+  write_arrays({ensemble.trees.data(), ensemble.trees.size()}, has_classes, prefix, record, packer);
   if (ensemble.unpruned)
     write_arrays({&*ensemble.unpruned, 1}, has_classes, kUnpruned, record, packer);
 }
 
-void read_trees(const Record& record, const Schema& schema, Ensemble& ensemble) {
-  TreeReader reader(record, "", schema, ensemble);
+void read_trees(const Record& record, const std::string& prefix, const Schema& schema,
+                Ensemble& ensemble) {
+  TreeReader reader(record, prefix, schema, ensemble);
   do {
     ensemble.trees.push_back(reader.read_tree());
   } while (reader.has_more());
   reader.expect_end();
 
-  TreeReader unpruned(record, kUnpruned, schema, ensemble);
+  TreeReader unpruned(record, prefix + kUnpruned, schema, ensemble);
   if (ensemble.method == Method::tree && unpruned.has_more())
     ensemble.unpruned = unpruned.read_tree();
   unpruned.expect_end();

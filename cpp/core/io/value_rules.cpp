@@ -57,6 +57,9 @@ void check_values(const Ensemble& ensemble) {
   check_each("trees.weight", ensemble.tree_weights, 0x1p-500, 0x1p500);
   check_each("targets.value", ensemble.targets.values, -kLargestDouble, kLargestDouble);
   check_each("targets.weight", ensemble.targets.weights, 0, kLargestWeight);
+  if (!ensemble.intervals) return;
+  check_values(*ensemble.intervals->spread);
+  check_each("intervals.value", ensemble.intervals->errors.values, -kLargestDouble, kLargestDouble);
 }
 
 }  // namespace vectorforge

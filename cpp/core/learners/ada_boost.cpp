@@ -79,7 +79,7 @@ Ensemble fit_ada_boost(FitContext& fit) {
   Ensemble ensemble = start_ensemble(Method::adaboost, options.criterion, target.classes.size());
   ThreadPool pool(fit.runtime, rows * features);
   pool.expect_trees(count);
-  const TrainingSet data(fit.table, fit.schema, fit.labels, pool);
+  const TrainingSet data(fit.table, fit.schema, fit.labels, pool, fit.labels.weights);
   TreeBuilder builder(data, options, pool);
   std::vector<u32> leaves(rows);
 
@@ -106,7 +106,7 @@ Ensemble fit_ada_boost(FitContext& fit) {
     ensemble.trees.push_back(std::move(tree));
     ensemble.tree_weights.push_back(tree_weight);
     fit.results.numbers("history.error").push_back(error);
-    pool.finish_tree();
+    pool.finish_trees(1);
     if (ends) break;
 
     // Lowering the weights of well-fitted rows, rather than raising the others, cannot overflow.

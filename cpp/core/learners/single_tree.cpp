@@ -39,6 +39,11 @@ ParameterTable decision_tree_parameters() {
       mtry_parameter(),
       seed_parameter(),
       n_jobs_parameter(),
+      {"has_class_weights",
+       Parameter::flag,
+       kNone,
+       {},
+       "Drop-in classes only: whether the row weights include class weights."},
   };
   return concatenate({label_parameters("auto"), tree_parameters(5), rest});
 }
@@ -64,8 +69,11 @@ Ensemble fit_single_tree(FitContext& fit) {
   const Random random = read_feature_sampling(parameters, options, validates).derive(Purpose::tree);
 
   ThreadPool pool(fit.runtime, rows * features);
-  const TrainingSet data(fit.table, fit.schema, fit.labels, pool);
+  const TrainingSet data(fit.table, fit.schema, fit.labels, pool, fit.labels.weights);
   Sample sample(fit.target(), Weights::from(fit.labels.weights), rows);
+  const bool has_class_weights =
+      parameters.has("class_weight") || parameters.has("has_class_weights");
+  options.observations = find_observations(data, sample.weights, has_class_weights, pool.caller());
   TreeBuilder builder(data, options, pool);
   Ensemble ensemble = start_ensemble(Method::tree, options.criterion, sample.classes);
   FlatTree tree = builder.grow(sample, random);

@@ -7,6 +7,9 @@
 
 namespace vectorforge {
 
+// For trees that are averaged or shrunk.
+inline constexpr CategoryTest kEnsembleCategoryTest{2.5, 0};
+
 // The limits on a tree's size and shape, which every learner has.
 ParameterTable shape_parameters(int max_depth, int min_samples_leaf);
 TreeOptions read_shape_options(Parameters& parameters, const Schema& schema, const Target& target);

@@ -3,6 +3,7 @@
 
 #include "../objectives/link.hpp"
 #include "../tree/flat_tree.hpp"
+#include "quantile_function.hpp"
 
 namespace vectorforge {
 
@@ -22,6 +23,19 @@ struct KeptTargets {
   // For each tree, `members` lists the targets' positions grouped by leaf, and `starts` gives where
   // each node's group begins.
   std::vector<std::vector<u32>> members, starts;
+  // The share of the votes that gives each quantile. If it is empty, that is the quantile itself.
+  QuantileFunction calibration;
+};
+
+struct Ensemble;
+
+// What `predict_interval` needs. A bound is the prediction, plus the row's spread times a quantile
+// of the held-out errors.
+struct IntervalModel {
+  // A booster of the size of the error. It reads the model's columns, and then its prediction.
+  std::shared_ptr<const Ensemble> spread;
+  QuantileFunction errors;                          // each divided by its row's spread
+  double lowest = -kInfinity, highest = kInfinity;  // limits that y is known to keep to
 };
 
 struct Ensemble {
@@ -32,12 +46,15 @@ struct Ensemble {
   size_t outputs = 1;  // the length of a leaf's vector, in a regression tree or forest
   std::vector<FlatTree> trees;
   KeptTargets targets;
+  std::optional<IntervalModel> intervals;
   // What a pruned single tree was before pruning, so that it can be pruned again at a lower alpha.
   std::optional<FlatTree> unpruned;
 
   // Boosting has a tree for each score in each round.
   Link link = Link::identity;
   Numbers initial_scores;
+  // The quantile of each score, if there are several. A row's scores are put in their order.
+  Numbers quantiles;
   // Whether a logit score is the log-odds of class 0, and not of class 1. The Model sets it.
   bool scores_first_class = false;
 

@@ -10,7 +10,10 @@ namespace {
 class Predictor {
  public:
   Predictor(const Ensemble& ensemble, Output output, size_t rounds)
-      : ensemble_(ensemble), output_(output), trees_(rounds * ensemble.trees_per_round()) {}
+      : ensemble_(ensemble),
+        output_(output),
+        trees_(rounds * ensemble.trees_per_round()),
+        order_(ensemble.quantiles) {}
 
   void run(const GridReader& reader, size_t first, size_t count, Worker& worker, Matrix out) {
     grid_ = reader.read(first, count, cells_), count_ = count, worker_ = &worker;
@@ -105,7 +108,8 @@ class Predictor {
       } else if (link == Link::softmax) {
         write_classes(scores + i, count_, out.from_row(i));
       } else {
-        for (size_t k = 0; k < outputs; ++k) out(i, k) = scores[k * count_ + i];
+        if (outputs > 1) order_.sort(scores + i, count_);
+        for (size_t k = 0; k < outputs; ++k) out(i, k) = scores[order_.source(k) * count_ + i];
       }
     }
   }
@@ -162,6 +166,7 @@ class Predictor {
   const Ensemble& ensemble_;
   const Output output_;
   const size_t trees_;
+  QuantileOrder order_;
   Buffer<double> cells_, sums_;
   Buffer<Mean> means_;
   Grid grid_{};
@@ -179,9 +184,22 @@ size_t block_rows(const Ensemble& ensemble, size_t rows, size_t width, size_t th
 
 }  // namespace
 
+QuantileOrder::QuantileOrder(const Numbers& quantiles)
+    : places_(quantiles.size()), by_score_(quantiles.size()) {
+  sort(quantiles.data(), 1);
+  for (size_t place = 0; place < places_.size(); ++place) places_[by_score_[place]] = place;
+}
+
+void QuantileOrder::sort(const double* scores, size_t step) {
+  std::iota(by_score_.begin(), by_score_.end(), size_t{0});
+  std::sort(by_score_.begin(), by_score_.end(), [=](size_t a, size_t b) {
+    return std::pair(scores[a * step], a) < std::pair(scores[b * step], b);
+  });
+}
+
 size_t output_width(const Ensemble& ensemble, Output output, size_t rounds) {
   if (output == Output::leaf) return rounds * ensemble.trees_per_round();
-  if (output == Output::raw && ensemble.method == Method::boosting)
+  if (ensemble.method == Method::boosting && (output == Output::raw || !ensemble.classes))
     return ensemble.trees_per_round();
   return output == Output::value || !ensemble.classes ? ensemble.outputs : ensemble.classes;
 }
@@ -190,8 +208,8 @@ void predict(const Ensemble& ensemble, const GridReader& reader, size_t rows, si
              Output output, size_t rounds, const Runtime& runtime, Matrix out) {
   if (rows == 0) return;
   ThreadPool pool(runtime, rows * rounds * ensemble.trees_per_round() * 4);
-  const size_t width = ensemble.outputs + ensemble.classes + ensemble.tree_weights.size() +
-                       (reader.copies() ? features : 0);
+  const size_t width = ensemble.outputs + ensemble.classes + ensemble.quantiles.size() +
+                       ensemble.tree_weights.size() + (reader.copies() ? features : 0);
   const size_t step = block_rows(ensemble, rows, width, pool.size());
   std::vector<std::optional<Predictor>> predictors(pool.size());
   pool.for_each(pool.caller(), divide_up(rows, step), [&](Worker& worker, size_t block) {

@@ -20,6 +20,22 @@ size_t output_width(const Ensemble& ensemble, Output output, size_t rounds);
 void predict(const Ensemble& ensemble, const GridReader& reader, size_t rows, size_t features,
              Output output, size_t rounds, const Runtime& runtime, Matrix out);
 
+// Boosted quantiles can cross. This says which score each output takes, so that a row's scores rise
+// with their quantiles. Sorting them never raises their pinball loss (Chernozhukov et al. 2010).
+class QuantileOrder {
+ public:
+  explicit QuantileOrder(const Numbers& quantiles);
+
+  // The score of quantile k is at scores[k * step].
+  void sort(const double* scores, size_t step);
+  size_t source(size_t output) const {
+    return places_.empty() ? output : by_score_[places_[output]];
+  }
+
+ private:
+  std::vector<size_t> places_, by_score_;
+};
+
 // A mean of up to kMaxTrees values that cannot overflow, and is exact when they are all the same.
 class Mean {
  public:

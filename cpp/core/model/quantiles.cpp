@@ -180,9 +180,9 @@ void group_by_leaf(const FlatTree& tree, const std::vector<u32>& leaves, std::ve
 }
 
 KeptTargets keep_targets(const Ensemble& forest, const Table& table, const Target& target,
-                         const Weights& weights, ThreadPool& pool) {
+                         const Weights& weights, ThreadPool& pool, std::vector<u32>& rows) {
   const double* y = target.values();
-  std::vector<u32> rows = weighted_rows(weights, table.rows);
+  rows = weighted_rows(weights, table.rows);
   order_interruptibly(rows.size(), pool.caller(), [&](auto less) {
     std::stable_sort(rows.begin(), rows.end(), [&](u32 a, u32 b) { return less(y[a], y[b]); });
   });
@@ -209,6 +209,10 @@ void predict_quantiles(const Ensemble& forest, const GridReader& reader, size_t 
   const KeptTargets& targets = forest.targets;
   // One sort serves every quantile, while each needs its own bisection.
   const size_t most_to_sort = trees * std::clamp<size_t>(16 * quantiles.size(), 32, 512);
+  Numbers shares = quantiles;
+  for (double& share : shares) {
+    if (!targets.calibration.empty()) share = targets.calibration.at(share);
+  }
   RunningWeights running(targets);
   ThreadPool pool(runtime, rows * trees * 64);
   pool.for_each(pool.caller(), divide_up(rows, kBlockRows), [&](Worker& worker, size_t block) {
@@ -231,7 +235,7 @@ void predict_quantiles(const Ensemble& forest, const GridReader& reader, size_t 
       sorts ? sorted.load(members, total) : bisected.load(members);
       worker.tick(total);
       for (size_t k = 0; k < quantiles.size(); ++k) {
-        out(first + i, k) = sorts ? sorted.quantile(quantiles[k]) : bisected.quantile(quantiles[k]);
+        out(first + i, k) = sorts ? sorted.quantile(shares[k]) : bisected.quantile(shares[k]);
         worker.tick(sorts ? 1 : 16 * trees);
       }
     }

@@ -22,7 +22,7 @@ class AbsoluteErrorObjective : public ResidualObjective<AbsoluteErrorObjective> 
   }
 
   bool refits_leaves() const override { return true; }
-  double refit_leaf(WeightedValues& residuals, Worker& worker) const override {
+  double refit_leaf(WeightedValues& residuals, size_t, Worker& worker) const override {
     return weighted_quantile(residuals, 0.5, worker);
   }
 };

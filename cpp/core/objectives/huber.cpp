@@ -41,7 +41,7 @@ class HuberObjective : public ResidualObjective<HuberObjective> {
 
   // One step of the Huber M-estimate, from the median.
   bool refits_leaves() const override { return true; }
-  double refit_leaf(WeightedValues& residuals, Worker& worker) const override {
+  double refit_leaf(WeightedValues& residuals, size_t, Worker& worker) const override {
     const double median = weighted_quantile(residuals, 0.5, worker);
     WideMean mean(delta_);
     for (const auto& [value, weight] : residuals) mean.add(clipped(value - median), weight);

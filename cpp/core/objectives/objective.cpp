@@ -20,26 +20,26 @@ double target_quantile(const ScoredRows& rows, const Weights& weights, double qu
   return weighted_quantile(values, quantile, worker);
 }
 
-void update_predictions(const Objective& objective, ScoredRows& rows, ThreadPool& pool) {
+void update_predictions(const Objective& objective, ScoredRows& rows, Worker& worker) {
   if (objective.link() == Link::identity) return;
   const Kernels& kernels = choose_kernels();
   const size_t outputs = objective.outputs(), step = std::max<size_t>(64, kChunkRows / outputs);
   rows.predictions.resize(rows.scores.size());
-  pool.for_each(pool.caller(), divide_up(rows.count, step), [&](Worker& worker, size_t chunk) {
+  worker.pool.for_each(worker, divide_up(rows.count, step), [&](Worker& helper, size_t chunk) {
     const size_t first = chunk * step, count = std::min(step, rows.count - first);
     for (size_t k = 0; k < outputs; ++k) {
       std::copy_n(&rows.scores[k * rows.count + first], count,
                   &rows.predictions[k * rows.count + first]);
     }
     apply_link(objective.link(), &rows.predictions[first], count, outputs, rows.count, kernels);
-    worker.tick(count * outputs);
+    helper.tick(count * outputs);
   });
 }
 
 double mean_loss(const Objective& objective, const ScoredRows& rows, const Weights& weights,
-                 ThreadPool& pool) {
+                 Worker& worker) {
   Numbers sums(divide_up(rows.count, kChunkRows));
-  pool.for_each(pool.caller(), sums.size(), [&](Worker&, size_t chunk) {
+  worker.pool.for_each(worker, sums.size(), [&](Worker&, size_t chunk) {
     const RowRange range{chunk * kChunkRows, std::min(rows.count, (chunk + 1) * kChunkRows)};
     sums[chunk] = objective.sum_losses(rows, weights, range);
   });

@@ -74,7 +74,9 @@ class Objective {
   // A leaf's value is a Newton step, unless the objective refits it to its rows' residuals. That
   // suits a loss whose hessian is zero or undefined. `refit_leaf` may reorder the residuals.
   virtual bool refits_leaves() const { return false; }
-  virtual double refit_leaf(WeightedValues& /*residuals*/, Worker&) const { return 0; }
+  virtual double refit_leaf(WeightedValues& /*residuals*/, size_t /*output*/, Worker&) const {
+    return 0;
+  }
 
   // What a leaf of that value adds to the scores. An objective can also limit overshooting here.
   virtual double shrink(double value, double learning_rate) const { return value * learning_rate; }
@@ -84,11 +86,19 @@ class Objective {
   // min_child_weight. 0 sets no minimum.
   virtual double typical_hessian(const ScoredRows&) const { return 0; }
 
+  // Automatic boosting takes its least leaf size from the first of these, and gives its L2 penalty
+  // as a multiple of the second: the hessian of about one row's worth of evidence.
+  virtual size_t least_leaf_rows() const { return refits_leaves() ? 5 : 1; }
+  virtual double penalty_unit(const ScoredRows&, const Weights&) const { return 1; }
+
+  // The quantile of each output, under the quantile loss.
+  virtual Numbers quantiles() const { return {}; }
+
   // A value of y in the objective's unit.
   double scaled(double y) const { return scale_target_(y); }
   // y minus the score, in the objective's unit. It has a meaning only for the identity link.
-  double residual(const ScoredRows& rows, size_t row) const {
-    return scaled(rows.values[row]) - rows.scores[row];
+  double residual(const ScoredRows& rows, size_t row, size_t output = 0) const {
+    return scaled(rows.values[row]) - rows.scores[output * rows.count + row];
   }
   // A score in the user's unit, as the model stores it, and back.
   double to_model(double score) const { return to_model_(score); }
@@ -116,10 +126,10 @@ double target_quantile(const ScoredRows& rows, const Weights& weights, double qu
                        Worker& worker);
 
 // Brings the rows' `predictions` up to date with their scores.
-void update_predictions(const Objective& objective, ScoredRows& rows, ThreadPool& pool);
+void update_predictions(const Objective& objective, ScoredRows& rows, Worker& worker);
 
 // The weighted mean loss, in the user's unit times 2^-exponents().loss.
 double mean_loss(const Objective& objective, const ScoredRows& rows, const Weights& weights,
-                 ThreadPool& pool);
+                 Worker& worker);
 
 }  // namespace vectorforge

@@ -46,6 +46,17 @@ class PoissonObjective : public Objective {
   double typical_hessian(const ScoredRows& rows) const override {
     return scaled(rows.predictions[0]);
   }
+
+  // The variance of y over its mean, which is 1 for Poisson counts and follows the scale of y.
+  double penalty_unit(const ScoredRows& rows, const Weights& weights) const override {
+    const double mean = scaled(rows.predictions[0]);
+    double squares = 0, total = 0;
+    for (const u32 row : weighted_rows(weights, rows.count)) {
+      const double deviation = scaled(rows.values[row]) - mean;
+      squares += weights[row] * deviation * deviation, total += weights[row];
+    }
+    return mean > 0 ? squares / total / mean : 0;
+  }
 };
 
 }  // namespace

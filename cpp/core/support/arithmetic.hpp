@@ -26,6 +26,12 @@ class PowerOfTwo {
   double first_, second_;
 };
 
+// For a value below 2^126. It is within two ulps, and several times quicker than a cast.
+inline double to_double(u128 value) {
+  return static_cast<double>(static_cast<i64>(value >> 63)) * 0x1p63 +
+         static_cast<double>(static_cast<i64>(static_cast<u64>(value) << 1 >> 1));
+}
+
 // Halfway between two numbers, without overflow.
 inline double midpoint(double a, double b) {
   const double sum = a + b;

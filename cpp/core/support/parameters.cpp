@@ -40,9 +40,10 @@ std::string describe_range(const Parameter& parameter) {
   if (parameter.type == Parameter::flag) return "true or false";
   if (parameter.type == Parameter::word) return "one of " + join(words, ", ");
 
-  std::string text = parameter.type == Parameter::number    ? "a number"
-                     : parameter.type == Parameter::numbers ? "one or more numbers"
-                                                            : "a whole number";
+  std::string text = parameter.type == Parameter::number ? "a number"
+                     : parameter.type == Parameter::numbers || parameter.type == Parameter::several
+                         ? "one or more numbers"
+                         : "a whole number";
   const std::string low = format_number(range.low), high = format_number(range.high);
   if (range.is_open) {
     text += " above " + low + " and below " + high;
@@ -74,7 +75,7 @@ ParameterTable concatenate(std::initializer_list<ParameterTable> parts) {
 }
 
 Record describe_parameters(const ParameterTable& table) {
-  static const Texts type_names{"flag", "integer", "limit", "number", "word", "numbers"};
+  static const Texts type_names{"flag", "integer", "limit", "number", "several", "word", "numbers"};
   Record columns;
   for (const Parameter& parameter : table) {
     columns.texts("name").push_back(parameter.name);
@@ -124,6 +125,16 @@ bool Parameters::is_optional(const std::string& name) const {
 bool Parameters::is_word(const std::string& name, const std::string& word) const {
   const auto* texts = std::get_if<Texts>(&value(name));
   return texts && texts->size() == 1 && texts->front() == word;
+}
+
+bool Parameters::settle(const std::string& name, const Parameter::Default& fallback) {
+  if (!is_word(name, "auto")) return false;
+  if (const auto* numbers = std::get_if<Numbers>(&fallback.array)) {
+    given_.numbers(name) = *numbers;
+  } else {
+    given_.texts(name) = std::get<Texts>(fallback.array);
+  }
+  return true;
 }
 
 // One number within the parameter's range.

@@ -35,8 +35,9 @@ struct Parameter {
     integer,  // a whole number
     limit,    // a whole number, or None or infinity for no limit
     number,
-    word,    // one of the range's words
-    numbers  // a list, or for class weights and constraints a dict or named vector too
+    several,  // one number, or a list of them
+    word,     // one of the range's words
+    numbers   // a list, or for class weights and constraints a dict or named vector too
   };
   struct Default {
     Default(int value) : Default(static_cast<double>(value)) {}
@@ -87,6 +88,9 @@ class Parameters {
   using Locate = std::function<std::optional<size_t>(const std::string&)>;
   Numbers per_item(const std::string& name, size_t size, const std::string& item, double fill,
                    const Locate& locate);
+
+  // If the value is "auto", it becomes `fallback`, and the result is true.
+  bool settle(const std::string& name, const Parameter::Default& fallback);
 
   // Stores the word that the fit chose in place of "auto" or None.
   void resolve(const std::string& name, const std::string& word) { used_.texts(name) = {word}; }

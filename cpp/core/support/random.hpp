@@ -14,7 +14,9 @@ enum class Purpose : u64 {
   cut = 5,
   folds,
   sampling,
-  permutation
+  permutation,
+  booster,
+  calibration
 };
 
 // SplitMix64. The standard library's distributions differ between platforms, so none is used.

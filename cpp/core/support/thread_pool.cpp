@@ -83,7 +83,8 @@ void ThreadPool::poll() {
 
 void ThreadPool::show_progress() {
   constexpr size_t kWidth = 30;
-  const size_t done = finished_trees_, filled = kWidth * done / expected_trees_;
+  const size_t done = std::min<size_t>(finished_trees_, expected_trees_),
+               filled = kWidth * done / expected_trees_;
   const std::string bar = '[' + std::string(filled, '#') + std::string(kWidth - filled, '.') +
                           "] " + std::to_string(done) + '/' + std::to_string(expected_trees_) +
                           " trees";

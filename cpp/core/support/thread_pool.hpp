@@ -65,8 +65,8 @@ class ThreadPool {
   void spawn(Task task);
 
   // These two drive the progress bar, which a long job shows.
-  void expect_trees(size_t count) { expected_trees_ = count; }
-  void finish_tree() { ++finished_trees_; }
+  void expect_trees(size_t count) { expected_trees_ = count, finished_trees_ = 0; }
+  void finish_trees(size_t count) { finished_trees_ += count; }
 
   // Hints for whether sharing work would pay. Results never depend on them.
   bool has_idle() const { return idle_.load(std::memory_order_relaxed) > 0; }

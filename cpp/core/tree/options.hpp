@@ -1,7 +1,9 @@
 // How a tree is grown. learners/tree_parameters.cpp fills this in from the user's parameters.
 #pragma once
 
+#include "../data/observations.hpp"
 #include "criterion.hpp"
+#include "search/category_effects.hpp"
 
 namespace vectorforge {
 
@@ -20,6 +22,9 @@ struct TreeOptions {
   Numbers monotonic;  // -1, 0 or 1 for each feature, or empty
   bool observed_threshold = false;
   bool random_cuts = false;
+  // For the test of many categories. If it is null, each row is one observation.
+  std::shared_ptr<const Observations> observations;
+  CategoryTest category_test;
   // A node searches `mtry` features at a time, until it finds a split. They come in a seeded
   // random order if `draws_features`, and otherwise in column order.
   bool draws_features = false;

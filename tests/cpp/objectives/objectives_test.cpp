@@ -20,7 +20,7 @@ struct Start {
     for (const double score : objective->initial_scores(rows, {}, pool.caller())) {
       rows.scores.insert(rows.scores.end(), rows.count, score);
     }
-    update_predictions(*objective, rows, pool);
+    update_predictions(*objective, rows, pool.caller());
     objective->update(rows, {}, pool.caller());
   }
 
@@ -28,7 +28,7 @@ struct Start {
   double loss_after(double step, RowRange range) {
     ScoredRows moved = rows;
     for (size_t row = range.begin; row < range.end; ++row) moved.scores[row] += step;
-    update_predictions(*objective, moved, pool);
+    update_predictions(*objective, moved, pool.caller());
     return objective->sum_losses(moved, {}, range);
   }
 

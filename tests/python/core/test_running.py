@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 from support.generated import mixed_problem
-from support.models import MODELS, every_model
+from support.models import EXACT_MODELS, MODELS, every_model
 from support.processes import run_script
 
 pytestmark = pytest.mark.slow
@@ -15,7 +15,7 @@ pytestmark = pytest.mark.slow
 every_model_name = pytest.mark.parametrize("name", MODELS)
 
 
-@every_model_name
+@pytest.mark.parametrize("name", EXACT_MODELS)
 def test_ctrl_c_ends_a_fit_and_leaves_the_previous_model(name):
     """Alternating labels give a tree as deep as the table is long, which takes hours to grow."""
     script = """
@@ -36,6 +36,20 @@ def test_ctrl_c_ends_a_fit_and_leaves_the_previous_model(name):
         print(*model.predict([[1], [2]]))
     """
     assert run_script(script, name).stdout == "a b\n"
+
+
+def test_ctrl_c_ends_the_trials_of_automatic_boosting():
+    script = """
+        import signal, threading
+        X = np.random.default_rng(0).random((30_000, 60))
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        model = MODELS["automatic boosting"](n_jobs=3, learning_rate=0.001)
+        threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
+        with pytest.raises(KeyboardInterrupt):
+            model.fit(X, X.sum(axis=1))
+        print(model.__sklearn_is_fitted__())
+    """
+    assert run_script(script).stdout == "False\n"
 
 
 def test_a_threaded_fit_in_a_forked_worker():

@@ -46,8 +46,8 @@ def loss_ratio(name):
 @pytest.mark.parametrize("name", TABLES)
 def test_no_table_is_much_worse(name):
     # With a few hundred rows, a handful of confident mistakes moves the log loss by a tenth.
-    assert loss_ratio(name) < 1.2
+    assert loss_ratio(name) < 1.1
 
 
-def test_the_tables_together_are_no_worse():
-    assert statistics.geometric_mean(map(loss_ratio, TABLES)) < 1
+def test_the_tables_together_are_clearly_better():
+    assert statistics.geometric_mean(map(loss_ratio, TABLES)) < 0.9

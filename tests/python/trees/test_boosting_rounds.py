@@ -71,7 +71,9 @@ def test_early_stopping_keeps_the_best_round(loss):
 def test_early_stopping_on_a_seeded_fraction(loss):
     X, y, options = problem_for(loss)
     options |= OVERFITTING | {"early_stopping_rounds": 4, "validation_fraction": 0.25}
-    model, again, other = (vf.GradientBoosting(seed=s, **options).fit(X, y) for s in (1, 1, 2))
+    model, again, other = (
+        vf.GradientBoosting(**{"ntrees": 100} | options, seed=s).fit(X, y) for s in (1, 1, 2)
+    )
     losses = model.history()["validation"]
     assert model.ntrees_ == losses[1:].idxmin() == len(losses) - 1 - 4
     assert model.splits()["n"][0] == pytest.approx(300, abs=1)
@@ -87,7 +89,7 @@ def test_the_held_out_rows_leave_every_class_to_learn_from():
     X, y = np.arange(41.0)[:, None], ["a"] * 20 + ["b"] * 20 + ["rare"]
     options = {"early_stopping_rounds": 50, "validation_fraction": 0.6, "min_samples_leaf": 1}
     for seed in range(5):
-        model = vf.GradientBoosting(seed=seed, max_depth=0, **options).fit(X, y)
+        model = vf.GradientBoosting(100, seed=seed, max_depth=0, **options).fit(X, y)
         assert_allclose(model.predict_proba(X[:1]), np.array([[8, 8, 1]]) / 17)
 
 
@@ -142,7 +144,7 @@ def test_a_bad_validation_set(change, words):
 
 def test_too_few_rows_to_hold_out():
     with pytest.raises(ValueError, match="validation_fraction"):
-        vf.GradientBoosting(early_stopping_rounds=3).fit([[1], [2]], [1.0, 2.0])
+        vf.GradientBoosting(9, early_stopping_rounds=3).fit([[1], [2]], [1.0, 2.0])
 
 
 def test_the_plot_shows_the_history():

@@ -137,13 +137,18 @@ def test_neighbouring_seeds_share_no_trees():
     assert len({tree for forest in forests for tree in trees_of(forest)}) == 80
 
 
+def uncalibrated(*sizes, **options):
+    """Without out-of-bag rows, the quantiles are those of the votes as they are."""
+    return regressor(*sizes, keep_targets=True, bootstrap=False, **options)
+
+
 @pytest.mark.parametrize("weighted", [False, True])
 @pytest.mark.parametrize("depth", [0, 2, 5])
 def test_quantiles_of_large_leaves(depth, weighted):
     rng = np.random.default_rng(0)
     X, y = rng.random((4000, 3)), rng.normal(size=4000).round(2)
     weights = rng.lognormal(size=4000) if weighted else np.ones(4000)
-    forest = vf.RandomForest(7, depth, mode="regression", keep_targets=True).fit(X, y, weights)
+    forest = uncalibrated(7, depth, mtry=1).fit(X, y, weights)
     leaves, levels = forest.apply(X), [0, 0.0501, 0.5001, 0.9501, 1]
     for row, found in zip(leaves, forest.predict_quantiles(X[:30], levels), strict=False):
         shared = (leaves == row) * weights[:, None]
@@ -153,7 +158,7 @@ def test_quantiles_of_large_leaves(depth, weighted):
 
 
 def test_a_quantile_that_is_met_exactly_in_a_large_leaf():
-    forest = vf.RandomForest(7, 0, mode="regression", keep_targets=True)
+    forest = uncalibrated(7, 0)
     forest.fit(np.zeros((3000, 1)), np.arange(1, 3001))
     assert forest.predict_quantiles([[0]], [0.1, 0.5, 0.7]).tolist() == [[300, 1500, 2100]]
 
@@ -161,7 +166,7 @@ def test_a_quantile_that_is_met_exactly_in_a_large_leaf():
 def test_quantiles_are_those_of_the_rows_that_share_a_leaf():
     X, y = mixed_problem(rows=260)
     weights, levels = np.random.default_rng(0).random(200), [0.03, 0.5, 0.9]
-    forest = regressor(7, 4, keep_targets=True).fit(X[:200], y[:200], weights)
+    forest = uncalibrated(7, 4, mtry=2).fit(X[:200], y[:200], weights)
     together = forest.apply(X[200:])[:, None] == forest.apply(X[:200])
     votes = together * weights[:, None]
     votes = (votes / votes.sum(axis=1, keepdims=True)).sum(axis=2)
@@ -184,7 +189,7 @@ def test_intervals_on_a_real_table_are_narrow_and_cover_enough():
     X_train, X_test, y_train, y_test = tables.held_out(*tables.air_time())
     forest = regressor(100, None, min_samples_leaf=10, keep_targets=True).fit(X_train, y_train)
     low, high = forest.predict_quantiles(X_test, [0.05, 0.95]).T
-    assert y_test.between(low, high).mean() >= 0.9
+    assert 0.87 < y_test.between(low, high).mean() < 0.94
     assert np.mean(high - low) < np.ptp(y_test.quantile([0.05, 0.95])) / 4
 
 

@@ -40,7 +40,7 @@ def test_outliers_hardly_move_it():
     X, y, clean = contaminated(4000)
 
     def error(loss, target):
-        model = vf.GradientBoosting(loss=loss).fit(X[:3000], target[:3000])
+        model = vf.GradientBoosting(100, loss=loss).fit(X[:3000], target[:3000])
         return vf.rmse(clean[3000:], model.predict(X[3000:]))
 
     assert error("huber", y) < 1.5 * error("squared_error", clean)
@@ -57,7 +57,7 @@ def test_early_stopping_stops_on_noise():
 @pytest.mark.parametrize("nonzero", [0, 20])
 def test_a_y_that_is_nearly_all_one_value_is_fitted(nonzero):
     X, y = np.arange(400.0)[:, None], np.repeat([0.0, 7.0], [400 - nonzero, nonzero])
-    assert_allclose(vf.GradientBoosting(loss="huber").fit(X, y).predict(X), y, atol=1e-3)
+    assert_allclose(vf.GradientBoosting(100, loss="huber").fit(X, y).predict(X), y, atol=1e-3)
 
 
 def test_whole_weights_are_repeated_rows():

@@ -69,7 +69,7 @@ def test_rules_have_a_line_for_each_node(make):
     assert len(model.rules().splitlines()) == len(nodes)
     assert len(model.rules(max_depth=2).splitlines()) == (nodes["depth"] <= 2).sum()
     with pytest.raises(ValueError, match="tree"):
-        model.rules(tree=1000)
+        model.rules(tree=10**6)
 
 
 @every_exact_model

@@ -11,7 +11,7 @@ constexpr size_t kBlockWidth = 8;
 constexpr size_t kMinValuesToShareHistogram = 16384;
 
 // Returns the bin of each rank, given the number of rows at each rank. A value that is common
-// enough gets a bin of its own.
+// enough gets a bin of its own, and a rank without rows joins the bin below it.
 std::vector<u8> assign_bins(const std::vector<u32>& counts, size_t max_bins) {
   size_t rows = 0, distinct = 0;
   for (size_t rank = 1; rank < counts.size(); ++rank)
@@ -28,6 +28,7 @@ std::vector<u8> assign_bins(const std::vector<u32>& counts, size_t max_bins) {
   size_t bin = 0, room = 0, filled = 0;
   for (size_t rank = 1; rank < counts.size(); ++rank) {
     const size_t count = counts[rank], free = max_bins - bin;
+    bins[rank] = static_cast<u8>(std::max<size_t>(1, bin));
     if (count == 0) continue;
     if (free > 0 && (2 * filled + count > 2 * room || distinct <= free || is_common(count))) {
       ++bin, filled = 0;
@@ -99,21 +100,23 @@ BinnedTable::Bins BinnedTable::bin_feature(const TrainingSet& data, size_t featu
   const RankView ranks = data.ranks.view();
   const u32 highest = ranks.highest(feature);
   u8* out = columns_.data() + feature * rows_;
-  std::fill_n(out, rows_, u8{0});
   Bins bins;
+  if (data.has_many_categories(feature) || (data.is_categorical(feature) && highest > kMaxBins)) {
+    std::fill_n(out, rows_, u8{0});
+    return bins;
+  }
+  const u32* rank_of = ranks.data() + ranks.offset(feature);
+  const size_t stride = ranks.stride();
   if (data.is_categorical(feature)) {
-    if (highest > kMaxBins) return bins;
-    ranks.for_each(feature, rows,
-                   [&](size_t i, u32 rank) { out[rows[i]] = static_cast<u8>(rank); });
+    for (size_t row = 0; row < rows_; ++row) out[row] = static_cast<u8>(rank_of[row * stride]);
     bins.count = highest + 1;
     return bins;
   }
-  std::vector<u32> counts(size_t{highest} + 1), example(counts.size()), row_ranks(rows.size);
-  ranks.for_each(feature, rows, [&](size_t i, u32 rank) {
-    row_ranks[i] = rank, ++counts[rank], example[rank] = rows[i];
-  });
+  std::vector<u32> counts(size_t{highest} + 1), example(counts.size()), row_ranks(rows_);
+  for (u32 row = 0; row < rows_; ++row) example[row_ranks[row] = rank_of[row * stride]] = row;
+  for (const u32 row : rows) ++counts[row_ranks[row]];
   const std::vector<u8> bin_of = assign_bins(counts, max_bins);
-  for (size_t i = 0; i < rows.size; ++i) out[rows[i]] = bin_of[row_ranks[i]];
+  for (size_t row = 0; row < rows_; ++row) out[row] = bin_of[row_ranks[row]];
 
   std::vector<u32> first{0}, last{0};
   for (u32 rank = 1; rank <= highest; ++rank) {
@@ -125,6 +128,8 @@ BinnedTable::Bins BinnedTable::bin_feature(const TrainingSet& data, size_t featu
   for (size_t bin = 0; bin < bins.count; ++bin) {
     bins.lowest.push_back(data.table.columns[feature].at(example[first[bin]]));
     bins.highest.push_back(data.table.columns[feature].at(example[last[bin]]));
+    const u32 top = bin + 1 < bins.count ? first[bin + 1] - 1 : highest;
+    bins.reach.push_back(data.table.columns[feature].at(example[top]));
   }
   return bins;
 }
@@ -133,6 +138,14 @@ double BinnedTable::threshold(size_t feature, size_t bin_below, size_t bin_above
   const Bins& bins = features_[feature];
   if (bin_above == bins.count) return kInfinity;
   return threshold_between(bins.highest[bin_below], bins.lowest[bin_above]);
+}
+
+size_t BinnedTable::first_bin_above(size_t feature, double threshold, bool& is_mixed) const {
+  const Bins& bins = features_[feature];
+  const auto found = std::upper_bound(bins.reach.begin() + 1, bins.reach.end(), threshold);
+  const size_t bin = static_cast<size_t>(found - bins.reach.begin());
+  is_mixed = bin < bins.count && bins.lowest[bin] <= threshold;
+  return bin;
 }
 
 void BinnedTable::sum_rows(Span<const u32> rows, const GradientSum* sums, GradientSum* histogram,

@@ -27,7 +27,7 @@ void GradientSplitter::fit_leaf(const BuildContext&, const IndexView& view, Aren
   const double best = objective.refits_leaves() ? refitted_value(view) : newton_step(view);
   const double bounded = std::clamp(best, view.bounds.low, view.bounds.high);
   leaf.value = objective.to_model(objective.shrink(bounded, settings_.learning_rate)) + 0.0;
-  if (!tree_.scores) return;
+
   const double added = objective.from_model(leaf.value);
   for (const u32 row : view.rows) tree_.scores[row] += added;
 }
@@ -44,8 +44,8 @@ double GradientSplitter::newton_step(const IndexView& view) const {
 double GradientSplitter::refitted_value(const IndexView& view) {
   const Objective& objective = settings_.objective;
   weigh_values(view.row_list(), tree_.sample.weights, leaf_scratch.values,
-               [&](u32 row) { return objective.residual(settings_.rows, row); });
-  return objective.refit_leaf(leaf_scratch.values, *leaf_scratch.worker);
+               [&](u32 row) { return objective.residual(settings_.rows, row, tree_.output); });
+  return objective.refit_leaf(leaf_scratch.values, tree_.output, *leaf_scratch.worker);
 }
 
 }  // namespace vectorforge

@@ -2,23 +2,27 @@
 #pragma once
 
 #include "../../tree/search/search.hpp"
-#include "newton_scorer.hpp"
+#include "category_sums.hpp"
 
 namespace vectorforge {
 
-// What all trees of a boosting fit share. `l2` and `min_hessian` are in the objective's units.
+// What a booster's trees share. `l2` and `min_hessian` are in the objective's units.
 struct BoostingSettings {
   const Objective& objective;
   const ScoredRows& rows;
+  SumScratch* scratch;  // one for each worker
   double learning_rate, l2, min_hessian;
+  // If this is not 0, a node tries only about that many of the cuts between a feature's bins,
+  // evenly spaced from a random start. The sum of many such trees is smoother.
+  size_t cuts = 0;
 };
 
 // The tree that is being grown. The booster refills it before each tree.
 struct BoostedTree {
   Sample sample;
   Gradients gradients;
-  // The training scores of this tree's output, if each leaf is to add its value to those of its
-  // rows. That saves taking the rows down the finished tree.
+  size_t output = 0;
+  // The scores of this tree's output. Each leaf adds its value to those of its rows.
   double* scores = nullptr;
 };
 
@@ -37,7 +41,8 @@ class GradientSplitter : public Splitter {
 
  protected:
   NewtonScorer make_scorer(const IndexView& view, GradientSum total) const {
-    return {tree_.gradients, view, total, settings_.l2, settings_.objective.refits_leaves()};
+    return {tree_.gradients,  view, total, settings_.l2, settings_.objective.refits_leaves(),
+            settings_.scratch};
   }
 
   // Calls search_node, and applies boosting's rules for whether a split is allowed.
@@ -53,7 +58,7 @@ class GradientSplitter : public Splitter {
            (split.gain > 0 || settings_.l2 == 0);
   }
 
-  const BoostingSettings settings_;
+  const BoostingSettings& settings_;
   const BoostedTree& tree_;
 
  private:

@@ -10,6 +10,18 @@ namespace vectorforge {
 // count in its low `count_bits` bits.
 typedef i64 GradientSum __attribute__((vector_size(16)));
 
+// A category's GradientSum, and the sum of the squares of its gradients.
+struct CategorySum {
+  GradientSum sum;
+  u128 squares;
+};
+
+// One worker's memory for summing a node's gradients by one feature. It is all zero between uses.
+struct alignas(64) SumScratch {
+  GradientSum by_bin[256] = {};
+  std::vector<CategorySum> by_category;
+};
+
 class Gradients {
  public:
   // Computes one output's gradients and hessians, and multiplies them by the row weights. Idle
@@ -26,6 +38,7 @@ class Gradients {
   }
 
   int count_bits = 0;
+
   // The gradient and the hessian that one fixed-point step stands for.
   double gradient_unit = 1, hessian_unit = 1;
 

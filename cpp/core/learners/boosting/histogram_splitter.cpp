@@ -1,5 +1,7 @@
 #include "histogram_splitter.hpp"
 
+#include "bin_search.hpp"
+
 namespace vectorforge {
 
 namespace {
@@ -8,79 +10,10 @@ namespace {
 // else four bytes for each cell of the table if that is more.
 constexpr size_t kWaitingHistogramBytes = size_t{32} << 20;
 
-// The scorer of a node whose histogram is filled.
-struct BinnedScorer : NewtonScorer {
-  const BinnedTable& bins;
-  const GradientSum* histogram;
-
-  Span<const GradientSum> bins_of(size_t feature) const {
-    return {histogram + bins.offset(feature), bins.bins(feature)};
-  }
-};
-
-// A feature's categories, each summed in one bin.
-struct BinnedGroups {
-  const BinnedScorer& node;
-  Span<const GradientSum> bins;
-
-  void form(std::vector<Group>& groups) const {
-    for (u32 rank = 0; rank < bins.size; ++rank) {
-      const u32 rows = static_cast<u32>(node.count(bins[rank]));
-      if (rows) groups.push_back({rank, 0, rows, false, node.hessian(bins[rank]), 0});
-    }
-  }
-  void move(NewtonScorer::Scan& scan, const Group& group) const { scan.move_sum(bins[group.rank]); }
-  i64 order_sum(const Group& group, size_t) const { return bins[group.rank][0]; }
-};
-
-// Tries the cuts between a feature's bins, with the missing values on one side. Every cut is scored
-// first, in a loop without branches, and only the best is then checked against the constraints.
-void scan_side(Search<BinnedScorer>& search, DrawnFeature pick, bool missing_left) {
-  const NewtonScorer scorer = search.scorer;  // a copy stays in registers
-  const Span<const GradientSum> bins = search.scorer.bins_of(pick.feature);
-  const size_t rows = search.view.rows.size;
-  const size_t least = search.context.options.min_samples_leaf, most = rows - least;
-  GradientSum left = missing_left ? bins[0] : GradientSum{};
-  u32 first = 1;
-  while (first < bins.size && (bins[first][1] == 0 || scorer.count(left + bins[first]) < least)) {
-    left += bins[first++];
-  }
-  const GradientSum before = left;
-  double scores[kMaxBins + 1], top = -kInfinity;
-  u32 end = first;
-  for (; end < bins.size && scorer.count(left += bins[end]) <= most; ++end) {
-    top = std::max(top, scores[end] = scorer.score(left));
-  }
-  // The best cut is nearly always legal. If it is not, a second pass tries all the others.
-  for (const double floor : {top, -kInfinity}) {
-    if (top < search.best.score_to_beat()) return;
-    NewtonScorer::Scan scan = search.start();
-    scan.move_sum(before);
-    for (u32 bin = first; bin < end; ++bin) {
-      scan.move_sum(bins[bin]);
-      if (scores[bin] < floor || bins[bin][1] == 0) continue;
-      search.try_cut(scan, pick, {bin, missing_left}, scan.left_rows(), rows);
-    }
-    if (search.best.score_to_beat() >= top) return;
-  }
-}
-
-void search_bins(Search<BinnedScorer>& search, Span<const DrawnFeature> picks) {
-  for (const DrawnFeature pick : picks) {
-    const Span<const GradientSum> bins = search.scorer.bins_of(pick.feature);
-    if (!search.context.data.is_categorical(pick.feature)) {
-      scan_side(search, pick, true);
-      if (bins[0][1] != 0) scan_side(search, pick, false);
-    } else if (bins.size > 0) {
-      CategorySearch(search, pick, BinnedGroups{search.scorer, bins}).run();
-    } else {
-      search_categories(search, pick);
-    }
-  }
-}
-
-// Only the smaller child's histogram is summed from its rows. Subtracting it from the parent's
-// leaves that of the larger child.
+// A large node has a histogram of all features. Only the smaller child's is summed from its rows,
+// and subtracting it from the parent's leaves that of the larger child. A node with few rows, or
+// one that draws few features, has none: the search sums its rows one feature at a time. Both ways
+// give the same integers.
 class HistogramSplitter : public GradientSplitter {
  public:
   HistogramSplitter(const BoostingSettings& settings, const BoostedTree& tree,
@@ -89,14 +22,17 @@ class HistogramSplitter : public GradientSplitter {
 
   bool best_split(const BuildContext& context, IndexView& view, Worker& worker, Arena& arena,
                   Split& split) override {
-    if (!view.histogram) fill_histogram(view, nullptr, worker);
-    const GradientSum* sums = view.histogram->sums.data();
+    if (!view.histogram && deserves_histogram(context, view)) fill_histogram(view, nullptr, worker);
+    const GradientSum* sums = view.histogram ? view.histogram->sums.data() : nullptr;
     GradientSum total{};
-    for (size_t bin = 0; bin < std::max<size_t>(1, bins_.bins(0)); ++bin) total += sums[bin];
-    const BinnedScorer scorer{make_scorer(view, total), bins_, sums};
+    GradientSum* own = sums ? nullptr : own_rows_.reserve(view.rows.size);
+    const GradientSum* all = tree_.gradients.rows();
+    for (size_t i = 0; own && i < view.rows.size; ++i) total += own[i] = all[view.rows[i]];
+    for (size_t bin = 0; sums && bin < std::max<size_t>(1, bins_.bins(0)); ++bin)
+      total += sums[bin];
+    const BinnedScorer scorer{make_scorer(view, total), bins_, sums, own, settings_.cuts};
     if (!search(scorer, search_bins, context, view, worker, arena, split)) return false;
-    if (!split.rule.subset) place_threshold(scorer, split);
-    if (!keeps_histogram(context, view))
+    if (view.histogram && !keeps_histogram(context, view))
       histograms_.give_back(std::exchange(view.histogram, nullptr));
     return true;
   }
@@ -115,8 +51,11 @@ class HistogramSplitter : public GradientSplitter {
     IndexView& smaller = left.rows.size <= right.rows.size ? left : right;
     IndexView& larger = &smaller == &left ? right : left;
     larger.histogram = parent.histogram;
-    if (larger.histogram && context.options.may_split(larger.rows.size, larger.depth)) {
+    if (!larger.histogram || !context.options.may_split(larger.rows.size, larger.depth)) return;
+    if (histogram_cost(context, smaller.rows.size) < direct_cost(context, parent.rows.size)) {
       fill_histogram(smaller, larger.histogram->sums.data(), worker);
+    } else {
+      histograms_.give_back(std::exchange(larger.histogram, nullptr));
     }
   }
 
@@ -127,12 +66,20 @@ class HistogramSplitter : public GradientSplitter {
   }
 
  private:
-  // The threshold lies between the cut's bin and the next one that has any of the node's rows.
-  void place_threshold(const BinnedScorer& scorer, Split& split) const {
-    const Span<const GradientSum> bins = scorer.bins_of(split.rule.feature);
-    size_t above = split.cut.rank + 1;
-    while (above < bins.size && bins[above][1] == 0) ++above;
-    split.rule.threshold = bins_.threshold(split.rule.feature, split.cut.rank, above);
+  // The costs of the two ways to sum a node, in units of one addition to a full histogram.
+  size_t histogram_cost(const BuildContext& context, size_t rows) const {
+    return rows * context.data.features() + 2 * bins_.histogram_size();
+  }
+  static size_t direct_cost(const BuildContext& context, size_t rows) {
+    return 2 * rows * context.options.mtry;
+  }
+
+  // A histogram also saves work for the node's children, if they can be split.
+  bool deserves_histogram(const BuildContext& context, const IndexView& view) const {
+    const size_t rows = view.rows.size, levels = context.options.max_depth - view.depth;
+    const size_t later = std::min<size_t>(levels - 1, 3);
+    return histogram_cost(context, rows) + later * histogram_cost(context, rows / 3) <
+           (1 + later) * direct_cost(context, rows);
   }
 
   // In best-first growth every leaf waits to be split. If only k histograms fit in the memory for
@@ -154,6 +101,7 @@ class HistogramSplitter : public GradientSplitter {
 
   const BinnedTable& bins_;
   HistogramPool& histograms_;
+  Buffer<GradientSum> own_rows_;
 };
 
 }  // namespace

@@ -15,16 +15,17 @@ class NewtonScorer : public ScorerDefaults {
   static constexpr bool kBinned = false, kSwept = false;
   static constexpr size_t kMaxExhaustiveCategories = 0;
 
-  // `total` is the sum over the view's rows.
+  // `total` is the sum over the view's rows, and `scratch` has an element for each worker.
   NewtonScorer(const Gradients& gradients, const IndexView& view, GradientSum total, double l2,
-               bool refits_leaves)
+               bool refits_leaves, SumScratch* scratch)
       : gradients_(gradients),
         all_(gradients.rows()),
         view_(view),
         total_(total),
         count_bits_(gradients.count_bits),
         l2_(std::min(l2 / gradients.hessian_unit, 0x1p200)),
-        refits_leaves_(refits_leaves) {}
+        refits_leaves_(refits_leaves),
+        scratch_(scratch) {}
 
   // Whether every row has the same ratio of gradient to hessian, so that no split can gain.
   bool is_pure() const {
@@ -39,6 +40,8 @@ class NewtonScorer : public ScorerDefaults {
   size_t count(GradientSum sum) const {
     return static_cast<size_t>(sum[1] & ((i64{1} << count_bits_) - 1));
   }
+  const GradientSum* table_rows() const { return all_; }
+  SumScratch& scratch(const Worker& worker) const { return scratch_[worker.index]; }
   GradientSum row(size_t i) const { return all_[view_.rows[i]]; }
 
   i64 total_weight() const { return hessian(total_); }
@@ -111,6 +114,7 @@ class NewtonScorer : public ScorerDefaults {
   const int count_bits_;
   const double l2_;
   const bool refits_leaves_;
+  SumScratch* const scratch_;
 };
 
 }  // namespace vectorforge

@@ -53,6 +53,11 @@ ValidationSet::ValidationSet(Examples& examples, const FitContext& fit,
   throw InputError(std::string("in the validation set, ") + error.what());
 }
 
+double ValidationSet::loss(const Objective& objective, Worker& worker) {
+  update_predictions(objective, rows, worker);
+  return mean_loss(objective, rows, weights, worker);
+}
+
 Weights hold_out(Weights& training, const Target& target, size_t rows, double share,
                  Random random) {
   std::vector<u32> order = weighted_rows(training, rows);

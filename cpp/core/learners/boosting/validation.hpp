@@ -10,6 +10,8 @@ namespace vectorforge {
 struct ValidationSet {
   ValidationSet(Examples& examples, const FitContext& fit, const Objective& objective);
 
+  double loss(const Objective& objective, Worker& worker);
+
   const Table& table;
   Labels labels;
   std::vector<u32> class_of;

@@ -2,8 +2,10 @@
 
 #include "../../model/quantiles.hpp"
 #include "../../tree/DecisionTree.hpp"
+#include "../intervals.hpp"
 #include "../single_tree.hpp"
 #include "../tree_parameters.hpp"
+#include "calibration.hpp"
 #include "out_of_bag.hpp"
 #include "warm_start.hpp"
 
@@ -40,6 +42,7 @@ ParameterTable forest_parameters() {
        {},
        "Whether a fit keeps the trees that there are, and adds to them."},
       n_jobs_parameter(),
+      intervals_parameter(),
   };
   return concatenate({label_parameters(kNone),
                       {ntrees_parameter(50)},
@@ -58,10 +61,11 @@ Ensemble fit_forest(FitContext& fit) {
   const ForestOptions options(fit.parameters, fit.schema, fit.target());
   const Bagging bagging(fit.parameters, Weights::from(fit.labels.weights), rows, options.bootstrap,
                         BaggingVariants::read(fit.parameters));
-  if ((options.oob_score || options.oob_importance) && !bagging.leaves_rows_out()) {
+  if ((options.oob_score || options.oob_importance || options.intervals) &&
+      !bagging.leaves_rows_out()) {
     throw InputError(
-        "out-of-bag results need rows that a tree has not seen; turn bootstrap on, or "
-        "set max_samples below 1");
+        std::string(options.intervals ? "intervals" : "out-of-bag results") +
+        " need rows that a tree has not seen; turn bootstrap on, or set max_samples below 1");
   }
   fit.results.numbers("fingerprint") = {Fingerprint::of(fit.table, fit.labels).number()};
   std::vector<FlatTree> earlier;
@@ -78,7 +82,17 @@ Ensemble fit_forest(FitContext& fit) {
   if (options.oob_score) score_out_of_bag(forest, bagging, fit, pool);
   if (options.oob_importance) permute_out_of_bag(forest, bagging, fit, pool);
   if (options.keep_targets) {
-    forest.targets = keep_targets(forest, fit.table, fit.target(), bagging.row_weights(), pool);
+    std::vector<u32> kept;
+    forest.targets =
+        keep_targets(forest, fit.table, fit.target(), bagging.row_weights(), pool, kept);
+    // A warm start on other rows leaves no fingerprint, and no way to tell which rows a tree saw.
+    if (bagging.leaves_rows_out() && !fit.results.numbers_in("fingerprint").empty())
+      forest.targets.calibration =
+          calibrate_quantiles(forest.targets, kept, bagging, pool.caller());
+  }
+  if (options.intervals) {
+    const Numbers unseen = predict_out_of_bag(forest, bagging, fit.table, pool);
+    forest.intervals = fit_intervals(fit, unseen, pool);
   }
   return forest;
 }
@@ -96,12 +110,14 @@ ForestOptions::ForestOptions(Parameters& parameters, const Schema& schema, const
       bootstrap(parameters.flag("bootstrap")),
       oob_score(parameters.flag("oob_score")),
       oob_importance(parameters.flag("oob_importance")),
-      keep_targets(parameters.flag("keep_targets")) {
+      keep_targets(parameters.flag("keep_targets")),
+      intervals(read_intervals(parameters, target)) {
   const size_t features = schema.features.size();
   const bool classifies = target.is_classification();
   tree.mtry = parameters.has("mtry") ? std::min(parameters.integer("mtry"), features)
                                      : default_mtry(features, classifies);
   tree.draws_features = true;
+  tree.category_test = kEnsembleCategoryTest;
   if (keep_targets && classifies) throw InputError("keep_targets is for regression only");
 }
 
@@ -125,7 +141,7 @@ Ensemble grow_trees(const Table& table, const Schema& schema, const Labels& labe
     FlatTree& tree = forest.trees[i];
     tree = builder.grow_on_worker(worker, sample, sampler.stream(range.first + i));
     if (options.ccp_alpha > 0) tree = prune_at(tree, options.ccp_alpha, schema, forest);
-    pool.finish_tree();
+    pool.finish_trees(1);
   });
   return forest;
 }

@@ -20,7 +20,7 @@ struct ForestOptions {
   size_t ntrees;
   TreeOptions tree;
   double ccp_alpha;
-  bool bootstrap, oob_score, oob_importance, keep_targets;
+  bool bootstrap, oob_score, oob_importance, keep_targets, intervals;
 };
 
 // Grows a range of a forest's trees. weights_of(i) gives the row weights of tree number i.

@@ -67,11 +67,10 @@ double r_squared(const Numbers& predictions, const Target& target, const Weights
 
 }  // namespace
 
-void score_out_of_bag(const Ensemble& forest, const Bagging& bagging, FitContext& fit,
-                      ThreadPool& pool) {
-  const size_t rows = fit.table.rows, width = std::max<size_t>(1, forest.classes);
-  Numbers& sums = fit.results.numbers("oob.prediction");
-  sums.assign(rows * width, 0);
+Numbers predict_out_of_bag(const Ensemble& forest, const Bagging& bagging, const Table& table,
+                           ThreadPool& pool) {
+  const size_t rows = table.rows, width = std::max<size_t>(1, forest.classes);
+  Numbers sums(rows * width);
   std::vector<Mean> means(forest.classes ? 0 : rows);
   std::vector<u32> counts(rows);
   // A batch of trees find their leaves in parallel. They are then added up in order, so that the
@@ -82,8 +81,7 @@ void score_out_of_bag(const Ensemble& forest, const Bagging& bagging, FitContext
     pool.for_each(pool.caller(), count, [&](Worker& worker, size_t i) {
       auto& [unseen, leaves] = batch[i];
       unseen = bagging.out_of_bag(first + i);
-      leaves =
-          find_leaves(forest.trees[first + i], fit.table, {unseen.data(), unseen.size()}, worker);
+      leaves = find_leaves(forest.trees[first + i], table, {unseen.data(), unseen.size()}, worker);
     });
     for (size_t i = 0; i < count; ++i) {
       const FlatTree& tree = forest.trees[first + i];
@@ -106,9 +104,17 @@ void score_out_of_bag(const Ensemble& forest, const Bagging& bagging, FitContext
                              : means[row].result(counts[row]);
     }
   }
+  return sums;
+}
+
+void score_out_of_bag(const Ensemble& forest, const Bagging& bagging, FitContext& fit,
+                      ThreadPool& pool) {
+  const Numbers& sums = fit.results.numbers("oob.prediction") =
+      predict_out_of_bag(forest, bagging, fit.table, pool);
   const Weights& weights = bagging.row_weights();
-  fit.results.numbers("oob.score") = {forest.classes ? accuracy(sums, width, fit.target(), weights)
-                                                     : r_squared(sums, fit.target(), weights)};
+  fit.results.numbers("oob.score") = {forest.classes
+                                          ? accuracy(sums, forest.classes, fit.target(), weights)
+                                          : r_squared(sums, fit.target(), weights)};
 }
 
 void permute_out_of_bag(const Ensemble& forest, const Bagging& bagging, FitContext& fit,

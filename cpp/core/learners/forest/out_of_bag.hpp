@@ -6,8 +6,11 @@
 
 namespace vectorforge {
 
-// Adds the results "oob.prediction" (row by row, with a share for each class; missing for a row
-// that every tree drew) and "oob.score" (weighted accuracy or R squared).
+// Row by row, with a share for each class. It is missing for a row that every tree drew.
+Numbers predict_out_of_bag(const Ensemble& forest, const Bagging& bagging, const Table& table,
+                           ThreadPool& pool);
+
+// Adds those as the result "oob.prediction", and "oob.score" (weighted accuracy or R squared).
 void score_out_of_bag(const Ensemble& forest, const Bagging& bagging, FitContext& fit,
                       ThreadPool& pool);
 

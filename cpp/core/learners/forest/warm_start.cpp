@@ -73,6 +73,9 @@ std::vector<FlatTree> warm_start_trees(const Model& earlier, FitContext& fit, si
   if (mixed && (fit.parameters.flag("oob_score") || fit.parameters.flag("oob_importance"))) {
     refuse("out-of-bag results need the same rows, seed, bootstrap and max_samples");
   }
+  if (mixed && kept.find("intervals")) {
+    refuse("intervals need the same rows, seed, bootstrap and max_samples");
+  }
   if (mixed) fit.results.numbers("fingerprint").clear();
   return trees;
 }

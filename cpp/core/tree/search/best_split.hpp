@@ -15,8 +15,9 @@ struct Candidate {
   DrawnFeature pick{};
   Cut cut;
   i64 left_weight = 0;
-  double threshold = kMissing;  // of a random cut
+  double threshold = kMissing;  // of a random cut, or of a cut between bins
   double middle = 0;
+  double gain = 0;  // of a split of many categories, whose score is this gain at a discount
 };
 
 // Keeps the best candidate. Candidates have a total order, so the result does not depend on the

@@ -2,8 +2,8 @@
 //
 // For a mean or for two classes, the best subset is a prefix of the categories in order of their
 // mean (Fisher 1958). Where that does not hold, or that prefix breaks a constraint such as
-// min_samples_leaf, every subset is tried if there are few categories. If there are many, only the
-// prefixes of a few orderings are tried.
+// min_samples_leaf, every subset of up to 12 categories is tried. Of more, only the prefixes of a
+// few orderings are tried. A column of over kFewCategories is left to many_categories.hpp.
 #pragma once
 
 #include "scan.hpp"
@@ -40,6 +40,27 @@ struct SortedGroups {
   }
 };
 
+// Offers a feature's best split, given by the groups' sides, to `best`. The side with the node's
+// first category becomes the left.
+template <class Scorer>
+void submit_subset(Candidate candidate, std::vector<Group>& groups, const Scorer& scorer,
+                   BestSplit& best) {
+  if (candidate.score < best.score_to_beat()) return;
+  const auto by_rank = [](const Group& a, const Group& b) { return a.rank < b.rank; };
+  if (!std::is_sorted(groups.begin(), groups.end(), by_rank))
+    std::sort(groups.begin(), groups.end(), by_rank);
+  const bool has_missing = groups[0].rank == 0;
+  const bool left = groups[has_missing].goes_left;
+  if (!left) candidate.left_weight = scorer.total_weight() - candidate.left_weight;
+  candidate.cut.missing_left = groups[0].goes_left == left;
+  if (!best.update(candidate)) return;
+  best.left_codes.clear(), best.right_codes.clear();
+  for (size_t g = has_missing; g < groups.size(); ++g) {
+    auto& codes = groups[g].goes_left == left ? best.left_codes : best.right_codes;
+    codes.push_back(groups[g].rank - 1);
+  }
+}
+
 template <class Scorer, class Source>
 class CategorySearch {
  public:
@@ -60,7 +81,7 @@ class CategorySearch {
       for (size_t k = 0; k < scorer_.orderings(); ++k) try_prefixes(k), search_.worker.tick(count_);
     }
     if (few && (!scorer_.is_orderable() || best_refused_ >= local_.score_to_beat())) try_subsets();
-    if (local_.exists()) submit();
+    if (local_.exists()) submit_subset(local_.candidate(), groups_, scorer_, search_.best);
   }
 
  private:
@@ -143,26 +164,6 @@ class CategorySearch {
       return bins;
     }
     return nullptr;
-  }
-
-  // Offers this feature's best split to the node's search. The side with the node's first category
-  // becomes the left.
-  void submit() {
-    Candidate candidate = local_.candidate();
-    if (candidate.score < search_.best.score_to_beat()) return;
-    std::sort(groups_.begin(), groups_.end(),
-              [](const Group& a, const Group& b) { return a.rank < b.rank; });
-    const bool has_missing = groups_[0].rank == 0;
-    const bool left = groups_[has_missing].goes_left;
-    if (!left) candidate.left_weight = scorer_.total_weight() - candidate.left_weight;
-    candidate.cut.missing_left = groups_[0].goes_left == left;
-    BestSplit& best = search_.best;
-    if (!best.update(candidate)) return;
-    best.left_codes.clear(), best.right_codes.clear();
-    for (size_t g = has_missing; g < groups_.size(); ++g) {
-      auto& codes = groups_[g].goes_left == left ? best.left_codes : best.right_codes;
-      codes.push_back(groups_[g].rank - 1);
-    }
   }
 
   Search<Scorer>& search_;

@@ -20,6 +20,9 @@ struct Search {
   const i32* words;  // from sweep_words in lanes.hpp, or null
   BestSplit best;
   float top_estimate = 0;
+  // These two are for the columns with many categories. See many_categories.hpp.
+  BestSplit discounted{};
+  size_t noise_features = 0;
 
   Scan start() const { return Scan(scorer, scratch.tallies); }
 
@@ -83,6 +86,8 @@ void share_search(Search<Scorer>& search, size_t count, Body body) {
     body(part, i);
     lock.lock();
     if (part.best.exists()) search.best.merge(part.best);
+    if (part.discounted.exists()) search.discounted.merge(part.discounted);
+    search.noise_features += part.noise_features;
     search.top_estimate = std::max(search.top_estimate, part.top_estimate);
   });
 }

@@ -3,6 +3,7 @@
 
 #include "../../support/buffer.hpp"
 #include "../../support/kernels/kernels.hpp"
+#include "category_effects.hpp"
 #include "feature_draw.hpp"
 
 namespace vectorforge {
@@ -33,6 +34,7 @@ struct alignas(64) SearchScratch {
   Buffer<u8> wanted;
   std::vector<OpenBucket> open_buckets;
   std::vector<Group> groups;
+  std::vector<CategoryTotals> category_totals;
 };
 
 }  // namespace vectorforge

@@ -1,8 +1,8 @@
 // The search of one node: which features, by which strategy, on which threads.
 #pragma once
 
-#include "categories.hpp"
 #include "histogram.hpp"
+#include "many_categories.hpp"
 #include "random_cut.hpp"
 
 #include <utility>
@@ -66,7 +66,9 @@ void search_ranks(Search<Scorer>& search, Span<const DrawnFeature> picks) {
       at_once = kMaxFeaturesPerPass;
   }
   for (const DrawnFeature pick : picks) {
-    if (search.context.data.is_categorical(pick.feature)) {
+    if (search.context.data.has_many_categories(pick.feature)) {
+      search_many_categories(search, pick);
+    } else if (search.context.data.is_categorical(pick.feature)) {
       search_categories(search, pick);
     } else if (search.context.options.random_cuts) {
       try_random_cut(search, pick);
@@ -124,8 +126,12 @@ bool search_node(const Scorer& scorer, const BuildContext& context, const IndexV
   // All splits of two rows tie, so the first feature that has one wins.
   const size_t batch = rows == 2 ? 1 : options.mtry;
   scratch.draw.start(context.data.features(), options.draws_features, view.random);
-  while (!search.best.exists()) {
-    const Span<const DrawnFeature> picks = scratch.draw.next(batch);
+  while (true) {
+    // A column whose categories differ only by chance does not use up one of the node's draws.
+    const size_t redraws = std::exchange(search.noise_features, 0);
+    const bool found = search.best.exists() || search.discounted.exists();
+    const Span<const DrawnFeature> picks = scratch.draw.next(found ? redraws : batch);
+    if (picks.size == 0 && found) break;
     if (picks.size == 0) return false;
     const bool shares_by_rows = Scorer::kBinned && rows >= kMinRowsToShareHistogram &&
                                 !context.data.has_categories && !options.random_cuts;
@@ -136,15 +142,19 @@ bool search_node(const Scorer& scorer, const BuildContext& context, const IndexV
     }
   }
 
-  const Candidate& best = search.best.candidate();
+  const double gain =
+      search.best.exists() ? scorer.gain(search.best.candidate().score) : -kInfinity;
+  const bool discounted_wins = search.discounted.candidate().score > gain;
+  const BestSplit& winner = discounted_wins ? search.discounted : search.best;
+  const Candidate& best = winner.candidate();
   split.rule.feature = best.pick.feature;
   split.rule.threshold = best.threshold;
   split.rule.left_is_heavier = 2 * best.left_weight >= scorer.total_weight();
   if (context.data.is_categorical(best.pick.feature)) {
-    split.rule.subset = keep_subset(search.best, arena);
+    split.rule.subset = keep_subset(winner, arena);
   }
   split.cut = best.cut;
-  split.gain = std::max(0.0, scorer.gain(best.score));
+  split.gain = std::max(0.0, discounted_wins ? best.gain : gain);
   split.middle = best.middle;
   return true;
 }

@@ -1,0 +1,64 @@
+#include "summary.hpp"
+
+#include "../support/text.hpp"
+
+namespace vectorforge {
+
+namespace {
+
+// What automatic boosting chose, with a line for each booster.
+std::string chosen_settings(const Record& boosters) {
+  const size_t count = boosters.numbers_in("rounds").size();
+  if (count == 0) return "";
+  if (boosters.numbers_in("rounds") == Numbers(count)) {
+    return "\nIt is a constant, because no booster did clearly better on held-out rows. If y has "
+           "outliers, try loss=\"huber\".";
+  }
+  std::string text =
+      count == 1 ? "\nChosen on held-out rows:"
+                 : "\nThe mean of " + std::to_string(count) + " boosters, chosen on held-out rows:";
+  for (size_t b = 0; b < count; ++b) {
+    const auto value = [&](const char* name, int digits = 15) {
+      const Numbers& values = boosters.numbers_in(name);
+      return b >= values.size() || values[b] == kInfinity ? "none"
+                                                          : format_number(values[b], digits);
+    };
+    const std::string first = value("first_rate", 2), last = value("last_rate", 2);
+    const std::string stumps = value("stumps");
+    text += "\n  " + value("rounds") + (value("rounds") == "1" ? " round" : " rounds") +
+            (stumps == "0" ? "" : " (" + stumps + " of stumps)") + ": max_depth " +
+            value("max_depth") + ", learning_rate " +
+            (first == last ? first : first + " to " + last) + ", min_samples_leaf " +
+            value("min_samples_leaf") + ", l2_regularization " + value("l2_regularization", 3) +
+            ", max_samples " + value("max_samples", 3) + ", mtry " + value("mtry");
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string summary(const Model& model) {
+  const Ensemble& ensemble = model.ensemble;
+  size_t leaves = 0, depth = 0;
+  for (const FlatTree& tree : ensemble.trees) {
+    depth = std::max(depth, tree.depth);
+    leaves += tree.leaf_count();
+  }
+  Texts parts{counted(model.schema.features.size(), "column", "columns"),
+              counted(leaves, "leaf", "leaves"), "depth " + std::to_string(depth)};
+  if (ensemble.method != Method::tree) {
+    parts.insert(parts.begin() + 1, counted(ensemble.trees.size(), "tree", "trees"));
+  }
+  if (ensemble.classes) parts.insert(parts.begin(), counted(ensemble.classes, "class", "classes"));
+  if (!ensemble.quantiles.empty())
+    parts.insert(parts.begin(), counted(ensemble.quantiles.size(), "quantile", "quantiles"));
+  const auto* score = std::get_if<Numbers>(model.results.find("oob.score"));
+  if (score && score->size() == 1) {
+    parts.push_back(std::string("out-of-bag ") + (ensemble.classes ? "accuracy " : "R squared ") +
+                    format_number(score->front(), 4));
+  }
+  return model.type + (ensemble.classes ? " for classification: " : " for regression: ") +
+         join(parts, ", ") + chosen_settings(model.results.section("boosters."));
+}
+
+}  // namespace vectorforge

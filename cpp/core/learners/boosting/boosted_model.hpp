@@ -1,0 +1,36 @@
+// What a boosting fit returns: its trees, and the history of its losses.
+#pragma once
+
+#include "../../model/ensemble.hpp"
+#include "../../objectives/objective.hpp"
+
+namespace vectorforge {
+
+// Collects the trees in order, and refuses one with which a prediction could overflow.
+class BoostedModel {
+ public:
+  // The initial scores are in the objective's unit.
+  BoostedModel(const Objective& objective, const Numbers& initial_scores, const Target& target);
+
+  void add(FlatTree tree);
+  // Keeps the first `rounds` rounds.
+  Ensemble finish(size_t rounds);
+
+ private:
+  Ensemble ensemble_;
+  // For each output, the lowest and the highest score that any row could get. They are summed in
+  // the order that prediction uses, so if both are finite then every prediction is.
+  Numbers lowest_, highest_;
+};
+
+// The mean losses after each round from 0, in the objective's unit. Adding one that has overflowed
+// is an error.
+struct History {
+  void add_training(double loss);
+  void add_validation(double loss);
+  void store(Record& results, const Objective& objective) const;
+
+  Numbers training, validation;
+};
+
+}  // namespace vectorforge

@@ -1,0 +1,121 @@
+#include "booster.hpp"
+
+#include "../../tree/traversal.hpp"
+#include "../tree_parameters.hpp"
+
+namespace vectorforge {
+
+namespace {
+
+constexpr size_t kRowsRoutedAtOnce = 32768;
+
+// The least hessian sum of a leaf: a thousandth of that of a typical row of median weight.
+double min_leaf_hessian(const Objective& objective, const Weights& weights, const ScoredRows& rows,
+                        Worker& worker) {
+  const double typical = objective.typical_hessian(rows);
+  return typical == 0 ? 0 : 1e-3 * median_weight(weights, worker) * typical;
+}
+
+std::optional<BinnedTable> make_bins(const TrainingSet& set, const Weights& weights,
+                                     size_t max_bins, ThreadPool& pool) {
+  if (max_bins == kUnlimited) return std::nullopt;
+  return BinnedTable(set, weights, max_bins, pool);
+}
+
+// A tree asks only for the weights of its own rows. If those are all 1, it can skip summing them.
+Weights weights_for_trees(const Weights& weights) {
+  const auto is_trivial = [](double weight) { return weight == 0 || weight == 1; };
+  if (!std::all_of(weights.values.begin(), weights.values.end(), is_trivial)) return weights;
+  return {{}, weights.whole, weights.exponent};
+}
+
+}  // namespace
+
+BoostingData::BoostingData(const Table& table, const Schema& schema, const Labels& labels,
+                           const Weights& weights, size_t max_bins, ThreadPool& pool)
+    : set(table, schema, labels, pool, labels.weights),
+      bins(make_bins(set, weights, max_bins, pool)),
+      histograms(bins ? bins->histogram_size() : 0),
+      scratch(pool.size()) {}
+
+Booster::Booster(BoostingData& data, const Objective& objective, ScoredRows& rows,
+                 const Weights& weights, bool is_alone, Worker& worker)
+    : data_(data),
+      objective_(objective),
+      rows_(rows),
+      weights_(weights),
+      is_alone_(is_alone),
+      settings_{objective, rows, data.scratch.data(),
+                0,         0,    min_leaf_hessian(objective, weights, rows, worker)},
+      growing_(objective.outputs() == 1 ? 1 : worker.pool.size()),
+      routers_(worker.pool.size()),
+      builder_(
+          data.set, tree_options_, worker.pool, [&](size_t index) -> std::unique_ptr<Splitter> {
+            if (!data.bins) return std::make_unique<GradientSplitter>(settings_, tree_of(index));
+            return make_histogram_splitter(settings_, tree_of(index), *data.bins, data.histograms);
+          }) {
+  for (BoostedTree& tree : growing_) tree.sample.weights = weights_for_trees(weights);
+}
+
+void Booster::configure(const BoosterOptions& options) {
+  tree_options_ = options.tree;
+  tree_options_.category_test = kEnsembleCategoryTest;
+  settings_.learning_rate = options.learning_rate, settings_.cuts = options.cuts;
+
+  settings_.l2 = options.l2;
+}
+
+std::vector<FlatTree> Booster::grow_round(const RoundRows& rows, Random random, Worker& worker) {
+  const size_t outputs = objective_.outputs();
+  std::vector<FlatTree> trees(outputs);
+  worker.pool.for_each(worker, outputs, [&](Worker& helper, size_t output) {
+    BoostedTree& growing = tree_of(helper.index);
+    growing.sample.rows = rows.drawn, growing.output = output;
+    growing.scores = &rows_.scores[output * rows_.count];
+    growing.gradients.compute(objective_, rows_, weights_, output, helper);
+    const Random stream = random.derive(Purpose::tree, output);
+    trees[output] = is_alone_ && outputs == 1
+                        ? builder_.grow(growing.sample, stream)
+                        : builder_.grow_on_worker(helper, growing.sample, stream);
+    score_others(trees[output], rows.others, growing.scores, helper);
+    helper.pool.finish_trees(1);
+  });
+  return trees;
+}
+
+void Booster::score_others(const FlatTree& tree, const std::vector<u32>& rows, double* scores,
+                           Worker& worker) {
+  const size_t chunks = divide_up(rows.size(), kRowsRoutedAtOnce);
+  worker.pool.for_each(worker, chunks, [&](Worker& helper, size_t chunk) {
+    const size_t first = chunk * kRowsRoutedAtOnce;
+    const Span<const u32> part{&rows[first], std::min(kRowsRoutedAtOnce, rows.size() - first)};
+    if (data_.bins) {
+      routers_[helper.index].add_tree(tree, data_.set, *data_.bins, part, objective_, scores);
+      return helper.tick(8 * part.size);
+    }
+    const std::vector<u32> leaves = find_leaves(tree, data_.set.table, part, helper);
+    for (size_t i = 0; i < part.size; ++i)
+      scores[part[i]] += objective_.from_model(tree.nodes[leaves[i]].value);
+  });
+}
+
+double median_weight(const Weights& weights, Worker& worker) {
+  if (weights.values.empty()) return 1;
+  WeightedValues positive;
+  for (const double weight : weights.values) {
+    if (weight > 0) positive.emplace_back(weight, 1);
+  }
+  return weighted_quantile(positive, 0.5, worker);
+}
+
+void set_scores(ScoredRows& rows, const Numbers& scores) {
+  rows.scores.clear();
+  for (const double score : scores) rows.scores.insert(rows.scores.end(), rows.count, score);
+}
+
+void refresh(Objective& objective, ScoredRows& rows, const Weights& weights, Worker& worker) {
+  update_predictions(objective, rows, worker);
+  objective.update(rows, weights, worker);
+}
+
+}  // namespace vectorforge

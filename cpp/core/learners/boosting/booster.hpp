@@ -1,0 +1,76 @@
+// One sequence of boosted trees, and the scores that it gives the training table.
+#pragma once
+
+#include "../../tree/DecisionTree.hpp"
+#include "histogram_splitter.hpp"
+#include "routing.hpp"
+
+namespace vectorforge {
+
+// What all boosters of one fit share.
+struct BoostingData {
+  // The bins are made from the rows of positive weight. A `max_bins` of kUnlimited makes none.
+  BoostingData(const Table& table, const Schema& schema, const Labels& labels,
+               const Weights& weights, size_t max_bins, ThreadPool& pool);
+
+  const TrainingSet set;
+  const std::optional<BinnedTable> bins;
+  HistogramPool histograms;
+  std::vector<SumScratch> scratch;  // one for each worker
+};
+
+struct BoosterOptions {
+  TreeOptions tree;
+  double learning_rate = 0;
+  double l2 = 0;    // in the units of the objective and of the weights
+  size_t cuts = 0;  // see BoostingSettings
+};
+
+// The rows of one round: those that its trees are grown on, and the others that need scores.
+struct RoundRows {
+  std::vector<u32> drawn, others;
+};
+
+class Booster {
+ public:
+  // `rows` has the initial scores. It and the other arguments must outlive the booster.
+  // If it `is_alone`, it is the only one at work, on the calling thread.
+  Booster(BoostingData& data, const Objective& objective, ScoredRows& rows, const Weights& weights,
+          bool is_alone, Worker& worker);
+  Booster(const Booster&) = delete;
+
+  // Applies to the rounds that follow.
+  void configure(const BoosterOptions& options);
+
+  // Grows a tree for each output, and adds it to the scores. The rows' predictions and the
+  // objective must be up to date.
+  std::vector<FlatTree> grow_round(const RoundRows& rows, Random random, Worker& worker);
+
+ private:
+  // With one output, all workers grow the same tree. With several, each grows its own.
+  BoostedTree& tree_of(size_t worker) { return growing_[growing_.size() == 1 ? 0 : worker]; }
+  void score_others(const FlatTree& tree, const std::vector<u32>& rows, double* scores,
+                    Worker& worker);
+
+  BoostingData& data_;
+  const Objective& objective_;
+  ScoredRows& rows_;
+  const Weights& weights_;
+  const bool is_alone_;
+  TreeOptions tree_options_;
+  BoostingSettings settings_;
+  std::vector<BoostedTree> growing_;
+  std::vector<Router> routers_;  // one for each worker
+  TreeBuilder builder_;
+};
+
+// The median of the positive weights.
+double median_weight(const Weights& weights, Worker& worker);
+
+// Gives every row the same scores.
+void set_scores(ScoredRows& rows, const Numbers& scores);
+
+// Brings the rows' predictions, and the objective, up to date with their scores.
+void refresh(Objective& objective, ScoredRows& rows, const Weights& weights, Worker& worker);
+
+}  // namespace vectorforge

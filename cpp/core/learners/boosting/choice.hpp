@@ -1,0 +1,39 @@
+// Choosing the boosters to average, from the trials of several recipes.
+#pragma once
+
+#include "trial.hpp"
+
+namespace vectorforge {
+
+struct Effort {
+  TrialLimits limits;
+  size_t boosters;  // how many are averaged
+  double slowdown;  // they take this many shorter steps for each of their trial's
+
+  // The most trees that choosing and growing can take, for each output.
+  size_t most_trees(size_t recipes, size_t folds) const;
+};
+
+// A booster to grow on all rows. Its rounds cover the first `trial_rounds` of its recipe.
+struct PlannedBooster {
+  Recipe recipe;
+  size_t rounds, trial_rounds;
+  double slowdown;
+  Numbers trial_losses;
+
+  size_t trial_round(size_t round) const { return rounds ? round * trial_rounds / rounds : 0; }
+  BoosterOptions at(size_t round) const;
+};
+
+struct Choice {
+  std::vector<PlannedBooster> boosters;
+  Numbers scores;  // of the held-out rows, from the mean of the boosters' trials
+  // What to add to each quantile so that it has its share of the cross-validated rows below it. It
+  // is 0 for any other loss, and with a validation set.
+  Numbers shifts;
+};
+
+Choice choose_boosters(BoostingProblem& problem, const std::vector<Recipe>& recipes,
+                       const Holdout& holdout, const Effort& effort, Worker& worker);
+
+}  // namespace vectorforge

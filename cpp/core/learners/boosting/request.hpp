@@ -1,0 +1,32 @@
+// The parameters of a boosting fit, read and checked.
+#pragma once
+
+#include "../learner.hpp"
+#include "problem.hpp"
+
+namespace vectorforge {
+
+// The settings that automatic boosting is free to choose. All are false for a plain booster.
+struct OpenSettings {
+  bool rounds = false, depth = false, rate = false, leaf = false, l2 = false, rows = false,
+       mtry = false;
+};
+
+struct BoostingRequest {
+  BoostingProblem::MakeObjective make_objective;
+  std::shared_ptr<const Objective> objective;  // for questions about the loss
+  OpenSettings open;
+  Recipe recipe;  // with a plain booster's values for what is "auto"
+  size_t rounds, max_bins, patience;
+  size_t rows;      // of positive weight
+  int l2_exponent;  // the user's l2_regularization is the recipe's times 2 to this power
+  Random seed;
+  bool intervals;
+};
+
+BoostingRequest read_boosting_request(FitContext& fit);
+
+// Puts "auto" in the model file for each open setting.
+void store_open_settings(const OpenSettings& open, Parameters& parameters);
+
+}  // namespace vectorforge

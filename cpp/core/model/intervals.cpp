@@ -1,0 +1,42 @@
+#include "intervals.hpp"
+
+#include "prediction.hpp"
+
+namespace vectorforge {
+
+namespace {
+
+Numbers predict_numbers(const Ensemble& ensemble, const Table& table, const Runtime& runtime) {
+  const size_t features = table.columns.size();
+  const std::vector<u32> used =
+      used_features({ensemble.trees.data(), ensemble.trees.size()}, features);
+  Numbers values(table.rows);
+  predict(ensemble, GridReader(table, used), table.rows, features, Output::value, ensemble.rounds(),
+          runtime, {values.data(), 1, 1});
+  return values;
+}
+
+}  // namespace
+
+Schema spread_schema(Schema schema) {
+  schema.features.push_back({"prediction", Kind::number, {}});
+  return schema;
+}
+
+void predict_interval(const Model& model, Table table, double coverage, const Runtime& runtime,
+                      Matrix out) {
+  if (table.rows == 0) return;
+  const IntervalModel& intervals = *model.ensemble.intervals;
+  const Numbers predictions = predict_numbers(model.ensemble, table, runtime);
+  table.columns.push_back(number_column(predictions.data()));
+  const Numbers spreads = predict_numbers(*intervals.spread, table, runtime);
+  for (size_t side = 0; side < 2; ++side) {
+    const double error = intervals.errors.at((side ? 1 + coverage : 1 - coverage) / 2);
+    for (size_t row = 0; row < table.rows; ++row) {
+      out(row, side) =
+          std::clamp(predictions[row] + spreads[row] * error, intervals.lowest, intervals.highest);
+    }
+  }
+}
+
+}  // namespace vectorforge
