@@ -16,6 +16,7 @@ dependencies:
   - r-utf8
   - r-testthat
   - r-lintr
+  - r-matrix
   - r-rpart
   - r-ranger
   - r-mlbench

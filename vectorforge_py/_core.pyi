@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._data.labels import Examples
-from ._data.table import Table
+from ._data.table import Data, Table
 
 class Model:
     """A fitted tree model. It never changes, so any number of threads may use it."""
@@ -15,12 +15,17 @@ class Model:
     def __init__(self, stored: bytes, /) -> None: ...
     def to_bytes(self) -> bytes: ...
     def query(
-        self, name: str, table: Table | NDArray[Any], n_jobs: int | None, /, **arguments: object
+        self, name: str, table: Data, n_jobs: int | None, /, **arguments: object
     ) -> NDArray[Any]:
         """A row of results for each row: int64 for classes and leaves, and else float64.
 
         See cpp/core/api/query.hpp.
         """
+
+    def query_record(
+        self, name: str, record: dict[Any, Any], n_jobs: int | None, /, **arguments: object
+    ) -> NDArray[Any] | None:
+        """The same for one record, or None unless it is plain. See cpp/python/record.hpp."""
 
     def inspect(self, question: str, /, **arguments: object) -> dict[str, Any]:
         """Named float arrays and lists of text. See cpp/core/api/inspection.hpp."""
@@ -127,7 +132,7 @@ def instruction_set() -> str:
 def fit_arrays(
     type: str,
     parameters: dict[str, Any],
-    data: Examples | Table | NDArray[Any],
+    data: Examples | Data,
     has_y: bool,
     n_jobs: int | None,
     /,
@@ -135,7 +140,7 @@ def fit_arrays(
     """The arrays of a model that is not made of trees. See cpp/core/baselines/array_model.hpp."""
 
 def query_arrays(
-    arrays: dict[str, Any], table: Table | NDArray[Any], probabilities: bool, n_jobs: int | None, /
+    arrays: dict[str, Any], table: Data, probabilities: bool, n_jobs: int | None, /
 ) -> NDArray[np.float64]: ...
 def pack_arrays(arrays: dict[str, Any], /) -> bytes: ...
 def check_arrays(arrays: dict[str, Any], /) -> None:
@@ -155,7 +160,7 @@ def find_best_k(examples: Examples, arguments: dict[str, Any], n_jobs: int | Non
 def split_rows(rows: int, arguments: dict[str, Any], /) -> tuple[NDArray[np.uint64], int]:
     """The rows in a random order, and how many of the first ones train."""
 
-def varying_columns(table: Table | NDArray[Any], arguments: dict[str, Any], /) -> list[int]: ...
+def varying_columns(table: Data, arguments: dict[str, Any], /) -> list[int]: ...
 def fit_logistic(design: object, targets: NDArray[np.float64], classes: int, /) -> dict[str, Any]:
     """`design` has the fields of a DesignMatrix. See cpp/core/baselines/logistic.hpp."""
 

@@ -85,7 +85,7 @@ void warn(const std::string& message) {
               py::make_tuple(text, py::none(), kFramesToUser));
 }
 
-Column number_column(const py::array& values) {
+Column array_column(const py::array& values) {
   Column column{values.data(), values.strides(0), storage_of(values), Kind::number, {}, {}};
   column.host = &kPython;
   return column;
@@ -95,7 +95,7 @@ Column to_column(py::handle given, size_t rows) {
   const auto fields = py::reinterpret_borrow<py::tuple>(given);
   const py::array values = borrow_array(fields[0], 1);
   if (static_cast<size_t>(values.size()) != rows) throw py::value_error("columns differ in length");
-  Column column = number_column(values);
+  Column column = array_column(values);
   column.kind = kind_named(py::str(fields[1]));
   column.levels = to_texts(fields[2]);
   column.is_boolean = py::bool_(fields[3]);
@@ -117,6 +117,24 @@ Table matrix_table(py::handle given) {
     first += matrix.strides(1);
   }
   return table;
+}
+
+Table sparse_table(py::handle given) {
+  const auto [rows, columns] = given.attr("shape").cast<std::pair<size_t, size_t>>();
+  if (rows > kMaxRows || columns > kMaxColumns) check_training_shape(rows, columns);
+  const auto starts = given.attr("starts").cast<py::array_t<i64, py::array::c_style>>();
+  const py::array indices = borrow_array(given.attr("indices"), 1),
+                  values = borrow_array(given.attr("values"), 1);
+  const py::ssize_t cells = starts.size() ? starts.at(starts.size() - 1) : 0;
+  if (storage_of(indices) != Storage::int32 || storage_of(values) != Storage::float64 ||
+      cells > std::min(indices.size(), values.size())) {
+    throw py::value_error("X is a sparse matrix whose arrays do not agree");
+  }
+  SparseLines lines{{starts.data(), starts.data() + starts.size()},
+                    static_cast<const u32*>(indices.data()),
+                    static_cast<const double*>(values.data())};
+  const bool by_row = given.attr("is_by_row").cast<bool>();
+  return {rows, {}, {}, std::make_shared<SparseMatrix>(rows, columns, std::move(lines), by_row)};
 }
 
 }  // namespace
@@ -152,6 +170,7 @@ py::dict to_dict(const Record& record) {
 
 Table to_table(py::handle given) {
   if (py::isinstance<py::array>(given)) return matrix_table(given);
+  if (py::hasattr(given, "is_by_row")) return sparse_table(given);
   Table table{given.attr("rows").cast<size_t>(), {}, to_texts(given.attr("names"))};
   for (const py::handle column : given.attr("columns")) {
     table.columns.push_back(to_column(column, table.rows));
@@ -173,7 +192,7 @@ Examples to_examples(py::handle given) {
   examples.y().declared = {to_texts(given.attr("levels")), given.attr("is_ordered").cast<bool>()};
   if (const py::object weights = given.attr("weights"); !weights.is_none()) {
     const py::array values = borrow_array(weights, 1);
-    examples.labels.push_back({Role::weight, number_column(values), py::len(values)});
+    examples.labels.push_back({Role::weight, array_column(values), py::len(values)});
   }
   return examples;
 }

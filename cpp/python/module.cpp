@@ -13,6 +13,7 @@
 #include "core/support/cores.hpp"
 #include "core/support/environment.hpp"
 #include "metrics.hpp"
+#include "record.hpp"
 
 #include <system_error>
 
@@ -46,9 +47,8 @@ Query make_query(const Model& model, const std::string& name, const Record& argu
   return {model, name, arguments, to_table(table)};
 }
 
-py::array query(const Model& model, const std::string& name, py::handle table, py::handle n_jobs,
-                const py::kwargs& arguments) {
-  const Query call = make_query(model, name, to_record(arguments), table);
+py::array run_query(const Model& model, const std::string& name, const Query& call,
+                    py::handle n_jobs) {
   const Runtime runtime = make_runtime(n_jobs);
   auto result = make_matrix(call.rows(), call.width());
   const bool gives_indices = name == "leaf" || (name == "value" && model.classes.size() > 0);
@@ -62,6 +62,19 @@ py::array query(const Model& model, const std::string& name, py::handle table, p
   });
   if (gives_indices) return result.first.view("i8");
   return std::move(result.first);
+}
+
+py::array query(const Model& model, const std::string& name, py::handle table, py::handle n_jobs,
+                const py::kwargs& arguments) {
+  return run_query(model, name, make_query(model, name, to_record(arguments), table), n_jobs);
+}
+
+py::object query_record(const Model& model, const std::string& name, const py::dict& record,
+                        py::handle n_jobs, const py::kwargs& arguments) {
+  const std::optional<Numbers> cells = read_plain_record(model.schema, record);
+  if (!cells) return py::none();
+  const Grid grid{reinterpret_cast<const char*>(cells->data()), 0, sizeof(double)};
+  return run_query(model, name, {model, name, to_record(arguments), grid, 1}, n_jobs);
 }
 
 py::dict ask(const Model& model, const std::string& question, const py::kwargs& arguments) {
@@ -98,6 +111,7 @@ PYBIND11_MODULE(_core, module) {
       .def(py::init(&from_bytes))
       .def("to_bytes", to_bytes)
       .def("query", query)
+      .def("query_record", query_record)
       .def("inspect", ask)
       .def("prune",
            [](const Model& model, const py::kwargs& arguments) {

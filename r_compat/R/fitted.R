@@ -21,16 +21,20 @@ locator <- function(fitted) {
   function(names, width) .Call(core_locate, fitted$core, names, width)
 }
 
-# The columns of X that the model uses, unconverted, in a data frame.
+# The columns of X that the model uses, unconverted, in a data frame unless X is sparse.
 model_columns <- function(fitted, X) {
   source <- open_table(X)
-  columns <- lapply(locator(fitted)(source$names, source$width), source$column)
+  positions <- locator(fitted)(source$names, source$width)
+  if (is_sparse(X)) {
+    return(X[, positions, drop = FALSE])
+  }
+  columns <- lapply(positions, source$column)
   list2DF(stats::setNames(columns, fitted$facts$columns))
 }
 
 # A matrix with a row of results for each row of X.
 query <- function(fitted, output, X, n_jobs, ...) {
-  table <- read_table(X, locator(fitted))
+  table <- read_table(X, locator(fitted), takes_sparse = TRUE)
   .Call(core_query, fitted$core, output, table, as_jobs(n_jobs), as_record(list(...)))
 }
 

@@ -67,8 +67,8 @@ read_weights <- function(sample_weight) {
 }
 
 # Converts the arguments of `fit`. `labels` is y in the user's own type.
-read_examples <- function(X, y, sample_weight, as_classes, locate = NULL) {
-  table <- read_table(X, locate)
+read_examples <- function(X, y, sample_weight, as_classes, locate = NULL, takes_sparse = FALSE) {
+  table <- read_table(X, locate, takes_sparse)
   labels <- read_vector(y, "y")
   c(
     list(table = table, weights = read_weights(sample_weight), labels = labels),

@@ -12,6 +12,7 @@ as_party <- function(obj, data, y = NULL, sample_weight = NULL, ...) {
   table <- splits_frame(fitted)
   infos <- party_infos(fitted, table)
   rows <- party_rows(fitted, data, leaves + 1L, infos, y, sample_weight)
+  if (is_sparse(data)) refuse("a party holds a data frame, but data is sparse; use as.matrix(data)")
   data <- model_columns(fitted, data)
   kinds <- obj$schema()$kind
   data[] <- Map(party_column, data, names(data), kinds, list(table))

@@ -4,6 +4,15 @@ is_number_matrix <- function(X) {
   is.matrix(X) && (is.numeric(X) || is.logical(X)) && !inherits(X, "integer64")
 }
 
+is_sparse <- function(X) isS4(X) && methods::is(X, "sparseMatrix")
+
+# The wanted columns of any sparse matrix from the Matrix package, as the slots of a dgCMatrix.
+read_sparse <- function(X, positions) {
+  if (!identical(as.integer(positions), seq_len(ncol(X)))) X <- X[, positions, drop = FALSE]
+  X <- Reduce(methods::as, c("dMatrix", "generalMatrix", "CsparseMatrix"), X)
+  list(starts = X@p, indices = X@i, values = X@x)
+}
+
 # Finds the shape and the names of X, and converts nothing. `column(j)` gives a column as it is.
 open_table <- function(X, subject = "X") {
   if (is.data.frame(X)) {
@@ -13,7 +22,7 @@ open_table <- function(X, subject = "X") {
     source <- open_named_list(X)
   } else if (is_record_list(X)) {
     source <- open_records(X)
-  } else if (is.matrix(X)) {
+  } else if (is.matrix(X) || is_sparse(X)) {
     source <- list(rows = nrow(X), width = ncol(X), names = colnames(X))
     source$column <- function(j) X[, j]
   } else if (is_vector(X)) {
@@ -43,7 +52,10 @@ column_names <- function(names, subject) {
 
 # Converts the columns of X that `locate` picks, or all of them. Given a table's names and width,
 # `locate` returns positions. A numeric matrix stays a matrix, with the positions as its `columns`.
-read_table <- function(X, locate = NULL) {
+read_table <- function(X, locate = NULL, takes_sparse = FALSE) {
+  if (is_sparse(X) && !takes_sparse) {
+    refuse("X is sparse, but this call needs a dense table; pass as.matrix(X)")
+  }
   source <- open_table(X)
   named <- length(source$names) > 0
   positions <- if (is.null(locate)) seq_len(source$width) else locate(source$names, source$width)
@@ -53,6 +65,9 @@ read_table <- function(X, locate = NULL) {
     if (!is.null(first)) source$rows <- NROW(first)
   }
   table <- list(rows = source$rows, names = if (named) source$names[positions])
+  if (is_sparse(X)) {
+    return(c(table, list(sparse = read_sparse(X, positions))))
+  }
   if (is_number_matrix(X)) {
     return(c(table, list(matrix = X, columns = positions)))
   }

@@ -31,7 +31,8 @@ TreeModel <- setRefClass(
 
 training_examples <- function(model, X, y, sample_weight, data, locate = NULL) {
   given <- fit_arguments(X, y, data)
-  read_examples(given$X, given$y, sample_weight, may_classify(model$mode), locate)
+  as_classes <- may_classify(model$mode)
+  read_examples(given$X, given$y, sample_weight, as_classes, locate, takes_sparse = TRUE)
 }
 
 # `training` and `validation` are from read_examples(). For a warm start, `earlier` is the state of

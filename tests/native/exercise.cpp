@@ -53,13 +53,21 @@ void exercise(const Model& model, const Runtime& runtime, size_t rows) {
   quantiles.numbers("quantiles") = {0, 0.5, 1};
   alpha.numbers("alpha") = {0.01};
   kind.texts("kind") = {"impurity"};
-  for (const char* name : {"value", "probability", "raw", "leaf", "quantiles", "explanation"}) {
+  for (const char* name :
+       {"value", "probability", "raw", "leaf", "quantiles", "interval", "explanation"}) {
     unless_refused([&] {
       const Query query(model, name, quantiles, table);
       Numbers out(rows * query.width());
       query.run(runtime, {out.data(), query.width(), 1});
     });
   }
+  // Small trees take another route for a long batch.
+  unless_refused([&] {
+    const MadeUpRows batch(model.schema, rows < 100 ? 0 : 50 * rows);
+    const Query query(model, "raw", {}, batch.table);
+    Numbers out(query.rows() * query.width());
+    query.run(runtime, {out.data(), query.width(), 1});
+  });
   for (const char* question : {"describe", "parameters", "results", "summary", "rules", "splits",
                                "nodes", "diagram", "importance", "pruning_path"}) {
     unless_refused([&] { inspect(model, question, kind); });

@@ -22,10 +22,15 @@ struct Data {
     for (size_t i = 0; i < rows; ++i) {
       y[i] = static_cast<double>(random.below(2) + (cells[i * 8] > 0.5));
       weights[i] = random.fraction();
+      for (u32 j = 0; j < 8; ++j) {
+        if (!(cells[i * 8 + j] < 0.7)) indices.push_back(j), stored.push_back(cells[i * 8 + j]);
+      }
+      starts.push_back(stored.size());
     }
   }
 
-  Examples examples(bool weighted) const {
+  // The sparse form has the numbers, with the lower ones as zeros.
+  Examples examples(bool weighted, bool is_sparse) const {
     Examples result;
     result.table.rows = y.size();
     for (size_t j = 0; j < 8; ++j) {
@@ -36,6 +41,10 @@ struct Data {
     for (size_t k = 0; k < (y.size() < 100 ? 4 : 89); ++k) levels.push_back(std::to_string(k));
     result.table.columns.push_back({&codes[0], 8, Storage::int32, Kind::category, levels, {}});
     result.table.columns.push_back({&codes[1], 8, Storage::int32, Kind::ordered, levels, {}});
+    if (is_sparse) {
+      const SparseLines lines{starts, indices.data(), stored.data()};
+      result.table = {y.size(), {}, {}, std::make_shared<SparseMatrix>(y.size(), 8, lines, true)};
+    }
     const auto add = [&](Role role, const Numbers& values) {
       result.labels.push_back(
           {role, {values.data(), 8, Storage::float64, Kind::number, {}, {}}, values.size()});
@@ -47,28 +56,36 @@ struct Data {
 
   Numbers cells;
   std::vector<i32> codes;
-  Numbers y, weights;
+  Numbers y, weights, stored;
+  std::vector<u32> indices;
+  std::vector<size_t> starts{0};
 };
 
 FitRequest random_request(const Data& data, Random& random) {
   const Learner& learner = learners()[random.below(learners().size())];
-  FitRequest request{learner.name, {}, data.examples(random.below(3) == 0)};
+  const bool weighted = random.below(3) == 0, is_sparse = random.below(4) == 0;
+  FitRequest request{learner.name, {}, data.examples(weighted, is_sparse)};
   const bool classes = random.below(2);
   Record wanted;
-  const std::pair<const char*, double> numbers[] = {{"ntrees", 3},
-                                                    {"max_depth", data.y.size() < 100 ? 3 : 9},
-                                                    {"min_samples_leaf", 1 + random.below(2)},
-                                                    {"seed", random.below(100)},
-                                                    {"oob_score", random.below(2)},
-                                                    {"oob_importance", random.below(2)},
-                                                    {"keep_targets", !classes},
-                                                    {"learning_rate", 0.5},
-                                                    {"l2_regularization", random.below(2)},
-                                                    {"validation_fraction", 0.2}};
+  const std::pair<const char*, double> numbers[] = {
+      {"ntrees", 3},
+      {"max_depth", data.y.size() < 100 ? 3 : 5 + random.below(5)},
+      {"min_samples_leaf", 1 + random.below(2)},
+      {"seed", random.below(100)},
+      {"oob_score", random.below(2)},
+      {"oob_importance", random.below(2)},
+      {"keep_targets", !classes},
+      {"learning_rate", 0.5},
+      {"l2_regularization", random.below(2)},
+      {"validation_fraction", 0.2}};
   for (const auto& [name, value] : numbers) wanted.numbers(name) = {value};
   if (random.below(2)) wanted.texts("max_bins") = kNone;
   if (random.below(4) == 0) wanted.numbers("max_leaf_nodes") = {12};
   if (random.below(4) == 0) wanted.numbers("early_stopping_rounds") = {2};
+  if (!classes && random.below(4) == 0) wanted.numbers("intervals") = {1};
+  if (learner.method == Method::boosting && random.below(4) == 0) {
+    wanted.texts("ntrees") = {"auto"}, wanted.numbers("early_stopping_rounds") = {1};
+  }
   if (learner.method == Method::tree && random.below(4) == 0) wanted.texts("ccp_alpha") = {"cv"};
   wanted.texts("mode") = {classes ? "classification" : "regression"};
 

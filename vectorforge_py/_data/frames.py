@@ -14,7 +14,10 @@ from narwhals.stable.v2.dependencies import get_pyarrow, is_dask_dataframe
 from numpy.typing import NDArray
 from pandas.api.types import is_list_like
 
+from .sparse import SparseTable
+
 _PANDAS_VECTORS = (pd.Series, pd.Index, pd.api.extensions.ExtensionArray)
+_PLAIN_DTYPES = (np.dtype, pd.CategoricalDtype, pd.StringDtype)
 # Asking narwhals about these common types would double the time of a one-row prediction.
 _NEVER_WRAPPED = (np.ndarray, *_PANDAS_VECTORS, pd.DataFrame, list)
 
@@ -30,6 +33,8 @@ class Source(NamedTuple):
     """Returns the column at a position, for `as_series` or `read_column` to convert."""
     matrix: NDArray[Any] | None = None
     """The whole table, if it is a numeric matrix."""
+    sparse: SparseTable | None = None
+    """The whole table, if it is sparse."""
 
     @property
     def shown_names(self) -> list[str]:
@@ -74,6 +79,24 @@ def is_series(value: object) -> bool:
 def _is_record(value: object) -> bool:
     """Whether a value is one row, rather than a dict of columns. Unused fields may hold lists."""
     return isinstance(value, Mapping) and not all(map(is_list_like, value.values()))
+
+
+def as_record(X: Any) -> dict[Any, Any] | None:
+    """X if it is a dict, or the row of a pandas frame that has only one. Otherwise None."""
+    if type(X) is dict:
+        return X
+    if type(X) is not pd.DataFrame or len(X) != 1:
+        return None
+    # pandas finds one type for a row, which only for these is sure to keep every value.
+    if not all(isinstance(dtype, _PLAIN_DTYPES) for dtype in X.dtypes.tolist()):
+        return None
+    names = X.columns.tolist()
+    cells = (
+        c.item() if isinstance(c, np.generic) and c.dtype.kind in "fiub" else c
+        for c in X.iloc[0].tolist()
+    )
+    record = dict(zip(names, cells, strict=True))
+    return record if len(record) == len(names) else None
 
 
 def open_frame(X: Any) -> Source | None:

@@ -1,28 +1,36 @@
-"""Sparse matrices. The core reads only dense ones, so they are expanded first."""
+"""scipy's sparse matrices and arrays, in the form that the core reads."""
 
-from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-_MOST_DENSE_CELLS = 2**28
-_CELLS_IN_A_BLOCK = 2**22
+
+class SparseTable(NamedTuple):
+    """The arrays of the CSR or the CSC form, with no cell stored twice."""
+
+    shape: tuple[int, int]
+    starts: NDArray[np.int64]
+    indices: NDArray[np.int32]
+    values: NDArray[np.float64]
+    is_by_row: bool
 
 
-def to_dense(X: Any) -> NDArray[Any]:
-    """A dense copy of a whole sparse matrix, as a fit needs."""
-    if np.prod(X.shape, dtype=float) > _MOST_DENSE_CELLS:
-        raise ValueError(
-            f"X is sparse with shape {X.shape}, but a fit makes it dense only up to "
-            f"{_MOST_DENSE_CELLS:,} cells. Pass X.toarray() if memory allows, keep fewer columns, "
-            "or give categories as they are instead of one-hot encoded"
-        )
-    return np.asarray(X.toarray(order="F"))
-
-
-def dense_blocks(X: Any) -> Iterator[NDArray[Any]]:
-    """A sparse matrix as dense blocks of rows, so that prediction takes little memory."""
-    X, step = X.tocsr(), max(1, _CELLS_IN_A_BLOCK // max(1, X.shape[-1]))
-    for first in range(0, max(1, X.shape[0]), step):
-        yield X[first : first + step].toarray()
+def read_sparse(X: Any) -> SparseTable:
+    """Converts any format. A sorted CSR or CSC of float64 is not copied, and X never changes."""
+    if X.ndim != 2:
+        raise ValueError(f"X must be a table of rows and columns, but has shape {X.shape}")
+    if X.dtype.kind == "c":
+        raise ValueError("Complex data not supported: X holds complex numbers")
+    if X.format not in ("csr", "csc"):
+        X = X.tocsr()
+    if not X.has_canonical_format:
+        X = X.copy()
+        X.sum_duplicates()
+    return SparseTable(
+        X.shape,
+        np.ascontiguousarray(X.indptr, np.int64),
+        np.ascontiguousarray(X.indices, np.int32),
+        np.ascontiguousarray(X.data, np.float64),
+        X.format == "csr",
+    )

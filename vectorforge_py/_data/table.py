@@ -14,7 +14,7 @@ from scipy.sparse import issparse
 from .. import _core
 from .columns import Column, as_floats, read_categories, read_column
 from .frames import Source, open_frame, to_numpy_or_pandas
-from .sparse import to_dense
+from .sparse import SparseTable, read_sparse
 
 Mask = NDArray[np.bool_]
 Locate = Callable[[list[str], int], Sequence[int]]
@@ -33,7 +33,7 @@ class Table(NamedTuple):
         return self.rows, len(self.columns)
 
 
-Data = Table | NDArray[Any]
+Data = Table | SparseTable | NDArray[Any]
 """A converted table. A numeric matrix stays a matrix."""
 
 
@@ -100,8 +100,9 @@ def open_table(X: Any, *, accept_sparse: bool = False) -> Source:
         return X
     if issparse(X):
         if not accept_sparse:
-            raise TypeError("X is sparse, and sparse input is not supported; pass X.toarray()")
-        X = to_dense(X)
+            raise TypeError("X is sparse, but this call needs a dense table; pass X.toarray()")
+        table = read_sparse(X)
+        return Source(*table.shape, [], lambda j: X.tocsc()[:, [j]].toarray()[:, 0], sparse=table)
     return open_frame(X) or _open_matrix(X)
 
 
@@ -130,6 +131,12 @@ def read_table(X: Any, locate: Locate | None = None, options: ReadOptions = BY_T
     source = open_table(X)
     if keeps_matrix and source.matrix is not None:
         return as_floats(source.matrix)
+    if source.sparse is not None:
+        if options.categorical is not None and options.categorical.any():
+            raise ValueError(
+                "categorical_features needs a dense X, but X is sparse; pass X.toarray()"
+            )
+        return source.sparse
     positions = locate(source.names, source.width) if locate else range(source.width)
     names = source.shown_names
     columns = [

@@ -29,7 +29,7 @@ class Call:
     """The result for no rows. scikit-learn's models refuse an empty partition."""
 
     def on(self, partition: Any) -> Any:
-        if not len(partition) and self.empty is not None:
+        if not partition.shape[0] and self.empty is not None:
             return self.empty.copy()
         result = getattr(self.model, self.method)(partition)
         result = result.toarray() if issparse(result) else result

@@ -14,6 +14,7 @@ from dask.sizeof import sizeof
 from distributed import Client
 from numpy.typing import NDArray
 from pandas.api.types import union_categoricals
+from scipy.sparse import issparse
 
 from .. import _core
 from .._data.labels import Examples, Vector, may_classify, read_examples
@@ -76,6 +77,8 @@ def as_classes(parameters: dict[str, Any]) -> bool:
 def _summarize(
     partition: Partition, index: int, mode: str | None
 ) -> tuple[_core.Schema, PartitionSummary] | tuple[None, None]:
+    if issparse(partition.X):
+        raise TypeError("X is a Dask array of sparse chunks; pass one scipy matrix in memory")
     if len(partition.X) == len(partition.y) == 0:
         return None, None
     with naming_partition(index):

@@ -7,13 +7,11 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import issparse
 from sklearn.base import ClassifierMixin, RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from .._data.frames import Source
 from .._data.labels import Examples
-from .._data.sparse import dense_blocks
 from .._data.table import Data, Mask, ReadOptions
 from ..trees._fitted import Fitted
 from ..trees._training import FitRequest
@@ -54,12 +52,6 @@ class EstimatorState(Fitted):
         self._check_width(table.shape[1])
         return table
 
-    def query(self, name: str, X: Any, n_jobs: int | None, **arguments: object) -> NDArray[Any]:
-        if issparse(X):
-            blocks = [self.query(name, block, n_jobs, **arguments) for block in dense_blocks(X)]
-            return np.concatenate(blocks)
-        return super().query(name, X, n_jobs, **arguments)
-
     @cached_property
     def nodes(self) -> Nodes:
         return Nodes(self)
@@ -78,7 +70,7 @@ class Estimator(TreeModel):
     """A tree model that takes scikit-learn's arguments, and translates them for the core."""
 
     _fitted: EstimatorState
-    _accepts_sparse = True
+
     criterion: str
     min_samples_split: float
     min_samples_leaf: float

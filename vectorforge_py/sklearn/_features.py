@@ -16,6 +16,8 @@ def categorical_mask(source: Source, declared: Any) -> Mask | None:
     if declared is None:
         return None
     if isinstance(declared, str) and declared == "from_dtype":
+        if source.sparse is not None:
+            return None
         dtypes = (as_series(source.column(j)).dtype for j in range(source.width))
         return np.array([isinstance(dtype, pd.CategoricalDtype) for dtype in dtypes], dtype=bool)
     picks = np.asarray(declared)

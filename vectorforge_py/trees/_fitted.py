@@ -7,10 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.sparse import issparse
 
 from .. import _core
 from .._base.state import FittedState
+from .._data.frames import as_record
 from .._data.labels import Vector, declared_categories, own_labels, stored_labels
+from .._data.table import open_table
 
 
 def _are_few_whole_numbers(labels: Vector) -> bool:
@@ -83,6 +86,14 @@ class Fitted(FittedState):
 
     def query(self, name: str, X: Any, n_jobs: int | None, **arguments: object) -> NDArray[Any]:
         """A row of results for each row of X. `name` says which, such as "probability"."""
+        if type(X) is not np.ndarray:
+            # The table reader would take a hundred times as long as the trees do on one row.
+            if (record := as_record(X)) is not None:
+                found = self.core.query_record(name, record, n_jobs, **arguments)
+                if found is not None:
+                    return found
+            elif issparse(X):
+                X = open_table(X, accept_sparse=True)
         return self.core.query(name, self.read(X), n_jobs, **arguments)
 
     def predict(self, X: Any, n_jobs: int | None, **arguments: object) -> NDArray[Any]:

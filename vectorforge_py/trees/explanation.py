@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.sparse import issparse
 
 from .._data.columns import as_series
 from .._data.spelling import label_texts
@@ -45,9 +46,12 @@ def explain(fitted: Fitted, X: Any, n_jobs: int | None) -> Explanation:
     outputs = flat.shape[1] // width
     by_class = outputs > 1 or fitted.facts["trees_have_classes"][0]
     shaped = flat.reshape((len(flat), width, outputs) if by_class else flat.shape)
-    source = open_table(X)
-    positions = fitted.locate(source.names, source.width)
-    data = _cells([np.asarray(as_series(source.column(j))) for j in positions])
+    if issparse(X):
+        data = X.toarray()  # It is no larger than the values, and shap's plots need it dense.
+    else:
+        source = open_table(X)
+        positions = fitted.locate(source.names, source.width)
+        data = _cells([np.asarray(as_series(source.column(j))) for j in positions])
     labels = fitted.classes if len(fitted.classes) else fitted.facts["quantiles"]
     names = label_texts(labels) if by_class else None
     return Explanation(shaped[:, :-1], shaped[:, -1], data, fitted.columns, names)

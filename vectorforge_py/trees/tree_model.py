@@ -4,7 +4,7 @@ import sys
 from dataclasses import replace
 from functools import partial
 from numbers import Real
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
@@ -27,13 +27,13 @@ if TYPE_CHECKING:
 class TreeModel(Supervised):
     """The methods of every tree model.
 
-    X may be a numpy array, nested lists, a pandas, polars or Arrow table, or one or more records
-    (dicts). It may hold numbers, booleans, dates, text, categories and missing values. Named
-    columns are matched by name.
+    X may be a numpy array, nested lists, a scipy sparse matrix, a pandas, polars or Arrow table, or
+    one or more records (dicts). It may hold numbers, booleans, dates, text, categories and missing
+    values. Named columns are matched by name.
     """
 
     _fitted: Fitted
-    _accepts_sparse: ClassVar[bool] = False
+
     mode: str | None
     n_jobs: int | None
 
@@ -127,7 +127,7 @@ class TreeModel(Supervised):
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.string = True
-        tags.input_tags.sparse = self._accepts_sparse
+        tags.input_tags.sparse = True
         return tags
 
     def _classifies(self) -> bool | None:
@@ -153,7 +153,7 @@ class TreeModel(Supervised):
         arguments, and Dask passes a `trainer` that grows the trees on a cluster.
         """
         earlier = self._warm_start_state()
-        source = open_table(X, accept_sparse=self._accepts_sparse)
+        source = open_table(X, accept_sparse=True)
         options = earlier.read_options if earlier else self._read_options(source)
         table = earlier.read(source) if earlier else read_table(source, None, options)
         training = self._add_targets(table, y, sample_weight)
@@ -193,7 +193,8 @@ class TreeModel(Supervised):
         X, y, sample_weight = (*validation, None)[:3]
         locate = partial(locate_columns, training.names, training.width)
         try:
-            return self._add_targets(read_table(X, locate, options), y, sample_weight)
+            table = read_table(open_table(X, accept_sparse=True), locate, options)
+            return self._add_targets(table, y, sample_weight)
         except ValueError as error:
             raise ValueError(f"in the validation set, {error}") from None
 

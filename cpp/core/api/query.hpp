@@ -14,7 +14,7 @@ class Query {
   // arguments are "ntrees", "quantiles" and "coverage". The table has the model's columns, in the
   // model's order.
   Query(const Model& model, const std::string& name, const Record& arguments, Table table);
-  // The same for a matrix of doubles, if the model reads only numbers.
+  // The same for a matrix of the doubles that the trees read, with positions for categories.
   Query(const Model& model, const std::string& name, const Record& arguments, Grid grid,
         size_t rows);
 

@@ -221,4 +221,15 @@ u32 ColumnEncoder::rank_run(Span<const u64> run, u32 rank, u32* ranks, EncoderSc
   return rank;
 }
 
+u32 rank_column(const Column& column, size_t rows, u32* out, EncoderScratch& scratch,
+                Worker& worker) {
+  const BlockedColumn blocks{out, kMaxBlockBits, size_t{1} << kMaxBlockBits};
+  ColumnEncoder encoder(column, rows, blocks);
+  for (size_t first = 0; first < rows; first += blocks.block_rows()) {
+    encoder.read_block(first);
+    worker.tick(blocks.block_rows());
+  }
+  return encoder.finish(scratch, worker);
+}
+
 }  // namespace vectorforge

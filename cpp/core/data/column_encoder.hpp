@@ -91,4 +91,8 @@ class ColumnEncoder {
   u32 highest_code_ = 0;
 };
 
+// Writes one column's ranks to a plain array, and returns the highest.
+u32 rank_column(const Column& column, size_t rows, u32* out, EncoderScratch& scratch,
+                Worker& worker);
+
 }  // namespace vectorforge

@@ -47,7 +47,7 @@ void for_each_run(const std::vector<u64>& hashes, Visit visit) {
 std::shared_ptr<const Observations> find_observations(const TrainingSet& data,
                                                       const Weights& weights,
                                                       bool has_class_weights, Worker& worker) {
-  if (!weights.whole || !data.any_has_many_categories()) return nullptr;
+  if (!weights.whole || data.many_category_features.empty()) return nullptr;
   const std::vector<u32> rows = weighted_rows(weights, data.table.rows);
   std::vector<u64> hashes(rows.size());
   hash_columns(data, false, rows, hashes, worker);

@@ -9,25 +9,28 @@ namespace {
 constexpr size_t kMaxTileWidth = 64;
 }
 
-RankMatrix::RankMatrix(const Table& table, ThreadPool& pool)
+RankMatrix::RankMatrix(const Table& table, const std::vector<u32>& wanted, ThreadPool& pool)
     : columns_(table.columns.size()),
       block_bits_(std::min(kMaxBlockBits, bit_width(table.rows - 1))) {
-  const size_t count = columns_.size(), block_rows = size_t{1} << block_bits_;
+  const size_t count = wanted.size(), block_rows = size_t{1} << block_bits_;
+  if (count == 0) return;
   const size_t tiles = divide_up(count, kMaxTileWidth);
   stride_ = tiles == 1 ? count : divide_up(divide_up(count, tiles), kLanes) * kLanes;
   tile_size_ = divide_up(table.rows, block_rows) * block_rows * stride_;
   // A vector load of the last row's last features reads a little past them.
   std::fill_n(ranks_.reserve(tiles * tile_size_ + kLanes) + tiles * tile_size_, kLanes, 0u);
-  for (size_t j = 0; j < count; ++j) columns_[j].offset = j / stride_ * tile_size_ + j % stride_;
+  for (size_t j = 0; j < count; ++j)
+    columns_[wanted[j]].offset = j / stride_ * tile_size_ + j % stride_;
 
   // Each block of rows is column-major while it is encoded, which avoids a second matrix.
-  encode_columns(table, pool);
+  encode_columns(table, wanted, pool);
   transpose_blocks(tiles, pool);
   for (const auto& column : columns_) highest_ = std::max(highest_, column.highest);
 }
 
-void RankMatrix::encode_columns(const Table& table, ThreadPool& pool) {
-  const size_t count = columns_.size(), block_rows = size_t{1} << block_bits_;
+void RankMatrix::encode_columns(const Table& table, const std::vector<u32>& wanted,
+                                ThreadPool& pool) {
+  const size_t count = wanted.size(), block_rows = size_t{1} << block_bits_;
   const size_t groups = std::min(count, divide_up(count, 16 * pool.size()) * pool.size());
   std::vector<EncoderScratch> scratch(pool.size());
   pool.for_each(pool.caller(), groups, [&](Worker& worker, size_t group) {
@@ -36,7 +39,7 @@ void RankMatrix::encode_columns(const Table& table, ThreadPool& pool) {
     encoders.reserve(end - begin);
     for (size_t j = begin; j < end; ++j) {
       u32* first_block = ranks_.data() + j / stride_ * tile_size_ + j % stride_ * block_rows;
-      encoders.emplace_back(table.columns[j], table.rows,
+      encoders.emplace_back(table.columns[wanted[j]], table.rows,
                             BlockedColumn{first_block, block_bits_, block_rows * stride_});
     }
     for (size_t first = 0; first < table.rows; first += block_rows) {
@@ -44,7 +47,7 @@ void RankMatrix::encode_columns(const Table& table, ThreadPool& pool) {
       worker.tick(block_rows * encoders.size());
     }
     for (size_t j = begin; j < end; ++j) {
-      columns_[j].highest = encoders[j - begin].finish(scratch[worker.index], worker);
+      columns_[wanted[j]].highest = encoders[j - begin].finish(scratch[worker.index], worker);
     }
   });
 }

@@ -57,18 +57,19 @@ class RankView {
 // several features of a row, however scattered a node's rows are.
 class RankMatrix {
  public:
-  RankMatrix(const Table& table, ThreadPool& pool);
+  // Ranks the `wanted` columns, which are ascending. A view must not be asked for any other.
+  RankMatrix(const Table& table, const std::vector<u32>& wanted, ThreadPool& pool);
 
   RankView view() const;
   bool is_one_tile() const { return stride_ == columns_.size(); }
 
  private:
-  void encode_columns(const Table& table, ThreadPool& pool);
+  void encode_columns(const Table& table, const std::vector<u32>& wanted, ThreadPool& pool);
   void transpose_blocks(size_t tiles, ThreadPool& pool);
 
   Buffer<u32> ranks_;
   std::vector<RankView::Placement> columns_;
-  size_t stride_, tile_size_;
+  size_t stride_ = 0, tile_size_ = 0;
   int block_bits_;
   u32 highest_ = 0;
 };

@@ -78,7 +78,23 @@ void bind_quantities(const Feature& feature, Column& column, size_t rows) {
   }
 }
 
+void refuse_other_than_numbers(const std::vector<Feature>& features) {
+  for (const Feature& feature : features) {
+    if (feature.kind == Kind::number || feature.kind == Kind::empty) continue;
+    throw InputError(
+        subject_of(feature.name) + " held " + describe(feature.kind) +
+        " when the model was fitted, but a sparse X has only numbers; pass a data frame");
+  }
+}
+
 }  // namespace
+
+std::optional<size_t> Feature::find(const std::string& label) const {
+  const auto found = kind == Kind::category ? std::lower_bound(levels.begin(), levels.end(), label)
+                                            : std::find(levels.begin(), levels.end(), label);
+  if (found == levels.end() || *found != label) return std::nullopt;
+  return found - levels.begin();
+}
 
 Feature learn_feature(std::string name, Column& column, size_t rows, TextIs text) {
   if (column.kind != Kind::text) {
@@ -116,6 +132,8 @@ void check_training_shape(size_t rows, size_t columns) {
 }
 
 Schema Schema::learn(Table& table, TextIs text) {
+  check_training_shape(table.rows, table.width());
+  make_columns(table);
   Schema schema = outline(table);
   for (size_t j = 0; j < table.columns.size(); ++j) {
     Feature& feature = schema.features[j];
@@ -179,7 +197,8 @@ std::vector<size_t> locate_like(const Texts& wanted, size_t width, const Texts& 
 }
 
 void Schema::bind(Table& table) const {
-  if (table.columns.size() != features.size()) locate({}, table.columns.size());
+  if (table.width() != features.size()) locate({}, table.width());
+  if (table.sparse) return refuse_other_than_numbers(features);
   for (size_t j = 0; j < features.size(); ++j) {
     const Feature& feature = features[j];
     Column& column = table.columns[j];
@@ -200,7 +219,7 @@ void Schema::bind(Table& table) const {
 
 void Schema::warn_of_unseen_labels(const Table& table,
                                    const std::function<bool(size_t)>& uses) const {
-  for (size_t j = 0; table.rows >= kRowsForWarning && j < features.size(); ++j) {
+  for (size_t j = 0; table.rows >= kRowsForWarning && j < table.columns.size(); ++j) {
     const Feature& feature = features[j];
     const Column& column = table.columns[j];
     if (!has_levels(feature.kind) || !has_only_unseen_labels(column, table.rows) || !uses(j)) {

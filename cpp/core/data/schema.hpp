@@ -15,6 +15,9 @@ struct Feature {
   Kind kind = Kind::number;
   Texts levels;
 
+  // The position of the level that is spelled exactly so.
+  std::optional<size_t> find(const std::string& label) const;
+
   bool operator==(const Feature& other) const {
     return name == other.name && kind == other.kind && levels == other.levels;
   }

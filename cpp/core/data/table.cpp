@@ -1,5 +1,6 @@
 #include "table.hpp"
 
+#include <numeric>
 #include <string_view>
 #include <unordered_map>
 
@@ -26,6 +27,8 @@ void Column::read(size_t first, size_t count, double* out) const {
     fill(double{}, [](double value) { return value; });
   } else if (storage == Storage::float32) {
     fill(float{}, [](float value) { return double{value}; });
+  } else if (storage == Storage::sparse) {
+    for (size_t i = 0; i < count; ++i) out[i] = static_cast<const SparseLine*>(data)->at(first + i);
   } else if (is_coded()) {
     fill(u32{}, [&](u32 code) { return code < recode.size() ? recode[code] : kMissing; });
   } else {
@@ -35,7 +38,27 @@ void Column::read(size_t first, size_t count, double* out) const {
   }
 }
 
+void make_columns(Table& table) {
+  if (!table.sparse || !table.columns.empty()) return;
+  const SparseLines& by_column = table.sparse->by_column();
+  const auto lines = std::make_shared<std::vector<SparseLine>>(table.width());
+  table.columns.resize(lines->size());
+  for (size_t j = 0; j < lines->size(); ++j) {
+    Column& column = table.columns[j];
+    (*lines)[j] = by_column[j];
+    column.data = &(*lines)[j], column.storage = Storage::sparse, column.owner = lines;
+  }
+}
+
+void append_column(Table& table, const Numbers& values) {
+  if (!table.sparse) return table.columns.push_back(number_column(values.data()));
+  std::vector<u32> rows(table.rows);
+  std::iota(rows.begin(), rows.end(), 0u);
+  table = {table.rows, {}, {}, table.sparse->copy(rows, values.data())};
+}
+
 Table pick_rows(const Table& table, const std::vector<u32>& rows) {
+  if (table.sparse) return {rows.size(), {}, table.names, table.sparse->copy(rows, nullptr)};
   Table picked{rows.size(), table.columns, table.names};
   for (Column& column : picked.columns) {
     const size_t width = column.storage == Storage::float64 ? 8 : 4;

@@ -1,7 +1,7 @@
 // A table that the host (Python or R) owns, and the core reads in place.
 #pragma once
 
-#include "../support/record.hpp"
+#include "sparse.hpp"
 
 #include <memory>
 #include <optional>
@@ -38,8 +38,8 @@ struct Host {
 // The host of a column that the core made itself. It folds nothing and drops warnings.
 extern const Host kNoHost;
 
-// The minimum int32 stands for a missing value, as in R.
-enum class Storage : u8 { float64, float32, int32 };
+// The minimum int32 stands for a missing value, as in R. A `sparse` column's data is a SparseLine.
+enum class Storage : u8 { float64, float32, int32, sparse };
 
 // The code of a category that the model did not see in training.
 inline constexpr double kUnseenLevel = -1;
@@ -87,6 +87,12 @@ struct Table {
   size_t rows = 0;
   std::vector<Column> columns;
   Texts names;  // empty when the columns have none
+  // Set if the table is a sparse matrix. It then has no `columns` until a fit asks for them.
+  std::shared_ptr<const SparseMatrix> sparse{};
+
+  size_t width() const { return sparse ? sparse->columns : columns.size(); }
+  // The cells that take time to read.
+  size_t stored_cells() const { return sparse ? sparse->cells() + rows : rows * columns.size(); }
 };
 
 // A column of doubles that lie `stride` bytes apart. It does not own them.
@@ -94,8 +100,14 @@ inline Column number_column(const void* first, std::ptrdiff_t stride = sizeof(do
   return {first, stride, Storage::float64, Kind::number, {}, {}};
 }
 
+// Gives a sparse table its `columns`. Any other table has them already.
+void make_columns(Table& table);
+
 // A copy of some rows of a table.
 Table pick_rows(const Table& table, const std::vector<u32>& rows);
+
+// Adds a column of numbers, which must outlive the table.
+void append_column(Table& table, const Numbers& values);
 
 // The labels without repeats and without the empty one, in code-point order.
 Texts distinct_labels(Texts labels);

@@ -12,17 +12,33 @@ size_t weighted_categories(const RankView& ranks, size_t feature, const Numbers&
   return static_cast<size_t>(std::count(seen.begin() + 1, seen.end(), 1));
 }
 
+std::vector<u32> ranked_columns(const Table& table, const Schema& schema, Ranked ranked) {
+  std::vector<u32> columns;
+  for (u32 j = 0; !table.sparse && j < table.width(); ++j) {
+    const Feature& feature = schema.features[j];
+    const bool has_many = feature.kind == Kind::category && feature.levels.size() > kFewCategories;
+    if (ranked == Ranked::all || has_many) columns.push_back(j);
+  }
+  return columns;
+}
+
 }  // namespace
 
 TrainingSet::TrainingSet(const Table& x, const Schema& columns, const Labels& row_labels,
-                         ThreadPool& pool, const Numbers& weights)
-    : table(x), schema(columns), labels(row_labels), ranks(x, pool), has_many_(features()) {
+                         ThreadPool& pool, const Numbers& weights, Ranked ranked)
+    : table(x),
+      schema(columns),
+      labels(row_labels),
+      ranks(x, ranked_columns(x, columns, ranked), pool),
+      has_many_(features()) {
+  if (x.sparse && ranked == Ranked::all) sparse.emplace(*x.sparse, pool);
   for (size_t j = 0; j < features(); ++j) {
     if (!is_categorical(j)) continue;
     has_categories = true;
     has_many_[j] =
         schema.features[j].levels.size() > kFewCategories &&
         (weights.empty() || weighted_categories(ranks.view(), j, weights) > kFewCategories);
+    if (has_many_[j]) many_category_features.push_back(static_cast<u32>(j));
   }
 }
 

@@ -137,7 +137,9 @@ Fingerprint ForestPlan::gather(Examples partition, size_t first_row, size_t coun
       out(i, features + 1) = weights[row];
     }
   }
-  return Fingerprint::of(table, labels, first_row);
+  const Runtime one_thread;
+  ThreadPool pool(one_thread, 0);
+  return Fingerprint::of(table, labels, first_row, pool);
 }
 
 // What Bagging::weights gives for these rows of the whole table.

@@ -227,12 +227,13 @@ void explain(const Ensemble& ensemble, const GridReader& reader, size_t rows, si
 
   ThreadPool pool(runtime, rows * nodes);
   std::vector<std::optional<Explainer>> explainers(pool.size());
+  std::vector<GridCopy> cells(pool.size());
   pool.for_each(pool.caller(), divide_up(rows, kRows), [&](Worker& worker, size_t block) {
     std::optional<Explainer>& explainer = explainers[worker.index];
     if (!explainer) explainer.emplace(ensemble, features, outputs, scale);
     const size_t first = block * kRows, count = std::min(kRows, rows - first);
-    Buffer<double> cells;
-    explainer->start(reader.read(first, count, cells), count);
+
+    explainer->start(reader.read(first, count, cells[worker.index]), count);
     for (size_t t = 0; t < trees; ++t) explainer->add_tree(prepared[t], t, worker);
     QuantileOrder order(ensemble.quantiles);
     for (size_t r = 0; r < count; ++r) {

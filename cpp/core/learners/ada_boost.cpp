@@ -69,7 +69,7 @@ void normalise(Numbers& weights, const Weights& initial) {
 Ensemble fit_ada_boost(FitContext& fit) {
   Parameters& parameters = fit.parameters;
   const Target& target = fit.target();
-  const size_t rows = fit.table.rows, features = fit.table.columns.size();
+  const size_t rows = fit.table.rows;
   const size_t count = parameters.integer("ntrees");
   const double rate = parameters.number("learning_rate");
   const RowError kind = read_row_error(parameters, target);
@@ -77,7 +77,7 @@ Ensemble fit_ada_boost(FitContext& fit) {
   const Random seed = read_feature_sampling(parameters, options, false);
 
   Ensemble ensemble = start_ensemble(Method::adaboost, options.criterion, target.classes.size());
-  ThreadPool pool(fit.runtime, rows * features);
+  ThreadPool pool(fit.runtime, fit.table.stored_cells());
   pool.expect_trees(count);
   const TrainingSet data(fit.table, fit.schema, fit.labels, pool, fit.labels.weights);
   TreeBuilder builder(data, options, pool);

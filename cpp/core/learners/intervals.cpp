@@ -89,7 +89,8 @@ IntervalModel fit_intervals(FitContext& fit, const Numbers& unseen, ThreadPool& 
   }
 
   Table table = pick_rows(fit.table, rows);
-  table.columns.push_back(number_column(predictions.data()));
+  append_column(table, predictions);
+  make_columns(table);
   const Schema schema = spread_schema(fit.schema);
   const Numbers sizes = relative_sizes(errors);
   const Labels labels({{Role::target, number_column(sizes.data()), rows.size()},

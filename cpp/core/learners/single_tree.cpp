@@ -48,6 +48,14 @@ ParameterTable decision_tree_parameters() {
   return concatenate({label_parameters("auto"), tree_parameters(5), rest});
 }
 
+// The flag describes the row weights, so like them it is not stored in the model.
+bool read_has_class_weights(Parameters& parameters) {
+  if (!parameters.has("has_class_weights")) return parameters.has("class_weight");
+  const bool is_on = parameters.flag("has_class_weights");
+  parameters.discard("has_class_weights");
+  return is_on || parameters.has("class_weight");
+}
+
 // Adds `whole`, pruned at `alpha`. If alpha is above 0, the unpruned tree is kept too.
 void add_pruned(FlatTree whole, double alpha, const Schema& schema, Ensemble& ensemble) {
   if (alpha == 0) return ensemble.trees.push_back(std::move(whole));
@@ -61,18 +69,17 @@ const FlatTree& largest_tree(const Ensemble& ensemble) {
 
 Ensemble fit_single_tree(FitContext& fit) {
   Parameters& parameters = fit.parameters;
-  const size_t rows = fit.table.rows, features = fit.table.columns.size();
+  const size_t rows = fit.table.rows;
   TreeOptions options = read_tree_options(parameters, fit.schema, fit.target());
   const bool validates = parameters.is_word("ccp_alpha", "cv");
   const double alpha = validates ? 0 : parameters.number("ccp_alpha");
   if (validates) parameters.word("ccp_alpha");
   const Random random = read_feature_sampling(parameters, options, validates).derive(Purpose::tree);
 
-  ThreadPool pool(fit.runtime, rows * features);
+  ThreadPool pool(fit.runtime, fit.table.stored_cells());
   const TrainingSet data(fit.table, fit.schema, fit.labels, pool, fit.labels.weights);
   Sample sample(fit.target(), Weights::from(fit.labels.weights), rows);
-  const bool has_class_weights =
-      parameters.has("class_weight") || parameters.has("has_class_weights");
+  const bool has_class_weights = read_has_class_weights(parameters);
   options.observations = find_observations(data, sample.weights, has_class_weights, pool.caller());
   TreeBuilder builder(data, options, pool);
   Ensemble ensemble = start_ensemble(Method::tree, options.criterion, sample.classes);

@@ -7,7 +7,7 @@ namespace vectorforge {
 namespace {
 
 Numbers predict_numbers(const Ensemble& ensemble, const Table& table, const Runtime& runtime) {
-  const size_t features = table.columns.size();
+  const size_t features = table.width();
   const std::vector<u32> used =
       used_features({ensemble.trees.data(), ensemble.trees.size()}, features);
   Numbers values(table.rows);
@@ -28,7 +28,7 @@ void predict_interval(const Model& model, Table table, double coverage, const Ru
   if (table.rows == 0) return;
   const IntervalModel& intervals = *model.ensemble.intervals;
   const Numbers predictions = predict_numbers(model.ensemble, table, runtime);
-  table.columns.push_back(number_column(predictions.data()));
+  append_column(table, predictions);
   const Numbers spreads = predict_numbers(*intervals.spread, table, runtime);
   for (size_t side = 0; side < 2; ++side) {
     const double error = intervals.errors.at((side ? 1 + coverage : 1 - coverage) / 2);

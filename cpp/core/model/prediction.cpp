@@ -1,5 +1,7 @@
 #include "prediction.hpp"
 
+#include "byte_trees.hpp"
+
 #include <numeric>
 
 namespace vectorforge {
@@ -9,14 +11,16 @@ namespace {
 // Predicts blocks of rows, one tree at a time so that the tree stays in cache.
 class Predictor {
  public:
-  Predictor(const Ensemble& ensemble, Output output, size_t rounds)
+  Predictor(const Ensemble& ensemble, const ByteTrees* compiled, Output output, size_t rounds)
       : ensemble_(ensemble),
+        compiled_(compiled),
         output_(output),
         trees_(rounds * ensemble.trees_per_round()),
         order_(ensemble.quantiles) {}
 
   void run(const GridReader& reader, size_t first, size_t count, Worker& worker, Matrix out) {
     grid_ = reader.read(first, count, cells_), count_ = count, worker_ = &worker;
+    if (compiled_) planes_ = compiled_->encode(grid_, count, plane_memory_);
     if (output_ == Output::leaf) {
       for_each_leaf([&](size_t t, size_t i, const FlatTree& tree, const FlatNode& leaf) {
         out(i, t) = static_cast<double>(&leaf - tree.nodes.data());
@@ -42,7 +46,15 @@ class Predictor {
   void for_each_tree(Visit visit) {
     constexpr size_t kStep = 512;
     u32 leaves[kStep];
-    for (size_t t = 0; t < trees_; ++t) {
+    for (size_t t = 0; compiled_ && t < trees_; ++t) {
+      u8 numbers[kByteRows];
+      compiled_->find_leaves(t, planes_, numbers);
+      const u32* nodes = compiled_->nodes(t);
+      for (size_t i = 0; i < count_; ++i) leaves[i] = nodes[numbers[i]];
+      visit(t, 0, Span<const u32>{leaves, count_});
+      worker_->tick(4 * count_);
+    }
+    for (size_t t = 0; !compiled_ && t < trees_; ++t) {
       for (size_t first = 0; first < count_; first += kStep) {
         const size_t count = std::min(kStep, count_ - first);
         find_leaves(ensemble_.trees[t], grid_.from_row(first), count, leaves,
@@ -86,16 +98,45 @@ class Predictor {
     }
   }
 
-  void add_scores(Matrix out) {
+  void add_trees(double* scores) {
     const size_t outputs = ensemble_.trees_per_round();
-    double* scores = sums_.reserve(count_ * outputs);
-    for (size_t k = 0; k < outputs; ++k)
-      std::fill_n(scores + k * count_, count_, ensemble_.initial_scores[k]);
     for_each_tree([&](size_t t, size_t first, Span<const u32> leaves) {
       const FlatNode* nodes = ensemble_.trees[t].nodes.data();
       double* sums = scores + t % outputs * count_ + first;
       for (size_t i = 0; i < leaves.size; ++i) sums[i] += nodes[leaves[i]].value;
     });
+  }
+
+  // Four rounds share each load and store of a score. They are still added in order.
+  void add_compiled_trees(double* scores) {
+    const size_t outputs = ensemble_.trees_per_round(), count = count_;
+    static constexpr double kNothing[] = {-0.0};  // Adding -0 changes no number.
+    for (size_t k = 0; k < outputs; ++k) {
+      for (size_t first = k; first < trees_; first += 4 * outputs) {
+        u8 leaves[4][kByteRows];
+        const double* values[4];
+        for (size_t r = 0, t = first; r < 4; ++r, t += outputs) {
+          values[r] = t < trees_ ? compiled_->values(t) : kNothing;
+          t < trees_ ? compiled_->find_leaves(t, planes_, leaves[r])
+                     : std::fill(leaves[r], leaves[r] + count, 0);
+        }
+        double* sums = scores + k * count;
+#pragma GCC unroll 2
+        for (size_t i = 0; i < count; ++i) {
+          sums[i] = sums[i] + values[0][leaves[0][i]] + values[1][leaves[1][i]] +
+                    values[2][leaves[2][i]] + values[3][leaves[3][i]];
+        }
+        worker_->tick(8 * count);
+      }
+    }
+  }
+
+  void add_scores(Matrix out) {
+    const size_t outputs = ensemble_.trees_per_round();
+    double* scores = sums_.reserve(count_ * outputs);
+    for (size_t k = 0; k < outputs; ++k)
+      std::fill_n(scores + k * count_, count_, ensemble_.initial_scores[k]);
+    compiled_ ? add_compiled_trees(scores) : add_trees(scores);
     const Link link = output_ == Output::raw ? Link::identity : ensemble_.link;
     if (link == Link::logit && ensemble_.scores_first_class) {
       for (double& score : Span<double>{scores, count_}) score = -score;
@@ -164,10 +205,14 @@ class Predictor {
   }
 
   const Ensemble& ensemble_;
+  const ByteTrees* const compiled_;
   const Output output_;
   const size_t trees_;
   QuantileOrder order_;
-  Buffer<double> cells_, sums_;
+  GridCopy cells_;
+  Buffer<u8> plane_memory_;
+  const u8* planes_ = nullptr;
+  Buffer<double> sums_;
   Buffer<Mean> means_;
   Grid grid_{};
   size_t count_ = 0;
@@ -192,9 +237,11 @@ QuantileOrder::QuantileOrder(const Numbers& quantiles)
 
 void QuantileOrder::sort(const double* scores, size_t step) {
   std::iota(by_score_.begin(), by_score_.end(), size_t{0});
-  std::sort(by_score_.begin(), by_score_.end(), [=](size_t a, size_t b) {
-    return std::pair(scores[a * step], a) < std::pair(scores[b * step], b);
-  });
+  // An insertion sort, since the scores are mostly in order, and a corrupt model's can be NaN.
+  for (size_t i = 1; i < by_score_.size(); ++i) {
+    for (size_t k = i; k > 0 && scores[by_score_[k] * step] < scores[by_score_[k - 1] * step]; --k)
+      std::swap(by_score_[k], by_score_[k - 1]);
+  }
 }
 
 size_t output_width(const Ensemble& ensemble, Output output, size_t rounds) {
@@ -210,11 +257,17 @@ void predict(const Ensemble& ensemble, const GridReader& reader, size_t rows, si
   ThreadPool pool(runtime, rows * rounds * ensemble.trees_per_round() * 4);
   const size_t width = ensemble.outputs + ensemble.classes + ensemble.quantiles.size() +
                        ensemble.tree_weights.size() + (reader.copies() ? features : 0);
-  const size_t step = block_rows(ensemble, rows, width, pool.size());
+  std::optional<ByteTrees> compiled;
+  if (!reader.is_sparse() && width <= 4096) {
+    compiled = ByteTrees::compile({ensemble.trees.data(), rounds * ensemble.trees_per_round()},
+                                  features, rows);
+  }
+  const size_t step =
+      compiled ? kByteRows : reader.block_rows(block_rows(ensemble, rows, width, pool.size()));
   std::vector<std::optional<Predictor>> predictors(pool.size());
   pool.for_each(pool.caller(), divide_up(rows, step), [&](Worker& worker, size_t block) {
     std::optional<Predictor>& predictor = predictors[worker.index];
-    if (!predictor) predictor.emplace(ensemble, output, rounds);
+    if (!predictor) predictor.emplace(ensemble, compiled ? &*compiled : nullptr, output, rounds);
     const size_t first = block * step;
     predictor->run(reader, first, std::min(step, rows - first), worker, out.from_row(first));
   });

@@ -215,10 +215,12 @@ void predict_quantiles(const Ensemble& forest, const GridReader& reader, size_t 
   }
   RunningWeights running(targets);
   ThreadPool pool(runtime, rows * trees * 64);
-  pool.for_each(pool.caller(), divide_up(rows, kBlockRows), [&](Worker& worker, size_t block) {
-    const size_t first = block * kBlockRows, count = std::min(kBlockRows, rows - first);
-    Buffer<double> cells;
-    const Grid grid = reader.read(first, count, cells);
+  const size_t step = reader.block_rows(kBlockRows);
+  std::vector<GridCopy> cells(pool.size());
+  pool.for_each(pool.caller(), divide_up(rows, step), [&](Worker& worker, size_t block) {
+    const size_t first = block * step, count = std::min(step, rows - first);
+
+    const Grid grid = reader.read(first, count, cells[worker.index]);
     std::vector<u32> leaves(trees * count);
     for (size_t t = 0; t < trees; ++t)
       find_leaves(forest.trees[t], grid, count, &leaves[t * count]);

@@ -22,14 +22,14 @@ Rule FlatTree::rule(const FlatNode& node, Subset& kept) const {
   return result;
 }
 
-bool FlatTree::level_goes_right(const FlatNode& node, double code) const {
+bool FlatTree::other_level_goes_right(const FlatNode& node, double code) const {
   const bool heavier = node.has(FlatNode::right_is_heavier);
   if (std::isnan(code)) return node.has(FlatNode::missing_right);
   // The upper limit only matters when a column that was all missing holds numbers now.
   if (code < 0 || code > 0x1p31) return heavier;
   if (node.has(FlatNode::by_order)) return code > node.value;
   const u32 whole = static_cast<u32>(code);
-  if (whole < 64) return subsets[static_cast<size_t>(node.value)].goes_right >> whole & 1;
+  if (subsets[static_cast<size_t>(node.value)].is_covered) return heavier;
   const Span<const u32> lighter = heavier ? subset(node).left : subset(node).right;
   return heavier != std::binary_search(lighter.begin(), lighter.end(), whole);
 }
@@ -48,13 +48,17 @@ TreeWriter::TreeWriter(const Schema& schema, const Criterion& criterion, int wei
 
 double TreeWriter::add_subset(const Rule& rule) {
   const auto& [left, right] = *rule.subset;
-  u64 lighter = 0;
-  for (const u32 code : rule.left_is_heavier ? right : left) {
-    if (code < 64) lighter |= u64{1} << code;
+  const Span<const u32> lighter = rule.left_is_heavier ? right : left;
+  // The bits take at most about twice the memory of the codes.
+  const size_t needed = lighter.size ? lighter[lighter.size - 1] / 64 + 1 : 0;
+  const size_t words = std::min(needed, left.size + right.size), first_word = tree_.bits.size();
+  tree_.bits.resize(first_word + words, rule.left_is_heavier ? 0 : ~u64{0});
+  for (const u32 code : lighter) {
+    if (code / 64 < words) tree_.bits[first_word + code / 64] ^= u64{1} << code % 64;
   }
   tree_.subsets.push_back({tree_.codes.size(), static_cast<u32>(left.size),
-                           static_cast<u32>(right.size),
-                           rule.left_is_heavier ? lighter : ~lighter});
+                           static_cast<u32>(right.size), static_cast<u32>(first_word),
+                           static_cast<u32>(words), words == needed});
   tree_.codes.insert(tree_.codes.end(), left.begin(), left.end());
   tree_.codes.insert(tree_.codes.end(), right.begin(), right.end());
   return static_cast<double>(tree_.subsets.size() - 1);

@@ -36,13 +36,17 @@ struct FlatNode {
 struct FlatSubset {
   size_t first;  // in the tree's codes, where the left ones come before the right ones
   u32 left_count, right_count;
-  u64 goes_right;  // a bit for each of the first 64 codes
+  // A bit for each of the first 64 * words codes, set if it goes right, from this word of the
+  // tree's `bits` on. They cover all of the lighter side, unless that is a few codes far apart.
+  u32 first_word, words;
+  bool is_covered;
 };
 
 struct FlatTree {
   std::vector<FlatNode> nodes;
   std::vector<FlatSubset> subsets;
   std::vector<u32> codes;
+  std::vector<u64> bits;
   // The leaves' vectors lie end to end in `entries`, and node i's runs from entry_starts[i] to
   // entry_starts[i + 1]. The starts stop at the last leaf that has a vector.
   std::vector<LeafEntry> entries;
@@ -73,7 +77,17 @@ struct FlatTree {
   }
 
  private:
-  bool level_goes_right(const FlatNode& node, double code) const;
+  bool level_goes_right(const FlatNode& node, double code) const {
+    if (node.has(FlatNode::by_subset) && code >= 0) {
+      const FlatSubset& flat = subsets[static_cast<u32>(node.value)];
+      if (code < 64.0 * flat.words) {
+        const u32 whole = static_cast<u32>(code);
+        return bits[flat.first_word + whole / 64] >> whole % 64 & 1;
+      }
+    }
+    return other_level_goes_right(node, code);
+  }
+  bool other_level_goes_right(const FlatNode& node, double code) const;
 };
 
 // Makes a FlatTree from nodes that are given in preorder.

@@ -65,6 +65,7 @@ struct IndexView {
   Random random;
   Bounds bounds;
   Histogram* histogram = nullptr;
+  i64 sums[2] = {};  // boosting's GradientSum of the rows, or zeros if it is not known yet
 
   Span<const u32> row_list() const { return {rows.data, rows.size}; }
 };
@@ -74,6 +75,7 @@ struct Split {
   Rule rule;
   Cut cut;
   double gain = 0;
+  i64 left_weight = 0, left_sum = 0;  // as the search summed them
   double middle = 0;  // halfway between the children's values, for monotonic constraints
   // Set when the search did not sum row weights, so the partitioner must find the heavier child.
   bool weighs_children = false;

@@ -28,7 +28,7 @@ double threshold_between(double below, double above) {
 Partition Partitioner::by_subset(const BuildContext& context, const IndexView& view,
                                  const Split& split) {
   // Every category of the node is in the subset, so stale elements of `sides` are never read.
-  u8* sides = sides_.reserve(size_t{context.ranks.highest(split.rule.feature)} + 1);
+  u8* sides = sides_.reserve(context.data.schema.features[split.rule.feature].levels.size() + 1);
   sides[0] = 0;
   for (const u32 code : split.rule.subset->left) sides[code + 1] = 1;
   for (const u32 code : split.rule.subset->right) sides[code + 1] = 2;

@@ -35,6 +35,7 @@ class Splitter {
   // Writes each row's rank in the feature, on the scale that `best_split` used for its cut.
   virtual void read_ranks(const BuildContext& context, size_t feature, Span<const u32> rows,
                           u32* out) const {
+    if (context.data.sparse) return context.data.sparse->read(feature, rows, out);
     context.ranks.for_each(feature, rows, [out](size_t i, u32 rank) { out[i] = rank; });
   }
 

@@ -1,5 +1,7 @@
 #include "traversal.hpp"
 
+#include <utility>
+
 namespace vectorforge {
 
 namespace {
@@ -81,46 +83,31 @@ void descend_all(const FlatTree& tree, const Grid& grid, size_t count, u32* leav
   }
 }
 
+// A sparse row nearly always has a zero, and so goes left, to the next node in memory. A branch on
+// that is predicted well, and the processor runs many nodes ahead.
+u32 follow_path(const FlatTree& tree, const char* row) {
+  const Grid cells{nullptr, 0, sizeof(double)};
+  const FlatNode* node = tree.nodes.data();
+  while (!node->is_leaf()) {
+    const double x = cells.at(row, node->feature());
+    if (__builtin_expect(x <= node->value, 1)) {
+      ++node;
+    } else {
+      node += node->number_goes_right(x) ? node->link : 1;
+    }
+  }
+  return static_cast<u32>(node - tree.nodes.data());
+}
+
 }  // namespace
-
-GridReader::GridReader(const Table& table, const std::vector<u32>& used_features)
-    : table_(&table), used_{used_features.data(), used_features.size()} {
-  const auto address = [&](size_t j) {
-    return reinterpret_cast<std::intptr_t>(table.columns[j].data);
-  };
-  const std::ptrdiff_t step = table.columns.size() > 1 ? address(1) - address(0) : 0;
-  whole_ = {table.columns[0].address(0), table.columns[0].stride, step};
-  for (size_t j = 0; j < table.columns.size() && in_place_; ++j) {
-    const Column& column = table.columns[j];
-    in_place_ = column.storage == Storage::float64 && column.stride == whole_.row_stride &&
-                (j == 0 || address(j) - address(j - 1) == step);
-  }
-}
-
-Grid GridReader::read(size_t first, size_t count, Buffer<double>& copy) const {
-  if (in_place_) return whole_.from_row(first);
-  // An odd number of cache lines keeps the columns from evicting each other.
-  const size_t height = count < 8 ? count : (divide_up(count, 8) | 1) * 8;
-  double* cells = copy.reserve(height * table_->columns.size());
-  for (const u32 j : used_) table_->columns[j].read(first, count, cells + j * height);
-  return {reinterpret_cast<const char*>(cells), 8, static_cast<std::ptrdiff_t>(8 * height)};
-}
-
-Grid GridReader::pick(Span<const u32> rows, Buffer<double>& copy) const {
-  double* cells = copy.reserve(rows.size * table_->columns.size());
-  for (const u32 j : used_) {
-    for (size_t i = 0; i < rows.size; ++i)
-      cells[j * rows.size + i] = table_->columns[j].at(rows[i]);
-  }
-  return {reinterpret_cast<const char*>(cells), 8, static_cast<std::ptrdiff_t>(8 * rows.size)};
-}
 
 std::vector<u32> used_features(Span<const FlatTree> trees, size_t features) {
   std::vector<u8> is_used(features);
   std::vector<u32> used;
+  size_t unused = features;
   for (const FlatTree& tree : trees) {
-    for (const FlatNode& node : tree.nodes) is_used[node.feature()] = 1;
-    if (std::count(is_used.begin(), is_used.end(), 0) == 0) break;
+    for (const FlatNode& node : tree.nodes) unused -= !std::exchange(is_used[node.feature()], 1);
+    if (unused == 0) break;
   }
   for (u32 j = 0; j < features; ++j) {
     if (is_used[j]) used.push_back(j);
@@ -130,30 +117,35 @@ std::vector<u32> used_features(Span<const FlatTree> trees, size_t features) {
 
 void find_leaves(const FlatTree& tree, const Grid& grid, size_t count, u32* leaves,
                  bool rows_are_cached) {
+  if (grid.is_sparse && tree.depth > 16) {
+    for (size_t i = 0; i < count; ++i) leaves[i] = follow_path(tree, grid.row(i));
+    return;
+  }
   (tree.nodes.size() > 2048 ? descend_all<true> : descend_all<false>)(tree, grid, count, leaves,
                                                                       rows_are_cached);
 }
 
 void find_leaves(const FlatTree& tree, const Table& table, u32* leaves, Worker& worker) {
-  const std::vector<u32> used = used_features({&tree, 1}, table.columns.size());
+  const std::vector<u32> used = used_features({&tree, 1}, table.width());
   const GridReader reader(table, used);
-  std::vector<Buffer<double>> cells(worker.pool.size());
-  worker.pool.for_each(
-      worker, divide_up(table.rows, kBlockRows), [&](Worker& helper, size_t block) {
-        const size_t first = block * kBlockRows, count = std::min(kBlockRows, table.rows - first);
-        find_leaves(tree, reader.read(first, count, cells[helper.index]), count, leaves + first);
-        helper.tick(16 * count);
-      });
+  const size_t step = reader.block_rows(kBlockRows);
+  std::vector<GridCopy> cells(worker.pool.size());
+  worker.pool.for_each(worker, divide_up(table.rows, step), [&](Worker& helper, size_t block) {
+    const size_t first = block * step, count = std::min(step, table.rows - first);
+    find_leaves(tree, reader.read(first, count, cells[helper.index]), count, leaves + first);
+    helper.tick(16 * count);
+  });
 }
 
 std::vector<u32> find_leaves(const FlatTree& tree, const Table& table, Span<const u32> rows,
                              Worker& worker) {
-  const std::vector<u32> used = used_features({&tree, 1}, table.columns.size());
+  const std::vector<u32> used = used_features({&tree, 1}, table.width());
   const GridReader reader(table, used);
-  Buffer<double> cells;
+  const size_t step = reader.block_rows(kBlockRows);
+  GridCopy cells;
   std::vector<u32> leaves(rows.size);
-  for (size_t first = 0; first < rows.size; first += kBlockRows) {
-    const Span<const u32> block = rows.after(first).first(std::min(kBlockRows, rows.size - first));
+  for (size_t first = 0; first < rows.size; first += step) {
+    const Span<const u32> block = rows.after(first).first(std::min(step, rows.size - first));
     find_leaves(tree, reader.pick(block, cells), block.size, &leaves[first]);
     worker.tick(16 * block.size);
   }

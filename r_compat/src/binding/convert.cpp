@@ -76,6 +76,24 @@ Column to_column(SEXP given, size_t rows) {
   return column;
 }
 
+// The slots of a dgCMatrix, which is in CSC form.
+std::shared_ptr<const SparseMatrix> to_sparse(SEXP given, size_t rows) {
+  const Numbers starts = to_numbers(field(given, "starts"));
+  const SEXP indices = field(given, "indices"), values = field(given, "values");
+  const auto is_within = [&](double start) {
+    return start >= 0 && start <= static_cast<double>(length_of(values));
+  };
+  if (TYPEOF(indices) != INTSXP || TYPEOF(values) != REALSXP ||
+      length_of(indices) != length_of(values) || starts.empty() ||
+      !std::all_of(starts.begin(), starts.end(), is_within)) {
+    throw InputError("X is a sparse matrix whose slots do not agree");
+  }
+  SparseLines lines{{starts.begin(), starts.end()},
+                    static_cast<const u32*>(cells_of(indices)),
+                    static_cast<const double*>(cells_of(values))};
+  return std::make_shared<SparseMatrix>(rows, starts.size() - 1, std::move(lines), false);
+}
+
 }  // namespace
 
 SEXP field(SEXP list, std::string_view name) {
@@ -123,7 +141,9 @@ Table to_table(SEXP given) {
   const size_t rows = static_cast<size_t>(to_numbers(field(given, "rows")).at(0));
   Table table{rows, {}, to_texts(field(given, "names"))};
   const SEXP matrix = field(given, "matrix"), columns = field(given, "columns");
-  if (Rf_isNull(matrix)) {
+  if (const SEXP sparse = field(given, "sparse"); !Rf_isNull(sparse)) {
+    table.sparse = to_sparse(sparse, rows);
+  } else if (Rf_isNull(matrix)) {
     for (R_xlen_t j = 0; j < Rf_xlength(columns); ++j) {
       table.columns.push_back(to_column(VECTOR_ELT(columns, j), rows));
     }

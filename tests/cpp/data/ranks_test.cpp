@@ -21,7 +21,7 @@ TEST_CASE("a rank is a value's position among the distinct values, and 0 if it i
     }
 
     ThreadPool pool(runtime, 0);
-    const RankMatrix ranks(table_of(X), pool);
+    const RankMatrix ranks(table_of(X), {0}, pool);
     ranks.view().for_each(0, {rows.data(), rows.size()},
                           [&](size_t i, u32 rank) { found[i] = rank; });
 

@@ -87,7 +87,8 @@ def test_a_very_deep_tree_on_a_small_stack():
 
 def test_running_out_of_memory_is_a_memory_error():
     script = """
-        X = np.random.default_rng(0).random((1_000_000, 20))
+        # Too many rows for the address space that the allocator holds in reserve.
+        X = np.random.default_rng(0).random((4_000_000, 5))
         y = X[:, 0].copy()
         for make in MODELS.values():
             model = make(n_jobs=2).fit(X[:50], y[:50])

@@ -299,7 +299,7 @@ def test_an_unusable_column_is_named(make, column):
         (np.zeros((4, 0)), "no columns|0 feature"),
         (np.eye(3), "3 rows"),
         ([[1], [2], [3, 4], [5]], "differ in length"),
-        (sparse.csr_array(np.eye(4)), "toarray"),
+        (sparse.csr_array(np.eye(4) * 1j), "Complex"),
         (pl.LazyFrame({"x": Y}), "collect"),
     ],
 )

@@ -120,11 +120,6 @@ def test_sparse_input_gives_the_dense_model(model):
     assert_array_equal(model.predict(several_blocks), np.tile(model.predict(x.toarray()), 100))
 
 
-def test_a_huge_sparse_table_is_refused(model):
-    with pytest.raises(ValueError, match=r"X\.toarray\(\) if memory allows"):
-        model.fit(scipy.sparse.eye_array(100_000), np.arange(100_000) % 2)
-
-
 def test_multi_output_is_refused_with_advice_that_works(model):
     two = np.column_stack([Y, 2 - Y])
     for y in (two, two.tolist(), pd.DataFrame(two)):

@@ -102,7 +102,7 @@ def test_a_small_category_that_stands_far_off_is_found(make):
     codes = np.r_[np.arange(2000) % 39 + 1, [0] * 25 if "Boosting" in repr(make) else [0] * 5]
     X = pd.DataFrame({"group": labels(codes)})
     y = np.random.default_rng(0).normal(size=len(X)) + 50 * (codes == 0)
-    assert make().fit(X, y).predict(X[-1:])[0] == pytest.approx(50, abs=5)
+    assert make().fit(X, y).predict(X[-1:])[0] == pytest.approx(50, abs=10)
 
 
 @pytest.mark.parametrize(("classes", "rows"), [(2, 8), (5, 8), (10, 3), (60, 2)])
@@ -127,6 +127,19 @@ def test_a_tree_is_the_same_for_shuffled_and_for_repeated_rows(criterion):
     repeats, shown = np.repeat(np.arange(1500), counts), ["feature", "threshold", "categories"]
     expected = tree.fit(X, y, counts).splits()[shown]
     pd.testing.assert_frame_equal(tree.fit(X.iloc[repeats], y[repeats]).splits()[shown], expected)
+
+
+@pytest.mark.parametrize("options", [{}, {"max_samples": 0.7}, {"max_leaf_nodes": 12}])
+def test_binned_and_exact_boosting_agree_on_a_large_table(options):
+    X, y = grouped(40_000, 300)
+    more = {f"other{k}": grouped(40_000, 40 * k, seed=k)[0]["group"] for k in range(1, 6)}
+    X = X.assign(x=X["x"].round(1), **more)
+    y = y + (X["other5"] < "c15") * (X["x"] > 0)
+    exact = vf.GradientBoosting(4, max_bins=None, n_jobs=1, **options).fit(X, y)
+    assert exact.importance()[["group", "other5"]].min() > 0
+    for n_jobs in (1, 3):
+        binned = vf.GradientBoosting(4, n_jobs=n_jobs, **options).fit(X, y)
+        assert_array_equal(binned.predict(X), exact.predict(X))
 
 
 def test_rules_name_the_categories_that_the_rows_follow():

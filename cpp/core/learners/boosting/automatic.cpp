@@ -78,7 +78,7 @@ Ensemble fit_several(FitContext& fit, const BoostingRequest& request, Size size)
   std::optional<ValidationSet> validation;
   if (fit.extras.validation) validation.emplace(*fit.extras.validation, fit, *request.objective);
   const size_t outputs = request.objective->outputs();
-  ThreadPool pool(fit.runtime, 64 * request.rows * fit.table.columns.size() * outputs);
+  ThreadPool pool(fit.runtime, 64 * fit.table.stored_cells() * outputs);
   Worker& worker = pool.caller();
   BoostingProblem problem(fit.table, fit.schema, fit.labels, request.make_objective,
                           request.max_bins, request.seed, pool);

@@ -22,6 +22,30 @@ struct OccupiedBins {
     count = kept;
   }
 
+  void read_sparse(const BinnedScorer& node, size_t feature) {
+    const size_t begin = node.bins.offset(feature), end = begin + node.bins.bins(feature);
+    const u64* occupied = node.histogram->occupied.data();
+    const GradientSum* sums = node.histogram->sums.data();
+    GradientSum running = through[0] = GradientSum{};
+    size_t kept = 0;
+    for (size_t start = begin; start < end; start = (start | 63) + 1) {
+      u64 bits = occupied[start / 64] >> start % 64;
+      if (end - start < 64) bits &= (u64{1} << (end - start)) - 1;
+      for (; bits; bits &= bits - 1, ++kept) {
+        const size_t slot = start + static_cast<size_t>(__builtin_ctzll(bits));
+        bin[kept] = static_cast<u8>(slot - begin), through[kept + 1] = running += sums[slot];
+      }
+    }
+    count = kept;
+
+    const GradientSum zeros = node.total() - running;
+    if (zeros[1] == 0) return;
+    const u8 zero = static_cast<u8>(node.bins.zero_bin(feature));
+    for (++count; kept > 0 && bin[kept - 1] > zero; --kept)
+      bin[kept] = bin[kept - 1], through[kept + 1] = through[kept] + zeros;
+    bin[kept] = zero, through[kept + 1] = through[kept] + zeros;
+  }
+
   // `clean` is a histogram of zeros, and is left so.
   void add_rows(const u8* column, size_t bins, Span<const u32> rows, const GradientSum* terms,
                 GradientSum* clean) {
@@ -124,13 +148,14 @@ void search_bins(Search<BinnedScorer>& search, Span<const DrawnFeature> picks) {
   OccupiedBins bins;
   for (const DrawnFeature pick : picks) {
     const size_t count = node.bins.bins(pick.feature);
-    if (count == 0) {
-      const bool many = search.context.data.has_many_categories(pick.feature);
-      many ? search_category_sums(search, pick) : search_categories(search, pick);
-      continue;
-    }
-    if (node.histogram) {
-      bins.read(node.histogram + node.bins.offset(pick.feature), count);
+    if (count == 0) continue;
+    if (node.bins.is_sparse()) {
+      // One side of any cut has no zeros.
+      if (node.histogram->stored_rows[pick.feature] < search.context.options.min_samples_leaf)
+        continue;
+      bins.read_sparse(node, pick.feature);
+    } else if (node.histogram) {
+      bins.read(node.histogram->sums.data() + node.bins.offset(pick.feature), count);
     } else {
       bins.add_rows(node.bins.column(pick.feature), count, search.view.row_list(), node.own_rows,
                     node.scratch(search.worker).by_bin);
@@ -145,6 +170,12 @@ void search_bins(Search<BinnedScorer>& search, Span<const DrawnFeature> picks) {
       scan_side(search, pick, bins, true);
       if (bins.bin[0] == 0) scan_side(search, pick, bins, false);
     }
+  }
+  // These come last, since the best score so far often saves them a sort.
+  for (const DrawnFeature pick : picks.first(node.bins.is_sparse() ? 0 : picks.size)) {
+    if (node.bins.bins(pick.feature) > 0) continue;
+    const bool many = search.context.data.has_many_categories(pick.feature);
+    many ? search_category_sums(search, pick, node.histogram) : search_categories(search, pick);
   }
 }
 

@@ -9,7 +9,8 @@ namespace vectorforge {
 struct BinnedScorer : NewtonScorer {
   const BinnedTable& bins;
   // A node has one of these two: its histogram, or the GradientSum of each of its rows in turn.
-  const GradientSum *histogram, *own_rows;
+  const Histogram* histogram;
+  const GradientSum* own_rows;
   size_t cuts;  // see BoostingSettings
 };
 

@@ -8,6 +8,8 @@ namespace vectorforge {
 namespace {
 
 constexpr size_t kRowsRoutedAtOnce = 32768;
+// The scores of this many rows fit in the second-level cache.
+constexpr size_t kRowsScoredAtOnce = 16384;
 
 // The least hessian sum of a leaf: a thousandth of that of a typical row of median weight.
 double min_leaf_hessian(const Objective& objective, const Weights& weights, const ScoredRows& rows,
@@ -16,10 +18,11 @@ double min_leaf_hessian(const Objective& objective, const Weights& weights, cons
   return typical == 0 ? 0 : 1e-3 * median_weight(weights, worker) * typical;
 }
 
-std::optional<BinnedTable> make_bins(const TrainingSet& set, const Weights& weights,
-                                     size_t max_bins, ThreadPool& pool) {
-  if (max_bins == kUnlimited) return std::nullopt;
-  return BinnedTable(set, weights, max_bins, pool);
+std::unique_ptr<BinnedTable> make_bins(const TrainingSet& set, const Weights& weights,
+                                       size_t max_bins, ThreadPool& pool) {
+  if (max_bins == kUnlimited) return nullptr;
+  return set.table.sparse ? bin_sparse_table(*set.table.sparse, weights, max_bins, pool)
+                          : bin_dense_table(set, weights, max_bins, pool);
 }
 
 // A tree asks only for the weights of its own rows. If those are all 1, it can skip summing them.
@@ -33,9 +36,10 @@ Weights weights_for_trees(const Weights& weights) {
 
 BoostingData::BoostingData(const Table& table, const Schema& schema, const Labels& labels,
                            const Weights& weights, size_t max_bins, ThreadPool& pool)
-    : set(table, schema, labels, pool, labels.weights),
+    : set(table, schema, labels, pool, labels.weights,
+          max_bins == kUnlimited ? Ranked::all : Ranked::many_categories),
       bins(make_bins(set, weights, max_bins, pool)),
-      histograms(bins ? bins->histogram_size() : 0),
+
       scratch(pool.size()) {}
 
 Booster::Booster(BoostingData& data, const Objective& objective, ScoredRows& rows,
@@ -54,7 +58,12 @@ Booster::Booster(BoostingData& data, const Objective& objective, ScoredRows& row
             if (!data.bins) return std::make_unique<GradientSplitter>(settings_, tree_of(index));
             return make_histogram_splitter(settings_, tree_of(index), *data.bins, data.histograms);
           }) {
-  for (BoostedTree& tree : growing_) tree.sample.weights = weights_for_trees(weights);
+  const size_t stretches = rows.count / kRowsScoredAtOnce;
+  for (BoostedTree& tree : growing_) {
+    tree.sample.weights = weights_for_trees(weights);
+    tree.deferred.resize(worker.pool.size());
+    if (stretches > 1) tree.rows_to_defer = 16 * stretches;
+  }
 }
 
 void Booster::configure(const BoosterOptions& options) {
@@ -77,10 +86,40 @@ std::vector<FlatTree> Booster::grow_round(const RoundRows& rows, Random random, 
     trees[output] = is_alone_ && outputs == 1
                         ? builder_.grow(growing.sample, stream)
                         : builder_.grow_on_worker(helper, growing.sample, stream);
+    score_leaves(growing, helper);
     score_others(trees[output], rows.others, growing.scores, helper);
     helper.pool.finish_trees(1);
   });
   return trees;
+}
+
+// Each leaf's rows lie all over the table. Taking a stretch of the table at a time reads each cache
+// line once, and keeps two threads from writing to the same one.
+void Booster::score_leaves(BoostedTree& tree, Worker& worker) const {
+  if (tree.rows_to_defer == kUnlimited) return;
+  const size_t parts = 2 * worker.pool.size();
+  worker.pool.for_each(worker, parts, [&](Worker& helper, size_t part) {
+    const size_t begin = rows_.count * part / parts, end = rows_.count * (part + 1) / parts;
+    std::vector<LeafRows> leaves;
+    for (const std::vector<LeafRows>& list : tree.deferred) {
+      for (const auto& [rows, value] : list)
+        leaves.push_back({rows.after(static_cast<size_t>(
+                              std::lower_bound(rows.begin(), rows.end(), begin) - rows.data)),
+                          value});
+    }
+    double* scores = tree.scores;
+    for (size_t first = begin; first < end; first += kRowsScoredAtOnce) {
+      const size_t last = std::min(end, first + kRowsScoredAtOnce);
+      for (LeafRows& leaf : leaves) {
+        const auto [rows, value] = leaf;
+        size_t i = 0;
+        for (; i < rows.size && rows[i] < last; ++i) scores[rows[i]] += value;
+        leaf.rows = rows.after(i);
+      }
+      helper.tick(kRowsScoredAtOnce);
+    }
+  });
+  for (std::vector<LeafRows>& list : tree.deferred) list.clear();
 }
 
 void Booster::score_others(const FlatTree& tree, const std::vector<u32>& rows, double* scores,

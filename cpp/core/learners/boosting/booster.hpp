@@ -14,7 +14,7 @@ struct BoostingData {
                const Weights& weights, size_t max_bins, ThreadPool& pool);
 
   const TrainingSet set;
-  const std::optional<BinnedTable> bins;
+  const std::unique_ptr<BinnedTable> bins;
   HistogramPool histograms;
   std::vector<SumScratch> scratch;  // one for each worker
 };
@@ -49,6 +49,7 @@ class Booster {
  private:
   // With one output, all workers grow the same tree. With several, each grows its own.
   BoostedTree& tree_of(size_t worker) { return growing_[growing_.size() == 1 ? 0 : worker]; }
+  void score_leaves(BoostedTree& tree, Worker& worker) const;
   void score_others(const FlatTree& tree, const std::vector<u32>& rows, double* scores,
                     Worker& worker);
 

@@ -2,30 +2,96 @@
 
 namespace vectorforge {
 
-CategorySums::CategorySums(const NewtonScorer& scorer, const RankView& ranks, size_t feature,
-                           Span<const u32> rows, SearchScratch& scratch, const Worker& worker)
-    : scorer_(scorer) {
-  const size_t size = size_t{ranks.highest(feature)} + 1, words = divide_up(size, 64);
-  u32* present = scratch.bin_rows.reserve(std::min(size, rows.size));
-  u64* occupied = scratch.bins.reserve(words);
-  std::fill_n(occupied, words, u64{0});
-  std::vector<CategorySum>& clean = scorer.scratch(worker).by_category;
-  if (clean.size() < size) clean.resize(size);
-  CategorySum* table = table_ = clean.data();
+namespace {
 
-  const GradientSum* gradients = scorer.table_rows();
-  const bool is_sparse = rows.size < 2 * size;
-  ranks.for_each(feature, rows, [&](size_t i, u32 rank) {
-    const GradientSum term = gradients[rows[i]];
+void add_row(CategorySum& category, GradientSum term) {
+  category.sum += term, category.squares += static_cast<u128>(i128{term[0]} * term[0]);
+}
 
-    table[rank].sum += term, table[rank].squares += static_cast<u128>(i128{term[0]} * term[0]);
-    if (is_sparse) occupied[rank / 64] |= u64{1} << rank % 64;
-  });
-  size_t count = 0;
-  for (u32 rank = 0; !is_sparse && rank < size; ++rank) {
-    if (table[rank].sum[1] != 0) present[count++] = rank;
+// The features' categories lie end to end in `table`.
+template <size_t Count>
+void add_rows(const RankView& ranks, const u32* features, Span<const u32> rows,
+              const GradientSum* gradients, CategorySum* table) {
+  constexpr size_t kAhead = 24;
+  const u32* columns[Count];
+  CategorySum* tables[Count];
+  for (size_t j = 0; j < Count; table += ranks.highest(features[j++]) + 1)
+    columns[j] = ranks.data() + ranks.offset(features[j]), tables[j] = table;
+  for (size_t i = 0, stride = ranks.stride(); i < rows.size; ++i) {
+    const size_t row = rows[i], ahead = rows[std::min(i + kAhead, rows.size - 1)];
+    __builtin_prefetch(gradients + ahead), __builtin_prefetch(columns[0] + ahead * stride);
+    const GradientSum term = gradients[row];
+#pragma GCC unroll 4
+    for (size_t j = 0; j < Count; ++j) add_row(tables[j][columns[j][row * stride]], term);
   }
-  for (u32 word = 0; is_sparse && word < words; ++word) {
+}
+
+// Where a feature's categories begin in a histogram. For the number of features, it is their total.
+size_t category_offset(const BuildContext& context, size_t feature) {
+  size_t offset = 0;
+  for (const u32 j : context.data.many_category_features)
+    offset += j < feature ? context.ranks.highest(j) + 1 : 0;
+  return offset;
+}
+
+}  // namespace
+
+void sum_categories(const BuildContext& context, const IndexView& view,
+                    const GradientSum* gradients, Histogram& histogram, Histogram* parent,
+                    size_t parent_rows, Worker& worker) {
+  const std::vector<u32>& features = context.data.many_category_features;
+  const size_t all = context.data.features(), size = category_offset(context, all);
+  // Without these sums, each of the two children makes a pass for each feature that it draws.
+  const size_t rows = view.rows.size,
+               saved = (parent ? parent_rows - rows : rows) * features.size();
+  histogram.has_categories = size > 0 && 4 * context.options.mtry > 3 * all && saved > size &&
+                             (!parent || parent->has_categories);
+  if (parent) parent->has_categories = histogram.has_categories;
+  if (!histogram.has_categories) return;
+  CategorySum* table = histogram.categories.reserve(size);
+  // One pass over the rows serves up to four features, or fewer if other threads can take the rest.
+  const size_t step = std::min<size_t>(
+      4, divide_up(features.size(), worker.pool.has_idle() ? worker.pool.size() : 1));
+  worker.pool.for_each(worker, divide_up(features.size(), step), [&](Worker& helper, size_t group) {
+    static constexpr decltype(&add_rows<1>) kAdders[] = {add_rows<1>, add_rows<2>, add_rows<3>,
+                                                         add_rows<4>};
+    const u32* own = &features[group * step];
+    const size_t count = std::min(step, features.size() - group * step);
+    const size_t first = category_offset(context, own[0]),
+                 last = category_offset(context, own[count - 1] + 1);
+    std::fill(table + first, table + last, CategorySum{GradientSum{}, 0});
+    kAdders[count - 1](context.ranks, own, view.row_list(), gradients, table + first);
+    for (size_t c = first; parent && c < last; ++c)
+      parent->categories[c].sum -= table[c].sum, parent->categories[c].squares -= table[c].squares;
+    helper.tick(rows * count);
+  });
+}
+
+CategorySums::CategorySums(const NewtonScorer& scorer, const BuildContext& context, size_t feature,
+                           Span<const u32> rows, const Histogram* histogram, const Worker& worker)
+    : scorer_(scorer), is_scratch_(!histogram || !histogram->has_categories) {
+  SearchScratch& scratch = context.scratch[worker.index];
+  const size_t size = size_t{context.ranks.highest(feature)} + 1, words = divide_up(size, 64);
+  const bool marks_each = is_scratch_ && rows.size < size;
+  u64* occupied = scratch.bins.reserve(words);
+  if (is_scratch_) {
+    std::vector<CategorySum>& clean = scorer.scratch(worker).by_category;
+    if (clean.size() < size) clean.resize(size);
+    std::fill_n(occupied, words, u64{0});
+    context.ranks.for_each(
+        feature, rows,
+        [=, table = table_ = clean.data(), gradients = scorer.table_rows()](size_t i, u32 rank) {
+          add_row(table[rank], gradients[rows[i]]);
+          if (marks_each) occupied[rank / 64] |= u64{1} << rank % 64;
+        });
+  } else {
+    table_ = histogram->categories.data() + category_offset(context, feature);
+  }
+  u32* present = scratch.bin_rows.reserve(std::min(size, rows.size) + 1);
+  size_t count = 0;
+  for (u32 rank = 0; !marks_each && rank < size; ++rank)
+    present[count] = rank, count += table_[rank].sum[1] != 0;
+  for (u32 word = 0; marks_each && word < words; ++word) {
     for (u64 bits = occupied[word]; bits; bits &= bits - 1)
       present[count++] = 64 * word + static_cast<u32>(__builtin_ctzll(bits));
   }
@@ -33,7 +99,8 @@ CategorySums::CategorySums(const NewtonScorer& scorer, const RankView& ranks, si
 }
 
 CategorySums::~CategorySums() {
-  for (const u32 rank : present_) table_[rank] = CategorySum{GradientSum{}, 0};
+  for (const u32 rank : present_.first(is_scratch_ ? present_.size : 0))
+    table_[rank] = CategorySum{GradientSum{}, 0};
 }
 
 void CategorySums::form(std::vector<Group>& groups) const {

@@ -3,15 +3,23 @@
 #pragma once
 
 #include "../../tree/search/many_categories.hpp"
+#include "bins.hpp"
 #include "newton_scorer.hpp"
 
 namespace vectorforge {
 
-// The sums of a node's rows by category. They borrow the scratch's table, and leave it clean.
+// Adds the sums by category to a node's histogram, and subtracts them from the parent's, which then
+// serves the larger child. Where that would not save time, neither histogram gets them.
+void sum_categories(const BuildContext& context, const IndexView& view,
+                    const GradientSum* gradients, Histogram& histogram, Histogram* parent,
+                    size_t parent_rows, Worker& worker);
+
+// The sums of a node's rows by category. If its histogram lacks them, or it has none, they are made
+// in the worker's scratch table, which is left clean.
 class CategorySums {
  public:
-  CategorySums(const NewtonScorer& scorer, const RankView& ranks, size_t feature,
-               Span<const u32> rows, SearchScratch& scratch, const Worker& worker);
+  CategorySums(const NewtonScorer& scorer, const BuildContext& context, size_t feature,
+               Span<const u32> rows, const Histogram* histogram, const Worker& worker);
   CategorySums(const CategorySums&) = delete;
   ~CategorySums();
 
@@ -20,6 +28,12 @@ class CategorySums {
     scan.move_sum(table_[group.rank].sum);
   }
   i64 order_sum(const Group& group, size_t) const { return table_[group.rank].sum[0]; }
+
+  // Whether no split can have a discounted gain above `gain`, given the weighted sum of the squared
+  // effects. The L2 penalty only lowers a gain.
+  bool cannot_beat(double gain, double effect_squares) const {
+    return scorer_.gain_of_squares(effect_squares) * (1 + 1e-6) < gain;
+  }
 
   // A gradient's variance is taken to be in proportion to its hessian.
   CategoryTotals totals(const Group& group, size_t, double mean) const {
@@ -33,19 +47,20 @@ class CategorySums {
  private:
   const NewtonScorer& scorer_;
   CategorySum* table_;
+  bool is_scratch_;
   Span<u32> present_;  // the ranks that have rows, ascending
 };
 
 template <class Scorer>
-void search_category_sums(Search<Scorer>& search, DrawnFeature pick) {
-  const CategorySums sums(search.scorer, search.context.ranks, pick.feature, search.view.row_list(),
-                          search.scratch, search.worker);
+void search_category_sums(Search<Scorer>& search, DrawnFeature pick, const Histogram* histogram) {
+  const CategorySums sums(search.scorer, search.context, pick.feature, search.view.row_list(),
+                          histogram, search.worker);
   ManyCategorySearch<Scorer, const CategorySums&>(search, pick, sums).run();
 }
 
 // search_ranks calls this in place of the template, so the exact and the binned search agree.
 inline void search_many_categories(Search<NewtonScorer>& search, DrawnFeature pick) {
-  search_category_sums(search, pick);
+  search_category_sums(search, pick, nullptr);
 }
 
 }  // namespace vectorforge

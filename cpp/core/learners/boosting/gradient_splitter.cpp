@@ -4,15 +4,21 @@ namespace vectorforge {
 
 bool GradientSplitter::best_split(const BuildContext& context, IndexView& view, Worker& worker,
                                   Arena& arena, Split& split) {
-  const NewtonScorer scorer = make_scorer(view, tree_.gradients.sum(view.row_list()));
+  set_total(view, total_of(view));
+  const NewtonScorer scorer = make_scorer(view, total_of(view));
   return search(scorer, SearchRanks{}, context, view, worker, arena, split);
 }
 
-// Under a monotonic constraint, the children's bounds meet halfway between their values. The search
-// knows only Newton steps, so for refitted leaves that point is found here.
 void GradientSplitter::after_partition(const BuildContext& context, const IndexView& parent,
                                        const Split& split, IndexView& left, IndexView& right,
                                        Worker&) {
+  const i64 left_rows = static_cast<i64>(left.rows.size);
+  set_total(left, GradientSum{split.left_sum,
+                              split.left_weight << tree_.gradients.count_bits | left_rows});
+  set_total(right, total_of(parent) - total_of(left));
+
+  // Under a monotonic constraint, the children's bounds meet halfway between their values. The
+  // search knows only Newton steps, so for refitted leaves that point is found here.
   const double sign = context.options.monotonic_sign(split.rule.feature);
   if (sign == 0 || !settings_.objective.refits_leaves()) return;
   const double middle = std::clamp(midpoint(refitted_value(left), refitted_value(right)),
@@ -29,12 +35,14 @@ void GradientSplitter::fit_leaf(const BuildContext&, const IndexView& view, Aren
   leaf.value = objective.to_model(objective.shrink(bounded, settings_.learning_rate)) + 0.0;
 
   const double added = objective.from_model(leaf.value);
+  if (view.rows.size >= tree_.rows_to_defer)
+    return tree_.deferred[leaf_scratch.worker->index].push_back({view.row_list(), added});
   for (const u32 row : view.rows) tree_.scores[row] += added;
 }
 
 double GradientSplitter::newton_step(const IndexView& view) const {
   const Gradients& gradients = tree_.gradients;
-  const GradientSum total = gradients.sum(view.row_list());
+  const GradientSum total = total_of(view);
   const double hessian =
       static_cast<double>(total[1] >> gradients.count_bits) * gradients.hessian_unit;
   return static_cast<double>(total[0]) * gradients.gradient_unit /

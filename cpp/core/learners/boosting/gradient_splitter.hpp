@@ -17,18 +17,26 @@ struct BoostingSettings {
   size_t cuts = 0;
 };
 
+struct LeafRows {
+  Span<const u32> rows;  // ascending
+  double value;
+};
+
 // The tree that is being grown. The booster refills it before each tree.
 struct BoostedTree {
   Sample sample;
   Gradients gradients;
   size_t output = 0;
-  // The scores of this tree's output. Each leaf adds its value to those of its rows.
+  // The scores of this tree's output. A leaf adds its value to those of its rows, unless it has at
+  // least `rows_to_defer` of them. It then joins its worker's list, for the booster to add.
   double* scores = nullptr;
+  size_t rows_to_defer = kUnlimited;
+  std::vector<std::vector<LeafRows>> deferred;
 };
 
 class GradientSplitter : public Splitter {
  public:
-  GradientSplitter(const BoostingSettings& settings, const BoostedTree& tree)
+  GradientSplitter(const BoostingSettings& settings, BoostedTree& tree)
       : settings_(settings), tree_(tree) {}
 
   bool best_split(const BuildContext& context, IndexView& view, Worker& worker, Arena& arena,
@@ -40,6 +48,15 @@ class GradientSplitter : public Splitter {
   bool allows_renumbering() const override { return false; }
 
  protected:
+  // The root's sum comes from its rows, and any other node's from its parent's split.
+  GradientSum total_of(const IndexView& view) const {
+    return view.sums[1] ? GradientSum{view.sums[0], view.sums[1]}
+                        : tree_.gradients.sum(view.row_list());
+  }
+  static void set_total(IndexView& view, GradientSum total) {
+    view.sums[0] = total[0], view.sums[1] = total[1];
+  }
+
   NewtonScorer make_scorer(const IndexView& view, GradientSum total) const {
     return {tree_.gradients,  view, total, settings_.l2, settings_.objective.refits_leaves(),
             settings_.scratch};
@@ -59,7 +76,7 @@ class GradientSplitter : public Splitter {
   }
 
   const BoostingSettings& settings_;
-  const BoostedTree& tree_;
+  BoostedTree& tree_;
 
  private:
   double newton_step(const IndexView& view) const;

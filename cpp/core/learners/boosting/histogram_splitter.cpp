@@ -2,6 +2,8 @@
 
 #include "bin_search.hpp"
 
+#include <numeric>
+
 namespace vectorforge {
 
 namespace {
@@ -13,36 +15,32 @@ constexpr size_t kWaitingHistogramBytes = size_t{32} << 20;
 // A large node has a histogram of all features. Only the smaller child's is summed from its rows,
 // and subtracting it from the parent's leaves that of the larger child. A node with few rows, or
 // one that draws few features, has none: the search sums its rows one feature at a time. Both ways
-// give the same integers.
+// give the same integers. In a sparse table every node has a histogram.
 class HistogramSplitter : public GradientSplitter {
  public:
-  HistogramSplitter(const BoostingSettings& settings, const BoostedTree& tree,
-                    const BinnedTable& bins, HistogramPool& histograms)
+  HistogramSplitter(const BoostingSettings& settings, BoostedTree& tree, const BinnedTable& bins,
+                    HistogramPool& histograms)
       : GradientSplitter(settings, tree), bins_(bins), histograms_(histograms) {}
 
   bool best_split(const BuildContext& context, IndexView& view, Worker& worker, Arena& arena,
                   Split& split) override {
-    if (!view.histogram && deserves_histogram(context, view)) fill_histogram(view, nullptr, worker);
-    const GradientSum* sums = view.histogram ? view.histogram->sums.data() : nullptr;
-    GradientSum total{};
-    GradientSum* own = sums ? nullptr : own_rows_.reserve(view.rows.size);
+    if (!view.histogram && deserves_histogram(context, view))
+      fill_histogram(context, view, nullptr, worker);
+    GradientSum* own = view.histogram ? nullptr : own_rows_.reserve(view.rows.size);
     const GradientSum* all = tree_.gradients.rows();
-    for (size_t i = 0; own && i < view.rows.size; ++i) total += own[i] = all[view.rows[i]];
-    for (size_t bin = 0; sums && bin < std::max<size_t>(1, bins_.bins(0)); ++bin)
-      total += sums[bin];
-    const BinnedScorer scorer{make_scorer(view, total), bins_, sums, own, settings_.cuts};
+    for (size_t i = 0; own && i < view.rows.size; ++i) own[i] = all[view.rows[i]];
+    if (view.depth == 0) set_total(view, root_total(view));
+    const BinnedScorer scorer{make_scorer(view, total_of(view)), bins_, view.histogram, own,
+                              settings_.cuts};
     if (!search(scorer, search_bins, context, view, worker, arena, split)) return false;
-    if (view.histogram && !keeps_histogram(context, view))
-      histograms_.give_back(std::exchange(view.histogram, nullptr));
+    if (view.histogram && !keeps_histogram(context, view)) release(view.histogram);
     return true;
   }
 
   void read_ranks(const BuildContext& context, size_t feature, Span<const u32> rows,
                   u32* out) const override {
     if (bins_.bins(feature) == 0) return Splitter::read_ranks(context, feature, rows, out);
-    const u8* column = bins_.column(feature);
-#pragma GCC unroll 4
-    for (size_t i = 0; i < rows.size; ++i) out[i] = column[rows[i]];
+    bins_.read(feature, rows, out);
   }
 
   void after_partition(const BuildContext& context, const IndexView& parent, const Split& split,
@@ -52,16 +50,19 @@ class HistogramSplitter : public GradientSplitter {
     IndexView& larger = &smaller == &left ? right : left;
     larger.histogram = parent.histogram;
     if (!larger.histogram || !context.options.may_split(larger.rows.size, larger.depth)) return;
-    if (histogram_cost(context, smaller.rows.size) < direct_cost(context, parent.rows.size)) {
-      fill_histogram(smaller, larger.histogram->sums.data(), worker);
+    const bool subtracts = bins_.is_sparse() ? has_room(context)
+                                             : histogram_cost(context, smaller.rows.size) <
+                                                   direct_cost(context, parent.rows.size);
+    if (subtracts) {
+      fill_histogram(context, smaller, &parent, worker);
     } else {
-      histograms_.give_back(std::exchange(larger.histogram, nullptr));
+      release(larger.histogram);
     }
   }
 
   void fit_leaf(const BuildContext& context, const IndexView& view, Arena& arena,
                 Node& leaf) override {
-    if (view.histogram) histograms_.give_back(view.histogram);
+    if (Histogram* histogram = view.histogram) release(histogram);
     GradientSplitter::fit_leaf(context, view, arena, leaf);
   }
 
@@ -74,12 +75,21 @@ class HistogramSplitter : public GradientSplitter {
     return 2 * rows * context.options.mtry;
   }
 
+  // A sparse table with many distinct values has histograms that are nearly its own size. Only a
+  // few of those may wait for their nodes.
+  bool has_room(const BuildContext& context) const {
+    const size_t used = histograms_.in_use(), bytes = sizeof(GradientSum) * bins_.histogram_size();
+    return used < 2 ||
+           used * bytes < std::max(kWaitingHistogramBytes, 4 * context.data.table.stored_cells());
+  }
+
   // A histogram also saves work for the node's children, if they can be split.
   bool deserves_histogram(const BuildContext& context, const IndexView& view) const {
     const size_t rows = view.rows.size, levels = context.options.max_depth - view.depth;
     const size_t later = std::min<size_t>(levels - 1, 3);
-    return histogram_cost(context, rows) + later * histogram_cost(context, rows / 3) <
-           (1 + later) * direct_cost(context, rows);
+    return bins_.is_sparse() ||
+           histogram_cost(context, rows) + later * histogram_cost(context, rows / 3) <
+               (1 + later) * direct_cost(context, rows);
   }
 
   // In best-first growth every leaf waits to be split. If only k histograms fit in the memory for
@@ -88,20 +98,37 @@ class HistogramSplitter : public GradientSplitter {
   // integers.
   bool keeps_histogram(const BuildContext& context, const IndexView& view) const {
     const size_t leaves = context.options.max_leaf_nodes, rows = context.sample.rows.size();
-    const size_t bytes = std::max(kWaitingHistogramBytes, 4 * rows * context.data.features());
+    const size_t bytes = std::max(kWaitingHistogramBytes, 4 * context.data.table.stored_cells());
     const size_t room = bytes / (sizeof(GradientSum) * std::max<size_t>(1, bins_.histogram_size()));
     return leaves == kUnlimited || leaves <= room || view.rows.size * room >= rows;
   }
 
-  void fill_histogram(IndexView& view, GradientSum* subtract_from, Worker& worker) {
-    view.histogram = histograms_.take();
-    bins_.sum_rows(view.row_list(), tree_.gradients.rows(), view.histogram->sums.data(),
-                   subtract_from, worker);
+  // The bins of any one dense feature add up to the node.
+  GradientSum root_total(const IndexView& view) const {
+    if (!view.histogram || bins_.is_sparse() || bins_.histogram_size() == 0) return total_of(view);
+    size_t feature = 0;
+    while (bins_.bins(feature) == 0) ++feature;
+    const GradientSum* sums = view.histogram->sums.data();
+    return std::accumulate(sums, sums + bins_.bins(feature), GradientSum{});
+  }
+
+  void fill_histogram(const BuildContext& context, IndexView& view, const IndexView* parent_view,
+                      Worker& worker) {
+    Histogram* parent = parent_view ? parent_view->histogram : nullptr;
+    Histogram& histogram = *(view.histogram = histograms_.take());
+    bins_.sum_rows(view.row_list(), tree_.gradients.rows(), histogram, parent, spare_, worker);
+    sum_categories(context, view, tree_.gradients.rows(), histogram, parent,
+                   parent ? parent_view->rows.size : 0, worker);
+  }
+
+  void release(Histogram*& histogram) {
+    bins_.release(*histogram);
+    histograms_.give_back(std::exchange(histogram, nullptr));
   }
 
   const BinnedTable& bins_;
   HistogramPool& histograms_;
-  Buffer<GradientSum> own_rows_;
+  Buffer<GradientSum> own_rows_, spare_;
 };
 
 }  // namespace
@@ -111,8 +138,13 @@ Histogram* HistogramPool::take() {
   if (free_.empty()) free_.push_back(&all_.emplace_back());
   Histogram* histogram = free_.back();
   free_.pop_back();
-  histogram->sums.reserve(bins_);
+
   return histogram;
+}
+
+size_t HistogramPool::in_use() {
+  const std::lock_guard<std::mutex> lock(mutex_);
+  return all_.size() - free_.size();
 }
 
 void HistogramPool::give_back(Histogram* histogram) {
@@ -121,7 +153,7 @@ void HistogramPool::give_back(Histogram* histogram) {
 }
 
 std::unique_ptr<Splitter> make_histogram_splitter(const BoostingSettings& settings,
-                                                  const BoostedTree& tree, const BinnedTable& bins,
+                                                  BoostedTree& tree, const BinnedTable& bins,
                                                   HistogramPool& histograms) {
   return std::make_unique<HistogramSplitter>(settings, tree, bins, histograms);
 }

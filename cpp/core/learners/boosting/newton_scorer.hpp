@@ -12,7 +12,7 @@ namespace vectorforge {
 // gain that depends on the cut. To the search, a row's weight is its hessian.
 class NewtonScorer : public ScorerDefaults {
  public:
-  static constexpr bool kBinned = false, kSwept = false;
+  static constexpr bool kBinned = false, kSwept = false, kSumsGradients = true;
   static constexpr size_t kMaxExhaustiveCategories = 0;
 
   // `total` is the sum over the view's rows, and `scratch` has an element for each worker.
@@ -40,6 +40,11 @@ class NewtonScorer : public ScorerDefaults {
   size_t count(GradientSum sum) const {
     return static_cast<size_t>(sum[1] & ((i64{1} << count_bits_) - 1));
   }
+  static constexpr size_t words() { return 2; }
+  static void add(u64* bin, GradientSum row) {
+    bin[0] += static_cast<u64>(row[0]), bin[1] += static_cast<u64>(row[1]);
+  }
+  GradientSum total() const { return total_; }
   const GradientSum* table_rows() const { return all_; }
   SumScratch& scratch(const Worker& worker) const { return scratch_[worker.index]; }
   GradientSum row(size_t i) const { return all_[view_.rows[i]]; }
@@ -61,7 +66,12 @@ class NewtonScorer : public ScorerDefaults {
     const double gradient = static_cast<double>(total_[0]),
                  all = static_cast<double>(total_weight());
     const double gain = (score - gradient * gradient * l2_ / (all + l2_)) / (all + 2 * l2_);
-    return gain * gradients_.gradient_unit * (gradients_.gradient_unit / gradients_.hessian_unit);
+    return gain_of_squares(gain);
+  }
+  // From the fixed-point unit of a gradient squared over a hessian, to that of the loss.
+  double gain_of_squares(double squares) const {
+    return squares * gradients_.gradient_unit *
+           (gradients_.gradient_unit / gradients_.hessian_unit);
   }
 
   // Categories are ordered by their Newton step, shrunk toward the node's as if by ten more rows.
@@ -78,6 +88,10 @@ class NewtonScorer : public ScorerDefaults {
 
     void move(size_t i) { move_sum(node_->row(i)); }
     void move_sum(GradientSum sum) { gradient_ += sum[0], hessian_and_count_ += sum[1]; }
+    void move_bin(const u64* bin) {
+      move_sum(GradientSum{static_cast<i64>(bin[0]), static_cast<i64>(bin[1])});
+    }
+    i64 left_sum() const { return gradient_; }
     i64 left_weight() const { return node_->hessian(left()); }
     size_t left_rows() const { return node_->count(left()); }
     Fraction exact() const { return {}; }

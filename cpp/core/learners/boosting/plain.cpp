@@ -15,8 +15,7 @@ class PlainFit {
         request_(request),
         objective_(request.make_objective()),
         weights_(Weights::from(fit.labels.weights)),
-        rows_{fit.table.rows, fit.target().values(), fit.target().class_of.data(), {}, {}},
-        scored_(weighted_rows(weights_, rows_.count)) {
+        rows_{fit.table.rows, fit.target().values(), fit.target().class_of.data(), {}, {}} {
     if (fit.extras.validation) {
       validation_.emplace(*fit.extras.validation, fit, *objective_);
     } else if (request.patience != kUnlimited) {
@@ -24,6 +23,7 @@ class PlainFit {
       held_out_ = hold_out(weights_, fit.target(), rows_.count, share, request.seed);
     }
     bagging_.emplace(fit.parameters, weights_, rows_.count, /*bootstrap=*/false);
+    if (!bagging_->leaves_rows_out()) bagging_.reset();
   }
 
   Ensemble run(ThreadPool& pool) {
@@ -41,9 +41,10 @@ class PlainFit {
     BoostedModel model(*objective_, initial, fit_.target());
     size_t best = 1;
     for (size_t round = 1; round <= request_.rounds && round - best <= request_.patience; ++round) {
-      if (round == 1 || bagging_->leaves_rows_out()) draw_rows(round - 1);
+      if (round == 1 || bagging_) draw_rows(round - 1);
       booster.configure(request_.recipe.at(round - 1));
-      std::vector<FlatTree> trees = booster.grow_round(drawn_, bagging_->stream(round - 1), worker);
+      std::vector<FlatTree> trees =
+          booster.grow_round(drawn_, request_.seed.derive(Purpose::tree, round - 1), worker);
       if (validation_) add_round(trees, validation_->table, *objective_, validation_->rows, worker);
       for (FlatTree& tree : trees) model.add(std::move(tree));
       evaluate(worker);
@@ -64,12 +65,13 @@ class PlainFit {
   }
 
   void draw_rows(size_t round) {
-    const Weights drawn = bagging_->weights(round, fit_.target());
+    const Weights drawn = bagging_ ? bagging_->weights(round, fit_.target()) : weights_;
     drawn_.drawn = weighted_rows(drawn, rows_.count);
     drawn_.others.clear();
-    if (drawn_.drawn.size() == scored_.size()) return;
-    std::copy_if(scored_.begin(), scored_.end(), std::back_inserter(drawn_.others),
-                 [&](u32 row) { return drawn[row] == 0; });
+    for (u32 row = 0; !drawn.values.empty() && row < rows_.count; ++row) {
+      if (drawn[row] == 0 && (weights_[row] > 0 || (held_out_ && (*held_out_)[row] > 0)))
+        drawn_.others.push_back(row);
+    }
   }
 
   FitContext& fit_;
@@ -77,10 +79,10 @@ class PlainFit {
   const std::unique_ptr<Objective> objective_;
   Weights weights_;
   ScoredRows rows_;
-  const std::vector<u32> scored_;  // the rows that are learned from or held out
+
   std::optional<ValidationSet> validation_;
   std::optional<Weights> held_out_;  // the weights of the rows held out for early stopping
-  std::optional<Bagging> bagging_;
+  std::optional<Bagging> bagging_;   // empty if every round has all rows
   RoundRows drawn_;
   History history_;
 };
@@ -102,8 +104,7 @@ Numbers cross_validate(FitContext& fit, const BoostingRequest& request, size_t r
 }  // namespace
 
 Ensemble fit_plain_boosting(FitContext& fit, const BoostingRequest& request) {
-  ThreadPool pool(fit.runtime,
-                  fit.table.rows * fit.table.columns.size() * request.objective->outputs());
+  ThreadPool pool(fit.runtime, fit.table.stored_cells() * request.objective->outputs());
   Ensemble ensemble = PlainFit(fit, request).run(pool);
   if (request.intervals) {
     ensemble.intervals =

@@ -25,6 +25,7 @@ std::unique_ptr<Objective> BoostingProblem::new_objective() {
 
 FoldBooster::FoldBooster(BoostingProblem& problem, const Fold& fold, Random random, Worker& worker)
     : fold_(fold),
+      is_sparse_(problem.data.set.table.sparse),
       weights_(problem.weights),
       random_(random),
       objective_(problem.new_objective()),
@@ -54,7 +55,8 @@ void FoldBooster::draw_rows(double share, Random random) {
   }
   drawn.resize(count), others.resize(training.size() - count);
   if (drawn.empty()) std::swap(drawn, others);
-  others.insert(others.end(), fold_.held_out.begin(), fold_.held_out.end());
+  const auto middle = others.insert(others.end(), fold_.held_out.begin(), fold_.held_out.end());
+  if (is_sparse_) std::inplace_merge(others.begin(), middle, others.end());
 }
 
 }  // namespace vectorforge

@@ -48,6 +48,7 @@ class FoldBooster {
   void draw_rows(double share, Random random);
 
   const Fold& fold_;
+  const bool is_sparse_;
   const Weights& weights_;
   const Random random_;
   const std::unique_ptr<Objective> objective_;

@@ -16,7 +16,7 @@ size_t partition_by(Span<u32> rows, u32* spare, GoesRight goes_right) {
   for (size_t i = 0; i < rows.size; ++i) {
     const u32 row = rows[i];
     rows[i - right] = spare[right] = row;
-    right += goes_right(row);
+    right += goes_right(i, row);
   }
   std::copy_n(spare, right, rows.end() - right);
   return rows.size - right;
@@ -56,16 +56,21 @@ size_t Router::partition(const FlatTree& tree, const FlatNode& node, const Train
 
   if (bins.bins(feature) == 0) {
     const u32* column = ranks.data() + ranks.offset(feature);
-    return partition_by(rows, spare_.data(), [=, stride = ranks.stride()](u32 row) {
+    return partition_by(rows, spare_.data(), [=, stride = ranks.stride()](size_t, u32 row) {
       return sides[column[row * stride]];
     });
   }
-  const u8* column = bins.column(feature);
-  return partition_by(rows, spare_.data(), [&, sides, column](u32 row) -> size_t {
-    const u8 side = sides[column[row]];
-    if (__builtin_expect(side != kMixed, 1)) return side;
+  const auto side_of = [&, sides](size_t bin, u32 row) -> size_t {
+    if (__builtin_expect(sides[bin] != kMixed, 1)) return sides[bin];
     return data.table.columns[feature].at(row) > node.value;
-  });
+  };
+  if (const u8* column = bins.column(feature))
+    return partition_by(rows, spare_.data(),
+                        [=](size_t, u32 row) { return side_of(column[row], row); });
+  u32* found = bins_.reserve(rows.size);
+  bins.read(feature, {rows.data, rows.size}, found);
+  return partition_by(rows, spare_.data(),
+                      [=](size_t i, u32 row) { return side_of(found[i], row); });
 }
 
 void Router::add_tree(const FlatTree& tree, const TrainingSet& data, const BinnedTable& bins,

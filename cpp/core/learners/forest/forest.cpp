@@ -57,7 +57,7 @@ size_t default_mtry(size_t features, bool classifies) {
 }
 
 Ensemble fit_forest(FitContext& fit) {
-  const size_t rows = fit.table.rows, features = fit.table.columns.size();
+  const size_t rows = fit.table.rows;
   const ForestOptions options(fit.parameters, fit.schema, fit.target());
   const Bagging bagging(fit.parameters, Weights::from(fit.labels.weights), rows, options.bootstrap,
                         BaggingVariants::read(fit.parameters));
@@ -67,11 +67,11 @@ Ensemble fit_forest(FitContext& fit) {
         std::string(options.intervals ? "intervals" : "out-of-bag results") +
         " need rows that a tree has not seen; turn bootstrap on, or set max_samples below 1");
   }
-  fit.results.numbers("fingerprint") = {Fingerprint::of(fit.table, fit.labels).number()};
+  ThreadPool pool(fit.runtime, fit.table.stored_cells() * options.ntrees);
+  fit.results.numbers("fingerprint") = {Fingerprint::of(fit.table, fit.labels, 0, pool).number()};
   std::vector<FlatTree> earlier;
   if (fit.extras.earlier) earlier = warm_start_trees(*fit.extras.earlier, fit, options.ntrees);
 
-  ThreadPool pool(fit.runtime, rows * features * options.ntrees);
   const TreeRange range = fit.extras.part.value_or(TreeRange{earlier.size(), options.ntrees});
   Ensemble forest =
       grow_trees(fit.table, fit.schema, fit.labels, options, bagging.sampler(), range, pool,

@@ -9,29 +9,58 @@ namespace vectorforge {
 
 namespace {
 
-// A contiguous copy of one tree's out-of-bag rows.
-struct UnseenRows {
-  UnseenRows(const FlatTree& flat, std::vector<u32> unseen, const Table& table)
-      : tree(flat),
-        rows(std::move(unseen)),
-        leaves(rows.size()),
-        features(used_features({&flat, 1}, table.columns.size())),
-        grid(GridReader(table, features).pick({rows.data(), rows.size()}, cells)) {}
+// One tree's out-of-bag rows, and their leaves when one feature is shuffled among them.
+class UnseenRows {
+ public:
+  UnseenRows(const FlatTree& tree, std::vector<u32> unseen, const Table& table, Worker& worker)
+      : rows(std::move(unseen)),
+        features(used_features({&tree, 1}, table.width())),
+        leaves(find_leaves(tree, table, {rows.data(), rows.size()}, worker)),
+        tree_(tree),
+        sparse_(table.sparse.get()) {
+    if (!sparse_) grid_ = GridReader(table, features).pick({rows.data(), rows.size()}, copy_);
+  }
 
-  void descend(Worker& worker) {
-    find_leaves(tree, grid, rows.size(), leaves.data());
+  std::vector<u32> leaves_with_shuffled(u32 feature, Random random, Worker& worker) {
     worker.tick(16 * rows.size());
-  }
-  Span<double> column(size_t feature) const {
-    return {cells.data() + feature * rows.size(), rows.size()};
+    if (sparse_) return shuffle_sparse(feature, random);
+    const Span<double> column{copy_.cells.data() + feature * rows.size(), rows.size()};
+    const Numbers original(column.begin(), column.end());
+    random.shuffle(column);
+    std::vector<u32> found(rows.size());
+    find_leaves(tree_, grid_, rows.size(), found.data());
+    std::copy(original.begin(), original.end(), column.begin());
+    return found;
   }
 
-  const FlatTree& tree;
-  const std::vector<u32> rows;
-  std::vector<u32> leaves;
-  const std::vector<u32> features;
-  Buffer<double> cells;
-  const Grid grid;
+  const std::vector<u32> rows, features, leaves;
+
+ private:
+  // Most rows swap one zero for another, and keep their leaf.
+  std::vector<u32> shuffle_sparse(u32 feature, Random random) const {
+    const SparseLine line = sparse_->by_column()[feature];
+    Numbers original(rows.size());
+    for_each_match({rows.data(), rows.size()}, line.indices,
+                   [&](size_t i, size_t k) { original[i] = line.values[k]; });
+    Numbers column = original;
+    random.shuffle(Span<double>{column.data(), column.size()});
+    std::vector<u32> found = leaves;
+    for (size_t i = 0; i < rows.size(); ++i) {
+      if (column[i] == original[i]) continue;
+      const SparseLine row = sparse_->by_row()[rows[i]];
+      for (found[i] = 0; !tree_.nodes[found[i]].is_leaf();) {
+        const FlatNode& node = tree_.nodes[found[i]];
+        const double value = node.feature() == feature ? column[i] : row.at(node.feature());
+        found[i] += tree_.goes_right(node, value) ? node.link : 1;
+      }
+    }
+    return found;
+  }
+
+  const FlatTree& tree_;
+  const SparseMatrix* const sparse_;
+  GridCopy copy_;  // the rows of a dense table, side by side
+  Grid grid_{};
 };
 
 double accuracy(const Numbers& shares, size_t classes, const Target& target,
@@ -123,27 +152,24 @@ void permute_out_of_bag(const Ensemble& forest, const Bagging& bagging, FitConte
   std::vector<std::vector<std::pair<u32, double>>> rises(forest.trees.size());
   std::vector<u8> has_unseen(forest.trees.size());
   pool.for_each(pool.caller(), forest.trees.size(), [&](Worker& worker, size_t t) {
-    UnseenRows unseen(forest.trees[t], bagging.out_of_bag(t), fit.table);
+    UnseenRows unseen(forest.trees[t], bagging.out_of_bag(t), fit.table, worker);
     if (!(has_unseen[t] = !unseen.rows.empty())) return;
-    const auto mean_error = [&] {
-      unseen.descend(worker);
+    const auto mean_error = [&](const std::vector<u32>& leaves) {
       double sum = 0, total = 0;
       for (size_t k = 0; k < unseen.rows.size(); ++k) {
         const u32 row = unseen.rows[k];
-        const double value = unseen.tree.nodes[unseen.leaves[k]].value;
+        const double value = forest.trees[t].nodes[leaves[k]].value;
         const double weight = bagging.row_weights()[row];
         sum += weight * forest.criterion->loss(target.at(row), value);
         total += weight;
       }
       return sum / total;
     };
-    const double baseline = mean_error();
+    const double baseline = mean_error(unseen.leaves);
     for (const u32 feature : unseen.features) {
-      const Span<double> column = unseen.column(feature);
-      const Numbers original(column.begin(), column.end());
-      bagging.stream(t).derive(Purpose::permutation, feature).shuffle(column);
-      rises[t].emplace_back(feature, mean_error() - baseline);
-      std::copy(original.begin(), original.end(), column.begin());
+      const Random random = bagging.stream(t).derive(Purpose::permutation, feature);
+      rises[t].emplace_back(
+          feature, mean_error(unseen.leaves_with_shuffled(feature, random, worker)) - baseline);
     }
   });
   Numbers& importance = fit.results.numbers("oob.importance");

@@ -1,7 +1,6 @@
 #include "warm_start.hpp"
 
 #include "../../data/class_order.hpp"
-#include "../../support/random.hpp"
 
 namespace vectorforge {
 
@@ -17,32 +16,6 @@ bool differs(const Record& a, const Record& b, const char* name) {
 }
 
 }  // namespace
-
-Fingerprint Fingerprint::of(const Table& table, const Labels& labels, size_t first_row) {
-  const Numbers& weights = labels.weights;
-  constexpr size_t kBlock = 256;
-  const auto mix = [](u64& hash, double value) {
-    hash = (hash ^ hash >> 29 ^ bit_cast<u64>(std::isnan(value) ? kMissing : value + 0.0)) *
-           0x9e3779b97f4a7c15;
-  };
-  Fingerprint result;
-  for (size_t first = 0; first < table.rows; first += kBlock) {
-    const size_t count = std::min(kBlock, table.rows - first);
-    u64 hashes[kBlock];
-    double cells[kBlock];
-    for (size_t i = 0, row = first; i < count; ++i, ++row) {
-      hashes[i] = Random(first_row + row).next();
-      mix(hashes[i], labels.target().at(row));
-      if (!weights.empty()) mix(hashes[i], weights[row]);
-    }
-    for (const Column& column : table.columns) {
-      column.read(first, count, cells);
-      for (size_t i = 0; i < count; ++i) mix(hashes[i], cells[i]);
-    }
-    for (size_t i = 0; i < count; ++i) result.sum += Random(hashes[i]).next();
-  }
-  return result;
-}
 
 std::vector<FlatTree> warm_start_trees(const Model& earlier, FitContext& fit, size_t ntrees) {
   const std::vector<FlatTree>& trees = earlier.ensemble.trees;

@@ -9,6 +9,7 @@
 #pragma GCC target("avx2,popcnt")
 #endif
 
+#include "descent.hpp"
 #include "distances.hpp"
 #include "exponential.hpp"
 #include "lane_scan.hpp"
@@ -58,7 +59,8 @@ constexpr Kernels kKernels{"avx2",
                            partition<Permute>,
                            Exponential<4>::run,
                            Distances<4>::nearest,
-                           Distances<4>::screen};
+                           Distances<4>::screen,
+                           Descent<32>::run};
 
 }  // namespace
 

@@ -10,6 +10,7 @@
 #pragma GCC target("avx512f,avx512vl,popcnt")
 #endif
 
+#include "descent.hpp"
 #include "distances.hpp"
 #include "exponential.hpp"
 #include "lane_scan.hpp"
@@ -42,7 +43,8 @@ constexpr Kernels kKernels{"avx512",
                            partition<Compress>,
                            Exponential<8>::run,
                            Distances<8>::nearest,
-                           Distances<8>::screen};
+                           Distances<8>::screen,
+                           Descent<32>::run};
 
 }  // namespace
 

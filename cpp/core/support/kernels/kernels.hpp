@@ -68,6 +68,17 @@ struct Partition {
 // Kernels::screen compares this many queries with this many rows at a time.
 inline constexpr size_t kScreenQueries = 32, kScreenRows = 4;
 
+// Kernels::descend takes this many rows, each of which has one byte in every plane.
+inline constexpr size_t kByteRows = 256;
+
+// A split of a tree of up to 256 leaves. A row goes right if its byte, masked and then read as
+// signed, is above the threshold.
+struct ByteTest {
+  u32 offset;  // of its plane
+  u8 mask, threshold;
+  u8 first_leaf, left_leaves;  // the number of its leftmost leaf, and how many lie on its left
+};
+
 struct Kernels {
   const char* name;
 
@@ -101,6 +112,10 @@ struct Kernels {
   // Returns `last` if there is none. The queries are column-major.
   size_t (*screen)(const float* queries, const float* limits, size_t width, const float* rows,
                    size_t first, size_t last, float* scores);
+
+  // Writes the number of each row's leaf. The tests are in preorder, and without `has_masks` every
+  // mask is 0xff.
+  void (*descend)(Span<const ByteTest> tests, bool has_masks, const u8* planes, u8* leaves);
 };
 
 // The widest set that the processor runs and VECTORFORGE_SIMD allows.

@@ -14,7 +14,7 @@ struct Candidate {
   Fraction exact;  // orders candidates without rounding, if the scorer can give it
   DrawnFeature pick{};
   Cut cut;
-  i64 left_weight = 0;
+  i64 left_weight = 0, left_sum = 0;
   double threshold = kMissing;  // of a random cut, or of a cut between bins
   double middle = 0;
   double gain = 0;  // of a split of many categories, whose score is this gain at a discount

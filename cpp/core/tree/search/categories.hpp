@@ -52,6 +52,9 @@ void submit_subset(Candidate candidate, std::vector<Group>& groups, const Scorer
   const bool has_missing = groups[0].rank == 0;
   const bool left = groups[has_missing].goes_left;
   if (!left) candidate.left_weight = scorer.total_weight() - candidate.left_weight;
+  if constexpr (Scorer::kSumsGradients) {
+    if (!left) candidate.left_sum = scorer.total()[0] - candidate.left_sum;
+  }
   candidate.cut.missing_left = groups[0].goes_left == left;
   if (!best.update(candidate)) return;
   best.left_codes.clear(), best.right_codes.clear();

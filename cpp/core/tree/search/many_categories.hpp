@@ -50,13 +50,22 @@ class ManyCategorySearch {
   }
 
   void try_prefixes() {
-    std::sort(totals_.begin(), totals_.end(), [](const CategoryTotals& a, const CategoryTotals& b) {
-      return a.effect != b.effect ? a.effect < b.effect : a.group < b.group;
-    });
     double mean_effect = 0;
     for (const CategoryTotals& category : totals_) mean_effect += category.weight * category.effect;
     mean_effect /= static_cast<double>(scorer_.total_weight());
 
+    if constexpr (Scorer::kSumsGradients) {
+      double squares = 0;
+      for (const CategoryTotals& category : totals_)
+        squares +=
+            category.weight * (category.effect - mean_effect) * (category.effect - mean_effect);
+      if (search_.best.exists() &&
+          source_.cannot_beat(scorer_.gain(search_.best.candidate().score), squares))
+        return;
+    }
+    std::sort(totals_.begin(), totals_.end(), [](const CategoryTotals& a, const CategoryTotals& b) {
+      return a.effect != b.effect ? a.effect < b.effect : a.group < b.group;
+    });
     typename Scorer::Scan scan = search_.start();
     const size_t rows = search_.view.rows.size;
     size_t left_rows = 0, best_length = 0;

@@ -32,6 +32,7 @@ struct Search {
     const TreeOptions& options = context.options;
     if (std::min(left_rows, right_rows) < options.min_samples_leaf) return false;
     candidate.left_weight = scan.left_weight();
+    if constexpr (Scorer::kSumsGradients) candidate.left_sum = scan.left_sum();
     if (context.min_leaf_weight > 0) {
       const i64 lighter = std::min(scan.left_weight(), scorer.total_weight() - scan.left_weight());
       if (static_cast<double>(lighter) * scorer.weight_unit() < context.min_leaf_weight) {

@@ -40,6 +40,10 @@ struct ScorerDefaults {
   // Every subset of up to this many categories can be tried.
   static constexpr size_t kMaxExhaustiveCategories = 12;
 
+  // Whether it is boosting's scorer. That has `words`, `row`, `add` and `move_bin` without kBinned,
+  // and its Scan has `left_sum`, the gradient sum on the left.
+  static constexpr bool kSumsGradients = false;
+
   // Whether the best subset of categories is always a prefix of the first ordering.
   bool is_orderable() const { return true; }
   size_t orderings() const { return 1; }

@@ -5,6 +5,7 @@
 #include "../../support/kernels/kernels.hpp"
 #include "category_effects.hpp"
 #include "feature_draw.hpp"
+#include "sparse_cells.hpp"
 
 namespace vectorforge {
 
@@ -35,6 +36,9 @@ struct alignas(64) SearchScratch {
   std::vector<OpenBucket> open_buckets;
   std::vector<Group> groups;
   std::vector<CategoryTotals> category_totals;
+  // For a sparse table: the cells of this worker's node, and the bin of all its rows once needed.
+  SparseCells cells;
+  std::vector<u64> node_bin;
 };
 
 }  // namespace vectorforge

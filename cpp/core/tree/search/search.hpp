@@ -3,7 +3,7 @@
 
 #include "histogram.hpp"
 #include "many_categories.hpp"
-#include "random_cut.hpp"
+#include "sparse.hpp"
 
 #include <utility>
 
@@ -57,6 +57,7 @@ void search_numbers(Search<Scorer>& search, Span<const DrawnFeature> picks) {
 
 template <class Scorer>
 void search_ranks(Search<Scorer>& search, Span<const DrawnFeature> picks) {
+  if (search.context.data.sparse) return search_sparse(search, picks);
   DrawnFeature numeric[kMaxFeaturesPerPass];
   size_t count = 0, at_once = kLanes;
   if constexpr (Scorer::kBinned) {
@@ -119,13 +120,19 @@ bool search_node(const Scorer& scorer, const BuildContext& context, const IndexV
   const TreeOptions& options = context.options;
   SearchScratch& scratch = context.scratch[worker.index];
   const size_t rows = view.rows.size;
-  Search<Scorer> search{scorer, context, view,
-                        worker, scratch, sweep_words(scorer, context, rows, scratch.words),
-                        {}};
+  Search<Scorer> search{
+      scorer,  context,
+      view,    worker,
+      scratch, context.data.sparse ? nullptr : sweep_words(scorer, context, rows, scratch.words),
+      {}};
 
   // All splits of two rows tie, so the first feature that has one wins.
   const size_t batch = rows == 2 ? 1 : options.mtry;
   scratch.draw.start(context.data.features(), options.draws_features, view.random);
+  if (context.data.sparse) {
+    scratch.cells.start(*context.data.sparse, view.row_list(), options.mtry);
+    scratch.node_bin.clear();
+  }
   while (true) {
     // A column whose categories differ only by chance does not use up one of the node's draws.
     const size_t redraws = std::exchange(search.noise_features, 0);
@@ -135,7 +142,8 @@ bool search_node(const Scorer& scorer, const BuildContext& context, const IndexV
     if (picks.size == 0) return false;
     const bool shares_by_rows = Scorer::kBinned && rows >= kMinRowsToShareHistogram &&
                                 !context.data.has_categories && !options.random_cuts;
-    if (!shares_by_rows && rows * picks.size >= kValuesWorthSharing && worker.pool.has_idle()) {
+    if (!shares_by_rows && !context.data.sparse && rows * picks.size >= kValuesWorthSharing &&
+        worker.pool.has_idle()) {
       search_in_parallel(search, picks, search_features);
     } else {
       search_features(search, picks);
@@ -154,6 +162,7 @@ bool search_node(const Scorer& scorer, const BuildContext& context, const IndexV
     split.rule.subset = keep_subset(winner, arena);
   }
   split.cut = best.cut;
+  split.left_weight = best.left_weight, split.left_sum = best.left_sum;
   split.gain = std::max(0.0, discounted_wins ? best.gain : gain);
   split.middle = best.middle;
   return true;

@@ -1,0 +1,62 @@
+#include "record.hpp"
+
+#include "core/data/cells.hpp"
+
+namespace vectorforge::python {
+
+namespace {
+
+std::optional<std::string> plain_text(PyObject* cell) {
+  Py_ssize_t size = 0;
+  const char* text = PyUnicode_CheckExact(cell) ? PyUnicode_AsUTF8AndSize(cell, &size) : nullptr;
+  if (text) return std::string(text, static_cast<size_t>(size));
+  PyErr_Clear();
+  return std::nullopt;
+}
+
+// An int or a float that is a whole number, small enough for a double to hold exactly.
+std::optional<long long> plain_integer(PyObject* cell) {
+  int overflow = 0;
+  const double value = PyFloat_Check(cell) ? PyFloat_AS_DOUBLE(cell)
+                       : PyLong_Check(cell)
+                           ? static_cast<double>(PyLong_AsLongLongAndOverflow(cell, &overflow))
+                           : kMissing;
+  if (overflow || value != std::floor(value) || std::fabs(value) >= 0x1p53) return std::nullopt;
+  return static_cast<long long>(value);
+}
+
+std::optional<double> read_cell(const Feature& feature, PyObject* cell) {
+  const bool is_float = PyFloat_Check(cell);
+  if (cell == Py_None || (is_float && std::isnan(PyFloat_AS_DOUBLE(cell)))) return kMissing;
+  const std::optional<long long> integer = plain_integer(cell);
+  if (feature.kind == Kind::number) {
+    if (is_float) return PyFloat_AS_DOUBLE(cell);
+    return integer ? std::optional(static_cast<double>(*integer)) : std::nullopt;
+  }
+  const bool is_code = integer && !PyBool_Check(cell) && has_levels(feature.kind);
+  const std::optional<std::string> text = is_code ? std::to_string(*integer) : plain_text(cell);
+  if (!text) return std::nullopt;
+  if (is_temporal(feature.kind)) {
+    const double seconds = parse_time(*text);
+    return std::isnan(seconds) ? std::nullopt : std::optional(seconds);
+  }
+  const std::optional<size_t> level = feature.find(*text);
+  return level ? std::optional(static_cast<double>(*level)) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Numbers> read_plain_record(const Schema& schema, const py::dict& record) {
+  if (!schema.named) return std::nullopt;
+  Numbers cells;
+  cells.reserve(schema.features.size());
+  for (const Feature& feature : schema.features) {
+    PyObject* cell = PyDict_GetItemString(record.ptr(), feature.name.c_str());
+    const std::optional<double> value = cell ? read_cell(feature, cell) : std::nullopt;
+    if (!value) return std::nullopt;
+    cells.push_back(*value);
+  }
+  return cells;
+}
+
+}  // namespace vectorforge::python

@@ -1,0 +1,108 @@
+"""Large batches and single records take their own routes, which must give the ordinary results."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_array_equal
+from support.processes import run_script
+
+import vectorforge_py as vf
+
+MODELS = {
+    "boosted numbers": (vf.GradientBoosting(61, 8, min_samples_leaf=2), "number"),
+    "boosted classes": (vf.GradientBoosting(10), "class"),
+    "boosted quantiles": (vf.GradientBoosting(9, quantile=[0.6, 0.4]), "number"),
+    "forest": (vf.RandomForest(30, 7, mode="auto"), "class"),
+    "extra trees": (vf.RandomForest(60, mode="auto", splitter="random"), "number"),
+    "adaboost": (vf.AdaBoost(30, 4), "number"),
+}
+
+
+def table(rows, seed):
+    """Every kind of column. The tables of two seeds differ in some of their categories."""
+    rng = np.random.default_rng(seed)
+
+    def with_gaps(values):
+        return pd.Series(values).mask(rng.random(rows) < 0.1)
+
+    grades = [f"g{k}" for k in range(9 + seed)]
+    shops, grade = rng.integers(150 + 10 * seed, size=rows), rng.integers(len(grades), size=rows)
+    X = pd.DataFrame(
+        {
+            "smooth": rng.normal(size=rows),
+            "skewed": with_gaps(rng.lognormal(sigma=8, size=rows)),
+            "extreme": with_gaps(rng.choice([-np.inf, -1e308, -0.0, 5e-324, 1e308, np.inf], rows)),
+            "count": rng.integers(5, size=rows),
+            "flag": rng.random(rows) < 0.5,
+            "town": with_gaps(rng.choice(["Bern", "Köln", "東京", "Oslo"][: 3 + seed], rows)),
+            "shop": pd.Categorical(shops),
+            "grade": with_gaps(pd.Categorical.from_codes(grade, grades, ordered=True)),
+        }
+    )
+    y = np.sin(9 * X["smooth"]) + shops % 3 + grade / 4 + X["town"].eq("Bern") + X["count"] / 2
+    y += np.sign(X["extreme"]).fillna(2) + np.log(X["skewed"]).fillna(9) / 8 + X["flag"]
+    return X, {"number": y, "class": pd.qcut(y, 3, list("abc"))}
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_a_large_batch_gives_what_small_ones_do(name):
+    (model, target), (X, targets) = MODELS[name], table(3000, 0)
+    model.fit(X, targets[target])
+    new = table(9000, 1)[0]
+    # A value that is just a threshold goes left.
+    thresholds = model.splits().query("feature == 'smooth'")["threshold"].to_numpy()[:3000]
+    new.loc[: len(thresholds) - 1, "smooth"] = thresholds
+    for call in (model.apply, model.predict_proba if target == "class" else model.predict):
+        small = np.concatenate([call(new[first : first + 250]) for first in range(0, 9000, 250)])
+        assert_array_equal(call(new), small)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("simd", ["portable", "avx2", "avx512"])
+def test_a_large_batch_under_each_instruction_set(simd):
+    script = """
+        os.environ["VECTORFORGE_SIMD"] = sys.argv[1]
+        X = np.random.default_rng(0).random((5000, 3))
+        model = MODELS["boosting"](ntrees=30, max_depth=8).fit(X, np.sin(30 * X).sum(axis=1))
+        small = np.concatenate([model.predict(part) for part in np.split(X, 25)])
+        print((model.predict(X) == small).all())
+    """
+    assert run_script(script, simd).stdout == "True\n"
+
+
+@pytest.mark.parametrize("name", ["boosted numbers", "forest"])
+def test_a_record_and_a_frame_of_one_row_give_what_a_batch_does(name):
+    (model, target), (X, targets) = MODELS[name], table(1000, 0)
+    model.fit(X, targets[target])
+    new = table(150, 1)[0].assign(unused=[[1]] * 150)
+    expected = model.apply(new)
+    records = new.to_dict("records")
+    assert_array_equal([model.apply(record)[0] for record in records], expected)
+    assert_array_equal([model.apply(new[i : i + 1])[0] for i in range(150)], expected)
+    loose = [
+        {key: f" {value} " if value == value else None for key, value in row.items()}
+        for row in records
+    ]
+    assert_array_equal([model.apply(record)[0] for record in loose], expected)
+
+
+@pytest.mark.parametrize("dtype", ["int64", "uint64[pyarrow]", "Int64", "Sparse[int]"])
+def test_an_unused_id_of_any_type_does_not_stop_a_frame_of_one_row(dtype):
+    X = pd.DataFrame({"x": [0.5, 1.5]}, dtype="double[pyarrow]" if "arrow" in dtype else float)
+    tree = vf.DecisionTree().fit(X, [1.5, 5])
+    assert tree.predict(X.assign(id=pd.Series([2**60 + 1] * 2, dtype=dtype))[1:]) == 5
+
+
+def test_a_record_with_a_date_and_one_with_a_fault():
+    X = pd.DataFrame({"day": pd.date_range("2024-01-01", periods=50), "x": 1.0})
+    tree = vf.DecisionTree(None).fit(X, np.arange(50.0))
+    assert tree.predict({"day": "2024-02-02", "x": 1}) == tree.predict(X[32:33]) == 32
+    for record, message in [({"x": 1}, 'no column "day"'), ({"day": 3, "x": 1}, "held dates")]:
+        with pytest.raises(ValueError, match=message):
+            tree.predict(record)
+    with pytest.raises(ValueError, match="now holds durations"):
+        tree.predict(
+            X[:1].assign(day="2024-02-02", x=pd.Series([np.timedelta64(2, "ns")], dtype=object))
+        )
+    with pytest.raises(ValueError, match="more than one column"):
+        vf.DecisionTree().fit(X[["x"]], X["x"]).predict(X[["x", "x"]][:1])
