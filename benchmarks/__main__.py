@@ -16,6 +16,8 @@ SECTIONS = [
     "tree_cases",
     "forest",
     "boosting",
+    "scale",
+    "raw_tables",
     "explanations",
     "other_models",
     "cluster",

@@ -18,7 +18,7 @@ from .workloads import ENSEMBLE_WORKLOADS, Workload, load_split
 OURS = "vectorforge"
 
 
-def _models(mode: str) -> dict[str, Any]:
+def contenders(mode: str) -> dict[str, Any]:
     kind = "Regressor" if mode == "regression" else "Classifier"
     shared = {"max_depth": 6, "learning_rate": 0.1}
     return {
@@ -33,7 +33,7 @@ def _models(mode: str) -> dict[str, Any]:
     }
 
 
-def _loss(model: Any, data: Workload) -> float:
+def held_out_loss(model: Any, data: Workload) -> float:
     if data.mode == "regression":
         return float(mean_squared_error(data.y, model.predict(data.X)))
     return float(log_loss(data.y, model.predict_proba(data.X)))
@@ -43,11 +43,11 @@ def _rows(shrink: int) -> Iterator[dict[str, object]]:
     leads = []
     for name in ENSEMBLE_WORKLOADS:
         data, held_out = load_split(name, shrink)
-        models = _models(data.mode)
+        models = contenders(data.mode)
         seconds = race({who: partial(model.fit, *data) for who, model in models.items()}, 5, 4)
         batch = race({who: partial(models[who].predict, held_out.X) for who in (OURS, "XGBoost")})
         leads.append(min(value for who, value in seconds.items() if who != OURS) / seconds[OURS])
-        loss = _loss(models[OURS], held_out) / _loss(models["LightGBM"], held_out)
+        loss = held_out_loss(models[OURS], held_out) / held_out_loss(models["LightGBM"], held_out)
         yield (
             {"Workload": name}
             | {who: duration(value) for who, value in seconds.items()}

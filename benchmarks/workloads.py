@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 from sklearn import datasets
 from support import tables
 
@@ -79,3 +80,32 @@ def load_split(name: str, shrink: int = 1) -> tuple[Workload, Workload]:
 
 def load_training(name: str, shrink: int) -> Workload:
     return load_split(name, shrink)[0]
+
+
+@cache
+def raw_flights() -> tuple[Workload, Workload]:
+    """The flights as a frame with five Categoricals, as 80% for training and 20% held out."""
+    X, delay = tables.flights()
+    text = ["carrier", "origin", "dest", "tailnum", "flight"]
+    X = X[[*_FLIGHT_COLUMNS.split(), "tailnum"]].astype(dict.fromkeys(text, "category"))
+    y, order = (delay > 15).to_numpy(int), np.random.default_rng(0).permutation(len(X))
+    training, held_out = np.split(order, [len(y) * 4 // 5])
+    return Workload(X.iloc[training], y[training]), Workload(X.iloc[held_out], y[held_out])
+
+
+def documents(rows: int, columns: int, cells: int, seed: int = 0, counts: bool = True) -> Workload:
+    """A CSR table with about `cells` in a row, whose columns' frequencies fall off as words do.
+
+    Its values are word counts, or else those times a weight for each row, as in tf-idf. y is two
+    classes that depend on the 500 commonest columns.
+    """
+    rng = np.random.default_rng(seed)
+    draws = cells * 5 // 4  # Common words repeat within a row.
+    words = np.exp(rng.random(rows * draws) * np.log(columns + 1)).astype(np.int32) - 1
+    starts = np.arange(0, len(words) + 1, draws)
+    X = sparse.csr_matrix((np.ones(len(words)), words, starts), (rows, columns))
+    X.sum_duplicates()
+    if not counts:
+        X.data *= np.repeat(rng.uniform(0.5, 2, rows), np.diff(X.indptr))
+    signal = X[:, :500].sign() @ np.random.default_rng(0).normal(size=500)
+    return Workload(X.copy(), (signal + rng.normal(size=rows) > np.median(signal)).astype(int))
