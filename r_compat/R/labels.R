@@ -4,9 +4,10 @@
 read_vector <- function(values, subject) {
   if (is.data.frame(values) || is.matrix(values)) {
     if (ncol(values) != 1) {
+      advice <- "; multi-output is not supported, so fit one model for each column"
       refuse(
         subject, " must have one value for each row, but has ", ncol(values), " columns",
-        if (subject == "y") "; multi-output is not supported, so fit a model for each" else ""
+        if (subject == "y") advice else ""
       )
     }
     return(read_vector(open_table(values)$column(1), subject))
