@@ -70,7 +70,6 @@ class Estimator(TreeModel):
     """A tree model that takes scikit-learn's arguments, and translates them for the core."""
 
     _fitted: EstimatorState
-
     criterion: str
     min_samples_split: float
     min_samples_leaf: float

@@ -33,7 +33,6 @@ class TreeModel(Supervised):
     """
 
     _fitted: Fitted
-
     mode: str | None
     n_jobs: int | None
 

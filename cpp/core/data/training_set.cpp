@@ -4,6 +4,10 @@ namespace vectorforge {
 
 namespace {
 
+bool has_many_levels(const Feature& feature) {
+  return feature.kind == Kind::category && feature.levels.size() > kFewCategories;
+}
+
 size_t weighted_categories(const RankView& ranks, size_t feature, const Numbers& weights) {
   std::vector<u8> seen(size_t{ranks.highest(feature)} + 1);
   const u32* column = ranks.data() + ranks.offset(feature);
@@ -15,9 +19,7 @@ size_t weighted_categories(const RankView& ranks, size_t feature, const Numbers&
 std::vector<u32> ranked_columns(const Table& table, const Schema& schema, Ranked ranked) {
   std::vector<u32> columns;
   for (u32 j = 0; !table.sparse && j < table.width(); ++j) {
-    const Feature& feature = schema.features[j];
-    const bool has_many = feature.kind == Kind::category && feature.levels.size() > kFewCategories;
-    if (ranked == Ranked::all || has_many) columns.push_back(j);
+    if (ranked == Ranked::all || has_many_levels(schema.features[j])) columns.push_back(j);
   }
   return columns;
 }
@@ -36,7 +38,7 @@ TrainingSet::TrainingSet(const Table& x, const Schema& columns, const Labels& ro
     if (!is_categorical(j)) continue;
     has_categories = true;
     has_many_[j] =
-        schema.features[j].levels.size() > kFewCategories &&
+        has_many_levels(schema.features[j]) &&
         (weights.empty() || weighted_categories(ranks.view(), j, weights) > kFewCategories);
     if (has_many_[j]) many_category_features.push_back(static_cast<u32>(j));
   }

@@ -18,7 +18,7 @@ std::string spell_out(const Model& model, const FlatTree& tree, const NodeStatis
     return "a leaf of " + counted(static_cast<size_t>(statistics.rows[i]), "row", "rows") +
            " that predicts " + value;
   }
-  const std::string test = node.has(FlatNode::by_subset | FlatNode::by_order)
+  const std::string test = node.is_by_level()
                                ? condition(model, tree, node, false, false)
                                : quoted_if_needed(model.schema.features[node.feature()].name) +
                                      " <= " + format_number(node.value);

@@ -24,7 +24,7 @@ class LeftCategories {
   Positions of(const FlatTree& tree, size_t index, size_t depth) {
     descend(tree, index, depth);
     const FlatNode& node = tree.nodes[index];
-    if (!node.has(FlatNode::by_subset | FlatNode::by_order)) return {};
+    if (!node.is_by_level()) return {};
     const Texts& levels = schema_.features[node.feature()].levels;
     const size_t start = labels_.size();
     if (node.has(FlatNode::by_subset)) {
@@ -90,7 +90,7 @@ Record split_table(const Model& model) {
     for (u32 i = 0; i < tree.nodes.size(); ++i) {
       const FlatNode& node = tree.nodes[i];
       const auto of_split = [&](double value) { return node.is_leaf() ? kMissing : value; };
-      const bool by_level = node.has(FlatNode::by_subset | FlatNode::by_order);
+      const bool by_level = node.is_by_level();
       trees.push_back(static_cast<double>(t)), nodes.push_back(i);
       depths.push_back(statistics.depth[i]), features.push_back(of_split(node.feature()));
       thresholds.push_back(by_level ? kMissing : of_split(node.value));

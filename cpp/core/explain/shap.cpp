@@ -232,7 +232,6 @@ void explain(const Ensemble& ensemble, const GridReader& reader, size_t rows, si
     std::optional<Explainer>& explainer = explainers[worker.index];
     if (!explainer) explainer.emplace(ensemble, features, outputs, scale);
     const size_t first = block * kRows, count = std::min(kRows, rows - first);
-
     explainer->start(reader.read(first, count, cells[worker.index]), count);
     for (size_t t = 0; t < trees; ++t) explainer->add_tree(prepared[t], t, worker);
     QuantileOrder order(ensemble.quantiles);

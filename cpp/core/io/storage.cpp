@@ -3,7 +3,6 @@
 #include "../criteria/registry.hpp"
 #include "../data/class_order.hpp"
 #include "../learners/learner.hpp"
-
 #include "value_rules.hpp"
 
 #include <unordered_set>

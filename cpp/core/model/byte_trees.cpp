@@ -8,10 +8,6 @@ constexpr size_t kMostLeaves = 256, kMostPlanes = 16384;
 constexpr u32 kRanksInPlane = 255;
 constexpr u32 kSplitsInPlane = 7;  // The eighth bit is the sign, and comparisons are signed.
 
-bool is_by_level(const FlatNode& node) {
-  return node.has(FlatNode::by_subset | FlatNode::by_order);
-}
-
 // One more than the highest code that the split tells apart from those above it.
 size_t levels_of(const FlatTree& tree, const FlatNode& node) {
   if (node.has(FlatNode::by_order))
@@ -29,6 +25,9 @@ std::optional<ByteTrees> ByteTrees::compile(Span<const FlatTree> trees, size_t f
                                             size_t rows) {
   // Costs are in about nanoseconds: of compiling, and for each row of either way to predict.
   double once = 0, in_bytes = 0, by_path = 0;
+  const auto costs_more = [&] {
+    return once + in_bytes * static_cast<double>(rows) > by_path * static_cast<double>(rows);
+  };
   for (const FlatTree& tree : trees) {
     if (rows < kByteRows || tree.leaf_count() > kMostLeaves) return std::nullopt;
     const auto splits = static_cast<double>(tree.leaf_count());
@@ -37,8 +36,7 @@ std::optional<ByteTrees> ByteTrees::compile(Span<const FlatTree> trees, size_t f
     by_path +=
         1 + static_cast<double>(std::min<size_t>(tree.depth, 10)) * (tree.has_levels ? 4 : 1);
   }
-  if (once + in_bytes * static_cast<double>(rows) > by_path * static_cast<double>(rows))
-    return std::nullopt;
+  if (costs_more()) return std::nullopt;
 
   ByteTrees compiled;
   compiled.kernels_ = &choose_kernels();
@@ -48,7 +46,7 @@ std::optional<ByteTrees> ByteTrees::compile(Span<const FlatTree> trees, size_t f
       if (node.is_leaf()) continue;
       Feature& feature = compiled.features_[node.feature()];
       in_bytes += feature.levels == 0 && feature.thresholds.empty() ? 4 : 0;
-      if (!is_by_level(node)) {
+      if (!node.is_by_level()) {
         feature.thresholds.push_back(node.value);
         continue;
       }
@@ -56,8 +54,7 @@ std::optional<ByteTrees> ByteTrees::compile(Span<const FlatTree> trees, size_t f
       once += static_cast<double>(feature.levels) * (node.has(FlatNode::by_order) ? 2 : 0.1);
     }
   }
-  if (once + in_bytes * static_cast<double>(rows) > by_path * static_cast<double>(rows))
-    return std::nullopt;
+  if (costs_more()) return std::nullopt;
   for (Feature& feature : compiled.features_) feature.index_thresholds();
   for (const FlatTree& tree : trees) {
     compiled.add_tree(tree);
@@ -132,7 +129,7 @@ void ByteTrees::add_tree(const FlatTree& tree) {
       nodes_.push_back(i), values_.push_back(node.value), ++leaves;
       continue;
     }
-    ByteTest test = is_by_level(node) ? level_test(tree, node) : number_test(node);
+    ByteTest test = node.is_by_level() ? level_test(tree, node) : number_test(node);
     test.first_leaf = static_cast<u8>(leaves), test.left_leaves = static_cast<u8>(node.link / 2);
     tests_.push_back(test);
   }

@@ -6,13 +6,11 @@ namespace vectorforge {
 
 namespace {
 
-Numbers predict_numbers(const Ensemble& ensemble, const Table& table, const Runtime& runtime) {
-  const size_t features = table.width();
-  const std::vector<u32> used =
-      used_features({ensemble.trees.data(), ensemble.trees.size()}, features);
+Numbers predict_numbers(const Ensemble& ensemble, const std::vector<u32>& used, const Table& table,
+                        const Runtime& runtime) {
   Numbers values(table.rows);
-  predict(ensemble, GridReader(table, used), table.rows, features, Output::value, ensemble.rounds(),
-          runtime, {values.data(), 1, 1});
+  predict(ensemble, GridReader(table, used), table.rows, table.width(), Output::value,
+          ensemble.rounds(), runtime, {values.data(), 1, 1});
   return values;
 }
 
@@ -27,9 +25,12 @@ void predict_interval(const Model& model, Table table, double coverage, const Ru
                       Matrix out) {
   if (table.rows == 0) return;
   const IntervalModel& intervals = *model.ensemble.intervals;
-  const Numbers predictions = predict_numbers(model.ensemble, table, runtime);
+  const Numbers predictions = predict_numbers(model.ensemble, model.used_features, table, runtime);
   append_column(table, predictions);
-  const Numbers spreads = predict_numbers(*intervals.spread, table, runtime);
+  const Ensemble& spread = *intervals.spread;
+  const std::vector<u32> used =
+      used_features({spread.trees.data(), spread.trees.size()}, table.width());
+  const Numbers spreads = predict_numbers(spread, used, table, runtime);
   for (size_t side = 0; side < 2; ++side) {
     const double error = intervals.errors.at((side ? 1 + coverage : 1 - coverage) / 2);
     for (size_t row = 0; row < table.rows; ++row) {

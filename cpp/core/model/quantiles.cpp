@@ -219,7 +219,6 @@ void predict_quantiles(const Ensemble& forest, const GridReader& reader, size_t 
   std::vector<GridCopy> cells(pool.size());
   pool.for_each(pool.caller(), divide_up(rows, step), [&](Worker& worker, size_t block) {
     const size_t first = block * step, count = std::min(step, rows - first);
-
     const Grid grid = reader.read(first, count, cells[worker.index]);
     std::vector<u32> leaves(trees * count);
     for (size_t t = 0; t < trees; ++t)

@@ -61,6 +61,15 @@ To bit_cast(const From& from) {
 
 inline int bit_width(u64 value) { return value ? 64 - __builtin_clzll(value) : 0; }
 
+// Calls visit(position) for each set bit, in ascending order.
+template <class Visit>
+void for_each_bit(const u64* words, size_t count, Visit visit) {
+  for (size_t word = 0; word < count; ++word) {
+    for (u64 bits = words[word]; bits; bits &= bits - 1)
+      visit(64 * word + static_cast<size_t>(__builtin_ctzll(bits)));
+  }
+}
+
 inline size_t divide_up(size_t total, size_t part) { return (total + part - 1) / part; }
 
 }  // namespace vectorforge

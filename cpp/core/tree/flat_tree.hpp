@@ -27,6 +27,7 @@ struct FlatNode {
 
   bool has(u32 flag) const { return code & flag; }
   bool is_leaf() const { return !has(split); }
+  bool is_by_level() const { return has(by_subset | by_order); }
   u32 feature() const { return code >> 8; }
   u32 number_goes_right(double x) const {
     return u32{x > value} | (u32{std::isnan(x)} & u32{has(missing_right)});
@@ -72,7 +73,7 @@ struct FlatTree {
   }
 
   bool goes_right(const FlatNode& node, double x) const {
-    if (node.has(FlatNode::by_subset | FlatNode::by_order)) return level_goes_right(node, x);
+    if (node.is_by_level()) return level_goes_right(node, x);
     return node.number_goes_right(x);
   }
 

@@ -97,10 +97,15 @@ Ensemble fit_several(FitContext& fit, const BoostingRequest& request, Size size)
   if (!request.intervals) return ensemble;
 
   // Intervals are calibrated on folds of the training rows, whether or not those made the choice.
-  const Holdout folds = folds_for(problem, size);
-  const Numbers scores =
-      validation ? choose_boosters(problem, recipes, folds, effort, worker).scores : choice.scores;
-  ensemble.intervals = fit_intervals(fit, folds.predictions(problem, scores, worker), pool);
+  Numbers unseen;
+  if (validation) {
+    const Holdout folds = folds_for(problem, size);
+    const Choice on_folds = choose_boosters(problem, recipes, folds, effort, worker);
+    unseen = folds.predictions(problem, on_folds.scores, worker);
+  } else {
+    unseen = holdout.predictions(problem, choice.scores, worker);
+  }
+  ensemble.intervals = fit_intervals(fit, unseen, pool);
   return ensemble;
 }
 

@@ -71,13 +71,10 @@ struct OccupiedBins {
     }
     GradientSum running = through[0] = GradientSum{};
     size_t kept = 0;
-    for (size_t word = 0; 64 * word < bins; ++word) {
-      for (u64 bits = occupied[word]; bits; bits &= bits - 1) {
-        const size_t b = 64 * word + static_cast<size_t>(__builtin_ctzll(bits));
-        bin[kept] = static_cast<u8>(b), through[kept + 1] = running += clean[b];
-        clean[b] = GradientSum{}, ++kept;
-      }
-    }
+    for_each_bit(occupied, divide_up(bins, 64), [&](size_t b) {
+      bin[kept] = static_cast<u8>(b), through[kept + 1] = running += clean[b];
+      clean[b] = GradientSum{}, ++kept;
+    });
     count = kept;
   }
 };

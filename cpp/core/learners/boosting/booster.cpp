@@ -39,7 +39,6 @@ BoostingData::BoostingData(const Table& table, const Schema& schema, const Label
     : set(table, schema, labels, pool, labels.weights,
           max_bins == kUnlimited ? Ranked::all : Ranked::many_categories),
       bins(make_bins(set, weights, max_bins, pool)),
-
       scratch(pool.size()) {}
 
 Booster::Booster(BoostingData& data, const Objective& objective, ScoredRows& rows,
@@ -70,7 +69,6 @@ void Booster::configure(const BoosterOptions& options) {
   tree_options_ = options.tree;
   tree_options_.category_test = kEnsembleCategoryTest;
   settings_.learning_rate = options.learning_rate, settings_.cuts = options.cuts;
-
   settings_.l2 = options.l2;
 }
 

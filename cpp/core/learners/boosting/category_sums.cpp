@@ -89,11 +89,11 @@ CategorySums::CategorySums(const NewtonScorer& scorer, const BuildContext& conte
   }
   u32* present = scratch.bin_rows.reserve(std::min(size, rows.size) + 1);
   size_t count = 0;
-  for (u32 rank = 0; !marks_each && rank < size; ++rank)
-    present[count] = rank, count += table_[rank].sum[1] != 0;
-  for (u32 word = 0; marks_each && word < words; ++word) {
-    for (u64 bits = occupied[word]; bits; bits &= bits - 1)
-      present[count++] = 64 * word + static_cast<u32>(__builtin_ctzll(bits));
+  if (marks_each) {
+    for_each_bit(occupied, words, [&](size_t rank) { present[count++] = static_cast<u32>(rank); });
+  } else {
+    for (u32 rank = 0; rank < size; ++rank)
+      present[count] = rank, count += table_[rank].sum[1] != 0;
   }
   present_ = {present, count};
 }

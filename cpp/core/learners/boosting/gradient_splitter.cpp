@@ -33,7 +33,6 @@ void GradientSplitter::fit_leaf(const BuildContext&, const IndexView& view, Aren
   const double best = objective.refits_leaves() ? refitted_value(view) : newton_step(view);
   const double bounded = std::clamp(best, view.bounds.low, view.bounds.high);
   leaf.value = objective.to_model(objective.shrink(bounded, settings_.learning_rate)) + 0.0;
-
   const double added = objective.from_model(leaf.value);
   if (view.rows.size >= tree_.rows_to_defer)
     return tree_.deferred[leaf_scratch.worker->index].push_back({view.row_list(), added});

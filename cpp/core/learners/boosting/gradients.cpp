@@ -19,7 +19,6 @@ void Gradients::compute(const Objective& objective, const ScoredRows& rows, cons
   // the memory that their fixed-point form will take.
   GradientSum* sums = sums_.reserve(count);
   std::vector<GradientPair> totals(divide_up(count, kChunkRows));
-
   for_each_chunk([&](size_t chunk, RowRange range) {
     GradientPair pairs[kChunkRows], total{};
     const size_t size = range.end - range.begin;

@@ -38,7 +38,6 @@ class Gradients {
   }
 
   int count_bits = 0;
-
   // The gradient and the hessian that one fixed-point step stands for.
   double gradient_unit = 1, hessian_unit = 1;
 

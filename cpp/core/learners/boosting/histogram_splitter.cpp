@@ -138,7 +138,6 @@ Histogram* HistogramPool::take() {
   if (free_.empty()) free_.push_back(&all_.emplace_back());
   Histogram* histogram = free_.back();
   free_.pop_back();
-
   return histogram;
 }
 

@@ -28,7 +28,6 @@ class PlainFit {
 
   Ensemble run(ThreadPool& pool) {
     const size_t outputs = objective_->outputs();
-
     Worker& worker = pool.caller();
     pool.expect_trees(request_.rounds * outputs);
     const Numbers initial = objective_->initial_scores(rows_, weights_, worker);
@@ -79,7 +78,6 @@ class PlainFit {
   const std::unique_ptr<Objective> objective_;
   Weights weights_;
   ScoredRows rows_;
-
   std::optional<ValidationSet> validation_;
   std::optional<Weights> held_out_;  // the weights of the rows held out for early stopping
   std::optional<Bagging> bagging_;   // empty if every round has all rows

@@ -10,14 +10,6 @@ namespace {
 constexpr size_t kRowsPerCellOfDenseColumn = 8;
 constexpr size_t kMinCellsToShare = 32768;
 
-template <class Visit>
-void for_each_bit(const std::vector<u64>& words, Visit visit) {
-  for (size_t word = 0; word < words.size(); ++word) {
-    for (u64 bits = words[word]; bits; bits &= bits - 1)
-      visit(64 * word + static_cast<size_t>(__builtin_ctzll(bits)));
-  }
-}
-
 class SparseBins : public BinnedTable {
  public:
   SparseBins(const SparseMatrix& table, const Weights& weights, size_t max_bins, ThreadPool& pool)
@@ -82,7 +74,7 @@ class SparseBins : public BinnedTable {
     }
     histogram.stored_rows.assign(dense_.size(), 0);
     const i64 count_mask = (i64{1} << bit_width(rows_)) - 1;  // see Gradients::count_bits
-    for_each_bit(histogram.occupied, [&](size_t slot) {
+    for_each_bit(histogram.occupied.data(), histogram.occupied.size(), [&](size_t slot) {
       const GradientSum sum = histogram.sums[slot];
       histogram.stored_rows[feature_of_[slot]] += static_cast<u32>(sum[1] & count_mask);
       if (!subtract_from) return;
@@ -94,7 +86,8 @@ class SparseBins : public BinnedTable {
   }
 
   void release(Histogram& histogram) const override {
-    for_each_bit(histogram.occupied, [&](size_t slot) { histogram.sums[slot] = GradientSum{}; });
+    for_each_bit(histogram.occupied.data(), histogram.occupied.size(),
+                 [&](size_t slot) { histogram.sums[slot] = GradientSum{}; });
     std::fill(histogram.occupied.begin(), histogram.occupied.end(), 0);
   }
 

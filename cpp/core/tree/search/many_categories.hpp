@@ -78,7 +78,6 @@ class ManyCategorySearch {
       observed += category.residual, expected += category.weight * (category.effect - mean_effect);
       if (category.effect == totals_[i + 1].effect || !(observed < 0)) continue;
       const double reliability = std::min(1.0, expected / observed);
-
       if (reliability < test_.least_reliability) continue;
       Candidate candidate;
       candidate.pick = pick_, candidate.gain = scorer_.gain(scan.score(-kInfinity));
