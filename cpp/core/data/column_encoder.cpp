@@ -1,6 +1,5 @@
 #include "column_encoder.hpp"
 
-#include "../support/radix_sort.hpp"
 #include "../support/random.hpp"
 
 #include <numeric>
@@ -95,13 +94,16 @@ SortKey::SortKey(Numbers sample, size_t rows) {
 void SortKey::encode(const double* values, size_t count, u32* keys) const {
   const SortKey key = *this;
   const u64 half = u64{1} << (bits_ - 1), knee_bits = bit_cast<u64>(knee_);
+  // The distance is capped as a double, since every instruction set has that minimum for vectors.
+  const double cap =
+      bit_cast<double>(std::min(knee_bits + ((half - 1) << shift_), bit_cast<u64>(kInfinity)));
   for (size_t i = 0; i < count; ++i) {
     const double offset = values[i] - key.centre_;
-    const u64 distance = bit_cast<u64>(std::fabs(offset) + key.knee_) - knee_bits;
-    const u64 steps = std::min(distance >> key.shift_, half - 1);
-    const u64 negative = static_cast<u64>(bit_cast<i64>(offset) >> 63);
-    const u64 present = -u64{offset == offset};
-    keys[i] = static_cast<u32>((half + ((steps ^ negative) - negative)) & present);
+    const double distance = std::min(cap, std::fabs(offset) + key.knee_);
+    const u64 steps = (bit_cast<u64>(distance) - knee_bits) >> key.shift_;
+    const u64 negative = bit_cast<u64>(offset) >> 63;
+    const u64 missing = (bit_cast<u64>(kInfinity) - bit_cast<u64>(std::fabs(offset))) >> 63;
+    keys[i] = static_cast<u32>((half + (steps ^ -negative) + negative) & (missing - 1));
   }
 }
 
@@ -139,7 +141,7 @@ u32 ColumnEncoder::finish(EncoderScratch& scratch, Worker& worker) {
     method_ = Method::sort;
     for (size_t first = 0; first < rows_; first += out_.block_rows()) read_block(first);
   }
-  return rank_by_sorting(scratch, worker);
+  return rank_keys(column_, rows_, out_, key_.bits(), scratch, worker);
 }
 
 u32 ColumnEncoder::rank_by_dictionary() {
@@ -150,75 +152,6 @@ u32 ColumnEncoder::rank_by_dictionary() {
     }
   }
   return static_cast<u32>(ranks.size() - 1);
-}
-
-u32 ColumnEncoder::rank_by_sorting(EncoderScratch& scratch, Worker& worker) {
-  const BlockedColumn out = out_;
-  u64* items = scratch.items.reserve(rows_);
-  size_t count = 0;
-  for (size_t first = 0; first < rows_; first += out.block_rows()) {
-    const u32* keys = &out[first];
-    for (size_t i = 0, size = std::min(out.block_rows(), rows_ - first); i < size; ++i) {
-      items[count] = keyed(keys[i], first + i);
-      count += keys[i] != 0;
-    }
-  }
-  worker.tick(rows_);
-  items = radix_sort(items, scratch.spare.reserve(rows_), count, key_.bits());
-  worker.tick(rows_);
-
-  // Ranks are scattered into the array that the sort has finished with, which is far more compact
-  // than the column's blocks.
-  u64* free = items == scratch.items.data() ? scratch.spare.data() : scratch.items.data();
-  u32* ranks = new (free) u32[rows_];
-  if (count < rows_) std::fill_n(ranks, rows_, 0u);
-  constexpr size_t kAhead = 32;
-  u32 rank = 0;
-  for (size_t i = 0, fetched = 0; i < count;) {
-    size_t end = i + 1;
-    if (end == count || key_of(items[end]) != key_of(items[i])) {
-      if (i + kAhead < count) __builtin_prefetch(ranks + index_of(items[i + kAhead]), 1);
-      ranks[index_of(items[i++])] = ++rank;
-      continue;
-    }
-    while (end < count && key_of(items[end]) == key_of(items[i])) ++end;
-    // Where one key repeats, the next ones tend to, and their values lie all over memory.
-    for (fetched = std::max(fetched, end); fetched < std::min(count - 1, end + 8 * kAhead);
-         ++fetched) {
-      if (key_of(items[fetched]) != key_of(items[fetched + 1])) continue;
-      __builtin_prefetch(column_.address(index_of(items[fetched])));
-      __builtin_prefetch(column_.address(index_of(items[fetched + 1])));
-    }
-    rank = rank_run({items + i, end - i}, rank, ranks, scratch);
-    worker.tick(end - i);
-    i = end;
-  }
-  for (size_t first = 0; first < rows_; first += out.block_rows()) {
-    std::copy_n(ranks + first, std::min(out.block_rows(), rows_ - first), &out[first]);
-  }
-  return rank;
-}
-
-// Equal keys need not be equal values, so the values themselves decide.
-u32 ColumnEncoder::rank_run(Span<const u64> run, u32 rank, u32* ranks, EncoderScratch& scratch) {
-  const double first = column_.at(index_of(run[0]));
-  bool all_equal = true;
-  for (const u64 item : run) {
-    all_equal &= column_.at(index_of(item)) == first;
-    ranks[index_of(item)] = rank + 1;
-  }
-  if (all_equal) return rank + 1;
-
-  auto& values = scratch.run;
-  values.clear();
-  for (const u64 item : run) values.emplace_back(column_.at(index_of(item)), index_of(item));
-  std::sort(values.begin(), values.end(),
-            [](const auto& a, const auto& b) { return a.first < b.first; });
-  for (size_t i = 0; i < values.size(); ++i) {
-    rank += i == 0 || values[i].first != values[i - 1].first;
-    ranks[values[i].second] = rank;
-  }
-  return rank;
 }
 
 u32 rank_column(const Column& column, size_t rows, u32* out, EncoderScratch& scratch,

@@ -1,30 +1,9 @@
 // Turns one column into dense ranks: 0 for a missing value, then 1, 2, ... in order of value.
 #pragma once
 
-#include "../support/buffer.hpp"
-#include "../support/thread_pool.hpp"
-#include "table.hpp"
+#include "key_ranks.hpp"
 
 namespace vectorforge {
-
-// One u32 for each row, stored in blocks of 2^block_bits rows that lie `block_stride` apart.
-struct BlockedColumn {
-  u32* data;
-  int block_bits;
-  size_t block_stride;
-
-  size_t block_rows() const { return size_t{1} << block_bits; }
-  u32& operator[](size_t row) const {
-    return data[(row >> block_bits) * block_stride + (row & (block_rows() - 1))];
-  }
-};
-
-inline constexpr int kMaxBlockBits = 8;
-
-struct EncoderScratch {
-  Buffer<u64> items, spare;
-  std::vector<std::pair<double, u32>> run;
-};
 
 // Gives each distinct value a number as it first appears. It is used for columns with few distinct
 // values.
@@ -79,8 +58,6 @@ class ColumnEncoder {
   enum class Method { codes, dictionary, abandoned_dictionary, sort };
 
   u32 rank_by_dictionary();
-  u32 rank_by_sorting(EncoderScratch& scratch, Worker& worker);
-  u32 rank_run(Span<const u64> run, u32 rank, u32* ranks, EncoderScratch& scratch);
 
   const Column& column_;
   size_t rows_;

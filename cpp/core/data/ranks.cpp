@@ -3,11 +3,16 @@
 #include "../support/kernels/kernels.hpp"
 #include "column_encoder.hpp"
 
+#include <array>
+#include <map>
+
 namespace vectorforge {
 
 namespace {
 constexpr size_t kMaxTileWidth = 64;
-}
+// With fewer rows, searching a twin costs less than finding it.
+constexpr size_t kMinRowsForTwins = 4096;
+}  // namespace
 
 RankMatrix::RankMatrix(const Table& table, const std::vector<u32>& wanted, ThreadPool& pool)
     : columns_(table.columns.size()),
@@ -24,8 +29,14 @@ RankMatrix::RankMatrix(const Table& table, const std::vector<u32>& wanted, Threa
 
   // Each block of rows is column-major while it is encoded, which avoids a second matrix.
   encode_columns(table, wanted, pool);
+  if (table.rows >= kMinRowsForTwins) find_twins(wanted, table.rows, pool);
   transpose_blocks(tiles, pool);
   for (const auto& column : columns_) highest_ = std::max(highest_, column.highest);
+}
+
+BlockedColumn RankMatrix::blocked_column(size_t place) const {
+  return {ranks_.data() + place / stride_ * tile_size_ + (place % stride_ << block_bits_),
+          block_bits_, stride_ << block_bits_};
 }
 
 void RankMatrix::encode_columns(const Table& table, const std::vector<u32>& wanted,
@@ -37,11 +48,8 @@ void RankMatrix::encode_columns(const Table& table, const std::vector<u32>& want
     const size_t begin = count * group / groups, end = count * (group + 1) / groups;
     std::vector<ColumnEncoder> encoders;
     encoders.reserve(end - begin);
-    for (size_t j = begin; j < end; ++j) {
-      u32* first_block = ranks_.data() + j / stride_ * tile_size_ + j % stride_ * block_rows;
-      encoders.emplace_back(table.columns[wanted[j]], table.rows,
-                            BlockedColumn{first_block, block_bits_, block_rows * stride_});
-    }
+    for (size_t j = begin; j < end; ++j)
+      encoders.emplace_back(table.columns[wanted[j]], table.rows, blocked_column(j));
     for (size_t first = 0; first < table.rows; first += block_rows) {
       for (ColumnEncoder& encoder : encoders) encoder.read_block(first);
       worker.tick(block_rows * encoders.size());
@@ -50,6 +58,28 @@ void RankMatrix::encode_columns(const Table& table, const std::vector<u32>& want
       columns_[wanted[j]].highest = encoders[j - begin].finish(scratch[worker.index], worker);
     }
   });
+}
+
+// A column is compared with only one other: the first whose ranks agree with its own in a few rows.
+void RankMatrix::find_twins(const std::vector<u32>& wanted, size_t rows, ThreadPool& pool) {
+  std::map<std::array<u32, 8>, size_t> first_with;
+  std::vector<size_t> candidates(wanted.size());
+  for (size_t j = 0; j < wanted.size(); ++j) {
+    std::array<u32, 8> probes{columns_[wanted[j]].highest};
+    for (size_t k = 1; k < probes.size(); ++k) probes[k] = blocked_column(j)[rows / 8 * k];
+    candidates[j] = first_with.emplace(probes, j).first->second;
+  }
+  pool.for_each(pool.caller(), wanted.size(), [&](Worker& worker, size_t j) {
+    const BlockedColumn own = blocked_column(j), other = blocked_column(candidates[j]);
+    bool same = candidates[j] != j;
+    for (size_t first = 0; same && first < rows; first += own.block_rows()) {
+      const size_t size = std::min(own.block_rows(), rows - first);
+      same = std::equal(&own[first], &own[first] + size, &other[first]);
+      worker.tick(size);
+    }
+    columns_[wanted[j]].original = wanted[same ? candidates[j] : j];
+  });
+  for (const u32 feature : wanted) has_twins_ |= columns_[feature].original != feature;
 }
 
 void RankMatrix::transpose_blocks(size_t tiles, ThreadPool& pool) {
@@ -77,11 +107,11 @@ void RankMatrix::transpose_blocks(size_t tiles, ThreadPool& pool) {
 RankView RankMatrix::view() const {
   RankView view;
   view.data_ = ranks_.data(), view.columns_ = columns_.data();
-  view.stride_ = stride_, view.highest_ = highest_;
+  view.stride_ = stride_, view.highest_ = highest_, view.has_twins_ = has_twins_;
   return view;
 }
 
-RankView RankView::renumber(Span<const u32> rows, Buffer<u32>& copy) const {
+RankView RankView::renumber(Span<const u32> rows, Buffer<u32>& copy, bool fits_in_cache) const {
   constexpr size_t kAhead = 16, kChunk = 4;
   const size_t stride = stride_;
   u32* out = copy.reserve(rows.size * stride + kLanes);
@@ -97,7 +127,7 @@ RankView RankView::renumber(Span<const u32> rows, Buffer<u32>& copy) const {
     }
   }
   RankView view = *this;
-  view.data_ = out, view.is_cached_ = true;
+  view.data_ = out, view.is_cached_ = fits_in_cache;
   return view;
 }
 

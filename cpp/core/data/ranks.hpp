@@ -1,9 +1,7 @@
 // The training table with each value replaced by its rank within its column.
 #pragma once
 
-#include "../support/buffer.hpp"
-#include "../support/thread_pool.hpp"
-#include "table.hpp"
+#include "key_ranks.hpp"
 
 namespace vectorforge {
 
@@ -13,6 +11,7 @@ class RankView {
   struct Placement {
     size_t offset;
     u32 highest;
+    u32 original;  // this column, or an earlier one that has the same ranks
   };
 
   const u32* data() const { return data_; }
@@ -20,6 +19,9 @@ class RankView {
   size_t offset(size_t feature) const { return columns_[feature].offset; }
   u32 highest(size_t feature) const { return columns_[feature].highest; }
   u32 highest() const { return highest_; }
+  // Twins are columns with the same ranks, such as x and log(x). Short tables have none on record.
+  bool has_twins() const { return has_twins_; }
+  bool are_twins(size_t a, size_t b) const { return columns_[a].original == columns_[b].original; }
   bool is_cached() const { return is_cached_; }
 
   // Calls visit(i, rank) with one feature's rank in each of the rows.
@@ -38,7 +40,7 @@ class RankView {
 
   // Copies some rows into `copy`, where they become rows 0, 1, 2 and so on. The matrix must have
   // only one tile.
-  RankView renumber(Span<const u32> rows, Buffer<u32>& copy) const;
+  RankView renumber(Span<const u32> rows, Buffer<u32>& copy, bool fits_in_cache) const;
 
  private:
   friend class RankMatrix;
@@ -47,7 +49,7 @@ class RankView {
   const Placement* columns_ = nullptr;
   size_t stride_ = 0;
   u32 highest_ = 0;
-  bool is_cached_ = false;
+  bool is_cached_ = false, has_twins_ = false;
 };
 
 // A table as dense ranks, which keep all that a split search needs of it in half the space.
@@ -64,7 +66,10 @@ class RankMatrix {
   bool is_one_tile() const { return stride_ == columns_.size(); }
 
  private:
+  // The column at this place among the wanted ones, until the blocks are transposed.
+  BlockedColumn blocked_column(size_t place) const;
   void encode_columns(const Table& table, const std::vector<u32>& wanted, ThreadPool& pool);
+  void find_twins(const std::vector<u32>& wanted, size_t rows, ThreadPool& pool);
   void transpose_blocks(size_t tiles, ThreadPool& pool);
 
   Buffer<u32> ranks_;
@@ -72,6 +77,7 @@ class RankMatrix {
   size_t stride_ = 0, tile_size_ = 0;
   int block_bits_;
   u32 highest_ = 0;
+  bool has_twins_ = false;
 };
 
 }  // namespace vectorforge

@@ -70,6 +70,8 @@ u64* radix_sort(u64* items, u64* spare, size_t count, int key_bits) {
     insertion_sort(items, count);
     return items;
   }
+  // Tables often come in the order of some column, and on other input this stops at once.
+  if (std::is_sorted(items, items + count)) return items;
   if (count > 100'000 && key_bits > 2 * kMaxDigitBits)
     return sort_by_parts(items, spare, count, key_bits);
   // Each pass also pays for its table of digit counts, so small inputs use narrower digits.

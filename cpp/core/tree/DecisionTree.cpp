@@ -23,6 +23,7 @@ struct TreeBuilder::Job {
   double min_gain;
   bool shares_subtrees;
   size_t cached_rows;  // subtrees of up to this many rows grow on a contiguous copy of them
+  size_t copies = 0;   // how many times the rows have been copied already
 };
 
 // Returns the subtree over the view's rows. Only the smaller child is a recursive call, and the
@@ -62,8 +63,10 @@ Node* TreeBuilder::build(const Job& job, Worker& worker, IndexView view) {
 }
 
 Node* TreeBuilder::build_in_cache(const Job& job, Worker& worker, IndexView view) {
-  const BuildContext context = workspaces_[worker.index].renumbering.renumber(job.context, view);
-  return build({context, job.min_gain, false, 0}, worker, view);
+  const BuildContext context =
+      workspaces_[worker.index].renumberings[job.copies].renumber(job.context, view);
+  const size_t next_limit = Renumbering::row_limit(data_, options_, view.rows.size, 1);
+  return build({context, job.min_gain, false, next_limit, job.copies + 1}, worker, view);
 }
 
 // Best-first growth: splits the leaf with the highest gain, and the oldest on a tie, until there
@@ -161,7 +164,8 @@ TreeBuilder::Job TreeBuilder::prepare(const Sample& sample, bool shares_subtrees
           decrease * total * (1 - 1e-12),
           shares_subtrees,
           workspaces_[0].splitter->allows_renumbering()
-              ? Renumbering::row_limit(data_, options_, shares_subtrees ? 8 * pool_.size() : 1)
+              ? Renumbering::row_limit(data_, options_, data_.table.rows,
+                                       shares_subtrees ? 8 * pool_.size() : 1)
               : 0};
 }
 

@@ -28,7 +28,7 @@ class TreeBuilder {
     Arena arena;
     std::unique_ptr<Splitter> splitter;
     Partitioner partitioner;
-    Renumbering renumbering;
+    Renumbering renumberings[Renumbering::kLevels];
     size_t splits = 0;
   };
   struct Job;

@@ -5,6 +5,8 @@ namespace vectorforge {
 namespace {
 
 constexpr size_t kGapsAtOnce = 64;
+// This many rows and their ranks stay in the cache from being read to being moved.
+constexpr size_t kRanksAtOnce = 4096;
 
 std::pair<IndexView, IndexView> child_views(const IndexView& view, const Split& split,
                                             size_t left_count, const TreeOptions& options) {
@@ -25,28 +27,39 @@ double threshold_between(double below, double above) {
   return (middle >= below && middle < above ? middle : below) + 0.0;
 }
 
-Partition Partitioner::by_subset(const BuildContext& context, const IndexView& view,
-                                 const Split& split) {
-  // Every category of the node is in the subset, so stale elements of `sides` are never read.
-  u8* sides = sides_.reserve(context.data.schema.features[split.rule.feature].levels.size() + 1);
+// Every category of the node is in the subset, so stale elements of the result are never read.
+const u8* Partitioner::subset_sides(const BuildContext& context, const Rule& rule) {
+  u8* sides = sides_.reserve(context.data.schema.features[rule.feature].levels.size() + 1);
   sides[0] = 0;
-  for (const u32 code : split.rule.subset->left) sides[code + 1] = 1;
-  for (const u32 code : split.rule.subset->right) sides[code + 1] = 2;
-  for (u32& rank : Span<u32>{ranks_.data(), view.rows.size}) rank = sides[rank];
-  return context.kernels.partition(view.rows, ranks_.data(), {1, split.cut.missing_left},
-                                   spare_.data());
+  for (const u32 code : rule.subset->left) sides[code + 1] = 1;
+  for (const u32 code : rule.subset->right) sides[code + 1] = 2;
+  return sides;
+}
+
+Partition Partitioner::move_rows(const BuildContext& context, const IndexView& view,
+                                 const Split& split, const Splitter& splitter) {
+  const Span<const u32> rows = view.row_list();
+  const u8* sides = split.rule.subset ? subset_sides(context, split.rule) : nullptr;
+  const Cut cut = sides ? Cut{1, split.cut.missing_left} : split.cut;
+  // A sparse column is read in one piece, since each read may scan all of its cells.
+  const size_t step = context.data.table.sparse ? rows.size : std::min(rows.size, kRanksAtOnce);
+  u32 *ranks = ranks_.reserve(step), *right = spare_.reserve(rows.size + 16);
+  Partition parts;
+  while (parts.count < rows.size) {
+    const size_t count = std::min(step, rows.size - parts.count);
+    splitter.read_ranks(context, split.rule.feature, rows.after(parts.count).first(count), ranks);
+    for (size_t i = 0; sides && i < count; ++i) ranks[i] = sides[ranks[i]];
+    context.kernels.partition(view.rows.data, {ranks, count}, cut, right, parts);
+  }
+  std::copy_n(right, rows.size - parts.left_count, view.rows.data + parts.left_count);
+  return parts;
 }
 
 std::pair<IndexView, IndexView> Partitioner::partition(const BuildContext& context,
                                                        const IndexView& view, const Split& split,
                                                        const Splitter& splitter, Rule& rule) {
   rule = split.rule;
-  u32* ranks = ranks_.reserve(view.rows.size);
-  splitter.read_ranks(context, rule.feature, view.row_list(), ranks);
-  u32* spare = spare_.reserve(view.rows.size + 16);
-  const Partition parts = rule.subset
-                              ? by_subset(context, view, split)
-                              : context.kernels.partition(view.rows, ranks, split.cut, spare);
+  const Partition parts = move_rows(context, view, split, splitter);
 
   if (split.weighs_children) {
     const NodeWeights weights(context.sample.weights, view.row_list());
@@ -56,12 +69,12 @@ std::pair<IndexView, IndexView> Partitioner::partition(const BuildContext& conte
   rule.saw_missing = parts.saw_missing;
   rule.missing_left = parts.saw_missing ? split.cut.missing_left : rule.left_is_heavier;
   const bool observed = context.options.observed_threshold;
-  if (!rule.subset && !parts.has_above) {
+  if (!rule.subset && !parts.has_above()) {
     rule.threshold = kInfinity;
   } else if (!rule.subset && (observed || std::isnan(rule.threshold))) {
     gaps_.push_back({&rule, &context.data.table.columns[rule.feature],
-                     context.table_row(parts.row_below),
-                     context.table_row(observed ? parts.row_below : parts.row_above)});
+                     context.table_row(static_cast<u32>(parts.below)),
+                     context.table_row(static_cast<u32>(observed ? parts.below : parts.above))});
     if (gaps_.size() == kGapsAtOnce) finish();
   }
   return child_views(view, split, parts.left_count, context.options);

@@ -24,7 +24,9 @@ class Partitioner {
     const Column* column;
     size_t row_below, row_above;
   };
-  Partition by_subset(const BuildContext& context, const IndexView& view, const Split& split);
+  const u8* subset_sides(const BuildContext& context, const Rule& rule);
+  Partition move_rows(const BuildContext& context, const IndexView& view, const Split& split,
+                      const Splitter& splitter);
 
   Buffer<u32> ranks_, spare_;
   Buffer<u8> sides_;

@@ -8,6 +8,12 @@ namespace {
 
 // Comfortably inside the second-level cache of current processors.
 constexpr size_t kCacheBytes = 384 * 1024;
+// One thread's share of the last-level cache.
+constexpr size_t kFarCacheBytes = 4 * 1024 * 1024;
+
+size_t rows_in(size_t bytes, const TrainingSet& data) {
+  return bytes / (sizeof(u32) * data.features() + 2 * sizeof(double));
+}
 
 template <class T>
 const T* gather(const T* all, Span<u32> rows, T* out) {
@@ -17,11 +23,12 @@ const T* gather(const T* all, Span<u32> rows, T* out) {
 
 }  // namespace
 
-size_t Renumbering::row_limit(const TrainingSet& data, const TreeOptions& options, size_t parts) {
-  const size_t rows = kCacheBytes / (sizeof(u32) * data.features() + 2 * sizeof(double));
-  const bool pays = data.ranks.is_one_tile() && data.table.rows > 4 * rows &&
-                    data.features() <= 16 * options.mtry;
-  return pays ? std::min(rows, data.table.rows / parts) : 0;
+size_t Renumbering::row_limit(const TrainingSet& data, const TreeOptions& options, size_t rows,
+                              size_t parts) {
+  const size_t near = rows_in(kCacheBytes, data), far = rows_in(kFarCacheBytes, data);
+  const bool pays =
+      data.ranks.is_one_tile() && rows > 4 * near && data.features() <= 16 * options.mtry;
+  return pays ? std::min(rows > 4 * far ? far : near, rows / parts) : 0;
 }
 
 BuildContext Renumbering::renumber(const BuildContext& context, IndexView& view) {
@@ -42,10 +49,14 @@ BuildContext Renumbering::renumber(const BuildContext& context, IndexView& view)
   if (!whole.pairs.empty()) gather(whole.pairs.data(), rows, sample_.pairs.data());
   sample_.rows.resize(rows.size);
   std::iota(sample_.rows.begin(), sample_.rows.end(), 0u);
-  const RankView ranks = context.ranks.renumber(view.row_list(), ranks_);
+  const RankView ranks = context.ranks.renumber(view.row_list(), ranks_,
+                                                rows.size <= rows_in(kCacheBytes, context.data));
+  const u32* table_rows = context.table_rows
+                              ? gather(context.table_rows, rows, table_rows_.reserve(rows.size))
+                              : rows.data;
   view.rows = {sample_.rows.data(), rows.size};
   return {context.data,    context.options,         context.kernels, sample_,
-          context.scratch, context.min_leaf_weight, ranks,           rows.data};
+          context.scratch, context.min_leaf_weight, ranks,           table_rows};
 }
 
 }  // namespace vectorforge

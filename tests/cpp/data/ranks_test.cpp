@@ -6,10 +6,15 @@
 TEST_CASE("a rank is a value's position among the distinct values, and 0 if it is missing") {
   Random random(2);
   const Runtime runtime;
-  // Few distinct values take the dictionary, and many take the radix sort.
-  for (const size_t distinct : {3, 1'000'000}) {
-    std::vector<Numbers> X{random_values(3000, distinct, random)};
+  // Few distinct values take the dictionary, and many the radix sort, in parts if rows are many.
+  using Shape = std::pair<size_t, size_t>;
+  for (const auto& [count, distinct] :
+       {Shape{3000, 3}, {3000, 1'000'000}, {70'001, 30'000}, {70'001, 1'000'000'000}}) {
+    std::vector<Numbers> X{random_values(count, distinct, random)};
     Numbers& x = X[0];
+    // Neighbouring doubles share a key, and so do far outliers.
+    for (size_t i = 5; distinct > 3 && i + 2 < count; i += 300)
+      x[i] = std::nextafter(x[i - 1], kInfinity), x[i + 1] = -1e30 * x[i + 1];
     x[0] = kMissing, x[1] = -kInfinity, x[2] = -0.0, x[3] = 0, x[4] = 1e300;
     const std::set<double> set(x.begin() + 1, x.end());
     const Numbers sorted(set.begin(), set.end());

@@ -46,10 +46,12 @@ struct Stretch {
   template <size_t Blocks>
   void copy(const u8* cells, size_t width, const size_t* starts, Span<const u32> rows,
             const GradientSum* sums) {
+    constexpr size_t kAhead = 16;
     size_t offsets[Blocks];
     std::copy_n(starts, Blocks, offsets);
     for (size_t i = 0; i < rows.size; ++i) {
-      const size_t row = rows[i];
+      const size_t row = rows[i], ahead = rows[std::min(i + kAhead, rows.size - 1)];
+      __builtin_prefetch(sums + ahead), __builtin_prefetch(cells + ahead * width);
       terms[i] = sums[row];
 #pragma GCC unroll 4
       for (size_t b = 0; b < Blocks; ++b)

@@ -56,13 +56,17 @@ struct Cut {
   bool missing_left = false;
 };
 
+// What is known of a node's rows once the first `count` are partitioned.
 struct Partition {
-  size_t left_count;
-  bool saw_missing;
-  // The rows with the nearest values below and above the cut. `has_above` is false when every
-  // non-missing value went left.
-  u32 row_below, row_above;
-  bool has_above;
+  size_t count = 0, left_count = 0;
+  bool saw_missing = false;
+  // The rows with the nearest values below and above the cut, as rank << 32 | row, so that one
+  // comparison selects both.
+  u64 below = 0, above = ~u64{0};
+
+  // False when every non-missing value went left.
+  bool has_above() const { return above >> 32 < kNoRank; }
+  static constexpr i32 kNoRank = 0x7fffffff;
 };
 
 // Kernels::screen compares this many queries with this many rows at a time.
@@ -95,8 +99,9 @@ struct Kernels {
 
   void (*bucket)(Lanes<u32>* ranks, size_t count, const Bucketing& bucketing);
 
-  // Stably moves the rows that go left to the front. `spare` needs room for rows.size + 16.
-  Partition (*partition)(Span<u32> rows, const u32* ranks, Cut cut, u32* spare);
+  // Goes on with a stable partition, for as many more rows as there are ranks. Those that go left
+  // move to the front of `rows`, and the others to `right`, which needs room for 16 more than all.
+  void (*partition)(u32* rows, Span<const u32> ranks, Cut cut, u32* right, Partition& parts);
 
   // Replaces each value with its exponential, which is kept within the positive normal doubles.
   void (*exponentiate)(Span<double> values);

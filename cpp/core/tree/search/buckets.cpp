@@ -6,6 +6,22 @@ namespace {
 constexpr size_t kProbeRows = 16;
 }
 
+RankSpan Buckets::span_of(const u8* marks) const {
+  const auto next_mark = [&, end = marks + count()](u32 from) {
+    const void* found = std::memchr(marks + from, 1, static_cast<size_t>(end - marks) - from);
+    return static_cast<u32>((found ? static_cast<const u8*>(found) : end) - marks);
+  };
+  const u32 lowest = next_mark(1);
+  u32 before_gap = lowest, after_gap = lowest, previous = lowest;
+  for (u32 bucket; (bucket = next_mark(previous + 1)) < count(); previous = bucket) {
+    if (bucket - previous > after_gap - before_gap) before_gap = previous, after_gap = bucket;
+  }
+  if (lowest + count() - previous > after_gap - before_gap)
+    before_gap = previous, after_gap = lowest;
+  const u32 first = after_gap == 1 ? 1 : top_rank(after_gap - 1) + 1;
+  return {first, top_rank(before_gap) - first};
+}
+
 size_t bucket_budget(size_t rows, size_t words) {
   // Finer buckets take longer to scan, and coarser ones leave more rows to sort.
   const size_t balanced = static_cast<size_t>(3 * std::sqrt(static_cast<double>(rows)));

@@ -5,6 +5,13 @@
 
 namespace vectorforge {
 
+// The ranks from `first` on, which wrap round from the highest u32 to 0.
+struct RankSpan {
+  u32 first, last_offset;
+
+  bool holds(u32 rank) const { return rank - first <= last_offset; }
+};
+
 // How one feature's ranks are bucketed in one node. Bucket 0 is for missing values. The layout
 // affects only speed: ranks outside the expected range fall in the first or the last bucket.
 struct Buckets {
@@ -23,6 +30,9 @@ struct Buckets {
   bool may_mix_ranks(u32 bucket) const {
     return bucket == 1 ? top_rank(1) > 1 : shift > 0 || bucket > last;
   }
+  // A span with every rank of the marked buckets, of which there must be one. It leaves out the
+  // longest run of other buckets, which may be the two ends taken together.
+  RankSpan span_of(const u8* marks) const;
 
   static constexpr u32 kTopRank = 0x7ffffffe;
 };

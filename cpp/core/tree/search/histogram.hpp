@@ -38,10 +38,12 @@ class HistogramSearch {
     scratch_.open_buckets.clear();
     size_t ends[kMaxFeaturesPerPass];
     for (size_t j = 0; j < picks_.size; ++j) {
-      for_each_side(j, [&](bool missing_left) {
-        plans_[j].exact ? scan_buckets<true>(j, missing_left)
-                        : scan_buckets<false>(j, missing_left);
-      });
+      if (!has_earlier_twin(j)) {
+        for_each_side(j, [&](bool missing_left) {
+          plans_[j].exact ? scan_buckets<true>(j, missing_left)
+                          : scan_buckets<false>(j, missing_left);
+        });
+      }
       ends[j] = scratch_.open_buckets.size();
     }
     const auto refine = [&](Search<Scorer>& search, size_t j) {
@@ -60,6 +62,15 @@ class HistogramSearch {
 
   bool is_shared() const {
     return rows_.size >= kMinRowsToShareHistogram && search_.worker.pool.has_idle();
+  }
+  // A feature with the ranks of one that was drawn before it can only tie with that, and lose.
+  bool has_earlier_twin(size_t lane) const {
+    const RankView& ranks = search_.context.ranks;
+    const DrawnFeature pick = picks_[lane];
+    return ranks.has_twins() && search_.context.options.monotonic.empty() &&
+           std::any_of(picks_.begin(), picks_.end(), [&](DrawnFeature other) {
+             return other.order < pick.order && ranks.are_twins(other.feature, pick.feature);
+           });
   }
   size_t slot(size_t lane, u32 bucket) const { return bases_[lane] + bucket * words_; }
   const u64* bin(size_t lane, u32 bucket) const {
@@ -200,13 +211,20 @@ class HistogramSearch {
 
   SortedItems sort_marked(SearchScratch& scratch, size_t lane) {
     const RankView& ranks = search_.context.ranks;
+    const Buckets plan = plans_[lane];
     const u8* wanted = scratch.wanted.data();
     u64* items = scratch.items.reserve(rows_.size + 1);
-    size_t count = 0;
-    ranks.for_each(picks_[lane].feature, rows_, [&, plan = plans_[lane]](size_t i, u32 rank) {
-      items[count] = keyed(rank, i);
-      count += wanted[plan.of_present(rank)] & (rank != 0);
-    });
+    // One comparison discards most rows, and only the others are looked up by their buckets.
+    size_t near = 0, count = 0;
+    ranks.for_each(picks_[lane].feature, rows_,
+                   [&, span = plan.span_of(wanted)](size_t i, u32 rank) {
+                     items[near] = keyed(rank, i);
+                     near += span.holds(rank);
+                   });
+    for (const u64 item : Span<u64>{items, near}) {
+      items[count] = item;
+      count += wanted[plan.of_present(key_of(item))] & (key_of(item) != 0);
+    }
     return sort_items(scratch, count, ranks.highest(picks_[lane].feature));
   }
 

@@ -7,11 +7,14 @@ namespace vectorforge {
 void SparseCells::start(const SparseRanks& ranks, Span<const u32> rows, size_t features) {
   ranks_ = &ranks, rows_ = rows;
   const size_t all_rows = ranks.by_row.count(), all_features = ranks.by_column.count();
-  // A cell costs about three times as much to gather as to pass over in its column.
-  is_gathered_ = 3 * rows.size * all_features <= features * all_rows;
+  // A cell costs about six times as much to gather as to pass over in its column.
+  is_gathered_ = 6 * rows.size * all_features <= features * all_rows;
   if (is_gathered_) return gather();
   positions_.resize(all_rows);
-  for (u32 i = 0; i < rows.size; ++i) positions_[rows[i]] = i;
+  if (++mark_ == 0 || marks_.size() != all_rows) marks_.assign(all_rows, 0), mark_ = 1;
+  u8 *marks = marks_.data(), mark = mark_;
+  u32* positions = positions_.data();
+  for (u32 i = 0; i < rows.size; ++i) positions[rows[i]] = i, marks[rows[i]] = mark;
 }
 
 void SparseCells::gather() {
@@ -51,12 +54,13 @@ size_t SparseCells::read_column(size_t feature, u64* items) const {
     });
     return count;
   }
-  for (size_t k = 0; k < line.indices.size; ++k) {
-    const u32 row = line.indices[k];
-    const size_t position = std::min<size_t>(positions_[row], rows_.size - 1);
-    items[count] = keyed(ranks[k], position);
-    count += (rows_[position] == row) & (ranks[k] != zero);
-  }
+  size_t found = 0;
+  const u8 *marks = marks_.data(), mark = mark_;
+#pragma GCC unroll 4
+  for (size_t k = 0; k < line.indices.size; ++k)
+    items[found] = k, found += marks[line.indices[k]] == mark;
+  for (const u64 k : Span<u64>{items, found})
+    items[count] = keyed(ranks[k], positions_[line.indices[k]]), count += ranks[k] != zero;
   return count;
 }
 

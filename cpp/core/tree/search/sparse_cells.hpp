@@ -36,7 +36,9 @@ class SparseCells {
   Span<u32> present_;
   Buffer<u32> present_memory_;
   Buffer<u64> gathered_;
-  // By row of the table, its position in the node. A stale one is told by not leading back to it.
+  // A row of the table is in the node if it has the current mark, and its position is then valid.
+  std::vector<u8> marks_;
+  u8 mark_ = 0;
   std::vector<u32> positions_;
 };
 
