@@ -75,7 +75,7 @@ model_generator <- function(model) {
 # parameter existed has no such field, and gets the default.
 model_parameters <- function(model, generator = model_generator(model)) {
   fields <- generator$fields()
-  settable <- setdiff(names(fields)[fields != "activeBindingFunction"], "state")
+  settable <- names(fields)[fields != "activeBindingFunction" & names(fields) != "state"]
   default <- function(name) generator$new()$field(name)
   object <- as.environment(model)
   values <- mget(settable, object, ifnotfound = list(default))

@@ -5,6 +5,9 @@ as_array <- function(value, name) {
   if (is.null(value)) {
     return(NULL)
   }
+  if (is.null(attributes(value)) && is_number_like(value)) {
+    return(as.double(value))
+  }
   if (is.list(value) && length(value) && all(lengths(value) == 1)) {
     value <- stats::setNames(unlist(value, use.names = FALSE), names(value))
   }
@@ -21,7 +24,10 @@ as_array <- function(value, name) {
 
 # From a named list. NULL is an absent entry, and the names of a vector are its keys.
 as_record <- function(values) {
-  if (length(values)) Map(as_array, values, names(values)) else values
+  for (k in seq_along(values)) {
+    if (!is.null(values[[k]])) values[[k]] <- as_array(values[[k]], names(values)[[k]])
+  }
+  values
 }
 
 # The number of threads to ask for. NULL leaves the core at its default of at most 2.

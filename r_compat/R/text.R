@@ -22,6 +22,9 @@ quoted <- function(text) {
 # Text in UTF-8, with NA as the empty text. Unmarked text that is valid UTF-8 is taken to be that,
 # since it is what a UTF-8 file gives in any locale. `subject` is its name in an error message.
 as_utf8 <- function(text, subject) {
+  if (.Call(core_is_ascii, text)) {
+    return(text)
+  }
   text[is.na(text)] <- ""
   latin1 <- Encoding(text) == "latin1"
   text[latin1] <- enc2utf8(text[latin1])

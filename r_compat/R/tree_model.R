@@ -40,19 +40,20 @@ training_examples <- function(model, X, y, sample_weight, data, locate = NULL) {
 fit_trees <- function(model, training, validation = NULL, earlier = NULL) {
   force(training)
   # The fields that a user's subclass adds are not parameters of the learner.
-  parameters <- model_parameters(model, model_types()[[model$.type()]])
-  keeps_seed <- is.null(model$seed) && !is.null(earlier)
+  type <- model$.type()
+  parameters <- model_parameters(model, model_types()[[type]])
+  keeps_seed <- is.null(parameters[["seed"]]) && !is.null(earlier)
   parameters$seed <- if (keeps_seed) {
     inspect(earlier$core, "parameters")[["seed"]]
   } else {
-    resolve_seed(model$seed)
+    resolve_seed(parameters[["seed"]])
   }
   fit <- .Call(
-    core_fit, model$.type(), as_record(parameters), training, validation, earlier$core,
-    as_jobs(model$n_jobs), interactive()
+    core_fit, type, as_record(parameters), training, validation, earlier$core,
+    as_jobs(parameters[["n_jobs"]]), interactive()
   )
-  model$state <- new_fitted(fit$core, own_labels(training$labels, fit$example_rows))
-  invisible(model)
+  classes <- own_labels(training$labels, fit$example_rows)
+  set_fields(model, list(state = new_fitted(fit$core, classes)))
 }
 
 predict_values <- function(model, X, ...) {
@@ -101,8 +102,9 @@ tree_importance <- function(model, kind) {
   stats::setNames(values, fitted$facts$columns)
 }
 
+# c() makes an ordinary vector of the bytes, which does not keep the unpacked model alive.
 tree_bytes <- function(model) {
-  fitted_state(model)$core$bytes
+  c(fitted_state(model)$core$bytes)
 }
 
 describe_trees <- function(model) {

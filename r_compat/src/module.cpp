@@ -2,6 +2,7 @@
 #include "binding/arrays.hpp"
 #include "binding/columns.hpp"
 #include "binding/convert.hpp"
+#include "binding/fitted.hpp"
 #include "binding/logistic.hpp"
 #include "binding/metrics.hpp"
 #include "core/api/inspection.hpp"
@@ -14,45 +15,9 @@
 #include <R_ext/Rdynload.h>
 #include <R_ext/Visibility.h>
 
-#include <memory>
-
 namespace vectorforge::r {
 
 namespace {
-
-// R holds a model as a list of its `bytes` and a `cache`: an external pointer to the unpacked
-// model. A pointer comes back empty from readRDS, and is then filled again from the bytes.
-
-void empty_cache(SEXP cache) {
-  delete static_cast<Model*>(R_ExternalPtrAddr(cache));
-  R_ClearExternalPtr(cache);
-}
-
-void fill_cache(SEXP cache, Model model) {
-  auto owned = std::make_unique<Model>(std::move(model));
-  cpp11::safe[R_RegisterCFinalizerEx](cache, empty_cache, TRUE);
-  R_SetExternalPtrAddr(cache, owned.release());
-}
-
-cpp11::sexp make_core(const cpp11::sexp& bytes, Model model) {
-  const cpp11::sexp cache = cpp11::safe[R_MakeExternalPtr](nullptr, R_NilValue, R_NilValue);
-  fill_cache(cache, std::move(model));
-  return as_list({"bytes", "cache"}, {bytes, cache});
-}
-
-cpp11::sexp make_core(Model model) {
-  const cpp11::sexp bytes = as_raw(pack_model(model));
-  return make_core(bytes, std::move(model));
-}
-
-const Model& model_of(SEXP core) {
-  const SEXP cache = field(core, "cache");
-  if (TYPEOF(cache) != EXTPTRSXP) throw InputError("this is not a fitted model");
-  if (!R_ExternalPtrAddr(cache)) {
-    fill_cache(cache, from_record(unpack(to_bytes(field(core, "bytes")))));
-  }
-  return *static_cast<const Model*>(R_ExternalPtrAddr(cache));
-}
 
 SEXP fit(SEXP type, SEXP parameters, SEXP training, SEXP validation, SEXP earlier, SEXP n_jobs,
          SEXP shows_progress) {
@@ -72,7 +37,7 @@ SEXP parameters_of(SEXP type) {
 }
 
 SEXP load(SEXP bytes) {
-  return guarded([&] { return make_core(bytes, from_record(unpack(to_bytes(bytes)))); });
+  return guarded([&] { return load_core(bytes); });
 }
 
 SEXP query(SEXP core, SEXP name, SEXP table, SEXP n_jobs, SEXP arguments) {
@@ -142,6 +107,7 @@ extern "C" attribute_visible void R_init_vectorforge(DllInfo* library) {
       entry("stored_type", type_in),
       entry("write_atomically", write_file),
       entry("code_text", code_text),
+      entry("is_ascii", is_ascii),
       entry("integer64_as_double", integer64_as_double),
       entry("arrays_fit", arrays_fit),
       entry("arrays_query", arrays_query),
@@ -161,6 +127,7 @@ extern "C" attribute_visible void R_init_vectorforge(DllInfo* library) {
       {nullptr, nullptr, 0},
   };
   usable_cores();  // The limits on threads are read as the package is loaded.
+  register_lazy_bytes(library);
   R_registerRoutines(library, nullptr, entries, nullptr, nullptr);
   R_useDynamicSymbols(library, FALSE);
   R_forceSymbols(library, TRUE);

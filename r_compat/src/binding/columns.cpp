@@ -24,6 +24,17 @@ SEXP code_text(SEXP text) {
   });
 }
 
+SEXP is_ascii(SEXP text) {
+  return guarded([&] {
+    const auto is_plain = [](SEXP cell) {
+      const auto is_wide = [](char byte) { return (byte & 0x80) != 0; };
+      return cell != NA_STRING && std::none_of(CHAR(cell), CHAR(cell) + LENGTH(cell), is_wide);
+    };
+    const SEXP* cells = TYPEOF(text) == STRSXP ? static_cast<const SEXP*>(cells_of(text)) : nullptr;
+    return Rf_ScalarLogical(cells && std::all_of(cells, cells + Rf_xlength(text), is_plain));
+  });
+}
+
 SEXP integer64_as_double(SEXP integers) {
   return guarded([&] {
     const R_xlen_t rows = Rf_xlength(integers);

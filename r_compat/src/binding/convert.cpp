@@ -122,7 +122,8 @@ std::string to_text(SEXP text) { return to_texts(text).at(0); }
 
 std::string_view to_bytes(SEXP raw) {
   if (TYPEOF(raw) != RAWSXP) throw InputError("expected a raw vector");
-  return {static_cast<const char*>(cells_of(raw)), length_of(raw)};
+  const void* cells = cells_of(raw);  // first, since expanding an ALTREP vector can fail
+  return {static_cast<const char*>(cells), length_of(raw)};
 }
 
 Record to_record(SEXP values) {

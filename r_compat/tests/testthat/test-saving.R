@@ -68,3 +68,15 @@ test_that("a save that fails says why, and leaves nothing behind", {
   expect_error(forest$save(NA_character_), "name of one file")
   expect_length(list.files(folder, all.files = TRUE, no.. = TRUE), 0)
 })
+
+test_that("bytes that no call has asked for yet are still saved, in every serial format", {
+  fit <- function() DecisionTree$new()$fit(Species ~ ., iris)
+  expected <- fit()$to_bytes()
+  for (version in 2:3) {
+    model <- fit()
+    gc()
+    copy <- unserialize(serialize(model, NULL, version = version))
+    expect_identical(copy$to_bytes(), expected)
+    expect_identical(copy$predict(iris), model$predict(iris))
+  }
+})
