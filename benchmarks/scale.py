@@ -77,11 +77,18 @@ def _other_rows(models: dict[str, Any], rows: int) -> Iterator[Row]:
         OURS: duration(seconds["a"]),
         "Against": f"100 plain rounds: {duration(seconds['b'])}",
     }
+    pair = {"a": automatic, "b": models[OURS]}
+    seconds = race({who: partial(model.predict, data.X) for who, model in pair.items()}, 3)
+    yield {
+        "Work": "prediction by that automatic model",
+        OURS: duration(seconds["a"]),
+        "Against": f"100 plain rounds: {duration(seconds['b'])}",
+    }
 
 
 def run(quick: bool) -> None:
     rows, models = 50_000 if quick else 1_000_000, _models()
     print_table(f"Boosting on friedman, {rows:,} rows", _fit_rows(models, rows))
     print_table(f"Other work on {rows:,} rows", _other_rows(models, rows))
-    nearest = {who: models[who] for who in (OURS, "LightGBM")}
+    nearest = {who: models[who] for who in (OURS, "LightGBM", "HistGradientBoosting")}
     print_table(f"Boosting on friedman, {10 * rows:,} rows", _fit_rows(nearest, 10 * rows))

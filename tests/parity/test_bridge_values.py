@@ -8,7 +8,9 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+from scipy import sparse
 
+import vectorforge_py as vf
 from vectorforge_py import r
 
 BERLIN = pd.to_datetime(["1945-05-24 03:00:00.000001", None, "2038-01-19 03:14:08.999999"])
@@ -179,3 +181,26 @@ def test_the_converters_that_a_user_has_active_play_no_part():
 
     with (default_converter + numpy2ri.converter).context():
         assert r.from_r(r.to_r([1, None])).tolist() == [1, pd.NA]
+
+
+@pytest.mark.parametrize("form", [sparse.csr_array, sparse.csc_matrix, sparse.coo_array])
+@pytest.mark.parametrize("cells", [[[0, 1.5, 0], [np.nan, 0, 0]], [[0.0]], np.zeros((0, 2))])
+def test_a_sparse_matrix_stays_sparse(form, cells):
+    X = form(np.array(cells))
+    assert r.run("class(X)[[1]]", X=X).tolist() == ["dgCMatrix"]
+    np.testing.assert_array_equal(r.run("as.matrix(X)", X=X), cells)
+    back = r.from_r(r.to_r(X))
+    assert (back.format, back.nnz) == ("csc", X.nnz)
+    np.testing.assert_array_equal(back.toarray(), cells)
+
+
+def test_a_symmetric_pattern_from_r_has_both_triangles():
+    X = r.run("Matrix::sparseMatrix(i = 1, j = 2, dims = c(2, 2), symmetric = TRUE)")
+    assert X.toarray().tolist() == [[0, 1], [1, 0]]
+
+
+@pytest.mark.parametrize("model", [vf.DecisionTree(), vf.GradientBoosting(5)], ids=repr)
+def test_r_fits_a_sparse_matrix_to_the_bytes_of_the_dense_one(model):
+    X = sparse.random(300, 20, 0.1, "csr", random_state=0)
+    y = X @ np.arange(20.0)
+    assert r.fit(model, X, y).to_bytes() == model.fit(X.toarray(), y).to_bytes()

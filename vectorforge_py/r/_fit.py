@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, TypeVar
 
 import pandas as pd
+from scipy.sparse import issparse
 from sklearn.base import clone
 
 from .._base.model import Model
@@ -53,6 +54,8 @@ def _construct(model: Model, changes: dict[str, Any]) -> RObject:
 
 
 def _table(X: Any) -> RObject:
+    if issparse(X):
+        return convert(X, "X")
     source = open_table(X)
     return frame(source, null()) if source.matrix is None else convert(source.matrix, "X")
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.sparse import csc_array
 
 from ._models import SETTINGS, model_from_parts
 from ._session import RObject, call, null, read_array, read_raw, read_texts, rinterface, texts
@@ -75,6 +76,7 @@ def from_r(value: RObject) -> Any:
 
     A data.frame, or a matrix with column names, is a DataFrame. A vector is an array, even of one
     element, or a Series if it has names. A list is a list, or a dict if its names are distinct.
+    A sparse matrix is a `csc_array`, without its names.
     What has no counterpart, such as a function, stays an rpy2 object.
     """
     if not isinstance(value, rinterface().Sexp):
@@ -90,6 +92,8 @@ def from_r(value: RObject) -> Any:
         return model_from_parts(from_r(call("model_parts", value, texts(SETTINGS))))
     if kind == "raw":
         return read_raw(values)
+    if kind == "sparse":
+        return csc_array(tuple(from_r(slot) for slot in values), shape=shape)
     if kind in ("list", "frame"):
         items = [from_r(item) for item in values]
         if kind == "frame":

@@ -9,10 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.sparse import issparse
 
 from .._base.model import Model
 from .._data.columns import as_series, distinct_cells, read_column
 from .._data.frames import Source, is_frame, is_series, pandas_frame
+from .._data.sparse import read_sparse
 from .._data.spelling import label_texts
 from .._data.table import as_array, open_table
 from ._install import attach_package
@@ -139,6 +141,15 @@ def frame(source: Source, row_names: RObject) -> RObject:
     return call("make_frame", r_list(columns), texts(source.names), shape, row_names)
 
 
+def _sparse(matrix: Any, subject: str) -> RObject:
+    """A dgCMatrix."""
+    if max(matrix.nnz, *matrix.shape) >= -NA_INTEGER:
+        raise ValueError(f"{subject} has 2**31 stored cells, rows or columns, too many for R")
+    table = read_sparse(matrix.tocsc() if matrix.ndim == 2 else matrix)
+    slots = integers(table.starts), integers(table.indices), doubles(table.values)
+    return call("make_sparse", *slots, integers(table.shape))
+
+
 def _is_cell(value: object) -> bool:
     return value is None or value is pd.NA or isinstance(value, _CELLS)
 
@@ -183,6 +194,8 @@ def convert(value: Any, subject: str) -> RObject:
         if all(map(_is_cell, value)):
             return _cells(list(value), subject)
         return r_list([convert(item, subject) for item in value])
+    if issparse(value):
+        return _sparse(value, subject)
     if _is_table(value):
         given = pandas_frame(value)
         return frame(open_table(value), null() if given is None else _row_names(given.index))

@@ -93,6 +93,10 @@ with_levels <- function(values, levels, ordered) {
 
 make_date <- function(seconds) .Date(seconds / 86400)
 
+make_sparse <- function(starts, rows, values, shape) {
+  Matrix::sparseMatrix(i = rows, p = starts, x = values, dims = shape, index1 = FALSE)
+}
+
 make_frame <- function(columns, names, rows, row_names) {
   structure(
     columns,
@@ -154,6 +158,9 @@ vector_parts <- function(x) {
 describe <- function(x) {
   if (is_model(x)) {
     list("model", NULL, NULL, NULL, integer(), NULL)
+  } else if (isS4(x) && methods::is(x, "sparseMatrix")) {
+    x <- Reduce(methods::as, c("dMatrix", "generalMatrix", "CsparseMatrix"), x)
+    list("sparse", list(x@x, x@i, x@p), NULL, NULL, dim(x), NULL)
   } else if (is.data.frame(x)) {
     columns <- lapply(flat_columns(x), `names<-`, NULL)
     row_names <- if (.row_names_info(x) > 0) attr(x, "row.names")
