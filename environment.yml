@@ -17,6 +17,8 @@ dependencies:
   - r-testthat
   - r-lintr
   - r-matrix
+  - r-mass
+  - r-survival
   - r-rpart
   - r-ranger
   - r-mlbench

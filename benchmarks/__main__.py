@@ -18,6 +18,7 @@ SECTIONS = [
     "boosting",
     "scale",
     "raw_tables",
+    "outcomes",
     "explanations",
     "other_models",
     "cluster",

@@ -7,6 +7,7 @@ from pkgutil import extend_path
 __path__ = extend_path(__path__, __name__)
 
 from ._core import instruction_set
+from ._data.survival import Surv
 from ._old_pickles import register_old_modules as _register_old_modules
 from .distances import KNN, KMeans, find_best_k
 from .linear import (
@@ -46,6 +47,12 @@ from .preprocessing import (
 from .sklearn import (
     DecisionTreeClassifier,
     DecisionTreeRegressor,
+    ExtraTreesClassifier,
+    ExtraTreesRegressor,
+    GradientBoostingClassifier,
+    GradientBoostingRegressor,
+    HistGradientBoostingClassifier,
+    HistGradientBoostingRegressor,
     RandomForestClassifier,
     RandomForestRegressor,
 )
@@ -63,7 +70,13 @@ __all__ = [
     "DecisionTree",
     "DecisionTreeClassifier",
     "DecisionTreeRegressor",
+    "ExtraTreesClassifier",
+    "ExtraTreesRegressor",
     "GradientBoosting",
+    "GradientBoostingClassifier",
+    "GradientBoostingRegressor",
+    "HistGradientBoostingClassifier",
+    "HistGradientBoostingRegressor",
     "KMeans",
     "LabelEncoder",
     "LinearRegression",
@@ -77,6 +90,7 @@ __all__ = [
     "RidgeRegression",
     "SoftmaxRegression",
     "StandardScaler",
+    "Surv",
     "accuracy_score",
     "confusion_matrix",
     "confusion_stats",

@@ -102,6 +102,20 @@ Column to_column(py::handle given, size_t rows) {
   return column;
 }
 
+LabelColumn to_target(py::handle given) {
+  const py::object y = given.attr("y");
+  const std::string kind = py::str(given.attr("label_kind"));
+  const size_t rows = py::len(y.attr("values"));
+  return {Role::target,
+          to_column(y, rows),
+          rows,
+          kind == "text"      ? LabelKind::text
+          : kind == "boolean" ? LabelKind::boolean
+          : kind == "nominal" ? LabelKind::nominal
+                              : LabelKind::number,
+          {to_texts(given.attr("levels")), given.attr("is_ordered").cast<bool>()}};
+}
+
 Table matrix_table(py::handle given) {
   const py::array matrix = borrow_array(given, 2);
   Table table{static_cast<size_t>(matrix.shape(0)), {}, {}};
@@ -181,18 +195,18 @@ Table to_table(py::handle given) {
 Examples to_examples(py::handle given) {
   Examples examples;
   examples.table = to_table(given.attr("table"));
-  const py::object y = given.attr("y");
-  const std::string kind = py::str(given.attr("label_kind"));
-  const size_t rows = py::len(y.attr("values"));
-  examples.labels.push_back({Role::target, to_column(y, rows), rows,
-                             kind == "text"      ? LabelKind::text
-                             : kind == "boolean" ? LabelKind::boolean
-                             : kind == "nominal" ? LabelKind::nominal
-                                                 : LabelKind::number});
-  examples.y().declared = {to_texts(given.attr("levels")), given.attr("is_ordered").cast<bool>()};
-  if (const py::object weights = given.attr("weights"); !weights.is_none()) {
-    const py::array values = borrow_array(weights, 1);
-    examples.labels.push_back({Role::weight, array_column(values), py::len(values)});
+  const Texts names = to_texts(given.attr("target_names"));
+  for (const py::handle target : given.attr("targets")) {
+    const size_t position = examples.labels.size();
+    examples.labels.push_back(to_target(target));
+    if (position < names.size()) examples.labels.back().name = names[position];
+  }
+  for (const auto& [field, role] :
+       {std::pair("weights", Role::weight), {"offsets", Role::offset}, {"events", Role::event}}) {
+    const py::object numbers = given.attr(field);
+    if (numbers.is_none()) continue;
+    const py::array values = borrow_array(numbers, 1);
+    examples.labels.push_back({role, array_column(values), py::len(values)});
   }
   return examples;
 }

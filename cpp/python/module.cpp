@@ -51,7 +51,9 @@ py::array run_query(const Model& model, const std::string& name, const Query& ca
                     py::handle n_jobs) {
   const Runtime runtime = make_runtime(n_jobs);
   auto result = make_matrix(call.rows(), call.width());
-  const bool gives_indices = name == "leaf" || (name == "value" && model.classes.size() > 0);
+  const bool classifies =
+      model.classes.size() || model.ensemble.outcome.has_several_classifications();
+  const bool gives_indices = name == "leaf" || (name == "value" && classifies);
   without_gil([&] {
     call.run(runtime, result.second);
     if (!gives_indices) return;
@@ -118,7 +120,7 @@ PYBIND11_MODULE(_core, module) {
              const Record given = to_record(arguments);
              return without_gil([&] { return loadable(prune_model(model, given)); });
            })
-      .def("tree", member_tree)
+      .def("tree", member_tree, py::arg("index"), py::arg("learning_rate") = 1.0)
       .def("first_difference", first_difference, py::call_guard<ReleasedGil>())
       .def("__reduce__", [](const Model& model) {
         return py::make_tuple(py::type::of<Model>(), py::make_tuple(to_bytes(model)));

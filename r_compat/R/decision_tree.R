@@ -30,7 +30,7 @@ prune_tree <- function(model, alpha) {
   fitted <- fitted_state(model)
   core <- .Call(core_prune, fitted$core, as_record(list(alpha = alpha)))
   pruned <- model$copy()
-  pruned$state <- new_fitted(core, fitted$classes)
+  pruned$state <- new_fitted(core, own_classes(fitted))
   pruned$ccp_alpha <- inspect(core, "parameters")$ccp_alpha
   pruned
 }

@@ -14,6 +14,7 @@ explain_trees <- function(model, X) {
   if (outputs > 1 || fitted$facts$trees_have_classes) {
     classifies <- length(fitted$classes) > 0
     labels <- if (classifies) label_text(fitted$classes) else quantile_names(fitted$facts$quantiles)
+    if (length(fitted$facts[["targets"]])) labels <- target_output_names(fitted)
     shown <- if (classifies) declared_order(fitted) else seq_len(outputs)
     values <- aperm(array(values, c(rows, outputs, length(columns))), c(1, 3, 2))
     dimnames(values) <- list(NULL, columns, labels)

@@ -3,11 +3,22 @@
 #   core     the model file's `bytes`, and a `cache` of them that the core fills on demand
 #   facts    the core's description of the model: its columns, classes and number of rounds
 #   classes  sorted as in the core, in y's own type. Empty for regression
+#   target_classes  only for several columns of classes, in place of `classes`: those of each
 
-new_fitted <- function(core, classes = NULL) {
-  facts <- inspect(core, "describe")
-  if (is.null(classes)) classes <- stored_labels(facts)
-  list(core = core, facts = facts, classes = classes)
+# `labels` is either of the last two, and by default the file's own.
+new_fitted <- function(core, labels = NULL, facts = inspect(core, "describe")) {
+  fitted <- list(core = core, facts = facts)
+  with_classes <- which(facts$target_classes > 0)
+  if (!length(with_classes)) {
+    return(c(fitted, list(classes = if (is.null(labels)) stored_labels(facts) else labels)))
+  }
+  stored <- function(j) stored_labels(inspect(core, "classes", target = j - 1))
+  if (is.null(labels)) labels <- lapply(with_classes, stored)
+  c(fitted, list(classes = NULL, target_classes = labels))
+}
+
+own_classes <- function(fitted) {
+  if (length(fitted$target_classes)) fitted$target_classes else fitted$classes
 }
 
 # Reads something from a fitted model, as a named list. The core's inspection.hpp lists the values
@@ -33,9 +44,11 @@ model_columns <- function(fitted, X) {
 }
 
 # A matrix with a row of results for each row of X.
-query <- function(fitted, output, X, n_jobs, ...) {
+query <- function(fitted, output, X, n_jobs, ..., offset = NULL) {
   table <- read_table(X, locator(fitted), takes_sparse = TRUE)
-  .Call(core_query, fitted$core, output, table, as_jobs(n_jobs), as_record(list(...)))
+  arguments <- list(...)
+  arguments$offset <- read_numbers(offset, "offset")
+  .Call(core_query, fitted$core, output, table, as_jobs(n_jobs), as_record(arguments))
 }
 
 # One section of the results that a fit stores beside its trees, such as "cv" or "oob". It is empty

@@ -15,17 +15,33 @@ fit_arguments <- function(X, y, data) {
 read_formula <- function(formula, data) {
   if (length(formula) != 3) refuse("the formula needs y on its left, as in y ~ .")
   source <- open_table(data, "data")
-  response <- term_position(formula[[2]], source$names)
+  left <- formula[[2]]
+  is_joint <- is.call(left) && deparse1(left[[1]]) %in% c("Surv", "survival::Surv", "cbind")
+  terms <- if (is_joint) lapply(all.vars(left), as.name) else list(left)
+  response <- vapply(terms, term_position, 0L, source$names)
   others <- setdiff(seq_len(source$width), response)
   positions <- chosen_positions(formula[[3]], source$names, others)
-  if (response %in% positions) {
-    refuse("column ", quoted(source$names[[response]]), " is on both sides of the formula")
+  if (length(twice <- intersect(response, positions))) {
+    refuse("column ", quoted(source$names[[twice[[1]]]]), " is on both sides of the formula")
   }
   X <- structure(
     lapply(positions, source$column),
     names = source$names[positions], row.names = .set_row_names(source$rows), class = "data.frame"
   )
-  list(X = X, y = source$column(response))
+  columns <- stats::setNames(lapply(response, source$column), source$names[response])
+  list(X = X, y = if (is_joint) joint_response(formula, columns) else columns[[1]])
+}
+
+# The value of Surv() or cbind() on the left. Here cbind() keeps the type of each column.
+joint_response <- function(formula, columns) {
+  left <- formula[[2]]
+  if (!identical(left[[1]], quote(cbind))) {
+    return(eval(left, columns, environment(formula)))
+  }
+  parts <- as.list(left)[-1]
+  labels <- vapply(parts, function(p) if (is.name(p)) as.character(p) else deparse1(p), "")
+  if (!is.null(names(parts))) labels <- ifelse(nzchar(names(parts)), names(parts), labels)
+  list2DF(stats::setNames(lapply(parts, eval, columns, environment(formula)), labels))
 }
 
 is_call_to <- function(term, operators, arguments) {

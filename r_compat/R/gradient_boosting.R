@@ -12,15 +12,24 @@ GradientBoosting <- model_class(
                           min_samples_leaf = "auto", l2_regularization = "auto",
                           max_samples = "auto", mtry = "auto", quantile = NULL, class_weight = NULL,
                           monotonic_cst = NULL, early_stopping_rounds = NULL,
-                          validation_fraction = 0.1, seed = 42, n_jobs = NULL, intervals = FALSE) {
+                          validation_fraction = 0.1, seed = 42, n_jobs = NULL, intervals = FALSE,
+                          tweedie_power = 1.5, metric = NULL, interaction_cst = NULL,
+                          warm_start = FALSE) {
       initialize_model(.self, environment())
     },
-    fit = function(X, y = NULL, sample_weight = NULL, data = NULL, validation = NULL) {
-      fit_boosting(.self, X, y, sample_weight, data, validation)
+    fit = function(X, y = NULL, sample_weight = NULL, data = NULL, validation = NULL,
+                   offset = NULL) {
+      fit_boosting(.self, X, y, sample_weight, data, validation, offset)
     },
-    predict = function(X, ntrees = NULL) predict_values(.self, X, ntrees = ntrees),
-    predict_proba = function(X, ntrees = NULL) predict_probabilities(.self, X, ntrees = ntrees),
-    predict_raw = function(X, ntrees = NULL) predict_scores(.self, X, ntrees = ntrees),
+    predict = function(X, ntrees = NULL, offset = NULL) {
+      predict_values(.self, X, ntrees = ntrees, offset = offset)
+    },
+    predict_proba = function(X, ntrees = NULL, offset = NULL) {
+      predict_probabilities(.self, X, ntrees = ntrees, offset = offset)
+    },
+    predict_raw = function(X, ntrees = NULL, offset = NULL) {
+      predict_scores(.self, X, ntrees = ntrees, offset = offset)
+    },
     predict_interval = function(X, coverage = 0.9) predict_bounds(.self, X, coverage),
     history = function() boosting_history(.self),
     plot_history = function(main = NULL) plot_boosting_history(.self, main),
@@ -28,35 +37,41 @@ GradientBoosting <- model_class(
   )
 )
 
-fit_boosting <- function(model, X, y, sample_weight, data, validation) {
-  training <- training_examples(model, X, y, sample_weight, data)
+fit_boosting <- function(model, X, y, sample_weight, data, validation, offset = NULL) {
+  earlier <- warm_start_state(model)
+  locate <- if (!is.null(earlier)) locator(earlier)
+  training <- training_examples(model, X, y, sample_weight, data, locate, offset)
   if (is.null(validation)) {
-    return(fit_trees(model, training))
+    return(fit_trees(model, training, earlier = earlier))
   }
   held <- validation_arguments(validation, X)
   source <- open_table(fit_arguments(X, y, data)$X)
-  locate <- function(names, width) .Call(core_locate_like, source$names, source$width, names, width)
+  if (is.null(earlier)) {
+    locate <- function(names, n) .Call(core_locate_like, source$names, source$width, names, n)
+  }
   held_out <- tryCatch(
-    training_examples(model, held$X, held$y, held$sample_weight, NULL, locate),
+    training_examples(model, held$X, held$y, held$sample_weight, NULL, locate, held$offset),
     error = function(error) refuse("in the validation set, ", conditionMessage(error))
   )
-  fit_trees(model, training, held_out)
+  fit_trees(model, training, held_out, earlier)
 }
 
-# `validation` as a named list of X, y and any weights. A data frame on its own is read with the
-# formula of the fit.
+# `validation` as a named list of X, y, and any weights and offset. A data frame on its own is
+# read with the formula of the fit.
 validation_arguments <- function(validation, X) {
   if (is.data.frame(validation) && inherits(X, "formula")) validation <- list(X, validation)
-  slots <- c("X", "y", "sample_weight")[seq_along(validation)]
+  slots <- c("X", "y", "sample_weight", "offset")
   given <- names(validation)
-  if (!is.list(validation) || is.object(validation) || !length(validation) %in% 2:3 ||
-        any(given %in% c(slots, "sample_weight") & given != slots)) {
+  if (identical(given[3], "offset")) slots <- slots[-3]
+  is_list <- is.list(validation) && !is.object(validation)
+  if (!is_list || !length(validation) %in% seq(2, length(slots)) ||
+        any(given %in% c(slots, "sample_weight") & given != slots[seq_along(given)])) {
     refuse(
-      "validation must be list(X, y) or list(X, y, sample_weight), in that order, ",
-      "or a data frame if the fit has a formula"
+      "validation must be list(X, y), list(X, y, sample_weight) or ",
+      "list(X, y, sample_weight, offset), in that order, or a data frame if the fit has a formula"
     )
   }
-  stats::setNames(validation, slots)
+  stats::setNames(validation, slots[seq_along(validation)])
 }
 
 # An unused level has no finite score, and so no column.
@@ -65,6 +80,10 @@ predict_scores <- function(model, X, ...) {
   scores <- query(fitted, "raw", X, model$n_jobs, ...)
   if (ncol(scores) == 1) {
     return(scores[, 1])
+  }
+  if (length(fitted$facts[["targets"]])) {
+    colnames(scores) <- target_output_names(fitted)
+    return(scores)
   }
   if (!length(fitted$classes)) {
     return(name_quantiles(scores, fitted$facts$quantiles))
@@ -84,7 +103,7 @@ boosting_history <- function(model) {
 
 plot_boosting_history <- function(model, main) {
   history <- boosting_history(model)
-  losses <- history[-1]
+  losses <- history[intersect(c("training", "validation"), names(history))]
   colours <- c("#1f77b4", "#ff7f0e")[seq_along(losses)]
   graphics::matplot(
     history$round, losses,

@@ -4,7 +4,7 @@
 read_vector <- function(values, subject) {
   if (is.data.frame(values) || is.matrix(values)) {
     if (ncol(values) != 1) {
-      advice <- "; multi-output is not supported, so fit one model for each column"
+      advice <- "; only trees, forests and gradient boosting take several columns of y, or Surv"
       refuse(
         subject, " must have one value for each row, but has ", ncol(values), " columns",
         if (subject == "y") advice else ""
@@ -56,26 +56,30 @@ read_labels <- function(labels, as_classes) {
   list(y = y, label_kind = if (is.list(y)) "text" else if (is.logical(y)) "boolean" else "number")
 }
 
-# Converts the weights. The core checks their values.
-read_weights <- function(sample_weight) {
-  if (is.null(sample_weight)) {
+# Converts weights or offsets. The core checks their values.
+read_numbers <- function(values, subject) {
+  if (is.null(values)) {
     return(NULL)
   }
-  weights <- read_column(read_vector(sample_weight, "sample_weight"), "sample_weight")
-  if (is.list(weights) && weights$kind == "duration") weights <- weights$values
-  if (is.list(weights)) refuse("sample_weight must hold numbers")
-  weights
+  numbers <- read_column(read_vector(values, subject), subject)
+  if (is.list(numbers) && numbers$kind == "duration") numbers <- numbers$values
+  if (is.list(numbers)) refuse(subject, " must hold numbers")
+  numbers
 }
 
-# Converts the arguments of `fit`. `labels` is y in the user's own type.
-read_examples <- function(X, y, sample_weight, as_classes, locate = NULL, takes_sparse = FALSE) {
-  table <- read_table(X, locate, takes_sparse)
+read_weights <- function(sample_weight) read_numbers(sample_weight, "sample_weight")
+
+# Converts one column of y. `labels` is that column in the user's own type.
+read_target <- function(y, as_classes) {
   labels <- read_vector(y, "y")
-  c(
-    list(table = table, weights = read_weights(sample_weight), labels = labels),
-    read_labels(labels, as_classes),
-    declared_levels(labels)
-  )
+  c(list(labels = labels), read_labels(labels, as_classes), declared_levels(labels))
+}
+
+# Converts the arguments of `fit`, for a model that takes one column of y.
+read_examples <- function(X, y, sample_weight, as_classes) {
+  table <- read_table(X)
+  target <- read_target(y, as_classes)
+  c(list(table = table, weights = read_weights(sample_weight)), target)
 }
 
 # A factor's levels, and whether it is ordered. The bridge to Python gives a Categorical of numbers

@@ -5,6 +5,9 @@
 
 as_party <- function(obj, data, y = NULL, sample_weight = NULL, ...) {
   fitted <- fitted_state(obj)
+  if (length(fitted$facts[["targets"]]) || 1 %in% fitted$facts[c("survival", "has_offset")]) {
+    refuse("as.party takes no tree of several outputs, of survival, or with an offset")
+  }
   if (missing(data)) {
     refuse("as.party needs data, for the types and levels of the columns: as.party(tree, data)")
   }

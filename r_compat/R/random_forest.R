@@ -21,8 +21,8 @@ RandomForest <- model_class(
                           keep_targets = FALSE, warm_start = FALSE, intervals = FALSE) {
       initialize_model(.self, environment())
     },
-    fit = function(X, y = NULL, sample_weight = NULL, data = NULL) {
-      fit_forest(.self, X, y, sample_weight, data)
+    fit = function(X, y = NULL, sample_weight = NULL, data = NULL, offset = NULL) {
+      fit_forest(.self, X, y, sample_weight, data, offset)
     },
     predict_quantiles = function(X, quantiles) forest_quantiles(.self, X, quantiles),
     predict_interval = function(X, coverage = 0.9) predict_bounds(.self, X, coverage),
@@ -30,14 +30,11 @@ RandomForest <- model_class(
   )
 )
 
-fit_forest <- function(model, X, y, sample_weight, data) {
-  warm_start <- model$warm_start
-  if (!is_number_like(warm_start) || !isTRUE(warm_start %in% 0:1)) {
-    refuse("warm_start must be TRUE or FALSE")
-  }
-  earlier <- if (warm_start == 1) model$state
+fit_forest <- function(model, X, y, sample_weight, data, offset = NULL) {
+  earlier <- warm_start_state(model)
   locate <- if (!is.null(earlier)) locator(earlier)
-  fit_trees(model, training_examples(model, X, y, sample_weight, data, locate), earlier = earlier)
+  training <- training_examples(model, X, y, sample_weight, data, locate, offset)
+  fit_trees(model, training, earlier = earlier)
 }
 
 forest_quantiles <- function(model, X, quantiles) {
@@ -51,8 +48,13 @@ forest_oob_result <- function(fitted) {
 
 forest_oob_prediction <- function(fitted) {
   values <- fit_results(fitted, "oob")[["prediction"]]
-  if (is.null(values) || !length(fitted$classes)) {
+  classes <- length(fitted$classes) + sum(lengths(fitted$target_classes))
+  targets <- length(fitted$facts[["targets"]])
+  if (is.null(values) || classes + targets == 0) {
     return(values)
   }
-  name_probabilities(matrix(values, ncol = length(fitted$classes), byrow = TRUE), fitted$classes)
+  if (classes == 0) {
+    return(shape_like_y(matrix(values, ncol = targets, byrow = TRUE), fitted))
+  }
+  name_shares(matrix(values, ncol = classes, byrow = TRUE), fitted)
 }

@@ -18,5 +18,10 @@ splits_frame <- function(fitted) {
   whole <- intersect(c("tree", "node", "depth", "left", "right", "n"), names(table))
   table[whole] <- lapply(table[whole], as.integer)
   if (fitted$facts$trees_have_classes) table$value <- fitted$classes[table$value + 1]
+  if (length(table$value) > length(counts)) {
+    values <- shape_like_y(matrix(table$value, length(counts), byrow = TRUE), fitted)
+    table$value <- NULL
+    table[paste0("value_", fitted$facts$targets)] <- target_columns(values)
+  }
   list2DF(table)
 }

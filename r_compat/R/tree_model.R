@@ -10,13 +10,16 @@ TreeModel <- setRefClass(
     feature_names = function(value) read_only(!missing(value), tree_feature_names(state))
   ),
   methods = list(
-    fit = function(X, y = NULL, sample_weight = NULL, data = NULL) {
-      fit_trees(.self, training_examples(.self, X, y, sample_weight, data))
+    fit = function(X, y = NULL, sample_weight = NULL, data = NULL, offset = NULL) {
+      fit_trees(.self, training_examples(.self, X, y, sample_weight, data, offset = offset))
     },
-    predict = function(X) predict_values(.self, X),
+    predict = function(X, offset = NULL) predict_values(.self, X, offset = offset),
+    predict_survival = function(X, times, offset = NULL) predict_curves(.self, X, times, offset),
     predict_proba = function(X) predict_probabilities(.self, X),
     apply = function(X) predict_leaves(.self, X),
-    score = function(X, y, sample_weight = NULL) score_model(.self, X, y, sample_weight),
+    score = function(X, y, sample_weight = NULL, offset = NULL) {
+      score_trees(.self, X, y, sample_weight, offset)
+    },
     schema = function() schema_frame(inspect(fitted_state(.self)$core, "schema")),
     splits = function() splits_frame(fitted_state(.self)),
     rules = function(max_depth = NULL, tree = 0) tree_rules(.self, max_depth, tree),
@@ -29,14 +32,26 @@ TreeModel <- setRefClass(
   )
 )
 
-training_examples <- function(model, X, y, sample_weight, data, locate = NULL) {
+training_examples <- function(model, X, y, sample_weight, data, locate = NULL, offset = NULL) {
   given <- fit_arguments(X, y, data)
-  as_classes <- may_classify(model$mode)
-  read_examples(given$X, given$y, sample_weight, as_classes, locate, takes_sparse = TRUE)
+  table <- read_table(given$X, locate, takes_sparse = TRUE)
+  outcome <- read_outcome(given$y, may_classify(model$mode))
+  numbers <- list(weights = read_weights(sample_weight), offsets = read_numbers(offset, "offset"))
+  c(list(table = table), numbers, outcome)
 }
 
-# `training` and `validation` are from read_examples(). For a warm start, `earlier` is the state of
-# the previous fit.
+# The state that a warm start adds to, or NULL to start afresh.
+warm_start_state <- function(model) {
+  # An object that was saved before its class had this field starts afresh.
+  warm_start <- get0("warm_start", as.environment(model), inherits = FALSE, ifnotfound = FALSE)
+  if (!is_number_like(warm_start) || !isTRUE(warm_start %in% 0:1)) {
+    refuse("warm_start must be TRUE or FALSE")
+  }
+  if (warm_start == 1) model$state
+}
+
+# `training` and `validation` are from training_examples(). For a warm start, `earlier` is the state
+# of the previous fit.
 fit_trees <- function(model, training, validation = NULL, earlier = NULL) {
   force(training)
   # The fields that a user's subclass adds are not parameters of the learner.
@@ -48,17 +63,26 @@ fit_trees <- function(model, training, validation = NULL, earlier = NULL) {
   } else {
     resolve_seed(parameters[["seed"]])
   }
+  if (!is.null(parameters[["interaction_cst"]])) {
+    parameters$interaction_cst <- flat_groups(parameters$interaction_cst)
+  }
   fit <- .Call(
     core_fit, type, as_record(parameters), training, validation, earlier$core,
     as_jobs(parameters[["n_jobs"]]), interactive()
   )
-  classes <- own_labels(training$labels, fit$example_rows)
-  set_fields(model, list(state = new_fitted(fit$core, classes)))
+  facts <- inspect(fit$core, "describe")
+  # A booster's new rows need not have every class, so it keeps its own labels.
+  keeps_labels <- length(earlier$classes) && !length(fit$example_rows)
+  labels <- if (keeps_labels) earlier$classes else fitted_labels(training, facts, fit$example_rows)
+  set_fields(model, list(state = new_fitted(fit$core, labels, facts)))
 }
 
 predict_values <- function(model, X, ...) {
   fitted <- fitted_state(model)
   values <- query(fitted, "value", X, model$n_jobs, ...)
+  if (length(fitted$facts[["targets"]])) {
+    return(shape_like_y(values, fitted))
+  }
   if (ncol(values) > 1) {
     return(name_quantiles(values, fitted$facts$quantiles))
   }
@@ -68,7 +92,21 @@ predict_values <- function(model, X, ...) {
 
 predict_probabilities <- function(model, X, ...) {
   fitted <- fitted_state(model)
-  name_probabilities(query(fitted, "probability", X, model$n_jobs, ...), fitted$classes)
+  name_shares(query(fitted, "probability", X, model$n_jobs, ...), fitted)
+}
+
+name_shares <- function(shares, fitted) {
+  if (length(fitted$target_classes)) {
+    return(probabilities_by_target(shares, fitted))
+  }
+  name_probabilities(shares, fitted$classes)
+}
+
+predict_curves <- function(model, X, times, offset = NULL) {
+  if (is.null(times)) refuse("survival curves need times")
+  curves <- query(fitted_state(model), "survival", X, model$n_jobs, times = times, offset = offset)
+  colnames(curves) <- label_text(times)
+  curves
 }
 
 # As quantile() names them.
@@ -112,8 +150,13 @@ describe_trees <- function(model) {
 }
 
 tree_classes <- function(fitted) {
+  if (length(fitted$target_classes)) {
+    return(stats::setNames(lapply(fitted$target_classes, in_own_order), fitted$facts$targets))
+  }
   if (length(fitted$classes)) fitted$classes[declared_order(fitted)]
 }
+
+in_own_order <- function(classes) if (is.factor(classes)) sort(classes) else classes
 
 tree_feature_count <- function(fitted) {
   if (!is.null(fitted)) length(fitted$facts$columns)
@@ -133,6 +176,9 @@ restore_trees <- function(model, bytes) {
   for (name in intersect(names(kept), names(parameters))) {
     is_flag <- name %in% table$name[table$type == "flag"]
     parameters[[name]] <- if (is_flag) as.logical(kept[[name]]) else kept[[name]]
+  }
+  if (!is.null(kept[["interaction_cst"]])) {
+    parameters$interaction_cst <- stored_groups(kept$interaction_cst, fitted$facts)
   }
   # Weights by name stay with their classes in a refit, whatever order the next y declares.
   weights <- parameters$class_weight

@@ -3,7 +3,7 @@
 \alias{DecisionTree-class}
 \title{An Exact CART Tree}
 \description{
-A decision tree for classification or regression. Its search tries every possible threshold of every
+A decision tree for classification, regression or survival. Its search tries every possible threshold of every
 column. The same values and parameters give the same bytes in R and in Python, at any thread count
 and in any order of the rows.
 \preformatted{DecisionTree$new(max_depth = 5, mode = "auto", criterion = NULL,
@@ -21,7 +21,7 @@ unlimited, and 0 is a single leaf.}
 numeric \code{y} for regression.}
 \item{\code{criterion}}{\code{"gini"} (the default) or \code{"entropy"} for classification.
 \code{"squared_error"} (the default), \code{"absolute_error"}, \code{"quantile"} or
-\code{"poisson"} for regression.}
+\code{"poisson"} for regression. \code{"log_rank"} for survival.}
 \item{\code{min_samples_split}}{The minimum number of rows that a node needs to be split.}
 \item{\code{min_samples_leaf}}{The minimum number of rows in a leaf.}
 \item{\code{min_impurity_decrease}}{A split must lower the mean training loss by at least this

@@ -3,7 +3,7 @@
 \alias{GradientBoosting-class}
 \title{Gradient-Boosted Trees}
 \description{
-Gradient boosting with Newton steps, for classification or regression.
+Gradient boosting with Newton steps, for classification, regression or survival.
 With no arguments, the fit cross-validates a few settings, and averages the boosters that do best
 into one model. Printing it says what was chosen. It chooses each argument that is left at
 \code{"auto"}, and keeps any that is given.
@@ -12,7 +12,8 @@ into one model. Printing it says what was chosen. It chooses each argument that 
   max_leaf_nodes = NULL, min_samples_leaf = "auto", l2_regularization = "auto",
   max_samples = "auto", mtry = "auto", quantile = NULL, class_weight = NULL,
   monotonic_cst = NULL, early_stopping_rounds = NULL, validation_fraction = 0.1,
-  seed = 42, n_jobs = NULL, intervals = FALSE)}
+  seed = 42, n_jobs = NULL, intervals = FALSE, tweedie_power = 1.5,
+  metric = NULL, interaction_cst = NULL, warm_start = FALSE)}
 }
 \section{Parameters}{
 Those that are not described here are as in \code{\link{DecisionTree}}.
@@ -22,7 +23,8 @@ means a depth of 6, a rate of 0.1, leaves of 20 rows, no penalty, and all rows a
 than two classes or several quantiles, a round grows one tree for each.}
 \item{\code{learning_rate}}{The factor that scales each tree's leaf values.}
 \item{\code{loss}}{\code{"squared_error"} (the default), \code{"absolute_error"}, \code{"huber"},
-\code{"quantile"} or \code{"poisson"} for regression, and \code{"log_loss"} for classification.}
+\code{"quantile"}, \code{"poisson"}, \code{"gamma"} or \code{"tweedie"} for regression,
+\code{"log_loss"} for classification, and \code{"cox"} for survival.}
 \item{\code{quantile}}{The quantile to predict, or several, whose predictions never cross. Giving it
 chooses \code{loss = "quantile"}, which
 otherwise predicts the median. With another loss it is an error.}
@@ -37,13 +39,22 @@ and keeps the rounds up to the best.}
 \item{\code{validation_fraction}}{The share of rows that one booster holds out for early stopping,
 when \code{fit} is given no validation set.}
 \item{\code{intervals}}{Whether to calibrate \code{predict_interval}. For regression only.}
+\item{\code{tweedie_power}}{For the Tweedie loss, the power of the mean that the variance grows as,
+from 1 (Poisson) to 2 (Gamma).}
+\item{\code{metric}}{\code{"auc"} or \code{"accuracy"} for classes, and \code{"rmse"} or \code{"mae"}
+for numbers. Early stopping then watches it in place of the loss, and \code{history()} has it too.}
+\item{\code{interaction_cst}}{A list of groups of columns, by name or by position. Each path of a tree
+keeps to one group, and the columns that none lists make one more.}
+\item{\code{warm_start}}{Whether \code{fit} keeps the existing rounds, and adds more until there are
+\code{ntrees}, on the same rows or on new ones.}
 }
 }
 \section{Methods and results}{
 Those of \code{\link{TreeModel}}, and:
 \describe{
-\item{\code{fit(X, y, sample_weight = NULL, validation = NULL)}}{\code{validation} is
-\code{list(X, y)} or \code{list(X, y, sample_weight)}, for \code{history()} and early stopping. When
+\item{\code{fit(X, y, sample_weight = NULL, validation = NULL, offset = NULL)}}{\code{offset} is
+a known part of each row's \code{predict_raw}, which every prediction then needs too. \code{validation} is
+\code{list(X, y)}, with any \code{sample_weight} and \code{offset} after those, for \code{history()} and early stopping. When
 the fit has a formula, it may be a data frame. An automatic fit makes its choices on these rows, in
 place of cross-validating.}
 \item{\code{predict(X, ntrees = NULL)}, \code{predict_proba(X, ntrees = NULL)}}{Predictions from the
@@ -52,8 +63,8 @@ first \code{ntrees} rounds, or from all. Several quantiles give a matrix, with a
 which hold \code{y} in that share of new rows. They are calibrated on rows that the trees did not see,
 and are wider where the errors are larger. Needs \code{intervals = TRUE}.}
 \item{\code{predict_raw(X, ntrees = NULL)}}{The raw scores, which SHAP values add up to: the
-log-odds of the second of \code{classes}, a column for each of more classes, the log of the rate for
-the Poisson loss, and else the predictions.}
+log-odds of the second of \code{classes}, a column for each of more classes, the log of the prediction for
+the Poisson, Gamma, Tweedie and Cox losses, and else the predictions.}
 \item{\code{history()}}{A data frame of the mean \code{training} loss, and \code{validation} loss if
 any, after each \code{round} from 0.}
 \item{\code{plot_history(main = NULL)}}{Draws it, with a line at the last round that is kept.}

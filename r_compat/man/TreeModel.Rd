@@ -53,6 +53,22 @@ column for each tree.}
 \item{\code{score(X, y, sample_weight = NULL)}}{Accuracy for classes, and R squared for numbers.}
 }
 }
+\section{Offsets, survival and several outputs}{
+AdaBoost has none of these.
+\describe{
+\item{\code{offset}}{\code{fit}, \code{predict} and \code{score} take one. For a tree or a forest with
+\code{criterion = "poisson"}, it is the logarithm of each row's exposure. A model that was fitted with
+one needs one to predict: for each row, or one for all.}
+\item{\code{Surv(time, event)}}{With right-censored times from \pkg{survival} as \code{y}, or on the left
+of a formula, \code{predict} gives a risk that is higher for an earlier event, and \code{score} is
+Harrell's concordance. \code{predict_survival(X, times)} gives the probability of lasting beyond each
+time: from the Kaplan-Meier curve of the row's leaves, or for boosting from Cox's model.}
+\item{\code{cbind(a, b)}}{With that on the left, or a matrix or a data frame as \code{y}, \code{predict}
+gives a matrix of numbers or a data frame of classes, and \code{predict_proba} a list of matrices.
+\code{score} is the mean R squared, or the share of rows with every class right. Boosting takes
+several columns only of numbers.}
+}
+}
 \section{Reading the model}{
 Nodes and trees are numbered from 0, as in Python.
 \describe{

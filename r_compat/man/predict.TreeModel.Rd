@@ -7,7 +7,8 @@
 \description{R's generics, for every \code{\link{TreeModel}}.}
 \usage{
 \method{predict}{TreeModel}(object, newdata, type = "response",
-  quantiles = c(0.05, 0.5, 0.95), ntrees = NULL, coverage = 0.9, ...)
+  quantiles = c(0.05, 0.5, 0.95), ntrees = NULL, coverage = 0.9, ...,
+  offset = NULL, times = NULL)
 
 \method{summary}{TreeModel}(object, max_depth = 3, ...)
 
@@ -19,12 +20,15 @@
 \item{type}{\code{"response"} for numbers or classes, \code{"class"} for classes only, \code{"prob"}
 for class probabilities, \code{"raw"} for the values that \code{explain}'s SHAP values add up to
 (the scores of gradient boosting, and else numbers or probabilities, in the order of \code{classes}),
-\code{"leaf"} for node numbers, \code{"interval"} for a model that was fitted with
+\code{"leaf"} for node numbers, \code{"survival"} for the curves of a survival model,
+\code{"interval"} for a model that was fitted with
 \code{intervals = TRUE}, or \code{"quantiles"} for a
 \code{\link{RandomForest}} that was fitted with \code{keep_targets = TRUE}.}
 \item{quantiles}{The probabilities for \code{type = "quantiles"}.}
 \item{ntrees}{How many of the first rounds or trees predict. \code{NULL} is all of them.}
 \item{coverage}{The share of rows that \code{type = "interval"} should hold.}
+\item{offset}{For a model that was fitted with one: a number for each row, or one for all.}
+\item{times}{The times for \code{type = "survival"}.}
 \item{max_depth}{How deep the rules of a single tree are shown.}
 \item{...}{For \code{plot}, the \code{max_depth}, \code{tree} and \code{main} of the model's own
 \code{plot} method. \code{predict} refuses further arguments, and \code{summary} ignores them.}

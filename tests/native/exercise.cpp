@@ -51,10 +51,12 @@ void exercise(const Model& model, const Runtime& runtime, size_t rows) {
   const Table& table = made_up.table;
   Record quantiles, alpha, kind;
   quantiles.numbers("quantiles") = {0, 0.5, 1};
+  quantiles.numbers("times") = {0, 1, 1e9};
+  if (model.ensemble.outcome.has_offset) quantiles.numbers("offset") = {0.5};
   alpha.numbers("alpha") = {0.01};
   kind.texts("kind") = {"impurity"};
-  for (const char* name :
-       {"value", "probability", "raw", "leaf", "quantiles", "interval", "explanation"}) {
+  for (const char* name : {"value", "probability", "raw", "leaf", "quantiles", "interval",
+                           "survival", "explanation"}) {
     unless_refused([&] {
       const Query query(model, name, quantiles, table);
       Numbers out(rows * query.width());

@@ -21,7 +21,7 @@ struct Data {
     for (i32& code : codes) code = static_cast<i32>(random.below(rows < 100 ? 5 : 90)) - 1;
     for (size_t i = 0; i < rows; ++i) {
       y[i] = static_cast<double>(random.below(2) + (cells[i * 8] > 0.5));
-      weights[i] = random.fraction();
+      weights[i] = random.fraction(), flags.push_back(i % 3 > 0);
       for (u32 j = 0; j < 8; ++j) {
         if (!(cells[i * 8 + j] < 0.7)) indices.push_back(j), stored.push_back(cells[i * 8 + j]);
       }
@@ -56,7 +56,7 @@ struct Data {
 
   Numbers cells;
   std::vector<i32> codes;
-  Numbers y, weights, stored;
+  Numbers y, weights, flags, stored;
   std::vector<u32> indices;
   std::vector<size_t> starts{0};
 };
@@ -66,6 +66,13 @@ FitRequest random_request(const Data& data, Random& random) {
   const bool weighted = random.below(3) == 0, is_sparse = random.below(4) == 0;
   FitRequest request{learner.name, {}, data.examples(weighted, is_sparse)};
   const bool classes = random.below(2);
+  // A third of the fits have a second target, an offset or events. Some of those are refused.
+  const size_t extra = random.below(9);
+  if (extra < 3) {
+    const Role role = extra == 0 ? Role::target : extra == 1 ? Role::offset : Role::event;
+    auto& labels = request.training.labels;
+    labels.insert(labels.begin() + 1, {role, number_column(data.flags.data()), data.flags.size()});
+  }
   Record wanted;
   const std::pair<const char*, double> numbers[] = {
       {"ntrees", 3},
@@ -74,7 +81,7 @@ FitRequest random_request(const Data& data, Random& random) {
       {"seed", random.below(100)},
       {"oob_score", random.below(2)},
       {"oob_importance", random.below(2)},
-      {"keep_targets", !classes},
+      {"keep_targets", !classes && extra >= 3},
       {"learning_rate", 0.5},
       {"l2_regularization", random.below(2)},
       {"validation_fraction", 0.2}};
@@ -129,5 +136,5 @@ int main(int count, char** arguments) {
     }
   }
   std::printf("%zu finished, %zu refused, %zu interrupted\n", finished, refused, interrupted);
-  return finished > fits / 2 && refused > 0 && interrupted > 0 ? 0 : 1;
+  return finished > fits / 3 && refused > 0 && interrupted > 0 ? 0 : 1;
 }

@@ -4,9 +4,11 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from support import tables
 from support.models import every_exact_model, every_model
+from support.pinned import CASES
 
 import vectorforge_py as vf
 from vectorforge_py import r
@@ -110,3 +112,19 @@ def test_misuse_names_its_cause():
         r.compare(X, X)
     with pytest.raises(TypeError, match="rpy2"):
         r.from_r(X)
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["tree, log_rank, real weights", "tree, several classes, no weights", "boosting, offset"],
+)
+def test_other_kinds_of_y_are_fitted_in_r(name):
+    case = CASES[name]
+    expected = clone(case.model).fit(*case.data(), **case.offset()).to_bytes()
+    assert r.fit(case.model, *case.data(), **case.offset()).to_bytes() == expected
+
+
+def test_positions_of_columns_count_from_1_in_r():
+    X, y, _ = CASES["boosting, groups"].data()
+    model = vf.GradientBoosting(3, interaction_cst=[[0, 4], [2]])
+    assert r.fit(model, X, y).to_bytes() == model.fit(X, y).to_bytes()

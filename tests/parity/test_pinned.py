@@ -1,7 +1,16 @@
 """R, in a process that has no Python in it, gives the pinned hashes too."""
 
 import pytest
-from support.pinned import CASES, EXPLAINED_ROWS, VALIDATION_ROWS, digest, pinned, table
+from support.pinned import (
+    CASES,
+    EXPLAINED_ROWS,
+    JOINT_TARGETS,
+    SURVIVAL_TIMES,
+    VALIDATION_ROWS,
+    digest,
+    pinned,
+    table,
+)
 from support.rscript import constructor, literal, rscript, write_column, write_table
 
 import vectorforge_py as vf
@@ -24,14 +33,21 @@ def fit_and_write(number, case):
     """R code that writes the files <number>.0, .1 and .2, with what `hashes` hashes in Python."""
     yield f"X <- X_{case.rows}[{literal(case.columns) if case.columns else 'TRUE'}]"
     yield f'y <- y_{case.rows}[["{case.target}"]]; held <- seq_len({VALIDATION_ROWS})'
+    if case.target in JOINT_TARGETS:
+        yield f"y <- list2DF(y_{case.rows}[{literal(JOINT_TARGETS[case.target])}])"
+    if case.target == "survival":
+        yield "y <- survival::Surv(y[[1]], y[[2]])"
+    offset = ", offset = X$smooth" * case.has_offset
+    times = f", {literal(SURVIVAL_TIMES)}" * (case.target == "survival")
     arguments = "X, y" + f', w_{case.rows}[["{case.weights}"]]' * bool(case.weights)
-    arguments += ", validation = list(X[held, ], y[held])" * case.validates
+    arguments += ", validation = list(X[held, ], y[held])" * case.validates + offset
     yield f"model <- {constructor(case.model)}; model$fit({arguments})"
     if case.grows_to:
         yield f"model$ntrees <- {case.grows_to}; model$fit({arguments})"
     first = int(isinstance(case.model, vf.KMeans))  # R counts clusters from 1
     yield f'model$save("{number}.0")'
-    yield f'writeBin(as.double(model${case.method}(X)) - {first}, "{number}.1")'
+    predictions = f"unlist(model${case.method}(X{times}{offset}))"
+    yield f'writeBin(as.double({predictions}) - {first}, "{number}.1")'
     if case.explains:
         values = f"model$explain(X[seq_len({EXPLAINED_ROWS}), ])$values"
         yield f'writeBin(as.double({values}), "{number}.2")'

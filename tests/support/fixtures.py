@@ -17,6 +17,8 @@ OUTPUTS = {
     "predict_proba": lambda model, X: model.predict_proba(X),
     "predict_quantiles": lambda model, X: model.predict_quantiles(X, [0.25, 0.75]),
     "predict_interval": lambda model, X: model.predict_interval(X, 0.8),
+    "predict_survival": lambda model, X: model.predict_survival(X, [2, 6]),
+    "predict_offset": lambda model, X: model.predict(X, offset=0.5),
     "transform": lambda model, X: model.transform(X),
     "importance": lambda model, X: model.importance(),
     "oob_prediction_": lambda model, X: model.oob_prediction_,

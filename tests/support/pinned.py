@@ -21,6 +21,12 @@ VALIDATION_ROWS = 300
 EXPLAINED_ROWS = 20
 MANY_CATEGORY_ROWS = 1500
 """The table of this size has two columns of over 32 categories."""
+JOINT_TARGETS = {
+    "survival": ["count", "boolean"],
+    "numbers": ["number", "count"],
+    "classes": ["boolean", "text"],
+}
+SURVIVAL_TIMES = [0, 2, 7]
 
 
 def uniform(stream, rows):
@@ -68,6 +74,7 @@ def table(rows):
         "number": signal,
         "huge": signal * 2.0**600,
         "count": np.floor(signal * signal * u[12] / 8),
+        "positive": signal * signal * u[12] + 0.125,
         "huge counts": signal * signal * 2.0**600,
         "boolean": signal > 5,
         "text": np.array(["é", "B", "a", "日"], dtype=object)[np.digitize(signal, [3, 5, 7])],
@@ -84,11 +91,20 @@ class Case(NamedTuple):
     columns: list[str] | None = None
     validates: bool = False
     grows_to: int | None = None
+    has_offset: bool = False
 
     def data(self):
         """X, y and the weights."""
         X, targets, weights = table(self.rows)
-        return X[self.columns or X.columns], targets.get(self.target), weights[self.weights]
+        y = targets.get(self.target)
+        if self.target in JOINT_TARGETS:
+            parts = {name: targets[name] for name in JOINT_TARGETS[self.target]}
+            y = vf.Surv(*parts.values()) if self.target == "survival" else pd.DataFrame(parts)
+        return X[self.columns or X.columns], y, weights[self.weights]
+
+    def offset(self):
+        """The offset as a keyword argument, if there is one."""
+        return {"offset": table(self.rows)[0]["smooth"]} if self.has_offset else {}
 
     @property
     def method(self):
@@ -97,8 +113,9 @@ class Case(NamedTuple):
             return "transform" if hasattr(self.model, "transform") else "predict"
         if getattr(self.model, "intervals", False):
             return "predict_interval"
-
-        return "predict_proba" if self.target in ("boolean", "text") else "predict"
+        if self.target == "survival":
+            return "predict_survival"
+        return "predict_proba" if self.target in ("boolean", "text", "classes") else "predict"
 
     @property
     def explains(self):
@@ -120,6 +137,7 @@ CRITERIA = {
     "absolute_error": ({"criterion": "absolute_error"}, "number"),
     "quantile": ({"criterion": "quantile", "quantile": 0.8}, "number"),
     "poisson": ({"criterion": "poisson"}, "count"),
+    "log_rank": ({}, "survival"),
 }
 LOSSES = {
     "log_loss, two classes": ({}, "boolean"),
@@ -129,6 +147,9 @@ LOSSES = {
     "huber": ({"loss": "huber"}, "number"),
     "quantile": ({"loss": "quantile", "quantile": 0.2}, "number"),
     "poisson": ({"loss": "poisson"}, "count"),
+    "gamma": ({"loss": "gamma"}, "positive"),
+    "tweedie": ({"loss": "tweedie", "tweedie_power": 1.3}, "count"),
+    "cox": ({}, "survival"),
 }
 
 
@@ -200,6 +221,32 @@ CASES = {
         for name, make in dict(tree=tree, forest=forest, boosting=boosting, ada=adaboost).items()
         for target, weights in (("number", "real"), ("boolean", "whole"), ("text", None))
     },
+    **{
+        f"{name}, several {target}, {weights or 'no'} weights": Case(model, target, weights)
+        for name, model, targets in (
+            ("tree", tree(ccp_alpha="cv"), ("numbers", "classes")),
+            ("tree, entropy", tree(criterion="entropy"), ("classes",)),
+            ("forest", forest(oob_score=True, oob_importance=True), ("numbers", "classes")),
+            ("boosting", boosting(), ("numbers",)),
+            ("automatic", automatic(), ("numbers",)),
+        )
+        for target in targets
+        for weights in (None, "real")
+    },
+    **{
+        f"{name}, offset": Case(model, target, "real", has_offset=True)
+        for name, model, target in (
+            ("tree", tree(criterion="poisson"), "count"),
+            ("forest", forest(criterion="poisson", oob_score=True), "count"),
+            ("boosting", boosting(loss="huber"), "number"),
+            ("boosting, two classes", boosting(), "boolean"),
+            ("boosting, cox", boosting(), "survival"),
+            ("automatic", automatic(loss="tweedie"), "count"),
+        )
+    },
+    "boosting, metric": Case(boosting(metric="auc", early_stopping_rounds=1), "text"),
+    "boosting, groups": Case(boosting(interaction_cst=[["smooth", "town"], ["tied", "town"]])),
+    "boosting, warm start": Case(boosting(warm_start=True, max_samples=0.7), grows_to=8),
     "adaboost, two classes": Case(adaboost(max_depth=1), "boolean"),
     "adaboost, classes": Case(adaboost(criterion="entropy", mtry=3), "text", "real"),
     **{
@@ -221,6 +268,13 @@ PYTHON_CASES = {
         vf.DecisionTreeClassifier(class_weight="balanced", categorical_features=["tied"]), "text"
     ),
     "drop-in forest": Case(vf.RandomForestRegressor(4, max_samples=0.5, random_state=1)),
+    "drop-in extra trees": Case(vf.ExtraTreesRegressor(4, random_state=1), "numbers"),
+    "drop-in boosting": Case(
+        vf.GradientBoostingRegressor(n_estimators=4, subsample=0.5, random_state=1)
+    ),
+    "drop-in binned boosting": Case(
+        vf.HistGradientBoostingClassifier(max_iter=4, random_state=1), "text"
+    ),
     "drop-in forest, weighted draws": Case(classifier(), "text", "real"),
     "drop-in forest, balanced draws": Case(classifier(class_weight="balanced_subsample"), "text"),
     "drop-in forest, balanced": Case(classifier(class_weight="balanced"), "boolean", "whole"),
@@ -233,6 +287,7 @@ def digest(contents):
 
 def column_major(values):
     """The bytes of an array of results, as R holds them."""
+    values = np.hstack(values) if isinstance(values, list) else values
     return np.asarray(values, dtype=np.float64).tobytes(order="F")
 
 
@@ -240,12 +295,15 @@ def hashes(case):
     """Fits the case in Python, and hashes the model file, the predictions and the SHAP values."""
     X, y, weights = case.data()
     model, arguments = clone(case.model), {} if weights is None else {"sample_weight": weights}
+    arguments |= case.offset()
     if case.validates:
         arguments["validation"] = X[:VALIDATION_ROWS], y[:VALIDATION_ROWS]
     model.fit(X, y, **arguments)
     if case.grows_to:
         model.set_params(ntrees=case.grows_to).fit(X, y, **arguments)
-    results = [model.to_bytes(), column_major(getattr(model, case.method)(X))]
+    times = [SURVIVAL_TIMES] * (case.target == "survival")
+    predictions = getattr(model, case.method)(X, *times, **case.offset())
+    results = [model.to_bytes(), column_major(predictions)]
     if case.explains:
         results.append(column_major(model.explain(X[:EXPLAINED_ROWS]).values))
     return " ".join(map(digest, results))

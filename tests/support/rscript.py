@@ -22,7 +22,8 @@ def literal(value):
     if isinstance(value, dict):
         return f"c({', '.join(f'{literal(key)} = {literal(v)}' for key, v in value.items())})"
     if isinstance(value, list):
-        return f"c({', '.join(map(literal, value))})"
+        function = "list" if value and isinstance(value[0], list) else "c"
+        return f"{function}({', '.join(map(literal, value))})"
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, float):

@@ -23,6 +23,16 @@ LabelKind = Literal["number", "boolean", "text", "nominal"]
 Vector = NDArray[Any] | pd.Series
 
 
+class Target(NamedTuple):
+    """One column of y, with the fields that `Examples` has for its first."""
+
+    y: Column
+    label_kind: LabelKind
+    labels: Vector
+    levels: tuple[str, ...] = ()
+    is_ordered: bool = False
+
+
 class Examples(NamedTuple):
     """A table with its y and its weights. `labels` is y in the user's own type."""
 
@@ -34,6 +44,17 @@ class Examples(NamedTuple):
     levels: tuple[str, ...] = ()
     """The categories of a Categorical y as text, in their declared order."""
     is_ordered: bool = False
+    other_targets: tuple[Target, ...] = ()
+    target_names: tuple[Any, ...] = ()
+    """Those of all columns of y, if there are several and they have names."""
+    offsets: NDArray[np.float64] | None = None
+    events: NDArray[np.float64] | None = None
+    """For survival, where `y` holds the times."""
+
+    @property
+    def targets(self) -> tuple[Target, ...]:
+        first = Target(self.y, self.label_kind, self.labels, self.levels, self.is_ordered)
+        return first, *self.other_targets
 
 
 def may_classify(mode: str | None) -> bool:
@@ -50,10 +71,15 @@ def read_vector(values: Any, subject: str) -> Vector:
     if is_frame(values) and (source := open_table(values)).width == 1:
         return as_series(source.column(0))
     array = as_array(values)
+    if array.dtype.names:
+        raise ValueError(
+            f"{subject} is a structured array; only trees, forests and gradient boosting take a "
+            "survival y"
+        )
     if array.ndim == 2 and array.shape[1] == 1:
         return array[:, 0]
     if array.ndim != 1:
-        advice = "; multi-output is not supported, so fit one model for each column"
+        advice = "; only trees, forests and gradient boosting take several columns of y"
         raise ValueError(
             f"{subject} must have one value for each row, but has shape {array.shape}"
             + (advice if subject == "y" and array.ndim == 2 else "")
@@ -110,14 +136,16 @@ def read_labels(labels: Vector, as_classes: bool) -> tuple[Column, LabelKind]:
     return Column(numbers[codes]), "nominal" if declared else "number"
 
 
-def read_weights(sample_weight: Any) -> NDArray[np.float64] | None:
-    """Converts weights to floats. The core checks their values."""
-    if sample_weight is None:
-        return None
-    column = read_column(read_vector(sample_weight, "sample_weight"), "sample_weight")
+def read_numbers(values: Any, subject: str) -> NDArray[np.float64]:
+    """Converts a vector to floats, with durations in seconds. The core checks their values."""
+    column = read_column(read_vector(values, subject), subject)
     if column.kind not in ("number", "duration"):
-        raise ValueError("sample_weight must hold numbers")
+        raise ValueError(f"{subject} must hold numbers")
     return column.values.astype(np.float64, copy=False)
+
+
+def read_weights(sample_weight: Any) -> NDArray[np.float64] | None:
+    return None if sample_weight is None else read_numbers(sample_weight, "sample_weight")
 
 
 def add_targets(table: Data, y: Any, sample_weight: Any, as_classes: bool) -> Examples:

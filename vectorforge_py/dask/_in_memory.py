@@ -23,6 +23,12 @@ def _grow_part(
     return _core.fit_part(parameters, training, None, trees.start, trees.stop, task_threads(n_jobs))
 
 
+def _without_labels(training: Examples) -> Examples:
+    """Workers need only the converted y."""
+    others = tuple(target._replace(labels=np.empty(0)) for target in training.other_targets)
+    return training._replace(labels=np.empty(0), other_targets=others)
+
+
 def train_on_cluster(client: Client, request: FitRequest) -> Fitted:
     """The `Trainer` that grows a forest's trees on the workers."""
     parameters, training, earlier = request.parameters, request.training, request.earlier
@@ -31,7 +37,7 @@ def train_on_cluster(client: Client, request: FitRequest) -> Fitted:
     empty = _core.fit_part(parameters, training, kept[0] if kept else None, 0, 0, request.n_jobs)
     trees = range(earlier.rounds if earlier else 0, int(parameters["ntrees"]))
     assignments = assign_trees(trees, list_workers(client), len(trees))
-    shared = share(client, training._replace(labels=np.empty(0)))
+    shared = share(client, _without_labels(training))
     task = partial(_grow_part, parameters, request.n_jobs)
     parts = client.gather(
         [submit_to(client, worker, task, shared, batch) for worker, batch in assignments]

@@ -32,6 +32,11 @@ class Call:
         if not partition.shape[0] and self.empty is not None:
             return self.empty.copy()
         result = getattr(self.model, self.method)(partition)
+        if isinstance(result, list):
+            raise ValueError(
+                f"{self.method} gives an array for each column of y, which Dask cannot hold as one "
+                "table; call it inside map_partitions"
+            )
         result = result.toarray() if issparse(result) else result
         if not isinstance(partition, pd.DataFrame):
             return np.asarray(result)

@@ -1,6 +1,7 @@
 """Fitting a Python model with the R package's own build."""
 
 from collections.abc import Mapping
+from numbers import Integral
 from typing import Any, TypeVar
 
 import pandas as pd
@@ -9,6 +10,8 @@ from sklearn.base import clone
 
 from .._base.model import Model
 from .._data.labels import declared_levels, may_classify, read_labels, read_vector
+from .._data.outcomes import read_offset, split_columns
+from .._data.survival import is_survival, read_survival
 from .._data.table import open_table
 from ..pipelines.composite import Composite
 from ..pipelines.pipeline import Pipeline
@@ -16,7 +19,7 @@ from ..preprocessing.encoders import LabelEncoder
 from ._from_r import from_r
 from ._install import attach_package
 from ._models import restore_labels
-from ._session import RObject, call, null, texts
+from ._session import RObject, call, doubles, null, texts
 from ._to_r import column, convert, frame
 
 AnyModel = TypeVar("AnyModel", bound=Model)
@@ -32,6 +35,8 @@ def _argument(name: str, value: Any) -> RObject:
         return _construct(value, {})
     if isinstance(value, list | tuple) and any(isinstance(item, Model) for item in value):
         value = [_argument(name, item) for item in value]
+    if name == "interaction_cst" and value is not None:  # R counts positions from 1.
+        value = [[c + 1 if isinstance(c, Integral) else c for c in group] for group in value]
     converted = convert(value, name)
     return call("unlist", converted) if isinstance(value, Mapping) else converted
 
@@ -70,7 +75,9 @@ def _copy_state(model: Any, fitted: Any) -> None:
         setattr(model, name, getattr(fitted, name))
 
 
-def fit(model: AnyModel, X: Any, y: Any = None, sample_weight: Any = None) -> AnyModel:
+def fit(
+    model: AnyModel, X: Any, y: Any = None, sample_weight: Any = None, *, offset: Any = None
+) -> AnyModel:
     """Fits a copy of `model` in R, with the R package's own build, and returns it.
 
     The arguments are those of the model's `fit`. `model` itself is left as it is.
@@ -83,7 +90,11 @@ def fit(model: AnyModel, X: Any, y: Any = None, sample_weight: Any = None) -> An
     attach_package()
     table = column(read_vector(X, "x"), "x") if isinstance(model, LabelEncoder) else _table(X)
     arguments, changes, labels = {"X": table}, {}, None
-    if y is not None:
+    if is_survival(y):
+        arguments["y"] = call("make_survival", *map(doubles, read_survival(y)))
+    elif y is not None and len(split_columns(y)[0]) > 1:
+        arguments["y"] = _table(y)
+    elif y is not None:
         mode = getattr(_last_step(model), "mode", "")
         labels = read_vector(y, "y")
         read, kind = read_labels(labels, may_classify(mode))
@@ -104,6 +115,8 @@ def fit(model: AnyModel, X: Any, y: Any = None, sample_weight: Any = None) -> An
     if sample_weight is not None:
         weights = read_vector(sample_weight, "sample_weight")
         arguments["sample_weight"] = column(weights, "sample_weight")
+    if offset is not None:
+        arguments["offset"] = convert(read_offset(offset), "offset")
 
     fitted = from_r(call("fit_model", _construct(model, changes), convert(arguments, "fit")))
     if labels is not None:

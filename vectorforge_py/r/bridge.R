@@ -93,6 +93,10 @@ with_levels <- function(values, levels, ordered) {
 
 make_date <- function(seconds) .Date(seconds / 86400)
 
+make_survival <- function(time, event) {
+  structure(cbind(time = time, status = event), type = "right", class = "Surv")
+}
+
 make_sparse <- function(starts, rows, values, shape) {
   Matrix::sparseMatrix(i = rows, p = starts, x = values, dims = shape, index1 = FALSE)
 }

@@ -1,14 +1,13 @@
-"""The base classes of the trees and forests that take scikit-learn's arguments."""
+"""The base classes of the models that take scikit-learn's arguments."""
 
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Integral
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin, RegressorMixin
-from sklearn.utils.validation import check_is_fitted
 
 from .._data.frames import Source
 from .._data.labels import Examples
@@ -16,20 +15,10 @@ from .._data.table import Data, Mask, ReadOptions
 from ..trees._fitted import Fitted
 from ..trees._training import FitRequest
 from ..trees.tree_model import TreeModel
-from ._arguments import criterion_name, feature_count, row_count, seed_of
+from ._arguments import seed_of
 from ._features import categorical_mask, is_categorical
 from ._nodes import Nodes
-from ._targets import read_targets
-
-# These arguments have the same name and meaning in the core.
-_UNCHANGED = (
-    "max_depth",
-    "max_leaf_nodes",
-    "min_weight_fraction_leaf",
-    "min_impurity_decrease",
-    "ccp_alpha",
-    "monotonic_cst",
-)
+from ._targets import read_targets, weigh_classes
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -70,19 +59,10 @@ class Estimator(TreeModel):
     """A tree model that takes scikit-learn's arguments, and translates them for the core."""
 
     _fitted: EstimatorState
-    criterion: str
-    min_samples_split: float
-    min_samples_leaf: float
-    max_features: float | str | None
+    _takes_several_outputs: ClassVar[bool] = False
     random_state: Any
     categorical_features: Any
     class_weight: Any = None
-
-    @property
-    def n_outputs_(self) -> int:
-        """Always 1."""
-        check_is_fitted(self)
-        return 1
 
     @property
     def is_categorical_(self) -> Mask | None:
@@ -90,20 +70,33 @@ class Estimator(TreeModel):
         mask = self._state.is_categorical
         return None if mask is None else mask.copy()
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.multi_output = self._takes_several_outputs
+        return tags
+
     def __str__(self) -> str:
         return repr(self)
+
+    def _set_arguments(self, arguments: dict[str, Any]) -> None:
+        """Stores a constructor's arguments under their own names, as scikit-learn requires."""
+        for name, value in arguments.items():
+            if name != "self":
+                setattr(self, name, value)
 
     def _read_options(self, source: Source) -> ReadOptions:
         mask = categorical_mask(source, self.categorical_features)
         return ReadOptions(mask, numeric_categories_as_numbers=True)
 
     def _add_targets(self, table: Data, y: Any, sample_weight: Any) -> Examples:
-        training = read_targets(table, y, sample_weight, self.mode == "classification")
+        training = read_targets(
+            table, y, sample_weight, self.mode == "classification", self._takes_several_outputs
+        )
         return self._apply_class_weight(training)
 
     def _apply_class_weight(self, training: Examples) -> Examples:
         """Multiplies the row weights by `class_weight`."""
-        raise NotImplementedError
+        return weigh_classes(training, self.class_weight, balances_weight=False)
 
     def _core_parameters(self, training: Examples) -> dict[str, Any]:
         rows, width = training.table.shape
@@ -111,14 +104,7 @@ class Estimator(TreeModel):
             raise ValueError(
                 f"X has 0 feature(s) (shape=({rows}, 0)) while a minimum of 1 is required."
             )
-        return {name: getattr(self, name) for name in _UNCHANGED} | {
-            "mode": self.mode,
-            "criterion": criterion_name(self.criterion),
-            "min_samples_split": row_count("min_samples_split", self.min_samples_split, rows, 2),
-            "min_samples_leaf": row_count("min_samples_leaf", self.min_samples_leaf, rows, 1),
-            "mtry": feature_count(self.max_features, width),
-            "seed": seed_of(self.random_state),
-        }
+        return {"mode": self.mode, "seed": seed_of(self.random_state)}
 
     def _draws_seed(self) -> bool:
         return not isinstance(self.random_state, Integral)
@@ -142,15 +128,22 @@ class Classifier(ClassifierMixin, Estimator):
     # ClassifierMixin.score refuses some labels that `fit` accepts.
     score = Estimator.score
 
-    def predict_log_proba(self, X: Any) -> NDArray[np.float64]:
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_label = self._takes_several_outputs
+        return tags
+
+    def predict_log_proba(self, X: Any) -> Any:
         """The logarithm of `predict_proba`, with -inf for a probability of 0."""
+        shares = self.predict_proba(X)
         with np.errstate(divide="ignore"):
-            return np.log(self.predict_proba(X))
+            return list(map(np.log, shares)) if isinstance(shares, list) else np.log(shares)
 
     @property
-    def n_classes_(self) -> int:
-        """The number of classes."""
-        return len(self._state.classes)
+    def n_classes_(self) -> Any:
+        """The number of classes, or a list of that for each of several columns of y."""
+        state = self._state
+        return list(map(len, state.target_classes)) or len(state.classes)
 
 
 class Regressor(RegressorMixin, Estimator):
@@ -168,11 +161,13 @@ class Regressor(RegressorMixin, Estimator):
         """The mean prediction at each grid point, for `sklearn.inspection.partial_dependence`.
 
         That function calls this private hook on any instance of scikit-learn's tree and forest
-        regressors, which these classes are registered as. It has no public counterpart.
+        regressors, which ours are registered as. It has no public counterpart.
         """
         state, features = self._state, list(features)
         if state.is_categorical is not None and state.is_categorical[features].any():
             raise ValueError('partial dependence on a categorical column needs method="brute"')
+        if state.outputs > 1:
+            raise ValueError('partial dependence of several outputs needs method="brute"')
         points, trees = np.asarray(grid, dtype=np.float64), range(state.rounds)
         means = [Nodes(state, tree).partial_dependence(points, features) for tree in trees]
         return np.asarray(np.mean(means, axis=0))

@@ -1,4 +1,4 @@
-"""The base class of the two forests that take scikit-learn's arguments."""
+"""The base class of the forests that take scikit-learn's arguments."""
 
 import warnings
 from collections.abc import Callable, Iterator
@@ -10,16 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix, hstack
 from sklearn.base import clone
-from sklearn.metrics import accuracy_score, r2_score
+from sklearn.metrics import r2_score
 
 from .._data.labels import Examples
 from ..trees._fitted import Fitted
 from ..trees._training import FitRequest
 from ._arguments import draw_size
-from ._estimator import Estimator, EstimatorState
-from ._nodes import Nodes
+from ._cart import Cart
+from ._estimator import EstimatorState
+from ._nodes import Nodes, padded_classes
 from ._targets import class_codes, weigh_classes
-from .trees import Tree
+from .trees import DecisionTreeClassifier, DecisionTreeRegressor, Tree
 
 _DRAW_PARAMETERS = ("seed", "bootstrap", "max_samples", "weighted_draws")
 
@@ -41,6 +42,9 @@ class ForestState(EstimatorState):
             tree._fitted = EstimatorState(
                 self.core.tree(index),
                 classes=np.arange(len(self.classes), dtype=np.float64),
+                target_classes=tuple(
+                    np.arange(len(c), dtype=np.float64) for c in self.target_classes
+                ),
                 read_options=self.read_options,
                 class_name=type(tree).__name__,
                 is_categorical=self.is_categorical,
@@ -50,15 +54,22 @@ class ForestState(EstimatorState):
 
 
 def _oob_predictions(state: Fitted) -> NDArray[np.float64]:
-    results, classes = state.results("oob"), len(state.classes)
+    """Rows by classes by outputs, without the axes that the model lacks."""
+    results = state.results("oob")
     if "prediction" not in results:
         raise AttributeError("out-of-bag results need a forest that was fitted with oob_score")
-    return np.asarray(results["prediction"]).reshape((-1, classes) if classes else -1)
+    values = state.by_row(results["prediction"])
+    return padded_classes(state, values).swapaxes(1, 2) if state.target_classes else values
+
+
+def _share_all_right(truth: NDArray[Any], predicted: NDArray[Any]) -> float:
+    return float(np.mean((truth == predicted).reshape(len(truth), -1).all(axis=1)))
 
 
 def _oob_score(state: Fitted, training: Examples, metric: Any) -> float:
     predicted: NDArray[Any] = _oob_predictions(state)
-    truth = training.y.values
+    columns = [class_codes(t)[0] if state.classifies else t.y.values for t in training.targets]
+    truth = np.column_stack(columns) if state.outputs > 1 else columns[0]
     scored = ~np.isnan(predicted.reshape(len(truth), -1)[:, 0])
     if not np.all(scored if training.weights is None else scored[training.weights > 0]):
         warnings.warn(
@@ -67,19 +78,20 @@ def _oob_score(state: Fitted, training: Examples, metric: Any) -> float:
             UserWarning,
             stacklevel=5,
         )
-    if len(state.classes):
-        predicted, truth = predicted.argmax(axis=1), class_codes(training)[0]
+    if state.classifies:
+        predicted = predicted.argmax(axis=1)
     if not callable(metric):
-        metric = accuracy_score if len(state.classes) else r2_score
+        metric = _share_all_right if state.classifies else r2_score
     return metric(truth[scored], predicted[scored]) if scored.any() else np.nan
 
 
-class Forest(Estimator):
-    """The methods of both forests."""
+class Forest(Cart):
+    """The methods of every forest."""
 
     _type = "RandomForest"
     _fitted: ForestState
-    _tree_class: ClassVar[type[Tree]]
+    _tree_class: ClassVar[type[DecisionTreeClassifier | DecisionTreeRegressor]]
+    _splitter: ClassVar[str] = "best"
     n_estimators: int
     bootstrap: bool
     max_samples: float | None
@@ -162,6 +174,10 @@ class Forest(Estimator):
             )
 
     def _apply_class_weight(self, training: Examples) -> Examples:
+        if self._balances_each_draw() and training.other_targets:
+            raise ValueError(
+                'class_weight="balanced_subsample" needs one column of y; use "balanced"'
+            )
         if self._balances_each_draw():  # The core then weighs each tree's sample itself.
             return training
         preset = "balanced" if self.class_weight == "balanced_subsample" else self.class_weight
@@ -175,6 +191,7 @@ class Forest(Estimator):
         rows, weights = training.table.shape[0], training.weights if self.bootstrap else None
         return super()._core_parameters(training) | {
             "ntrees": self.n_estimators,
+            "splitter": self._splitter,
             "bootstrap": self.bootstrap,
             "max_samples": draw_size(self.max_samples, rows, weights),
             "weighted_draws": weights is not None or None,
@@ -196,7 +213,9 @@ class Forest(Estimator):
         shared = self._tree_class._parameter_defaults().keys() - {"splitter", "class_weight"}
         return ForestState(
             **super()._finish(fitted, request).field_values(),
-            template=self._tree_class(**{name: getattr(self, name) for name in shared}),
+            template=self._tree_class(
+                splitter=self._splitter, **{name: getattr(self, name) for name in shared}
+            ),
             draws=kept + [draw] * (self.n_estimators - len(kept)),
             oob_score=_oob_score(fitted, training, self.oob_score) if self.oob_score else None,
         )

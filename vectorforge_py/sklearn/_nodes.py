@@ -1,5 +1,6 @@
 """One tree in the form of scikit-learn's `tree_`."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,18 +12,27 @@ from ..trees._fitted import Fitted
 _LEAF = -1
 
 
+def padded_classes(fitted: Fitted, shares: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Rows of several outputs' class shares, as rows by outputs by classes, padded with zeros."""
+    most = max(map(len, fitted.target_classes))
+    parts = fitted.by_target(shares)
+    return np.stack([np.pad(part, [(0, 0), (0, most - part.shape[1])]) for part in parts], axis=1)
+
+
 class Nodes:
     """Read-only arrays with an element for each node, in preorder.
 
     A leaf has -1 for its children, and -2 for its feature and threshold. A split on unordered
     categories has a threshold of NaN; `splits()` lists those that go left. `value` has the shape
-    (nodes, 1, classes) and holds shares, or (nodes, 1, 1) for regression.
+    (nodes, outputs, classes) and holds shares, or (nodes, outputs, 1) for regression.
     """
-
-    n_outputs = 1
 
     def __init__(self, fitted: Fitted, tree: int = 0) -> None:
         arrays = fitted.core.inspect("nodes", tree=tree)
+        # A copy has no cached `Nodes`, so the two do not keep each other alive.
+        self._fitted, self._tree, self.n_outputs = replace(fitted), tree, fitted.outputs
+        if fitted.target_classes:
+            arrays["value"] = padded_classes(fitted, fitted.by_row(arrays["value"]))
 
         def frozen(name: str, dtype: type) -> NDArray[Any]:
             array: NDArray[Any] = arrays[name].astype(dtype, copy=False)
@@ -38,13 +48,27 @@ class Nodes:
         self.n_node_samples = frozen("n_node_samples", np.intp)
         self.weighted_n_node_samples = frozen("weighted_n_node_samples", np.float64)
         self.node_count = self.capacity = len(self.feature)
-        self.value = frozen("value", np.float64).reshape(self.node_count, 1, -1)
+        self.value = frozen("value", np.float64).reshape(self.node_count, self.n_outputs, -1)
         self._depth: NDArray[np.intp] = frozen("depth", np.intp)
         self.max_depth = int(self._depth.max())
         self.n_leaves = (self.node_count + 1) // 2
         self.n_features = len(fitted.columns)
         self.max_n_classes = self.value.shape[2]
-        self.n_classes = np.array([self.max_n_classes], dtype=np.intp)
+        counts = list(map(len, fitted.target_classes)) or [self.max_n_classes] * self.n_outputs
+        self.n_classes = np.array(counts, dtype=np.intp)
+
+    def apply(self, X: Any) -> NDArray[np.intp]:
+        """The node that each row ends in."""
+        return self._fitted.query("leaf", X, None)[:, self._tree]
+
+    def predict(self, X: Any) -> NDArray[np.float64]:
+        """The `value` of each row's leaf, without the axis of outputs if there is only one."""
+        values: NDArray[np.float64] = self.value[self.apply(X)]
+        return values[:, 0] if self.n_outputs == 1 else values
+
+    def decision_path(self, X: Any) -> csr_matrix:
+        """A row for each row of X, with a 1 for every node that it passes through."""
+        return self.paths_to(self.apply(X))
 
     def compute_node_depths(self) -> NDArray[np.intp]:
         """The depth of each node, counting the root as 1."""

@@ -12,12 +12,12 @@ from sklearn.utils import Bunch
 from sklearn.utils.metadata_routing import UNUSED
 
 from .._data.labels import Examples
-from ._estimator import Classifier, Estimator, Regressor
+from ._cart import Cart
+from ._estimator import Classifier, Regressor
 from ._nodes import Nodes
-from ._targets import weigh_classes
 
 
-class Tree(Estimator):
+class Tree(Cart):
     """The methods of both trees. They accept `check_input`, and check their input regardless."""
 
     _type = "DecisionTree"
@@ -32,7 +32,7 @@ class Tree(Estimator):
         """Fits the tree. A fit that fails or is interrupted leaves the previous one."""
         return self._fit(X, y, sample_weight)
 
-    def predict(self, X: Any, check_input: bool = True) -> NDArray[Any]:
+    def predict(self, X: Any, check_input: bool = True) -> Any:
         """A number for each row, or a class in y's own type."""
         return super().predict(X)
 
@@ -42,8 +42,7 @@ class Tree(Estimator):
 
     def decision_path(self, X: Any, check_input: bool = True) -> csr_matrix:
         """A row for each row of X, with a 1 for every node that it passes through."""
-        state = self._state
-        return state.nodes.paths_to(state.query("leaf", X, self.n_jobs)[:, 0])
+        return self.tree_.decision_path(X)
 
     def cost_complexity_pruning_path(self, X: Any, y: Any, sample_weight: Any = None) -> Bunch:
         """The `ccp_alphas` at which an unpruned tree loses a branch, and its `impurities` there."""
@@ -69,9 +68,6 @@ class Tree(Estimator):
     def max_features_(self) -> int:
         """`max_features` as a number of columns."""
         return self._state.max_features
-
-    def _apply_class_weight(self, training: Examples) -> Examples:
-        return weigh_classes(training, self.class_weight, balances_weight=False)
 
     def _core_parameters(self, training: Examples) -> dict[str, Any]:
         return super()._core_parameters(training) | {
@@ -110,22 +106,9 @@ class DecisionTreeClassifier(Classifier, Tree):
         monotonic_cst: Any = None,
         categorical_features: Any = None,
     ) -> None:
-        self.criterion = criterion
-        self.splitter = splitter
-        self.max_depth = max_depth
-        self.min_samples_split = min_samples_split
-        self.min_samples_leaf = min_samples_leaf
-        self.min_weight_fraction_leaf = min_weight_fraction_leaf
-        self.max_features = max_features
-        self.random_state = random_state
-        self.max_leaf_nodes = max_leaf_nodes
-        self.min_impurity_decrease = min_impurity_decrease
-        self.class_weight = class_weight
-        self.ccp_alpha = ccp_alpha
-        self.monotonic_cst = monotonic_cst
-        self.categorical_features = categorical_features
+        self._set_arguments(locals())
 
-    def predict_proba(self, X: Any, check_input: bool = True) -> NDArray[np.float64]:
+    def predict_proba(self, X: Any, check_input: bool = True) -> Any:
         """The probability of each class, with columns in the order of `classes_`."""
         return super().predict_proba(X)
 
@@ -157,19 +140,7 @@ class DecisionTreeRegressor(Regressor, Tree):
         monotonic_cst: Any = None,
         categorical_features: Any = None,
     ) -> None:
-        self.criterion = criterion
-        self.splitter = splitter
-        self.max_depth = max_depth
-        self.min_samples_split = min_samples_split
-        self.min_samples_leaf = min_samples_leaf
-        self.min_weight_fraction_leaf = min_weight_fraction_leaf
-        self.max_features = max_features
-        self.random_state = random_state
-        self.max_leaf_nodes = max_leaf_nodes
-        self.min_impurity_decrease = min_impurity_decrease
-        self.ccp_alpha = ccp_alpha
-        self.monotonic_cst = monotonic_cst
-        self.categorical_features = categorical_features
+        self._set_arguments(locals())
 
 
 # scikit-learn's `export_text` and `plot_tree` check their argument with `isinstance`. Registering

@@ -11,8 +11,8 @@ from scipy.sparse import issparse
 
 from .. import _core
 from .._base.state import FittedState
-from .._data.frames import as_record
-from .._data.labels import Vector, declared_categories, own_labels, stored_labels
+from .._data.frames import as_record, pandas_frame
+from .._data.labels import Examples, Vector, declared_categories, own_labels, stored_labels
 from .._data.table import open_table
 
 
@@ -31,6 +31,10 @@ class Fitted(FittedState):
     core: _core.Model
     y_may_be_classes: bool = False
     """Whether this is a regression on numbers that the user may have meant as classes."""
+    target_classes: tuple[NDArray[Any], ...] = ()
+    """For a y of several columns of classes, the sorted labels of each."""
+    target_names: tuple[Any, ...] = ()
+    """The names of y's columns, if there were several that had them."""
 
     @classmethod
     def from_fit(cls, core: _core.Model, labels: Vector, class_rows: list[int]) -> "Fitted":
@@ -40,10 +44,34 @@ class Fitted(FittedState):
         return cls(core, doubtful, classes=classes, declared=declared_categories(labels))
 
     @classmethod
+    def from_examples(cls, core: _core.Model, given: Examples, class_rows: list[int]) -> "Fitted":
+        """The same for any kind of y. The rows of several columns' classes lie end to end."""
+        if given.events is not None:
+            return cls(core)
+        if not given.other_targets:
+            return cls.from_fit(core, given.labels, class_rows)
+        ends = np.cumsum(core.inspect("describe")["target_classes"], dtype=np.intp)
+        classes = tuple(
+            own_labels(target.labels, rows.tolist())
+            for target, rows in zip(given.targets, np.split(class_rows, ends[:-1]), strict=True)
+            if len(rows)
+        )
+        return cls(core, target_classes=classes, target_names=given.target_names)
+
+    @classmethod
     def from_bytes(cls, stored: bytes) -> "Fitted":
+        def labels(facts: dict[str, Any]) -> NDArray[Any]:
+            return stored_labels(facts["class_kind"][0], facts["classes"])
+
         core = _core.Model(stored)
         facts = core.inspect("describe")
-        return cls(core, classes=stored_labels(facts["class_kind"][0], facts["classes"]))
+        with_classes = np.flatnonzero(facts["target_classes"])
+        return cls(
+            core,
+            target_classes=tuple(labels(core.inspect("classes", target=j)) for j in with_classes),
+            target_names=tuple(facts["targets"]) if facts["targets_named"][0] else (),
+            classes=labels(facts),
+        )
 
     @cached_property
     def facts(self) -> dict[str, Any]:
@@ -80,6 +108,15 @@ class Fitted(FittedState):
         return int(self.facts["rounds"][0])
 
     @property
+    def outputs(self) -> int:
+        """The number of columns of y."""
+        return max(1, len(self.facts["targets"]))
+
+    @property
+    def classifies(self) -> bool:
+        return bool(len(self.classes) or self.target_classes)
+
+    @property
     def seed(self) -> int:
         """The seed that the fit used."""
         return int(self.core.inspect("parameters")["seed"][0])
@@ -96,11 +133,35 @@ class Fitted(FittedState):
                 X = open_table(X, accept_sparse=True)
         return self.core.query(name, self.read(X), n_jobs, **arguments)
 
-    def predict(self, X: Any, n_jobs: int | None, **arguments: object) -> NDArray[Any]:
+    def predict(self, X: Any, n_jobs: int | None, **arguments: object) -> Any:
+        """An array, or a data frame if y was one of several columns."""
         values = self.query("value", X, n_jobs, **arguments)
-        if values.shape[1] > 1:
+        if values.shape[1] == 1:
+            return self.classes.take(values[:, 0]) if len(self.classes) else values[:, 0]
+        if not self.target_names and not self.target_classes:
             return values
-        return self.classes.take(values[:, 0]) if len(self.classes) else values[:, 0]
+        columns = list(values.T)
+        for j, classes in enumerate(self.target_classes):
+            columns[j] = classes.take(columns[j])
+        if self.target_names:
+            index = None if (given := pandas_frame(X)) is None else given.index
+            frame = pd.DataFrame(dict(enumerate(columns)), index)
+            return frame.set_axis(pd.Index(self.target_names), axis=1)
+        kinds = {column.dtype.kind for column in columns}
+        return np.stack(columns, axis=1, dtype=None if len(kinds) == 1 else object)
+
+    def by_row(self, values: NDArray[Any]) -> NDArray[Any]:
+        """A forest's flat results, with a column for each class or each number if there are any."""
+        classes = len(self.classes) + sum(map(len, self.target_classes))
+        return (
+            values.reshape(-1, classes or self.outputs) if classes or self.outputs > 1 else values
+        )
+
+    def by_target(self, shares: NDArray[Any]) -> Any:
+        """An array whose last axis is the classes, as a list of one for each column of y if any."""
+        if not self.target_classes:
+            return shares
+        return np.split(shares, np.cumsum([len(c) for c in self.target_classes[:-1]]), axis=-1)
 
     def results(self, section: str) -> dict[str, Any]:
         """One group of the fit's extra results, such as "cv" or "oob". Empty if not computed."""

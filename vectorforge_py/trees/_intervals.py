@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .tree_model import TreeModel
+from ._outcomes import OutcomeModel
 
 
-class IntervalModel(TreeModel):
+class IntervalModel(OutcomeModel):
     """A forest or a booster."""
 
     def predict_interval(self, X: Any, coverage: float = 0.9) -> NDArray[np.float64]:

@@ -1,14 +1,22 @@
 """Converting between a tree model's constructor arguments and the core's parameters."""
 
+import math
 from collections.abc import Collection
+from itertools import groupby
+from numbers import Integral
 from typing import Any
+
+from pandas.api.types import is_list_like
 
 from .. import _core
 from .._base.model import resolve_seed
 from .._data.spelling import label_texts
+from ._fitted import Fitted
+
+_END_OF_GROUP = -1
 
 
-def _with_text_keys(value: Any) -> Any:
+def with_text_keys(value: Any) -> Any:
     """A Series or a mapping as a dict whose keys are spelled as labels are. Else the value."""
     if not hasattr(value, "items"):
         return value
@@ -18,8 +26,36 @@ def _with_text_keys(value: Any) -> Any:
 
 def to_core(arguments: dict[str, Any]) -> dict[str, Any]:
     """Constructor arguments as the core's parameters. A seed of None is drawn here."""
-    parameters = {name: _with_text_keys(value) for name, value in arguments.items()}
+    parameters = {name: with_text_keys(value) for name, value in arguments.items()}
+    if "interaction_cst" in parameters:
+        parameters |= flat_groups(arguments["interaction_cst"])
     return parameters | {"seed": resolve_seed(parameters["seed"])}
+
+
+def flat_groups(groups: Any) -> dict[str, Any]:
+    """`interaction_cst` in the form of cpp/core/learners/boosting/interactions.hpp."""
+    if groups is not None and not (is_list_like(groups) and all(map(is_list_like, groups))):
+        raise ValueError(
+            'interaction_cst must be lists of columns, such as [["a", "b"], ["c"]], '
+            f"but is {groups!r}"
+        )
+    positions: list[Any] = []
+    names: list[str] = []
+    for group in () if groups is None else groups:
+        for column in group:
+            is_position = isinstance(column, Integral) and int(column) >= 0
+            positions.append(column if is_position else math.inf)
+            names.append("" if is_position else str(column))
+        positions.append(_END_OF_GROUP)
+        names.append("")
+    return {"interaction_cst": positions or None, "interaction_cst.keys": names or None}
+
+
+def stored_groups(flat: list[int], fitted: Fitted) -> list[list[Any]]:
+    """A model file's `interaction_cst`, by name if the columns have names."""
+    columns = fitted.columns if fitted.named else range(len(fitted.columns))
+    runs = groupby(flat, lambda position: position == _END_OF_GROUP)
+    return [[columns[j] for j in run] for is_end, run in runs if not is_end]
 
 
 def _as_argument(stored: Any, kind: str) -> Any:
@@ -27,7 +63,7 @@ def _as_argument(stored: Any, kind: str) -> Any:
     if isinstance(stored, list):
         return stored[0] if stored else None
     values = [int(value) if value.is_integer() else value for value in stored.tolist()]
-    if kind == "numbers" or len(values) != 1:
+    if kind in ("numbers", "groups") or len(values) != 1:
         return values
     return bool(values[0]) if kind == "flag" else values[0]
 

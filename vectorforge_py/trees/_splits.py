@@ -29,4 +29,11 @@ def splits_frame(fitted: Fitted) -> pd.DataFrame:
         table[name] = pd.array(table[name], dtype="Int64")
     if fitted.facts["trees_have_classes"][0]:
         table["value"] = fitted.classes[table["value"].astype(np.intp)]
+    if len(table["value"]) > len(counts):
+        values = table.pop("value").reshape(len(counts), -1).T
+        for j, name in enumerate(fitted.facts["targets"]):
+            labels = fitted.target_classes[j] if fitted.target_classes else None
+            table[f"value_{name}"] = (
+                values[j] if labels is None else labels[values[j].astype(np.intp)]
+            )
     return pd.DataFrame(table)

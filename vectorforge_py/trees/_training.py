@@ -37,4 +37,8 @@ def train_locally(request: FitRequest) -> Fitted:
         request.n_jobs,
         request.shows_progress,
     )
-    return Fitted.from_fit(core, request.training.labels, class_rows)
+    fitted = Fitted.from_examples(core, request.training, class_rows)
+    if request.earlier and len(request.earlier.classes) and not class_rows:
+        # A booster's new rows need not have every class, so it keeps its own labels.
+        return Fitted(core, classes=request.earlier.classes, declared=request.earlier.declared)
+    return fitted

@@ -75,7 +75,8 @@ class AdaBoost(TreeModel):
 
     def predict(self, X: Any, *, ntrees: int | None = None) -> NDArray[Any]:
         """The weighted vote or weighted median of the first `ntrees` trees, or of all."""
-        return self._state.predict(X, self.n_jobs, ntrees=ntrees)
+        predictions: NDArray[Any] = self._state.predict(X, self.n_jobs, ntrees=ntrees)
+        return predictions
 
     def predict_proba(self, X: Any, *, ntrees: int | None = None) -> NDArray[np.float64]:
         """SAMME's probability of each class, with columns in the order of `classes_`."""

@@ -7,11 +7,11 @@ from typing import Any, Literal, Self
 
 import pandas as pd
 
-from .tree_model import TreeModel
+from ._outcomes import OutcomeModel
 
 
-class DecisionTree(TreeModel):
-    """An exact CART tree, for classes or for numbers.
+class DecisionTree(OutcomeModel):
+    """An exact CART tree, for classes, numbers or survival times.
 
     The same values and parameters give the same bytes in Python and in R, at any thread count and
     in any order of the rows.
@@ -20,7 +20,7 @@ class DecisionTree(TreeModel):
         max_depth: The most splits on the way to a leaf. None is unlimited, and 0 is a single leaf.
         mode: "classification", "regression", or "auto", which takes a numeric y for regression.
         criterion: "gini" (the default) or "entropy" for classes. "squared_error" (the default),
-            "absolute_error", "quantile" or "poisson" for numbers.
+            "absolute_error", "quantile" or "poisson" for numbers. "log_rank" for survival.
         min_samples_split: The fewest rows in a node that is split.
         min_samples_leaf: The fewest rows in a leaf.
         min_impurity_decrease: The least that a split must lower the mean training loss by.

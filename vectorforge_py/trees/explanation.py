@@ -17,7 +17,7 @@ class Explanation(NamedTuple):
     """What each column adds to each prediction. `shap.Explanation(**e._asdict())` plots it.
 
     `base_values + values.sum(axis=1)` is the raw prediction. Where that has a column for each
-    class or quantile, both have a last axis for those.
+    class, quantile or output, both have a last axis for those.
     """
 
     values: NDArray[np.float64]
@@ -28,7 +28,7 @@ class Explanation(NamedTuple):
     """The cells that were explained, in the model's column order."""
     feature_names: list[str]
     output_names: list[str] | None
-    """The classes or quantiles along the last axis, if there is one."""
+    """The classes, quantiles or outputs along the last axis, if there is one."""
 
 
 def _cells(columns: list[NDArray[Any]]) -> NDArray[Any]:
@@ -37,6 +37,15 @@ def _cells(columns: list[NDArray[Any]]) -> NDArray[Any]:
         return np.stack(columns, axis=1, dtype=np.float64)
     cells = np.column_stack([pd.Series(column).to_numpy(object) for column in columns])
     return np.where(pd.isna(cells), np.nan, cells)
+
+
+def _output_names(fitted: Fitted) -> list[str]:
+    targets: list[str] = list(fitted.facts["targets"])
+    if fitted.target_classes:
+        pairs = zip(targets, fitted.target_classes, strict=True)
+        return [f"{name}={label}" for name, classes in pairs for label in label_texts(classes)]
+    labels = fitted.classes if len(fitted.classes) else fitted.facts["quantiles"]
+    return targets or label_texts(labels)
 
 
 def explain(fitted: Fitted, X: Any, n_jobs: int | None) -> Explanation:
@@ -52,6 +61,5 @@ def explain(fitted: Fitted, X: Any, n_jobs: int | None) -> Explanation:
         source = open_table(X)
         positions = fitted.locate(source.names, source.width)
         data = _cells([np.asarray(as_series(source.column(j))) for j in positions])
-    labels = fitted.classes if len(fitted.classes) else fitted.facts["quantiles"]
-    names = label_texts(labels) if by_class else None
+    names = _output_names(fitted) if by_class else None
     return Explanation(shaped[:, :-1], shaped[:, -1], data, fitted.columns, names)

@@ -1,6 +1,6 @@
 """Gradient-boosted trees."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ._intervals import IntervalModel
+from ._outcomes import offset_argument
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -16,7 +17,7 @@ Auto = Literal["auto"]
 
 
 class GradientBoosting(IntervalModel):
-    """Gradient boosting with Newton steps, for classes or for numbers.
+    """Gradient boosting with Newton steps, for classes, numbers or survival times.
 
     With no arguments, the fit cross-validates a few settings, and averages the boosters that do
     best into one model. Printing it says what was chosen. It chooses each argument that is left at
@@ -28,8 +29,8 @@ class GradientBoosting(IntervalModel):
             depth of 6, a rate of 0.1, leaves of 20 rows, no penalty, and all rows and columns. With
             more than two classes or several quantiles, a round grows a tree for each.
         learning_rate: The factor that shrinks each tree's leaf values.
-        loss: "squared_error" (the default), "absolute_error", "huber", "quantile" or "poisson" for
-            numbers, and "log_loss" for classes.
+        loss: "squared_error" (the default), "absolute_error", "huber", "quantile", "poisson",
+            "gamma" or "tweedie" for numbers, "log_loss" for classes, and "cox" for survival.
         max_bins: The most bins of a numeric column, up to 255. None tries every threshold.
         l2_regularization: Added to a leaf's sum of hessians, which shrinks the leaf's value.
         max_samples: The rows that each round draws, without replacement: a fraction up to 1, and
@@ -43,6 +44,14 @@ class GradientBoosting(IntervalModel):
         validation_fraction: The share of rows that one booster holds out for early stopping, when
             `fit` is given no validation set.
         intervals: Whether to calibrate `predict_interval`.
+        tweedie_power: For loss="tweedie", the power of the mean that the variance grows as, from 1
+            (Poisson) to 2 (Gamma).
+        metric: "auc" or "accuracy" for classes, and "rmse" or "mae" for numbers. Early stopping
+            then watches it in place of the loss, and `history()` has it too.
+        interaction_cst: Lists of columns, by name or by position. Each path of a tree keeps to one
+            list, and the columns that none has make one more.
+        warm_start: Whether `fit` keeps the existing rounds, and adds more until there are
+            `ntrees`, on the same rows or on new ones.
 
     Example:
         >>> X, y = [[i] for i in range(100)], [0] * 50 + [10] * 50
@@ -74,6 +83,10 @@ class GradientBoosting(IntervalModel):
         seed: int | None = 42,
         n_jobs: int | None = None,
         intervals: bool = False,
+        tweedie_power: float = 1.5,
+        metric: str | None = None,
+        interaction_cst: Sequence[Collection[str | int]] | None = None,
+        warm_start: bool = False,
     ) -> None:
         self.ntrees = ntrees
         self.max_depth = max_depth
@@ -94,60 +107,81 @@ class GradientBoosting(IntervalModel):
         self.seed = seed
         self.n_jobs = n_jobs
         self.intervals = intervals
+        self.tweedie_power = tweedie_power
+        self.metric = metric
+        self.interaction_cst = interaction_cst
+        self.warm_start = warm_start
 
     def fit(
-        self, X: Any, y: Any, sample_weight: Any = None, *, validation: Sequence[Any] | None = None
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        *,
+        validation: Sequence[Any] | None = None,
+        offset: Any = None,
     ) -> Self:
         """Fits the model. A fit that fails or is interrupted leaves the previous one.
 
         Args:
             X: The table to learn from.
-            y: Numbers, or labels of any type. None may be missing.
+            y: Numbers in one column or several, labels of any type, or `Surv(time, event)`. None
+                may be missing.
             sample_weight: A weight for each row.
-            validation: `(X, y)` or `(X, y, sample_weight)`, for `history()` and early stopping.
-                An automatic fit makes its choices on these rows, in place of cross-validating.
+            validation: `(X, y)`, `(X, y, sample_weight)` or `(X, y, sample_weight, offset)`, for
+                `history()` and early stopping. An automatic fit makes its choices on these rows, in
+                place of cross-validating.
+            offset: A known part of each row's `predict_raw`, such as the logarithm of an exposure.
         """
-        return self._fit(X, y, sample_weight, validation)
+        return self._fit(X, y, sample_weight, validation, offset=offset)
 
-    def predict(self, X: Any, *, ntrees: int | None = None) -> NDArray[Any]:
-        """A number or a class for each row, from the first `ntrees` rounds or from all.
+    def predict(self, X: Any, *, ntrees: int | None = None, offset: Any = None) -> Any:
+        """A number, class or relative risk for each row, from the first `ntrees` rounds or all.
 
         With several quantiles there is a column for each, in the order that they were given.
+        Several outputs have y's shape. A model that was fitted with an `offset` needs one.
         """
-        return self._state.predict(X, self.n_jobs, ntrees=ntrees)
+        return self._state.predict(X, self.n_jobs, ntrees=ntrees, **offset_argument(offset))
 
-    def predict_proba(self, X: Any, *, ntrees: int | None = None) -> NDArray[np.float64]:
+    def predict_proba(
+        self, X: Any, *, ntrees: int | None = None, offset: Any = None
+    ) -> NDArray[np.float64]:
         """The probability of each class, with columns in the order of `classes_`."""
-        return self._state.query("probability", X, self.n_jobs, ntrees=ntrees)
+        return self._state.query(
+            "probability", X, self.n_jobs, ntrees=ntrees, **offset_argument(offset)
+        )
 
-    def predict_raw(self, X: Any, *, ntrees: int | None = None) -> NDArray[np.float64]:
-        """The summed scores, which `explain` accounts for.
+    def predict_raw(
+        self, X: Any, *, ntrees: int | None = None, offset: Any = None
+    ) -> NDArray[np.float64]:
+        """The summed scores, which `explain` accounts for, plus any offset.
 
         For two classes they are the log-odds of the later one, in a Categorical y's declared order
         or else in sorted order. They are a column of scores for each of more `classes_`, the log of
-        the rate for the Poisson loss, and else the predictions.
+        the prediction for the Poisson, Gamma, Tweedie and Cox losses, and else the predictions.
         """
-        scores = self._state.query("raw", X, self.n_jobs, ntrees=ntrees)
+        scores = self._state.query("raw", X, self.n_jobs, ntrees=ntrees, **offset_argument(offset))
         return scores[:, 0] if scores.shape[1] == 1 else scores
 
-    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """Accuracy for classes, and R squared for numbers. Several quantiles have no score."""
-        if len(self._state.facts["quantiles"]):
-            raise ValueError(
-                "score needs one prediction for each row, but the model has several quantiles; "
-                "use the pinball loss of each column of predict(X)"
-            )
-        return super().score(X, y, sample_weight)
-
     def history(self) -> pd.DataFrame:
-        """The mean `training` loss, and `validation` loss if any, after each `round` from 0."""
+        """The mean `training` loss, and `validation` loss if any, after each `round` from 0.
+
+        A `metric` adds columns such as `training_auc` and `validation_auc`.
+        """
         return pd.DataFrame(self._state.results("history")).rename_axis("round").reset_index()
 
     def plot_history(self, ax: "Axes | None" = None) -> "Axes":
-        """Draws `history()`, with a line at the last round that is kept. Needs the `plot` extra."""
-        ax = self.history().plot(x="round", ylabel="mean loss", ax=ax)
+        """Draws the losses, with a line at the last round that is kept. Needs the `plot` extra."""
+        losses = self.history().filter(["round", "training", "validation"])
+        ax = losses.plot(x="round", ylabel="mean loss", ax=ax)
         ax.axvline(self.ntrees_, color="0.6", linestyle=":")
         return ax
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        if tags.classifier_tags:
+            tags.target_tags.multi_output = tags.classifier_tags.multi_label = False
+        return tags
 
     @property
     def ntrees_(self) -> int:

@@ -1,7 +1,7 @@
 """A random forest of exact trees."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,7 @@ from ._intervals import IntervalModel
 
 
 class RandomForest(IntervalModel):
-    """A random forest, for classes or for numbers.
+    """A random forest, for classes, numbers or survival times.
 
     Tree number i depends only on the data, the parameters, the seed and i. Arguments that are not
     described here are those of `DecisionTree`.
@@ -19,7 +19,8 @@ class RandomForest(IntervalModel):
         ntrees: The number of trees.
         max_depth: The most splits on the way to a leaf. None is unlimited.
         mtry: How many columns each node draws. None is the square root of their number for classes
-            and a third of it for numbers, but at least 3. A node that finds no split draws more.
+            and survival, and a third of it for numbers, but at least 3. A node that finds no split
+            draws more.
         mode: "classification", "regression", or "auto", which takes a numeric y for regression.
             None takes text, categories, booleans and numbers that look like the codes of classes,
             and refuses any other y.
@@ -96,17 +97,6 @@ class RandomForest(IntervalModel):
         self.warm_start = warm_start
         self.intervals = intervals
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Fits the forest. A fit that fails or is interrupted leaves the previous one.
-
-        Args:
-            X: The table to learn from.
-            y: Numbers, or labels of any type. None may be missing.
-            sample_weight: A weight for each row. All rows of positive weight are equally likely to
-                be drawn, and a drawn row keeps its weight.
-        """
-        return self._fit(X, y, sample_weight)
-
     def predict_quantiles(self, X: Any, quantiles: float | Sequence[float]) -> NDArray[np.float64]:
         """Quantiles of y for each row, with a column for each. Needs `keep_targets=True`.
 
@@ -116,20 +106,21 @@ class RandomForest(IntervalModel):
 
     @property
     def oob_score_(self) -> float:
-        """Out-of-bag accuracy or R squared, weighted by the sample and class weights.
+        """The out-of-bag `score`, weighted by the sample and class weights.
 
         Needs `oob_score=True`.
         """
         return float(self._out_of_bag("score")[0])
 
     @property
-    def oob_prediction_(self) -> NDArray[np.float64]:
+    def oob_prediction_(self) -> Any:
         """Each training row's number or class probabilities, from the trees that did not see it.
 
-        A row that every tree drew has NaN. Needs `oob_score=True`.
+        A row that every tree drew has NaN. Needs `oob_score=True`. Several outputs are shaped as
+        `predict_proba` or `predict` gives them.
         """
-        classes = len(self._state.classes)
-        return self._out_of_bag("prediction").reshape((-1, classes) if classes else -1)
+        state = self._state
+        return state.by_target(state.by_row(self._out_of_bag("prediction")))
 
     def _out_of_bag(self, name: str) -> NDArray[np.float64]:
         results = self._state.results("oob")

@@ -12,10 +12,12 @@ from numpy.typing import NDArray
 
 from .._base.supervised import Supervised
 from .._data.frames import Source
-from .._data.labels import Examples, add_targets, may_classify
-from .._data.table import BY_TYPE, Data, ReadOptions, locate_columns, open_table, read_table
+from .._data.labels import Examples, may_classify
+from .._data.outcomes import read_offset, read_outcome
+from .._data.table import BY_TYPE, Data, Locate, ReadOptions, locate_columns, open_table, read_table
 from ._fitted import Fitted
-from ._parameters import from_stored, to_core
+from ._parameters import from_stored, stored_groups, to_core
+from ._scores import score
 from ._splits import splits_frame
 from ._training import FitRequest, Trainer, train_locally
 from .explanation import Explanation, explain
@@ -46,13 +48,29 @@ class TreeModel(Supervised):
         """
         return self._fit(X, y, sample_weight)
 
-    def predict(self, X: Any) -> NDArray[Any]:
+    def predict(self, X: Any) -> Any:
         """A number for each row, or a class in y's own type. A tie goes to the first class."""
         return self._state.predict(X, self.n_jobs)
 
-    def predict_proba(self, X: Any) -> NDArray[np.float64]:
-        """The probability of each class, with columns in the order of `classes_`."""
-        return self._state.query("probability", X, self.n_jobs)
+    def predict_proba(self, X: Any) -> Any:
+        """The probability of each class, with columns in the order of `classes_`.
+
+        For several columns of y, it is a list with such an array for each.
+        """
+        state = self._state
+        return state.by_target(state.query("probability", X, self.n_jobs))
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Accuracy for classes, and R squared for numbers.
+
+        Several outputs give their mean R squared, or the share of rows with every class right.
+        """
+        return score(self._state, self.predict(X), y, sample_weight)
+
+    @property
+    def classes_(self) -> Any:
+        """A classifier's labels, sorted. For several columns of y, a list with those of each."""
+        return [each.copy() for each in self._state.target_classes] or super().classes_
 
     def apply(self, X: Any) -> NDArray[np.intp]:
         """The `node` of `splits()` that each row ends in. Ensembles have a column per tree."""
@@ -65,7 +83,7 @@ class TreeModel(Supervised):
         The columns are `tree` (ensembles only), `node`, `depth`, `feature`, `threshold`,
         `categories` (a list of those that reach the node and go left), `missing` ("left" or
         "right"), `left`, `right`, `n` and `value`. A row goes left when its value is at most the
-        threshold.
+        threshold. A tree of several outputs has a `value_<name>` for each in place of `value`.
         """
         return splits_frame(self._state)
 
@@ -135,7 +153,7 @@ class TreeModel(Supervised):
         if not self.__sklearn_is_fitted__():
             return None
         state = self._state
-        return None if state.y_may_be_classes else len(state.classes) > 0
+        return None if state.y_may_be_classes else state.classifies
 
     def _fit(
         self,
@@ -144,6 +162,7 @@ class TreeModel(Supervised):
         sample_weight: Any,
         validation: Any = None,
         *,
+        offset: Any = None,
         trainer: Trainer = train_locally,
     ) -> Self:
         """The one fit path of the tree models.
@@ -155,9 +174,12 @@ class TreeModel(Supervised):
         source = open_table(X, accept_sparse=True)
         options = earlier.read_options if earlier else self._read_options(source)
         table = earlier.read(source) if earlier else read_table(source, None, options)
-        training = self._add_targets(table, y, sample_weight)
+        training = self._add_targets(table, y, sample_weight)._replace(offsets=read_offset(offset))
         if validation is not None:
-            validation = self._read_validation(validation, source, options)
+            locate = (
+                earlier.locate if earlier else partial(locate_columns, source.names, source.width)
+            )
+            validation = self._read_validation(validation, locate, options)
         parameters = self._core_parameters(training)
         if earlier and self._draws_seed():
             parameters["seed"] = earlier.seed
@@ -183,17 +205,18 @@ class TreeModel(Supervised):
 
     def _add_targets(self, table: Data, y: Any, sample_weight: Any) -> Examples:
         """Converts y and the weights, and joins them to the table."""
-        return add_targets(table, y, sample_weight, may_classify(self.mode))
+        return read_outcome(table, y, sample_weight, may_classify(self.mode))
 
-    def _read_validation(self, validation: Any, training: Source, options: ReadOptions) -> Examples:
+    def _read_validation(self, validation: Any, locate: Locate, options: ReadOptions) -> Examples:
         """Converts a validation set, whose columns are matched to the training table's."""
-        if not isinstance(validation, tuple | list) or len(validation) not in (2, 3):
-            raise ValueError("validation must be (X, y) or (X, y, sample_weight)")
-        X, y, sample_weight = (*validation, None)[:3]
-        locate = partial(locate_columns, training.names, training.width)
+        if not isinstance(validation, tuple | list) or len(validation) not in (2, 3, 4):
+            raise ValueError(
+                "validation must be (X, y), (X, y, sample_weight) or (X, y, sample_weight, offset)"
+            )
+        X, y, sample_weight, offset = (*validation, None, None)[:4]
         try:
             table = read_table(open_table(X, accept_sparse=True), locate, options)
-            return self._add_targets(table, y, sample_weight)
+            return self._add_targets(table, y, sample_weight)._replace(offsets=read_offset(offset))
         except ValueError as error:
             raise ValueError(f"in the validation set, {error}") from None
 
@@ -221,6 +244,8 @@ class TreeModel(Supervised):
         # Weights by label stay with their classes in a refit, whatever order the next y declares.
         if isinstance(weights := arguments.get("class_weight"), list):
             arguments["class_weight"] = dict(zip(fitted.declared_classes, weights, strict=False))
+        if groups := arguments.get("interaction_cst"):
+            arguments["interaction_cst"] = stored_groups(groups, fitted)
         model = cls(**arguments)
         model._fitted = fitted
         return model

@@ -2,25 +2,48 @@
 
 #include "../baselines/array_parameters.hpp"
 #include "../io/storage.hpp"
+#include "../learners/boosting/warm_start.hpp"
 #include "../learners/label_parameters.hpp"
+#include "../learners/tree_labels.hpp"
 #include "../support/text.hpp"
 
 namespace vectorforge {
+
+static void adopt_classes(const Model& earlier, Target& target) {
+  if (target.is_classification() != (earlier.classes.size() > 0))
+    refuse_warm_start("its mode has changed");
+  try {
+    target.adopt_classes(earlier.classes);
+  } catch (const InputError& error) {
+    refuse_warm_start(error.what());
+  }
+}
 
 Fit fit_model(FitRequest request, const Runtime& runtime) {
   const Learner* learner = find_learner(request.type);
   if (!learner) throw InputError("there is no model " + quoted(request.type));
   Parameters parameters(learner->parameters, std::move(request.parameters));
   Table& table = request.training.table;
-  Schema schema = Schema::learn(table);
+  // A booster goes on with new rows, which need not have its categories or all of its classes.
+  const Model* extended = learner->method == Method::boosting ? request.extras.earlier : nullptr;
+  Schema schema = extended ? extended->schema.extended(table) : Schema::learn(table);
   learner->labels.check(request.training.labels, learner->name);
-  const Labels labels = read_labels(std::move(request.training.labels), table.rows, parameters);
+  Labels given = read_labels(std::move(request.training.labels), table.rows, parameters);
+  if (extended) adopt_classes(*extended, given.target());
+  const Outcome outcome = Outcome::of(given);
+  const std::optional<Labels> derived =
+      learner->method == Method::boosting ? std::nullopt : derive_tree_labels(given, parameters);
 
-  FitContext fit{table, schema, labels, parameters, runtime, std::move(request.extras), {}};
+  FitContext fit{table,      schema,  derived ? *derived : given, given, outcome,
+                 parameters, runtime, std::move(request.extras),  {}};
   Ensemble ensemble = learner->fit(fit);
+  std::vector<u32> example_rows;
+  for (const Target& target : given.targets)
+    example_rows.insert(example_rows.end(), target.example_row.begin(), target.example_row.end());
   return {loadable(Model(learner->name, parameters.stored(), std::move(schema),
-                         labels.target().classes, std::move(ensemble), std::move(fit.results))),
-          labels.target().example_row};
+                         fit.classes() ? given.target().classes : Classes{}, std::move(ensemble),
+                         std::move(fit.results))),
+          std::move(example_rows)};
 }
 
 Record parameter_table(const std::string& type) {

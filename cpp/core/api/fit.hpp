@@ -14,7 +14,9 @@ struct FitRequest {
 
 struct Fit {
   Model model;
-  std::vector<u32> example_rows;  // for each class, a row of y from which to take its label
+  // For each class of each target, a row of y from which to take its label. It is empty if a warm
+  // start has kept the classes of the earlier model.
+  std::vector<u32> example_rows;
 };
 
 Fit fit_model(FitRequest request, const Runtime& runtime);

@@ -8,6 +8,7 @@
 #include "../learners/bagging.hpp"
 #include "../learners/single_tree.hpp"
 #include "../learners/tree_parameters.hpp"
+#include "../model/concordance.hpp"
 #include "../support/text.hpp"
 
 namespace vectorforge {
@@ -25,6 +26,10 @@ const ParameterTable& question_arguments() {
           {"rows", Parameter::integer, kNone, at_least(1), "The number of training rows."},
           {"weights", Parameter::numbers, kNone, at_least(0), "The training rows' weights."},
           {"bootstrap", Parameter::flag, true, {}, "Whether rows were drawn with replacement."},
+          {"target", Parameter::integer, 0, at_least(0), "Which column of y, counting from 0."},
+          {"times", Parameter::numbers, kNone, {}, "Survival times."},
+          {"events", Parameter::numbers, kNone, {}, "Whether each ended in the event."},
+          {"risks", Parameter::numbers, kNone, {}, "The risks that were predicted for them."},
           max_samples_parameter(),
           seed_parameter(),
       },
@@ -33,22 +38,49 @@ const ParameterTable& question_arguments() {
   return table;
 }
 
-Record describe(const Model& model) {
+Record describe_classes(const Classes& classes) {
   Record record;
+  record.texts("class_kind") = {label_kind_names()[static_cast<size_t>(classes.kind)]};
+  if (classes.kind == LabelKind::text) {
+    record.texts("classes") = classes.texts;
+  } else {
+    record.numbers("classes") = classes.numbers;
+  }
+  record.texts("class_levels") = classes.declared.labels;
+  record.numbers("class_positions").assign(classes.level_of.begin(), classes.level_of.end());
+  record.numbers("class_ordered") = {static_cast<double>(classes.declared.is_ordered)};
+  return record;
+}
+
+double concordance_of(const Parameters& arguments) {
+  const Numbers& risks = arguments.raw_numbers("risks");
+  std::vector<LabelColumn> columns;
+  for (const auto& [name, role] :
+       {std::pair("times", Role::target), {"events", Role::event}, {"weights", Role::weight}}) {
+    const Numbers& values = arguments.raw_numbers(name);
+    if (role != Role::weight || arguments.has(name))
+      columns.push_back({role, number_column(values.data()), values.size()});
+  }
+  return concordance(Labels(std::move(columns), risks.size(), Mode::survival), risks);
+}
+
+Record describe(const Model& model) {
+  Record record = describe_classes(model.classes);
   record.texts("type") = {model.type};
   Texts& columns = record.texts("columns");
   for (const Feature& feature : model.schema.features) columns.push_back(feature.name);
   record.numbers("named") = {static_cast<double>(model.schema.named)};
-  record.texts("class_kind") = {label_kind_names()[static_cast<size_t>(model.classes.kind)]};
-  if (model.classes.kind == LabelKind::text) {
-    record.texts("classes") = model.classes.texts;
-  } else {
-    record.numbers("classes") = model.classes.numbers;
+  const Outcome& outcome = model.ensemble.outcome;
+  Texts& targets = record.texts("targets");
+  Numbers& class_counts = record.numbers("target_classes");
+  for (const auto& [name, classes] : outcome.targets) {
+    targets.push_back(target_name(name, targets.size()));
+    class_counts.push_back(static_cast<double>(classes.size()));
   }
-  const Classes& classes = model.classes;
-  record.texts("class_levels") = classes.declared.labels;
-  record.numbers("class_positions").assign(classes.level_of.begin(), classes.level_of.end());
-  record.numbers("class_ordered") = {static_cast<double>(classes.declared.is_ordered)};
+  record.numbers("targets_named") = {
+      static_cast<double>(!targets.empty() && !outcome.targets[0].name.empty())};
+  record.numbers("survival") = {static_cast<double>(outcome.is_survival())};
+  record.numbers("has_offset") = {static_cast<double>(outcome.has_offset)};
   record.numbers("rounds") = {static_cast<double>(model.ensemble.rounds())};
   record.numbers("trees_have_classes") = {static_cast<double>(model.ensemble.trees_have_classes())};
   record.numbers("quantiles") = model.ensemble.quantiles;
@@ -68,6 +100,12 @@ const FlatTree& chosen_tree(const Model& model, Parameters& arguments) {
 Record inspect(const Model& model, const std::string& question, const Record& given) {
   Parameters arguments(question_arguments(), given);
   if (question == "describe") return describe(model);
+  if (question == "classes") {
+    const std::vector<TargetColumn>& targets = model.ensemble.outcome.targets;
+    if (arguments.integer("target") >= targets.size())
+      arguments.reject("target", "one of y's columns");
+    return describe_classes(targets[arguments.integer("target")].classes);
+  }
   if (question == "parameters") return model.parameters;
   if (question == "results") return model.results;
   if (question == "splits") return split_table(model);
@@ -81,6 +119,8 @@ Record inspect(const Model& model, const std::string& question, const Record& gi
   Record answer;
   if (question == "schema") {
     write_schema(model.schema, answer);
+  } else if (question == "concordance") {
+    answer.numbers("concordance") = {concordance_of(arguments)};
   } else if (question == "summary") {
     answer.texts("text") = {summary(model)};
   } else if (question == "rules") {

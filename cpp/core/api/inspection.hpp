@@ -9,7 +9,10 @@ namespace vectorforge {
 // Tables have one array for each column, with NaN for a missing cell.
 //
 //   describe      type, columns, named, class_kind, classes, rounds,
-//                 trees_have_classes, tree_weights
+//                 trees_have_classes, tree_weights, survival, has_offset, and for a y of several
+//                 columns: targets, targets_named, target_classes (their counts)
+//   classes       describe's arrays about classes, for one of those columns. Takes `target`
+//   concordance   concordance. Takes `times`, `events`, `risks` and any `weights`
 //   schema        the model file's "columns." and "levels." arrays
 //   parameters    the parameters that the fit used
 //   results       what the fit found besides the trees: "cv.", "oob." and "history." sections

@@ -3,6 +3,7 @@
 #include "../explain/shap.hpp"
 #include "../model/intervals.hpp"
 #include "../model/quantiles.hpp"
+#include "../model/survival_curves.hpp"
 #include "../support/text.hpp"
 
 namespace vectorforge {
@@ -15,6 +16,14 @@ const ParameterTable& query_arguments() {
       {"quantiles", Parameter::numbers, kNone, between(0, 1), "The quantiles to predict."},
       {"coverage", Parameter::number, 0.9, strictly_between(0, 1),
        "The share of rows that intervals should hold."},
+      {"times", Parameter::numbers, kNone, at_least(0), "The times to predict survival at."},
+      {"offset", Parameter::numbers, kNone, {}, "One offset for each row, or one for all."},
+      {"earlier_scores",
+       Parameter::numbers,
+       kNone,
+       {},
+       "Row by row, a booster's raw scores before round `ntrees`, which is then all that is "
+       "added."},
   };
   return table;
 }
@@ -62,6 +71,14 @@ void Query::choose(const std::string& name, const Record& arguments) {
     }
     rounds_ = rounds;
   }
+  if (name != "leaf" && name != "explanation") read_offsets(parameters);
+  if (parameters.has("earlier_scores")) read_earlier_scores(parameters);
+  if (name == "survival") {
+    if (!model.ensemble.outcome.is_survival())
+      throw InputError("predict_survival needs a model that was fitted on a survival y");
+    kind_ = Kind::survival, times_ = parameters.numbers("times"), width_ = times_.size();
+    return;
+  }
   if (name == "quantiles") {
     kind_ = Kind::quantiles, quantiles_ = read_quantiles(model, parameters);
     width_ = quantiles_.size();
@@ -85,7 +102,9 @@ void Query::choose(const std::string& name, const Record& arguments) {
     return;
   }
   if (name == "probability") {
-    if (!model.classes.size()) {
+    if (model.ensemble.outcome.is_survival())
+      throw InputError("predict_proba needs a classifier; a survival model has predict_survival");
+    if (!model.classes.size() && !model.ensemble.outcome.has_several_classifications()) {
       throw InputError(
           "predict_proba needs a classifier, but this model was fitted for regression; "
           "fit it with mode=\"classification\"");
@@ -97,6 +116,52 @@ void Query::choose(const std::string& name, const Record& arguments) {
     throw InputError("there is no output " + quoted(name));
   }
   width_ = output_width(model.ensemble, output_, rounds_);
+}
+
+void Query::read_offsets(const Parameters& arguments) {
+  const Ensemble& ensemble = model_.ensemble;
+  if (arguments.has("offset") != ensemble.outcome.has_offset) {
+    throw InputError(ensemble.outcome.has_offset
+                         ? "the model was fitted with an offset, so predicting needs one too; "
+                           "offset=0 gives the prediction for one unit of exposure"
+                         : "the model was fitted without an offset, so predicting takes none");
+  }
+  if (!ensemble.outcome.has_offset) return;
+  offsets_ = arguments.raw_numbers("offset");
+  if (offsets_.size() == 1) offsets_.resize(rows(), offsets_.front());
+  if (offsets_.size() != rows())
+    arguments.reject("offset",
+                     "one number, or one for each of the " + counted(rows(), "row", "rows"));
+  check_offsets(offsets_, ensemble.method != Method::boosting || ensemble.link != Link::identity);
+}
+
+void Query::read_earlier_scores(const Parameters& arguments) {
+  const Ensemble& ensemble = model_.ensemble;
+  earlier_scores_ = arguments.raw_numbers("earlier_scores");
+  if (ensemble.method != Method::boosting || !ensemble.quantiles.empty() ||
+      earlier_scores_.size() != rows() * ensemble.trees_per_round())
+    arguments.reject("earlier_scores", "a booster's raw scores of the same rows");
+}
+
+void Query::run_prediction(const GridReader& reader, const Runtime& runtime, Matrix out) const {
+  const Ensemble& ensemble = model_.ensemble;
+  const size_t features = model_.schema.features.size(), scores = ensemble.trees_per_round();
+  if (!earlier_scores_.empty()) {
+    Ensemble last = start_like(Method::boosting, ensemble);
+    last.link = ensemble.link, last.scores_first_class = ensemble.scores_first_class;
+    last.initial_scores.assign(scores, -0.0);  // Adding -0 changes no number.
+    const FlatTree* first = &ensemble.trees[(rounds_ - 1) * scores];
+    last.trees.assign(first, first + scores);
+    return predict(last, reader, rows(), features, output_, 1, runtime, out,
+                   {earlier_scores_.data(), scores, 1});
+  }
+  predict(ensemble, reader, rows(), features, output_, rounds_, runtime, out,
+          {offsets_.empty() ? nullptr : offsets_.data()});
+  if (ensemble.method == Method::boosting) return;
+  // A Poisson tree predicts a rate, and the offset is the logarithm of the exposure.
+  Numbers exposures = offsets_;
+  if (!exposures.empty()) choose_kernels().exponentiate({exposures.data(), exposures.size()});
+  for (size_t row = 0; row < exposures.size(); ++row) out(row, 0) *= exposures[row];
 }
 
 Table Query::as_table() const {
@@ -118,8 +183,12 @@ void Query::run(const Runtime& runtime, Matrix out) const {
     return explain(model_.ensemble, reader, rows(), model_.schema.features.size(), rounds_, runtime,
                    out);
   }
-  predict(model_.ensemble, reader, rows(), model_.schema.features.size(), output_, rounds_, runtime,
-          out);
+  if (kind_ == Kind::prediction) return run_prediction(reader, runtime, out);
+  if (model_.ensemble.method != Method::boosting)
+    return predict_pooled_curves(model_.ensemble, reader, rows(), times_, runtime, out);
+  Numbers risks(rows());
+  run_prediction(reader, runtime, {risks.data(), 1, 1});
+  predict_cox_curves(model_.ensemble.outcome, risks, times_, out);
 }
 
 }  // namespace vectorforge

@@ -10,8 +10,8 @@ namespace vectorforge {
 // it, allocates `rows()` by `width()` numbers, and runs it.
 class Query {
  public:
-  // `name` is "value", "probability", "raw", "leaf", "quantiles", "interval" or "explanation". The
-  // arguments are "ntrees", "quantiles" and "coverage". The table has the model's columns, in the
+  // `name` is "value", "probability", "raw", "leaf", "quantiles", "interval", "survival" or
+  // "explanation". query.cpp lists the arguments. The table has the model's columns, in the
   // model's order.
   Query(const Model& model, const std::string& name, const Record& arguments, Table table);
   // The same for a matrix of the doubles that the trees read, with positions for categories.
@@ -23,9 +23,12 @@ class Query {
   void run(const Runtime& runtime, Matrix out) const;
 
  private:
-  enum class Kind { prediction, quantiles, interval, explanation };
+  enum class Kind { prediction, quantiles, interval, survival, explanation };
 
   void choose(const std::string& name, const Record& arguments);
+  void read_offsets(const Parameters& arguments);
+  void read_earlier_scores(const Parameters& arguments);
+  void run_prediction(const GridReader& reader, const Runtime& runtime, Matrix out) const;
   Table as_table() const;
 
   const Model& model_;
@@ -34,7 +37,7 @@ class Query {
   Kind kind_ = Kind::prediction;
   Output output_ = Output::value;
   size_t rounds_, width_ = 0;
-  Numbers quantiles_;
+  Numbers quantiles_, times_, offsets_, earlier_scores_;
   double coverage_ = 0;
 };
 

@@ -1,29 +1,19 @@
-// Entropy. A side's weighted entropy is f(weight) minus the sum of f(class weight), for f(x) = x
-// log x. Each f is rounded to fixed point, so the sum does not depend on the order in which rows
-// were moved.
+// Entropy, from the fixed-point terms of entropy_terms.hpp.
 #include "../tree/search/search.hpp"
 #include "class_counts.hpp"
 #include "classification.hpp"
+#include "entropy_terms.hpp"
+#include "several_targets.hpp"
 
 namespace vectorforge {
 
 namespace {
 
-constexpr double kBitsPerNat = 1.4426950408889634;
-
 class EntropyScorer : public ClassCounts {
  public:
   bool load(const BuildContext& context, Span<const u32> rows) {
     if (!ClassCounts::load(context, rows)) return false;
-    const double total = static_cast<double>(total_weight_);
-    // Large weights are taken relative to the node's, which keeps the logarithms small.
-    const bool whole = context.sample.weights.whole;
-    base_ = whole ? 1 : 1 / total;
-    scale_ = std::ldexp(1, 56 - bit_width(static_cast<u64>(total_weight_)));
-    tabled_ = whole ? std::min<size_t>(static_cast<size_t>(total_weight_), 1 << 16) : 0;
-    for (size_t x = table_.size(); x <= tabled_; ++x) {
-      table_.push_back(static_cast<double>(x) * portable_log(static_cast<double>(x)));
-    }
+    term.start(total_weight_, context.sample.weights.whole);
     terms_ = 0;
     for (size_t slot = 0; slot < slots_; ++slot) terms_ += term(totals_[slot]);
     return true;
@@ -31,7 +21,7 @@ class EntropyScorer : public ClassCounts {
 
   double gain(double score) const {
     const double entropy = static_cast<double>(term(total_weight_) - terms_);
-    return (entropy + score) / scale_ * weight_unit_ * kBitsPerNat;
+    return (entropy + score) / term.scale() * weight_unit_ * kBitsPerNat;
   }
 
   class Scan : public ClassCounts::Scan {
@@ -78,16 +68,7 @@ class EntropyScorer : public ClassCounts {
   };
 
  private:
-  i64 term(i64 weight) const {
-    const double x = static_cast<double>(weight);
-    const size_t index = static_cast<size_t>(weight);
-    return static_cast<i64>((index <= tabled_ ? table_[index] : x * portable_log(x * base_)) *
-                            scale_);
-  }
-
-  Numbers table_{0};
-  size_t tabled_ = 0;
-  double base_ = 1, scale_ = 1;
+  EntropyTerms term;
   i64 terms_ = 0;
 };
 
@@ -97,6 +78,10 @@ class Entropy : public ClassificationCriterion {
 
   std::unique_ptr<Splitter> make_splitter() const override {
     return std::make_unique<ScorerSplitter<EntropyScorer>>();
+  }
+
+  std::unique_ptr<Splitter> make_joint_splitter() const override {
+    return make_joint_counts_splitter(Impurity::entropy);
   }
 
   double impurity(i64 class_weight, i64 total) const override {

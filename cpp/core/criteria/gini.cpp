@@ -4,6 +4,7 @@
 #include "class_counts.hpp"
 #include "classification.hpp"
 #include "moments.hpp"
+#include "several_targets.hpp"
 #include "two_classes.hpp"
 
 namespace vectorforge {
@@ -139,6 +140,10 @@ class Gini : public ClassificationCriterion {
 
   std::unique_ptr<Splitter> make_splitter() const override {
     return std::make_unique<GiniSplitter>();
+  }
+
+  std::unique_ptr<Splitter> make_joint_splitter() const override {
+    return make_joint_counts_splitter(Impurity::gini);
   }
 
   double impurity(i64 class_weight, i64 total) const override {

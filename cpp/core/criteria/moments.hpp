@@ -133,9 +133,7 @@ class Moments : public ScorerDefaults {
   void quantise(size_t count, double low, double high, int target_exponent, bool keeps_positive) {
     // A fixed number of bits makes weights count exactly as repeated rows do.
     const int bits = Whole ? std::min(41, 62 - bit_width(static_cast<u64>(total_weight_))) : 0;
-    const double span = high - low;  // on overflow, infinity still gives the right exponent
-    exponent_ =
-        (span < 0x1p-1000 ? exponent_above(span * 0x1p64) - 64 : exponent_above(span)) - bits;
+    exponent_ = span_exponent(high - low) - bits;
     in_loss_units_ = PowerOfTwo(exponent_ - target_exponent);
     const PowerOfTwo scale(-exponent_);
     const double origin = origin_ = scale(low);

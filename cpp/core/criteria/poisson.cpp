@@ -1,7 +1,6 @@
 // Half the Poisson deviance. A child whose targets are all zero would predict zero, and is illegal.
 #include "poisson.hpp"
 
-#include "../support/text.hpp"
 #include "../tree/search/search.hpp"
 #include "moments.hpp"
 #include "regression.hpp"
@@ -74,9 +73,7 @@ double half_poisson_deviance(double target, double prediction) {
 }
 
 void check_counts(const Target& target) {
-  if (target.lowest >= 0) return;
-  throw InputError("the Poisson loss needs y that is not negative, but y has " +
-                   format_number(target.lowest));
+  if (target.lowest < 0) target.reject_lowest("the Poisson loss", "not negative");
 }
 
 void check_training_counts(const Target& target) {

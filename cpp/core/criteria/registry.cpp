@@ -1,6 +1,7 @@
 #include "registry.hpp"
 
 #include "../data/mode.hpp"
+#include "several_targets.hpp"
 
 // One line for each criterion: its name and its mode. The first of each mode is the default.
 // The criterion's own file defines make_<name>_criterion.
@@ -10,7 +11,8 @@
   ROW(squared_error, regression)  \
   ROW(absolute_error, regression) \
   ROW(quantile, regression)       \
-  ROW(poisson, regression)
+  ROW(poisson, regression)        \
+  ROW(log_rank, survival)
 
 namespace vectorforge {
 
@@ -29,13 +31,17 @@ static const std::vector<NamedLoss<MakeCriterion>>& criteria() {
 
 Texts criterion_names() { return loss_names(criteria()); }
 
-std::shared_ptr<const Criterion> read_criterion(Parameters& parameters, const Target& target) {
+std::shared_ptr<const Criterion> read_criterion(Parameters& parameters, const Labels& labels) {
+  const Target& target = labels.largest_target();
   const auto& chosen = choose_loss(criteria(), parameters, "criterion", target.mode());
   CriterionSettings settings{chosen.name};
   settings.target_exponent = target.scale_exponent();
   std::unique_ptr<Criterion> criterion = chosen.make(std::move(settings));
   criterion->configure(parameters, target);
-  return criterion;
+  if (labels.targets.size() == 1) return criterion;
+  if (!criterion->make_joint_splitter())
+    parameters.reject("criterion", "\"squared_error\" for several columns of numbers");
+  return for_several_targets(std::move(criterion));
 }
 
 std::shared_ptr<const Criterion> make_criterion(CriterionSettings settings) {

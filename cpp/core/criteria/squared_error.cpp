@@ -2,6 +2,7 @@
 #include "../tree/search/search.hpp"
 #include "moments.hpp"
 #include "regression.hpp"
+#include "several_targets.hpp"
 
 namespace vectorforge {
 
@@ -13,6 +14,10 @@ class SquaredError : public RegressionCriterion {
 
   std::unique_ptr<Splitter> make_splitter() const override {
     return std::make_unique<ScorerSplitter<Moments<true>, Moments<false>>>();
+  }
+
+  std::unique_ptr<Splitter> make_joint_splitter() const override {
+    return make_joint_moments_splitter();
   }
 
   double loss(double target, double prediction) const override {

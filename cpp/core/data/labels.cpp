@@ -3,6 +3,8 @@
 #include "../support/text.hpp"
 #include "class_order.hpp"
 
+#include <unordered_set>
+
 namespace vectorforge {
 
 namespace {
@@ -27,9 +29,6 @@ Numbers read_label_numbers(const LabelColumn& given) {
   for (size_t row = 0; row < given.rows; ++row) {
     const double value = values[row];
     if (given.role == Role::weight) check_weight(value, row);
-    if (given.role == Role::offset && !std::isfinite(value)) {
-      reject_label(given.role, "finite", value, row);
-    }
     if (given.role == Role::event && value != 0 && value != 1) {
       reject_label(given.role, "0 or 1", value, row);
     }
@@ -50,9 +49,8 @@ void LabelSupport::check(const std::vector<LabelColumn>& columns,
   size_t targets = 0;
   for (const LabelColumn& column : columns) {
     targets += column.role == Role::target;
-    if ((column.role == Role::offset && !offsets) || (column.role == Role::event && !events)) {
-      throw InputError(learner + " takes no " + argument_name(column.role));
-    }
+    if (column.role == Role::offset && !offsets) throw InputError(learner + " takes no offset");
+    if (column.role == Role::event && !events) throw InputError(learner + " takes no survival y");
   }
   if (targets > 1 && !several_targets) {
     throw InputError(learner + " takes one column of y, but got " + std::to_string(targets));
@@ -60,6 +58,19 @@ void LabelSupport::check(const std::vector<LabelColumn>& columns,
 }
 
 Labels::Labels(std::vector<LabelColumn> columns, size_t row_count, Mode mode) : rows(row_count) {
+  const auto count = [&](Role role) {
+    const auto has_role = [&](const LabelColumn& column) { return column.role == role; };
+    return static_cast<size_t>(std::count_if(columns.begin(), columns.end(), has_role));
+  };
+  const size_t width = count(Role::target);
+  const bool has_events = count(Role::event) > 0;
+  if (width > kMaxTargets) {
+    throw InputError("y has " + std::to_string(width) + " columns, but the limit is " +
+                     std::to_string(kMaxTargets));
+  }
+  if (has_events && mode == Mode::classification)
+    throw InputError("a survival y does not go with mode=\"classification\"; leave mode out");
+  if (has_events || mode == Mode::survival) mode = Mode::regression;
   for (LabelColumn& given : columns) {
     if (given.rows != rows) {
       throw InputError("X has " + counted(rows, "row", "rows") + ", but " +
@@ -67,22 +78,78 @@ Labels::Labels(std::vector<LabelColumn> columns, size_t row_count, Mode mode) : 
                        counted(given.rows, "value", "values"));
     }
     switch (given.role) {
-      case Role::target: {
-        DeclaredLevels declared = std::move(given.declared);
-        declare_order(targets.emplace_back(std::move(given), mode).classes, std::move(declared));
+      case Role::target:
+        add_target(std::move(given), mode, width == 1);
         break;
-      }
       case Role::weight:
         weights = read_label_numbers(given);
         break;
       case Role::offset:
-        offsets = read_label_numbers(given);
+        check_offsets(offsets = read_label_numbers(given), /*are_logarithms=*/false);
         break;
       case Role::event:
         events = read_label_numbers(given);
     }
   }
   if (targets.empty()) throw InputError("a fit needs y");
+  target().is_survival = has_events;
+  check_targets();
+}
+
+void Labels::add_target(LabelColumn given, Mode mode, bool is_alone) {
+  DeclaredLevels declared = std::move(given.declared);
+  const std::string name = target_name(given.name, targets.size());
+  try {
+    declare_order(targets.emplace_back(std::move(given), mode).classes, std::move(declared));
+  } catch (const InputError& error) {
+    if (is_alone) throw;
+    throw InputError("in its column " + quoted(name) + ", " + error.what());
+  }
+}
+
+void Labels::check_targets() const {
+  if (target().is_survival && target().lowest < 0)
+    target().reject_lowest("a survival model", "a time of at least 0");
+  if (targets.size() == 1) return;
+  if (!offsets.empty()) throw InputError("offset needs one column of y, but y has several");
+  std::unordered_set<std::string> names;
+  for (size_t j = 0; j < targets.size(); ++j) {
+    const std::string name = target_name(targets[j].name, j);
+    if (!is_valid_text(name)) throw InputError("a column of y has a name that is not valid text");
+    if (!names.insert(name).second)
+      throw InputError("y has more than one column named " + quoted(name));
+    if (targets[j].is_classification() == target().is_classification()) continue;
+    throw InputError("y has both numbers and classes, in its columns " +
+                     quoted(target_name(target().name, 0)) + " and " + quoted(name) +
+                     "; fit a model for each kind, or give mode=\"classification\"");
+  }
+}
+
+const Target& Labels::largest_target() const {
+  const auto size = [](const Target& y) { return std::max(-y.lowest, y.highest); };
+  return *std::max_element(targets.begin(), targets.end(),
+                           [&](const Target& a, const Target& b) { return size(a) < size(b); });
+}
+
+Labels Labels::with_target(Target only) const {
+  Labels labels;
+  labels.rows = rows, labels.weights = weights, labels.offsets = offsets, labels.events = events;
+  labels.targets.push_back(std::move(only));
+  labels.target().ignore_zero_weights(weights);
+  return labels;
+}
+
+std::string target_name(const std::string& name, size_t position) {
+  return name.empty() ? "y" + std::to_string(position + 1) : name;
+}
+
+void check_offsets(const Numbers& offsets, bool are_logarithms) {
+  for (size_t row = 0; row < offsets.size(); ++row) {
+    if (!std::isfinite(offsets[row])) reject_label(Role::offset, "finite", offsets[row], row);
+    if (!are_logarithms || std::fabs(offsets[row]) <= 100) continue;
+    reject_label(Role::offset, "a logarithm, such as log(exposure), from -100 to 100", offsets[row],
+                 row);
+  }
 }
 
 }  // namespace vectorforge

@@ -5,6 +5,8 @@
 
 namespace vectorforge {
 
+inline constexpr size_t kMaxTargets = 10'000;
+
 // A table and its labels, as a host gives them.
 struct Examples {
   Table table;
@@ -22,6 +24,8 @@ struct LabelSupport {
   void check(const std::vector<LabelColumn>& columns, const std::string& learner) const;
 };
 
+inline constexpr LabelSupport kEveryLabel{true, true, true};
+
 // The columns of labels, checked and grouped by role. A role that was not given is empty.
 struct Labels {
   Labels(std::vector<LabelColumn> columns, size_t row_count, Mode mode);
@@ -29,10 +33,27 @@ struct Labels {
   Target& target() { return targets.front(); }
   const Target& target() const { return targets.front(); }
 
+  // The target whose numbers are largest, and so set the unit of the losses.
+  const Target& largest_target() const;
+  // These labels with one target in place of all of theirs.
+  Labels with_target(Target only) const;
+
   size_t rows;
   std::vector<Target> targets;
   Numbers weights, offsets, events;
+  std::vector<u32> time_codes;  // for survival trees; see survival.hpp
+
+ private:
+  Labels() = default;
+  void add_target(LabelColumn given, Mode mode, bool is_alone);
+  void check_targets() const;
 };
+
+// The name that messages and rules give to the target at this position.
+std::string target_name(const std::string& name, size_t position);
+
+// Throws unless each offset is finite, and on a log scale, small enough to exponentiate.
+void check_offsets(const Numbers& offsets, bool are_logarithms);
 
 // Throws unless a row's weight is finite and not negative.
 void check_weight(double weight, size_t row);

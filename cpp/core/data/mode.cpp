@@ -27,9 +27,12 @@ Mode read_mode(Parameters& parameters) {
   return static_cast<Mode>(found - names.begin());
 }
 
-const std::string& mode_name(Mode mode) { return mode_names()[static_cast<size_t>(mode)]; }
+const std::string& mode_name(Mode mode) {
+  return mode_names()[static_cast<size_t>(mode == Mode::survival ? Mode::regression : mode)];
+}
 
 void reject_for_mode(const Parameters& parameters, const std::string& name, Mode mode) {
+  if (mode == Mode::survival) parameters.reject(name, "left out for a survival y");
   parameters.reject(
       name, mode == Mode::classification
                 ? "one for classification, unless you give mode=\"regression\""

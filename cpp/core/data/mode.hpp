@@ -37,6 +37,7 @@ const NamedLoss<Make>& choose_loss(const std::vector<NamedLoss<Make>>& losses,
                                    Parameters& parameters, const char* parameter, Mode mode) {
   std::string name = parameters.has(parameter) ? parameters.word(parameter) : "";
   if (parameters.has("quantile")) {
+    if (mode == Mode::survival) reject_for_mode(parameters, "quantile", mode);
     if (!name.empty() && name != "quantile") {
       parameters.reject("quantile",
                         std::string("left out when ") + parameter + " is \"" + name + "\"");
@@ -50,6 +51,13 @@ const NamedLoss<Make>& choose_loss(const std::vector<NamedLoss<Make>>& losses,
   const auto chosen = std::find_if(losses.begin(), losses.end(), [&](const auto& loss) {
     return loss.mode == mode && (name.empty() || loss.name == name);
   });
+  const auto needs_events = [&](const auto& loss) {
+    return loss.name == name && loss.mode == Mode::survival;
+  };
+  if (chosen == losses.end() && std::any_of(losses.begin(), losses.end(), needs_events)) {
+    throw InputError(std::string(parameter) + "=\"" + name +
+                     "\" needs a survival y; make one with Surv(time, event)");
+  }
   if (chosen == losses.end()) reject_for_mode(parameters, parameter, mode);
   parameters.resolve(parameter, chosen->name);
   return *chosen;

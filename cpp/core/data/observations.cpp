@@ -55,8 +55,10 @@ std::shared_ptr<const Observations> find_observations(const TrainingSet& data,
   for_each_run(hashes, [&](Span<u64>) { ++coarse_rows; });
   if (coarse_rows == rows.size()) return nullptr;
   hash_columns(data, true, rows, hashes, worker);
-  for (size_t i = 0; i < rows.size(); ++i)
-    hashes[i] = Random(hashes[i] ^ bit_cast<u64>(data.labels.target().at(rows[i]) + 0.0)).next();
+  for (const Target& target : data.labels.targets) {
+    for (size_t i = 0; i < rows.size(); ++i)
+      hashes[i] = Random(hashes[i] ^ bit_cast<u64>(target.at(rows[i]) + 0.0)).next();
+  }
 
   auto observations = std::make_shared<Observations>(data.table.rows);
   size_t distinct = 0;

@@ -1,12 +1,14 @@
 #include "schema.hpp"
 
 #include "../support/text.hpp"
+#include "cells.hpp"
 #include "matching.hpp"
 #include "text_rules.hpp"
 
 #include <numeric>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 
 namespace vectorforge {
 
@@ -75,6 +77,29 @@ void bind_quantities(const Feature& feature, Column& column, size_t rows) {
     column.kind = Kind::number;  // The host gave a number for each label.
   } else if (const auto row = parse_column(column, rows, feature.kind)) {
     reject_cell(feature, column, *row);
+  }
+}
+
+// Adds the labels of a bound column that the feature lacks, and makes the column read them.
+void add_unseen_labels(Feature& feature, Column& column, size_t rows, bool is_plain_text) {
+  Texts added(column.levels.size());  // by the column's code
+  for (size_t row = 0; row < rows; ++row) {
+    if (column.at(row) != kUnseenLevel) continue;
+    const u32 code = column.stored<u32>(row);
+    added[code] = is_plain_text ? std::string(trimmed(column.levels[code])) : column.levels[code];
+    if (feature.kind == Kind::category) continue;
+    throw InputError(subject_of(feature.name) + " has " + quoted(added[code]) + " in " +
+                     row_name(row) + ", which has no place in the order that the model knows");
+  }
+  if (feature.kind != Kind::category) return;
+  Texts all = feature.levels;
+  all.insert(all.end(), added.begin(), added.end());
+  const Texts known = std::exchange(feature.levels, distinct_labels(std::move(all)));
+  for (size_t code = 0; code < column.recode.size(); ++code) {
+    double& level = column.recode[code];
+    if (!(level >= 0) && added[code].empty()) continue;
+    level = static_cast<double>(
+        *feature.find(level >= 0 ? known[static_cast<size_t>(level)] : added[code]));
   }
 }
 
@@ -215,6 +240,24 @@ void Schema::bind(Table& table) const {
       column.kind = feature.kind;
     }
   }
+}
+
+Schema Schema::extended(Table& table) const {
+  check_training_shape(table.rows, table.width());
+  make_columns(table);
+  const std::vector<Column> given = table.columns;
+  bind(table);
+  Schema schema = *this;
+  for (size_t j = 0; j < features.size(); ++j) {
+    Feature& feature = schema.features[j];
+    Column& column = table.columns[j];
+    if (feature.kind == Kind::empty) {
+      feature = learn_feature(feature.name, column = given[j], table.rows);
+    } else if (has_levels(feature.kind)) {
+      add_unseen_labels(feature, column, table.rows, given[j].kind == Kind::text);
+    }
+  }
+  return schema;
 }
 
 void Schema::warn_of_unseen_labels(const Table& table,

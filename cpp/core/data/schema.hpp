@@ -46,6 +46,9 @@ struct Schema {
   // for a value that cannot be read so.
   void bind(Table& table) const;
 
+  // As `learn`, for more training rows: this schema, with any categories that the table adds.
+  Schema extended(Table& table) const;
+
   // Warns of each column of a bound batch that has no known label, if the model `uses` it.
   void warn_of_unseen_labels(const Table& table, const std::function<bool(size_t)>& uses) const;
 

@@ -75,7 +75,9 @@ std::optional<size_t> Classes::find(const std::string& label) const {
   return search(numbers, parse_number(label));
 }
 
-Target::Target(LabelColumn y, Mode mode) {
+Target::Target(Numbers derived) : copy_(std::move(derived)) { find_range(copy_.size(), {}); }
+
+Target::Target(LabelColumn y, Mode mode) : name(std::move(y.name)) {
   if (y.column.kind == Kind::text && mode != Mode::classification) interpret_target(y, mode);
   presumes_classes_ = mode == Mode::unstated && y.kind == LabelKind::number;
   const bool classify =
@@ -101,14 +103,41 @@ void Target::read_values(const LabelColumn& y) {
     column.read(0, y.rows, copy_.data());
   }
   const double* numbers = values();
-  double low = kInfinity, high = -kInfinity;
   for (size_t row = 0; row < y.rows; ++row) {
     if (!std::isfinite(numbers[row]))
       reject_value(std::isnan(numbers[row]) ? "a missing" : "an infinite", row);
-    low = std::min(low, numbers[row]);
+  }
+  find_range(y.rows, {});
+}
+
+void Target::find_range(size_t rows, const Numbers& weights) {
+  const double* numbers = values();
+  double low = kInfinity, high = -kInfinity;
+  for (size_t row = 0; row < rows; ++row) {
+    if (!weights.empty() && weights[row] == 0) continue;
+    if (numbers[row] < low) low = numbers[row], lowest_row_ = row;
     high = std::max(high, numbers[row]);
   }
   lowest = low, highest = high;
+}
+
+void Target::reject_lowest(const std::string& user, const std::string& expected) const {
+  throw InputError(user + " needs y that is " + expected + ", but y has " + format_number(lowest) +
+                   " in " + row_name(lowest_row_));
+}
+
+void Target::adopt_classes(const Classes& earlier) {
+  std::vector<u32> positions;
+  for (size_t k = 0; k < classes.size(); ++k) {
+    const std::optional<size_t> found = earlier.find(classes.label(k));
+    if (!found) {
+      throw InputError("y has the class " + quoted(classes.label(k)) +
+                       ", which the training rows lack");
+    }
+    positions.push_back(static_cast<u32>(*found));
+  }
+  for (u32& label : class_of) label = positions[label];
+  classes = earlier, example_row.clear();
 }
 
 void Target::check_class_codes(size_t rows) const {
@@ -121,12 +150,7 @@ void Target::check_class_codes(size_t rows) const {
 }
 
 void Target::ignore_zero_weights(const Numbers& weights) {
-  if (weights.empty() || is_classification()) return;
-  lowest = kInfinity, highest = -kInfinity;
-  for (size_t row = 0; row < weights.size(); ++row) {
-    if (weights[row] == 0) continue;
-    lowest = std::min(lowest, values()[row]), highest = std::max(highest, values()[row]);
-  }
+  if (!weights.empty() && !is_classification()) find_range(weights.size(), weights);
 }
 
 int Target::scale_exponent() const {

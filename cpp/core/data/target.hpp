@@ -41,12 +41,13 @@ struct LabelColumn {
   size_t rows = 0;
   LabelKind kind = LabelKind::number;
   DeclaredLevels declared{};
+  std::string name{};  // of one of several targets, if it has one
 };
 
 // `automatic` means regression for plain numbers, and classification for any other kind. `unstated`
 // is the default of a forest and of KNN: classification if y is clearly classes, and otherwise an
-// error.
-enum class Mode { automatic, classification, regression, unstated };
+// error. Users never give `survival`: it is the mode of any y that has events.
+enum class Mode { automatic, classification, regression, unstated, survival };
 
 // A classifier's labels, sorted. A regression model has none.
 struct Classes {
@@ -66,9 +67,14 @@ class Target {
  public:
   // A numeric column may be read in place, so the host's array must outlive the Target.
   Target(LabelColumn y, Mode mode);
+  // Finite numbers that the core has derived from y.
+  explicit Target(Numbers derived);
 
   bool is_classification() const { return classes.size() > 0; }
-  Mode mode() const { return is_classification() ? Mode::classification : Mode::regression; }
+  Mode mode() const {
+    if (is_survival) return Mode::survival;
+    return is_classification() ? Mode::classification : Mode::regression;
+  }
   // Each row's number, in regression.
   const double* values() const { return copy_.empty() ? borrowed_ : copy_.data(); }
 
@@ -81,6 +87,12 @@ class Target {
   // Leaves rows of weight zero out of `lowest` and `highest`.
   void ignore_zero_weights(const Numbers& weights);
 
+  // Numbers the classes as in an earlier fit, which must have had all of them.
+  void adopt_classes(const Classes& earlier);
+
+  // Throws "<user> needs y that is <expected>", with the lowest y and its row.
+  [[noreturn]] void reject_lowest(const std::string& user, const std::string& expected) const;
+
   // Losses are taken on y / 2^exponent, so that the squares of 1e300 and of 1e-300 stay in range.
   // It is 0 for classes and for ordinary numbers.
   int scale_exponent() const;
@@ -89,13 +101,17 @@ class Target {
   std::vector<u32> class_of;     // for each row, its position in `classes`
   std::vector<u32> example_row;  // for each class, a row from which the host can take its own label
   double lowest = kInfinity, highest = -kInfinity;
+  bool is_survival = false;
+  std::string name;
 
  private:
+  void find_range(size_t rows, const Numbers& weights);
   void read_values(const LabelColumn& y);
   void code_numbers(size_t rows, LabelKind kind);
   void code_texts(LabelColumn& y);
 
   bool presumes_classes_ = false;  // whether y is plain numbers under Mode::unstated
+  size_t lowest_row_ = 0;
   const double* borrowed_ = nullptr;
   Numbers copy_;
 };

@@ -59,7 +59,7 @@ ForestPlan::ForestPlan(const Record& parameters, Schema schema, Examples represe
       schema_(std::move(schema)),
       labels_(read_labels(representatives.labels, counts.size(), parameters_, total(counts))),
       places_(weigh_representatives(representatives, counts)),
-      options_(parameters_, schema_, labels_.target()),
+      options_(parameters_, schema_, labels_),
       sampler_(parameters_, total(places_), options_.bootstrap) {}
 
 // Finds the class weights and the unit of weight that the whole table has, and returns the number

@@ -15,8 +15,13 @@ std::string spell_out(const Model& model, const FlatTree& tree, const NodeStatis
     const std::string value = model.ensemble.trees_have_classes()
                                   ? quoted(model.classes.label(static_cast<size_t>(node.value)))
                                   : format_number(node.value);
+    Texts vector;
+    for (const LeafEntry& entry : tree.entries_of(node)) {
+      if (model.ensemble.has_joint_trees())
+        vector.push_back(std::to_string(entry.output) + ": " + format_number(entry.value));
+    }
     return "a leaf of " + counted(static_cast<size_t>(statistics.rows[i]), "row", "rows") +
-           " that predicts " + value;
+           " that predicts " + (vector.empty() ? value : "{" + join(vector, ", ") + "}");
   }
   const std::string test = node.is_by_level()
                                ? condition(model, tree, node, false, false)

@@ -87,6 +87,10 @@ Record split_table(const Model& model) {
   for (size_t t = 0; t < model.ensemble.trees.size(); ++t) {
     const FlatTree& tree = model.ensemble.trees[t];
     const NodeStatistics statistics(tree, model.ensemble.trees_have_classes());
+    const Numbers predictions = model.ensemble.has_joint_trees()
+                                    ? joint_predictions(tree, model.ensemble.outcome)
+                                    : statistics.value;
+    values.insert(values.end(), predictions.begin(), predictions.end());
     for (u32 i = 0; i < tree.nodes.size(); ++i) {
       const FlatNode& node = tree.nodes[i];
       const auto of_split = [&](double value) { return node.is_leaf() ? kMissing : value; };
@@ -99,7 +103,7 @@ Record split_table(const Model& model) {
       counts.push_back(static_cast<double>(left.end - left.begin));
       missing.push_back(of_split(node.has(FlatNode::missing_right)));
       lefts.push_back(of_split(i + 1)), rights.push_back(of_split(i + node.link));
-      rows.push_back(statistics.rows[i]), values.push_back(statistics.value[i]);
+      rows.push_back(statistics.rows[i]);
     }
   }
   return table;
@@ -127,6 +131,13 @@ Record node_arrays(const Model& model, const FlatTree& tree) {
   arrays.numbers("n_node_samples") = statistics.rows;
   arrays.numbers("depth").assign(statistics.depth.begin(), statistics.depth.end());
   Numbers& values = arrays.numbers("value") = statistics.value;
+  if (model.ensemble.has_joint_trees()) {
+    const size_t width = model.ensemble.leaf_width();
+    values.assign(tree.nodes.size() * width, 0);
+    for_each_mean_vector(tree, [&](size_t i, Span<const LeafEntry> entries) {
+      for (const LeafEntry& entry : entries) values[i * width + entry.output] = entry.value;
+    });
+  }
   if (!classes) return arrays;
   values.assign(tree.nodes.size() * classes, 0);
   for_each_distribution(tree, [&](size_t i, Span<const LeafEntry> entries) {

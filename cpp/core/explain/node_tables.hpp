@@ -5,7 +5,8 @@
 
 namespace vectorforge {
 
-// A row for each node of each tree, for `splits()`.
+// A row for each node of each tree, for `splits()`. Under several targets, "value" has each
+// node's predictions one after another.
 Record split_table(const Model& model);
 
 // One tree as the arrays of scikit-learn's `tree_`.

@@ -1,5 +1,6 @@
 #include "rule_text.hpp"
 
+#include "../model/survival_curves.hpp"
 #include "../support/text.hpp"
 
 namespace vectorforge {
@@ -88,12 +89,45 @@ std::string condition(const Model& model, const FlatTree& tree, const FlatNode& 
   return name + test + (with_missing ? " or missing" : "");
 }
 
+// What the nodes hold besides one value: each target's prediction, or the median survival time.
+static Numbers node_details(const Ensemble& ensemble, const FlatTree& tree) {
+  if (ensemble.has_joint_trees()) return joint_predictions(tree, ensemble.outcome);
+  const bool has_curves = ensemble.outcome.is_survival() && ensemble.method != Method::boosting;
+  return has_curves ? median_times(tree, ensemble.outcome) : Numbers{};
+}
+
+static std::string joint_text(const Outcome& outcome, const double* predictions, bool brief) {
+  Texts parts;
+  for (size_t j = 0; j < outcome.targets.size(); ++j) {
+    if (brief && j == 3)
+      return join(parts, ", ") + ", +" + std::to_string(outcome.targets.size() - j);
+    const auto& [name, classes] = outcome.targets[j];
+    const std::string value =
+        classes.size() ? quoted_if_needed(classes.label(static_cast<size_t>(predictions[j])))
+                       : rounded(predictions[j], 4);
+    parts.push_back(brief ? shortened(value)
+                          : quoted_if_needed(target_name(name, j)) + " = " + value);
+  }
+  return join(parts, ", ");
+}
+
 // What a node predicts, and on how many rows. A class's share is one of weight, so in a tree whose
 // rows do not all weigh 1 it is shown with the node's weight.
 static std::string outcome(const Model& model, const FlatTree& tree,
-                           const NodeStatistics& statistics, size_t node) {
+                           const NodeStatistics& statistics, const Numbers& details, size_t node,
+                           bool brief) {
   const std::string rows = counted(static_cast<size_t>(statistics.rows[node]), "row", "rows");
   const double value = statistics.value[node];
+  if (model.ensemble.has_joint_trees()) {
+    const Outcome& joint = model.ensemble.outcome;
+    return joint_text(joint, &details[node * joint.targets.size()], brief) + " (" + rows + ")";
+  }
+  if (!details.empty()) {
+    // The root's risk is 0 but for rounding.
+    return "risk " + format_number(std::round(value * 1000) / 1000 + 0.0) + ", median " +
+           (std::isnan(details[node]) ? "not reached" : rounded(details[node], 4)) + " (" + rows +
+           ")";
+  }
   if (!model.ensemble.trees_have_classes()) return rounded(value, 4) + " (" + rows + ")";
   // Stored weights are all at least 1 or all below it, so only weights of 1 total the row count.
   const bool weighted = tree.weight_exponent != 0 || statistics.weight[0] != statistics.rows[0];
@@ -108,6 +142,7 @@ static std::string outcome(const Model& model, const FlatTree& tree,
 
 std::string rules(const Model& model, const FlatTree& tree, size_t max_depth) {
   const NodeStatistics statistics(tree, model.ensemble.trees_have_classes());
+  const Numbers details = node_details(model.ensemble, tree);
   std::string text;
   walk(tree, statistics.depth, max_depth, [&](size_t i, size_t parent) {
     const size_t depth = statistics.depth[i];
@@ -116,7 +151,7 @@ std::string rules(const Model& model, const FlatTree& tree, size_t max_depth) {
     text += "[" + std::to_string(i) + "] ";
     text +=
         i == 0 ? "all rows" : condition(model, tree, tree.nodes[parent], i != parent + 1, false);
-    text += ": " + outcome(model, tree, statistics, i);
+    text += ": " + outcome(model, tree, statistics, details, i, false);
     text += tree.nodes[i].is_leaf() ? " *\n" : depth == max_depth ? " ...\n" : "\n";
   });
   return text;
@@ -125,6 +160,9 @@ std::string rules(const Model& model, const FlatTree& tree, size_t max_depth) {
 Record diagram(const Model& model, const FlatTree& tree, size_t max_depth) {
   const bool has_classes = model.ensemble.trees_have_classes();
   const NodeStatistics statistics(tree, has_classes);
+  const Numbers details = node_details(model.ensemble, tree);
+  const size_t targets =
+      model.ensemble.has_joint_trees() ? model.ensemble.outcome.targets.size() : 0;
   Record boxes;
   Numbers &depths = boxes.numbers("depth"), &rows = boxes.numbers("row");
   Numbers &parents = boxes.numbers("parent"), &hues = boxes.numbers("hue");
@@ -139,10 +177,12 @@ Record diagram(const Model& model, const FlatTree& tree, size_t max_depth) {
     depths.push_back(statistics.depth[i]), rows.push_back(is_last ? next_row++ : 0);
     parents.push_back(i == 0 ? -1 : box_of[parent]);
     hues.push_back(has_classes ? statistics.value[i] : kMissing);
-    strengths.push_back(has_classes ? statistics.share[i] : statistics.value[i] / 2);
+    const double value = targets ? details[i * targets] : statistics.value[i];
+    strengths.push_back(has_classes ? statistics.share[i] : value / 2);
     conditions.push_back(
         i == 0 ? "all rows" : condition(model, tree, tree.nodes[parent], i != parent + 1, true));
-    outcomes.push_back(outcome(model, tree, statistics, i) + (is_last && !is_leaf ? " ..." : ""));
+    outcomes.push_back(outcome(model, tree, statistics, details, i, true) +
+                       (is_last && !is_leaf ? " ..." : ""));
   });
   for (size_t box = rows.size(); box-- > 1;)
     rows[static_cast<size_t>(parents[box])] += rows[box] / 2;

@@ -6,6 +6,8 @@ namespace vectorforge {
 
 namespace {
 
+constexpr size_t kMostOutputsShown = 5;
+
 // What automatic boosting chose, with a line for each booster.
 std::string chosen_settings(const Record& boosters) {
   const size_t count = boosters.numbers_in("rounds").size();
@@ -52,13 +54,31 @@ std::string summary(const Model& model) {
   if (ensemble.classes) parts.insert(parts.begin(), counted(ensemble.classes, "class", "classes"));
   if (!ensemble.quantiles.empty())
     parts.insert(parts.begin(), counted(ensemble.quantiles.size(), "quantile", "quantiles"));
+  const Outcome& outcome = ensemble.outcome;
+  if (!outcome.targets.empty())
+    parts.insert(parts.begin(), counted(outcome.targets.size(), "output", "outputs"));
+  if (outcome.has_offset) parts.push_back("with an offset");
+  const bool classifies = ensemble.classes || outcome.has_several_classifications();
   const auto* score = std::get_if<Numbers>(model.results.find("oob.score"));
   if (score && score->size() == 1) {
-    parts.push_back(std::string("out-of-bag ") + (ensemble.classes ? "accuracy " : "R squared ") +
+    parts.push_back(std::string("out-of-bag ") +
+                    (outcome.is_survival() ? "concordance "
+                     : classifies          ? "accuracy "
+                                           : "R squared ") +
                     format_number(score->front(), 4));
   }
-  return model.type + (ensemble.classes ? " for classification: " : " for regression: ") +
-         join(parts, ", ") + chosen_settings(model.results.section("boosters."));
+  const std::string task = outcome.is_survival() ? "survival"
+                           : classifies          ? "classification"
+                                                 : "regression";
+  std::string text = model.type + " for " + task + ": " + join(parts, ", ") +
+                     chosen_settings(model.results.section("boosters."));
+  for (size_t j = 0; j < std::min(outcome.targets.size(), kMostOutputsShown); ++j) {
+    const std::string chosen =
+        chosen_settings(model.results.section("output" + std::to_string(j) + ".boosters."));
+    if (!chosen.empty())
+      text += "\nFor " + quoted(target_name(outcome.targets[j].name, j)) + ":" + chosen;
+  }
+  return text;
 }
 
 }  // namespace vectorforge

@@ -1,6 +1,7 @@
 #include "storage.hpp"
 
 #include "../criteria/registry.hpp"
+#include "../criteria/several_targets.hpp"
 #include "../data/class_order.hpp"
 #include "../learners/learner.hpp"
 #include "value_rules.hpp"
@@ -18,13 +19,19 @@ const std::string& name_of(Enum value, const Texts& names) {
   return names[static_cast<size_t>(value)];
 }
 
-std::shared_ptr<const Criterion> read_stored_criterion(const Record& record, bool has_classes) {
+std::shared_ptr<const Criterion> read_stored_criterion(const Record& record,
+                                                       const Ensemble& ensemble) {
   const Texts names = criterion_names();
   ArrayReader name(record, "loss.criterion");
   auto criterion =
       make_criterion({names[name.choice(names)], ArrayReader(record, "loss.quantile").number(0, 1),
                       static_cast<int>(ArrayReader(record, "loss.exponent").number(-1024, 1024))});
-  if (criterion->has_classes() != has_classes) name.reject("does not suit the model");
+  const bool is_joint = ensemble.has_joint_trees();
+  const bool has_classes =
+      is_joint ? ensemble.outcome.has_several_classifications() : ensemble.trees_have_classes();
+  if (criterion->has_classes() != has_classes || (is_joint && criterion->stores_split_values()))
+    name.reject("does not suit the model");
+  if (is_joint) return for_several_targets(std::move(criterion));
   return criterion;
 }
 
@@ -36,12 +43,15 @@ void read_combination(const Record& record, Ensemble& ensemble) {
     ensemble.link = static_cast<Link>(link.choice(kLinks));
     const bool suits = classes == 0 ? ensemble.link <= Link::log
                                     : ensemble.link == (classes == 2 ? Link::logit : Link::softmax);
+    if (ensemble.outcome.is_survival() && ensemble.link != Link::log)
+      link.reject("does not suit survival");
     if (!suits) link.reject("does not suit the classes");
     ArrayReader quantiles(record, "boosting.quantiles");
-    while (ensemble.link == Link::identity && quantiles.remaining())
+    const size_t targets = ensemble.outcome.targets.size();
+    while (ensemble.link == Link::identity && targets == 0 && quantiles.remaining())
       ensemble.quantiles.push_back(quantiles.number(0, 1));
     quantiles.expect_end();
-    const size_t outputs = std::max<size_t>(1, ensemble.quantiles.size());
+    const size_t outputs = std::max<size_t>(1, ensemble.quantiles.size() + targets);
     for (size_t k = ensemble.link == Link::softmax ? classes : outputs; k > 0; --k) {
       ensemble.initial_scores.push_back(scores.number());
     }
@@ -153,6 +163,7 @@ Record to_record(const Model& model, Packer* packer) {
   record.add_section("parameters.", model.parameters);
   write_schema(model.schema, record);
   write_classes(model.classes, record);
+  write_outcome(ensemble.outcome, record);
   const CriterionSettings& criterion = ensemble.criterion->settings();
   record.texts("loss.criterion") = {criterion.name};
   record.numbers("loss.quantile") = {criterion.quantile};
@@ -179,8 +190,10 @@ Model loadable(Model model) {
   require_loadable([&] {
     Record record;
     write_schema(model.schema, record), write_classes(model.classes, record);
+    write_outcome(model.ensemble.outcome, record);
     check_texts(record);
     read_schema(record), read_classes(record);
+    read_outcome(record, model.ensemble.method, model.classes.size());
     check_values(model.ensemble);
   });
   return model;
@@ -192,11 +205,15 @@ Model from_record(const Record& record) {
   if (!learner) type.reject("has an unknown value");
   Schema schema = read_schema(record);
   Classes classes = read_classes(record);
-  Ensemble ensemble = start_ensemble(learner->method, nullptr, classes.size());
-  ensemble.criterion = read_stored_criterion(record, ensemble.trees_have_classes());
+  Ensemble ensemble = start_ensemble(learner->method, nullptr, classes.size(),
+                                     read_outcome(record, learner->method, classes.size()));
+  ensemble.criterion = read_stored_criterion(record, ensemble);
   read_trees(record, "", schema, ensemble);
   read_combination(record, ensemble);
   read_uncertainty(record, schema, ensemble);
+  const bool has_uncertainty = ensemble.intervals || !ensemble.targets.values.empty();
+  if (has_uncertainty && !ensemble.outcome.is_plain())
+    reject_file("it has intervals or kept targets, but no single number to predict");
   check_values(ensemble);
   return {learner->name,      record.section("parameters."), std::move(schema),
           std::move(classes), std::move(ensemble),           record.section("results.")};

@@ -30,6 +30,10 @@ void read_trees(const Record& record, const std::string& prefix, const Schema& s
 void write_uncertainty(const Ensemble& ensemble, Record& record, Packer* packer);
 void read_uncertainty(const Record& record, const Schema& schema, Ensemble& ensemble);
 
+// Nothing is written for one column of y without an offset.
+void write_outcome(const Outcome& outcome, Record& record);
+Outcome read_outcome(const Record& record, Method method, size_t classes);
+
 // The schema and the classes, which every kind of model stores in the same way.
 void write_schema(const Schema& schema, Record& record);
 Schema read_schema(const Record& record);

@@ -1,5 +1,6 @@
 // The trees of a model file. They lie end to end, in preorder, in arrays that they share.
 // Reading checks their lengths and indices, and value_rules.cpp checks their other numbers.
+#include "../data/survival.hpp"
 #include "storage.hpp"
 
 namespace vectorforge {
@@ -42,6 +43,13 @@ void append(Numbers& to, const Values& values) {
   to.insert(to.end(), values.begin(), values.end());
 }
 
+// The length of the leaves' vectors, or 0 if they have none.
+size_t vector_width(const Ensemble& ensemble) {
+  if (ensemble.has_vector_leaves()) return ensemble.leaf_width();
+  const bool has_curves = ensemble.outcome.is_survival() && ensemble.method != Method::boosting;
+  return has_curves ? time_code_count(ensemble.outcome.event_times.size()) : 0;
+}
+
 class TreeReader {
  public:
   TreeReader(const Record& record, const std::string& prefix, const Schema& schema,
@@ -49,7 +57,9 @@ class TreeReader {
       : in_([&](const char* name) { return ArrayReader(record, prefix + name); }),
         schema_(schema),
         criterion_(*ensemble.criterion),
-        classes_(ensemble.trees_have_classes() ? ensemble.classes : 0) {}
+        classes_(ensemble.trees_have_classes() ? ensemble.classes : 0),
+        width_(vector_width(ensemble)),
+        is_dense_(ensemble.has_joint_trees() && !ensemble.outcome.has_several_classifications()) {}
 
   bool has_more() const { return in_.exponents.remaining(); }
 
@@ -110,10 +120,12 @@ class TreeReader {
     total_rows_ += node.rows;
     node.weight = in_.weights.number();
     node.loss = in_.losses.number();
-    if (!classes_) return node;
-    entries_.resize(in_.vote_counts.index(std::min(classes_, in_.vote_labels.remaining()) + 1));
+    if (!width_) return node;
+    entries_.resize(in_.vote_counts.index(std::min(width_, in_.vote_labels.remaining()) + 1));
+    if (!classes_ && entries_.size() < (is_dense_ ? width_ : 1))
+      in_.vote_counts.reject("has a leaf with too few entries");
     for (size_t i = 0; i < entries_.size(); ++i) {
-      entries_[i].output = in_.vote_labels.index(classes_);
+      entries_[i].output = in_.vote_labels.index(width_);
       entries_[i].value = in_.vote_weights.number();
       if (i > 0 && entries_[i].output <= entries_[i - 1].output)
         in_.vote_labels.reject("is not in order");
@@ -125,14 +137,15 @@ class TreeReader {
   TreeArrays<ArrayReader> in_;
   const Schema& schema_;
   const Criterion& criterion_;
-  const size_t classes_;
+  const size_t classes_, width_;
+  const bool is_dense_;  // whether a leaf must have every element of its vector
   size_t total_rows_ = 0;
   std::vector<u32> left_, right_;
   Subset subset_;
   std::vector<LeafEntry> entries_;
 };
 
-void write_arrays(Span<const FlatTree> trees, bool has_classes, const std::string& prefix,
+void write_arrays(Span<const FlatTree> trees, bool has_vectors, const std::string& prefix,
                   Record& record, Packer* packer) {
   TreeArrays<Numbers&> out(
       [&](const char* name) -> Numbers& { return record.numbers(prefix + name); });
@@ -149,7 +162,7 @@ void write_arrays(Span<const FlatTree> trees, bool has_classes, const std::strin
     for (const FlatNode& node : tree.nodes) {
       if (node.is_leaf()) {
         out.kinds.push_back(kLeaf), out.values.push_back(node.value);
-        if (has_classes) out.vote_counts.push_back(static_cast<double>(tree.entries_of(node).size));
+        if (has_vectors) out.vote_counts.push_back(static_cast<double>(tree.entries_of(node).size));
         continue;
       }
       out.kinds.push_back(kSplit + kMissingRight * node.has(FlatNode::missing_right) +
@@ -176,11 +189,10 @@ void write_arrays(Span<const FlatTree> trees, bool has_classes, const std::strin
 
 void write_trees(const Ensemble& ensemble, const std::string& prefix, Record& record,
                  Packer* packer) {
-  if (ensemble.outputs > 1) throw std::logic_error("the model file has one number for each leaf");
-  const bool has_classes = ensemble.trees_have_classes();
-  write_arrays({ensemble.trees.data(), ensemble.trees.size()}, has_classes, prefix, record, packer);
+  const bool has_vectors = vector_width(ensemble) > 0;
+  write_arrays({ensemble.trees.data(), ensemble.trees.size()}, has_vectors, prefix, record, packer);
   if (ensemble.unpruned)
-    write_arrays({&*ensemble.unpruned, 1}, has_classes, kUnpruned, record, packer);
+    write_arrays({&*ensemble.unpruned, 1}, has_vectors, kUnpruned, record, packer);
 }
 
 void read_trees(const Record& record, const std::string& prefix, const Schema& schema,

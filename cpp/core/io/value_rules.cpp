@@ -50,10 +50,19 @@ void check_values(const Ensemble& ensemble) {
     check_tree(tree);
     // The predictions of a tree of classes are its votes, as shares of their leaves' weights.
     if (ensemble.trees_have_classes()) check_each("votes.weight", tree.predictions, 0, 1 + 2e-6);
+    const Outcome& outcome = ensemble.outcome;
+    const bool has_shares = outcome.is_survival() || outcome.has_several_classifications();
+    check_each("votes.weight", tree.predictions, has_shares ? 0 : -kLargestDouble,
+               has_shares ? 1 + 2e-6 : kLargestDouble);
+    // Time code 0 would be an event before the first.
+    for (const LeafEntry& entry : tree.entries) {
+      if (outcome.is_survival() && entry.output == 0) reject_value("votes.class");
+    }
   };
   for (const FlatTree& tree : ensemble.trees) check_with_votes(tree);
   if (ensemble.unpruned) check_with_votes(*ensemble.unpruned);
   check_each("boosting.initial", ensemble.initial_scores, -kLargestDouble, kLargestDouble);
+  check_each("survival.hazard", ensemble.outcome.baseline_hazard, 0, kLargestDouble);
   check_each("trees.weight", ensemble.tree_weights, 0x1p-500, 0x1p500);
   check_each("targets.value", ensemble.targets.values, -kLargestDouble, kLargestDouble);
   check_each("targets.weight", ensemble.targets.weights, 0, kLargestWeight);

@@ -73,7 +73,7 @@ Ensemble fit_ada_boost(FitContext& fit) {
   const size_t count = parameters.integer("ntrees");
   const double rate = parameters.number("learning_rate");
   const RowError kind = read_row_error(parameters, target);
-  TreeOptions options = read_tree_options(parameters, fit.schema, target);
+  TreeOptions options = read_tree_options(parameters, fit.schema, fit.labels);
   const Random seed = read_feature_sampling(parameters, options, false);
 
   Ensemble ensemble = start_ensemble(Method::adaboost, options.criterion, target.classes.size());

@@ -20,10 +20,14 @@ struct Errors {
 };
 
 // Losses are divided by 2 to this power, so that their squares neither overflow nor vanish.
-int error_exponent(const Target& target, const Criterion& criterion) {
-  if (target.is_classification()) return 0;
-  return exponent_above(std::max(criterion.loss(target.lowest, target.highest),
-                                 criterion.loss(target.highest, target.lowest)));
+int error_exponent(const Labels& labels, const Criterion& criterion) {
+  if (labels.target().is_classification()) return 0;
+  double largest = 0;
+  for (const Target& y : labels.targets) {
+    largest = std::max(
+        {largest, criterion.loss(y.lowest, y.highest), criterion.loss(y.highest, y.lowest)});
+  }
+  return exponent_above(largest);
 }
 
 // The subtrees that some alpha selects.
@@ -39,16 +43,17 @@ std::vector<PruningStep> distinct_steps(const Pruner& pruner) {
   return steps;
 }
 
-// The errors that each node would make as a leaf.
+// The errors that each node would make as a leaf, given its prediction of each target.
 std::vector<Errors> node_errors(const FlatTree& tree, const Numbers& values,
                                 const TrainingSet& data, const Sample& sample,
                                 const Criterion& criterion, Span<const u32> rows) {
-  const PowerOfTwo scaled(-error_exponent(data.labels.target(), criterion));
+  const PowerOfTwo scaled(-error_exponent(data.labels, criterion));
   std::vector<Errors> errors(tree.nodes.size());
   for (const u32 row : rows) {
     const double weight = sample.weights[row];
     for (size_t i = 0;;) {
-      const double error = weight * scaled(criterion.loss(sample.target(row), values[i]));
+      const double error = weight * scaled(joint_loss(criterion, data.labels, row,
+                                                      &values[i * data.labels.targets.size()]));
       errors[i] += {error, error * error, weight * error};
       const FlatNode& node = tree.nodes[i];
       if (node.is_leaf()) break;
@@ -82,7 +87,8 @@ void add_fold(const FlatTree& tree, const Pruner& pruner, const std::vector<Erro
 }  // namespace
 
 CrossValidation cross_validate(const Pruner& pruner, const TrainingSet& data, const Sample& sample,
-                               const Criterion& criterion, TreeBuilder& builder, Random random) {
+                               const Ensemble& ensemble, TreeBuilder& builder, Random random) {
+  const Criterion& criterion = *ensemble.criterion;
   CrossValidation result;
   result.steps = distinct_steps(pruner);
   const size_t count = result.steps.size();
@@ -103,17 +109,18 @@ CrossValidation cross_validate(const Pruner& pruner, const TrainingSet& data, co
     training.rows.insert(training.rows.end(), rows.data() + end, rows.data() + rows.size());
     std::sort(training.rows.begin(), training.rows.end());
     const FlatTree tree = builder.grow(training, random.derive(Purpose::folds, fold + 1));
-    const Pruner fold_pruner(tree, !sample.values);
+    const Pruner fold_pruner(tree, ensemble.trees_have_classes());
+    const Numbers values = ensemble.has_joint_trees() ? joint_predictions(tree, ensemble.outcome)
+                                                      : fold_pruner.statistics.value;
     add_fold(tree, fold_pruner,
-             node_errors(tree, fold_pruner.statistics.value, data, sample, criterion,
-                         {rows.data() + begin, end - begin}),
+             node_errors(tree, values, data, sample, criterion, {rows.data() + begin, end - begin}),
              probes, segments);
   }
 
   const double weight = pruner.statistics.weight[0];
   double squared_weights = 0;
   for (const u32 row : rows) squared_weights += sample.weights[row] * sample.weights[row];
-  const PowerOfTwo unscaled(error_exponent(data.labels.target(), criterion));
+  const PowerOfTwo unscaled(error_exponent(data.labels, criterion));
   size_t best = 0;
   for (size_t k = 0; k < count; ++k) {
     Errors total;

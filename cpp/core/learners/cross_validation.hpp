@@ -1,6 +1,7 @@
 // Choosing ccp_alpha by cross-validation.
 #pragma once
 
+#include "../model/ensemble.hpp"
 #include "../tree/DecisionTree.hpp"
 #include "../tree/pruning.hpp"
 
@@ -14,8 +15,8 @@ struct CrossValidation {
 };
 
 // Scores the subtrees of a tree by 10-fold cross-validation, and chooses the smallest whose error
-// is within one standard error of the least.
+// is within one standard error of the least. `ensemble` is the one that the tree is for.
 CrossValidation cross_validate(const Pruner& pruner, const TrainingSet& data, const Sample& sample,
-                               const Criterion& criterion, TreeBuilder& builder, Random random);
+                               const Ensemble& ensemble, TreeBuilder& builder, Random random);
 
 }  // namespace vectorforge

@@ -66,9 +66,19 @@ Parameter intervals_parameter() {
           "Whether to calibrate predict_interval on held-out rows."};
 }
 
-bool read_intervals(Parameters& parameters, const Target& target) {
+void require_plain_numbers(const Labels& labels, const std::string& option) {
+  const auto refuse = [&](const char* what) {
+    throw InputError(option + " does not go with " + what);
+  };
+  if (labels.target().is_survival) refuse("a survival y; use predict_survival");
+  if (labels.targets.size() > 1) refuse("several columns of y");
+  if (!labels.offsets.empty()) refuse("an offset");
+}
+
+bool read_intervals(Parameters& parameters, const Labels& labels) {
   if (!parameters.flag("intervals")) return parameters.discard("intervals"), false;
-  if (target.is_classification()) {
+  require_plain_numbers(labels, "intervals");
+  if (labels.target().is_classification()) {
     throw InputError(
         "intervals are for regression only; use predict_proba for classes, or give "
         "mode=\"regression\"");
@@ -109,7 +119,7 @@ IntervalModel fit_intervals(FitContext& fit, const Numbers& unseen, ThreadPool& 
   std::vector<std::pair<double, double>> sample;
   for (size_t i = 0; i < rows.size(); ++i) sample.emplace_back(errors[i] / spreads[i], weights[i]);
   IntervalModel model;
-  History history;
+  History history(*problem.objective, {});
   model.spread = std::make_shared<const Ensemble>(
       grow_boosters(problem, choice, nullptr, history, pool.caller()));
   model.errors = QuantileFunction::of(std::move(sample), pool.caller());

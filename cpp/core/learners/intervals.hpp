@@ -8,7 +8,10 @@ namespace vectorforge {
 Parameter intervals_parameter();
 
 // Reads `intervals`, which is stored only if it is on.
-bool read_intervals(Parameters& parameters, const Target& target);
+bool read_intervals(Parameters& parameters, const Labels& labels);
+
+// Refuses an option that needs one plain number for each row, if the labels are anything else.
+void require_plain_numbers(const Labels& labels, const std::string& option);
 
 // `unseen` has each row's prediction by trees that did not see it, or NaN if there is none. A small
 // booster learns how the size of their errors depends on the row.

@@ -19,10 +19,13 @@ Labels read_labels(std::vector<LabelColumn> columns, size_t rows, Parameters& pa
   Labels labels(std::move(columns), rows, read_mode(parameters));
   const Target& target = labels.target();
   const auto absent = std::count(labels.weights.begin(), labels.weights.end(), 0.0);
-  target.check_class_codes(represented.value_or(rows - static_cast<size_t>(absent)));
+  for (const Target& each : labels.targets)
+    each.check_class_codes(represented.value_or(rows - static_cast<size_t>(absent)));
   parameters.resolve("mode", mode_name(target.mode()));
   const bool by_class = parameters.has("class_weight");
   if (by_class) {
+    if (labels.targets.size() > 1)
+      parameters.reject("class_weight", "left out for several columns of y; use sample_weight");
     const Numbers factors = read_class_weights(target, labels.weights, parameters);
     apply_class_weights(factors, target.class_of, labels.weights);
   }

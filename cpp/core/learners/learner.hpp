@@ -16,7 +16,7 @@ struct TreeRange {
 // Optional inputs that only some learners use.
 struct FitExtras {
   std::optional<Examples> validation;  // for boosting; it has the training table's columns
-  const Model* earlier = nullptr;      // the forest that a warm start adds trees to
+  const Model* earlier = nullptr;      // the model that a warm start adds trees to
   std::optional<TreeRange> part;       // the only trees of a forest to grow, on a cluster
 };
 
@@ -24,13 +24,19 @@ struct FitExtras {
 struct FitContext {
   const Table& table;
   const Schema& schema;
-  const Labels& labels;  // its weights include the class weights
+  // What the learner fits. Its weights include the class weights. It is `given`, except where
+  // tree_labels.hpp has made a survival y or an offset into a plain regression.
+  const Labels& labels;
+  const Labels& given;
+  const Outcome& outcome;
   Parameters& parameters;
   const Runtime& runtime;
   FitExtras extras;
   Record results;  // becomes Model::results
 
   const Target& target() const { return labels.target(); }
+  // The classes of y, if it is one column of them.
+  size_t classes() const { return outcome.targets.empty() ? target().classes.size() : 0; }
 };
 
 struct Learner {

@@ -70,7 +70,7 @@ const FlatTree& largest_tree(const Ensemble& ensemble) {
 Ensemble fit_single_tree(FitContext& fit) {
   Parameters& parameters = fit.parameters;
   const size_t rows = fit.table.rows;
-  TreeOptions options = read_tree_options(parameters, fit.schema, fit.target());
+  TreeOptions options = read_tree_options(parameters, fit.schema, fit.labels);
   const bool validates = parameters.is_word("ccp_alpha", "cv");
   const double alpha = validates ? 0 : parameters.number("ccp_alpha");
   if (validates) parameters.word("ccp_alpha");
@@ -82,13 +82,12 @@ Ensemble fit_single_tree(FitContext& fit) {
   const bool has_class_weights = read_has_class_weights(parameters);
   options.observations = find_observations(data, sample.weights, has_class_weights, pool.caller());
   TreeBuilder builder(data, options, pool);
-  Ensemble ensemble = start_ensemble(Method::tree, options.criterion, sample.classes);
+  Ensemble ensemble = start_ensemble(Method::tree, options.criterion, fit.classes(), fit.outcome);
   FlatTree tree = builder.grow(sample, random);
 
   if (validates) {
     const Pruner pruner(tree, ensemble.trees_have_classes());
-    const CrossValidation result =
-        cross_validate(pruner, data, sample, *options.criterion, builder, random);
+    const CrossValidation result = cross_validate(pruner, data, sample, ensemble, builder, random);
     fit.results.add_section("cv.", cross_validation_table(result, *options.criterion));
     ensemble.trees.push_back(
         pruner.prune(result.steps[result.chosen].alpha, fit.schema, *options.criterion));
@@ -130,7 +129,7 @@ Record parameters_at(const Model& model, double alpha) {
 }  // namespace
 
 Learner decision_tree_learner() {
-  return {"DecisionTree", Method::tree, decision_tree_parameters(), fit_single_tree};
+  return {"DecisionTree", Method::tree, decision_tree_parameters(), fit_single_tree, kEveryLabel};
 }
 
 FlatTree prune_at(const FlatTree& tree, double alpha, const Schema& schema,
@@ -151,7 +150,7 @@ Model prune_model(const Model& model, const Record& arguments) {
   if (whole.method != Method::tree) throw InputError("only a DecisionTree can be pruned");
   if (arguments.find("cp")) return prune_by_errors(model, arguments);
   const double alpha = Parameters(table, arguments).number("alpha");
-  Ensemble pruned = start_ensemble(Method::tree, whole.criterion, whole.classes);
+  Ensemble pruned = start_like(Method::tree, whole);
   const double least = whole.unpruned ? 0 : fitted_alpha(model);
   if (alpha < least) {
     throw InputError("alpha must be at least " + format_number(least) +

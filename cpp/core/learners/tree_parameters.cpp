@@ -73,7 +73,8 @@ TreeOptions read_shape_options(Parameters& parameters, const Schema& schema, con
 ParameterTable tree_parameters(int max_depth) {
   const ParameterTable splitting{
       {"criterion", Parameter::word, kNone, one_of(criterion_names()),
-       "What splits minimise. The default is Gini for classes, and squared error for numbers."},
+       "What splits minimise. The default is Gini for classes, squared error for numbers, "
+       "and the log-rank rule for survival."},
       quantile_parameter(),
       {"min_samples_split", Parameter::integer, 2, at_least(2),
        "The fewest rows in a node that is split."},
@@ -89,9 +90,11 @@ ParameterTable tree_parameters(int max_depth) {
   return concatenate({shape_parameters(max_depth, 1), splitting});
 }
 
-TreeOptions read_tree_options(Parameters& parameters, const Schema& schema, const Target& target) {
-  TreeOptions options = read_shape_options(parameters, schema, target);
-  options.criterion = read_criterion(parameters, target);
+TreeOptions read_tree_options(Parameters& parameters, const Schema& schema, const Labels& labels) {
+  if (labels.targets.size() > 1 && parameters.has("monotonic_cst"))
+    parameters.reject("monotonic_cst", "left out for several columns of y");
+  TreeOptions options = read_shape_options(parameters, schema, labels.target());
+  options.criterion = read_criterion(parameters, labels);
   options.min_samples_split = parameters.integer("min_samples_split");
   options.min_weight_fraction_leaf = parameters.number("min_weight_fraction_leaf");
   options.min_impurity_decrease = parameters.number("min_impurity_decrease");
@@ -119,11 +122,19 @@ Parameter quantile_parameter() {
 Parameter mtry_parameter() {
   return {"mtry", Parameter::integer, kNone, at_least(1),
           "How many columns each node draws. The default is all of them, except in a forest: their "
-          "square root for classes and a third for numbers, but at least 3."};
+          "square root for classes and survival, and a third for numbers, but at least 3."};
 }
 
 Parameter seed_parameter() {
   return {"seed", Parameter::integer, 42, at_least(0), "The seed of every random choice."};
+}
+
+Parameter warm_start_parameter() {
+  return {"warm_start",
+          Parameter::flag,
+          false,
+          {},
+          "Whether a fit keeps the trees that there are, and adds to them."};
 }
 
 Random read_feature_sampling(Parameters& parameters, TreeOptions& options, bool needs_seed) {

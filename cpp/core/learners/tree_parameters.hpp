@@ -17,13 +17,15 @@ TreeOptions read_shape_options(Parameters& parameters, const Schema& schema, con
 // The shape parameters, the criterion and the rules for splits: all that DecisionTree, RandomForest
 // and AdaBoost share.
 ParameterTable tree_parameters(int max_depth);
-TreeOptions read_tree_options(Parameters& parameters, const Schema& schema, const Target& target);
+TreeOptions read_tree_options(Parameters& parameters, const Schema& schema, const Labels& labels);
 
 Parameter ntrees_parameter(int ntrees);
 Parameter learning_rate_parameter(double learning_rate);
 Parameter quantile_parameter();
 Parameter mtry_parameter();
 Parameter seed_parameter();
+// The hosts act on it, by passing the earlier model in FitExtras.
+Parameter warm_start_parameter();
 
 // Reads `mtry`, which is every feature if it is None, and `seed`. Unless `needs_seed` or the
 // options use the seed, it is checked but not stored.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../objectives/link.hpp"
-#include "../tree/flat_tree.hpp"
+#include "outcome.hpp"
 #include "quantile_function.hpp"
 
 namespace vectorforge {
@@ -42,8 +42,8 @@ struct Ensemble {
   Method method = Method::tree;
   // What each tree minimised. Boosted trees have squared error, which they minimise on gradients.
   std::shared_ptr<const Criterion> criterion;
-  size_t classes = 0;  // 0 for regression
-  size_t outputs = 1;  // the length of a leaf's vector, in a regression tree or forest
+  size_t classes = 0;  // 0 unless y is one column of classes
+  Outcome outcome;
   std::vector<FlatTree> trees;
   KeptTargets targets;
   std::optional<IntervalModel> intervals;
@@ -61,18 +61,30 @@ struct Ensemble {
   Numbers tree_weights;  // for AdaBoost only
 
   bool trees_have_classes() const { return classes > 0 && method != Method::boosting; }
-  // Whether a leaf stands for a vector: the shares of the classes, or several outputs.
-  bool has_vector_leaves() const { return trees_have_classes() || outputs > 1; }
+  // Whether each tree predicts several targets. Boosting has a tree for each instead.
+  bool has_joint_trees() const { return !outcome.targets.empty() && method != Method::boosting; }
+  // Whether a leaf predicts a vector: the shares of the classes, or several targets.
+  bool has_vector_leaves() const { return trees_have_classes() || has_joint_trees(); }
+  // The length of what a tree of a forest predicts.
+  size_t leaf_width() const {
+    return has_joint_trees() ? outcome.joint_width() : std::max<size_t>(1, classes);
+  }
   size_t trees_per_round() const { return std::max<size_t>(1, initial_scores.size()); }
   size_t rounds() const { return trees.size() / trees_per_round(); }
 };
 
 // An ensemble that has no trees yet.
 inline Ensemble start_ensemble(Method method, std::shared_ptr<const Criterion> criterion,
-                               size_t classes) {
+                               size_t classes, Outcome outcome = {}) {
   Ensemble ensemble;
   ensemble.method = method, ensemble.criterion = std::move(criterion), ensemble.classes = classes;
+  ensemble.outcome = std::move(outcome);
   return ensemble;
+}
+
+// The same, for trees like those of another ensemble.
+inline Ensemble start_like(Method method, const Ensemble& other) {
+  return start_ensemble(method, other.criterion, other.classes, other.outcome);
 }
 
 }  // namespace vectorforge

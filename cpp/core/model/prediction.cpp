@@ -11,30 +11,37 @@ namespace {
 // Predicts blocks of rows, one tree at a time so that the tree stays in cache.
 class Predictor {
  public:
-  Predictor(const Ensemble& ensemble, const ByteTrees* compiled, Output output, size_t rounds)
+  Predictor(const Ensemble& ensemble, const ByteTrees* compiled, Output output, size_t rounds,
+            Offsets offsets)
       : ensemble_(ensemble),
+        offsets_(offsets),
         compiled_(compiled),
         output_(output),
         trees_(rounds * ensemble.trees_per_round()),
         order_(ensemble.quantiles) {}
 
   void run(const GridReader& reader, size_t first, size_t count, Worker& worker, Matrix out) {
-    grid_ = reader.read(first, count, cells_), count_ = count, worker_ = &worker;
+    grid_ = reader.read(first, count, cells_), first_ = first, count_ = count, worker_ = &worker;
     if (compiled_) planes_ = compiled_->encode(grid_, count, plane_memory_);
     if (output_ == Output::leaf) {
       for_each_leaf([&](size_t t, size_t i, const FlatTree& tree, const FlatNode& leaf) {
         out(i, t) = static_cast<double>(&leaf - tree.nodes.data());
       });
+    } else if (ensemble_.has_joint_trees()) {
+      ensemble_.outcome.has_several_classifications() ? average_joint_shares(out)
+                                                      : average_joint_means(out);
     } else if (ensemble_.method == Method::tree &&
-               (ensemble_.classes ? output_ == Output::value : ensemble_.outputs == 1)) {
+               (!ensemble_.classes || output_ == Output::value)) {
       for_each_leaf(
           [&](size_t, size_t i, const FlatTree&, const FlatNode& leaf) { out(i, 0) = leaf.value; });
     } else if (ensemble_.method == Method::boosting) {
       add_scores(out);
     } else if (ensemble_.method == Method::adaboost) {
       ensemble_.classes ? count_votes(out) : take_medians(out);
-    } else if (ensemble_.has_vector_leaves()) {
-      average_vectors(out);
+    } else if (ensemble_.classes) {
+      const double* shares = average_shares();
+      for (size_t i = 0; i < count_; ++i)
+        write_classes(shares + i * ensemble_.classes, 1, out.from_row(i));
     } else {
       average_values(out);
     }
@@ -81,20 +88,41 @@ class Predictor {
     for (size_t i = 0; i < count_; ++i) out(i, 0) = means[i].result(static_cast<double>(trees_));
   }
 
-  void average_vectors(Matrix out) {
-    const size_t width = std::max(ensemble_.classes, ensemble_.outputs);
+  const double* average_shares() {
+    const size_t width = ensemble_.leaf_width();
     double* sums = sums_.reserve(count_ * width);
     std::fill_n(sums, count_ * width, 0.0);
     for_each_leaf([&](size_t, size_t i, const FlatTree& tree, const FlatNode& leaf) {
       add_outputs(tree, leaf, sums + i * width);
     });
     for (double& sum : Span<double>{sums, count_ * width}) sum /= static_cast<double>(trees_);
-    for (size_t i = 0; i < count_; ++i) {
-      if (ensemble_.classes) {
-        write_classes(sums + i * width, 1, out.from_row(i));
+    return sums;
+  }
+
+  void average_joint_shares(Matrix out) {
+    const size_t width = ensemble_.leaf_width();
+    const double* shares = average_shares();
+    Numbers classes(ensemble_.outcome.targets.size());
+    for (size_t i = 0; i < count_; ++i, shares += width) {
+      if (output_ == Output::value) {
+        ensemble_.outcome.decide(shares, classes.data());
+        for (size_t k = 0; k < classes.size(); ++k) out(i, k) = classes[k];
       } else {
-        for (size_t k = 0; k < width; ++k) out(i, k) = sums[i * width + k];
+        for (size_t k = 0; k < width; ++k) out(i, k) = shares[k];
       }
+    }
+  }
+
+  void average_joint_means(Matrix out) {
+    const size_t width = ensemble_.leaf_width();
+    Mean* means = means_.reserve(count_ * width);
+    for_each_leaf([&](size_t t, size_t i, const FlatTree& tree, const FlatNode& leaf) {
+      for (const LeafEntry& entry : tree.entries_of(leaf))
+        means[i * width + entry.output].add(entry.value, t == 0);
+    });
+    for (size_t i = 0; i < count_; ++i) {
+      for (size_t k = 0; k < width; ++k)
+        out(i, k) = means[i * width + k].result(static_cast<double>(trees_));
     }
   }
 
@@ -134,8 +162,13 @@ class Predictor {
   void add_scores(Matrix out) {
     const size_t outputs = ensemble_.trees_per_round();
     double* scores = sums_.reserve(count_ * outputs);
-    for (size_t k = 0; k < outputs; ++k)
+    for (size_t k = 0; k < outputs; ++k) {
       std::fill_n(scores + k * count_, count_, ensemble_.initial_scores[k]);
+      for (size_t i = 0; offsets_.data && i < count_; ++i) {
+        scores[k * count_ + i] +=
+            offsets_.data[(first_ + i) * offsets_.row_step + k * offsets_.score_step];
+      }
+    }
     compiled_ ? add_compiled_trees(scores) : add_trees(scores);
     const Link link = output_ == Output::raw ? Link::identity : ensemble_.link;
     if (link == Link::logit && ensemble_.scores_first_class) {
@@ -205,6 +238,7 @@ class Predictor {
   }
 
   const Ensemble& ensemble_;
+  const Offsets offsets_;
   const ByteTrees* const compiled_;
   const Output output_;
   const size_t trees_;
@@ -215,7 +249,7 @@ class Predictor {
   Buffer<double> sums_;
   Buffer<Mean> means_;
   Grid grid_{};
-  size_t count_ = 0;
+  size_t first_ = 0, count_ = 0;
   Worker* worker_ = nullptr;
 };
 
@@ -248,15 +282,17 @@ size_t output_width(const Ensemble& ensemble, Output output, size_t rounds) {
   if (output == Output::leaf) return rounds * ensemble.trees_per_round();
   if (ensemble.method == Method::boosting && (output == Output::raw || !ensemble.classes))
     return ensemble.trees_per_round();
-  return output == Output::value || !ensemble.classes ? ensemble.outputs : ensemble.classes;
+  if (output == Output::value) return std::max<size_t>(1, ensemble.outcome.targets.size());
+  return ensemble.leaf_width();
 }
 
 void predict(const Ensemble& ensemble, const GridReader& reader, size_t rows, size_t features,
-             Output output, size_t rounds, const Runtime& runtime, Matrix out) {
+             Output output, size_t rounds, const Runtime& runtime, Matrix out, Offsets offsets) {
   if (rows == 0) return;
   ThreadPool pool(runtime, rows * rounds * ensemble.trees_per_round() * 4);
-  const size_t width = ensemble.outputs + ensemble.classes + ensemble.quantiles.size() +
-                       ensemble.tree_weights.size() + (reader.copies() ? features : 0);
+  const size_t width = 1 + ensemble.classes + ensemble.outcome.joint_width() +
+                       ensemble.quantiles.size() + ensemble.tree_weights.size() +
+                       (reader.copies() ? features : 0);
   std::optional<ByteTrees> compiled;
   if (!reader.is_sparse() && width <= 4096) {
     compiled = ByteTrees::compile({ensemble.trees.data(), rounds * ensemble.trees_per_round()},
@@ -267,7 +303,8 @@ void predict(const Ensemble& ensemble, const GridReader& reader, size_t rows, si
   std::vector<std::optional<Predictor>> predictors(pool.size());
   pool.for_each(pool.caller(), divide_up(rows, step), [&](Worker& worker, size_t block) {
     std::optional<Predictor>& predictor = predictors[worker.index];
-    if (!predictor) predictor.emplace(ensemble, compiled ? &*compiled : nullptr, output, rounds);
+    if (!predictor)
+      predictor.emplace(ensemble, compiled ? &*compiled : nullptr, output, rounds, offsets);
     const size_t first = block * step;
     predictor->run(reader, first, std::min(step, rows - first), worker, out.from_row(first));
   });

@@ -8,17 +8,24 @@
 namespace vectorforge {
 
 enum class Output {
-  value,        // a number for each output, or the index of a class
+  value,        // for each target, a number or the index of a class
   probability,  // of each class
   raw,          // what `explain` adds up to: boosting's scores, and else as above
   leaf          // the index of the row's leaf in each tree
+};
+
+// What boosting adds to its initial scores: a number for each row, or for each of its scores.
+struct Offsets {
+  const double* data = nullptr;
+  size_t row_step = 1, score_step = 0;
 };
 
 size_t output_width(const Ensemble& ensemble, Output output, size_t rounds);
 
 // Predicts from the first `rounds` rounds. Trees are added up in order, whichever thread has a row.
 void predict(const Ensemble& ensemble, const GridReader& reader, size_t rows, size_t features,
-             Output output, size_t rounds, const Runtime& runtime, Matrix out);
+             Output output, size_t rounds, const Runtime& runtime, Matrix out,
+             Offsets offsets = {});
 
 // Boosted quantiles can cross. This says which score each output takes, so that a row's scores rise
 // with their quantiles. Sorting them never raises their pinball loss (Chernozhukov et al. 2010).

@@ -7,11 +7,10 @@ namespace vectorforge {
 
 namespace {
 
-constexpr double kDeltaQuantile = 0.9;
-
 class HuberObjective : public ResidualObjective<HuberObjective> {
  public:
-  explicit HuberObjective(const Target& target) : ResidualObjective(target, /*degree=*/2) {}
+  HuberObjective(const Target& target, double delta_quantile)
+      : ResidualObjective(target, /*degree=*/2), delta_quantile_(delta_quantile) {}
 
   Numbers initial_scores(const ScoredRows& rows, const Weights& weights,
                          Worker& worker) const override {
@@ -22,7 +21,7 @@ class HuberObjective : public ResidualObjective<HuberObjective> {
     const std::vector<u32> kept = weighted_rows(weights, rows.count);
     weigh_values({kept.data(), kept.size()}, weights, sizes_,
                  [&](u32 row) { return std::fabs(residual(rows, row)); });
-    delta_ = weighted_quantile(sizes_, kDeltaQuantile, worker);
+    delta_ = weighted_quantile(sizes_, delta_quantile_, worker);
     // With nine rows in ten fitted exactly, a delta of 0 would make every gradient 0. The least
     // positive residual makes the loss an absolute error instead.
     if (delta_ == 0) delta_ = least_positive_size();
@@ -60,6 +59,7 @@ class HuberObjective : public ResidualObjective<HuberObjective> {
     return least;
   }
 
+  const double delta_quantile_;
   double delta_ = 0;
   std::optional<double> first_delta_;
   WeightedValues sizes_;  // the absolute residuals, kept between rounds to reuse their memory
@@ -67,8 +67,10 @@ class HuberObjective : public ResidualObjective<HuberObjective> {
 
 }  // namespace
 
-std::unique_ptr<Objective> make_huber_objective(Parameters&, const Target& target) {
-  return std::make_unique<HuberObjective>(target);
+std::unique_ptr<Objective> make_huber_objective(Parameters& parameters, const Target& target) {
+  const double quantile =
+      parameters.has("huber_quantile") ? parameters.number("huber_quantile") : 0.9;
+  return std::make_unique<HuberObjective>(target, quantile);
 }
 
 }  // namespace vectorforge

@@ -26,7 +26,7 @@ void apply_link(Link link, double* scores, size_t rows, size_t outputs, size_t s
                 const Kernels& kernels) {
   if (link == Link::identity) return;
   if (link == Link::softmax) return softmax(scores, rows, outputs, step, kernels);
-  kernels.exponentiate({scores, rows});
+  for (size_t k = 0; k < outputs; ++k) kernels.exponentiate({scores + k * step, rows});
   if (link == Link::log) return;
   for (double& odds : Span<double>{scores, rows}) odds /= 1 + odds;
 }

@@ -30,7 +30,9 @@ class LogLossObjective : public Objective {
     for (const i64 total : totals) {
       scores.push_back(portable_log(std::max(static_cast<double>(total) / all, kLeastProbability)));
     }
-    return is_binary() ? Numbers{scores[1] - scores[0]} : scores;
+    if (!is_binary()) return scores;
+    const double log_odds = scores[1] - scores[0];
+    return {rows.offsets.empty() ? log_odds : intercept(rows, weights, log_odds)};
   }
 
   void gradients(const ScoredRows& rows, size_t output, RowRange range,
@@ -71,10 +73,29 @@ class LogLossObjective : public Objective {
     return std::clamp(step, -longest, longest);
   }
 
-  double typical_hessian(const ScoredRows&) const override { return 1; }
+  double typical_hessian(const ScoredRows&, const Weights&) const override { return 1; }
 
  private:
   bool is_binary() const { return classes_ == 2; }
+
+  // The constant with which the offsets give the second class its share of the weight. It lies
+  // within the offsets' range of the log-odds of that share, and is found by bisection.
+  static double intercept(const ScoredRows& rows, const Weights& weights, double log_odds) {
+    const std::vector<u32> kept = weighted_rows(weights, rows.count);
+    const auto [least, most] = value_range(rows.offsets.data(), {kept.data(), kept.size()});
+    double low = log_odds - most, high = log_odds - least;
+    Numbers probabilities(kept.size());
+    while (high - low > 1e-11) {
+      const double middle = midpoint(low, high);
+      for (size_t i = 0; i < kept.size(); ++i) probabilities[i] = middle + rows.offsets[kept[i]];
+      apply_link(Link::logit, probabilities.data(), kept.size(), 1, 0, choose_kernels());
+      double excess = 0;
+      for (size_t i = 0; i < kept.size(); ++i)
+        excess += weights[kept[i]] * (probabilities[i] - rows.class_of[kept[i]]);
+      (excess > 0 ? high : low) = middle;
+    }
+    return midpoint(low, high);
+  }
 
   double true_class_probability(const ScoredRows& rows, size_t row) const {
     const u32 label = rows.class_of[row];

@@ -1,14 +1,58 @@
 #include "objective.hpp"
 
+#include "../data/class_order.hpp"
+
 #include <numeric>
 
 namespace vectorforge {
 
+namespace {
+
+double less_offset(const ScoredRows& rows, size_t row) {
+  const double value =
+      rows.offsets.empty() ? rows.values[row] : rows.values[row] - rows.offsets[row];
+  if (std::isfinite(value)) return value;
+  throw InputError("y less its offset is too large for a float; rescale both");
+}
+
+}  // namespace
+
+void ScoredRows::set_events(const double* row_events) {
+  events = row_events;
+  by_time.resize(count);
+  std::iota(by_time.begin(), by_time.end(), 0u);
+  std::stable_sort(by_time.begin(), by_time.end(),
+                   [&](u32 a, u32 b) { return values[a] < values[b]; });
+}
+
+ScoredRows scored_rows(const Labels& labels) {
+  const Target& target = labels.target();
+  ScoredRows rows{labels.rows, target.values(), target.class_of.data(), {}, {}, labels.offsets};
+  // An offset is on the scale of the positive class, and a booster learns that of class 1.
+  if (first_class_is_positive(target.classes)) {
+    for (double& offset : rows.offsets) offset = 0 - offset;
+  }
+  if (target.is_survival) rows.set_events(labels.events.data());
+  return rows;
+}
+
+void set_scores(const Objective& objective, ScoredRows& rows, const Numbers& scores) {
+  rows.scores.clear();
+  for (const double score : scores) {
+    if (rows.offsets.empty()) rows.scores.insert(rows.scores.end(), rows.count, score);
+    for (const double offset : rows.offsets)
+      rows.scores.push_back(score + objective.from_model(offset));
+  }
+}
+
 double target_mean(const ScoredRows& rows, const Weights& weights) {
   const std::vector<u32> list = weighted_rows(weights, rows.count);
   const Span<const u32> kept{list.data(), list.size()};
-  const auto range = value_range(rows.values, kept);
-  return weighted_mean(rows.values, kept, NodeWeights(weights, kept), range) + 0.0;
+  Numbers shifted(rows.offsets.size());
+  for (const u32 row : kept.first(shifted.empty() ? 0 : kept.size))
+    shifted[row] = less_offset(rows, row);
+  const double* values = shifted.empty() ? rows.values : shifted.data();
+  return weighted_mean(values, kept, NodeWeights(weights, kept), value_range(values, kept)) + 0.0;
 }
 
 double target_quantile(const ScoredRows& rows, const Weights& weights, double quantile,
@@ -16,7 +60,7 @@ double target_quantile(const ScoredRows& rows, const Weights& weights, double qu
   const std::vector<u32> kept = weighted_rows(weights, rows.count);
   WeightedValues values;
   weigh_values({kept.data(), kept.size()}, weights, values,
-               [&](u32 row) { return rows.values[row]; });
+               [&](u32 row) { return less_offset(rows, row); });
   return weighted_quantile(values, quantile, worker);
 }
 
@@ -38,9 +82,10 @@ void update_predictions(const Objective& objective, ScoredRows& rows, Worker& wo
 
 double mean_loss(const Objective& objective, const ScoredRows& rows, const Weights& weights,
                  Worker& worker) {
-  Numbers sums(divide_up(rows.count, kChunkRows));
+  const size_t step = objective.couples_rows() ? std::max<size_t>(1, rows.count) : kChunkRows;
+  Numbers sums(divide_up(rows.count, step));
   worker.pool.for_each(worker, sums.size(), [&](Worker&, size_t chunk) {
-    const RowRange range{chunk * kChunkRows, std::min(rows.count, (chunk + 1) * kChunkRows)};
+    const RowRange range{chunk * step, std::min(rows.count, (chunk + 1) * step)};
     sums[chunk] = objective.sum_losses(rows, weights, range);
   });
   const double total = weights.values.empty()

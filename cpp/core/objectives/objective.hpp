@@ -1,6 +1,7 @@
 // What boosting minimises. Each objective is one file in this folder, and one line in registry.cpp.
 #pragma once
 
+#include "../data/labels.hpp"
 #include "../support/parameters.hpp"
 #include "../support/thread_pool.hpp"
 #include "../tree/weighted.hpp"
@@ -23,7 +24,18 @@ struct ScoredRows {
   // Output k of row i is at k * count + i.
   Numbers scores;
   Numbers predictions;  // the scores through the link; empty for the identity link
+  Numbers offsets{};    // in the model's unit, and part of the scores; empty if there are none
+
+  // These three are for survival, where `values` are the times.
+  const double* events = nullptr;
+  std::vector<u32> by_time{};  // the rows in order of time
+  Numbers hazards{};           // the baseline cumulative hazard at each row's time
+
+  void set_events(const double* row_events);
 };
+
+// The labels' rows, without scores. The labels must outlive them.
+ScoredRows scored_rows(const Labels& labels);
 
 // The rows [begin, end).
 struct RowRange {
@@ -71,6 +83,11 @@ class Objective {
   // after each, and before any loss or gradient is asked for.
   virtual void update(const ScoredRows&, const Weights&, Worker&) {}
 
+  // Whether a row's loss depends on the other rows. `sum_losses` then gets all rows as one range,
+  // and `couple` must see the rows' predictions before their gradients are asked for.
+  virtual bool couples_rows() const { return false; }
+  virtual void couple(ScoredRows&, const Weights&) const {}
+
   // A leaf's value is a Newton step, unless the objective refits it to its rows' residuals. That
   // suits a loss whose hessian is zero or undefined. `refit_leaf` may reorder the residuals.
   virtual bool refits_leaves() const { return false; }
@@ -84,7 +101,7 @@ class Objective {
   // Override this if hessians can approach 0, and return a typical row's hessian at the initial
   // scores. A leaf's hessians must then sum to at least a thousandth of it, like XGBoost's
   // min_child_weight. 0 sets no minimum.
-  virtual double typical_hessian(const ScoredRows&) const { return 0; }
+  virtual double typical_hessian(const ScoredRows&, const Weights&) const { return 0; }
 
   // Automatic boosting takes its least leaf size from the first of these, and gives its L2 penalty
   // as a multiple of the second: the hessian of about one row's worth of evidence.
@@ -120,10 +137,13 @@ class Objective {
   const PowerOfTwo scale_target_, to_model_, from_model_;
 };
 
-// The weighted mean and the weighted quantile of y, for initial scores.
+// The weighted mean and the weighted quantile of y less any offsets, for initial scores.
 double target_mean(const ScoredRows& rows, const Weights& weights);
 double target_quantile(const ScoredRows& rows, const Weights& weights, double quantile,
                        Worker& worker);
+
+// Gives every row the same scores, plus its offset.
+void set_scores(const Objective& objective, ScoredRows& rows, const Numbers& scores);
 
 // Brings the rows' `predictions` up to date with their scores.
 void update_predictions(const Objective& objective, ScoredRows& rows, Worker& worker);

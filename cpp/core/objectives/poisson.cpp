@@ -1,7 +1,7 @@
 // Half the Poisson deviance. The score is the logarithm of the predicted mean.
 #include "../criteria/poisson.hpp"
 
-#include "objective.hpp"
+#include "log_link.hpp"
 
 namespace vectorforge {
 
@@ -17,7 +17,7 @@ class PoissonObjective : public Objective {
   void check_validation(const Target& target) const override { check_counts(target); }
 
   Numbers initial_scores(const ScoredRows& rows, const Weights& weights, Worker&) const override {
-    return {portable_log(std::max(target_mean(rows, weights), std::numeric_limits<double>::min()))};
+    return {initial_log_mean(*this, rows, weights, 1)};
   }
 
   void gradients(const ScoredRows& rows, size_t, RowRange range, GradientPair* out) const override {
@@ -37,25 +37,17 @@ class PoissonObjective : public Objective {
     return sum;
   }
 
-  // Newton's method overshoots on an exponential: for a mean that is 1,000 times too low, it
-  // would add 999 to the logarithm. So a step above 1 grows only logarithmically.
   double shrink(double value, double learning_rate) const override {
-    return (value > 1 ? 1 + portable_log(value) : value) * learning_rate;
+    return damped_step(value) * learning_rate;
   }
 
-  double typical_hessian(const ScoredRows& rows) const override {
-    return scaled(rows.predictions[0]);
+  double typical_hessian(const ScoredRows& rows, const Weights& weights) const override {
+    return initial_mean(*this, rows, weights);
   }
 
-  // The variance of y over its mean, which is 1 for Poisson counts and follows the scale of y.
+  // This is 1 for Poisson counts, and follows the scale of y.
   double penalty_unit(const ScoredRows& rows, const Weights& weights) const override {
-    const double mean = scaled(rows.predictions[0]);
-    double squares = 0, total = 0;
-    for (const u32 row : weighted_rows(weights, rows.count)) {
-      const double deviation = scaled(rows.values[row]) - mean;
-      squares += weights[row] * deviation * deviation, total += weights[row];
-    }
-    return mean > 0 ? squares / total / mean : 0;
+    return variance_to_mean(*this, rows, weights);
   }
 };
 

@@ -10,7 +10,10 @@
   ROW(absolute_error, regression)   \
   ROW(huber, regression)            \
   ROW(quantile, regression)         \
-  ROW(poisson, regression)
+  ROW(poisson, regression)          \
+  ROW(gamma, regression)            \
+  ROW(tweedie, regression)          \
+  ROW(cox, survival)
 
 namespace vectorforge {
 
@@ -30,7 +33,13 @@ static const std::vector<NamedLoss<MakeObjective>>& objectives() {
 Texts objective_names() { return loss_names(objectives()); }
 
 std::unique_ptr<Objective> read_objective(Parameters& parameters, const Target& target) {
-  return choose_loss(objectives(), parameters, "loss", target.mode()).make(parameters, target);
+  const auto& chosen = choose_loss(objectives(), parameters, "loss", target.mode());
+  if (chosen.name != "tweedie") {
+    if (parameters.number("tweedie_power") != kDefaultTweediePower)
+      parameters.reject("tweedie_power", "left out, unless you give loss=\"tweedie\"");
+    parameters.discard("tweedie_power");
+  }
+  return chosen.make(parameters, target);
 }
 
 std::unique_ptr<Objective> make_objective(const std::string& name, const Target& target) {

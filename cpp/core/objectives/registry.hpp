@@ -5,6 +5,8 @@
 
 namespace vectorforge {
 
+inline constexpr double kDefaultTweediePower = 1.5;
+
 Texts objective_names();
 
 // Reads the parameter `loss` and the objective's own parameters, and checks y against it.

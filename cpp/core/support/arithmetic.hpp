@@ -10,6 +10,11 @@ inline int exponent_above(double value) {
   return static_cast<int>((bit_cast<u64>(value) >> 52) & 0x7ff) - 1022;
 }
 
+// The same for the positive difference of two numbers, which may be subnormal or have overflowed.
+inline int span_exponent(double span) {
+  return span < 0x1p-1000 ? exponent_above(span * 0x1p64) - 64 : exponent_above(span);
+}
+
 // Multiplies by 2^exponent, which may itself lie outside the range of a double.
 class PowerOfTwo {
  public:

@@ -38,6 +38,7 @@ std::string describe_range(const Parameter& parameter) {
   Texts words;
   for (const std::string& word : range.words) words.push_back(quoted(word));
   if (parameter.type == Parameter::flag) return "true or false";
+  if (parameter.type == Parameter::groups) return "lists of columns";
   if (parameter.type == Parameter::word) return "one of " + join(words, ", ");
 
   std::string text = parameter.type == Parameter::number ? "a number"
@@ -75,7 +76,8 @@ ParameterTable concatenate(std::initializer_list<ParameterTable> parts) {
 }
 
 Record describe_parameters(const ParameterTable& table) {
-  static const Texts type_names{"flag", "integer", "limit", "number", "several", "word", "numbers"};
+  static const Texts type_names{"flag",    "integer", "limit",  "number",
+                                "several", "word",    "groups", "numbers"};
   Record columns;
   for (const Parameter& parameter : table) {
     columns.texts("name").push_back(parameter.name);
@@ -192,7 +194,7 @@ Numbers Parameters::numbers(const std::string& name) {
 Numbers Parameters::per_item(const std::string& name, size_t size, const std::string& item,
                              double fill, const Locate& locate) {
   const auto* given = std::get_if<Numbers>(&value(name));
-  const auto* keys = std::get_if<Texts>(given_.find(name + ".keys"));
+  const Texts* keys = this->keys(name);
   if (!given || given->size() != (keys ? keys->size() : size)) {
     reject(name, "numbers by name, or one number for each " + item + " (" + std::to_string(size) +
                      " in all)");

@@ -37,6 +37,7 @@ struct Parameter {
     number,
     several,  // one number, or a list of them
     word,     // one of the range's words
+    groups,   // a list of lists of columns, by name or by position
     numbers   // a list, or for class weights and constraints a dict or named vector too
   };
   struct Default {
@@ -88,6 +89,14 @@ class Parameters {
   using Locate = std::function<std::optional<size_t>(const std::string&)>;
   Numbers per_item(const std::string& name, size_t size, const std::string& item, double fill,
                    const Locate& locate);
+
+  // The value as it was given, and the keys that came with it, if any. Neither is checked or
+  // stored.
+  const Numbers& raw_numbers(const std::string& name) const { return given_.numbers_in(name); }
+  const Texts* keys(const std::string& name) const {
+    return std::get_if<Texts>(given_.find(name + ".keys"));
+  }
+  void store(const std::string& name, Numbers values) { used_.numbers(name) = std::move(values); }
 
   // If the value is "auto", it becomes `fallback`, and the result is true.
   bool settle(const std::string& name, const Parameter::Default& fallback);

@@ -53,6 +53,12 @@ class Record {
     for (const Entry& entry : part.entries) entries.push_back({prefix + entry.name, entry.array});
   }
 
+  // Whether the two differ in that array, or only one has it.
+  bool differs_from(const Record& other, const std::string& name) const {
+    const Array *own = find(name), *theirs = other.find(name);
+    return own && theirs ? *own != *theirs : own != theirs;
+  }
+
   std::deque<Entry> entries;
 
  private:

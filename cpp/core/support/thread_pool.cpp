@@ -1,5 +1,7 @@
 #include "thread_pool.hpp"
 
+#include "text.hpp"
+
 namespace vectorforge {
 
 namespace {
@@ -85,10 +87,12 @@ void ThreadPool::show_progress() {
   constexpr size_t kWidth = 30;
   const size_t done = std::min<size_t>(finished_trees_, expected_trees_),
                filled = kWidth * done / expected_trees_;
-  const std::string bar = '[' + std::string(filled, '#') + std::string(kWidth - filled, '.') +
-                          "] " + std::to_string(done) + '/' + std::to_string(expected_trees_) +
-                          " trees";
-  shown_width_ = bar.size();
+  std::string bar = '[' + std::string(filled, '#') + std::string(kWidth - filled, '.') + "] " +
+                    std::to_string(done) + '/' + std::to_string(expected_trees_) + " trees";
+  if (const double loss = validation_loss_; !std::isnan(loss))
+    bar += ", validation loss " + format_number(loss, 5);
+  shown_width_ = std::max(shown_width_, bar.size());
+  bar.resize(shown_width_, ' ');
   runtime_.show('\r' + bar);
 }
 

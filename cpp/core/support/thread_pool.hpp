@@ -64,8 +64,11 @@ class ThreadPool {
   void run(Task task);
   void spawn(Task task);
 
-  // These two drive the progress bar, which a long job shows.
-  void expect_trees(size_t count) { expected_trees_ = count, finished_trees_ = 0; }
+  // These three drive the progress bar, which a long job shows.
+  void expect_trees(size_t count) {
+    expected_trees_ = count, finished_trees_ = 0, validation_loss_ = kMissing;
+  }
+  void show_validation_loss(double loss) { validation_loss_ = loss; }
   void finish_trees(size_t count) { finished_trees_ += count; }
 
   // Hints for whether sharing work would pay. Results never depend on them.
@@ -101,6 +104,7 @@ class ThreadPool {
   bool closing_ = false;
   std::exception_ptr failure_;
 
+  std::atomic<double> validation_loss_{kMissing};
   std::atomic<bool> failed_{false};
   std::atomic<size_t> changes_{0}, idle_{0}, queued_{0}, finished_trees_{0};
 };

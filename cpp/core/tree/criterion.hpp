@@ -23,6 +23,7 @@ struct LeafScratch {
   std::vector<i64> class_weights;  // all zero between calls
   std::vector<u32> classes;
   WeightedValues values;
+  std::vector<LeafEntry> entries;
   Worker* worker = nullptr;  // its owner, through which a long computation can be interrupted
 };
 
@@ -39,6 +40,9 @@ class Criterion {
 
   // Creates the split search. Each worker needs its own.
   virtual std::unique_ptr<Splitter> make_splitter() const = 0;
+
+  // The same for several targets at once, or null if the criterion takes only one.
+  virtual std::unique_ptr<Splitter> make_joint_splitter() const;
 
   // Sets a leaf's value or vector, its weight and its weighted loss. A vector goes in the arena.
   virtual void fit_leaf(const BuildContext& context, const IndexView& view, LeafScratch& scratch,

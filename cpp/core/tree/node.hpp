@@ -7,7 +7,9 @@
 namespace vectorforge {
 
 // One element of a leaf's vector, which is sparse and in order of output. In a tree of classes,
-// `output` is a class and `value` is its weight in the leaf. Otherwise `value` is a prediction.
+// `output` is a class and `value` is its weight in the leaf. Otherwise the vector is a weighted
+// mean over the leaf's rows: of their several targets, or of indicators of their classes or time
+// codes.
 struct LeafEntry {
   u32 output;
   double value;
@@ -57,6 +59,12 @@ struct Bounds {
 // A node's gradient sums by bin. Boosting defines it, and the builder only carries it along.
 struct Histogram;
 
+// The features of the splits above a node, from the nearest up. The arena owns them.
+struct FeaturePath {
+  u32 feature;
+  const FeaturePath* above;
+};
+
 // A node that has yet to be grown: a range of the sample's index array, and its depth and bounds.
 struct IndexView {
   Span<u32> rows;
@@ -66,6 +74,7 @@ struct IndexView {
   Bounds bounds;
   Histogram* histogram = nullptr;
   i64 sums[2] = {};  // boosting's GradientSum of the rows, or zeros if it is not known yet
+  const FeaturePath* path = nullptr;  // kept only under boosting's interaction constraints
 
   Span<const u32> row_list() const { return {rows.data, rows.size}; }
 };

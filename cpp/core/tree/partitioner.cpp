@@ -14,6 +14,7 @@ std::pair<IndexView, IndexView> child_views(const IndexView& view, const Split& 
                  view.random.derive(Purpose::left_child), view.bounds};
   IndexView right{view.rows.after(left_count), view.depth + 1,
                   view.random.derive(Purpose::right_child), view.bounds};
+  left.path = right.path = view.path;
   const double sign = options.monotonic_sign(split.rule.feature);
   if (sign > 0) left.bounds.high = right.bounds.low = split.middle;
   if (sign < 0) left.bounds.low = right.bounds.high = split.middle;

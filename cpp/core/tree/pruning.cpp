@@ -68,6 +68,10 @@ FlatTree Pruner::prune(double alpha, const Schema& schema, const Criterion& crit
     for_each_distribution(tree_, [&](size_t i, Span<const LeafEntry> all) {
       if (is_leaf[i]) entries.emplace_back(all.begin(), all.size > 1 ? all.end() : all.begin());
     });
+  } else if (!tree_.entries.empty()) {
+    for_each_mean_vector(tree_, [&](size_t i, Span<const LeafEntry> all) {
+      if (is_leaf[i]) entries.emplace_back(all.begin(), all.end());
+    });
   }
 
   TreeWriter writer(schema, criterion, tree_.weight_exponent, kept.size());
@@ -82,12 +86,12 @@ FlatTree Pruner::prune(double alpha, const Schema& schema, const Criterion& crit
     }
     node.loss = statistics.loss[i], node.weight = statistics.weight[i];
     node.rows = static_cast<u32>(statistics.rows[i]);
-    if (has_classes_) {
+    if (!entries.empty()) {
       node.entries = entries.back().data(),
       node.entry_count = static_cast<u32>(entries.back().size());
     }
     writer.add_leaf(node);
-    if (has_classes_) entries.pop_back();
+    if (!entries.empty()) entries.pop_back();
   }
   return writer.finish();
 }

@@ -54,9 +54,9 @@ NodeStatistics::NodeStatistics(const FlatTree& tree, bool has_classes)
   });
 }
 
-void for_each_distribution(const FlatTree& tree,
-                           const std::function<void(size_t, Span<const LeafEntry>)>& visit) {
-  // The distributions of subtrees that wait for their parent lie end to end in `stack`.
+// A parent's vector is the sum of its children's, or with `weights` their weighted mean.
+static void merge_vectors(const FlatTree& tree, const Numbers& weights, const VisitVector& visit) {
+  // The vectors of subtrees that wait for their parent lie end to end in `stack`.
   std::vector<LeafEntry> stack, merged;
   std::vector<size_t> starts;
   for (size_t i = tree.nodes.size(), leaves = tree.leaf_count(); i-- > 0;) {
@@ -68,6 +68,8 @@ void for_each_distribution(const FlatTree& tree,
       stack.insert(stack.end(), entries.size ? entries.begin() : &only,
                    entries.size ? entries.end() : &only + 1);
     } else {
+      for (size_t k = starts[starts.size() - 2]; !weights.empty() && k < stack.size(); ++k)
+        stack[k].value *= weights[k < starts.back() ? i + node.link : i + 1] / weights[i];
       const LeafEntry *middle = stack.data() + starts.back(), *end = stack.data() + stack.size();
       starts.pop_back();
       merged.clear();
@@ -85,6 +87,14 @@ void for_each_distribution(const FlatTree& tree,
     }
     visit(i, {stack.data() + starts.back(), stack.size() - starts.back()});
   }
+}
+
+void for_each_distribution(const FlatTree& tree, const VisitVector& visit) {
+  merge_vectors(tree, {}, visit);
+}
+
+void for_each_mean_vector(const FlatTree& tree, const VisitVector& visit) {
+  merge_vectors(tree, node_weights(tree), visit);
 }
 
 void add_gains(const FlatTree& tree, double factor, Numbers& by_feature) {

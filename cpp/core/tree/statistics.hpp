@@ -23,9 +23,13 @@ struct NodeStatistics {
 std::vector<u32> node_depths(const FlatTree& tree);
 Numbers node_weights(const FlatTree& tree);
 
+using VisitVector = std::function<void(size_t node, Span<const LeafEntry>)>;
+
 // Visits every node with the weight of each of its classes, children before parents.
-void for_each_distribution(const FlatTree& tree,
-                           const std::function<void(size_t, Span<const LeafEntry>)>& visit);
+void for_each_distribution(const FlatTree& tree, const VisitVector& visit);
+
+// The same for a tree whose leaves hold means: each node gets the mean of its rows' vectors.
+void for_each_mean_vector(const FlatTree& tree, const VisitVector& visit);
 
 // Adds `factor` times each split's gain to the element of its feature.
 void add_gains(const FlatTree& tree, double factor, Numbers& by_feature);

@@ -76,6 +76,19 @@ Column to_column(SEXP given, size_t rows) {
   return column;
 }
 
+LabelColumn to_target(SEXP given) {
+  const SEXP y = field(given, "y");
+  const std::string kind = to_text(field(given, "label_kind"));
+  const size_t rows = length_of(kind == "text" ? field(y, "values") : y);
+  return {Role::target,
+          to_column(y, rows),
+          rows,
+          kind == "text"      ? LabelKind::text
+          : kind == "boolean" ? LabelKind::boolean
+                              : LabelKind::number,
+          {to_texts(field(given, "levels")), Rf_asLogical(field(given, "is_ordered")) == 1}};
+}
+
 // The slots of a dgCMatrix, which is in CSC form.
 std::shared_ptr<const SparseMatrix> to_sparse(SEXP given, size_t rows) {
   const Numbers starts = to_numbers(field(given, "starts"));
@@ -159,18 +172,17 @@ Table to_table(SEXP given) {
 Examples to_examples(SEXP given) {
   Examples examples;
   examples.table = to_table(field(given, "table"));
-  const SEXP y = field(given, "y"), weights = field(given, "weights");
-  const std::string kind = to_text(field(given, "label_kind"));
-  const size_t rows = length_of(kind == "text" ? field(y, "values") : y);
-  examples.labels.push_back({Role::target, to_column(y, rows), rows,
-                             kind == "text"      ? LabelKind::text
-                             : kind == "boolean" ? LabelKind::boolean
-                                                 : LabelKind::number});
-  examples.y().declared = {to_texts(field(given, "levels")),
-                           Rf_asLogical(field(given, "is_ordered")) == 1};
-  if (!Rf_isNull(weights)) {
-    const size_t count = length_of(weights);
-    examples.labels.push_back({Role::weight, view(weights, 0, count), count});
+  examples.labels.push_back(to_target(given));
+  const SEXP others = field(given, "other_targets");
+  for (R_xlen_t j = 0; j < Rf_xlength(others); ++j)
+    examples.labels.push_back(to_target(VECTOR_ELT(others, j)));
+  const Texts names = to_texts(field(given, "target_names"));
+  for (size_t j = 0; j < names.size(); ++j) examples.labels.at(j).name = names[j];
+  for (const auto& [name, role] :
+       {std::pair("weights", Role::weight), {"offsets", Role::offset}, {"events", Role::event}}) {
+    const SEXP values = field(given, name);
+    if (!Rf_isNull(values))
+      examples.labels.push_back({role, view(values, 0, length_of(values)), length_of(values)});
   }
   return examples;
 }

@@ -44,7 +44,7 @@ test_that("a bad y is an error that says what is wrong", {
   }
   expect_error(fit_tree(1:2, c(1, Inf)), "an infinite value")
   expect_error(fit_tree(1:2, 1:3), "X has 2 rows, but y has 3")
-  expect_error(fit_tree(1:2, cbind(1:2, 1:2)), "multi-output")
+  expect_error(KNN$new()$fit(1:2, cbind(1:2, 1:2)), "take several columns of y")
   expect_error(fit_tree(1:2, list(1, 2)), "y must be a vector")
   expect_error(DecisionTree$new()$fit(1:2), "y must be a vector")
   expect_error(fit_tree(1:2, as.difftime(1:2, units = "days")), "y holds durations")

@@ -6,15 +6,17 @@ const Numbers kY{5, 3, 5}, kOther{0.5, 1, 2}, kEvents{1, 0, 1};
 }
 
 TEST_CASE("labels are grouped by role, in any order") {
-  const Labels labels({labels_of(kEvents, Role::event), labels_of(kY), labels_of(kY, Role::weight),
-                       labels_of(kOther, Role::offset), labels_of(kOther)},
-                      3, Mode::regression);
-  REQUIRE(labels.targets.size() == 2);
-  CHECK(labels.targets[0].at(1) == 3);
-  CHECK(labels.targets[1].at(1) == 1);
-  CHECK(labels.weights == kY);
-  CHECK(labels.offsets == kOther);
-  CHECK(labels.events == kEvents);
+  const Labels several({labels_of(kY), labels_of(kY, Role::weight), labels_of(kOther)}, 3,
+                       Mode::regression);
+  REQUIRE(several.targets.size() == 2);
+  CHECK(several.targets[0].at(1) == 3);
+  CHECK(several.targets[1].at(1) == 1);
+  CHECK(several.weights == kY);
+  const Labels censored(
+      {labels_of(kEvents, Role::event), labels_of(kY), labels_of(kOther, Role::offset)}, 3,
+      Mode::regression);
+  CHECK(censored.offsets == kOther);
+  CHECK(censored.events == kEvents);
 }
 
 TEST_CASE("each role has its own checks") {
@@ -31,11 +33,11 @@ TEST_CASE("each role has its own checks") {
 
 TEST_CASE("a learner refuses the labels that it cannot use") {
   const auto fit_with = [](Role role) {
-    fit("DecisionTree", {}, {kOther}, {labels_of(kY), labels_of(kEvents, role)});
+    fit("AdaBoost", {}, {kOther}, {labels_of(kY), labels_of(kEvents, role)});
   };
   CHECK_NOTHROW(fit_with(Role::weight));
-  CHECK_REFUSES(fit_with(Role::offset), "DecisionTree takes no offset");
-  CHECK_REFUSES(fit_with(Role::event), "DecisionTree takes no event");
+  CHECK_REFUSES(fit_with(Role::offset), "AdaBoost takes no offset");
+  CHECK_REFUSES(fit_with(Role::event), "AdaBoost takes no survival y");
   CHECK_REFUSES(fit_with(Role::target), "one column of y, but got 2");
 }
 

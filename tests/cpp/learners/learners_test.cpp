@@ -37,10 +37,12 @@ TEST_CASE("every learner refuses an unknown name, and checks each parameter of i
       CAPTURE(row.name);
       if (row.name == "n_jobs" || row.name == "warm_start") continue;  // the hosts check these
       Record parameters;
-      // These two are read only if another parameter calls for them.
+      // These are read only if another parameter calls for them.
       const char* loss = learner.method == Method::boosting ? "loss" : "criterion";
       if (row.name == "quantile")
         parameters = record_of({{loss, "quantile"}, {"mode", "regression"}});
+      if (row.name == "huber_quantile")
+        parameters = record_of({{loss, "huber"}, {"mode", "regression"}});
       if (row.name == "validation_fraction") parameters = record_of({{"early_stopping_rounds", 1}});
       parameters.texts(row.name) = {"nonsense"};
       CHECK_REFUSES(fit_random(learner, parameters), (row.name + " must be").c_str());

@@ -12,15 +12,17 @@ struct Start {
     y = random_values(41, classes ? 3 : 50, random);
     for (double& value : y) value += classes ? 0 : random.fraction();
     target.emplace(labels_of(y), classes ? Mode::classification : Mode::regression);
+    events = random_values(y.size(), 2, random);
+    target->is_survival = name == "cox";
     Parameters parameters(
         find_learner("GradientBoosting")->parameters,
         name == "quantile" ? record_of({{"quantile", 0.3}}) : record_of({{"loss", name.c_str()}}));
     objective = read_objective(parameters, *target);
     rows = {y.size(), target->values(), target->class_of.data(), {}, {}};
-    for (const double score : objective->initial_scores(rows, {}, pool.caller())) {
-      rows.scores.insert(rows.scores.end(), rows.count, score);
-    }
+    if (target->is_survival) rows.set_events(events.data());
+    set_scores(*objective, rows, objective->initial_scores(rows, {}, pool.caller()));
     update_predictions(*objective, rows, pool.caller());
+    objective->couple(rows, {});
     objective->update(rows, {}, pool.caller());
   }
 
@@ -29,12 +31,13 @@ struct Start {
     ScoredRows moved = rows;
     for (size_t row = range.begin; row < range.end; ++row) moved.scores[row] += step;
     update_predictions(*objective, moved, pool.caller());
-    return objective->sum_losses(moved, {}, range);
+    return objective->sum_losses(moved, {},
+                                 objective->couples_rows() ? RowRange{0, rows.count} : range);
   }
 
   const Runtime runtime;
   ThreadPool pool{runtime, 0};
-  Numbers y;
+  Numbers y, events;
   std::optional<Target> target;
   std::unique_ptr<Objective> objective;
   ScoredRows rows;
@@ -50,8 +53,8 @@ TEST_CASE("gradients are the slopes of the loss, up to one positive factor") {
     start.objective->gradients(start.rows, 0, {0, pairs.size()}, pairs.data());
     double factor = 0;
     for (size_t row = 0; row < pairs.size(); ++row) {
+      if (pairs[row].gradient == 0) continue;  // at a kink, or censored before any event
       CHECK(pairs[row].hessian > 0);
-      if (pairs[row].gradient == 0) continue;  // at a kink
       const double slope =
           (start.loss_after(1e-6, {row, row + 1}) - start.loss_after(-1e-6, {row, row + 1})) / 2e-6;
       if (factor == 0) factor = slope / pairs[row].gradient;
@@ -64,6 +67,7 @@ TEST_CASE("gradients are the slopes of the loss, up to one positive factor") {
 TEST_CASE("boosting lowers every loss, and y times a power of two changes only the unit") {
   for (const std::string& name : objective_names()) {
     CAPTURE(name);
+    if (name == "cox") continue;  // It has no unit, and its loss does not approach 0.
     const Start start(name);
     const bool classes = start.target->is_classification();
     const std::vector<Numbers> X{start.y};

@@ -66,6 +66,8 @@ def random_options(rng, name, X, classes):
             options[option] = pick(rng, ["balanced", rng.choice(NUMBERS, classes)])
         elif option in ("loss", "criterion") and not classes:
             options[option] = pick(rng, [None, *values_of(kind, allowed)])
+        elif option == "interaction_cst":
+            options[option] = pick(rng, [None, None, [[0]]])
         elif kind != "numbers" and option != "n_jobs" and rng.random() < 0.2:
             options[option] = pick(rng, values_of(kind, allowed))
     options["mode"] = "classification" if classes else "regression"

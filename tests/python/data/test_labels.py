@@ -139,7 +139,7 @@ def test_thousands_of_text_classes():
         ([1j, 2j], "auto"),
         (pd.to_timedelta([1, 2], unit="s"), "auto"),
         (np.array([1, 2], dtype="M8[D]"), "auto"),
-        ([[1, 2], [3, 4]], "auto"),
+        ([[[1], [2]], [[3], [4]]], "auto"),
         ([1, 2, 3], "auto"),
         (None, "auto"),
     ],

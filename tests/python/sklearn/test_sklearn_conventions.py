@@ -1,7 +1,8 @@
-"""The four classes as scikit-learn's own checks and tools see them."""
+"""The trees and forests as scikit-learn's own checks and tools see them."""
 
 import inspect
 import pickle
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,6 @@ from sklearn.compose import make_column_transformer
 from sklearn.datasets import load_diabetes, load_iris
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, cross_val_score
-from sklearn.multioutput import MultiOutputClassifier, MultiOutputRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 from sklearn.utils.estimator_checks import parametrize_with_checks
@@ -27,6 +27,8 @@ MODELS = [
     vf.DecisionTreeRegressor(random_state=0),
     vf.RandomForestClassifier(10, random_state=0),
     vf.RandomForestRegressor(10, random_state=0),
+    vf.ExtraTreesClassifier(10, random_state=0),
+    vf.ExtraTreesRegressor(10, random_state=0),
 ]
 X, Y = load_iris(return_X_y=True)
 
@@ -38,13 +40,13 @@ def model(request):
 
 def peer_class(model):
     name = type(model).__name__
-    return getattr(sklearn.tree if "Tree" in name else sklearn.ensemble, name)
+    return getattr(sklearn.tree if "Decision" in name else sklearn.ensemble, name)
 
 
 def checks_that_its_forests_fail(model):
     reason = "a weighted bootstrap equals repeated rows in distribution only"
     checks = [f"check_sample_weight_equivalence_on_{form}_data" for form in ("dense", "sparse")]
-    return dict.fromkeys(checks, reason) if hasattr(model, "bootstrap") else {}
+    return dict.fromkeys(checks, reason) if getattr(model, "bootstrap", False) else {}
 
 
 @parametrize_with_checks(MODELS, expected_failed_checks=checks_that_its_forests_fail)
@@ -63,7 +65,8 @@ def test_arguments_and_defaults_are_scikit_learns(model):
 
 
 def test_public_attributes_and_methods_are_there(model):
-    options = {"oob_score": True, "n_estimators": 40} if hasattr(model, "bootstrap") else {}
+    options = {"oob_score": True, "bootstrap": True, "n_estimators": 40}
+    options = options if hasattr(model, "bootstrap") else {}
     theirs = peer_class(model)(random_state=0, **options).fit(X, Y)
     model.set_params(**options).fit(X, Y)
     public = [name for name in dir(theirs) if name[0] != "_" and hasattr(theirs, name)]
@@ -120,13 +123,19 @@ def test_sparse_input_gives_the_dense_model(model):
     assert_array_equal(model.predict(several_blocks), np.tile(model.predict(x.toarray()), 100))
 
 
-def test_multi_output_is_refused_with_advice_that_works(model):
-    two = np.column_stack([Y, 2 - Y])
+def test_several_outputs_have_scikit_learns_shapes(model):
+    two = np.column_stack([Y == 1, Y == 2]).astype(int)
+    options = {"oob_score": True, "bootstrap": True, "n_estimators": 40}
+    model.set_params(**options if hasattr(model, "bootstrap") else {})
+    if is_classifier(model):
+        model.set_params(class_weight=[{0: 2}, {1: 3}])
+    theirs = peer_class(model)(**model.get_params()).fit(X, two)
     for y in (two, two.tolist(), pd.DataFrame(two)):
-        with pytest.raises(ValueError, match=r"sklearn\.multioutput\.MultiOutput"):
-            model.fit(X, y)
-    wrapper = MultiOutputClassifier if is_classifier(model) else MultiOutputRegressor
-    assert wrapper(model).fit(X, two).score(X, two) > 0.95
+        assert type(model.fit(X, y).predict(X)) is np.ndarray
+        assert model.score(X, y) > 0.95
+    names = ["n_outputs_", "n_classes_", "classes_", "oob_decision_function_", "oob_prediction_"]
+    for name in filter(partial(hasattr, theirs), names):
+        assert np.shape(getattr(model, name)) == np.shape(getattr(theirs, name))
 
 
 def test_the_file_is_an_ordinary_model(model, tmp_path):

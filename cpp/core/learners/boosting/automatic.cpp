@@ -82,6 +82,7 @@ Ensemble fit_several(FitContext& fit, const BoostingRequest& request, Size size)
   Worker& worker = pool.caller();
   BoostingProblem problem(fit.table, fit.schema, fit.labels, request.make_objective,
                           request.max_bins, request.seed, pool);
+  problem.metric = request.metric, problem.shows_losses = true;
   const std::vector<Recipe> recipes = candidate_recipes(request, problem, worker);
   Effort effort{limits_of(request, {400, 15, 0.001}), size == Size::small ? 4u : 2u,
                 request.open.rate ? kSlowdown : 1};
@@ -89,10 +90,10 @@ Ensemble fit_several(FitContext& fit, const BoostingRequest& request, Size size)
   const Holdout holdout = validation ? Holdout::of(problem, *validation) : folds_for(problem, size);
   pool.expect_trees(effort.most_trees(recipes.size(), holdout.parts.size()) * outputs);
   const Choice choice = choose_boosters(problem, recipes, holdout, effort, worker);
-  History history;
+  History history(*problem.objective, request.metric);
   Ensemble ensemble =
       grow_boosters(problem, choice, validation ? &*validation : nullptr, history, worker);
-  history.store(fit.results, *problem.objective);
+  history.store(fit.results);
   for (const PlannedBooster& booster : choice.boosters) describe(booster, request, fit.results);
   if (!request.intervals) return ensemble;
 

@@ -22,7 +22,7 @@ class Blend {
       const Random random = problem.seed.derive(Purpose::booster, members_.size());
       members_.emplace_back(plan, problem, all_, random, worker);
     }
-    if (validation) set_scores(validation->rows, problem.initial_scores);
+    if (validation) set_scores(objective_, validation->rows, problem.initial_scores);
   }
 
   Ensemble grow() {
@@ -45,10 +45,12 @@ class Blend {
     }
     if (steps == 0) add_constant();
 
-    const Numbers& losses = history_.validation;
     if (!validation_) return model_.finish(rounds_);
-    return model_.finish(
-        static_cast<size_t>(std::min_element(losses.begin() + 1, losses.end()) - losses.begin()));
+    size_t best = 1;
+    for (size_t round = 2; round <= rounds_; ++round) {
+      if (history_.error(round) < history_.error(best)) best = round;
+    }
+    return model_.finish(best);
   }
 
  private:
@@ -99,13 +101,19 @@ class Blend {
   // Without a validation set, the validation loss is the mean of the trials' at the same stage.
   void record_losses() {
     update_predictions(objective_, rows_, worker_);
-    history_.add_training(mean_loss(objective_, rows_, problem_.weights, worker_));
-    if (validation_) return history_.add_validation(validation_->loss(objective_, worker_));
-    if (members_.front().plan.trial_losses.empty()) return;
-    double mean = 0;
-    for (const Member& member : members_)
-      mean += member.plan.trial_losses[member.plan.trial_round(member.rounds)] * share_;
-    history_.add_validation(mean);
+    history_.add_training(rows_, problem_.weights, worker_);
+    if (validation_) {
+      update_predictions(objective_, validation_->rows, worker_);
+      history_.add_validation(validation_->rows, validation_->weights, worker_);
+    } else if (!members_.front().plan.trial_evaluations.empty()) {
+      Evaluation& mean = history_.validation.emplace_back(Evaluation{0});
+      for (const Member& member : members_) {
+        const Evaluation& own =
+            member.plan.trial_evaluations[member.plan.trial_round(member.rounds)];
+        mean.loss += own.loss * share_, mean.metric += own.metric * share_;
+      }
+    }
+    if (problem_.shows_losses) history_.show(worker_.pool);
   }
 
   BoostingProblem& problem_;

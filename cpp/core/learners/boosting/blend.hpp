@@ -7,7 +7,7 @@ namespace vectorforge {
 
 // A round of the result is one round of one booster, divided by the number of boosters. They take
 // turns at the pace that makes them finish together, so the first rounds are an earlier stage of
-// the whole. With a validation set, the rounds after its least loss are dropped.
+// the whole. With a validation set, the rounds after its least error are dropped.
 Ensemble grow_boosters(BoostingProblem& problem, const Choice& choice, ValidationSet* validation,
                        History& history, Worker& worker);
 

@@ -1,7 +1,6 @@
 #include "boosted_model.hpp"
 
 #include "../../criteria/registry.hpp"
-#include "gradients.hpp"
 
 namespace vectorforge {
 
@@ -32,27 +31,6 @@ void BoostedModel::add(FlatTree tree) {
 Ensemble BoostedModel::finish(size_t rounds) {
   ensemble_.trees.resize(rounds * ensemble_.trees_per_round());
   return std::move(ensemble_);
-}
-
-void History::add_training(double loss) {
-  if (!std::isfinite(loss)) reject_divergence();
-  training.push_back(loss);
-}
-
-void History::add_validation(double loss) {
-  validation.push_back(loss);
-  if (std::isfinite(loss)) return;
-  throw InputError(
-      "the validation loss is too large for a float; check that the validation y is on the scale "
-      "of the training y, or lower learning_rate");
-}
-
-void History::store(Record& results, const Objective& objective) const {
-  const auto write = [&](const char* name, const Numbers& losses) {
-    for (const double loss : losses)
-      results.numbers(name).push_back(std::ldexp(loss, objective.exponents().loss));
-  };
-  write("history.training", training), write("history.validation", validation);
 }
 
 }  // namespace vectorforge

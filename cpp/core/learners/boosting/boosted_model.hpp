@@ -1,4 +1,4 @@
-// What a boosting fit returns: its trees, and the history of its losses.
+// What a boosting fit returns: its trees.
 #pragma once
 
 #include "../../model/ensemble.hpp"
@@ -21,16 +21,6 @@ class BoostedModel {
   // For each output, the lowest and the highest score that any row could get. They are summed in
   // the order that prediction uses, so if both are finite then every prediction is.
   Numbers lowest_, highest_;
-};
-
-// The mean losses after each round from 0, in the objective's unit. Adding one that has overflowed
-// is an error.
-struct History {
-  void add_training(double loss);
-  void add_validation(double loss);
-  void store(Record& results, const Objective& objective) const;
-
-  Numbers training, validation;
 };
 
 }  // namespace vectorforge

@@ -14,7 +14,7 @@ constexpr size_t kRowsScoredAtOnce = 16384;
 // The least hessian sum of a leaf: a thousandth of that of a typical row of median weight.
 double min_leaf_hessian(const Objective& objective, const Weights& weights, const ScoredRows& rows,
                         Worker& worker) {
-  const double typical = objective.typical_hessian(rows);
+  const double typical = objective.typical_hessian(rows, weights);
   return typical == 0 ? 0 : 1e-3 * median_weight(weights, worker) * typical;
 }
 
@@ -69,7 +69,7 @@ void Booster::configure(const BoosterOptions& options) {
   tree_options_ = options.tree;
   tree_options_.category_test = kEnsembleCategoryTest;
   settings_.learning_rate = options.learning_rate, settings_.cuts = options.cuts;
-  settings_.l2 = options.l2;
+  settings_.l2 = options.l2, settings_.interactions = options.interactions.get();
 }
 
 std::vector<FlatTree> Booster::grow_round(const RoundRows& rows, Random random, Worker& worker) {
@@ -145,13 +145,9 @@ double median_weight(const Weights& weights, Worker& worker) {
   return weighted_quantile(positive, 0.5, worker);
 }
 
-void set_scores(ScoredRows& rows, const Numbers& scores) {
-  rows.scores.clear();
-  for (const double score : scores) rows.scores.insert(rows.scores.end(), rows.count, score);
-}
-
 void refresh(Objective& objective, ScoredRows& rows, const Weights& weights, Worker& worker) {
   update_predictions(objective, rows, worker);
+  objective.couple(rows, weights);
   objective.update(rows, weights, worker);
 }
 

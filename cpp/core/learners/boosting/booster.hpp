@@ -24,6 +24,7 @@ struct BoosterOptions {
   double learning_rate = 0;
   double l2 = 0;    // in the units of the objective and of the weights
   size_t cuts = 0;  // see BoostingSettings
+  std::shared_ptr<const InteractionGroups> interactions;
 };
 
 // The rows of one round: those that its trees are grown on, and the others that need scores.
@@ -67,9 +68,6 @@ class Booster {
 
 // The median of the positive weights.
 double median_weight(const Weights& weights, Worker& worker);
-
-// Gives every row the same scores.
-void set_scores(ScoredRows& rows, const Numbers& scores);
 
 // Brings the rows' predictions, and the objective, up to date with their scores.
 void refresh(Objective& objective, ScoredRows& rows, const Weights& weights, Worker& worker);

@@ -1,13 +1,17 @@
 #include "boosting.hpp"
 
 #include "../../data/class_order.hpp"
+#include "../../model/prediction.hpp"
+#include "../../objectives/cox.hpp"
 #include "../../objectives/registry.hpp"
 #include "../bagging.hpp"
 #include "../intervals.hpp"
 #include "../tree_parameters.hpp"
 #include "automatic.hpp"
 #include "bins.hpp"
+#include "each_target.hpp"
 #include "plain.hpp"
+#include "warm_start.hpp"
 
 namespace vectorforge {
 
@@ -26,7 +30,8 @@ ParameterTable boosting_parameters() {
        "The most rounds of one plain booster, or \"auto\" to choose all that is \"auto\" on "
        "held-out rows."},
       {"loss", Parameter::word, kNone, one_of(objective_names()),
-       "What boosting minimises. The default is log loss for classes, and else squared error."},
+       "What boosting minimises. The default is log loss for classes, Cox's for survival, "
+       "and else squared error."},
       {"quantile", Parameter::several, kNone, strictly_between(0, 1),
        "The quantile to predict, or several. Giving it chooses the quantile loss, which otherwise "
        "predicts the median."},
@@ -53,34 +58,80 @@ ParameterTable boosting_parameters() {
       automatic(rows, rows.meaning, "all"),
       n_jobs_parameter(),
       intervals_parameter(),
+      {"tweedie_power", Parameter::number, kDefaultTweediePower, between(1, 2),
+       "For the Tweedie loss, the power of the mean that the variance grows as: 1 is Poisson, and "
+       "2 is Gamma."},
+      metric_parameter(),
+      interactions_parameter(),
+      warm_start_parameter(),
   };
-  return concatenate({label_parameters("auto"), rounds, shape, rest});
+  const ParameterTable drop_in{
+      {"min_samples_split", Parameter::integer, kNone, at_least(2),
+       "Drop-in classes only: the fewest rows in a node that is split."},
+      {"min_improvement", Parameter::number, kNone, at_least(0),
+       "Drop-in classes only: how much a round must gain to count in early stopping."},
+      {"huber_quantile", Parameter::number, kNone, strictly_between(0, 1),
+       "Drop-in classes only: the quantile of the absolute residuals that is Huber's delta."},
+      {"oob_losses",
+       Parameter::flag,
+       kNone,
+       {},
+       "Drop-in classes only: whether to record the loss of the rows that a round did not draw."},
+  };
+  return concatenate({label_parameters("auto"), rounds, shape, rest, drop_in});
 }
 
-// Turns the log-odds of one class into those of the other. Subtracting from 0 never gives -0.
-void negate_scores(Ensemble& ensemble) {
-  for (double& score : ensemble.initial_scores) score = 0 - score;
-  for (FlatTree& tree : ensemble.trees) {
-    for (FlatNode& node : tree.nodes) {
-      if (node.is_leaf()) node.value = 0 - node.value;
-    }
+// The baseline hazard that goes with the finished model's risks of the training rows.
+Numbers cox_baseline(const FitContext& fit, const Ensemble& ensemble) {
+  ScoredRows rows = scored_rows(fit.labels);
+  rows.predictions.resize(rows.count);
+  const size_t width = fit.table.width();
+  const std::vector<u32> used =
+      used_features({ensemble.trees.data(), ensemble.trees.size()}, width);
+  predict(ensemble, GridReader(fit.table, used), rows.count, width, Output::value,
+          ensemble.rounds(), fit.runtime, {rows.predictions.data(), 1, 1},
+          {rows.offsets.empty() ? nullptr : rows.offsets.data()});
+  const Numbers hazards = baseline_hazards(rows, Weights::from(fit.labels.weights));
+  const Numbers& times = fit.outcome.event_times;
+  Numbers baseline;
+  for (const u32 row : rows.by_time) {
+    if (baseline.size() < times.size() && rows.values[row] == times[baseline.size()])
+      baseline.push_back(hazards[row]);
   }
+  return baseline;
 }
 
 // The booster always learns the log-odds of class 1, and negation is exact. So the declared order
 // of the classes does not change a probability, even in its last bit.
-Ensemble fit_boosting(FitContext& fit) {
+Ensemble boost_one_target(FitContext& fit) {
   BoostingRequest request = read_boosting_request(fit);
   Ensemble ensemble =
       request.open.rounds ? fit_automatic_boosting(fit, request) : fit_plain_boosting(fit, request);
   if (first_class_is_positive(fit.target().classes)) negate_scores(ensemble);
+  ensemble.outcome = fit.outcome;
+  if (fit.outcome.is_survival()) ensemble.outcome.baseline_hazard = cox_baseline(fit, ensemble);
   return ensemble;
+}
+
+Ensemble fit_boosting(FitContext& fit) {
+  if (const Model* earlier = fit.extras.earlier) {
+    if (fit.parameters.is_word("ntrees", "auto")) {
+      refuse_warm_start("ntrees must be a number above the " +
+                        std::to_string(earlier->ensemble.rounds()) + " that it has");
+    }
+    if (!is_alike(earlier->ensemble.outcome, fit.outcome))
+      refuse_warm_start(
+          "the columns or the kind of y, or whether there is an offset, have changed");
+  }
+  if (fit.outcome.targets.empty()) return boost_one_target(fit);
+  read_intervals(fit.parameters, fit.labels);
+  return boost_each_target(fit, boost_one_target);
 }
 
 }  // namespace
 
 Learner gradient_boosting_learner() {
-  return {"GradientBoosting", Method::boosting, boosting_parameters(), fit_boosting};
+  return {"GradientBoosting", Method::boosting, boosting_parameters(), fit_boosting, kEveryLabel};
 }
 
 }  // namespace vectorforge

@@ -81,8 +81,8 @@ std::vector<Recipe> candidate_recipes(const BoostingRequest& request,
 Recipe large_table_recipe(const BoostingRequest& request, const FitContext& fit, Worker& worker) {
   const Objective& objective = *request.objective;
   const Weights weights = Weights::from(fit.labels.weights);
-  ScoredRows start{fit.table.rows, fit.target().values(), fit.target().class_of.data(), {}, {}};
-  set_scores(start, objective.initial_scores(start, weights, worker));
+  ScoredRows start = scored_rows(fit.labels);
+  set_scores(objective, start, objective.initial_scores(start, weights, worker));
   update_predictions(objective, start, worker);
   return complete(
       request.recipe, request.open, kLargeTable,

@@ -47,7 +47,9 @@ double trust_in(const Numbers& scores, const ScoredRows& start, const Weights& w
   std::vector<GradientPair> pairs(start.count);
   for (size_t k = 0; k < objective.outputs(); ++k) {
     objective.gradients(start, k, {0, start.count}, pairs.data());
-    const double* moved = &scores[k * start.count];
+    Numbers moved(&scores[k * start.count], &scores[k * start.count] + start.count);
+    for (size_t row = 0; row < start.offsets.size(); ++row)
+      moved[row] -= objective.from_model(start.offsets[row]);
     double mean_score = 0, mean_gradient = 0;
     for (const u32 row : rows) {
       mean_score += weights[row] / total * (moved[row] - moved[rows[0]]);
@@ -110,8 +112,9 @@ Choice choose_boosters(BoostingProblem& problem, const std::vector<Recipe>& reci
   });
   ScoredRows held = holdout.start(problem), start = held;
   // The constant is fitted to the held-out rows, since a validation set's y may have drifted.
-  set_scores(start, objective.initial_scores(start, holdout.weights, worker));
+  set_scores(objective, start, objective.initial_scores(start, holdout.weights, worker));
   update_predictions(objective, start, worker);
+  objective.couple(start, holdout.weights);
   const auto picked = pick_trials(trials, effort.boosters, holdout, objective, held, worker);
 
   // A few heavy rows can hide a pattern that the others show clearly.
@@ -124,9 +127,9 @@ Choice choose_boosters(BoostingProblem& problem, const std::vector<Recipe>& reci
   for (const Trial* trial : picked) {
     const size_t rounds = scaled_up(trial->rounds, trust);
     choice.boosters.push_back(
-        {trial->recipe, scaled_up(rounds, stretch), rounds, effort.slowdown, trial->losses});
+        {trial->recipe, scaled_up(rounds, stretch), rounds, effort.slowdown, trial->evaluations});
   }
-  if (trust == 0) set_scores(held, problem.initial_scores);
+  if (trust == 0) set_scores(objective, held, problem.initial_scores);
   choice.shifts = trust == 0 || holdout.is_validation()
                       ? Numbers(problem.outputs())
                       : quantile_shifts(held, holdout.weights, objective, worker);

@@ -19,7 +19,7 @@ struct PlannedBooster {
   Recipe recipe;
   size_t rounds, trial_rounds;
   double slowdown;
-  Numbers trial_losses;
+  std::vector<Evaluation> trial_evaluations;
 
   size_t trial_round(size_t round) const { return rounds ? round * trial_rounds / rounds : 0; }
   BoosterOptions at(size_t round) const;

@@ -3,6 +3,7 @@
 
 #include "../../tree/search/search.hpp"
 #include "category_sums.hpp"
+#include "interactions.hpp"
 
 namespace vectorforge {
 
@@ -15,6 +16,7 @@ struct BoostingSettings {
   // If this is not 0, a node tries only about that many of the cuts between a feature's bins,
   // evenly spaced from a random start. The sum of many such trees is smoother.
   size_t cuts = 0;
+  const InteractionGroups* interactions = nullptr;
 };
 
 struct LeafRows {
@@ -65,14 +67,24 @@ class GradientSplitter : public Splitter {
   // Calls search_node, and applies boosting's rules for whether a split is allowed.
   template <class Scorer, class SearchFeatures>
   bool search(const Scorer& scorer, SearchFeatures search_features, BuildContext context,
-              const IndexView& view, Worker& worker, Arena& arena, Split& split) const {
+              IndexView& view, Worker& worker, Arena& arena, Split& split) {
     // The scorer's weights are hessians, so the partitioner must sum the row weights to find the
     // heavier child.
     context.min_leaf_weight = settings_.min_hessian;
     split.weighs_children = true;
-    return !scorer.is_pure() &&
-           search_node(scorer, context, view, worker, arena, split, search_features) &&
-           (split.gain > 0 || settings_.l2 == 0);
+    if (scorer.is_pure()) return false;
+    if (view.path) settings_.interactions->find_allowed(*view.path, allowed_);
+    const auto search_allowed = [&](Search<Scorer>& part, Span<const DrawnFeature> picks) {
+      if (!view.path) return search_features(part, picks);
+      std::vector<DrawnFeature> kept;
+      std::copy_if(picks.begin(), picks.end(), std::back_inserter(kept),
+                   [&](DrawnFeature pick) { return allowed_[pick.feature]; });
+      search_features(part, {kept.data(), kept.size()});
+    };
+    if (!search_node(scorer, context, view, worker, arena, split, search_allowed)) return false;
+    if (settings_.interactions)
+      view.path = &(*arena.make<FeaturePath>() = {split.rule.feature, view.path});
+    return split.gain > 0 || settings_.l2 == 0;
   }
 
   const BoostingSettings& settings_;
@@ -81,6 +93,8 @@ class GradientSplitter : public Splitter {
  private:
   double newton_step(const IndexView& view) const;
   double refitted_value(const IndexView& view);
+
+  std::vector<u8> allowed_;  // by feature, in the node that is being searched
 };
 
 }  // namespace vectorforge

@@ -7,8 +7,11 @@ Holdout Holdout::folds(const BoostingProblem& problem, size_t count, size_t used
   std::vector<u32> order = problem.rows;
   Random random = problem.seed.derive(Purpose::folds);
   random.shuffle(Span<u32>{order.data(), order.size()});
-  std::stable_sort(order.begin(), order.end(),
-                   [&](u32 a, u32 b) { return target.at(a) < target.at(b); });
+  const ScoredRows& all = problem.start;
+  const auto key = [&](u32 row) {
+    return std::pair(all.events ? all.events[row] : 0, target.at(row));
+  };
+  std::stable_sort(order.begin(), order.end(), [&](u32 a, u32 b) { return key(a) < key(b); });
   // Each run of `count` rows is dealt from a random fold on, so that no fold has the lower y.
   count = std::min(count, order.size());
   std::vector<u32> fold_of(problem.start.count);
@@ -27,6 +30,8 @@ Holdout Holdout::folds(const BoostingProblem& problem, size_t count, size_t used
     for (const u32 row : fold.held_out) {
       target.is_classification() ? holdout.class_of_.push_back(target.class_of[row])
                                  : holdout.values_.push_back(target.values()[row]);
+      if (!all.offsets.empty()) holdout.offsets_.push_back(all.offsets[row]);
+      if (all.events) holdout.events_.push_back(all.events[row]);
       if (!problem.weights.values.empty()) holdout.weights.values.push_back(problem.weights[row]);
     }
     holdout.starts_.push_back(holdout.starts_.back() + fold.held_out.size());
@@ -42,10 +47,11 @@ Holdout Holdout::of(const BoostingProblem& problem, const ValidationSet& validat
 }
 
 ScoredRows Holdout::start(const BoostingProblem& problem) const {
-  ScoredRows held = validation_
-                        ? validation_->rows
-                        : ScoredRows{starts_.back(), values_.data(), class_of_.data(), {}, {}};
-  set_scores(held, problem.initial_scores);
+  ScoredRows held =
+      validation_ ? validation_->rows
+                  : ScoredRows{starts_.back(), values_.data(), class_of_.data(), {}, {}, offsets_};
+  if (!events_.empty()) held.set_events(events_.data());
+  set_scores(*problem.objective, held, problem.initial_scores);
   return held;
 }
 

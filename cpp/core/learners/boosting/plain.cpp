@@ -3,6 +3,7 @@
 #include "../bagging.hpp"
 #include "../intervals.hpp"
 #include "trial.hpp"
+#include "warm_start.hpp"
 
 namespace vectorforge {
 
@@ -15,12 +16,13 @@ class PlainFit {
         request_(request),
         objective_(request.make_objective()),
         weights_(Weights::from(fit.labels.weights)),
-        rows_{fit.table.rows, fit.target().values(), fit.target().class_of.data(), {}, {}} {
+        rows_(scored_rows(fit.labels)),
+        history_(*objective_, request.metric) {
     if (fit.extras.validation) {
       validation_.emplace(*fit.extras.validation, fit, *objective_);
     } else if (request.patience != kUnlimited) {
       const double share = fit.parameters.number("validation_fraction");
-      held_out_ = hold_out(weights_, fit.target(), rows_.count, share, request.seed);
+      held_out_ = hold_out(weights_, fit.labels, share, request.seed);
     }
     bagging_.emplace(fit.parameters, weights_, rows_.count, /*bootstrap=*/false);
     if (!bagging_->leaves_rows_out()) bagging_.reset();
@@ -29,10 +31,13 @@ class PlainFit {
   Ensemble run(ThreadPool& pool) {
     const size_t outputs = objective_->outputs();
     Worker& worker = pool.caller();
-    pool.expect_trees(request_.rounds * outputs);
-    const Numbers initial = objective_->initial_scores(rows_, weights_, worker);
-    set_scores(rows_, initial);
-    if (validation_) set_scores(validation_->rows, initial);
+    const EarlierRounds earlier = earlier_rounds(fit_, *objective_, request_.rounds);
+    const size_t kept = earlier.rounds.size();
+    pool.expect_trees((request_.rounds - kept) * outputs);
+    const Numbers initial =
+        kept ? earlier.initial_scores : objective_->initial_scores(rows_, weights_, worker);
+    set_scores(*objective_, rows_, initial);
+    if (validation_) set_scores(*objective_, validation_->rows, initial);
     evaluate(worker);
 
     BoostingData data(fit_.table, fit_.schema, fit_.labels, weights_, request_.max_bins, pool);
@@ -41,16 +46,24 @@ class PlainFit {
     size_t best = 1;
     for (size_t round = 1; round <= request_.rounds && round - best <= request_.patience; ++round) {
       if (round == 1 || bagging_) draw_rows(round - 1);
+      score_out_of_bag("oob.before", worker);
       booster.configure(request_.recipe.at(round - 1));
+      // A warm start goes through its earlier rounds again, which gives the scores and the history
+      // that one longer fit would have.
       std::vector<FlatTree> trees =
-          booster.grow_round(drawn_, request_.seed.derive(Purpose::tree, round - 1), worker);
+          round <= kept
+              ? earlier.rounds[round - 1]
+              : booster.grow_round(drawn_, request_.seed.derive(Purpose::tree, round - 1), worker);
+      if (round <= kept) add_round(trees, fit_.table, *objective_, rows_, worker);
       if (validation_) add_round(trees, validation_->table, *objective_, validation_->rows, worker);
       for (FlatTree& tree : trees) model.add(std::move(tree));
       evaluate(worker);
-      const bool stops_early = request_.patience != kUnlimited;
-      if (!stops_early || history_.validation[round] < history_.validation[best]) best = round;
+      score_out_of_bag("oob.after", worker);
+      if (round <= kept || request_.patience == kUnlimited ||
+          history_.error(round) < history_.error(best) - request_.min_improvement)
+        best = round;
     }
-    history_.store(fit_.results, *objective_);
+    history_.store(fit_.results);
     return model.finish(best);
   }
 
@@ -58,9 +71,22 @@ class PlainFit {
   // Brings the predictions and the objective up to date with the scores, and records the losses.
   void evaluate(Worker& worker) {
     refresh(*objective_, rows_, weights_, worker);
-    history_.add_training(mean_loss(*objective_, rows_, weights_, worker));
-    if (held_out_) history_.add_validation(mean_loss(*objective_, rows_, *held_out_, worker));
-    if (validation_) history_.add_validation(validation_->loss(*objective_, worker));
+    history_.add_training(rows_, weights_, worker);
+    if (held_out_) history_.add_validation(rows_, *held_out_, worker);
+    if (validation_) {
+      update_predictions(*objective_, validation_->rows, worker);
+      history_.add_validation(validation_->rows, validation_->weights, worker);
+    }
+    history_.show(worker.pool);
+  }
+
+  // Adds to that result the mean loss of the training rows that this round did not draw.
+  void score_out_of_bag(const char* result, Worker& worker) {
+    if (!request_.scores_out_of_bag || !bagging_) return;
+    Weights undrawn{Numbers(rows_.count), weights_.whole, weights_.exponent};
+    for (const u32 row : drawn_.others) undrawn.values[row] = weights_[row];
+    const double loss = mean_loss(*objective_, rows_, undrawn, worker);
+    fit_.results.numbers(result).push_back(std::ldexp(loss, objective_->exponents().loss));
   }
 
   void draw_rows(size_t round) {

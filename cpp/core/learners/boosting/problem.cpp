@@ -10,11 +10,11 @@ BoostingProblem::BoostingProblem(const Table& table, const Schema& schema, const
       rows(weighted_rows(weights, table.rows)),
       seed(random),
       objective(make()),
-      start{table.rows, target.values(), target.class_of.data(), {}, {}},
+      start(scored_rows(labels)),
       initial_scores(objective->initial_scores(start, weights, pool.caller())),
       data(table, schema, labels, weights, max_bins, pool),
       make_(std::move(make)) {
-  set_scores(start, initial_scores);
+  set_scores(*objective, start, initial_scores);
   refresh(*objective, start, weights, pool.caller());
 }
 
@@ -30,13 +30,17 @@ FoldBooster::FoldBooster(BoostingProblem& problem, const Fold& fold, Random rand
       random_(random),
       objective_(problem.new_objective()),
       rows_(problem.start),
-      booster_(problem.data, *objective_, rows_, weights_, /*is_alone=*/false, worker) {}
+      booster_(problem.data, *objective_, rows_, weights_, /*is_alone=*/false, worker) {
+  if (!objective_->couples_rows()) return;
+  training_weights_ = Weights{Numbers(rows_.count), weights_.whole, weights_.exponent};
+  for (const u32 row : fold.training) training_weights_->values[row] = weights_[row];
+}
 
 std::vector<FlatTree> FoldBooster::grow_round(const BoosterOptions& options, double row_share,
                                               Worker& worker) {
   const Random stream = random_.derive(Purpose::tree, rounds_++);
   draw_rows(row_share, stream.derive(Purpose::sampling));
-  refresh(*objective_, rows_, weights_, worker);
+  refresh(*objective_, rows_, training_weights_ ? *training_weights_ : weights_, worker);
   booster_.configure(options);
   return booster_.grow_round(drawn_, stream, worker);
 }

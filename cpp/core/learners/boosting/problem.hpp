@@ -2,6 +2,7 @@
 #pragma once
 
 #include "recipe.hpp"
+#include "stopping_metric.hpp"
 
 namespace vectorforge {
 
@@ -23,6 +24,8 @@ struct BoostingProblem {
   ScoredRows start;                            // every row at the initial scores
   const Numbers initial_scores;
   BoostingData data;
+  StoppingMetric metric;
+  bool shows_losses = false;  // beside the progress bar
 
  private:
   const MakeObjective make_;
@@ -50,6 +53,9 @@ class FoldBooster {
   const Fold& fold_;
   const bool is_sparse_;
   const Weights& weights_;
+  // If rows' losses depend on each other, these leave the held-out rows out of the others'
+  // gradients.
+  std::optional<Weights> training_weights_;
   const Random random_;
   const std::unique_ptr<Objective> objective_;
   ScoredRows rows_;

@@ -2,6 +2,7 @@
 
 #include "../../criteria/registry.hpp"
 #include "../../objectives/registry.hpp"
+#include "../../support/text.hpp"
 #include "../bagging.hpp"
 #include "../intervals.hpp"
 #include "../tree_parameters.hpp"
@@ -25,6 +26,16 @@ const std::vector<Setting>& settings() {
   return table;
 }
 
+void read_drop_in_options(Parameters& parameters, BoostingRequest& request) {
+  if (parameters.has("min_samples_split"))
+    request.recipe.options.tree.min_samples_split = parameters.integer("min_samples_split");
+  if (parameters.has("min_improvement")) {
+    const int exponent = request.metric ? 0 : request.objective->exponents().loss;
+    request.min_improvement = std::ldexp(parameters.number("min_improvement"), -exponent);
+  }
+  request.scores_out_of_bag = parameters.has("oob_losses") && parameters.flag("oob_losses");
+}
+
 }  // namespace
 
 BoostingRequest read_boosting_request(FitContext& fit) {
@@ -45,6 +56,15 @@ BoostingRequest read_boosting_request(FitContext& fit) {
   options.tree.criterion = make_criterion({"squared_error"});
   options.learning_rate = parameters.number("learning_rate");
   options.l2 = std::ldexp(parameters.number("l2_regularization"), -request.l2_exponent);
+  options.interactions = InteractionGroups::read(parameters, fit.schema);
+  request.metric = StoppingMetric(parameters, *request.objective, fit.target());
+  read_drop_in_options(parameters, request);
+  check_offsets(fit.labels.offsets, request.objective->link() != Link::identity);
+  if (!fit.labels.offsets.empty() && request.objective->link() == Link::softmax) {
+    throw InputError(
+        "offset is added to one score, so y must be numbers or have two classes, but it has " +
+        counted(fit.classes(), "class", "classes"));
+  }
   request.max_bins = parameters.integer("max_bins");
   request.patience = parameters.integer("early_stopping_rounds");
   request.seed = read_feature_sampling(parameters, options.tree, true);
@@ -52,7 +72,7 @@ BoostingRequest read_boosting_request(FitContext& fit) {
   request.recipe.row_share =
       static_cast<double>(sampler.count()) / static_cast<double>(request.rows);
 
-  request.intervals = read_intervals(parameters, fit.target());
+  request.intervals = read_intervals(parameters, fit.labels);
   if (request.intervals && request.objective->outputs() > 1) {
     throw InputError("intervals need one prediction for each row, but quantile has several");
   }

@@ -22,6 +22,9 @@ struct BoostingRequest {
   int l2_exponent;  // the user's l2_regularization is the recipe's times 2 to this power
   Random seed;
   bool intervals;
+  StoppingMetric metric;
+  double min_improvement = 0;  // of the error that early stopping watches, in its unit
+  bool scores_out_of_bag = false;
 };
 
 BoostingRequest read_boosting_request(FitContext& fit);

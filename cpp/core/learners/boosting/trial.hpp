@@ -2,13 +2,14 @@
 #pragma once
 
 #include "boosted_model.hpp"
+#include "history.hpp"
 #include "holdout.hpp"
 
 namespace vectorforge {
 
 struct TrialLimits {
   size_t rounds;
-  // A trial ends once this many rounds have lowered the held-out loss by less than `tolerance` of
+  // A trial ends once this many rounds have lowered the held-out error by less than `tolerance` of
   // it, and keeps its best round. With kUnlimited, it keeps the last.
   size_t patience = kUnlimited;
   double tolerance = 0;
@@ -17,8 +18,8 @@ struct TrialLimits {
 struct Trial {
   Recipe recipe;  // with no more stumps than helped
   size_t rounds = 0;
-  Numbers losses;  // on the held-out rows, after each round from 0
-  Numbers scores;  // of the held-out rows, after `rounds` rounds
+  std::vector<Evaluation> evaluations;  // on the held-out rows, after each round from 0
+  Numbers scores;                       // of the held-out rows, after `rounds` rounds
 };
 
 Trial run_trial(BoostingProblem& problem, const Recipe& recipe, const Holdout& holdout,

@@ -17,21 +17,14 @@ Labels read_validation_labels(Examples& examples, const FitContext& fit) {
   if (fit.target().is_classification() && kind == LabelKind::number) kind = LabelKind::nominal;
   Labels labels(std::move(examples.labels), examples.table.rows, fit.target().mode());
   require_positive_weight(labels.weights, "sample_weight");
+  if (labels.targets.size() > 1)
+    throw InputError("y has several columns, but the training y has one");
+  if (labels.target().is_survival != fit.target().is_survival)
+    throw InputError("y must be a survival y if the training y is one, and otherwise must not be");
+  if (labels.offsets.empty() != fit.labels.offsets.empty())
+    throw InputError("there must be an offset if the training rows have one, and otherwise none");
+  labels.target().adopt_classes(fit.target().classes);
   return labels;
-}
-
-// Each row's position among the training classes.
-std::vector<u32> recode_classes(const Target& target, const Classes& trained) {
-  std::vector<u32> positions, class_of;
-  for (size_t k = 0; k < target.classes.size(); ++k) {
-    const std::string label = target.classes.label(k);
-    const std::optional<size_t> found = trained.find(label);
-    if (!found)
-      throw InputError("y has the class " + quoted(label) + ", which the training rows lack");
-    positions.push_back(static_cast<u32>(*found));
-  }
-  for (const u32 own : target.class_of) class_of.push_back(positions[own]);
-  return class_of;
 }
 
 }  // namespace
@@ -40,12 +33,12 @@ ValidationSet::ValidationSet(Examples& examples, const FitContext& fit,
                              const Objective& objective) try
     : table(examples.table),
       labels(read_validation_labels(examples, fit)),
-      class_of(recode_classes(labels.target(), fit.target().classes)),
-      rows{table.rows, labels.target().values(), class_of.data(), {}, {}} {
+      rows(scored_rows(labels)) {
+  check_offsets(labels.offsets, objective.link() != Link::identity);
   objective.check_validation(labels.target());
   if (fit.parameters.has("class_weight")) {
     apply_class_weights(read_class_weights(fit.target(), fit.labels.weights, fit.parameters),
-                        class_of, labels.weights);
+                        labels.target().class_of, labels.weights);
     require_positive_weight(labels.weights, "class_weight");
   }
   weights = Weights::from(labels.weights);
@@ -53,19 +46,16 @@ ValidationSet::ValidationSet(Examples& examples, const FitContext& fit,
   throw InputError(std::string("in the validation set, ") + error.what());
 }
 
-double ValidationSet::loss(const Objective& objective, Worker& worker) {
-  update_predictions(objective, rows, worker);
-  return mean_loss(objective, rows, weights, worker);
-}
-
-Weights hold_out(Weights& training, const Target& target, size_t rows, double share,
-                 Random random) {
+Weights hold_out(Weights& training, const Labels& labels, double share, Random random) {
+  const Target& target = labels.target();
+  const size_t rows = labels.rows;
   std::vector<u32> order = weighted_rows(training, rows);
   random.derive(Purpose::folds).shuffle(Span<u32>{order.data(), order.size()});
   const auto class_of = [&](u32 row) {
+    if (target.is_survival) return static_cast<u32>(labels.events[row]);
     return target.is_classification() ? target.class_of[row] : 0;
   };
-  Numbers quotas(std::max<size_t>(1, target.classes.size()));
+  Numbers quotas(std::max<size_t>(2, target.classes.size()));
   for (const u32 row : order) quotas[class_of(row)] += 1;
   for (double& quota : quotas) quota = std::min(std::round(quota * share), quota - 1);
   if (*std::max_element(quotas.begin(), quotas.end()) < 1) {

@@ -10,17 +10,14 @@ namespace vectorforge {
 struct ValidationSet {
   ValidationSet(Examples& examples, const FitContext& fit, const Objective& objective);
 
-  double loss(const Objective& objective, Worker& worker);
-
   const Table& table;
   Labels labels;
-  std::vector<u32> class_of;
   Weights weights;
   ScoredRows rows;
 };
 
-// Picks a seeded share of the rows, and of each class. Their weights move from `training` to the
-// result, and every other row has a weight of zero there.
-Weights hold_out(Weights& training, const Target& target, size_t rows, double share, Random random);
+// Picks a seeded share of the rows, and of each class or kind of ending. Their weights move from
+// `training` to the result, and every other row has a weight of zero there.
+Weights hold_out(Weights& training, const Labels& labels, double share, Random random);
 
 }  // namespace vectorforge

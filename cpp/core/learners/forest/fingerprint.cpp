@@ -65,7 +65,7 @@ Fingerprint Fingerprint::of(const Table& table, const Labels& labels, size_t fir
         u64 hashes[kBlockRows], sum = 0;
         for (size_t i = 0, row = first; i < count; ++i, ++row) {
           hashes[i] = Random(first_row + row).next();
-          mix(hashes[i], labels.target().at(row));
+          for (const Target& target : labels.targets) mix(hashes[i], target.at(row));
           if (!labels.weights.empty()) mix(hashes[i], labels.weights[row]);
           if (sparse) mix_sparse_row((*sparse)[row], table.width(), hashes[i]);
         }

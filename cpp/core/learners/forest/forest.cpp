@@ -35,12 +35,7 @@ ParameterTable forest_parameters() {
       mtry_parameter(),
       max_samples_parameter(),
       seed_parameter(),
-      // The hosts implement warm_start, by passing the earlier forest in FitExtras.
-      {"warm_start",
-       Parameter::flag,
-       false,
-       {},
-       "Whether a fit keeps the trees that there are, and adds to them."},
+      warm_start_parameter(),
       n_jobs_parameter(),
       intervals_parameter(),
   };
@@ -51,14 +46,14 @@ ParameterTable forest_parameters() {
                       BaggingVariants::parameter_rows()});
 }
 
-size_t default_mtry(size_t features, bool classifies) {
+size_t default_mtry(size_t features, Mode mode) {
   const size_t root = static_cast<size_t>(std::sqrt(static_cast<double>(features)));
-  return std::min(features, std::max<size_t>(3, classifies ? root : features / 3));
+  return std::min(features, std::max<size_t>(3, mode == Mode::regression ? features / 3 : root));
 }
 
 Ensemble fit_forest(FitContext& fit) {
   const size_t rows = fit.table.rows;
-  const ForestOptions options(fit.parameters, fit.schema, fit.target());
+  const ForestOptions options(fit.parameters, fit.schema, fit.labels);
   const Bagging bagging(fit.parameters, Weights::from(fit.labels.weights), rows, options.bootstrap,
                         BaggingVariants::read(fit.parameters));
   if ((options.oob_score || options.oob_importance || options.intervals) &&
@@ -73,9 +68,9 @@ Ensemble fit_forest(FitContext& fit) {
   if (fit.extras.earlier) earlier = warm_start_trees(*fit.extras.earlier, fit, options.ntrees);
 
   const TreeRange range = fit.extras.part.value_or(TreeRange{earlier.size(), options.ntrees});
-  Ensemble forest =
-      grow_trees(fit.table, fit.schema, fit.labels, options, bagging.sampler(), range, pool,
-                 [&](size_t tree) { return bagging.weights(tree, fit.target()); });
+  Ensemble forest = grow_trees(
+      fit.table, fit.schema, fit.labels, options, bagging.sampler(), range, pool,
+      [&](size_t tree) { return bagging.weights(tree, fit.target()); }, fit.outcome);
   if (fit.extras.part) return forest;
   forest.trees.insert(forest.trees.begin(), std::make_move_iterator(earlier.begin()),
                       std::make_move_iterator(earlier.end()));
@@ -100,35 +95,38 @@ Ensemble fit_forest(FitContext& fit) {
 }  // namespace
 
 Learner random_forest_learner() {
-  return {"RandomForest", Method::forest, forest_parameters(), fit_forest};
+  return {"RandomForest", Method::forest, forest_parameters(), fit_forest, kEveryLabel};
 }
 
-ForestOptions::ForestOptions(Parameters& parameters, const Schema& schema, const Target& target)
+ForestOptions::ForestOptions(Parameters& parameters, const Schema& schema, const Labels& labels)
     : ntrees(parameters.integer("ntrees")),
-      tree(read_tree_options(parameters, schema, target)),
+      tree(read_tree_options(parameters, schema, labels)),
       ccp_alpha(parameters.number("ccp_alpha")),
       bootstrap(parameters.flag("bootstrap")),
       oob_score(parameters.flag("oob_score")),
       oob_importance(parameters.flag("oob_importance")),
       keep_targets(parameters.flag("keep_targets")),
-      intervals(read_intervals(parameters, target)) {
+      intervals(read_intervals(parameters, labels)) {
   const size_t features = schema.features.size();
-  const bool classifies = target.is_classification();
+  const bool classifies = labels.target().is_classification();
   tree.mtry = parameters.has("mtry") ? std::min(parameters.integer("mtry"), features)
-                                     : default_mtry(features, classifies);
+                                     : default_mtry(features, labels.target().mode());
   tree.draws_features = true;
   tree.category_test = kEnsembleCategoryTest;
+  if (keep_targets) require_plain_numbers(labels, "keep_targets");
   if (keep_targets && classifies) throw InputError("keep_targets is for regression only");
 }
 
 Ensemble grow_trees(const Table& table, const Schema& schema, const Labels& labels,
                     const ForestOptions& options, const RowSampler& sampler, TreeRange range,
-                    ThreadPool& pool, const std::function<Weights(size_t)>& weights_of) {
+                    ThreadPool& pool, const std::function<Weights(size_t)>& weights_of,
+                    const Outcome& outcome) {
   if (range.first > range.last || range.last > options.ntrees) {
     throw InputError("a part of a forest must lie within its ntrees");
   }
   const Target& target = labels.target();
-  Ensemble forest = start_ensemble(Method::forest, options.tree.criterion, target.classes.size());
+  const size_t classes = outcome.targets.empty() ? target.classes.size() : 0;
+  Ensemble forest = start_ensemble(Method::forest, options.tree.criterion, classes, outcome);
   forest.trees.resize(range.size());
   if (forest.trees.empty()) return forest;
 
@@ -149,11 +147,12 @@ Ensemble grow_trees(const Table& table, const Schema& schema, const Labels& labe
 Model join_forests(const std::vector<const Model*>& parts) {
   if (parts.empty()) throw InputError("there are no forests to join");
   const Model& first = *parts.front();
-  Ensemble forest =
-      start_ensemble(Method::forest, first.ensemble.criterion, first.ensemble.classes);
+  Ensemble forest = start_like(Method::forest, first.ensemble);
   for (const Model* part : parts) {
     if (part->ensemble.method != Method::forest || first.schema.features != part->schema.features ||
-        first.classes.size() != part->classes.size()) {
+        first.classes.size() != part->classes.size() ||
+        !is_alike(forest.outcome, part->ensemble.outcome) ||
+        forest.outcome.event_times != part->ensemble.outcome.event_times) {
       throw InputError("only forests with the same columns and classes can be joined");
     }
     const std::vector<FlatTree>& trees = part->ensemble.trees;
@@ -163,14 +162,18 @@ Model join_forests(const std::vector<const Model*>& parts) {
           first.classes, std::move(forest), first.results};
 }
 
-Model member_tree(const Model& forest, size_t index) {
-  const Ensemble& all = forest.ensemble;
-  if (all.method != Method::forest || index >= all.trees.size()) {
-    throw InputError("the model is not a forest with a tree " + std::to_string(index));
-  }
-  Ensemble one = start_ensemble(Method::tree, all.criterion, all.classes);
+Model member_tree(const Model& model, size_t index, double learning_rate) {
+  const Ensemble& all = model.ensemble;
+  if (index >= all.trees.size()) throw InputError("the model has no tree " + std::to_string(index));
+  const bool is_boosted = all.method == Method::boosting;
+  Ensemble one =
+      is_boosted ? start_ensemble(Method::tree, all.criterion, 0) : start_like(Method::tree, all);
   one.trees = {all.trees[index]};
-  return {"DecisionTree", forest.parameters, forest.schema, forest.classes, std::move(one)};
+  for (FlatNode& node : one.trees[0].nodes) {
+    if (is_boosted && node.is_leaf()) node.value /= learning_rate;
+  }
+  return {"DecisionTree", is_boosted ? Record{} : model.parameters, model.schema,
+          is_boosted ? Classes{} : model.classes, std::move(one)};
 }
 
 }  // namespace vectorforge

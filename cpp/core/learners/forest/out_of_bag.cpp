@@ -1,6 +1,7 @@
 #include "out_of_bag.hpp"
 
 #include "../../criteria/registry.hpp"
+#include "../../model/concordance.hpp"
 #include "../../model/prediction.hpp"
 
 #include <numeric>
@@ -63,15 +64,20 @@ class UnseenRows {
   Grid grid_{};
 };
 
-double accuracy(const Numbers& shares, size_t classes, const Target& target,
-                const Weights& weights) {
+// The share of the weight in rows that have the class of every target right.
+double accuracy(const Numbers& shares, const Labels& labels, const Weights& weights) {
+  const size_t width = shares.size() / labels.rows;
   double right = 0, total = 0;
-  for (size_t row = 0; row < target.class_of.size(); ++row) {
-    const double* first = shares.data() + row * classes;
+  for (size_t row = 0; row < labels.rows; ++row) {
+    const double* first = shares.data() + row * width;
     if (std::isnan(*first)) continue;
-    right +=
-        weights[row] * (std::max_element(first, first + classes) == first + target.class_of[row]);
-    total += weights[row];
+    bool is_right = true;
+    for (const Target& target : labels.targets) {
+      const double* end = first + target.classes.size();
+      is_right &= std::max_element(first, end) == first + target.class_of[row];
+      first = end;
+    }
+    right += weights[row] * is_right, total += weights[row];
   }
   return right / total;
 }
@@ -94,13 +100,25 @@ double r_squared(const Numbers& predictions, const Target& target, const Weights
   return variation > 0 ? 1 - residual / variation : residual == 0;
 }
 
+double mean_r_squared(const Numbers& predictions, const Labels& labels, const Weights& weights) {
+  const size_t count = labels.targets.size();
+  Numbers column(labels.rows);
+  double sum = 0;
+  for (size_t j = 0; j < count; ++j) {
+    for (size_t row = 0; row < labels.rows; ++row) column[row] = predictions[row * count + j];
+    sum += r_squared(column, labels.targets[j], weights);
+  }
+  return sum / static_cast<double>(count);
+}
+
 }  // namespace
 
 Numbers predict_out_of_bag(const Ensemble& forest, const Bagging& bagging, const Table& table,
                            ThreadPool& pool) {
-  const size_t rows = table.rows, width = std::max<size_t>(1, forest.classes);
+  const size_t rows = table.rows, width = forest.leaf_width();
+  const bool has_shares = forest.classes || forest.outcome.has_several_classifications();
   Numbers sums(rows * width);
-  std::vector<Mean> means(forest.classes ? 0 : rows);
+  std::vector<Mean> means(has_shares ? 0 : rows * width);
   std::vector<u32> counts(rows);
   // A batch of trees find their leaves in parallel. They are then added up in order, so that the
   // sums do not depend on the threads.
@@ -117,20 +135,24 @@ Numbers predict_out_of_bag(const Ensemble& forest, const Bagging& bagging, const
       const auto& [unseen, leaves] = batch[i];
       for (size_t k = 0; k < unseen.size(); ++k) {
         const size_t row = unseen[k];
-        if (forest.classes) {
-          add_outputs(tree, tree.nodes[leaves[k]], &sums[row * width]);
+        const FlatNode& leaf = tree.nodes[leaves[k]];
+        if (has_shares) {
+          add_outputs(tree, leaf, &sums[row * width]);
+        } else if (width == 1) {
+          means[row].add(leaf.value, counts[row] == 0);
         } else {
-          means[row].add(tree.nodes[leaves[k]].value, counts[row] == 0);
+          for (const auto& [output, value] : tree.entries_of(leaf))
+            means[row * width + output].add(value, counts[row] == 0);
         }
         ++counts[row];
       }
     }
   }
   for (size_t row = 0; row < rows; ++row) {
-    for (double& sum : Span<double>{&sums[row * width], width}) {
-      sum = counts[row] == 0 ? kMissing
-            : forest.classes ? sum / counts[row]
-                             : means[row].result(counts[row]);
+    for (size_t k = row * width; k < (row + 1) * width; ++k) {
+      sums[k] = counts[row] == 0 ? kMissing
+                : has_shares     ? sums[k] / counts[row]
+                                 : means[k].result(counts[row]);
     }
   }
   return sums;
@@ -138,29 +160,36 @@ Numbers predict_out_of_bag(const Ensemble& forest, const Bagging& bagging, const
 
 void score_out_of_bag(const Ensemble& forest, const Bagging& bagging, FitContext& fit,
                       ThreadPool& pool) {
-  const Numbers& sums = fit.results.numbers("oob.prediction") =
+  Numbers& predictions = fit.results.numbers("oob.prediction") =
       predict_out_of_bag(forest, bagging, fit.table, pool);
-  const Weights& weights = bagging.row_weights();
-  fit.results.numbers("oob.score") = {forest.classes
-                                          ? accuracy(sums, forest.classes, fit.target(), weights)
-                                          : r_squared(sums, fit.target(), weights)};
+  Numbers exposures = fit.given.offsets;
+  choose_kernels().exponentiate({exposures.data(), exposures.size()});
+  for (size_t row = 0; row < exposures.size(); ++row) predictions[row] *= exposures[row];
+  const Weights weights = Weights::from(fit.given.weights);
+  fit.results.numbers("oob.score") = {
+      fit.outcome.is_survival()          ? concordance(fit.given, predictions)
+      : fit.target().is_classification() ? accuracy(predictions, fit.given, weights)
+                                         : mean_r_squared(predictions, fit.given, weights)};
 }
 
 void permute_out_of_bag(const Ensemble& forest, const Bagging& bagging, FitContext& fit,
                         ThreadPool& pool) {
-  const Target& target = fit.target();
   std::vector<std::vector<std::pair<u32, double>>> rises(forest.trees.size());
   std::vector<u8> has_unseen(forest.trees.size());
   pool.for_each(pool.caller(), forest.trees.size(), [&](Worker& worker, size_t t) {
     UnseenRows unseen(forest.trees[t], bagging.out_of_bag(t), fit.table, worker);
     if (!(has_unseen[t] = !unseen.rows.empty())) return;
+    const FlatTree& tree = forest.trees[t];
+    const Numbers joint =
+        forest.has_joint_trees() ? joint_predictions(tree, forest.outcome) : Numbers{};
     const auto mean_error = [&](const std::vector<u32>& leaves) {
       double sum = 0, total = 0;
       for (size_t k = 0; k < unseen.rows.size(); ++k) {
         const u32 row = unseen.rows[k];
-        const double value = forest.trees[t].nodes[leaves[k]].value;
+        const double* values = joint.empty() ? &tree.nodes[leaves[k]].value
+                                             : &joint[leaves[k] * fit.labels.targets.size()];
         const double weight = bagging.row_weights()[row];
-        sum += weight * forest.criterion->loss(target.at(row), value);
+        sum += weight * joint_loss(*forest.criterion, fit.labels, row, values);
         total += weight;
       }
       return sum / total;

@@ -6,11 +6,13 @@
 
 namespace vectorforge {
 
-// Row by row, with a share for each class. It is missing for a row that every tree drew.
+// Row by row, with a share for each class or a number for each target. It is missing for a row that
+// every tree drew.
 Numbers predict_out_of_bag(const Ensemble& forest, const Bagging& bagging, const Table& table,
                            ThreadPool& pool);
 
-// Adds those as the result "oob.prediction", and "oob.score" (weighted accuracy or R squared).
+// Adds those as the result "oob.prediction", and "oob.score" (weighted accuracy, R squared or
+// concordance).
 void score_out_of_bag(const Ensemble& forest, const Bagging& bagging, FitContext& fit,
                       ThreadPool& pool);
 

@@ -10,11 +10,6 @@ namespace {
   throw InputError("warm_start cannot add to this forest: " + reason);
 }
 
-bool differs(const Record& a, const Record& b, const char* name) {
-  const Record::Array *first = a.find(name), *second = b.find(name);
-  return first && second ? *first != *second : first != second;
-}
-
 }  // namespace
 
 std::vector<FlatTree> warm_start_trees(const Model& earlier, FitContext& fit, size_t ntrees) {
@@ -22,25 +17,29 @@ std::vector<FlatTree> warm_start_trees(const Model& earlier, FitContext& fit, si
   if (earlier.ensemble.method != Method::forest) refuse("the earlier model is not a forest");
   if (ntrees < trees.size())
     refuse("ntrees is below the " + std::to_string(trees.size()) + " that it has");
-  const Classes& classes = fit.target().classes;
+  const Classes& classes = fit.classes() ? fit.target().classes : Classes{};
   if (earlier.schema.features != fit.schema.features || earlier.classes.texts != classes.texts ||
       earlier.classes.numbers != classes.numbers) {
     refuse("its columns, categories or classes have changed");
   }
+  if (!is_alike(earlier.ensemble.outcome, fit.outcome))
+    refuse("the columns or the kind of y, or whether there is an offset, have changed");
+  if (earlier.ensemble.outcome.event_times != fit.outcome.event_times)
+    refuse("the times of its events have changed");
   const Record kept = fit.parameters.stored();
   for (const char* name : {"criterion", "quantile", "monotonic_cst"}) {
-    if (differs(earlier.parameters, kept, name)) refuse(std::string(name) + " has changed");
+    if (earlier.parameters.differs_from(kept, name)) refuse(std::string(name) + " has changed");
   }
   if (kept.find("monotonic_cst") &&
       first_class_is_positive(earlier.classes) != first_class_is_positive(classes)) {
     refuse("the order of its classes has changed, which reverses monotonic_cst");
   }
-  bool mixed = differs(earlier.results, fit.results, "fingerprint");
+  bool mixed = earlier.results.differs_from(fit.results, "fingerprint");
   if (mixed && ntrees == trees.size() && !earlier.results.numbers_in("fingerprint").empty()) {
     refuse("ntrees must rise, or no tree would see the new rows");
   }
   for (const char* name : {"seed", "bootstrap", "max_samples", "weighted_draws"}) {
-    mixed |= differs(earlier.parameters, kept, name);
+    mixed |= earlier.parameters.differs_from(kept, name);
   }
   // Out-of-bag results repeat each tree's draw of rows, which needs the same rows and parameters.
   if (mixed && (fit.parameters.flag("oob_score") || fit.parameters.flag("oob_importance"))) {

@@ -1,0 +1,206 @@
+// Gini or entropy on several targets of classes. With f(x) = x^2 for Gini and x log x for entropy,
+// a side's *mixture* is f(weight) for each target, less f(class weight) for each of their classes.
+// That is its summed entropy, or its summed Gini impurity times its weight.
+#include "../tree/search/scorer.hpp"
+#include "../tree/search/search.hpp"
+#include "entropy_terms.hpp"
+#include "several_targets.hpp"
+
+namespace vectorforge {
+
+namespace {
+
+// The classes that occur in a node are its *slots*. A bin holds each slot's weight, and its own.
+class JointCounts : public ScorerDefaults {
+ public:
+  static constexpr bool kBinned = true, kSwept = false;
+  struct Row {
+    Span<const u32> slots;  // one for each target
+    i64 weight;
+  };
+
+  explicit JointCounts(Impurity impurity) : is_gini_(impurity == Impurity::gini) {}
+
+  bool load(const BuildContext& context, Span<const u32> rows) {
+    const std::vector<Target>& targets = context.data.labels.targets;
+    const bool whole = context.sample.weights.whole;
+    width_ = targets.size();
+    // Real weights give up a few bits, so that the squares of all targets fit in one sum.
+    const int shift = whole ? 0 : bit_width(width_) / 2;
+    const NodeWeights weights(context.sample.weights, rows);
+    weights_.reserve(rows.size), slots_.reserve(rows.size * width_);
+    total_weight_ = 0, weight_unit_ = std::ldexp(weights.unit(), shift);
+    for (size_t i = 0; i < rows.size; ++i)
+      total_weight_ += weights_[i] = std::max<i64>(1, weights[rows[i]] >> shift);
+
+    totals_.assign(1, total_weight_), ordering_slots_.clear();
+    for (size_t j = 0; j < width_; ++j) count_classes(context, rows, j);
+    if (ordering_slots_.empty()) return false;
+    if (context.data.has_categories) keep_most_even_slots();
+    if (!is_gini_) entropy_term_.start(total_weight_, whole);
+    terms_ = 0;
+    for (size_t slot = 1; slot < words(); ++slot) terms_ += term(totals_[slot]);
+    return true;
+  }
+
+  i64 total_weight() const { return total_weight_; }
+  double weight_unit() const { return weight_unit_; }
+  i64 weight(size_t i) const { return weights_[i]; }
+  double gain(double score) const {
+    const double unit = is_gini_ ? 1 : kBitsPerNat / entropy_term_.scale();
+    return (impurity(total_weight_, terms_) + score) * unit * weight_unit_ /
+           static_cast<double>(width_);
+  }
+
+  // Categories are ordered by their share of one class, for each of a few classes.
+  bool is_orderable() const { return false; }
+  size_t orderings() const { return ordering_slots_.size(); }
+  i64 order_sum(size_t i, size_t k) const {
+    const auto [target, slot] = ordering_slots_[k];
+    return row(i).slots[target] == slot ? weight(i) : 0;
+  }
+
+  size_t words() const { return totals_.size(); }
+  static bool is_empty(const u64* bin) { return bin[0] == 0; }
+  Row row(size_t i) const { return {{slots_.data() + i * width_, width_}, weights_[i]}; }
+  static void add(u64* bin, Row row) {
+    bin[0] += static_cast<u64>(row.weight);
+    for (const u32 slot : row.slots) bin[slot] += static_cast<u64>(row.weight);
+  }
+
+  class Scan {
+   public:
+    Scan(const JointCounts& node, Buffer<i64>& tallies)
+        : node_(&node), left_(tallies.reserve(node.words())), right_terms_(node.terms_) {
+      std::fill_n(left_, node.words(), i64{0});
+    }
+
+    void move(size_t i) {
+      const Row row = node_->row(i);
+      weight_ += row.weight;
+      for (const u32 slot : row.slots) shift(slot, row.weight);
+    }
+    void move_bin(const u64* bin) {
+      weight_ += static_cast<i64>(bin[0]);
+      for (size_t slot = 1; slot < node_->words(); ++slot) {
+        if (bin[slot]) shift(slot, static_cast<i64>(bin[slot]));
+      }
+    }
+    i64 left_weight() const { return weight_; }
+    Fraction exact() const { return {}; }
+    std::pair<double, double> values() const { return {}; }
+
+    double score(double) const {
+      return -(node_->impurity(weight_, left_terms_) +
+               node_->impurity(node_->total_weight_ - weight_, right_terms_));
+    }
+
+    // Adding rows to a side never lowers its weighted impurity, so the score with the bin's rows on
+    // neither side bounds every cut in the bin.
+    double score_bound(const u64* bin, double) const {
+      i128 terms = right_terms_;
+      for (size_t slot = 1; slot < node_->words(); ++slot) {
+        const i64 right = node_->totals_[slot] - left_[slot];
+        if (bin[slot])
+          terms += node_->term(right - static_cast<i64>(bin[slot])) - node_->term(right);
+      }
+      const i64 beyond = node_->total_weight_ - weight_ - static_cast<i64>(bin[0]);
+      const double least = node_->impurity(weight_, left_terms_) + node_->impurity(beyond, terms);
+      const double rounding = node_->is_gini_ ? 0 : 0x1p16 * static_cast<double>(node_->words());
+      return rounding - least * (1 - 1e-12);
+    }
+
+   private:
+    void shift(size_t slot, i64 weight) {
+      const i64 left = left_[slot], right = node_->totals_[slot] - left;
+      left_terms_ += node_->term(left + weight) - node_->term(left);
+      right_terms_ += node_->term(right - weight) - node_->term(right);
+      left_[slot] = left + weight;
+    }
+
+    const JointCounts* node_;
+    i64* left_;
+    i64 weight_ = 0;
+    i128 left_terms_ = 0, right_terms_;
+  };
+
+ private:
+  struct TargetSlot {
+    size_t target;
+    u32 slot;
+  };
+
+  i128 term(i64 weight) const { return is_gini_ ? i128{weight} * weight : entropy_term_(weight); }
+  double impurity(i64 weight, i128 terms) const {
+    const i128 mixture = term(weight) * static_cast<i64>(width_) - terms;
+    if (mixture <= 0) return 0;
+    return to_double(static_cast<u128>(mixture)) / (is_gini_ ? static_cast<double>(weight) : 1);
+  }
+
+  // Gives a slot to each class of one target, in the order of the classes.
+  void count_classes(const BuildContext& context, Span<const u32> rows, size_t j) {
+    const Target& target = context.data.labels.targets[j];
+    by_label_.resize(std::max(by_label_.size(), target.classes.size()));
+    labels_.clear();
+    u32* slots = slots_.data() + j;
+    for (size_t i = 0; i < rows.size; ++i) {
+      const u32 label = slots[i * width_] = target.class_of[context.table_row(rows[i])];
+      if (by_label_[label] == 0) labels_.push_back(label);
+      by_label_[label] += weights_[i];
+    }
+    std::sort(labels_.begin(), labels_.end());
+    for (const u32 label : labels_) {
+      const u32 slot = static_cast<u32>(totals_.size());
+      totals_.push_back(std::exchange(by_label_[label], slot));
+      // The first of two classes would only reverse the order that the second gives.
+      if (labels_.size() > 2 || label != labels_[0]) ordering_slots_.push_back({j, slot});
+    }
+    for (size_t i = 0; i < rows.size; ++i)
+      slots[i * width_] = static_cast<u32>(by_label_[slots[i * width_]]);
+    for (const u32 label : labels_) by_label_[label] = 0;
+  }
+
+  void keep_most_even_slots() {
+    const auto key = [&](TargetSlot each) {
+      return std::pair(std::abs(2 * totals_[each.slot] - total_weight_), each.slot);
+    };
+    std::sort(ordering_slots_.begin(), ordering_slots_.end(),
+              [&](TargetSlot a, TargetSlot b) { return key(a) < key(b); });
+    ordering_slots_.resize(std::min<size_t>(ordering_slots_.size(), 8));
+  }
+
+  const bool is_gini_;
+  size_t width_ = 0;
+  Buffer<i64> weights_;
+  Buffer<u32> slots_;
+  std::vector<i64> totals_;    // laid out as a bin
+  std::vector<i64> by_label_;  // all zero between uses
+  std::vector<u32> labels_;
+  std::vector<TargetSlot> ordering_slots_;
+  EntropyTerms entropy_term_;
+  i128 terms_ = 0;
+  i64 total_weight_ = 0;
+  double weight_unit_ = 1;
+};
+
+class JointCountsSplitter : public Splitter {
+ public:
+  explicit JointCountsSplitter(Impurity impurity) : scorer_(impurity) {}
+
+  bool best_split(const BuildContext& context, IndexView& view, Worker& worker, Arena& arena,
+                  Split& split) override {
+    return scorer_.load(context, view.row_list()) &&
+           search_node(scorer_, context, view, worker, arena, split);
+  }
+
+ private:
+  JointCounts scorer_;
+};
+
+}  // namespace
+
+std::unique_ptr<Splitter> make_joint_counts_splitter(Impurity impurity) {
+  return std::make_unique<JointCountsSplitter>(impurity);
+}
+
+}  // namespace vectorforge

@@ -1,0 +1,21 @@
+// The probability of lasting beyond given times.
+#pragma once
+
+#include "prediction.hpp"
+
+namespace vectorforge {
+
+// For a tree, it is the Kaplan-Meier curve of the row's leaf. A forest pools the rows of the row's
+// leaves, with each tree weighing the same, and takes their curve. Averaging the leaves' own curves
+// would overstate survival, since a leaf of a few censored rows never falls.
+void predict_pooled_curves(const Ensemble& ensemble, const GridReader& reader, size_t rows,
+                           const Numbers& times, const Runtime& runtime, Matrix out);
+
+// For a Cox model, given each row's relative risk.
+void predict_cox_curves(const Outcome& outcome, const Numbers& risks, const Numbers& times,
+                        Matrix out);
+
+// For each node of a survival tree, the first time at which its curve is at most a half, or NaN.
+Numbers median_times(const FlatTree& tree, const Outcome& outcome);
+
+}  // namespace vectorforge

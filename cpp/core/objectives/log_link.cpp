@@ -1,0 +1,42 @@
+#include "log_link.hpp"
+
+namespace vectorforge {
+
+double initial_log_mean(const Objective& objective, const ScoredRows& rows, const Weights& weights,
+                        double power) {
+  constexpr double kLeast = std::numeric_limits<double>::min();
+  if (rows.offsets.empty()) return portable_log(std::max(target_mean(rows, weights), kLeast));
+  // For exposures t, the best rate is the sum of y t^(1 - power) over that of t^(2 - power).
+  Numbers exposures = rows.offsets, factors = rows.offsets;
+  for (double& factor : factors) factor *= 1 - power;
+  for (Numbers* logs : {&exposures, &factors})
+    choose_kernels().exponentiate({logs->data(), rows.count});
+  double observed = 0, exposed = 0;
+  for (const u32 row : weighted_rows(weights, rows.count)) {
+    observed += weights[row] * objective.scaled(rows.values[row]) * factors[row];
+    exposed += weights[row] * exposures[row] * factors[row];
+  }
+  return portable_log(std::max(observed / exposed, kLeast)) - portable_log(objective.scaled(1));
+}
+
+double initial_mean(const Objective& objective, const ScoredRows& rows, const Weights& weights) {
+  if (rows.offsets.empty()) return objective.scaled(rows.predictions[0]);
+  double sum = 0, total = 0;
+  for (const u32 row : weighted_rows(weights, rows.count))
+    sum += weights[row] * objective.scaled(rows.predictions[row]), total += weights[row];
+  return sum / total;
+}
+
+double variance_to_mean(const Objective& objective, const ScoredRows& rows,
+                        const Weights& weights) {
+  double squares = 0, total = 0;
+  for (const u32 row : weighted_rows(weights, rows.count)) {
+    const double deviation =
+        objective.scaled(rows.values[row]) - objective.scaled(rows.predictions[row]);
+    squares += weights[row] * deviation * deviation, total += weights[row];
+  }
+  const double mean = initial_mean(objective, rows, weights);
+  return mean > 0 ? squares / total / mean : 0;
+}
+
+}  // namespace vectorforge

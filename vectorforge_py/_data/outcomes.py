@@ -1,0 +1,68 @@
+"""Every kind of y that tree models take: one column, several, or survival times."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .columns import Column
+from .frames import is_frame, is_series, pandas_frame
+from .labels import (
+    Examples,
+    Target,
+    Vector,
+    declared_levels,
+    read_labels,
+    read_numbers,
+    read_vector,
+    read_weights,
+)
+from .survival import is_survival, read_survival
+from .table import Data, as_array, open_table
+
+
+def split_columns(y: Any) -> tuple[list[Vector], tuple[Any, ...]]:
+    """The columns of y, and their names if there are several that have them."""
+    is_table = is_frame(y)
+    if not (is_table or y is None or is_series(y)):
+        y = as_array(y)
+        is_table = y.ndim == 2
+    if not is_table or (source := open_table(y)).width < 2:
+        return [read_vector(y, "y")], ()
+    frame = pandas_frame(y)
+    columns = [read_vector(source.column(j), "y") for j in range(source.width)]
+    return columns, tuple(source.names if frame is None else frame.columns)
+
+
+def join_targets(
+    table: Data,
+    columns: list[Vector],
+    weights: NDArray[np.float64] | None,
+    read: Callable[[Vector], Target],
+) -> Examples:
+    """Converts each column of y, and joins them to a converted table."""
+    first, *others = map(read, columns)
+    return Examples(table, first.y, first.label_kind, weights, *first[2:], tuple(others))
+
+
+def read_outcome(table: Data, y: Any, sample_weight: Any, as_classes: bool) -> Examples:
+    """As `add_targets`, for any kind of y."""
+    if is_survival(y):
+        times, events = read_survival(y)
+        weights = read_weights(sample_weight)
+        return Examples(table, Column(times), "number", weights, times, events=events)
+
+    def read(labels: Vector) -> Target:
+        return Target(*read_labels(labels, as_classes), labels, *declared_levels(labels))
+
+    columns, names = split_columns(y)
+    examples = join_targets(table, columns, read_weights(sample_weight), read)
+    return examples._replace(target_names=names)
+
+
+def read_offset(offset: Any) -> NDArray[np.float64] | None:
+    """An offset as floats. One number becomes an array of one."""
+    if offset is None:
+        return None
+    return read_numbers([offset] if np.isscalar(offset) else offset, "offset")

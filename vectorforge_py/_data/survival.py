@@ -1,0 +1,66 @@
+"""Right-censored times, in the structured array that scikit-survival uses too."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .columns import read_column
+from .labels import read_numbers, read_vector
+
+
+def _times(values: Any) -> NDArray[np.float64]:
+    column = read_column(read_vector(values, "time"), "time")
+    if column.kind != "number":
+        raise ValueError(
+            "time must hold plain numbers; for durations, divide by their unit, as in "
+            "time / pd.Timedelta(days=1)"
+        )
+    return column.values.astype(np.float64, copy=False)
+
+
+def Surv(time: Any, event: Any) -> NDArray[np.void]:  # the field's own name for it
+    """A survival y: a structured array with the fields `event` and `time`.
+
+    Args:
+        time: How long each row was followed.
+        event: True or 1 where the time ended in the event, and False or 0 where it was censored.
+
+    Example:
+        >>> Surv([5, 12], [1, 0]).tolist()
+        [(True, 5.0), (False, 12.0)]
+    """
+    times, events = _times(time), read_numbers(event, "event")
+    if len(times) != len(events):
+        raise ValueError(f"time has {len(times)} values, but event has {len(events)}")
+    if len(bad := np.flatnonzero((events != 0) & (events != 1))):
+        raise ValueError(
+            f"event must be 0 or 1, but row {bad[0] + 1} (counting from 1) has {events[bad[0]]:g}; "
+            "only right-censored times of one kind of event are supported, so for other codes "
+            "pass a comparison such as status == 2"
+        )
+    y = np.empty(len(times), [("event", bool), ("time", np.float64)])
+    y["event"], y["time"] = events, times
+    return y
+
+
+def is_survival(y: Any) -> bool:
+    return isinstance(y, np.ndarray) and y.dtype.names is not None
+
+
+def read_survival(y: Any) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """The times and the events. The boolean field is the event, whatever it is called."""
+    names = y.dtype.names if is_survival(y) else ()
+    flags = [name for name in names if y.dtype[name].kind == "b"]
+    if len(names) > 2:
+        raise ValueError(
+            f"y has the fields {', '.join(names)}, but only right-censored times are supported, "
+            "and not interval censoring or start and stop times"
+        )
+    if len(names) != 2 or len(flags) != 1:
+        raise ValueError(
+            "a survival y must have one boolean field and one of times; make it with "
+            "Surv(time, event)"
+        )
+    time = next(name for name in names if name not in flags)
+    return _times(y[time]), read_numbers(y[flags[0]], "event")

@@ -1,0 +1,68 @@
+"""The base class of the models that take offsets and survival times."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._data.labels import read_numbers
+from .._data.outcomes import read_offset
+from ._scores import score
+from .tree_model import TreeModel
+
+
+def offset_argument(offset: Any) -> dict[str, Any]:
+    """An offset as the core's queries take it. Leaving out None keeps one-row calls quick."""
+    return {} if offset is None else {"offset": read_offset(offset)}
+
+
+class OutcomeModel(TreeModel):
+    """A tree, a forest or a booster."""
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, *, offset: Any = None) -> Self:
+        """Fits the model. A fit that fails or is interrupted leaves the previous one.
+
+        Args:
+            X: The table to learn from.
+            y: Numbers or labels of any type, in one column or several, or `Surv(time, event)`.
+                None may be missing.
+            sample_weight: A weight for each row. In a tree, whole weights count as repeated rows.
+                In a forest, all rows of positive weight are equally likely to be drawn, and a
+                drawn row keeps its weight.
+            offset: Under criterion="poisson", the logarithm of each row's exposure.
+        """
+        return self._fit(X, y, sample_weight, offset=offset)
+
+    def predict(self, X: Any, *, offset: Any = None) -> Any:
+        """For each row a number, a class in y's own type, or a risk, which is higher for sooner.
+
+        A tie goes to the first class. Several outputs have y's shape, and are a data frame if y
+        was. A model that was fitted with an `offset` needs one: for each row, or one for all.
+        """
+        return self._state.predict(X, self.n_jobs, **offset_argument(offset))
+
+    def predict_survival(self, X: Any, times: Any, *, offset: Any = None) -> NDArray[np.float64]:
+        """The probability that each row lasts beyond each of `times`, with a column for each."""
+        times = read_numbers([times] if np.isscalar(times) else times, "times")
+        return self._state.query("survival", X, self.n_jobs, times=times, **offset_argument(offset))
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None, *, offset: Any = None) -> float:
+        """Accuracy for classes, R squared for numbers, and Harrell's concordance for survival.
+
+        Several outputs give their mean R squared, or the share of rows with every class right.
+        """
+        state = self._state
+        if len(state.facts["quantiles"]):
+            raise ValueError(
+                "score needs one prediction for each row, but the model has several quantiles; "
+                "use the pinball loss of each column of predict(X)"
+            )
+        predictions = self.predict(X) if offset is None else self.predict(X, offset=offset)
+        return score(state, predictions, y, sample_weight)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.multi_output = True
+        if tags.classifier_tags:
+            tags.classifier_tags.multi_label = True
+        return tags
