@@ -104,13 +104,14 @@ def _survival_row(rows: int) -> Row:
     """
     table = r.run(code, rows=rows + 2000)
     data, new = table[:rows], table[rows:]
-    ours = vf.RandomForest(50, None, min_samples_leaf=3, n_jobs=THREADS)
+    trees = 4  # ranger takes seconds for each
+    ours = vf.RandomForest(trees, None, min_samples_leaf=3, n_jobs=THREADS)
     fits = {
         "": partial(ours.fit, *_as_arguments(data)),
-        "ranger": partial(robjects.r(_RANGER), r.to_r(data), 50),
+        "ranger": partial(robjects.r(_RANGER), r.to_r(data), trees),
     }
     quality = [fits[""]().score(*_as_arguments(new)), _ranger_concordance(fits["ranger"](), new)]
-    return _timed("50 survival trees (concordance)", fits, quality)
+    return _timed(f"{trees} survival trees (concordance)", fits, quality)
 
 
 def _concordance_rows(trees: int) -> Iterator[Row]:
