@@ -29,6 +29,7 @@ _SURVIVAL_TABLES = {
     "colon": "with(subset(colon, etype == 2), data.frame(rx, sex, age, obstruct, perfor, adhere, "
     "nodes, differ, extent, surg, time, event = status == 1))",
     "rotterdam": "with(rotterdam, data.frame(rotterdam[2:11], time = dtime, event = death == 1))",
+    "mgus2": "with(mgus2, data.frame(age, sex, hgb, creat, mspike, time = futime, event = death))",
     "nwtco": "with(nwtco, data.frame(nwtco[c(2:5, 8)], time = edrel, event = rel == 1))",
 }
 _RANGER = f"""
@@ -116,7 +117,8 @@ def _survival_row(rows: int) -> Row:
 
 def _concordance_rows(trees: int) -> Iterator[Row]:
     models = {
-        "deep forest": vf.RandomForest(trees, None, min_samples_leaf=3, n_jobs=THREADS),
+        "leaves of 3": vf.RandomForest(trees, None, min_samples_leaf=3, n_jobs=THREADS),
+        "leaves of 10": vf.RandomForest(trees, None, min_samples_leaf=10, n_jobs=THREADS),
         "default forest": vf.RandomForest(n_jobs=THREADS),
         "automatic boosting": vf.GradientBoosting(n_jobs=THREADS),
     }

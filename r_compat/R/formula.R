@@ -72,6 +72,9 @@ chosen_positions <- function(side, names, others) {
 }
 
 term_position <- function(term, names) {
+  if (is_call_to(term, "offset", 1)) {
+    refuse("the formula has ", deparse1(term), "; give its values as the argument offset instead")
+  }
   if (!is.name(term)) {
     refuse(
       "a formula takes bare column names joined by + and -, but has ", deparse1(term),

@@ -5,26 +5,30 @@ Pipeline <- model_class(
   contains = "Composite",
   methods = list(
     initialize = function(steps = list()) initialize_model(.self, environment()),
-    fit = function(X, y = NULL) {
-      fit_steps(.self, X, y, transforms = FALSE)
+    fit = function(X, y = NULL, ...) {
+      fit_steps(.self, X, y, transforms = FALSE, ...)
       invisible(.self)
     },
     fit_transform = function(X, y = NULL) fit_steps(.self, X, y, transforms = TRUE),
     fit_predict = function(X, y = NULL) .self$fit(X, y)$predict(X),
     transform = function(X) apply_steps(.self, "transform", X),
-    predict = function(X) apply_steps(.self, "predict", X),
-    predict_proba = function(X) apply_steps(.self, "predict_proba", X),
-    score = function(X, y) apply_steps(.self, "score", X, y),
+    predict = function(X, ...) apply_steps(.self, "predict", X, ...),
+    predict_proba = function(X, ...) apply_steps(.self, "predict_proba", X, ...),
+    predict_survival = function(X, ...) apply_steps(.self, "predict_survival", X, ...),
+    score = function(X, y, ...) apply_steps(.self, "score", X, y, ...),
     .parts = function() if (is.list(steps)) steps,
     .assemble = function(parts) set_fields(.self, list(steps = parts))
   )
 )
 
-fit_steps <- function(model, X, y, transforms) {
+fit_steps <- function(model, X, y, transforms, ...) {
   steps <- model$.parts()
   if (!length(steps)) refuse("steps must be a list with at least one step")
   last <- steps[[length(steps)]]
   predicts <- !transforms && has_method(last, "fit") && has_method(last, "predict")
+  if (...length() && (is.null(y) || !predicts)) {
+    refuse(toString(...names()), " needs y, and a last step that predicts")
+  }
   transformers <- if (predicts) steps[-length(steps)] else steps
   for (i in seq_along(transformers)) {
     check_transformer(transformers[[i]], paste("step", i, "of the pipeline"))
@@ -36,7 +40,7 @@ fit_steps <- function(model, X, y, transforms) {
       fitted <- c(fitted, list(snapshot(step)))
     }
     if (predicts) {
-      if (is.null(y)) call_with_y(last$fit, X, NULL) else last$fit(X, y)
+      if (is.null(y)) call_with_y(last$fit, X, NULL) else last$fit(X, y, ...)
       fitted <- c(fitted, list(snapshot(last)))
     }
     model$state <- list(parts = fitted)

@@ -18,9 +18,11 @@ Reference Class object with \code{fit} and \code{transform} is a step; the last 
 \describe{
 \item{\code{Pipeline$new(steps)}}{A list of transformers, and then any model or another
 transformer.}
-\item{\code{fit(X, y = NULL), fit_transform(X, y = NULL), fit_predict(X, y = NULL)}}{A fit that
+\item{\code{fit(X, y = NULL, ...), fit_transform(X, y = NULL), fit_predict(X, y = NULL)}}{A fit that
 fails leaves the previous model.}
-\item{\code{predict(X), predict_proba(X), transform(X), score(X, y)}}{The last step's method. It is
+\item{\code{predict(X, ...), predict_proba(X, ...), predict_survival(X, ...), transform(X), score(X, y, ...)}}{
+Further arguments, such as \code{offset}, go to the last step, as they do in \code{fit}.
+Each is the last step's method. It is
 an error if it has none.}
 }
 }

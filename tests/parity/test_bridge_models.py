@@ -128,3 +128,16 @@ def test_positions_of_columns_count_from_1_in_r():
     X, y, _ = CASES["boosting, groups"].data()
     model = vf.GradientBoosting(3, interaction_cst=[[0, 4], [2]])
     assert r.fit(model, X, y).to_bytes() == model.fit(X, y).to_bytes()
+
+
+def test_survival_times_cross_as_survival_times():
+    y = vf.Surv([5, 12, 3], [1, 0, 1])
+    assert r.run("survival::is.Surv(y)", y=y)[0]
+    assert r.run("survival::Surv(c(5, 12, 3), c(1, 0, 1))").tolist() == y.tolist()
+
+
+@pytest.mark.parametrize("make", [vf.GradientBoosting, vf.RandomForest])
+def test_a_fit_in_r_continues_a_warm_start(make):
+    x, y = np.random.default_rng(0).random((2, 200, 2))
+    model = make(5, mode="regression", warm_start=True).fit(x, y[:, 0]).set_params(ntrees=9)
+    assert r.fit(model, x, y[:, 1]).to_bytes() == model.fit(x, y[:, 1]).to_bytes()

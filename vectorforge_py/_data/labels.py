@@ -144,6 +144,17 @@ def read_numbers(values: Any, subject: str) -> NDArray[np.float64]:
     return column.values.astype(np.float64, copy=False)
 
 
+def read_plain_numbers(values: Any, subject: str) -> NDArray[np.float64]:
+    """As `read_numbers`, for one number or several whose unit matters, so durations are refused."""
+    column = read_column(read_vector([values] if np.isscalar(values) else values, subject), subject)
+    if column.kind != "number":
+        raise ValueError(
+            f"{subject} must hold plain numbers; for durations, divide by their unit, as in "
+            "time / pd.Timedelta(days=1)"
+        )
+    return column.values.astype(np.float64, copy=False)
+
+
 def read_weights(sample_weight: Any) -> NDArray[np.float64] | None:
     return None if sample_weight is None else read_numbers(sample_weight, "sample_weight")
 

@@ -14,7 +14,7 @@ from .labels import (
     Vector,
     declared_levels,
     read_labels,
-    read_numbers,
+    read_plain_numbers,
     read_vector,
     read_weights,
 )
@@ -63,6 +63,4 @@ def read_outcome(table: Data, y: Any, sample_weight: Any, as_classes: bool) -> E
 
 def read_offset(offset: Any) -> NDArray[np.float64] | None:
     """An offset as floats. One number becomes an array of one."""
-    if offset is None:
-        return None
-    return read_numbers([offset] if np.isscalar(offset) else offset, "offset")
+    return None if offset is None else read_plain_numbers(offset, "offset")

@@ -6,17 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .columns import read_column
-from .labels import read_numbers, read_vector
+from .labels import read_numbers, read_plain_numbers, read_vector
 
-
-def _times(values: Any) -> NDArray[np.float64]:
-    column = read_column(read_vector(values, "time"), "time")
-    if column.kind != "number":
-        raise ValueError(
-            "time must hold plain numbers; for durations, divide by their unit, as in "
-            "time / pd.Timedelta(days=1)"
-        )
-    return column.values.astype(np.float64, copy=False)
+SURVIVAL_FIELDS = np.dtype([("event", bool), ("time", np.float64)])
 
 
 def Surv(time: Any, event: Any) -> NDArray[np.void]:  # the field's own name for it
@@ -30,7 +22,12 @@ def Surv(time: Any, event: Any) -> NDArray[np.void]:  # the field's own name for
         >>> Surv([5, 12], [1, 0]).tolist()
         [(True, 5.0), (False, 12.0)]
     """
-    times, events = _times(time), read_numbers(event, "event")
+    if read_column(read_vector(event, "event"), "event").kind != "number":
+        raise ValueError(
+            'event must hold booleans, or 0 and 1; for labels, pass a comparison such as status == '
+            '"dead"'
+        )
+    times, events = read_plain_numbers(time, "time"), read_numbers(event, "event")
     if len(times) != len(events):
         raise ValueError(f"time has {len(times)} values, but event has {len(events)}")
     if len(bad := np.flatnonzero((events != 0) & (events != 1))):
@@ -39,7 +36,7 @@ def Surv(time: Any, event: Any) -> NDArray[np.void]:  # the field's own name for
             "only right-censored times of one kind of event are supported, so for other codes "
             "pass a comparison such as status == 2"
         )
-    y = np.empty(len(times), [("event", bool), ("time", np.float64)])
+    y = np.empty(len(times), SURVIVAL_FIELDS)
     y["event"], y["time"] = events, times
     return y
 
@@ -63,4 +60,4 @@ def read_survival(y: Any) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
             "Surv(time, event)"
         )
     time = next(name for name in names if name not in flags)
-    return _times(y[time]), read_numbers(y[flags[0]], "event")
+    return read_plain_numbers(y[time], "time"), read_numbers(y[flags[0]], "event")

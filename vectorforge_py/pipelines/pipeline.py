@@ -33,9 +33,12 @@ class Pipeline(Composite):
     def __init__(self, steps: Sequence[Any]) -> None:
         self.steps = steps
 
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """Fits each step on the result of those before. A failure leaves the previous model."""
-        self._fit(X, y, transforms=False)
+    def fit(self, X: Any, y: Any = None, **options: Any) -> Self:
+        """Fits each step on the result of those before. A failure leaves the previous model.
+
+        Here and in predictions, options such as `offset` go to the last step, which is a model.
+        """
+        self._fit(X, y, transforms=False, **options)
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> Any:
@@ -50,17 +53,21 @@ class Pipeline(Composite):
         """The result of every step's `transform`."""
         return self._apply("transform", X)
 
-    def predict(self, X: Any) -> Any:
+    def predict(self, X: Any, **options: Any) -> Any:
         """The last step's predictions."""
-        return self._apply("predict", X)
+        return self._apply("predict", X, **options)
 
-    def predict_proba(self, X: Any) -> Any:
+    def predict_proba(self, X: Any, **options: Any) -> Any:
         """The last step's class probabilities."""
-        return self._apply("predict_proba", X)
+        return self._apply("predict_proba", X, **options)
 
-    def score(self, X: Any, y: Any) -> float:
+    def predict_survival(self, X: Any, times: Any, **options: Any) -> Any:
+        """The last step's survival curves."""
+        return self._apply("predict_survival", X, times, **options)
+
+    def score(self, X: Any, y: Any, **options: Any) -> float:
         """The last step's score."""
-        return float(self._apply("score", X, y))
+        return float(self._apply("score", X, y, **options))
 
     @property
     def classes_(self) -> Any:
@@ -113,12 +120,14 @@ class Pipeline(Composite):
             for i, name in enumerate(names)
         ]
 
-    def _fit(self, X: Any, y: Any, transforms: bool) -> Any:
+    def _fit(self, X: Any, y: Any, transforms: bool, **options: Any) -> Any:
         steps, fitted = self._parts(), []
         if not steps:
             raise ValueError("steps must be a list with at least one step")
         last = steps[-1]
         predicts = not transforms and has_method(last, "fit") and has_method(last, "predict")
+        if options and (y is None or not predicts):
+            raise TypeError(f"{', '.join(options)} needs y, and a last step that predicts")
         transformers = steps[:-1] if predicts else steps
         for i, step in enumerate(transformers):
             check_transformer(step, f"step {i + 1} of the pipeline (counting from 1)")
@@ -130,18 +139,18 @@ class Pipeline(Composite):
                 if y is None:
                     call_with_y(last.fit, X, None)
                 else:
-                    last.fit(X, y)
+                    last.fit(X, y, **options)
                 fitted.append(snapshot(last))
             self._fitted = fitted, {}
         return X
 
-    def _apply(self, method: str, X: Any, *arguments: Any) -> Any:
+    def _apply(self, method: str, X: Any, *arguments: Any, **options: Any) -> Any:
         steps = self._state[0]
         for step in steps:
             needed_method(step, method if step is steps[-1] else "transform")
         for step in steps[:-1]:
             X = step.transform(X)
-        return getattr(steps[-1], method)(X, *arguments)
+        return getattr(steps[-1], method)(X, *arguments, **options)
 
     @classmethod
     def _from_parts(cls, parts: list[Any], arrays: dict[str, list[str]]) -> Self:

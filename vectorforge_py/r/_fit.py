@@ -11,7 +11,7 @@ from sklearn.base import clone
 from .._base.model import Model
 from .._data.labels import declared_levels, may_classify, read_labels, read_vector
 from .._data.outcomes import read_offset, split_columns
-from .._data.survival import is_survival, read_survival
+from .._data.survival import is_survival
 from .._data.table import open_table
 from ..pipelines.composite import Composite
 from ..pipelines.pipeline import Pipeline
@@ -19,8 +19,8 @@ from ..preprocessing.encoders import LabelEncoder
 from ._from_r import from_r
 from ._install import attach_package
 from ._models import restore_labels
-from ._session import RObject, call, doubles, null, texts
-from ._to_r import column, convert, frame
+from ._session import RObject, call, null, texts
+from ._to_r import column, convert, frame, survival
 
 AnyModel = TypeVar("AnyModel", bound=Model)
 
@@ -55,7 +55,9 @@ def _construct(model: Model, changes: dict[str, Any]) -> RObject:
     parameters |= changes
     # A trailing underscore only keeps a name such as lambda_ clear of Python's keywords.
     arguments = {key.rstrip("_"): _argument(key, value) for key, value in parameters.items()}
-    return call("new_model", texts([name]), convert(arguments, "the parameters"))
+    made = call("new_model", texts([name]), convert(arguments, "the parameters"))
+    continues = parameters.get("warm_start") and model.__sklearn_is_fitted__()
+    return call("with_state", made, convert(model, "model")) if continues else made
 
 
 def _table(X: Any) -> RObject:
@@ -91,7 +93,7 @@ def fit(
     table = column(read_vector(X, "x"), "x") if isinstance(model, LabelEncoder) else _table(X)
     arguments, changes, labels = {"X": table}, {}, None
     if is_survival(y):
-        arguments["y"] = call("make_survival", *map(doubles, read_survival(y)))
+        arguments["y"] = survival(y)
     elif y is not None and len(split_columns(y)[0]) > 1:
         arguments["y"] = _table(y)
     elif y is not None:

@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csc_array
 
+from .._data.survival import Surv
 from ._models import SETTINGS, model_from_parts
 from ._session import RObject, call, null, read_array, read_raw, read_texts, rinterface, texts
 from ._to_r import NA_INTEGER, NAIVE_ZONE
@@ -76,7 +77,7 @@ def from_r(value: RObject) -> Any:
 
     A data.frame, or a matrix with column names, is a DataFrame. A vector is an array, even of one
     element, or a Series if it has names. A list is a list, or a dict if its names are distinct.
-    A sparse matrix is a `csc_array`, without its names.
+    A sparse matrix is a `csc_array`, without its names, and right-censored times are a `Surv`.
     What has no counterpart, such as a function, stays an rpy2 object.
     """
     if not isinstance(value, rinterface().Sexp):
@@ -92,6 +93,8 @@ def from_r(value: RObject) -> Any:
         return model_from_parts(from_r(call("model_parts", value, texts(SETTINGS))))
     if kind == "raw":
         return read_raw(values)
+    if kind == "survival":
+        return Surv(*map(from_r, values))
     if kind == "sparse":
         return csc_array(tuple(from_r(slot) for slot in values), shape=shape)
     if kind in ("list", "frame"):

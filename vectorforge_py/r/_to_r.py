@@ -16,6 +16,7 @@ from .._data.columns import as_series, distinct_cells, read_column
 from .._data.frames import Source, is_frame, is_series, pandas_frame
 from .._data.sparse import read_sparse
 from .._data.spelling import label_texts
+from .._data.survival import SURVIVAL_FIELDS, is_survival, read_survival
 from .._data.table import as_array, open_table
 from ._install import attach_package
 from ._models import model_parts
@@ -173,6 +174,15 @@ def _model(model: Model) -> RObject:
     return call("restore_model", *arguments)
 
 
+def survival(y: Any) -> RObject:
+    return call("make_survival", *map(doubles, read_survival(y)))
+
+
+def _is_censored(value: Any) -> bool:
+    """Whether this is what `Surv` makes. Any other structured array is a table."""
+    return is_survival(value) and value.dtype == SURVIVAL_FIELDS
+
+
 def convert(value: Any, subject: str) -> RObject:
     """Does the work of `to_r`, and returns one of rpy2's low-level objects."""
     if value is None:
@@ -196,6 +206,8 @@ def convert(value: Any, subject: str) -> RObject:
         return r_list([convert(item, subject) for item in value])
     if issparse(value):
         return _sparse(value, subject)
+    if _is_censored(value):
+        return survival(value)
     if _is_table(value):
         given = pandas_frame(value)
         return frame(open_table(value), null() if given is None else _row_names(given.index))

@@ -56,6 +56,11 @@ new_model <- function(name, arguments) {
   do.call(getExportedValue("vectorforge", name)$new, as.list(arguments))
 }
 
+with_state <- function(model, fitted) {
+  model$state <- fitted$state
+  model
+}
+
 fit_model <- function(model, arguments) {
   names(arguments)[1] <- "" # models differ in what they call their table
   do.call(model$fit, arguments)
@@ -165,6 +170,10 @@ describe <- function(x) {
   } else if (isS4(x) && methods::is(x, "sparseMatrix")) {
     x <- Reduce(methods::as, c("dMatrix", "generalMatrix", "CsparseMatrix"), x)
     list("sparse", list(x@x, x@i, x@p), NULL, NULL, dim(x), NULL)
+  } else if (inherits(x, "Surv")) {
+    is_right <- identical(attr(x, "type"), "right")
+    parts <- lapply(1:2, function(j) unname(unclass(x)[, j]))
+    list(if (is_right) "survival" else "other", parts, NULL, NULL, integer(), NULL)
   } else if (is.data.frame(x)) {
     columns <- lapply(flat_columns(x), `names<-`, NULL)
     row_names <- if (.row_names_info(x) > 0) attr(x, "row.names")

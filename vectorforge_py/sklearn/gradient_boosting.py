@@ -38,6 +38,8 @@ class BoosterState(EstimatorState):
                 is_categorical=self.is_categorical,
                 max_features=self.max_features,
             )
+            # A booster keeps each split's gain, but not the residuals' spread.
+            tree.tree_.impurity = np.broadcast_to(np.nan, tree.tree_.node_count)
         return trees
 
 
@@ -99,8 +101,8 @@ class ExactBoosting(Boosting):
 
     @property
     def oob_improvement_(self) -> NDArray[np.float64]:
-        """How much each round lowered the loss of the rows that it did not draw."""
-        return self._out_of_bag("before") - self.oob_scores_
+        """How far each of `oob_scores_` is below the one before."""
+        return -np.diff(self.oob_scores_, prepend=self._out_of_bag("before")[0])
 
     def _out_of_bag(self, name: str) -> NDArray[np.float64]:
         results = self._state.results("oob")

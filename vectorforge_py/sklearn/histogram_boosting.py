@@ -1,5 +1,6 @@
 """`GradientBoosting` under the names of scikit-learn's histogram boosters."""
 
+import copy
 import math
 from collections.abc import Mapping
 from itertools import combinations
@@ -55,9 +56,13 @@ class HistogramBoosting(Boosting):
             return self._boost(
                 X, y, sample_weight, (X, y, sample_weight) if watches_training else None
             )
-        if X_val is None or y_val is None or not stops:
+        if X_val is None or y_val is None or not self.early_stopping:
             raise ValueError("X_val and y_val go together, and need early_stopping to be on")
-        return self._boost(X, y, sample_weight, (X_val, y_val, sample_weight_val))
+        stopping = copy.copy(self)
+        stopping.early_stopping = True  # which is what "auto" means with a validation set
+        stopping._boost(X, y, sample_weight, (X_val, y_val, sample_weight_val))
+        self._fitted = stopping._fitted
+        return self
 
     @property
     def n_iter_(self) -> int:

@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from .._data.labels import read_numbers
+from .._data.labels import read_plain_numbers
 from .._data.outcomes import read_offset
 from ._scores import score
 from .tree_model import TreeModel
@@ -43,7 +43,7 @@ class OutcomeModel(TreeModel):
 
     def predict_survival(self, X: Any, times: Any, *, offset: Any = None) -> NDArray[np.float64]:
         """The probability that each row lasts beyond each of `times`, with a column for each."""
-        times = read_numbers([times] if np.isscalar(times) else times, "times")
+        times = read_plain_numbers(times, "times")
         return self._state.query("survival", X, self.n_jobs, times=times, **offset_argument(offset))
 
     def score(self, X: Any, y: Any, sample_weight: Any = None, *, offset: Any = None) -> float:

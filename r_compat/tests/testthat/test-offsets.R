@@ -55,3 +55,14 @@ test_that("a validation set takes an offset, with or without weights", {
   expect_identical(fit(NULL, log(mtcars$cyl))$history(), history)
   expect_error(fit(), "must be an offset")
 })
+
+test_that("a pipeline passes an offset on, and a formula says where it goes", {
+  X <- mtcars[c("wt", "hp")]
+  exposure <- log(mtcars$gear)
+  make <- function() DecisionTree$new(2, criterion = "poisson")
+  pipeline <- Pipeline$new(list(StandardScaler$new(), make()))
+  pipeline$fit(X, mtcars$carb, offset = exposure)
+  expected <- make()$fit(X, mtcars$carb, offset = exposure)$predict(X, offset = 0)
+  expect_equal(pipeline$predict(X, offset = 0), expected)
+  expect_error(make()$fit(carb ~ wt + offset(log(gear)), mtcars), "the argument offset")
+})

@@ -87,6 +87,7 @@ def test_exact_regression_is_scikit_learns(loss):
         assert_allclose(ours.train_score_, theirs.train_score_)
         assert_array_equal(ours.apply(x), theirs.apply(x))
         assert_allclose(ours.estimators_[3, 0].predict(x), theirs.estimators_[3, 0].predict(x))
+        assert np.isnan(ours.estimators_[3, 0].tree_.impurity).all()
 
 
 @pytest.mark.parametrize(
@@ -111,17 +112,20 @@ def test_held_out_loss_is_near_scikit_learns(ours):
     assert losses[0] < 1.15 * losses[1]
 
 
-def test_out_of_bag_improvements_turn_negative_with_overfitting():
+def test_out_of_bag_improvements_are_steps_of_the_scores():
     x, y = datasets.make_classification(400, flip_y=0.3, random_state=0)
     model = vf.GradientBoostingClassifier(subsample=0.5, random_state=0).fit(x, y)
-    assert model.oob_improvement_[:5].sum() > 0 > model.oob_improvement_[50:].sum()
+    theirs = peer(model).fit(x, y)
+    for each in (model, theirs):
+        assert_allclose(each.oob_improvement_[1:], -np.diff(each.oob_scores_))
+    assert model.oob_improvement_.sum() == pytest.approx(theirs.oob_improvement_.sum(), abs=0.2)
     assert model.oob_score_ == model.oob_scores_[-1]
 
 
 @pytest.mark.parametrize("scoring", ["loss", "neg_root_mean_squared_error"])
 def test_early_stopping_scores_are_scikit_learns(scoring):
     x, y = datasets.make_friedman1(600, noise=3, random_state=0)
-    ours = vf.HistGradientBoostingRegressor(early_stopping=True, scoring=scoring, max_iter=500)
+    ours = vf.HistGradientBoostingRegressor(scoring=scoring, max_iter=500)
     ours, theirs = (
         m.fit(x[:400], y[:400], X_val=x[400:], y_val=y[400:]) for m in (ours, peer(ours))
     )

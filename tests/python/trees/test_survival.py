@@ -185,3 +185,28 @@ def test_other_outcomes_are_not_survival():
         vf.GradientBoosting(loss="cox").fit(X, [1, 2, 3])
     with pytest.raises(ValueError, match="fitted on a survival y"):
         vf.DecisionTree().fit(X, [1, 2, 3]).predict_survival(X, 1)
+
+
+def test_durations_are_not_read_as_seconds():
+    X, y, _ = patients(100)
+    model, days = vf.GradientBoosting(2).fit(X, y), pd.to_timedelta(y["time"], unit="D")
+    with pytest.raises(ValueError, match="times must hold plain numbers"):
+        model.predict_survival(X, days[:2])
+    with pytest.raises(ValueError, match="offset must hold plain numbers"):
+        model.fit(X, y, offset=days)
+    with pytest.raises(ValueError, match='status == "dead"'):
+        vf.Surv([1, 2], ["dead", "alive"])
+
+
+def test_a_pipeline_passes_on_times_and_offsets():
+    X, y, hazard = patients(200)
+    X, offset = X[["age"]], np.log(hazard)
+    pipeline = vf.Pipeline([vf.StandardScaler(), vf.GradientBoosting(5)]).fit(X, y, offset=offset)
+    scaled = vf.StandardScaler().fit_transform(X)
+    alone = vf.GradientBoosting(5).fit(scaled, y, offset=offset)
+    assert_array_equal(
+        pipeline.predict_survival(X, 0.3, offset=0), alone.predict_survival(scaled, 0.3, offset=0)
+    )
+    assert pipeline.score(X, y, offset=offset) == alone.score(scaled, y, offset=offset)
+    with pytest.raises(TypeError, match="offset needs y, and a last step that predicts"):
+        vf.Pipeline([vf.StandardScaler()]).fit(X, y, offset=offset)
