@@ -24,7 +24,7 @@ def Surv(time: Any, event: Any) -> NDArray[np.void]:  # the field's own name for
     """
     if read_column(read_vector(event, "event"), "event").kind != "number":
         raise ValueError(
-            'event must hold booleans, or 0 and 1; for labels, pass a comparison such as status == '
+            "event must hold booleans, or 0 and 1; for labels, pass a comparison such as status == "
             '"dead"'
         )
     times, events = read_plain_numbers(time, "time"), read_numbers(event, "event")

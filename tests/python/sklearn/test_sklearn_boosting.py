@@ -133,7 +133,7 @@ def test_early_stopping_scores_are_scikit_learns(scoring):
     assert len(ours.validation_score_) == ours.n_iter_ + 1 < 500
     assert_allclose(ours.validation_score_[:5], theirs.validation_score_[:5], rtol=0.03)
     assert_allclose(ours.train_score_[:5], theirs.train_score_[:5], rtol=0.03)
-    assert ours.set_params(tol=100).fit(x, y).n_iter_ == 1
+    assert ours.set_params(early_stopping=True, tol=100).fit(x, y).n_iter_ == 1
 
 
 def test_categories_and_constraints_by_name():
