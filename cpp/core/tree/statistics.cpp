@@ -63,10 +63,10 @@ static void merge_vectors(const FlatTree& tree, const Numbers& weights, const Vi
     const FlatNode& node = tree.nodes[i];
     if (node.is_leaf()) {
       const Span<const LeafEntry> entries = tree.entries_of(node);
-      const LeafEntry only{static_cast<u32>(node.value), tree.leaf_weights[--leaves]};
+      const double weight = tree.leaf_weights[--leaves];
       starts.push_back(stack.size());
-      stack.insert(stack.end(), entries.size ? entries.begin() : &only,
-                   entries.size ? entries.end() : &only + 1);
+      stack.insert(stack.end(), entries.begin(), entries.end());
+      if (entries.size == 0) stack.push_back({static_cast<u32>(node.value), weight});  // one class
     } else {
       for (size_t k = starts[starts.size() - 2]; !weights.empty() && k < stack.size(); ++k)
         stack[k].value *= weights[k < starts.back() ? i + node.link : i + 1] / weights[i];
