@@ -16,7 +16,7 @@ from support import tables
 import vectorforge_py as vf
 from vectorforge_py import r
 
-from .timing import THREADS, duration, print_table, race, ratio
+from .timing import THREADS, beside_peer, print_table, race
 
 Row = dict[str, object]
 
@@ -41,12 +41,9 @@ function(data, trees) ranger::ranger(
 
 
 def _timed(work: str, fits: dict[str, Any], quality: list[float]) -> Row:
-    (_, ours), (peer, theirs) = race(fits, 5, 4).items()
     return {
         "Fit": work,
-        "vectorforge": duration(ours),
-        "Peer": f"{peer} {duration(theirs)}",
-        "× peer": ratio(theirs / ours),
+        **beside_peer(race(fits, 5, 4)),
         "Held-out quality, ours and theirs": "{:.4g}, {:.4g}".format(*quality),
     }
 

@@ -74,6 +74,16 @@ def ratio(value: float) -> str:
     return f"{value:.{3 if value < 999.5 else 4}g}"
 
 
+def beside_peer(seconds: Mapping[str, float]) -> dict[str, object]:
+    """The columns for a race of vectorforge, which comes first, and one peer."""
+    (_, ours), (peer, theirs) = seconds.items()
+    return {
+        "vectorforge": duration(ours),
+        "Peer": f"{peer} {duration(theirs)}",
+        "× peer": ratio(theirs / ours),
+    }
+
+
 def print_table(title: str, rows: Iterable[Mapping[str, object]]) -> None:
     """Prints Markdown, a row as soon as it is measured. The first row names the columns."""
     print(f"\n### {title}\n")

@@ -12,7 +12,7 @@ from support import tables
 import vectorforge_py as vf
 from vectorforge_py import r
 
-from .timing import THREADS, duration, measure_fit, print_table, race, ratio
+from .timing import THREADS, beside_peer, duration, measure_fit, print_table, race, ratio
 from .tree import scikit_learn_tree
 from .workloads import TREE_WORKLOADS, Workload, friedman, load
 
@@ -24,12 +24,9 @@ def _ours(max_depth: int | None = 10, **settings: object) -> vf.DecisionTree:
 
 
 def _against(case: str, seconds: dict[str, float], quality: tuple[float, float]) -> Row:
-    (_, ours), (peer, theirs) = seconds.items()
     return {
         "Case": case,
-        "vectorforge": duration(ours),
-        "Peer": f"{peer} {duration(theirs)}",
-        "× peer": ratio(theirs / ours),
+        **beside_peer(seconds),
         "Training R squared, ours and theirs": "{:.4f}, {:.4f}".format(*quality),
     }
 

@@ -51,9 +51,7 @@ py::array run_query(const Model& model, const std::string& name, const Query& ca
                     py::handle n_jobs) {
   const Runtime runtime = make_runtime(n_jobs);
   auto result = make_matrix(call.rows(), call.width());
-  const bool classifies =
-      model.classes.size() || model.ensemble.outcome.has_several_classifications();
-  const bool gives_indices = name == "leaf" || (name == "value" && classifies);
+  const bool gives_indices = name == "leaf" || (name == "value" && model.ensemble.classifies());
   without_gil([&] {
     call.run(runtime, result.second);
     if (!gives_indices) return;

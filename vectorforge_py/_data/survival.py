@@ -22,12 +22,13 @@ def Surv(time: Any, event: Any) -> NDArray[np.void]:  # the field's own name for
         >>> Surv([5, 12], [1, 0]).tolist()
         [(True, 5.0), (False, 12.0)]
     """
-    if read_column(read_vector(event, "event"), "event").kind != "number":
+    flags = read_column(read_vector(event, "event"), "event")
+    if flags.kind != "number":
         raise ValueError(
             "event must hold booleans, or 0 and 1; for labels, pass a comparison such as status == "
             '"dead"'
         )
-    times, events = read_plain_numbers(time, "time"), read_numbers(event, "event")
+    times, events = read_plain_numbers(time, "time"), flags.values
     if len(times) != len(events):
         raise ValueError(f"time has {len(times)} values, but event has {len(events)}")
     if len(bad := np.flatnonzero((events != 0) & (events != 1))):

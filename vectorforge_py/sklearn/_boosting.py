@@ -94,8 +94,11 @@ class Boosting(Estimator):
         table = state.read(open_table(X, accept_sparse=True))
         for rounds in range(1, state.rounds + 1):
             stage = {"ntrees": rounds, "earlier_scores": scores}
-            yield state.core.query(output, table, None, **stage)
             scores = state.core.query("raw", table, None, **stage)
+            # The caller may change what it gets, and the next stage starts from these scores.
+            yield (
+                scores.copy() if output == "raw" else state.core.query(output, table, None, **stage)
+            )
 
 
 def _squeezed(scores: NDArray[np.float64]) -> NDArray[np.float64]:

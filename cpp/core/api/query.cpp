@@ -104,7 +104,7 @@ void Query::choose(const std::string& name, const Record& arguments) {
   if (name == "probability") {
     if (model.ensemble.outcome.is_survival())
       throw InputError("predict_proba needs a classifier; a survival model has predict_survival");
-    if (!model.classes.size() && !model.ensemble.outcome.has_several_classifications()) {
+    if (!model.ensemble.classifies()) {
       throw InputError(
           "predict_proba needs a classifier, but this model was fitted for regression; "
           "fit it with mode=\"classification\"");
@@ -157,11 +157,7 @@ void Query::run_prediction(const GridReader& reader, const Runtime& runtime, Mat
   }
   predict(ensemble, reader, rows(), features, output_, rounds_, runtime, out,
           {offsets_.empty() ? nullptr : offsets_.data()});
-  if (ensemble.method == Method::boosting) return;
-  // A Poisson tree predicts a rate, and the offset is the logarithm of the exposure.
-  Numbers exposures = offsets_;
-  if (!exposures.empty()) choose_kernels().exponentiate({exposures.data(), exposures.size()});
-  for (size_t row = 0; row < exposures.size(); ++row) out(row, 0) *= exposures[row];
+  if (ensemble.method != Method::boosting) apply_exposures(offsets_, out);
 }
 
 Table Query::as_table() const {
@@ -184,7 +180,7 @@ void Query::run(const Runtime& runtime, Matrix out) const {
                    out);
   }
   if (kind_ == Kind::prediction) return run_prediction(reader, runtime, out);
-  if (model_.ensemble.method != Method::boosting)
+  if (model_.ensemble.leaves_have_curves())
     return predict_pooled_curves(model_.ensemble, reader, rows(), times_, runtime, out);
   Numbers risks(rows());
   run_prediction(reader, runtime, {risks.data(), 1, 1});

@@ -92,8 +92,7 @@ std::string condition(const Model& model, const FlatTree& tree, const FlatNode& 
 // What the nodes hold besides one value: each target's prediction, or the median survival time.
 static Numbers node_details(const Ensemble& ensemble, const FlatTree& tree) {
   if (ensemble.has_joint_trees()) return joint_predictions(tree, ensemble.outcome);
-  const bool has_curves = ensemble.outcome.is_survival() && ensemble.method != Method::boosting;
-  return has_curves ? median_times(tree, ensemble.outcome) : Numbers{};
+  return ensemble.leaves_have_curves() ? median_times(tree, ensemble.outcome) : Numbers{};
 }
 
 static std::string joint_text(const Outcome& outcome, const double* predictions, bool brief) {

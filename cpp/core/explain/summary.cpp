@@ -58,7 +58,7 @@ std::string summary(const Model& model) {
   if (!outcome.targets.empty())
     parts.insert(parts.begin(), counted(outcome.targets.size(), "output", "outputs"));
   if (outcome.has_offset) parts.push_back("with an offset");
-  const bool classifies = ensemble.classes || outcome.has_several_classifications();
+  const bool classifies = ensemble.classifies();
   const auto* score = std::get_if<Numbers>(model.results.find("oob.score"));
   if (score && score->size() == 1) {
     parts.push_back(std::string("out-of-bag ") +

@@ -46,8 +46,7 @@ void append(Numbers& to, const Values& values) {
 // The length of the leaves' vectors, or 0 if they have none.
 size_t vector_width(const Ensemble& ensemble) {
   if (ensemble.has_vector_leaves()) return ensemble.leaf_width();
-  const bool has_curves = ensemble.outcome.is_survival() && ensemble.method != Method::boosting;
-  return has_curves ? time_code_count(ensemble.outcome.event_times.size()) : 0;
+  return ensemble.leaves_have_curves() ? time_code_count(ensemble.outcome.event_times.size()) : 0;
 }
 
 class TreeReader {

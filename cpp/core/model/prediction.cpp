@@ -278,6 +278,12 @@ void QuantileOrder::sort(const double* scores, size_t step) {
   }
 }
 
+void apply_exposures(Numbers offsets, Matrix rates) {
+  if (offsets.empty()) return;
+  choose_kernels().exponentiate({offsets.data(), offsets.size()});
+  for (size_t row = 0; row < offsets.size(); ++row) rates(row, 0) *= offsets[row];
+}
+
 size_t output_width(const Ensemble& ensemble, Output output, size_t rounds) {
   if (output == Output::leaf) return rounds * ensemble.trees_per_round();
   if (ensemble.method == Method::boosting && (output == Output::raw || !ensemble.classes))

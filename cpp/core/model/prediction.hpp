@@ -27,6 +27,10 @@ void predict(const Ensemble& ensemble, const GridReader& reader, size_t rows, si
              Output output, size_t rounds, const Runtime& runtime, Matrix out,
              Offsets offsets = {});
 
+// Turns a Poisson tree's rates into counts. An offset is the logarithm of a row's exposure, and
+// there may be none.
+void apply_exposures(Numbers offsets, Matrix rates);
+
 // Boosted quantiles can cross. This says which score each output takes, so that a row's scores rise
 // with their quantiles. Sorting them never raises their pinball loss (Chernozhukov et al. 2010).
 class QuantileOrder {

@@ -116,7 +116,7 @@ double mean_r_squared(const Numbers& predictions, const Labels& labels, const We
 Numbers predict_out_of_bag(const Ensemble& forest, const Bagging& bagging, const Table& table,
                            ThreadPool& pool) {
   const size_t rows = table.rows, width = forest.leaf_width();
-  const bool has_shares = forest.classes || forest.outcome.has_several_classifications();
+  const bool has_shares = forest.classifies();
   Numbers sums(rows * width);
   std::vector<Mean> means(has_shares ? 0 : rows * width);
   std::vector<u32> counts(rows);
@@ -162,9 +162,7 @@ void score_out_of_bag(const Ensemble& forest, const Bagging& bagging, FitContext
                       ThreadPool& pool) {
   Numbers& predictions = fit.results.numbers("oob.prediction") =
       predict_out_of_bag(forest, bagging, fit.table, pool);
-  Numbers exposures = fit.given.offsets;
-  choose_kernels().exponentiate({exposures.data(), exposures.size()});
-  for (size_t row = 0; row < exposures.size(); ++row) predictions[row] *= exposures[row];
+  apply_exposures(fit.given.offsets, {predictions.data(), 1, 1});
   const Weights weights = Weights::from(fit.given.weights);
   fit.results.numbers("oob.score") = {
       fit.outcome.is_survival()          ? concordance(fit.given, predictions)
