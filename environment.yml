@@ -33,3 +33,10 @@ dependencies:
   - r-tune
   - r-partykit
   - r-party
+  - r-broom
+  - r-generics
+  - r-vip
+  - r-dalex
+  - r-litedown
+  - r-palmerpenguins
+  - qpdf

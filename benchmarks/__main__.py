@@ -24,6 +24,7 @@ SECTIONS = [
     "cluster",
     "accuracy",
     "reliability",
+    "help_pages",
 ]
 
 

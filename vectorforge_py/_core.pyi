@@ -30,6 +30,16 @@ class Model:
     def inspect(self, question: str, /, **arguments: object) -> dict[str, Any]:
         """Named float arrays and lists of text. See cpp/core/api/inspection.hpp."""
 
+    def partial_dependence(
+        self, table: object, n_jobs: int | None, /, **arguments: object
+    ) -> dict[str, Any]:
+        """See cpp/core/explain/dependence.hpp."""
+
+    def permute_rows(
+        self, examples: object, n_jobs: int | None, /, **arguments: object
+    ) -> dict[str, Any]:
+        """See cpp/core/explain/permutation.hpp."""
+
     def prune(self, *, alpha: float) -> Model: ...
     def tree(self, index: int, learning_rate: float = 1.0, /) -> Model: ...
     def first_difference(self, other: Model, /) -> str: ...

@@ -6,6 +6,8 @@
 #include "core/api/query.hpp"
 #include "core/data/cells.hpp"
 #include "core/explain/comparison.hpp"
+#include "core/explain/dependence.hpp"
+#include "core/explain/permutation.hpp"
 #include "core/io/files.hpp"
 #include "core/io/storage.hpp"
 #include "core/learners/forest/forest.hpp"
@@ -82,6 +84,22 @@ py::dict ask(const Model& model, const std::string& question, const py::kwargs& 
   return to_dict(without_gil([&] { return inspect(model, question, given); }));
 }
 
+py::dict dependence(const Model& model, py::handle table, py::handle n_jobs,
+                    const py::kwargs& arguments) {
+  const Table rows = to_table(table);
+  const Record given = to_record(arguments);
+  const Runtime runtime = make_runtime(n_jobs);
+  return to_dict(without_gil([&] { return partial_dependence(model, rows, given, runtime); }));
+}
+
+py::dict permute(const Model& model, py::handle examples, py::handle n_jobs,
+                 const py::kwargs& arguments) {
+  const Examples rows = to_examples(examples);
+  const Record given = to_record(arguments);
+  const Runtime runtime = make_runtime(n_jobs);
+  return to_dict(without_gil([&] { return permute_rows(model, rows, given, runtime); }));
+}
+
 py::bytes to_bytes(const Model& model) {
   return without_gil([&] { return pack_model(model); });
 }
@@ -113,6 +131,8 @@ PYBIND11_MODULE(_core, module) {
       .def("query", query)
       .def("query_record", query_record)
       .def("inspect", ask)
+      .def("partial_dependence", dependence)
+      .def("permute_rows", permute)
       .def("prune",
            [](const Model& model, const py::kwargs& arguments) {
              const Record given = to_record(arguments);

@@ -16,6 +16,7 @@ DecisionTree <- model_class(
     },
     pruning_path = function() tree_pruning_path(.self),
     prune = function(alpha) prune_tree(.self, alpha),
+    plot_cv = function(main = NULL) plot_cv_table(.self, main),
     .type = function() "DecisionTree"
   )
 )
@@ -27,12 +28,50 @@ tree_pruning_path <- function(model) {
 }
 
 prune_tree <- function(model, alpha) {
-  fitted <- fitted_state(model)
-  core <- .Call(core_prune, fitted$core, as_record(list(alpha = alpha)))
-  pruned <- model$copy()
-  pruned$state <- new_fitted(core, own_classes(fitted))
-  pruned$ccp_alpha <- inspect(core, "parameters")$ccp_alpha
+  pruned <- pruned_copy(model, list(alpha = alpha))
+  pruned$ccp_alpha <- inspect(pruned$state$core, "parameters")$ccp_alpha
   pruned
+}
+
+pruned_copy <- function(model, arguments) {
+  fitted <- fitted_state(model)
+  state <- new_fitted(.Call(core_prune, fitted$core, as_record(arguments)), own_classes(fitted))
+  state$design <- fitted[["design"]]
+  pruned <- set_fields(model$copy(), list(state = state))
+  if (is.null(fitted[["training"]])) pruned else keep_training(pruned, fitted$training)
+}
+
+# As in rpart, the cost of a leaf is a share of the error at the root: of the misclassified weight
+# for classes, and of the loss for numbers. `subject` is the share's name in an error message.
+prune_as_rpart <- function(tree, share, subject) {
+  if (!is.numeric(share) || length(share) != 1 || !isTRUE(share >= 0)) {
+    refuse(subject, " must be one number of at least 0")
+  }
+  if (length(fitted_state(tree)$classes)) {
+    return(pruned_copy(tree, list(cp = share)))
+  }
+  losses <- tree$pruning_path()$impurities
+  tree$prune(share * losses[[length(losses)]])
+}
+
+# The method for the generics prune() of rpart and of the package generics.
+prune_method <- function(tree, cp = NULL, ..., alpha = NULL, leaves = NULL) {
+  if (...length() || is.null(cp) + is.null(alpha) + is.null(leaves) != 2) {
+    refuse("prune takes one of cp, alpha and leaves")
+  }
+  if (!is.null(cp)) {
+    return(prune_as_rpart(tree, cp, "cp"))
+  }
+  if (!is.null(leaves)) {
+    if (!is.numeric(leaves) || !isTRUE(leaves >= 1)) {
+      refuse("leaves must be one number of at least 1")
+    }
+    path <- tree_pruning_path(tree)
+    # An alpha of 0 prunes nothing, not even the splits that gain nothing.
+    first <- which(path$leaves <= leaves)[[1]]
+    alpha <- max(path$ccp_alphas[[first]], if (first > 1) .Machine$double.xmin)
+  }
+  prune_tree(tree, alpha)
 }
 
 tree_cv_table <- function(fitted) {

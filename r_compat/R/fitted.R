@@ -4,6 +4,8 @@
 #   facts    the core's description of the model: its columns, classes and number of rounds
 #   classes  sorted as in the core, in y's own type. Empty for regression
 #   target_classes  only for several columns of classes, in place of `classes`: those of each
+#   design   only after a fit with a formula: see formula.R
+#   training  only after vf_tree(), vf_forest() or vf_boost(): see training.R
 
 # `labels` is either of the last two, and by default the file's own.
 new_fitted <- function(core, labels = NULL, facts = inspect(core, "describe")) {
@@ -34,6 +36,7 @@ locator <- function(fitted) {
 
 # The columns of X that the model uses, unconverted, in a data frame unless X is sparse.
 model_columns <- function(fitted, X) {
+  X <- design_columns(fitted[["design"]], X)
   source <- open_table(X)
   positions <- locator(fitted)(source$names, source$width)
   if (is_sparse(X)) {
@@ -43,10 +46,16 @@ model_columns <- function(fitted, X) {
   list2DF(stats::setNames(columns, fitted$facts$columns))
 }
 
+# The model's columns of X, converted for the core.
+fitted_table <- function(fitted, X) {
+  read_table(design_columns(fitted[["design"]], X), locator(fitted), takes_sparse = TRUE)
+}
+
 # A matrix with a row of results for each row of X.
 query <- function(fitted, output, X, n_jobs, ..., offset = NULL) {
-  table <- read_table(X, locator(fitted), takes_sparse = TRUE)
+  table <- fitted_table(fitted, X)
   arguments <- list(...)
+  if (!output %in% c("leaf", "explanation")) offset <- offset_for(fitted[["design"]], X, offset)
   arguments$offset <- read_numbers(offset, "offset")
   .Call(core_query, fitted$core, output, table, as_jobs(n_jobs), as_record(arguments))
 }

@@ -1,47 +1,79 @@
-# `fit(y ~ ., data)`. A formula only picks columns, so the model needs nothing from R to predict.
+# A formula and its data, as the X, y and offset of a fit.
+#
+# A model keeps the formula as its *design*, which makes the same columns from new rows:
+#
+#   labels       the terms of the right side, with `.` written out
+#   computed     by label, the terms that are not a plain column. See terms.R
+#   response     the left side, as a list of one term for each column of y
+#   offsets      the terms inside offset()
 
-# The X and y that the arguments of `fit` stand for.
-fit_arguments <- function(X, y, data) {
+# What the arguments of `fit` stand for: `X`, `y`, and with a formula its `offset` and `design`.
+# `earlier` is the state that a warm start adds to.
+fit_arguments <- function(X, y, data, earlier = NULL) {
   if (!inherits(X, "formula")) {
     if (!is.null(data)) refuse("data goes with a formula, as in fit(y ~ ., data)")
-    return(list(X = X, y = y))
+    design <- earlier[["design"]]
+    return(list(X = design_columns(design, X), y = y, offset = NULL, design = design))
   }
   if (is.null(y) == is.null(data)) {
     refuse("a formula needs one table, as in fit(y ~ ., data, sample_weight = weights)")
   }
-  read_formula(X, if (is.null(data)) y else data)
+  read_formula(X, if (is.null(data)) y else data, earlier[["design"]])
 }
 
-read_formula <- function(formula, data) {
-  if (length(formula) != 3) refuse("the formula needs y on its left, as in y ~ .")
-  source <- open_table(data, "data")
-  left <- formula[[2]]
-  is_joint <- is.call(left) && deparse1(left[[1]]) %in% c("Surv", "survival::Surv", "cbind")
-  terms <- if (is_joint) lapply(all.vars(left), as.name) else list(left)
-  response <- vapply(terms, term_position, 0L, source$names)
-  others <- setdiff(seq_len(source$width), response)
-  positions <- chosen_positions(formula[[3]], source$names, others)
-  if (length(twice <- intersect(response, positions))) {
-    refuse("column ", quoted(source$names[[twice[[1]]]]), " is on both sides of the formula")
+# Without `data`, the variables are those of the formula's environment. A term that the `earlier`
+# design has is computed as it was there.
+read_formula <- function(formula, data, earlier = NULL) {
+  if (!inherits(formula, "formula") || length(formula) != 3) {
+    refuse("the formula needs y on its left, as in y ~ .")
   }
-  X <- structure(
-    lapply(positions, source$column),
-    names = source$names[positions], row.names = .set_row_names(source$rows), class = "data.frame"
+  home <- if (is.null(environment(formula))) globalenv() else environment(formula)
+  left <- response_parts(formula[[2]])
+  if (is.null(data)) data <- first_variable(left[[1]], home)
+  source <- open_table(data, "data")
+  learn <- function(expression) learn_term(expression, source, home)
+
+  response <- lapply(left, learn)
+  right <- read_side(formula[[3]], setdiff(source$names, unlist(lapply(response, `[[`, "inputs"))))
+  if (length(twice <- intersect(vapply(left, term_label, ""), right$labels))) {
+    refuse("column ", quoted(twice[[1]]), " is on both sides of the formula")
+  }
+  # A misspelt name after a minus would leave its column in the model.
+  for (label in setdiff(right$removed, source$names)) learn(right$calls[[label]])
+  if (!length(right$labels)) refuse("the formula leaves no columns on its right")
+
+  positions <- column_positions(right$labels, source)
+  is_plain <- vapply(positions, function(j) !is.na(j) && NCOL(source$column(j)) == 1, NA)
+  computed <- lapply(stats::setNames(nm = right$labels[!is_plain]), function(label) {
+    known <- earlier$computed[[label]]
+    expression <- if (is.null(right$calls[[label]])) as.name(label) else right$calls[[label]]
+    if (is.null(known)) check_rowwise(learn(expression), source, home) else known
+  })
+  offsets <- lapply(right$offsets, function(call) check_rowwise(learn(call), source, home))
+  design <- list(
+    labels = right$labels, computed = computed, response = response, offsets = offsets,
+    left = formula[[2]]
   )
-  columns <- stats::setNames(lapply(response, source$column), source$names[response])
-  list(X = X, y = if (is_joint) joint_response(formula, columns) else columns[[1]])
+  list(
+    X = design_frame(design, source, home), y = design_response(design, source, home),
+    offset = design_offset(design, source, home), design = design
+  )
 }
 
-# The value of Surv() or cbind() on the left. Here cbind() keeps the type of each column.
-joint_response <- function(formula, columns) {
-  left <- formula[[2]]
-  if (!identical(left[[1]], quote(cbind))) {
-    return(eval(left, columns, environment(formula)))
+# Here cbind() lists the columns of y, and so keeps the type of each.
+response_parts <- function(left) {
+  if (!is.call(left) || !identical(left[[1]], quote(cbind))) {
+    return(stats::setNames(list(left), term_label(left)))
   }
   parts <- as.list(left)[-1]
-  labels <- vapply(parts, function(p) if (is.name(p)) as.character(p) else deparse1(p), "")
+  labels <- vapply(parts, term_label, "", USE.NAMES = FALSE)
   if (!is.null(names(parts))) labels <- ifelse(nzchar(names(parts)), names(parts), labels)
-  list2DF(stats::setNames(lapply(parts, eval, columns, environment(formula)), labels))
+  stats::setNames(parts, labels)
+}
+
+# A table without columns, which has as many rows as the value of `expression`.
+first_variable <- function(expression, home) {
+  list2DF(nrow = NROW(evaluate(expression, list(), home, term_label(expression))))
 }
 
 is_call_to <- function(term, operators, arguments) {
@@ -49,41 +81,67 @@ is_call_to <- function(term, operators, arguments) {
     as.character(term[[1]]) %in% operators
 }
 
-# The columns that the right side picks, where `.` is `others`. R nests a + b + c to the left, and
-# a loop walks that side, so thousands of terms do not overflow the stack.
-chosen_positions <- function(side, names, others) {
-  steps <- list()
-  while (is_call_to(side, c("+", "-"), 2)) {
-    steps[[length(steps) + 1]] <- list(adds = identical(side[[1]], quote(`+`)), term = side[[3]])
-    side <- side[[2]]
+# The `labels` of a right side, the `calls` that they stand for, the labels that were `removed`, and
+# its `offsets`. `.` is the labels in `others`. Trees find interactions by themselves, so a * b and
+# a:b give a and b. terms() would take memory in the square of the number of columns.
+read_side <- function(side, others) {
+  calls <- new.env()
+  offsets <- list()
+  removed <- character()
+  # R nests a + b + c to the left. A loop walks that side, so that the stack does not overflow.
+  labels_of <- function(side) {
+    steps <- list()
+    while (is_call_to(side, c("+", "-", "*", ":", "/", "%in%"), 2)) {
+      steps[[length(steps) + 1]] <- list(adds = !is_call_to(side, "-", 2), term = side[[3]])
+      side <- side[[2]]
+    }
+    labels <- first_labels(side)
+    for (step in rev(steps)) {
+      if (step$adds) {
+        labels <- c(labels, labels_of(step$term))
+      } else if (!is_call_to(step$term, c(":", "%in%"), 2)) {
+        if (is_call_to(step$term, "offset", 1)) refuse("a formula cannot subtract an offset()")
+        removed <<- c(removed, gone <- labels_of(step$term))
+        labels <- setdiff(labels, gone)
+      }
+    }
+    unique(labels)
   }
-  positions <- if (is_call_to(side, "(", 1)) {
-    chosen_positions(side[[2]], names, others)
-  } else if (identical(side, quote(.))) {
-    others
-  } else {
-    term_position(side, names)
+  first_labels <- function(term) {
+    if (is_call_to(term, c("(", "+"), 1) || is_call_to(term, "^", 2)) {
+      labels_of(term[[2]])
+    } else if (identical(term, quote(.))) {
+      others
+    } else if (is_call_to(term, c("offset"), 1)) {
+      offsets <<- unique(c(offsets, term[[2]]))
+      NULL
+    } else if (!is.numeric(term) && !is_call_to(term, "-", 1)) {
+      label <- term_label(term)
+      calls[[label]] <- term
+      label
+    }
   }
-  for (step in rev(steps)) {
-    combine <- if (step$adds) union else setdiff
-    positions <- combine(positions, chosen_positions(step$term, names, others))
-  }
-  positions
+  labels <- labels_of(side)
+  list(
+    labels = labels, calls = as.list(calls, all.names = TRUE), removed = removed, offsets = offsets
+  )
 }
 
-term_position <- function(term, names) {
-  if (is_call_to(term, "offset", 1)) {
-    refuse("the formula has ", deparse1(term), "; give its values as the argument offset instead")
+# The position of each name among a table's columns, or NA.
+column_positions <- function(names, source) {
+  if (length(twice <- intersect(names, source$names[duplicated(source$names)]))) {
+    refuse("data has more than one column named ", quoted(twice[[1]]))
   }
-  if (!is.name(term)) {
-    refuse(
-      "a formula takes bare column names joined by + and -, but has ", deparse1(term),
-      "; compute such a column in data first. Trees find interactions by themselves"
-    )
+  match(names, source$names)
+}
+
+# The formula that a design stands for.
+design_formula <- function(design, home) {
+  written <- function(label) {
+    term <- design$computed[[label]]
+    if (is.null(term)) as.name(label) else term$written
   }
-  name <- as_utf8(as.character(term), "the formula")
-  position <- which(names == name)
-  if (!length(position)) refuse("data has no column ", quoted(name), ", which the formula names")
-  if (length(position) > 1) refuse("data has more than one column named ", quoted(name))
-  position
+  offsets <- lapply(design$offsets, function(term) call("offset", term$written))
+  right <- Reduce(function(a, b) call("+", a, b), c(lapply(design$labels, written), offsets))
+  stats::as.formula(call("~", design$left, right), home)
 }

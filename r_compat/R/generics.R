@@ -2,7 +2,6 @@
 
 predict.TreeModel <- function(object, newdata, type = "response", quantiles = c(0.05, 0.5, 0.95),
                               ntrees = NULL, coverage = 0.9, ..., offset = NULL, times = NULL) {
-  if (missing(newdata)) refuse("predict needs newdata; a model does not keep its training rows")
   if (...length()) {
     refuse("predict takes only newdata, type, quantiles, ntrees, coverage, offset and times")
   }
@@ -17,6 +16,27 @@ predict.TreeModel <- function(object, newdata, type = "response", quantiles = c(
     refuse("ntrees does not go with type = ", quoted(type))
   }
   if (!is.null(times) && type != "survival") refuse('times goes with type = "survival"')
+  predict_rows <- function(rows, offset) {
+    predict_type(object, rows, type, quantiles, ntrees, coverage, offset, times)
+  }
+  if (!missing(newdata) && !is.null(newdata)) {
+    return(predict_rows(newdata, offset))
+  }
+  fitted <- fitted_state(object)
+  is_default <- is.null(ntrees) && is.null(offset) && !is.null(fitted[["training"]])
+  values <- if (is_default && type %in% c("response", "class")) {
+    fitted[["training"]][["fitted"]]
+  } else if (is_default && type == "prob" && length(own_classes(fitted))) {
+    forest_oob_prediction(fitted)
+  }
+  if (is.null(values)) {
+    frame <- training_frame(object, "predict", "newdata")
+    values <- predict_rows(frame, if (is.null(offset)) frame[["(offset)"]] else offset)
+  }
+  padded(values, fitted$training)
+}
+
+predict_type <- function(object, newdata, type, quantiles, ntrees, coverage, offset, times) {
   switch(type,
     survival = predict_curves(object, newdata, times, offset),
     prob = predict_probabilities(object, newdata, ntrees = ntrees, offset = offset),
@@ -28,14 +48,79 @@ predict.TreeModel <- function(object, newdata, type = "response", quantiles = c(
   )
 }
 
-plot.TreeModel <- function(x, ...) {
-  x$plot(...)
+fitted.TreeModel <- function(object, ...) {
+  training_of(object, "fitted")
+  predict(object)
+}
+
+residuals.TreeModel <- function(object, ...) {
+  if (...length()) refuse("residuals takes no other argument: they are y less the fitted values")
+  training <- training_of(object, "residuals")
+  if (is.null(training[["fitted"]])) training_frame(object, "residuals", "the training rows")
+  padded(prediction_errors(fitted_state(object), training$y, training$fitted), training)
+}
+
+nobs.TreeModel <- function(object, ...) {
+  training <- training_of(object, "nobs")
+  NROW(training$y) - sum(training$weights == 0)
+}
+
+formula.TreeModel <- function(x, ...) {
+  design <- fitted_state(x)[["design"]]
+  if (is.null(design)) refuse("this model was not fitted with a formula")
+  design_formula(design, parent.frame())
+}
+
+getCall.TreeModel <- function(x, ...) fitted_state(x)[["training"]]$call
+
+model.frame.TreeModel <- function(formula, ...) {
+  training_frame(formula, "model.frame", "the training rows")
+}
+
+update.TreeModel <- function(object, formula, ..., evaluate = TRUE) {
+  call <- training_of(object, "update")$call
+  if (!missing(formula)) {
+    # update.formula() is not used, since it would turn a * b into more terms, and reorder them.
+    old <- design_formula(fitted_state(object)$design, parent.frame())
+    fill <- function(side, with) do.call(substitute, list(side, list(. = with)))
+    new <- stats::as.formula(formula)
+    left <- if (length(new) == 3) fill(new[[2]], old[[2]]) else old[[2]]
+    call$formula <- call("~", left, fill(new[[length(new)]], old[[3]]))
+  }
+  changes <- as.list(substitute(list(...)))[-1]
+  if (sum(nzchar(names(changes))) < length(changes)) {
+    refuse("the arguments of update must have names")
+  }
+  # A NULL stays in the call, since it is a value of max_depth and others.
+  call <- as.call(utils::modifyList(as.list(call), changes, keep.null = TRUE))
+  if (!evaluate) {
+    return(call)
+  }
+  call[[1]] <- call("::", quote(vectorforge), call[[1]])
+  eval(call, parent.frame())
+}
+
+plot.TreeModel <- function(x, ..., type = NULL) {
+  fitted <- fitted_state(x)
+  if (is.null(type)) {
+    is_ensemble <- !is.null(fitted[["training"]]) && fitted$facts$type != "DecisionTree"
+    type <- if (is_ensemble && !"tree" %in% ...names()) "importance" else "tree"
+  }
+  plots <- list(
+    tree = x$plot, cv = plot_cv_table, importance = plot_tree_importance,
+    dependence = plot_partial_dependence, survival = plot_survival_curves,
+    history = plot_boosting_history
+  )
+  if (!isTRUE(type %in% names(plots))) {
+    refuse("type must be one of ", toString(quoted(names(plots))), ", but got ", deparse1(type))
+  }
+  if (type == "tree") x$plot(...) else plots[[type]](x, ...)
 }
 
 summary.TreeModel <- function(object, max_depth = 3, ...) {
   single <- fitted_state(object)$facts$type == "DecisionTree"
   parts <- list(
-    description = object$.describe(),
+    description = model_report(object),
     importance = sort(object$importance(), decreasing = TRUE),
     rules = if (single) object$rules(max_depth = max_depth)
   )

@@ -39,27 +39,41 @@ GradientBoosting <- model_class(
 
 fit_boosting <- function(model, X, y, sample_weight, data, validation, offset = NULL) {
   earlier <- warm_start_state(model)
-  locate <- if (!is.null(earlier)) locator(earlier)
-  training <- training_examples(model, X, y, sample_weight, data, locate, offset)
-  if (is.null(validation)) {
-    return(fit_trees(model, training, earlier = earlier))
-  }
-  held <- validation_arguments(validation, X)
-  source <- open_table(fit_arguments(X, y, data)$X)
-  if (is.null(earlier)) {
+  fit_given(model, fit_arguments(X, y, data, earlier), sample_weight, offset, validation, earlier)
+}
+
+# Converts a validation set. `given` is the training set, and `locate` is NULL unless a warm start
+# has chosen the columns.
+validation_examples <- function(model, validation, given, locate) {
+  design <- given$design
+  held <- validation_arguments(validation, !is.null(design))
+  if (is.null(locate)) {
+    source <- open_table(given$X)
     locate <- function(names, n) .Call(core_locate_like, source$names, source$width, names, n)
   }
-  held_out <- tryCatch(
-    training_examples(model, held$X, held$y, held$sample_weight, NULL, locate, held$offset),
+  tryCatch(
+    {
+      rows <- if (inherits(held$X, "formula")) {
+        read_formula(held$X, held$y, design)
+      } else {
+        if (is.data.frame(validation)) held$y <- design_response(design, open_table(validation))
+        list(
+          X = design_columns(design, held$X), y = held$y,
+          offset = if (is.null(held$offset)) offset_for(design, held$X, NULL)
+        )
+      }
+      convert_examples(model, rows, held$sample_weight, locate, held$offset)
+    },
     error = function(error) refuse("in the validation set, ", conditionMessage(error))
   )
-  fit_trees(model, training, held_out, earlier)
 }
 
 # `validation` as a named list of X, y, and any weights and offset. A data frame on its own is
 # read with the formula of the fit.
-validation_arguments <- function(validation, X) {
-  if (is.data.frame(validation) && inherits(X, "formula")) validation <- list(X, validation)
+validation_arguments <- function(validation, has_formula) {
+  if (is.data.frame(validation) && has_formula) {
+    return(list(X = validation))
+  }
   slots <- c("X", "y", "sample_weight", "offset")
   given <- names(validation)
   if (identical(given[3], "offset")) slots <- slots[-3]
@@ -99,17 +113,4 @@ boosted_rounds <- function(fitted) {
 boosting_history <- function(model) {
   losses <- fit_results(fitted_state(model), "history")
   list2DF(c(list(round = seq_along(losses$training) - 1L), losses))
-}
-
-plot_boosting_history <- function(model, main) {
-  history <- boosting_history(model)
-  losses <- history[intersect(c("training", "validation"), names(history))]
-  colours <- c("#1f77b4", "#ff7f0e")[seq_along(losses)]
-  graphics::matplot(
-    history$round, losses,
-    type = "l", lty = 1, col = colours, xlab = "round", ylab = "mean loss", main = main
-  )
-  graphics::abline(v = model$rounds, col = "grey60", lty = 3)
-  graphics::legend("topright", names(losses), col = colours, lty = 1, bty = "n")
-  invisible(model)
 }

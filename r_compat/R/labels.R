@@ -62,7 +62,13 @@ read_numbers <- function(values, subject) {
     return(NULL)
   }
   numbers <- read_column(read_vector(values, subject), subject)
-  if (is.list(numbers) && numbers$kind == "duration") numbers <- numbers$values
+  if (is.list(numbers) && numbers$kind == "duration") {
+    # Weights mean the same in any unit.
+    if (subject == "sample_weight") {
+      return(numbers$values)
+    }
+    refuse(subject, " holds durations; convert it with as.numeric(x, units = ...)")
+  }
   if (is.list(numbers)) refuse(subject, " must hold numbers")
   numbers
 }

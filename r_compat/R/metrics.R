@@ -33,7 +33,15 @@ score_classes <- function(name, ...) compute_metric(name, label_vector, ...)$sco
 
 mse <- function(y_true, y_pred) score_numbers("mse", y_true, y_pred)
 
-rmse <- function(y_true, y_pred) score_numbers("rmse", y_true, y_pred)
+rmse <- function(y_true, y_pred, ...) {
+  if (...length()) {
+    refuse(
+      "vectorforge's rmse takes two vectors, and it masks yardstick's, which takes a data frame, ",
+      "truth and estimate. Call yardstick::rmse(), or load it or tidymodels after vectorforge"
+    )
+  }
+  score_numbers("rmse", y_true, y_pred)
+}
 
 r2_score <- function(y_true, y_pred, sample_weight = NULL) {
   score_numbers("r2_score", y_true, y_pred, sample_weight)

@@ -41,17 +41,14 @@ fit_for_parsnip <- function(formula, data, weights = NULL, type, ..., cost_compl
   }
   # parsnip's min_n may be 1, which stops no more splits than 2 does.
   if (isTRUE(arguments[["min_samples_split"]] == 1)) arguments$min_samples_split <- 2
+  given <- read_formula(formula, data)
+  # A grid or a finalised range may count columns that a recipe or the formula then drops.
+  if (is.numeric(arguments[["mtry"]])) arguments$mtry <- min(arguments$mtry, ncol(given$X))
   defaults <- engine_defaults(type, arguments, nrow(data))
-  arguments <- c(arguments, defaults[setdiff(names(defaults), names(arguments))])
-  model <- do.call(model_types()[[type]]$new, arguments)
-  if (!is.null(cost_complexity)) {
-    return(prune_as_rpart(model$fit(formula, data, weights), cost_complexity))
-  }
-  if (type == "DecisionTree" && is.null(arguments[["ccp_alpha"]])) {
-    model$ccp_alpha <- best_alpha(model, formula, data, weights)
-  }
-  model$fit(formula, data, weights)
-  model
+  if (type == "DecisionTree" && is.null(cost_complexity)) defaults$ccp_alpha <- "cv_min"
+  model <- do.call(model_types()[[type]]$new, with_defaults(arguments, defaults))
+  fit_given(model, given, weights, NULL)
+  if (is.null(cost_complexity)) model else prune_as_rpart(model, cost_complexity, "cost_complexity")
 }
 
 # The values of the parameters that a specification does not set. The classes' own defaults make
@@ -76,28 +73,6 @@ engine_defaults <- function(type, arguments, rows) {
   c(sizes, list(seed = NULL))
 }
 
-# The alpha of the smallest subtree with the least cross-validated error. The one-standard-error
-# rule of ccp_alpha = "cv" prunes further, which on small tables predicts worse than rpart does.
-best_alpha <- function(tree, formula, data, weights) {
-  table <- set_fields(tree$copy(), list(ccp_alpha = "cv"))$fit(formula, data, weights)$cv_table
-  max(table$ccp_alphas[table$error == min(table$error)])
-}
-
-# As in rpart, the cost of a leaf is a share of the error at the root: of the misclassified weight
-# for classes, and of the loss for numbers.
-prune_as_rpart <- function(tree, share) {
-  if (!is.numeric(share) || length(share) != 1 || !isTRUE(share >= 0)) {
-    refuse("cost_complexity must be one number of at least 0")
-  }
-  fitted <- fitted_state(tree)
-  if (length(fitted$classes)) {
-    core <- .Call(core_prune, fitted$core, as_record(list(cp = share)))
-    return(set_fields(tree, list(state = new_fitted(core, fitted$classes))))
-  }
-  losses <- tree$pruning_path()$impurities
-  tree$prune(share * losses[[length(losses)]])
-}
-
 register_engine <- function(name, mode) {
   engine <- "vectorforge"
   parsnip::set_model_engine(name, mode, engine)
@@ -105,7 +80,9 @@ register_engine <- function(name, mode) {
   arguments <- parsnip_models[[name]]$arguments
   for (argument in names(arguments)) {
     dial <- tuning_parameter(argument)
-    parsnip::set_model_arg(name, engine, argument, arguments[[argument]], dial, FALSE)
+    # tune then fits the most trees of a grid once, and calls multi_predict() for the others.
+    has_submodel <- name == "boost_tree" && argument == "trees"
+    parsnip::set_model_arg(name, engine, argument, arguments[[argument]], dial, has_submodel)
   }
   # On the way to any other interface, parsnip drops the rows with missing values.
   parsnip::set_fit(name, mode, engine, list(
@@ -127,6 +104,41 @@ register_engine <- function(name, mode) {
       args = list(object = quote(object$fit), newdata = quote(new_data), type = types[[type]])
     ))
   }
+  if (mode == "regression" && name != "decision_tree") register_intervals(name, engine)
+}
+
+register_intervals <- function(name, engine) {
+  parsnip::set_pred(name, "regression", engine, "pred_int", list(
+    pre = NULL,
+    post = interval_frame,
+    func = c(fun = "predict"),
+    args = list(
+      object = quote(object$fit), newdata = quote(new_data), type = "interval",
+      coverage = quote(level)
+    )
+  ))
+}
+
+interval_frame <- function(bounds, object) {
+  tibble::tibble(.pred_lower = unname(bounds[, 1]), .pred_upper = unname(bounds[, 2]))
+}
+
+# The method of multi_predict(): for each row, a table of its predictions from the first `trees`.
+predict_by_trees <- function(object, new_data, type = NULL, trees = NULL, ...) {
+  rounds <- fitted_state(object$fit)$facts$rounds
+  if (is.null(trees)) trees <- rounds
+  if (is.null(type)) type <- if (object$spec$mode == "regression") "numeric" else "class"
+  if (!isTRUE(type %in% c("numeric", "class", "prob"))) {
+    refuse('multi_predict takes a type of "numeric", "class" or "prob"')
+  }
+  stopped_early <- !is.null(model_parameters(object$fit)$early_stopping_rounds)
+  tables <- lapply(sort(trees), function(count) {
+    # Early stopping may have kept fewer trees than the specification asked for.
+    object$spec$method$pred[[type]]$args$ntrees <- if (stopped_early) min(count, rounds) else count
+    tibble::add_column(predict(object, new_data, type = type), trees = count, .before = 1)
+  })
+  rows <- rep(seq_len(nrow(new_data)), length(tables))
+  tibble::tibble(.pred = unname(split(do.call(rbind, tables), rows)))
 }
 
 probability_frame <- function(probabilities, object) {

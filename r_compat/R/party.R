@@ -11,8 +11,11 @@ as_party <- function(obj, data, y = NULL, sample_weight = NULL, ...) {
   if (missing(data)) {
     refuse("as.party needs data, for the types and levels of the columns: as.party(tree, data)")
   }
+  if (length(fitted[["design"]]$computed)) {
+    refuse("as.party takes no tree whose formula computes columns; compute them in data first")
+  }
   leaves <- obj$apply(data)
-  table <- splits_frame(fitted)
+  table <- splits_frame(fitted, counts = FALSE)
   infos <- party_infos(fitted, table)
   rows <- party_rows(fitted, data, leaves + 1L, infos, y, sample_weight)
   if (is_sparse(data)) refuse("a party holds a data frame, but data is sparse; use as.matrix(data)")

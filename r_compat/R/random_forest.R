@@ -32,9 +32,7 @@ RandomForest <- model_class(
 
 fit_forest <- function(model, X, y, sample_weight, data, offset = NULL) {
   earlier <- warm_start_state(model)
-  locate <- if (!is.null(earlier)) locator(earlier)
-  training <- training_examples(model, X, y, sample_weight, data, locate, offset)
-  fit_trees(model, training, earlier = earlier)
+  fit_given(model, fit_arguments(X, y, data, earlier), sample_weight, offset, earlier = earlier)
 }
 
 forest_quantiles <- function(model, X, quantiles) {
@@ -57,4 +55,19 @@ forest_oob_prediction <- function(fitted) {
     return(shape_like_y(matrix(values, ncol = targets, byrow = TRUE), fitted))
   }
   name_shares(matrix(values, ncol = classes, byrow = TRUE), fitted)
+}
+
+# The out-of-bag predictions in the form of predict(), with NA for a row that every tree drew.
+forest_oob_values <- function(fitted) {
+  if (!length(own_classes(fitted))) {
+    return(forest_oob_prediction(fitted))
+  }
+  counts <- if (length(fitted$classes)) length(fitted$classes) else fitted$facts$target_classes
+  shares <- matrix(fit_results(fitted, "oob")$prediction, ncol = sum(counts), byrow = TRUE)
+  owners <- rep(seq_along(counts), counts)
+  likeliest <- function(j) max.col(shares[, owners == j, drop = FALSE], "first")
+  if (length(fitted$classes)) {
+    return(fitted$classes[likeliest(1)])
+  }
+  shape_like_y(do.call(cbind, lapply(seq_along(counts), likeliest)) - 1, fitted)
 }

@@ -1,27 +1,39 @@
 # A model's nodes as a data frame.
 
 # The core returns every column as numbers. This turns them into names, integers and labels.
-splits_frame <- function(fitted) {
-  table <- inspect(fitted$core, "splits")
+splits_frame <- function(fitted, counts = TRUE) {
+  table <- inspect(fitted$core, "splits", counts = counts)
+  nodes <- length(table$node)
 
-  starts <- table$category_start
-  counts <- table$category_count
-  table[c("category_start", "category_count")] <- NULL
-  categories <- vector("list", length(counts))
-  for (node in which(counts > 0)) {
-    categories[[node]] <- table$categories[starts[[node]] + seq_len(counts[[node]])]
+  labels <- table$categories
+  runs <- function(from, to) {
+    lists <- vector("list", nodes)
+    for (node in which(table$category_end > table$category_start)) {
+      lists[[node]] <- labels[from[[node]] + seq_len(to[[node]] - from[[node]])]
+    }
+    lists
   }
-  table$categories <- categories
+  table$categories <- runs(table$category_start, table$category_middle)
+  table$right_categories <- runs(table$category_middle, table$category_end)
+  table[c("category_start", "category_middle", "category_end")] <- NULL
 
   table$feature <- fitted$facts$columns[table$feature + 1]
-  table$missing <- c("left", "right")[table$missing + 1]
+  for (name in c("missing", "unseen")) table[[name]] <- c("left", "right")[table[[name]] + 1]
   whole <- intersect(c("tree", "node", "depth", "left", "right", "n"), names(table))
   table[whole] <- lapply(table[whole], as.integer)
   if (fitted$facts$trees_have_classes) table$value <- fitted$classes[table$value + 1]
-  if (length(table$value) > length(counts)) {
-    values <- shape_like_y(matrix(table$value, length(counts), byrow = TRUE), fitted)
+  if (length(table$value) > nodes) {
+    values <- shape_like_y(matrix(table$value, nodes, byrow = TRUE), fitted)
     table$value <- NULL
     table[paste0("value_", fitted$facts$targets)] <- target_columns(values)
   }
+  if (!is.null(table[["output"]])) {
+    outputs <- Find(length, list(fitted$classes, fitted$facts$quantiles, fitted$facts$targets))
+    table$output <- outputs[table$output + 1]
+  }
+  weights <- table[["counts"]]
+  names <- table[["count_name"]]
+  table[c("counts", "count_name")] <- NULL
+  table[names] <- lapply(seq_along(names), function(k) weights[(k - 1) * nodes + seq_len(nodes)])
   list2DF(table)
 }

@@ -21,11 +21,23 @@ TreeModel <- setRefClass(
       score_trees(.self, X, y, sample_weight, offset)
     },
     schema = function() schema_frame(inspect(fitted_state(.self)$core, "schema")),
-    splits = function() splits_frame(fitted_state(.self)),
-    rules = function(max_depth = NULL, tree = 0) tree_rules(.self, max_depth, tree),
-    plot = function(max_depth = 5, tree = 0, main = NULL) plot_tree(.self, max_depth, tree, main),
-    importance = function(kind = "impurity") tree_importance(.self, kind),
+    splits = function(counts = TRUE) splits_frame(fitted_state(.self), counts),
+    rules = function(max_depth = NULL, tree = 0, digits = NULL) {
+      tree_rules(.self, max_depth, tree, digits)
+    },
+    importance = function(kind = "impurity", X = NULL, y = NULL, ...) {
+      tree_importance(.self, kind, X, y, ...)
+    },
+    partial_dependence = function(X = NULL, columns, points = NULL) {
+      dependence_frame(.self, X, columns, points)
+    },
     explain = function(X) explain_trees(.self, X),
+    plot = function(max_depth = "auto", tree = 0, main = NULL, digits = NULL) {
+      plot_tree(.self, max_depth, tree, main, digits)
+    },
+    plot_importance = function(...) plot_tree_importance(.self, ...),
+    plot_dependence = function(...) plot_partial_dependence(.self, ...),
+    plot_survival = function(...) plot_survival_curves(.self, ...),
     to_bytes = function() tree_bytes(.self),
     .restore = function(bytes) restore_trees(.self, bytes),
     .describe = function() describe_trees(.self)
@@ -33,11 +45,27 @@ TreeModel <- setRefClass(
 )
 
 training_examples <- function(model, X, y, sample_weight, data, locate = NULL, offset = NULL) {
-  given <- fit_arguments(X, y, data)
+  convert_examples(model, fit_arguments(X, y, data), sample_weight, locate, offset)
+}
+
+# `given` is from fit_arguments().
+convert_examples <- function(model, given, sample_weight, locate, offset) {
+  if (!is.null(offset) && !is.null(given$offset)) {
+    refuse("the formula has an offset(), so leave out the argument offset")
+  }
   table <- read_table(given$X, locate, takes_sparse = TRUE)
   outcome <- read_outcome(given$y, may_classify(model$mode))
-  numbers <- list(weights = read_weights(sample_weight), offsets = read_numbers(offset, "offset"))
-  c(list(table = table), numbers, outcome)
+  offsets <- read_numbers(if (is.null(offset)) given$offset else offset, "offset")
+  numbers <- list(weights = read_weights(sample_weight), offsets = offsets)
+  c(list(table = table, design = given$design), numbers, outcome)
+}
+
+# Fits any tree model on what fit_arguments() gave. `earlier` is from warm_start_state().
+fit_given <- function(model, given, sample_weight, offset, validation = NULL, earlier = NULL) {
+  locate <- if (!is.null(earlier)) locator(earlier)
+  training <- convert_examples(model, given, sample_weight, locate, offset)
+  held_out <- if (!is.null(validation)) validation_examples(model, validation, given, locate)
+  fit_trees(model, training, held_out, earlier)
 }
 
 # The state that a warm start adds to, or NULL to start afresh.
@@ -50,7 +78,7 @@ warm_start_state <- function(model) {
   if (warm_start == 1) model$state
 }
 
-# `training` and `validation` are from training_examples(). For a warm start, `earlier` is the state
+# `training` and `validation` are from convert_examples(). For a warm start, `earlier` is the state
 # of the previous fit.
 fit_trees <- function(model, training, validation = NULL, earlier = NULL) {
   force(training)
@@ -74,7 +102,9 @@ fit_trees <- function(model, training, validation = NULL, earlier = NULL) {
   # A booster's new rows need not have every class, so it keeps its own labels.
   keeps_labels <- length(earlier$classes) && !length(fit$example_rows)
   labels <- if (keeps_labels) earlier$classes else fitted_labels(training, facts, fit$example_rows)
-  set_fields(model, list(state = new_fitted(fit$core, labels, facts)))
+  fitted <- new_fitted(fit$core, labels, facts)
+  fitted$design <- training[["design"]]
+  set_fields(model, list(state = fitted))
 }
 
 predict_values <- function(model, X, ...) {
@@ -130,23 +160,14 @@ predict_leaves <- function(model, X) {
   if (fitted$facts$type == "DecisionTree") leaves[, 1] else leaves
 }
 
-tree_rules <- function(model, max_depth, tree) {
-  inspect(fitted_state(model)$core, "rules", max_depth = max_depth, tree = tree)$text
-}
-
-tree_importance <- function(model, kind) {
-  fitted <- fitted_state(model)
-  values <- inspect(fitted$core, "importance", kind = kind)$importance
-  stats::setNames(values, fitted$facts$columns)
+tree_rules <- function(model, max_depth, tree, digits = NULL) {
+  core <- fitted_state(model)$core
+  inspect(core, "rules", max_depth = max_depth, tree = tree, digits = digits)$text
 }
 
 # c() makes an ordinary vector of the bytes, which does not keep the unpacked model alive.
 tree_bytes <- function(model) {
   c(fitted_state(model)$core$bytes)
-}
-
-describe_trees <- function(model) {
-  inspect(fitted_state(model)$core, "summary")$text
 }
 
 tree_classes <- function(fitted) {

@@ -27,8 +27,8 @@ numeric \code{y} for regression.}
 \item{\code{min_impurity_decrease}}{A split must lower the mean training loss by at least this
 much.}
 \item{\code{max_leaf_nodes}}{The maximum number of leaves. The tree then grows best-first.}
-\item{\code{ccp_alpha}}{The cost of a leaf in pruning, or \code{"cv"} to choose it by 10-fold
-cross-validation and the one-standard-error rule.}
+\item{\code{ccp_alpha}}{The cost of a leaf in pruning. \code{"cv_min"} chooses the one with the least
+error in 10-fold cross-validation, and \code{"cv"} the largest within one standard error of that.}
 \item{\code{quantile}}{The quantile to predict. Giving it chooses \code{criterion = "quantile"},
 which otherwise predicts the median. With another criterion it is an error.}
 \item{\code{class_weight}}{\code{"balanced"}, or weights named by label. Unnamed weights follow
@@ -59,12 +59,13 @@ at a time: the alpha from which each is best (\code{ccp_alphas}), its mean train
 \item{\code{prune(alpha)}}{A new model: the one that a fit with \code{ccp_alpha = alpha} gives. This
 one is unchanged. A pruned tree keeps the nodes that it lost, so \code{alpha} may be lower than its
 own.}
-\item{\code{cv_table}}{After a fit with \code{ccp_alpha = "cv"}, the path with each subtree's
+\item{\code{cv_table}}{After cross-validation, the path with each subtree's
 \code{error} and \code{standard_error}, and the row that was \code{chosen}. Otherwise \code{NULL}.
-The error is misclassification for classes, and else the tree's loss.}
+The error is misclassification for classes, 1 less the concordance for survival, and else the tree's
+loss. \code{plot_cv()} draws it.}
 }
 }
-\seealso{\code{\link{RandomForest}}, \code{\link{load_model}}}
+\seealso{\code{\link{vf_tree}}, \code{\link{RandomForest}}, \code{\link{load_model}}}
 \examples{
 tree <- DecisionTree$new(max_depth = 3)
 tree$fit(iris[1:4], iris$Species)

@@ -6,8 +6,9 @@
 \code{\link{DecisionTree}}, \code{\link{RandomForest}}, \code{\link{GradientBoosting}} and
 \code{\link{AdaBoost}} are Reference Classes with these methods,
 called as \code{model$fit(X, y)}. \code{fit} changes the model in place, so use \code{copy()} to
-keep an earlier one. \code{\link[=predict.TreeModel]{predict}}, \code{summary}, \code{plot} and
-\code{print} work too.
+keep an earlier one. \code{\link[=predict.TreeModel]{predict}}, \code{summary},
+\code{\link[=plot.TreeModel]{plot}} and \code{print} work too. \code{\link{vf_tree}} makes such a
+model in one call.
 }
 \section{Tables}{
 \code{X} is a data frame (a tibble or a data.table too), a named list of columns, a matrix, a
@@ -41,9 +42,8 @@ that saw none sends them to its larger child, and likewise a category that it ne
 \item{\code{fit(X, y, sample_weight = NULL)}}{Fits the model and returns it invisibly. \code{y}
 holds numbers, or labels of any type, and none may be missing. Whole weights count as repeated rows
 in a single tree. A fit that fails or is interrupted leaves the previous model.}
-\item{\code{fit(formula, data, sample_weight = NULL)}}{The same, with columns picked by bare names:
-\code{y ~ .}, \code{y ~ a + b} or \code{y ~ . - a}. Transformations and interactions are refused, so
-that the model can predict in Python too.}
+\item{\code{fit(formula, data, sample_weight = NULL)}}{The same, with a formula as
+\code{\link{vf_tree}} describes it.}
 \item{\code{predict(X)}}{A number for each row, or a class in the type of \code{y}. A tied vote goes
 to the class that sorts first.}
 \item{\code{predict_proba(X)}}{A matrix with a named column for each class. For a factor they are in
@@ -74,18 +74,28 @@ Nodes and trees are numbered from 0, as in Python.
 \describe{
 \item{\code{schema()}}{A data frame of each \code{column}, the \code{kind} that the fit read it as,
 and a list of its \code{levels}. Every model but a pipeline or a column transformer has it.}
-\item{\code{splits()}}{A data frame with a row for each node in preorder: \code{tree} (ensembles
-only), \code{node}, \code{depth}, \code{feature}, \code{threshold}, \code{categories} (a list of
-those that reach the node and go left), \code{missing} (\code{"left"} or \code{"right"}),
-\code{left}, \code{right}, \code{n} and \code{value}. A row goes left when its value is at most the
-threshold.}
-\item{\code{rules(max_depth = NULL, tree = 0)}}{One tree as a string for \code{\link{cat}}, with a
-line for each node. A star marks a leaf.}
-\item{\code{plot(max_depth = 5, tree = 0, main = NULL)}}{Draws one tree on the current device, with
-the largest text at which the boxes fit. For 8-point text, allow 0.35 inches of height a leaf.}
-\item{\code{importance(kind = "impurity")}}{A number for each column, by name. \code{"impurity"} is
-the column's share of the loss that splits removed. \code{"permutation"} is the rise in out-of-bag
-error when the column is shuffled, for a forest that was fitted with \code{oob_importance = TRUE}.}
+\item{\code{splits(counts = TRUE)}}{A data frame with a row for each node in preorder, from which
+every prediction follows. A row goes to the node \code{left} when its \code{feature} is at most the
+\code{threshold} or is in \code{categories}, and to \code{right} when it is above it or in
+\code{right_categories}. \code{missing} and \code{unseen} give the side of a missing value and of any
+other category. A node has a \code{depth}, \code{n} training rows and a \code{value}, and with
+\code{counts} the weight of each class in \code{count_<class>}. Ensembles add \code{tree}, boosting the
+\code{start} of the score and which \code{output} that is, and AdaBoost \code{tree_weight}.}
+\item{\code{rules(max_depth = NULL, tree = 0, digits = NULL)}}{One tree as a string for
+\code{\link{cat}}, with a line for each node. A star marks a leaf. \code{digits} rounds every number to
+that many significant digits, but never past one decimal.}
+\item{\code{plot()} and the other plots}{See \code{\link{plot.TreeModel}}.}
+\item{\code{importance(kind = "impurity", X = NULL, y = NULL, ...)}}{A number for each column, by name.
+\code{"impurity"} is the column's share of the loss that splits removed. \code{"permutation"} is the
+rise in loss on the rows \code{X} when the column is shuffled: a booster's own loss, and for other
+models misclassification or the criterion, or for survival 1 less the concordance. After a fit with a
+formula, \code{y} may be left to be found in \code{X}. It also takes \code{sample_weight},
+\code{offset}, \code{repeats = 5} and \code{seed = 42}. Without \code{X}, a forest that was fitted with
+\code{oob_importance = TRUE} uses its out-of-bag rows.}
+\item{\code{partial_dependence(X, columns, points = NULL)}}{A data frame of the mean \code{prediction},
+or \code{probability_<class>}, for the rows \code{X} when one or two columns are set to each of their
+values. Those are up to \code{points} quantiles or commonest categories: by default 50 for one column,
+and 20 each for two. An offset is taken to be 0.}
 \item{\code{explain(X)}}{Exact path-dependent SHAP values: a list of \code{values} (rows by
 columns), \code{base_values} (one for each row) and the explained \code{data}. They add up to
 \code{predict(model, X, type = "raw")}. Where that has a column for each of \code{classes},

@@ -11,7 +11,7 @@ reach the model as they are, and case weights are supported. parsnip calls \code
 fit_for_parsnip(formula, data, weights = NULL, type, ..., cost_complexity = NULL)
 }
 \arguments{
-\item{formula, data, weights}{As in the model's \code{fit}. The formula takes bare column names.}
+\item{formula, data, weights}{As in the model's \code{fit}.}
 \item{type}{The name of the model's class.}
 \item{...}{The model's parameters, including those given to \code{set_engine}.}
 \item{cost_complexity}{rpart's \code{cp}: the cost of a leaf, as a share of the error at the root.
@@ -40,6 +40,9 @@ third of \code{min_n}. It is pruned to the least cross-validated error, unless
 numbers.}
 \item{\code{boost_tree}}{\code{min_n} is a twentieth of the rows, from 1 to 20.}
 }
+Forests and boosters have \code{multi_predict} over \code{trees}. With \code{intervals = TRUE} in
+\code{set_engine}, they predict \code{type = "pred_int"}. An \code{mtry} above the number of columns
+means all of them.
 }
 \value{A fitted \code{\link{DecisionTree}}, \code{\link{RandomForest}} or
 \code{\link{GradientBoosting}}.}

@@ -4,8 +4,8 @@
 \docType{package}
 \title{Exact Decision Trees, Identical in R and Python}
 \description{
-\code{\link{DecisionTree}} and \code{\link{RandomForest}} learn from tables with numbers, factors,
-text, dates and missing values. Their shared methods are under \code{\link{TreeModel}}.
+\code{\link{vf_tree}}, \code{\link{vf_forest}} and \code{\link{vf_boost}} learn from tables with numbers,
+factors, text, dates and missing values. Their models' methods are under \code{\link{TreeModel}}.
 
 One compiled core serves this package and the Python package \code{vectorforge_py}. The same values
 and parameters give the same model, bit for bit, in both and at any number of threads, and
@@ -19,7 +19,6 @@ and parameters give the same model, bit for bit, in both and at any number of th
 }
 }
 \examples{
-tree <- DecisionTree$new(max_depth = 2)$fit(Species ~ ., iris)
-cat(tree$rules())
+vf_tree(Species ~ ., iris)
 }
 \keyword{package}

@@ -7,6 +7,8 @@
 #include "binding/metrics.hpp"
 #include "core/api/inspection.hpp"
 #include "core/api/query.hpp"
+#include "core/explain/dependence.hpp"
+#include "core/explain/permutation.hpp"
 #include "core/io/files.hpp"
 #include "core/io/storage.hpp"
 #include "core/learners/single_tree.hpp"
@@ -55,6 +57,25 @@ SEXP ask(SEXP core, SEXP question, SEXP arguments) {
       [&] { return as_r(inspect(model_of(core), to_text(question), to_record(arguments))); });
 }
 
+SEXP dependence(SEXP core, SEXP table, SEXP n_jobs, SEXP arguments) {
+  return guarded([&] {
+    return as_r(partial_dependence(model_of(core), to_table(table), to_record(arguments),
+                                   make_runtime(n_jobs)));
+  });
+}
+
+SEXP permute(SEXP core, SEXP examples, SEXP n_jobs, SEXP arguments) {
+  return guarded([&] {
+    return as_r(permute_rows(model_of(core), to_examples(examples), to_record(arguments),
+                             make_runtime(n_jobs)));
+  });
+}
+
+// R keeps the value of a weak reference for as long as its key, but does not serialise it.
+SEXP weak_reference(SEXP key, SEXP value) { return R_MakeWeakRef(key, value, R_NilValue, FALSE); }
+
+SEXP weak_value(SEXP reference) { return R_WeakRefValue(reference); }
+
 SEXP locate(SEXP core, SEXP names, SEXP count) {
   return guarded([&] {
     const size_t width = static_cast<size_t>(Rf_asReal(count));
@@ -101,6 +122,10 @@ extern "C" attribute_visible void R_init_vectorforge(DllInfo* library) {
       entry("load", load),
       entry("query", query),
       entry("inspect", ask),
+      entry("partial_dependence", dependence),
+      entry("permute_rows", permute),
+      entry("weak_reference", weak_reference),
+      entry("weak_value", weak_value),
       entry("locate", locate),
       entry("locate_like", locate_beside),
       entry("prune", prune),

@@ -4,6 +4,8 @@
 #include "core/api/query.hpp"
 #include "core/baselines/array_model.hpp"
 #include "core/explain/comparison.hpp"
+#include "core/explain/dependence.hpp"
+#include "core/explain/permutation.hpp"
 #include "core/io/storage.hpp"
 #include "core/learners/single_tree.hpp"
 
@@ -74,6 +76,18 @@ void exercise(const Model& model, const Runtime& runtime, size_t rows) {
                                "nodes", "diagram", "importance", "pruning_path"}) {
     unless_refused([&] { inspect(model, question, kind); });
   }
+  unless_refused([&] {
+    Record arguments;
+    arguments.numbers("columns") = {0}, arguments.numbers("points") = {3};
+    partial_dependence(model, table, arguments, runtime);
+  });
+  unless_refused([&] {
+    Numbers y(rows);
+    for (size_t i = 0; i < rows; ++i) y[i] = static_cast<double>(i % 2);
+    Record once;
+    once.numbers("repeats") = {1};
+    permute_rows(model, {table, {{Role::target, number_column(y.data()), rows}}}, once, runtime);
+  });
   unless_refused([&] { prune_model(model, alpha); });
   const Model again = from_record(unpack(pack(to_record(model))));
   if (!first_difference(model, again).empty()) std::abort();

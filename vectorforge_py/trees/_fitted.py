@@ -121,6 +121,11 @@ class Fitted(FittedState):
         """The seed that the fit used."""
         return int(self.core.inspect("parameters")["seed"][0])
 
+    @property
+    def palette(self) -> list[str]:
+        """The colours of plots, which R shares."""
+        return list(self.core.inspect("palette")["colour"])
+
     def query(self, name: str, X: Any, n_jobs: int | None, **arguments: object) -> NDArray[Any]:
         """A row of results for each row of X. `name` says which, such as "probability"."""
         if type(X) is not np.ndarray:

@@ -1,14 +1,20 @@
 """The base class of the models that take offsets and survival times."""
 
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .._data.frames import pandas_frame
 from .._data.labels import read_plain_numbers
 from .._data.outcomes import read_offset
 from ._scores import score
 from .tree_model import TreeModel
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_MOST_PLOTTED_TIMES = 500
 
 
 def offset_argument(offset: Any) -> dict[str, Any]:
@@ -45,6 +51,23 @@ class OutcomeModel(TreeModel):
         """The probability that each row lasts beyond each of `times`, with a column for each."""
         times = read_plain_numbers(times, "times")
         return self._state.query("survival", X, self.n_jobs, times=times, **offset_argument(offset))
+
+    def plot_survival(
+        self, X: Any, times: Any = None, *, offset: Any = None, ax: "Axes | None" = None
+    ) -> "Axes":
+        """Draws each row's `predict_survival`, by default at the fit's event times.
+
+        The legend has the index of a pandas X, or else the rows' positions. Needs the `plot` extra.
+        """
+        from ..plots.charts import plot_survival
+
+        if times is None:
+            events = np.append(0, self._state.core.inspect("event_times")["time"])
+            times = events[np.linspace(0, len(events) - 1, _MOST_PLOTTED_TIMES).round().astype(int)]
+        times = np.unique(read_plain_numbers(times, "times"))
+        curves = self.predict_survival(X, times, offset=offset)
+        labels = range(len(curves)) if (frame := pandas_frame(X)) is None else list(frame.index)
+        return plot_survival(times, curves, labels, self._state.palette, ax)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None, *, offset: Any = None) -> float:
         """Accuracy for classes, R squared for numbers, and Harrell's concordance for survival.

@@ -8,32 +8,43 @@ import pandas as pd
 from ._fitted import Fitted
 
 
-def splits_frame(fitted: Fitted) -> pd.DataFrame:
+def splits_frame(fitted: Fitted, with_counts: bool) -> pd.DataFrame:
     """Converts the core's table, which is all floats, to names, labels and integers."""
-    table: dict[str, Any] = fitted.core.inspect("splits")
+    table: dict[str, Any] = fitted.core.inspect("splits", counts=with_counts)
+    nodes = len(table["node"])
 
     def look_up(texts: list[str], positions: Any) -> Any:
         return np.array([*texts, None])[np.nan_to_num(positions, nan=-1).astype(np.intp)]
 
-    starts = table.pop("category_start").astype(np.intp)
-    counts, labels = table.pop("category_count").astype(np.intp), table["categories"]
-    table["categories"] = np.full(len(counts), None)
-    for node in np.flatnonzero(counts):
-        table["categories"][node] = labels[starts[node] : starts[node] + counts[node]]
+    labels = table["categories"]
+    starts, middles, ends = (
+        table.pop(f"category_{part}").astype(np.intp) for part in ("start", "middle", "end")
+    )
+    table["categories"], table["right_categories"] = np.full((2, nodes), None)
+    for node in np.flatnonzero(ends > starts):
+        table["categories"][node] = labels[starts[node] : middles[node]]
+        table["right_categories"][node] = labels[middles[node] : ends[node]]
 
     table["feature"] = look_up(fitted.columns, table["feature"])
-    table["missing"] = look_up(["left", "right"], table["missing"])
+    for name in ("missing", "unseen"):
+        table[name] = look_up(["left", "right"], table[name])
     for name in table.keys() & {"tree", "node", "depth", "n"}:
         table[name] = table[name].astype(np.int64)
     for name in ("left", "right"):
         table[name] = pd.array(table[name], dtype="Int64")
     if fitted.facts["trees_have_classes"][0]:
         table["value"] = fitted.classes[table["value"].astype(np.intp)]
-    if len(table["value"]) > len(counts):
-        values = table.pop("value").reshape(len(counts), -1).T
+    if len(table["value"]) > nodes:
+        values = table.pop("value").reshape(nodes, -1).T
         for j, name in enumerate(fitted.facts["targets"]):
             labels = fitted.target_classes[j] if fitted.target_classes else None
             table[f"value_{name}"] = (
                 values[j] if labels is None else labels[values[j].astype(np.intp)]
             )
+    if "output" in table:
+        outputs = (fitted.classes, fitted.facts["quantiles"], np.array(fitted.facts["targets"]))
+        table["output"] = max(outputs, key=len)[table["output"].astype(np.intp)]
+    if "counts" in table:
+        counts = table.pop("counts").reshape(-1, nodes)
+        table.update(zip(table.pop("count_name"), counts, strict=True))
     return pd.DataFrame(table)

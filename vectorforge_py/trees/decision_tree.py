@@ -3,11 +3,14 @@
 import copy
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import pandas as pd
 
 from ._outcomes import OutcomeModel
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
 class DecisionTree(OutcomeModel):
@@ -25,8 +28,8 @@ class DecisionTree(OutcomeModel):
         min_samples_leaf: The fewest rows in a leaf.
         min_impurity_decrease: The least that a split must lower the mean training loss by.
         max_leaf_nodes: The most leaves. The tree then grows best split first.
-        ccp_alpha: The cost of a leaf in pruning, or "cv" to choose it by 10-fold cross-validation
-            and the one-standard-error rule.
+        ccp_alpha: The cost of a leaf in pruning. "cv_min" chooses the one with the least error in
+            10-fold cross-validation, and "cv" the largest within one standard error of that.
         quantile: The quantile to predict. Giving it chooses criterion="quantile", which otherwise
             predicts the median. With another criterion it is an error.
         class_weight: "balanced", a weight by label, or a weight for each class: in a Categorical
@@ -58,7 +61,7 @@ class DecisionTree(OutcomeModel):
         min_samples_leaf: int = 1,
         min_impurity_decrease: float = 0,
         max_leaf_nodes: int | None = None,
-        ccp_alpha: float | Literal["cv"] = 0,
+        ccp_alpha: float | Literal["cv", "cv_min"] = 0,
         quantile: float | None = None,
         class_weight: Mapping[Any, float] | Sequence[float] | Literal["balanced"] | None = None,
         monotonic_cst: Mapping[str, int] | Sequence[int] | None = None,
@@ -108,11 +111,18 @@ class DecisionTree(OutcomeModel):
 
     @property
     def cv_table_(self) -> pd.DataFrame:
-        """After `ccp_alpha="cv"`, the path with each subtree's `error` and `standard_error`.
+        """After cross-validation, the path with each subtree's `error` and `standard_error`.
 
-        The error is misclassification for classes, and else the tree's loss. `chosen` marks a row.
+        The error is misclassification for classes, 1 less the concordance for survival, and else
+        the tree's loss. `chosen` marks a row.
         """
         table = self._state.results("cv")
         if not table:
             raise AttributeError('cv_table_ needs a tree that was fitted with ccp_alpha="cv"')
         return pd.DataFrame(table).astype({"leaves": int, "chosen": bool})
+
+    def plot_cv(self, *, ax: "Axes | None" = None) -> "Axes":
+        """Draws `cv_table_`: the error by the number of leaves. Needs the `plot` extra."""
+        from ..plots.charts import plot_cv
+
+        return plot_cv(self.cv_table_, self._state.palette, ax)

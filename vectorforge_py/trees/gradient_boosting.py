@@ -172,10 +172,9 @@ class GradientBoosting(IntervalModel):
 
     def plot_history(self, ax: "Axes | None" = None) -> "Axes":
         """Draws the losses, with a line at the last round that is kept. Needs the `plot` extra."""
-        losses = self.history().filter(["round", "training", "validation"])
-        ax = losses.plot(x="round", ylabel="mean loss", ax=ax)
-        ax.axvline(self.ntrees_, color="0.6", linestyle=":")
-        return ax
+        from ..plots.charts import plot_history
+
+        return plot_history(self.history(), self.ntrees_, self._state.palette, ax)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -4,29 +4,23 @@ import sys
 from dataclasses import replace
 from functools import partial
 from numbers import Real
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
-from .._base.supervised import Supervised
 from .._data.frames import Source
 from .._data.labels import Examples, may_classify
 from .._data.outcomes import read_offset, read_outcome
 from .._data.table import BY_TYPE, Data, Locate, ReadOptions, locate_columns, open_table, read_table
 from ._fitted import Fitted
 from ._parameters import from_stored, stored_groups, to_core
+from ._readable import Readable
 from ._scores import score
-from ._splits import splits_frame
 from ._training import FitRequest, Trainer, train_locally
-from .explanation import Explanation, explain
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
-class TreeModel(Supervised):
+class TreeModel(Readable):
     """The methods of every tree model.
 
     X may be a numpy array, nested lists, a scipy sparse matrix, a pandas, polars or Arrow table, or
@@ -34,9 +28,7 @@ class TreeModel(Supervised):
     values. Named columns are matched by name.
     """
 
-    _fitted: Fitted
     mode: str | None
-    n_jobs: int | None
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fits the model. A fit that fails or is interrupted leaves the previous one.
@@ -77,54 +69,9 @@ class TreeModel(Supervised):
         leaves = self._state.query("leaf", X, self.n_jobs)
         return leaves[:, 0] if self._type == "DecisionTree" else leaves
 
-    def splits(self) -> pd.DataFrame:
-        """The model as a table, with a row for each node in preorder.
-
-        The columns are `tree` (ensembles only), `node`, `depth`, `feature`, `threshold`,
-        `categories` (a list of those that reach the node and go left), `missing` ("left" or
-        "right"), `left`, `right`, `n` and `value`. A row goes left when its value is at most the
-        threshold. A tree of several outputs has a `value_<name>` for each in place of `value`.
-        """
-        return splits_frame(self._state)
-
-    def rules(self, *, max_depth: int | None = None, tree: int = 0) -> str:
-        """One tree as text, with a line for each node down to `max_depth`. A star marks a leaf."""
-        return str(self._state.core.inspect("rules", max_depth=max_depth, tree=tree)["text"][0])
-
-    def plot(self, *, max_depth: int | None = 5, tree: int = 0, ax: "Axes | None" = None) -> "Axes":
-        """Draws one tree down to `max_depth`, in `ax` or a new figure. Needs the `plot` extra."""
-        from ..plots.tree import plot_tree
-
-        return plot_tree(self._state.core.inspect("diagram", max_depth=max_depth, tree=tree), ax)
-
-    def importance(self, kind: str = "impurity") -> "pd.Series[float]":
-        """The importance of each column, by name.
-
-        Args:
-            kind: "impurity" is the column's share of the loss that splits removed. "permutation"
-                is the rise in out-of-bag error when the column is shuffled, for a forest that was
-                fitted with `oob_importance=True`.
-        """
-        state = self._state
-        values = state.core.inspect("importance", kind=kind)["importance"]
-        return pd.Series(values, index=state.columns, name="importance")
-
-    def explain(self, X: Any) -> Explanation:
-        """Exact path-dependent SHAP values, which add up to the raw prediction.
-
-        That is the number or the class probabilities of a tree or forest, and `predict_raw` of
-        gradient boosting. AdaBoost has none.
-        """
-        return explain(self._state, X, self.n_jobs)
-
     def to_bytes(self) -> bytes:
         """The contents of the model file. `load_model` reads them, in Python or in R."""
         return self._state.core.to_bytes()
-
-    @property
-    def feature_importances_(self) -> NDArray[np.float64]:
-        """`importance()` as an array."""
-        return np.array(self.importance(), dtype=np.float64)
 
     def __str__(self) -> str:
         if not self.__sklearn_is_fitted__():

@@ -1,5 +1,7 @@
 #include "inspection.hpp"
 
+#include "../explain/drawing/diagram.hpp"
+#include "../explain/drawing/palette.hpp"
 #include "../explain/importance.hpp"
 #include "../explain/node_tables.hpp"
 #include "../explain/rule_text.hpp"
@@ -20,7 +22,12 @@ const ParameterTable& question_arguments() {
   static const ParameterTable table = concatenate({
       {
           {"tree", Parameter::integer, 0, at_least(0), "Which tree, counting from 0."},
-          {"max_depth", Parameter::limit, kNone, at_least(0), "The deepest nodes to show."},
+          {"max_depth", Parameter::limit, kNone, at_least(0).or_word("auto"),
+           "The deepest nodes to show."},
+          {"digits", Parameter::integer, kNone, between(1, 17), "The significant digits to show."},
+          {"room", Parameter::numbers, kNone, {}, "The width and height of a drawing, in ems."},
+          {"widths", Parameter::numbers, kNone, {}, "The measured widths of its texts."},
+          {"counts", Parameter::flag, true, {}, "Whether to give the classes' counts."},
           {"kind", Parameter::word, kNone, one_of({"impurity", "permutation"}),
            "Which importance."},
           {"rows", Parameter::integer, kNone, at_least(1), "The number of training rows."},
@@ -82,17 +89,33 @@ Record describe(const Model& model) {
   record.numbers("survival") = {static_cast<double>(outcome.is_survival())};
   record.numbers("has_offset") = {static_cast<double>(outcome.has_offset)};
   record.numbers("rounds") = {static_cast<double>(model.ensemble.rounds())};
+  size_t leaves = 0;
+  for (const FlatTree& tree : model.ensemble.trees) leaves += tree.leaf_count();
+  record.numbers("leaves") = {static_cast<double>(leaves)};
   record.numbers("trees_have_classes") = {static_cast<double>(model.ensemble.trees_have_classes())};
   record.numbers("quantiles") = model.ensemble.quantiles;
   record.numbers("tree_weights") = model.ensemble.tree_weights;
   return record;
 }
 
-const FlatTree& chosen_tree(const Model& model, Parameters& arguments) {
+size_t chosen_tree(const Model& model, Parameters& arguments) {
   const size_t count = model.ensemble.trees.size();
   const size_t index = arguments.has("tree") ? arguments.integer("tree") : 0;
   if (index >= count) arguments.reject("tree", "from 0 to " + std::to_string(count - 1));
-  return model.ensemble.trees[index];
+  return index;
+}
+
+std::optional<int> read_digits(Parameters& arguments) {
+  if (!arguments.has("digits")) return std::nullopt;
+  return static_cast<int>(arguments.integer("digits"));
+}
+
+Record diagram(const Model& model, Parameters& arguments) {
+  std::optional<size_t> max_depth;
+  if (!arguments.is_word("max_depth", "auto")) max_depth = arguments.integer("max_depth");
+  return lay_out_tree(
+      caption_tree(model, chosen_tree(model, arguments), max_depth, read_digits(arguments)),
+      arguments.raw_numbers("room"), arguments.raw_numbers("widths"));
 }
 
 }  // namespace
@@ -108,14 +131,13 @@ Record inspect(const Model& model, const std::string& question, const Record& gi
   }
   if (question == "parameters") return model.parameters;
   if (question == "results") return model.results;
-  if (question == "splits") return split_table(model);
-  if (question == "nodes") return node_arrays(model, chosen_tree(model, arguments));
+  if (question == "splits") return split_table(model, arguments.flag("counts"));
+  if (question == "nodes")
+    return node_arrays(model, model.ensemble.trees[chosen_tree(model, arguments)]);
   if (question == "pruning_path" && model.ensemble.method == Method::tree) {
     return pruning_path(model.ensemble);
   }
-  if (question == "diagram") {
-    return diagram(model, chosen_tree(model, arguments), arguments.integer("max_depth"));
-  }
+  if (question == "diagram") return diagram(model, arguments);
   Record answer;
   if (question == "schema") {
     write_schema(model.schema, answer);
@@ -124,8 +146,12 @@ Record inspect(const Model& model, const std::string& question, const Record& gi
   } else if (question == "summary") {
     answer.texts("text") = {summary(model)};
   } else if (question == "rules") {
-    const FlatTree& tree = chosen_tree(model, arguments);
-    answer.texts("text") = {rules(model, tree, arguments.integer("max_depth"))};
+    answer.texts("text") = {rules(model, chosen_tree(model, arguments),
+                                  arguments.integer("max_depth"), read_digits(arguments))};
+  } else if (question == "palette") {
+    for (size_t k = 0; k < kPaletteSize; ++k) answer.texts("colour").push_back(palette_colour(k));
+  } else if (question == "event_times") {
+    answer.numbers("time") = model.ensemble.outcome.event_times;
   } else if (question == "draws") {
     const Numbers weights = arguments.has("weights") ? arguments.numbers("weights") : Numbers{};
     const size_t rows = weights.empty() ? arguments.integer("rows") : weights.size();

@@ -8,7 +8,7 @@ namespace vectorforge {
 // Answers a question about a model by its name, so that each binding needs one entry point.
 // Tables have one array for each column, with NaN for a missing cell.
 //
-//   describe      type, columns, named, class_kind, classes, rounds,
+//   describe      type, columns, named, class_kind, classes, rounds, leaves,
 //                 trees_have_classes, tree_weights, survival, has_offset, and for a y of several
 //                 columns: targets, targets_named, target_classes (their counts)
 //   classes       describe's arrays about classes, for one of those columns. Takes `target`
@@ -17,12 +17,16 @@ namespace vectorforge {
 //   parameters    the parameters that the fit used
 //   results       what the fit found besides the trees: "cv.", "oob." and "history." sections
 //   summary       text
-//   rules         text. Takes `tree` and `max_depth`
-//   splits        a row for each node. `feature` is a column's index, `missing` is 1 for right, and
-//                 `value` is a class's index where the trees have classes.
-//                 A node sends left `category_count` of `categories`, from `category_start` on
+//   rules         text. Takes `tree`, `max_depth` and `digits`
+//   splits        a row for each node. `feature` is a column's index, `missing` and `unseen` are 1
+//                 for right, and `value` is a class's index where the trees have classes.
+//                 Of `categories`, a node sends left those from `category_start`, and right those
+//                 from `category_middle` up to `category_end`. `counts` has a run of nodes for each
+//                 `count_name`. Takes `counts`
 //   nodes         scikit-learn's arrays for one tree. Takes `tree`
-//   diagram       a row for each box of a drawing. Takes `tree` and `max_depth`
+//   diagram       see explain/drawing/diagram.hpp. Takes what `rules` does, `room` and `widths`
+//   palette       colour, for each series of a plot
+//   event_times   time, for each distinct event of a survival model
 //   importance    importance, for each column. Takes `kind`
 //   draws         counts: how often one tree of a forest drew each row. Takes `tree`, `rows` or the
 //                 checked `weights`, and the parameters of Bagging

@@ -28,16 +28,6 @@ const ParameterTable& query_arguments() {
   return table;
 }
 
-bool splits_on(const Model& model, size_t feature) {
-  const auto tests_it = [&](const FlatNode& node) {
-    return !node.is_leaf() && node.feature() == feature;
-  };
-  const auto& trees = model.ensemble.trees;
-  return std::any_of(trees.begin(), trees.end(), [&](const FlatTree& tree) {
-    return std::any_of(tree.nodes.begin(), tree.nodes.end(), tests_it);
-  });
-}
-
 Numbers read_quantiles(const Model& model, Parameters& arguments) {
   if (model.ensemble.targets.values.empty()) {
     throw InputError(
@@ -52,7 +42,7 @@ Query::Query(const Model& model, const std::string& name, const Record& argument
     : model_(model), table_(std::move(table)), rounds_(model.ensemble.rounds()) {
   model.schema.bind(table_);
   choose(name, arguments);
-  model.schema.warn_of_unseen_labels(table_, [&](size_t j) { return splits_on(model, j); });
+  model.schema.warn_of_unseen_labels(table_, [&](size_t j) { return model.splits_on(j); });
 }
 
 Query::Query(const Model& model, const std::string& name, const Record& arguments, Grid grid,
@@ -132,7 +122,7 @@ void Query::read_offsets(const Parameters& arguments) {
   if (offsets_.size() != rows())
     arguments.reject("offset",
                      "one number, or one for each of the " + counted(rows(), "row", "rows"));
-  check_offsets(offsets_, ensemble.method != Method::boosting || ensemble.link != Link::identity);
+  check_offsets(offsets_, ensemble.has_logarithmic_offsets());
 }
 
 void Query::read_earlier_scores(const Parameters& arguments) {

@@ -24,7 +24,7 @@ std::string spell_out(const Model& model, const FlatTree& tree, const NodeStatis
            " that predicts " + (vector.empty() ? value : "{" + join(vector, ", ") + "}");
   }
   const std::string test = node.is_by_level()
-                               ? condition(model, tree, node, false, false)
+                               ? Condition(model, tree, node, false, 15).text()
                                : quoted_if_needed(model.schema.features[node.feature()].name) +
                                      " <= " + format_number(node.value);
   return test + ", with missing values going " +

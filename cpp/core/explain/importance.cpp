@@ -28,7 +28,9 @@ Numbers impurity_importance(const Model& model) {
 Numbers permutation_importance(const Model& model) {
   const auto* stored = std::get_if<Numbers>(model.results.find("oob.importance"));
   if (!stored || stored->size() != model.schema.features.size()) {
-    throw InputError("permutation importance needs a RandomForest fitted with oob_importance on");
+    throw InputError(
+        "permutation importance needs rows X and y to shuffle, or a RandomForest fitted with "
+        "oob_importance on");
   }
   return *stored;
 }

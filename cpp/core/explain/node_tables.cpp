@@ -1,27 +1,36 @@
 #include "node_tables.hpp"
 
+#include "../support/text.hpp"
 #include "../tree/statistics.hpp"
+#include "output_names.hpp"
 
 namespace vectorforge {
 
 namespace {
+
+constexpr size_t kMostCounts = 250'000'000;
 
 // The positions from `begin` up to, and without, `end`.
 struct Positions {
   size_t begin = 0, end = 0;
 };
 
-// Lists the categories that each node sends left, as runs in one array of labels. The levels of an
+// A run of labels. Those before `middle` go left, and the others right.
+struct Sides {
+  size_t begin = 0, middle = 0, end = 0;
+};
+
+// Lists the categories that reach each node, as runs in one array of labels. The levels of an
 // ordered column are in the array once, and all of its splits point into them.
-class LeftCategories {
+class NodeCategories {
  public:
-  LeftCategories(const Schema& schema, Texts& labels)
+  NodeCategories(const Schema& schema, Texts& labels)
       : schema_(schema), labels_(labels), offsets_(schema.features.size()) {
     for (const Feature& feature : schema.features) reaching_.push_back({0, feature.levels.size()});
   }
 
   // It must be called for every node of a tree, in preorder.
-  Positions of(const FlatTree& tree, size_t index, size_t depth) {
+  Sides of(const FlatTree& tree, size_t index, size_t depth) {
     descend(tree, index, depth);
     const FlatNode& node = tree.nodes[index];
     if (!node.is_by_level()) return {};
@@ -29,12 +38,15 @@ class LeftCategories {
     const size_t start = labels_.size();
     if (node.has(FlatNode::by_subset)) {
       for (const u32 code : tree.subset(node).left) labels_.push_back(levels[code]);
-      return {start, labels_.size()};
+      const size_t middle = labels_.size();
+      for (const u32 code : tree.subset(node).right) labels_.push_back(levels[code]);
+      return {start, middle, labels_.size()};
     }
     std::optional<size_t>& offset = offsets_[node.feature()];
     if (!offset) offset = start, labels_.insert(labels_.end(), levels.begin(), levels.end());
     const Positions reaching = reaching_[node.feature()];
-    return {*offset + reaching.begin, *offset + first_on_right(node, reaching)};
+    return {*offset + reaching.begin, *offset + first_on_right(node, reaching),
+            *offset + reaching.end};
   }
 
  private:
@@ -71,19 +83,63 @@ class LeftCategories {
   std::vector<Ancestor> path_;
 };
 
+// The weight of each class in each node, one class after another.
+void add_counts(const Model& model, size_t nodes, Record& table) {
+  const std::vector<NamedOutput> classes = named_outputs(model);
+  if (nodes > kMostCounts / classes.size()) {
+    throw InputError("the counts of " + std::to_string(classes.size()) + " classes in " +
+                     std::to_string(nodes) + " nodes are more than the limit of " +
+                     std::to_string(kMostCounts) + "; call splits with counts off");
+  }
+  std::vector<size_t> places(classes.size());
+  for (size_t k = 0; k < classes.size(); ++k)
+    places[classes[k].position] = k,
+    table.texts("count_name").push_back("count_" + classes[k].name);
+  Numbers& counts = table.numbers("counts") = Numbers(nodes * classes.size());
+  size_t first = 0;
+  for (const FlatTree& tree : model.ensemble.trees) {
+    // A leaf of several targets holds shares, and one of a single target holds weights.
+    const Numbers weights = model.ensemble.has_joint_trees() ? node_weights(tree) : Numbers{};
+    const auto visit = [&](size_t i, Span<const LeafEntry> entries) {
+      for (const auto& [output, value] : entries) {
+        counts[places[output] * nodes + first + i] =
+            std::ldexp(weights.empty() ? value : value * weights[i], tree.weight_exponent);
+      }
+    };
+    weights.empty() ? for_each_distribution(tree, visit) : for_each_mean_vector(tree, visit);
+    first += tree.nodes.size();
+  }
+}
+
+// How the trees of a booster or of AdaBoost are combined, repeated for each of a tree's nodes.
+void add_combination(const Ensemble& ensemble, Record& table) {
+  const size_t scores = ensemble.trees_per_round();
+  for (size_t t = 0; t < ensemble.trees.size(); ++t) {
+    const auto repeat = [&](const char* name, double value) {
+      Numbers& column = table.numbers(name);
+      column.insert(column.end(), ensemble.trees[t].nodes.size(), value);
+    };
+    if (scores > 1) repeat("output", static_cast<double>(t % scores));
+    if (ensemble.method == Method::boosting) repeat("start", ensemble.initial_scores[t % scores]);
+    if (ensemble.method == Method::adaboost) repeat("tree_weight", ensemble.tree_weights[t]);
+  }
+}
+
 }  // namespace
 
-Record split_table(const Model& model) {
+Record split_table(const Model& model, bool with_counts) {
   Record table;
   Numbers unused;
   Numbers& trees = model.ensemble.method == Method::tree ? unused : table.numbers("tree");
   Numbers &nodes = table.numbers("node"), &depths = table.numbers("depth");
   Numbers &features = table.numbers("feature"), &thresholds = table.numbers("threshold");
-  LeftCategories categories(model.schema, table.texts("categories"));
+  NodeCategories categories(model.schema, table.texts("categories"));
   Numbers& starts = table.numbers("category_start");
-  Numbers &counts = table.numbers("category_count"), &missing = table.numbers("missing");
+  Numbers &middles = table.numbers("category_middle"), &ends = table.numbers("category_end");
+  Numbers& missing = table.numbers("missing");
   Numbers &lefts = table.numbers("left"), &rights = table.numbers("right");
   Numbers &rows = table.numbers("n"), &values = table.numbers("value");
+  Numbers& unseen = table.numbers("unseen");
   for (size_t t = 0; t < model.ensemble.trees.size(); ++t) {
     const FlatTree& tree = model.ensemble.trees[t];
     const NodeStatistics statistics(tree, model.ensemble.trees_have_classes());
@@ -98,14 +154,19 @@ Record split_table(const Model& model) {
       trees.push_back(static_cast<double>(t)), nodes.push_back(i);
       depths.push_back(statistics.depth[i]), features.push_back(of_split(node.feature()));
       thresholds.push_back(by_level ? kMissing : of_split(node.value));
-      const Positions left = categories.of(tree, i, statistics.depth[i]);
-      starts.push_back(static_cast<double>(left.begin));
-      counts.push_back(static_cast<double>(left.end - left.begin));
+      const Sides sides = categories.of(tree, i, statistics.depth[i]);
+      starts.push_back(static_cast<double>(sides.begin));
+      middles.push_back(static_cast<double>(sides.middle));
+      ends.push_back(static_cast<double>(sides.end));
+      unseen.push_back(by_level ? node.has(FlatNode::right_is_heavier) : kMissing);
       missing.push_back(of_split(node.has(FlatNode::missing_right)));
       lefts.push_back(of_split(i + 1)), rights.push_back(of_split(i + node.link));
       rows.push_back(statistics.rows[i]);
     }
   }
+  add_combination(model.ensemble, table);
+  if (with_counts && model.ensemble.classifies() && model.ensemble.has_vector_leaves())
+    add_counts(model, nodes.size(), table);
   return table;
 }
 

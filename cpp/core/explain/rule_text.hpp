@@ -6,18 +6,59 @@
 
 namespace vectorforge {
 
-// The condition that the rows on one side of a split meet, as text. A brief one rounds numbers and
-// shortens lists.
-std::string condition(const Model& model, const FlatTree& tree, const FlatNode& node, bool right,
-                      bool brief);
+// The significant digits of the numbers in a text.
+struct Digits {
+  int thresholds, values, percents;
+};
 
-// One line for each node down to `max_depth`.
-std::string rules(const Model& model, const FlatTree& tree, size_t max_depth);
+// Rounds to `digits` significant digits, but always keeps the integer part and one decimal.
+std::string rounded(double value, int digits);
 
-// The layout of a tree drawing, with one box for each node. `depth` is a box's column and `row` is
-// its vertical centre. Boxes without children are one row apart. `parent` is a box's position, or
-// -1. `condition` and `outcome` are its two lines. `hue` is a class's index (NaN for numbers), and
-// `strength`, from 0 to 1, is the class's share or the relative value.
-Record diagram(const Model& model, const FlatTree& tree, size_t max_depth);
+// A share as a percentage. Only a share of 1 is shown as 100%.
+std::string percent_text(double share, int digits);
+
+// The condition that the rows on one side of a split meet.
+struct Condition {
+  Condition(const Model& model, const FlatTree& tree, const FlatNode& node, bool right, int digits);
+
+  std::string text() const;
+
+  std::string column;
+  std::string test;  // such as "<= 2.5" or "is missing", or "in" before the labels
+  Texts labels;      // the categories, each quoted if it could be misread
+  bool or_missing = false;
+};
+
+// What the nodes hold besides one value: each target's prediction, or the median survival time.
+Numbers node_details(const Ensemble& ensemble, const FlatTree& tree);
+
+// One target's prediction in a tree of several: a number, or the label of a class.
+std::string target_text(const TargetColumn& target, double prediction, int digits);
+
+// A survival tree's risk, to three decimals, and a median survival time.
+std::string risk_text(double risk);
+std::string median_text(double time, int digits);
+
+// Whether the rows of a tree did not all weigh 1.
+bool is_weighted(const FlatTree& tree, const NodeStatistics& statistics);
+
+// The condition of a tree's root.
+std::string root_text(const Model& model, size_t tree);
+
+// Calls visit(node, parent) for each node down to `max_depth`, in preorder. The root is its own
+// parent.
+template <class Visit>
+void walk_nodes(const std::vector<u32>& depths, size_t max_depth, Visit visit) {
+  std::vector<size_t> ancestors;
+  for (size_t i = 0; i < depths.size(); ++i) {
+    if (depths[i] > max_depth) continue;
+    ancestors.resize(depths[i]);
+    visit(i, ancestors.empty() ? i : ancestors.back());
+    ancestors.push_back(i);
+  }
+}
+
+// One line for each node of one of the model's trees, down to `max_depth`.
+std::string rules(const Model& model, size_t tree, size_t max_depth, std::optional<int> digits);
 
 }  // namespace vectorforge

@@ -1,5 +1,6 @@
 #include "cross_validation.hpp"
 
+#include "../model/concordance.hpp"
 #include "../tree/traversal.hpp"
 
 namespace vectorforge {
@@ -84,44 +85,35 @@ void add_fold(const FlatTree& tree, const Pruner& pruner, const std::vector<Erro
   }
 }
 
-}  // namespace
+// Each subtree is evaluated at the geometric mean of the two ends of its range of alphas.
+Numbers probe_alphas(const std::vector<PruningStep>& steps) {
+  Numbers probes(steps.size(), kInfinity);
+  for (size_t k = 0; k + 1 < steps.size(); ++k)
+    probes[k] = std::sqrt(steps[k].alpha) * std::sqrt(steps[k + 1].alpha);
+  return probes;
+}
 
-CrossValidation cross_validate(const Pruner& pruner, const TrainingSet& data, const Sample& sample,
-                               const Ensemble& ensemble, TreeBuilder& builder, Random random) {
+// Calls visit(tree, held-out rows) for each fold.
+using VisitFold = std::function<void(const FlatTree&, Span<const u32>)>;
+using ForEachFold = std::function<void(const VisitFold&)>;
+
+// Scores each subtree by the mean of its held-out rows' losses.
+void score_losses(const TrainingSet& data, const Sample& sample, const Ensemble& ensemble,
+                  double weight, double squared_weights, const ForEachFold& for_each_fold,
+                  CrossValidation& result) {
   const Criterion& criterion = *ensemble.criterion;
-  CrossValidation result;
-  result.steps = distinct_steps(pruner);
-  const size_t count = result.steps.size();
-  // Each subtree is evaluated at the geometric mean of the two ends of its range of alphas.
-  Numbers probes(count, kInfinity);
-  for (size_t k = 0; k + 1 < count; ++k) {
-    probes[k] = std::sqrt(result.steps[k].alpha) * std::sqrt(result.steps[k + 1].alpha);
-  }
-
-  std::vector<u32> rows = weighted_rows(sample.weights, data.table.rows);
-  random.derive(Purpose::folds).shuffle(Span<u32>{rows.data(), rows.size()});
-  const size_t folds = std::min(kFolds, rows.size());
+  const Numbers probes = probe_alphas(result.steps);
+  const size_t count = probes.size();
   std::vector<Errors> segments(2 * count);
-  Sample training = sample;
-  for (size_t fold = 0; folds > 1 && fold < folds; ++fold) {
-    const size_t begin = rows.size() * fold / folds, end = rows.size() * (fold + 1) / folds;
-    training.rows.assign(rows.data(), rows.data() + begin);
-    training.rows.insert(training.rows.end(), rows.data() + end, rows.data() + rows.size());
-    std::sort(training.rows.begin(), training.rows.end());
-    const FlatTree tree = builder.grow(training, random.derive(Purpose::folds, fold + 1));
-    const Pruner fold_pruner(tree, ensemble.trees_have_classes());
+  for_each_fold([&](const FlatTree& tree, Span<const u32> held_out) {
+    const Pruner pruner(tree, ensemble.trees_have_classes());
     const Numbers values = ensemble.has_joint_trees() ? joint_predictions(tree, ensemble.outcome)
-                                                      : fold_pruner.statistics.value;
-    add_fold(tree, fold_pruner,
-             node_errors(tree, values, data, sample, criterion, {rows.data() + begin, end - begin}),
-             probes, segments);
-  }
+                                                      : pruner.statistics.value;
+    add_fold(tree, pruner, node_errors(tree, values, data, sample, criterion, held_out), probes,
+             segments);
+  });
 
-  const double weight = pruner.statistics.weight[0];
-  double squared_weights = 0;
-  for (const u32 row : rows) squared_weights += sample.weights[row] * sample.weights[row];
   const PowerOfTwo unscaled(error_exponent(data.labels, criterion));
-  size_t best = 0;
   for (size_t k = 0; k < count; ++k) {
     Errors total;
     for (size_t at = k + count; at > 0; at /= 2) total += segments[at];
@@ -131,10 +123,112 @@ CrossValidation cross_validate(const Pruner& pruner, const TrainingSet& data, co
                           mean * (2 * total.cross / weight - mean * (squared_weights / weight));
     result.error.push_back(unscaled(mean));
     result.standard_error.push_back(unscaled(std::sqrt(std::max(0.0, spread) / weight)));
-    if (result.error[k] <= result.error[best]) best = k;
   }
-  for (size_t k = best; k < count; ++k) {
-    if (result.error[k] <= result.error[best] + result.standard_error[best]) result.chosen = k;
+}
+
+// The survival of some rows of a tree's labels. Their time codes keep the order of their times.
+class FoldSurvival {
+ public:
+  FoldSurvival(const Labels& labels, const Weights& weights, Span<const u32> rows) {
+    for (const u32 row : rows) {
+      times_.push_back(labels.time_codes[row] / 2), events_.push_back(labels.events[row]);
+      weights_.push_back(weights[row]);
+    }
+  }
+
+  Labels labels() const {
+    const size_t rows = times_.size();
+    return {{{Role::target, number_column(times_.data()), rows},
+             {Role::event, number_column(events_.data()), rows},
+             {Role::weight, number_column(weights_.data()), rows}},
+            rows,
+            Mode::survival};
+  }
+
+ private:
+  Numbers times_, events_, weights_;
+};
+
+// Scores survival subtrees by the mean over the folds of 1 less the concordance. That is not a sum
+// over nodes, so each subtree costs a pass, and only sizes at least a tenth apart are kept.
+void score_concordance(const TrainingSet& data, const Sample& sample,
+                       const ForEachFold& for_each_fold, CrossValidation& result) {
+  const Numbers all_probes = probe_alphas(result.steps);
+  std::vector<PruningStep> steps;
+  Numbers probes;
+  for (size_t k = 0; k < result.steps.size(); ++k) {
+    if (k > 0 && 11 * result.steps[k].leaves > 10 * steps.back().leaves) continue;
+    steps.push_back(result.steps[k]), probes.push_back(all_probes[k]);
+  }
+  result.steps = std::move(steps);
+
+  std::vector<Numbers> errors(probes.size());
+  for_each_fold([&](const FlatTree& tree, Span<const u32> held_out) {
+    const Pruner pruner(tree, false);
+    const FoldSurvival survival(data.labels, sample.weights, held_out);
+    const Labels labels = survival.labels();
+    // From the smallest subtree to the largest, each row only moves further down.
+    std::vector<u32> ends(held_out.size);
+    Numbers risks(held_out.size);
+    for (size_t k = probes.size(); k-- > 0;) {
+      for (size_t r = 0; r < held_out.size; ++r) {
+        u32& i = ends[r];
+        while (!tree.nodes[i].is_leaf() && (k == 0 || pruner.alpha_of(i) > probes[k])) {
+          const FlatNode& node = tree.nodes[i];
+          i += tree.goes_right(node, data.table.columns[node.feature()].at(held_out[r])) ? node.link
+                                                                                         : 1;
+        }
+        risks[r] = pruner.statistics.value[i];
+      }
+      const double error = 1 - concordance(labels, risks);
+      if (!std::isnan(error)) errors[k].push_back(error);
+    }
+  });
+  for (const Numbers& folds : errors) {
+    const double count = static_cast<double>(folds.size());
+    double mean = folds.empty() ? 0.5 : 0, squares = 0;
+    for (const double error : folds) mean += error / count;
+    for (const double error : folds) squares += (error - mean) * (error - mean);
+    result.error.push_back(mean);
+    result.standard_error.push_back(count > 1 ? std::sqrt(squares / (count * (count - 1))) : 0);
+  }
+}
+
+}  // namespace
+
+CrossValidation cross_validate(const Pruner& pruner, const TrainingSet& data, const Sample& sample,
+                               const Ensemble& ensemble, TreeBuilder& builder, Random random) {
+  std::vector<u32> rows = weighted_rows(sample.weights, data.table.rows);
+  random.derive(Purpose::folds).shuffle(Span<u32>{rows.data(), rows.size()});
+  const auto for_each_fold = [&](const VisitFold& visit) {
+    const size_t folds = std::min(kFolds, rows.size());
+    Sample training = sample;
+    for (size_t fold = 0; folds > 1 && fold < folds; ++fold) {
+      const size_t begin = rows.size() * fold / folds, end = rows.size() * (fold + 1) / folds;
+      training.rows.assign(rows.data(), rows.data() + begin);
+      training.rows.insert(training.rows.end(), rows.data() + end, rows.data() + rows.size());
+      std::sort(training.rows.begin(), training.rows.end());
+      visit(builder.grow(training, random.derive(Purpose::folds, fold + 1)),
+            {rows.data() + begin, end - begin});
+    }
+  };
+
+  CrossValidation result;
+  result.steps = distinct_steps(pruner);
+  if (ensemble.leaves_have_curves()) {
+    score_concordance(data, sample, for_each_fold, result);
+  } else {
+    double squared_weights = 0;
+    for (const u32 row : rows) squared_weights += sample.weights[row] * sample.weights[row];
+    score_losses(data, sample, ensemble, pruner.statistics.weight[0], squared_weights,
+                 for_each_fold, result);
+  }
+  const Numbers& error = result.error;
+  for (size_t k = 0; k < error.size(); ++k) {
+    if (error[k] <= error[result.least]) result.least = k;
+  }
+  for (size_t k = result.least; k < error.size(); ++k) {
+    if (error[k] <= error[result.least] + result.standard_error[result.least]) result.chosen = k;
   }
   return result;
 }

@@ -7,10 +7,12 @@
 
 namespace vectorforge {
 
-// One row for each subtree on the pruning path, in the units of Pruner.
+// One row for each subtree on the pruning path, in the units of Pruner. Survival skips some.
 struct CrossValidation {
   std::vector<PruningStep> steps;
-  Numbers error, standard_error;  // misclassification for classes, and else the tree's own loss
+  // Misclassification for classes, 1 less the concordance for survival, and else the tree's loss.
+  Numbers error, standard_error;
+  size_t least = 0;  // the smallest subtree of those with the least error
   size_t chosen = 0;
 };
 

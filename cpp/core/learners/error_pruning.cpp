@@ -11,7 +11,7 @@ Model prune_by_errors(const Model& model, const Record& arguments) {
   const Ensemble& whole = model.ensemble;
   if (!whole.trees_have_classes()) throw InputError("cp needs a tree of classes");
   const double cp = Parameters(table, arguments).number("cp");
-  const FlatTree& tree = whole.trees[0];
+  const FlatTree& tree = whole.largest_tree();
 
   // The weight that each node classifies correctly, and how much its split adds to that.
   Numbers correct(tree.nodes.size()), gains(tree.nodes.size());
@@ -28,6 +28,7 @@ Model prune_by_errors(const Model& model, const Record& arguments) {
 
   Ensemble pruned = start_ensemble(Method::tree, whole.criterion, whole.classes);
   pruned.trees.push_back(pruner.prune(alpha, model.schema, *whole.criterion));
+  pruned.unpruned = tree;
   return {model.type, model.parameters, model.schema, model.classes, std::move(pruned)};
 }
 

@@ -34,8 +34,9 @@ Record cross_validation_table(const CrossValidation& result, const Criterion& cr
 
 ParameterTable decision_tree_parameters() {
   const ParameterTable rest{
-      {"ccp_alpha", Parameter::number, 0, at_least(0).or_word("cv"),
-       "The cost of a leaf in pruning, or \"cv\" to choose it by cross-validation."},
+      {"ccp_alpha", Parameter::number, 0, at_least(0).or_word("cv").or_word("cv_min"),
+       "The cost of a leaf in pruning. \"cv_min\" chooses the one with the least cross-validated "
+       "error, and \"cv\" the largest within a standard error of that."},
       mtry_parameter(),
       seed_parameter(),
       n_jobs_parameter(),
@@ -63,15 +64,12 @@ void add_pruned(FlatTree whole, double alpha, const Schema& schema, Ensemble& en
   ensemble.unpruned = std::move(whole);
 }
 
-const FlatTree& largest_tree(const Ensemble& ensemble) {
-  return ensemble.unpruned ? *ensemble.unpruned : ensemble.trees[0];
-}
-
 Ensemble fit_single_tree(FitContext& fit) {
   Parameters& parameters = fit.parameters;
   const size_t rows = fit.table.rows;
   TreeOptions options = read_tree_options(parameters, fit.schema, fit.labels);
-  const bool validates = parameters.is_word("ccp_alpha", "cv");
+  const bool takes_least = parameters.is_word("ccp_alpha", "cv_min");
+  const bool validates = takes_least || parameters.is_word("ccp_alpha", "cv");
   const double alpha = validates ? 0 : parameters.number("ccp_alpha");
   if (validates) parameters.word("ccp_alpha");
   const Random random = read_feature_sampling(parameters, options, validates).derive(Purpose::tree);
@@ -87,7 +85,8 @@ Ensemble fit_single_tree(FitContext& fit) {
 
   if (validates) {
     const Pruner pruner(tree, ensemble.trees_have_classes());
-    const CrossValidation result = cross_validate(pruner, data, sample, ensemble, builder, random);
+    CrossValidation result = cross_validate(pruner, data, sample, ensemble, builder, random);
+    if (takes_least) result.chosen = result.least;
     fit.results.add_section("cv.", cross_validation_table(result, *options.criterion));
     ensemble.trees.push_back(
         pruner.prune(result.steps[result.chosen].alpha, fit.schema, *options.criterion));
@@ -139,7 +138,7 @@ FlatTree prune_at(const FlatTree& tree, double alpha, const Schema& schema,
 }
 
 Record pruning_path(const Ensemble& ensemble) {
-  return path_table(Pruner(largest_tree(ensemble), ensemble.trees_have_classes()).path(),
+  return path_table(Pruner(ensemble.largest_tree(), ensemble.trees_have_classes()).path(),
                     *ensemble.criterion);
 }
 
@@ -157,7 +156,7 @@ Model prune_model(const Model& model, const Record& arguments) {
                      ", because this tree was stored without the nodes that were pruned at that "
                      "alpha; fit it again to get a larger tree");
   }
-  add_pruned(largest_tree(whole), alpha, model.schema, pruned);
+  add_pruned(whole.largest_tree(), alpha, model.schema, pruned);
   if (least > 0) pruned.unpruned.reset();
   return {model.type, parameters_at(model, alpha), model.schema, model.classes, std::move(pruned)};
 }

@@ -5,7 +5,8 @@
 
 namespace vectorforge {
 
-// With ccp_alpha="cv", the fit adds the results "cv.*": the pruning path and each subtree's error.
+// Under cross-validation, the fit adds the results "cv.*": the pruning path and each subtree's
+// error.
 Learner decision_tree_learner();
 
 // Prunes a tree of the ensemble, at an alpha in the user's units.

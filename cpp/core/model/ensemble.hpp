@@ -60,10 +60,15 @@ struct Ensemble {
 
   Numbers tree_weights;  // for AdaBoost only
 
+  // A single tree as it was before any pruning.
+  const FlatTree& largest_tree() const { return unpruned ? *unpruned : trees[0]; }
   // Whether y is classes, in one column or several.
   bool classifies() const { return classes > 0 || outcome.has_several_classifications(); }
   // Whether each leaf holds a survival curve. A Cox booster has one baseline hazard instead.
   bool leaves_have_curves() const { return outcome.is_survival() && method != Method::boosting; }
+  bool has_logarithmic_offsets() const {
+    return method != Method::boosting || link != Link::identity;
+  }
   bool trees_have_classes() const { return classes > 0 && method != Method::boosting; }
   // Whether each tree predicts several targets. Boosting has a tree for each instead.
   bool has_joint_trees() const { return !outcome.targets.empty() && method != Method::boosting; }

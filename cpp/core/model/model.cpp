@@ -22,4 +22,13 @@ Model::Model(std::string learner, Record stored_parameters, Schema columns, Clas
   ensemble.scores_first_class = first_class_is_positive(classes);
 }
 
+bool Model::splits_on(size_t feature) const {
+  const auto tests_it = [&](const FlatNode& node) {
+    return !node.is_leaf() && node.feature() == feature;
+  };
+  return std::any_of(ensemble.trees.begin(), ensemble.trees.end(), [&](const FlatTree& tree) {
+    return std::any_of(tree.nodes.begin(), tree.nodes.end(), tests_it);
+  });
+}
+
 }  // namespace vectorforge

@@ -10,6 +10,8 @@ struct Model {
   Model(std::string learner, Record stored_parameters, Schema columns, Classes labels,
         Ensemble trees, Record fit_results = {});
 
+  bool splits_on(size_t feature) const;
+
   std::string type;   // the learner's name, such as "RandomForest"
   Record parameters;  // from Parameters::stored(); an absent one was None, or played no part
   Schema schema;

@@ -20,7 +20,11 @@ struct Range {
   bool is_open = false;  // whether `low` and `high` themselves are refused
   Texts words;
 
-  Range or_word(const std::string& word) const { return {low, high, is_open, {word}}; }
+  Range or_word(const std::string& word) const {
+    Range wider = *this;
+    wider.words.push_back(word);
+    return wider;
+  }
 };
 
 inline Range at_least(double low) { return {low, kInfinity, false, {}}; }

@@ -20,6 +20,10 @@ GridReader::GridReader(const Table& table, const std::vector<u32>& used_features
   }
 }
 
+void GridReader::replace(u32 feature, const double* values, size_t step) {
+  replacements_.push_back({feature, values, step}), in_place_ = false;
+}
+
 size_t GridReader::block_rows(size_t wanted) const {
   return sparse_ ? std::clamp<size_t>((size_t{1} << 16) / table_->width(), 1, wanted) : wanted;
 }
@@ -37,6 +41,8 @@ Grid GridReader::scatter(size_t count, RowAt row_at, GridCopy& copy) const {
     const SparseLine row = (*sparse_)[row_at(i)];
     for (size_t k = 0; k < row.indices.size; ++k)
       copy.cells[copy.written.emplace_back(i * width + row.indices[k])] = row.values[k];
+    for (const auto& [j, values, step] : replacements_)
+      copy.cells[copy.written.emplace_back(i * width + j)] = values[row_at(i) * step];
   }
   return {reinterpret_cast<const char*>(copy.cells.data()), static_cast<std::ptrdiff_t>(8 * width),
           8, true};
@@ -49,6 +55,9 @@ Grid GridReader::read(size_t first, size_t count, GridCopy& copy) const {
   const size_t height = count < 8 ? count : (divide_up(count, 8) | 1) * 8;
   double* cells = copy.cells.reserve(height * table_->columns.size());
   for (const u32 j : used_) table_->columns[j].read(first, count, cells + j * height);
+  for (const auto& [j, values, step] : replacements_) {
+    for (size_t i = 0; i < count; ++i) cells[j * height + i] = values[(first + i) * step];
+  }
   return {reinterpret_cast<const char*>(cells), 8, static_cast<std::ptrdiff_t>(8 * height)};
 }
 

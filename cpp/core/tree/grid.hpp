@@ -38,6 +38,10 @@ class GridReader {
   GridReader(const Table& table, const std::vector<u32>& used_features);
   explicit GridReader(Grid whole) : whole_(whole) {}
 
+  // Makes `read` show other values in one column: values[row * step] for each row. They must
+  // outlive the reader, which must have been made from a Table.
+  void replace(u32 feature, const double* values, size_t step);
+
   Grid read(size_t first, size_t count, GridCopy& copy) const;
   // Copies the given rows, column by column if the table is dense. The reader must have been made
   // from a Table.
@@ -48,6 +52,12 @@ class GridReader {
   size_t block_rows(size_t wanted) const;
 
  private:
+  struct Replacement {
+    u32 feature;
+    const double* values;
+    size_t step;
+  };
+
   template <class RowAt>
   Grid scatter(size_t count, RowAt row_at, GridCopy& copy) const;
 
@@ -56,6 +66,7 @@ class GridReader {
   Span<const u32> used_;
   Grid whole_{};
   bool in_place_ = true;
+  std::vector<Replacement> replacements_;
 };
 
 }  // namespace vectorforge

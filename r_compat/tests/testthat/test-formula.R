@@ -29,10 +29,69 @@ test_that("thousands of terms work", {
   expect_identical(tree$feature_names, names(wide)[-1])
 })
 
-test_that("anything but bare column names is refused", {
-  for (formula in c(mpg ~ log(wt), mpg ~ wt * hp, mpg ~ wt:hp, log(mpg) ~ wt, mpg ~ . - 1)) {
-    expect_error(fit_tree(formula, mtcars), "bare column names")
+test_that("an interaction gives its columns, and an intercept is ignored", {
+  columns <- function(formula) fit_tree(formula, mtcars[c(1, 4, 6, 7)])$feature_names
+  for (formula in c(mpg ~ wt * hp, mpg ~ wt:hp, mpg ~ (wt + hp)^2, mpg ~ -1 + wt / hp + 0)) {
+    expect_identical(columns(formula), c("wt", "hp"))
   }
+  expect_identical(columns(mpg ~ .^2 - wt:hp - 1), c("hp", "wt", "qsec"))
+  expect_identical(columns(log(mpg / wt) ~ .), c("hp", "qsec"))
+})
+
+test_that("computed terms are those of model.frame(), in the fit and on new rows", {
+  formula <- log(mpg) ~ poly(wt, 2) + scale(hp) + splines::ns(disp, 2) + I(qsec / drat)
+  frame <- stats::model.frame(formula, mtcars[1:24, ])
+  columns <- function(rows) stats::model.matrix(stats::terms(frame), rows)[, -1, drop = FALSE]
+  expected <- RandomForest$new(mode = "regression")$fit(columns(mtcars[1:24, ]), frame[[1]])
+  forest <- RandomForest$new(mode = "regression")$fit(formula, mtcars[1:24, ])
+  expect_identical(forest$feature_names, expected$feature_names)
+  expect_equal(forest$predict(mtcars[25:32, -1]), expected$predict(columns(mtcars[25:32, ])))
+  expect_identical(forest$predict(as.list(mtcars[30, ])), forest$predict(mtcars)[[30]])
+  expect_equal(load_model(forest$to_bytes())$predict(columns(mtcars)), forest$predict(mtcars))
+  expect_error(forest$predict(mtcars[-6]), 'no column "wt"')
+})
+
+test_that("a term keeps what it took from the training rows, however deep", {
+  formulas <- c(
+    mpg ~ I(wt - mean(wt)), mpg ~ exp(scale(wt)), mpg ~ cut(wt, quantile(wt)), mpg ~ factor(cyl),
+    mpg ~ I(wt > median(wt)), mpg ~ I(poly(wt, 2)[, 2]), mpg ~ sapply(wt, function(hp) hp^2)
+  )
+  for (formula in formulas) {
+    tree <- fit_tree(formula, mtcars)
+    alone <- vapply(1:32, function(i) tree$predict(mtcars[i, c("wt", "cyl")]), 0)
+    expect_equal(
+      alone, fit_tree(eval(formula[[3]], mtcars), mtcars$mpg)$predict(eval(formula[[3]], mtcars))
+    )
+  }
+})
+
+test_that("a term that depends on the rows beside it is refused", {
+  centre <- function(x) x - mean(x)
+  formulas <- c(
+    mpg ~ rank(wt), mpg ~ cut(wt, 3), mpg ~ cumsum(wt), mpg ~ centre(wt),
+    mpg ~ as.integer(factor(hp))
+  )
+  for (formula in formulas) {
+    expect_error(fit_tree(formula, mtcars), "depends on the other rows")
+  }
+})
+
+test_that("validation rows and a warm start use the terms of the first fit", {
+  shifted <- transform(mtcars, wt = wt + 1)
+  scaled <- function(rows) list("scale(wt)" = c(scale(rows$wt, mean(mtcars$wt), sd(mtcars$wt))))
+  make <- function() GradientBoosting$new(5, min_samples_leaf = 2, warm_start = TRUE)
+  ours <- make()$fit(mpg ~ scale(wt), mtcars, validation = shifted)
+  expected <- make()$fit(scaled(mtcars), mtcars$mpg, validation = list(scaled(shifted), mtcars$mpg))
+  expect_equal(ours$history(), expected$history())
+  ours$ntrees <- expected$ntrees <- 9
+  ours$fit(mpg ~ scale(wt), shifted)
+  expected$fit(scaled(shifted), mtcars$mpg)
+  expect_equal(ours$predict(mtcars), expected$predict(scaled(mtcars)))
+})
+
+test_that("a mistaken formula is refused", {
+  expect_error(fit_tree(mpg ~ log(weight), mtcars), 'no column "weight"')
+  expect_error(fit_tree(Sepal.Width ~ log(Species), iris), "log\\(Species\\) cannot be computed")
   expect_error(fit_tree(~wt, mtcars), "needs y on its left")
   expect_error(fit_tree(mpg ~ . - weight, mtcars), 'no column "weight"')
   expect_error(fit_tree(mpg ~ wt + mpg, mtcars), "both sides")

@@ -56,7 +56,7 @@ test_that("a validation set takes an offset, with or without weights", {
   expect_error(fit(), "must be an offset")
 })
 
-test_that("a pipeline passes an offset on, and a formula says where it goes", {
+test_that("a pipeline passes an offset on, and so does a formula", {
   X <- mtcars[c("wt", "hp")]
   exposure <- log(mtcars$gear)
   make <- function() DecisionTree$new(2, criterion = "poisson")
@@ -64,5 +64,13 @@ test_that("a pipeline passes an offset on, and a formula says where it goes", {
   pipeline$fit(X, mtcars$carb, offset = exposure)
   expected <- make()$fit(X, mtcars$carb, offset = exposure)$predict(X, offset = 0)
   expect_equal(pipeline$predict(X, offset = 0), expected)
-  expect_error(make()$fit(carb ~ wt + offset(log(gear)), mtcars), "the argument offset")
+  tree <- make()$fit(carb ~ wt + hp + offset(log(gear)), mtcars)
+  expect_equal(tree$predict(mtcars), expected * mtcars$gear)
+  expect_equal(tree$predict(X, offset = 0), expected)
+  expect_error(tree$predict(X), 'no column "gear"')
+  expect_error(
+    make()$fit(carb ~ wt + offset(am), mtcars, offset = exposure), "leave out the argument"
+  )
+  days <- as.difftime(mtcars$gear, units = "days")
+  expect_error(GradientBoosting$new(2)$fit(X, mtcars$carb, offset = days), "offset holds durations")
 })

@@ -168,3 +168,73 @@ test_that("tune_grid tunes each model", {
     expect_gt(scores$mean[[1]], 0.7)
   }
 })
+
+test_that("multi_predict gives the predictions of the smaller models", {
+  for (make in list(parsnip::boost_tree, parsnip::rand_forest)) {
+    fit <- function(mode, formula, trees) {
+      parsnip::fit(
+        parsnip::set_engine(make(mode, trees = !!trees), "vectorforge", seed = 1), formula, iris
+      )
+    }
+    nested <- parsnip::multi_predict(
+      fit("regression", Petal.Width ~ ., 9), iris[70:71, ], trees = c(9, 4)
+    )
+    expected <- vapply(
+      c(4, 9), function(n) predict(fit("regression", Petal.Width ~ ., n), iris[71, ])$.pred, 0
+    )
+    expect_equal(as.list(nested$.pred[[2]]), list(trees = c(4, 9), .pred = expected))
+    shares <- parsnip::multi_predict(fit("classification", Species ~ ., 9), iris[71, ], "prob", 4)
+    expect_equal(
+      shares$.pred[[1]][-1], predict(fit("classification", Species ~ ., 4), iris[71, ], "prob")
+    )
+  }
+})
+
+test_that("prediction intervals are the model's, at parsnip's level", {
+  for (make in list(parsnip::boost_tree, parsnip::rand_forest)) {
+    spec <- parsnip::set_engine(make("regression", trees = 30), "vectorforge", intervals = TRUE)
+    fit <- parsnip::fit(spec, mag ~ ., quakes)
+    bounds <- predict(fit, quakes[1, ], type = "pred_int", level = 0.8)
+    expect_named(bounds, c(".pred_lower", ".pred_upper"))
+    expect_equal(
+      unlist(bounds), fit$fit$predict_interval(quakes[1, ], 0.8)[1, ], ignore_attr = TRUE
+    )
+  }
+})
+
+test_that("every argument is tuned over its default grid", {
+  skip_if_not_installed("tune")
+  withr::local_seed(1)
+  tune <- tune::tune
+  specs <- list(
+    parsnip::decision_tree(tree_depth = tune(), min_n = tune(), cost_complexity = tune()),
+    parsnip::rand_forest(trees = tune(), mtry = tune(), min_n = tune()),
+    parsnip::boost_tree(
+      trees = tune(), tree_depth = tune(), learn_rate = tune(), mtry = tune(), min_n = tune(),
+      sample_size = tune(), stop_iter = tune()
+    )
+  )
+  folds <- rsample::vfold_cv(iris[rep(1:150, 4), ], 2) # min_n goes up to 40.
+  for (spec in specs) {
+    for (mode in c("regression", "classification")) {
+      formula <- if (mode == "regression") Petal.Width ~ . else Species ~ .
+      ours <- parsnip::set_mode(parsnip::set_engine(spec, "vectorforge"), mode)
+      results <- suppressMessages(tune::tune_grid(ours, formula, folds, grid = 4))
+      expect_identical(nrow(tune::collect_notes(results)), 0L)
+      best <- tune::show_best(results, metric = if (mode == "regression") "rsq" else "accuracy")
+      expect_identical(nrow(best), 4L)
+      expect_gt(best$mean[[1]], 0.8)
+    }
+  }
+})
+
+test_that("tuning trees alone gives what separate fits do", {
+  skip_if_not_installed("tune")
+  folds <- withr::with_seed(1, rsample::vfold_cv(mtcars, 2))
+  errors <- function(trees) {
+    spec <- parsnip::boost_tree("regression", "vectorforge", trees = tune::tune(), min_n = 2)
+    results <- tune::tune_grid(spec, mpg ~ ., folds, grid = data.frame(trees = trees))
+    subset(tune::collect_metrics(results), .metric == "rmse")$mean
+  }
+  expect_equal(errors(c(3, 20)), c(errors(3), errors(20)))
+})

@@ -1,41 +1,88 @@
-test_that("at depth 5 every box holds its text, is on the page and overlaps no other", {
-  tree <- fit_tree(y ~ ., mixed_table(2000))
-  boxes <- inspect(tree$state$core, "diagram", max_depth = 5)
-  expect_length(boxes$depth, 63)
+# The words on the page that `draw` gives, and the device's settings are restored.
+page_of <- function(draw) {
+  path <- withr::local_tempfile(fileext = ".pdf")
+  withr::with_pdf(path, compress = FALSE, useKerning = FALSE, {
+    before <- graphics::par("mar", "las")
+    force(draw)
+    testthat::expect_identical(graphics::par("mar", "las"), before)
+  })
+  lines <- grep(" Tj$", readLines(path, warn = FALSE), value = TRUE, useBytes = TRUE)
+  gsub("\\", "", sub("^[^(]*\\((.*)\\) Tj$", "\\1", lines), fixed = TRUE)
+}
+
+expect_words <- function(draw, ...) {
+  testthat::expect_identical(setdiff(c(...), page_of(draw)), character())
+}
+
+test_that("at 32 leaves the drawing is on the page, and nothing overlaps", {
+  rows <- mixed_table(2000)
+  rows$town <- iconv(rows$town, "UTF-8", "ASCII", "?")
+  core <- fit_tree(y ~ ., rows)$state$core
+  overlaps <- function(left, top, right, bottom) {
+    meet <- function(from, to) outer(from, to, "<") & outer(to, from, ">")
+    sum(meet(left, right) & meet(top, bottom)) - length(left)
+  }
   for (inches in list(c(7, 7), c(11, 4), c(4, 11))) {
-    withr::with_pdf(NULL, width = inches[[1]], height = inches[[2]], {
-      boxes$condition <- iconv(boxes$condition, "UTF-8", "ASCII", "?")
-      layout <- fit_layout(boxes, inches)
-      text <- graphics::strwidth(boxes$condition, "inches", cex_for(layout$points), font = 2)
+    withr::with_pdf(NULL, {
+      scene <- fit_scene(function(...) inspect(core, "diagram", ...), inches)
+      widths <- text_widths(scene, scene$points)
     })
-    right <- layout$left + layout$width
-    expect_true(all(text * 72 / layout$points < layout$width))
-    expect_true(all(c(max(right), max(layout$middle) + plot_ems$box / 2) <= layout$room + 1e-9))
-    across <- outer(layout$left, right, "<") & outer(right, layout$left, ">")
-    down <- abs(outer(layout$middle, layout$middle, "-")) < plot_ems$box
-    expect_identical(sum(across & down), 63L)
+    expect_true(all(scene$size * scene$points / 72 <= inches))
+    expect_identical(sum(scene$rect.is_box), 63)
+    boxes <- lapply(
+      scene[paste0("rect.", c("left", "top", "width", "height"))], `[`, scene$rect.is_box == 1
+    )
+    expect_identical(
+      overlaps(boxes[[1]], boxes[[2]], boxes[[1]] + boxes[[3]], boxes[[2]] + boxes[[4]]), 0L
+    )
+    left <- scene$text.x - scene$text.align * widths
+    expect_identical(overlaps(left, scene$text.y - 0.8, left + widths, scene$text.y + 0.25), 0L)
   }
 })
 
-test_that("the page has the tree's words, and the device's margins are restored", {
-  path <- withr::local_tempfile(fileext = ".pdf")
-  forest <- RandomForest$new(2)$fit(Species ~ ., iris)
-  withr::with_pdf(path, compress = FALSE, useKerning = FALSE, {
-    before <- graphics::par("mar")
-    plot(fit_tree(Species ~ ., iris), max_depth = 1, main = "Irises")
-    forest$plot(tree = 1)
-    fit_tree(1, 1)$plot()
-    expect_identical(graphics::par("mar"), before)
-  })
-  page <- readLines(path, warn = FALSE)
-  for (words in c("Irises", "Petal.Length <= 2.45", "all rows")) {
-    expect_true(any(grepl(words, page, fixed = TRUE, useBytes = TRUE)))
-  }
+test_that("a tree's page has its conditions, shares and legend", {
+  tree <- fit_tree(Species ~ ., iris, max_depth = 2)
+  expect_words(plot(tree, main = "Irises"), "Irises", "all rows", "91%", "54", "virginica")
+  expect_words(plot(tree, digits = 4), "90.74%")
+  expect_words(RandomForest$new(2)$fit(Species ~ ., iris)$plot(tree = 1), "weight")
+  expect_words(fit_tree(1, 7)$plot(), "all rows", "mean", "7")
 })
 
 test_that("a tree too large to draw is refused", {
-  withr::local_pdf(NULL)
+  withr::local_pdf(NULL, width = 4, height = 4)
   tree <- fit_tree(1:1024, 1:1024, max_depth = NULL)
   expect_error(tree$plot(max_depth = NULL), "2047 boxes are too many")
   expect_error(tree$plot(max_depth = 8), "does not fit on this device")
+})
+
+test_that("each chart has its labels", {
+  withr::local_seed(1)
+  tree <- vf_tree(Species ~ ., iris)
+  leaves <- sum(is.na(tree$splits()$feature))
+  expect_words(plot(tree, type = "cv"), paste("chosen:", leaves, "leaves"))
+  expect_words(tree$plot_dependence(columns = 3), "Petal.Length", levels(iris$Species))
+  expect_error(tree$plot_dependence(columns = 3:4), "output must say")
+  expect_words(tree$plot_dependence(iris, 3:4, output = "setosa"), "mean probability of setosa")
+
+  forest <- vf_forest(len ~ ., ToothGrowth, ntrees = 9)
+  expect_words(plot(forest), "dose", "supp", "share of the loss removed")
+  expect_words(forest$plot_importance("permutation", ToothGrowth), "rise in loss when shuffled")
+  expect_words(plot(forest, type = "dependence", columns = "supp"), "OJ", "VC")
+  expect_words(plot(forest, type = "dependence", columns = 1:2), "OJ", "VC", "supp", "dose")
+  expect_words(plot(vf_boost(len ~ ., ToothGrowth), type = "history"), "validation")
+
+  lives <- vf_tree(survival::Surv(time, status) ~ ., survival::veteran)
+  expect_words(lives$plot_survival(survival::veteran[c(77, 99), ]), "77", "99", "time")
+  expect_words(plot(lives, type = "survival"), "probability of survival")
+  expect_error(plot(lives, type = "roc"), "type must be one of")
+})
+
+test_that("heat maps take dates, durations and many long labels", {
+  rows <- data.frame(
+    day = as.Date("2020-01-01") + 1:40, wait = as.difftime(1:40, units = "mins"),
+    town = paste(strrep("long ", 20), 1:10), y = 1:40
+  )
+  tree <- vf_tree(y ~ ., rows)
+  expect_words(tree$plot_dependence(columns = 1:2), "day", "wait (seconds)")
+  expect_words(tree$plot_dependence(columns = c(3, 1)), "day", "town")
 })

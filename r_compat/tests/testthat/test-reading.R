@@ -5,7 +5,9 @@ test_that("splits has a typed row for each node", {
     node = 0:4, depth = c(0L, 1L, 2L, 2L, 1L), feature = c("size", "colour", NA, NA, NA),
     threshold = c(2, NA, NA, NA, NA), categories = list(NULL, c("a", "c"), NULL, NULL, NULL),
     missing = c("left", "left", NA, NA, NA), left = c(1L, 2L, NA, NA, NA),
-    right = c(4L, 3L, NA, NA, NA), n = c(7L, 4L, 2L, 2L, 3L), value = y[c(5, 1, 1, 3, 5)]
+    right = c(4L, 3L, NA, NA, NA), n = c(7L, 4L, 2L, 2L, 3L), value = y[c(5, 1, 1, 3, 5)],
+    unseen = c(NA, "left", NA, NA, NA), right_categories = list(NULL, "b", NULL, NULL, NULL),
+    count_p = c(2, 2, 2, 0, 0), count_q = c(2, 2, 0, 2, 0), count_r = c(3, 0, 0, 0, 3)
   ))
   tree <- fit_tree(X, y)
   expect_identical(tree$splits(), expected)
@@ -35,7 +37,40 @@ test_that("predict gives each type, and refuses what it would otherwise ignore",
   expect_identical(predict(tree, iris, type = "prob"), tree$predict_proba(iris))
   expect_identical(predict(tree, iris, type = "leaf"), tree$apply(iris))
   expect_error(predict(tree, iris, type = "votes"), "type must be one of")
-  expect_error(predict(tree, data = iris), "needs newdata")
+  expect_error(predict(tree), "needs newdata")
+  expect_error(predict(tree, data = iris), "takes only newdata")
   expect_error(predict(tree, iris, probability = TRUE), "takes only")
   expect_error(predict(fit_tree(1:8, step), 1, type = "class"), "needs a classifier")
+})
+
+test_that("a booster's splits add up to its scores", {
+  booster <- GradientBoosting$new(3)$fit(Species ~ ., iris)
+  table <- booster$splits()
+  leaves <- table[match(paste(0:8, booster$apply(iris[71, ])), paste(table$tree, table$node)), ]
+  scores <- tapply(leaves$value, leaves$output, sum) + tapply(leaves$start, leaves$output, mean)
+  expect_equal(c(scores), booster$predict_raw(iris[71, ])[1, ])
+})
+
+test_that("partial dependence is the mean prediction, on a grid of the column's own type", {
+  rows <- mixed_table()
+  forest <- vf_forest(y ~ ., rows, ntrees = 9)
+  table <- forest$partial_dependence(rows, c("day", "colour"), points = 3)
+  expect_identical(range(table$day), range(rows$day))
+  mean_at <- function(i) {
+    mean(predict(forest, transform(rows, day = table$day[i], colour = table$colour[i])))
+  }
+  expect_equal(table$prediction, vapply(1:9, mean_at, 0))
+  expect_identical(forest$partial_dependence(columns = c(6, 3), points = 3), table)
+})
+
+test_that("permutation importance finds y and the offset through the formula", {
+  booster <- vf_boost(
+    log(mpg) ~ sqrt(hp) + wt + offset(am), mtcars, ntrees = 9, min_samples_leaf = 2
+  )
+  rows <- list("sqrt(hp)" = sqrt(mtcars$hp), wt = mtcars$wt)
+  expected <- load_model(booster$to_bytes())$importance(
+    "permutation", rows, log(mtcars$mpg), offset = mtcars$am
+  )
+  expect_true(all(expected > 0))
+  expect_identical(booster$importance("permutation", mtcars), expected)
 })

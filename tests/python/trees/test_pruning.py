@@ -138,3 +138,26 @@ def test_errors():
         _ = tree.cv_table_
     with pytest.raises(ValueError, match="alpha"):
         tree.prune(-1)
+
+
+@pytest.mark.parametrize("table", [tables.breast_cancer, tables.diabetes])
+def test_cv_min_takes_the_smallest_tree_of_least_error(table):
+    X, y = table()
+    tree = vf.DecisionTree(None, mode=tables.mode_of(y), ccp_alpha="cv_min").fit(X, y)
+    path = tree.cv_table_
+    expected = path[path["error"] == path["error"].min()]["leaves"].min()
+    assert path[path["chosen"]]["leaves"].tolist() == [expected]
+    assert tree.splits()["feature"].isna().sum() == expected
+
+
+def test_a_survival_tree_is_validated_by_its_concordance():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(6000, 3))
+    y = vf.Surv(rng.exponential(np.exp(2 * np.sign(X[:, 0]) + X[:, 1])), rng.random(6000) < 0.7)
+    tree = vf.DecisionTree(None, min_samples_leaf=10, ccp_alpha="cv_min").fit(X[:3000], y[:3000])
+    path = tree.cv_table_
+    assert path["error"].iloc[-1] == pytest.approx(0.5)
+    assert len(path) < 60
+    for step in path.iloc[[0, len(path) // 2, -2]].itertuples():
+        held_out = 1 - tree.prune(step.ccp_alphas).score(X[3000:], y[3000:])
+        assert step.error == pytest.approx(held_out, abs=0.025)

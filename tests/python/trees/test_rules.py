@@ -3,12 +3,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib.figure import Figure
-from numpy.testing import assert_array_equal
 from support import tables
 from support.generated import mixed_problem
-from support.models import every_exact_model, every_model
-from support.oracle import goes_left
+from support.models import every_model
 
 import vectorforge_py as vf
 
@@ -72,20 +69,30 @@ def test_rules_have_a_line_for_each_node(make):
         model.rules(tree=10**6)
 
 
-@every_exact_model
-def test_splits_lead_every_row_to_its_leaf(make):
-    X, y = mixed_problem()
-    model = make().fit(X.astype({"few": pd.CategoricalDtype(ordered=True)}), y)
-    X = X.astype({"few": int}).astype({"few": str})
-    table, leaves = model.splits(), model.apply(X).reshape(len(X), -1)
-    names = ["node", "depth", "feature", "threshold", "categories", "missing", "left", "right"]
-    assert table.columns.drop("tree", errors="ignore").tolist() == [*names, "n", "value"]
-    for tree, nodes in table.groupby(table.get("tree", np.zeros(len(table), int))):
-        at = np.zeros(len(X), int)
-        for node in nodes.dropna(subset="feature").itertuples():
-            sides = np.where(goes_left(node, X[node.feature].to_numpy()), node.left, node.right)
-            at = np.where(at == node.node, sides, at)
-        assert_array_equal(at, leaves[:, tree])
+def test_digits_round_every_number():
+    lines = vf.DecisionTree(2).fit(*tables.iris()).rules(digits=2).splitlines()
+    assert lines[3] == "| | [3] petal width (cm) <= 1.8: versicolor (91% of 54 rows) *"
+    tree = vf.DecisionTree(1).fit([[1000], [1001]], [1 / 3, 2000 / 3])
+    assert tree.rules(digits=2).splitlines()[1:] == [
+        "| [1] x1 <= 1000.5: 0.33 (1 row) *",
+        "| [2] x1 > 1000.5: 666.7 (1 row) *",
+    ]
+    assert "0.333333333 (1 row)" in tree.rules(digits=9)
+    with pytest.raises(ValueError, match="digits must be a whole number from 1 to 17"):
+        tree.rules(digits=0)
+
+
+@pytest.mark.parametrize(("digits", "shown"), [(2, ">99%"), (3, "99.9%"), (4, "99.99%")])
+def test_only_a_pure_node_is_all_of_one_class(digits, shown):
+    tree = vf.DecisionTree(0).fit([[0], [0]], ["a", "b"], [10**6, 1])
+    assert f"a ({shown} of" in tree.rules(digits=digits)
+
+
+def test_a_boosted_tree_says_what_it_adds_to():
+    X, y = tables.iris()
+    assert "all rows, for class versicolor:" in vf.GradientBoosting(1).fit(X, y).rules(tree=1)
+    several = vf.GradientBoosting(2).fit(X.iloc[:, :2], X.iloc[:, 2:])
+    assert "all rows, for petal width (cm):" in several.rules(tree=3)
 
 
 def test_a_weighted_share_is_shown_with_the_weight():
@@ -97,9 +104,6 @@ def test_a_weighted_share_is_shown_with_the_weight():
     ]
     by_class = vf.DecisionTree(class_weight={"a": 7}).fit(X, y)
     assert by_class.rules().startswith("[0] all rows: a (70% of weight 10)")
-    assert "a (70% of weight 10)" in [
-        each.get_text() for each in by_class.plot(ax=Figure().gca()).texts
-    ]
     assert (
         vf.DecisionTree().fit(X, y, [1] * 4).rules().startswith("[0] all rows: b (75% of 4 rows)")
     )
@@ -107,16 +111,6 @@ def test_a_weighted_share_is_shown_with_the_weight():
 
 def test_a_share_of_a_bootstrap_sample_is_shown_with_its_draws():
     assert "% of weight 150)" in vf.RandomForest(1).fit(*tables.iris()).rules().splitlines()[0]
-
-
-def test_splits_list_only_the_ordered_levels_that_reach_a_node():
-    levels = [f"level {i}" for i in range(2048)]
-    X = pd.DataFrame({"x": pd.Categorical(levels, levels, ordered=True)})
-    nodes = vf.DecisionTree(None).fit(X, np.arange(2048)).splits()
-    for node in nodes.dropna(subset="feature").itertuples():
-        # y is a level's position, so a node's mean and size give its first level.
-        first = int(node.value - (node.n - 1) / 2)
-        assert node.categories == levels[first : first + node.n // 2]
 
 
 def test_the_summary():

@@ -1,0 +1,33 @@
+#include "altered_rows.hpp"
+
+namespace vectorforge {
+
+AlteredRows::AlteredRows(const Model& model, Table table)
+    : model_(model), table_(std::move(table)) {
+  if (table_.rows == 0) throw InputError("X has no rows");
+  model.schema.bind(table_);
+  model.schema.warn_of_unseen_labels(table_, [&](size_t j) { return model.splits_on(j); });
+}
+
+Numbers AlteredRows::column(size_t feature) const {
+  Numbers values(rows());
+  if (!table_.sparse) return table_.columns[feature].read(0, rows(), values.data()), values;
+  const SparseLine line = table_.sparse->by_column()[feature];
+  for (size_t k = 0; k < line.indices.size; ++k) values[line.indices[k]] = line.values[k];
+  return values;
+}
+
+Numbers AlteredRows::predict(const GridReader& reader, Output output, const Numbers& offsets,
+                             Worker& worker) const {
+  const Ensemble& ensemble = model_.ensemble;
+  Numbers results(rows() * output_width(ensemble, output, ensemble.rounds()));
+  const Matrix out{results.data(), 1, rows()};
+  const Runtime alone{1, [&] { worker.tick(work()); }, {}};
+  vectorforge::predict(ensemble, reader, rows(), model_.schema.features.size(), output,
+                       ensemble.rounds(), alone, out, {offsets.empty() ? nullptr : offsets.data()});
+  if (ensemble.method != Method::boosting) apply_exposures(offsets, out);
+  worker.tick(work());
+  return results;
+}
+
+}  // namespace vectorforge

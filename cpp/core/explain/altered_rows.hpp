@@ -1,0 +1,31 @@
+// Predictions for a table in which some columns are replaced.
+#pragma once
+
+#include "../model/model.hpp"
+#include "../model/prediction.hpp"
+
+namespace vectorforge {
+
+// A table that is predicted many times over, once on each thread at a time.
+class AlteredRows {
+ public:
+  // It binds the table to the model's schema, and refuses one without rows.
+  AlteredRows(const Model& model, Table table);
+
+  size_t rows() const { return table_.rows; }
+  Numbers column(size_t feature) const;
+  // A reader of the table, in which the caller may replace columns.
+  GridReader reader() const { return {table_, model_.used_features}; }
+  // The work of predicting every row once, for a ThreadPool.
+  size_t work() const { return 4 * rows() * model_.ensemble.trees.size(); }
+
+  // Output k of row i is at k * rows() + i. `offsets` may be empty.
+  Numbers predict(const GridReader& reader, Output output, const Numbers& offsets,
+                  Worker& worker) const;
+
+ private:
+  const Model& model_;
+  Table table_;
+};
+
+}  // namespace vectorforge

@@ -1,0 +1,144 @@
+#include "dependence.hpp"
+
+#include "../support/text.hpp"
+#include "altered_rows.hpp"
+#include "output_names.hpp"
+
+#include <numeric>
+
+namespace vectorforge {
+
+namespace {
+
+const ParameterTable& dependence_arguments() {
+  static const ParameterTable table{
+      {"columns", Parameter::numbers, kNone, {}, "One or two columns, by name or by position."},
+      {"points", Parameter::integer, kNone, between(2, 1000), "The most values of each column."},
+  };
+  return table;
+}
+
+std::vector<u32> read_columns(const Schema& schema, const Record& given,
+                              const Parameters& arguments) {
+  const std::vector<Feature>& features = schema.features;
+  std::vector<u32> columns;
+  for (const double position : given.numbers_in("columns")) {
+    if (!(position >= 0 && position < static_cast<double>(features.size())) ||
+        position != std::floor(position))
+      throw InputError("columns has a position that is not one of the model's " +
+                       counted(features.size(), "column", "columns"));
+    columns.push_back(static_cast<u32>(position));
+  }
+  const auto* names = std::get_if<Texts>(given.find("columns"));
+  for (const std::string& name : names ? *names : kNone) {
+    const auto is_named = [&](const Feature& feature) { return feature.name == name; };
+    const auto found = std::find_if(features.begin(), features.end(), is_named);
+    if (found == features.end()) throw InputError("the model has no column " + quoted(name));
+    columns.push_back(static_cast<u32>(found - features.begin()));
+  }
+  if (columns.empty() || columns.size() > 2 || (columns.size() == 2 && columns[0] == columns[1]))
+    arguments.reject("columns", "one column, or two different ones");
+  return columns;
+}
+
+// The model's levels, or the commonest of them in the rows.
+Numbers level_grid(const Feature& feature, const Numbers& codes, size_t points) {
+  std::vector<size_t> counts(feature.levels.size());
+  for (const double code : codes) {
+    if (code >= 0) ++counts[static_cast<size_t>(code)];
+  }
+  Numbers grid(counts.size());
+  std::iota(grid.begin(), grid.end(), 0.0);
+  std::stable_sort(grid.begin(), grid.end(), [&](double a, double b) {
+    return counts[static_cast<size_t>(a)] > counts[static_cast<size_t>(b)];
+  });
+  grid.resize(std::min(points, grid.size()));
+  std::sort(grid.begin(), grid.end());
+  return grid;
+}
+
+// The rows' distinct finite values, or evenly spaced quantiles of them. Each is a value that
+// occurs.
+Numbers number_grid(Numbers values, size_t points) {
+  const auto is_unusable = [](double value) { return !std::isfinite(value); };
+  values.erase(std::remove_if(values.begin(), values.end(), is_unusable), values.end());
+  for (double& value : values) value += 0.0;  // -0 and 0 are one value.
+  std::sort(values.begin(), values.end());
+  Numbers grid;
+  std::unique_copy(values.begin(), values.end(), std::back_inserter(grid));
+  if (grid.size() <= points) return grid;
+  grid.resize(points);
+  for (size_t k = 0; k < points; ++k) grid[k] = values[k * (values.size() - 1) / (points - 1)];
+  grid.erase(std::unique(grid.begin(), grid.end()), grid.end());
+  return grid;
+}
+
+void name_outputs(const Model& model, const std::vector<NamedOutput>& outputs, Record& table) {
+  Texts& names = table.texts("name");
+  const Texts columns = names;
+  const std::string stem = model.ensemble.classifies() ? "probability" : "prediction";
+  for (const NamedOutput& output : outputs) {
+    std::string name = output.name.empty() ? stem : stem + "_" + output.name;
+    while (std::count(columns.begin(), columns.end(), name)) name += "_";
+    names.push_back(name), table.texts("output").push_back(output.name);
+  }
+}
+
+}  // namespace
+
+Record partial_dependence(const Model& model, Table given, const Record& named,
+                          const Runtime& runtime) {
+  Parameters arguments(dependence_arguments(), named);
+  const std::vector<u32> columns = read_columns(model.schema, named, arguments);
+  const size_t points = arguments.has("points") ? arguments.integer("points")
+                        : columns.size() == 1   ? 50
+                                                : 20;
+  const AlteredRows rows(model, std::move(given));
+
+  std::vector<Numbers> grids;
+  for (const u32 j : columns) {
+    const Feature& feature = model.schema.features[j];
+    grids.push_back(has_levels(feature.kind) ? level_grid(feature, rows.column(j), points)
+                                             : number_grid(rows.column(j), points));
+    if (grids.back().empty())
+      throw InputError("column " + quoted(feature.name) + " has no finite values to vary over");
+  }
+  const size_t inner = columns.size() == 2 ? grids[1].size() : 1, count = grids[0].size() * inner;
+  const auto value_at = [&](size_t c, size_t point) -> const double& {
+    return grids[c][c == 0 ? point / inner : point % inner];
+  };
+
+  Record table;
+  for (size_t c = 0; c < columns.size(); ++c) {
+    const Feature& feature = model.schema.features[columns[c]];
+    table.numbers("feature").push_back(columns[c]), table.texts("name").push_back(feature.name);
+    table.texts("kind").push_back(kind_names()[static_cast<size_t>(feature.kind)]);
+    const std::string name = "grid" + std::to_string(c);
+    for (size_t point = 0; point < count; ++point) {
+      const double value = value_at(c, point);
+      has_levels(feature.kind)
+          ? table.texts(name).push_back(feature.levels[static_cast<size_t>(value)])
+          : table.numbers(name).push_back(value);
+    }
+  }
+  const std::vector<NamedOutput> outputs = named_outputs(model);
+  name_outputs(model, outputs, table);
+
+  Numbers& means = table.numbers("mean") = Numbers(count * outputs.size());
+  const Output kind = model.ensemble.classifies() ? Output::probability : Output::value;
+  ThreadPool pool(runtime, count * rows.work());
+  pool.for_each(pool.caller(), count, [&](Worker& worker, size_t point) {
+    GridReader reader = rows.reader();
+    for (size_t c = 0; c < columns.size(); ++c) reader.replace(columns[c], &value_at(c, point), 0);
+    const Numbers predictions = rows.predict(reader, kind, {}, worker);
+    for (size_t k = 0; k < outputs.size(); ++k) {
+      Mean mean{};
+      for (size_t i = 0; i < rows.rows(); ++i)
+        mean.add(predictions[outputs[k].position * rows.rows() + i], i == 0);
+      means[k * count + point] = mean.result(static_cast<double>(rows.rows()));
+    }
+  });
+  return table;
+}
+
+}  // namespace vectorforge

@@ -1,0 +1,21 @@
+// What a model's outputs are called in tables, rules and drawings.
+#pragma once
+
+#include "../model/model.hpp"
+
+namespace vectorforge {
+
+// One column of a prediction: its position there, and its name.
+struct NamedOutput {
+  size_t position;
+  std::string name;  // a class, a column of y, "column=class" or a quantile; empty for one number
+};
+
+// The columns of a classifier's probabilities, or else of a model's predictions. Classes are in
+// their declared order.
+std::vector<NamedOutput> named_outputs(const Model& model);
+
+// What a booster's tree adds to, such as "class setosa". It is empty if there is only one score.
+std::string score_name(const Model& model, size_t tree);
+
+}  // namespace vectorforge

@@ -1,0 +1,148 @@
+# vf_tree(), vf_forest() and vf_boost(): one call from a formula to a new model.
+
+# nolint start: object_name_linter. na.action is the name that lm() has.
+vf_tree <- function(formula, data, weights, subset, na.action, ...) {
+  fit_call("DecisionTree", match.call(), environment(), parent.frame(), list(...))
+}
+
+vf_forest <- function(formula, data, weights, subset, na.action, ...) {
+  fit_call("RandomForest", match.call(), environment(), parent.frame(), list(...))
+}
+
+vf_boost <- function(formula, data, weights, subset, na.action, ...) {
+  fit_call("GradientBoosting", match.call(), environment(), parent.frame(), list(...))
+}
+# nolint end
+
+front_end_names <- c(
+  DecisionTree = "vf_tree", RandomForest = "vf_forest", GradientBoosting = "vf_boost"
+)
+
+# `frame` is that of the user's call, and `arguments` are its dots.
+fit_call <- function(type, call, frame, caller, arguments) {
+  check_argument_names(type, arguments)
+  is_given <- function(name) !eval(call("missing", as.name(name)), frame)
+  data <- if (is_given("data")) frame$data
+  formula <- frame$formula
+  if (is.character(formula)) formula <- stats::as.formula(formula, caller)
+  given <- read_formula(formula, data)
+  in_data <- function(name) if (is_given(name)) argument_in_data(name, frame, data, caller)
+  given$weights <- in_data("weights")
+  action <- if (is_given("na.action")) frame$na.action
+  given <- chosen_rows(given, in_data("subset"), action, rownames(data))
+
+  validation <- arguments[["validation"]]
+  arguments$validation <- NULL
+  defaults <- front_end_defaults(type, arguments, given)
+  model <- do.call(model_types()[[type]]$new, with_defaults(arguments, defaults))
+  fit_given(model, given, given$weights, NULL, validation)
+  call[[1]] <- as.name(front_end_names[[type]])
+  keep_training(model, new_training(call, given))
+}
+
+with_defaults <- function(arguments, defaults) {
+  c(arguments, defaults[setdiff(names(defaults), names(arguments))])
+}
+
+# The classes' own defaults make small models, as VectorForgeML's do. A NULL seed is drawn from R's
+# generator.
+front_end_defaults <- function(type, arguments, given) {
+  is_survival <- inherits(given$y, "Surv")
+  own <- switch(type,
+    DecisionTree = list(
+      max_depth = NULL, min_samples_leaf = if (is_survival) 15 else 3, ccp_alpha = "cv_min"
+    ),
+    RandomForest = list(
+      ntrees = 500, max_depth = NULL, min_samples_leaf = if (is_survival) 10 else 1,
+      oob_score = !isFALSE(arguments[["bootstrap"]]) || !is.null(arguments[["max_samples"]])
+    )
+  )
+  # A tree takes an offset only for counts.
+  counts <- if (!is.null(given$offset) && type != "GradientBoosting") list(criterion = "poisson")
+  c(own, counts, list(mode = "auto", seed = NULL))
+}
+
+# What rpart and ranger call our arguments.
+foreign_arguments <- c(
+  minsplit = "min_samples_split", minbucket = "min_samples_leaf", maxdepth = "max_depth",
+  cp = "ccp_alpha, or prune(tree, cp = )", xval = "ccp_alpha", method = "mode or criterion",
+  parms = "criterion or class_weight", control = "min_samples_leaf, max_depth and the like",
+  num.trees = "ntrees", ntree = "ntrees", min.node.size = "min_samples_split",
+  min.bucket = "min_samples_leaf", max.depth = "max_depth", replace = "bootstrap",
+  sample.fraction = "max_samples", splitrule = "criterion or splitter", num.threads = "n_jobs",
+  case.weights = "weights", sample_weight = "weights", class.weights = "class_weight",
+  importance = "oob_importance = TRUE", quantreg = "keep_targets = TRUE",
+  probability = 'predict(type = "prob")', classification = 'mode = "classification"',
+  offset = "offset() in the formula"
+)
+
+check_argument_names <- function(type, arguments) {
+  name <- front_end_names[[type]]
+  if (sum(nzchar(names(arguments))) < length(arguments)) {
+    refuse("the arguments of ", name, " after na.action must have names")
+  }
+  known <- names(formals(model_types()[[type]]$def@refMethods$initialize))
+  unknown <- setdiff(names(arguments), c(known, if (type == "GradientBoosting") "validation"))
+  if (!length(unknown)) {
+    return()
+  }
+  ours <- foreign_arguments[unknown[[1]]]
+  advice <- if (is.na(ours)) paste0("see ?", type) else paste("use", ours)
+  refuse(name, " has no argument ", quoted(unknown[[1]]), "; ", advice)
+}
+
+# The value of `weights` or `subset`, which may name columns of the data.
+argument_in_data <- function(name, frame, data, caller) {
+  expression <- eval(call("substitute", as.name(name)), frame)
+  source <- if (!is.null(data)) open_table(data, "data")
+  columns <- intersect(free_names(expression)$variables, source$names)
+  if (!length(columns)) {
+    return(frame[[name]])
+  }
+  eval(expression, input_values(columns, source, NULL), caller)
+}
+
+# Leaves only the rows of the `subset` that the na.action keeps, and notes those it `omitted`.
+chosen_rows <- function(given, subset, action, row_names) {
+  rows <- nrow(given$X)
+  if (!is.null(given$weights) && NROW(given$weights) != rows) {
+    refuse("data has ", rows, " rows, but weights has ", NROW(given$weights), " values")
+  }
+  y <- if (is.data.frame(given$y)) as.list(given$y) else list(given$y)
+  names(y) <- if (is.data.frame(given$y)) names(y) else names(given$design$response)
+  extras <- list("(weights)" = given$weights, "(offset)" = given$offset)
+  frame <- plain_frame(c(y, given$X, Filter(Negate(is.null), extras)), rows)
+  if (!is.null(subset)) frame <- frame[subset_rows(subset, rows, row_names), , drop = FALSE]
+  # An empty cell of a file is a missing class, though read.csv() leaves it as text.
+  for (j in seq_along(y)) {
+    if (is.character(frame[[j]]) || is.factor(frame[[j]])) {
+      is.na(frame[[j]]) <- which(frame[[j]] == "")
+    }
+  }
+  frame <- if (is.null(action)) omit_missing(frame, seq_along(y)) else match.fun(action)(frame)
+  list(
+    X = frame[length(y) + seq_along(given$X)],
+    y = if (length(y) > 1) frame[seq_along(y)] else frame[[1]],
+    weights = frame[["(weights)"]], offset = frame[["(offset)"]], design = given$design,
+    omitted = attr(frame, "na.action"), frame = frame
+  )
+}
+
+subset_rows <- function(subset, rows, row_names) {
+  if (is.logical(subset)) {
+    if (!length(subset) %in% c(1, rows)) refuse("subset must have one TRUE or FALSE for each row")
+    return(which(rep_len(subset, rows)))
+  }
+  chosen <- if (is.numeric(subset)) seq_len(rows)[subset] else match(subset, row_names)
+  if (anyNA(chosen)) refuse("subset has a row that data lacks")
+  chosen
+}
+
+# As na.omit(), for gaps in the given columns alone.
+omit_missing <- function(frame, columns) {
+  omitted <- which(!stats::complete.cases(frame[columns]))
+  if (!length(omitted)) {
+    return(frame)
+  }
+  structure(frame[-omitted, , drop = FALSE], na.action = structure(omitted, class = "omit"))
+}

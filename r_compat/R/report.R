@@ -1,0 +1,104 @@
+# What printing a model from vf_tree(), vf_forest() or vf_boost() shows.
+
+# A larger tree is printed to this depth.
+most_printed_leaves <- 100
+printed_depth <- 6
+
+# The lines of the report. A tree's rules are not among them.
+model_report <- function(model) {
+  fitted <- fitted_state(model)
+  description <- inspect(fitted$core, "summary")$text
+  training <- fitted[["training"]]
+  if (is.null(training)) {
+    return(description)
+  }
+  omitted <- length(training$omitted)
+  rows <- paste0(
+    "Fitted on ", stats::nobs(model), " rows",
+    if (omitted) paste0("; ", omitted, " more had missing values and were left out")
+  )
+  findings <- switch(fitted$facts$type,
+    DecisionTree = pruning_report(tree_cv_table(fitted)),
+    RandomForest = out_of_bag_report(fitted),
+    GradientBoosting = validation_report(fitted)
+  )
+  c(paste("Call:", deparse1(training$call)), "", description, rows, findings)
+}
+
+describe_trees <- function(model) {
+  fitted <- fitted_state(model)
+  if (is.null(fitted[["training"]]) || fitted$facts$type != "DecisionTree") {
+    return(model_report(model))
+  }
+  is_large <- fitted$facts$leaves > most_printed_leaves
+  rules <- tree_rules(model, if (is_large) printed_depth, 0)
+  key <- paste0(
+    "* is a leaf", if (is_large) ", and ... splits further: rules() gives the whole tree"
+  )
+  c(model_report(model), "", sub("\n$", "", rules), key)
+}
+
+short_number <- function(value) format(value, digits = 4)
+
+pruning_report <- function(table) {
+  if (!is.null(table)) {
+    chosen <- table[table$chosen, ]
+    paste0(
+      "Cross-validated error ", short_number(chosen$error), " (standard error ",
+      format(chosen$standard_error, digits = 2), "), against ",
+      short_number(table$error[[nrow(table)]]), " with no split"
+    )
+  }
+}
+
+out_of_bag_report <- function(fitted) {
+  error <- out_of_bag_error(fitted)
+  if (is.null(error)) {
+    return(NULL)
+  }
+  training <- fitted$training
+  is_single <- !length(fitted$facts$targets)
+  unit <- if (fitted$facts$survival == 1) {
+    "1 - concordance"
+  } else if (length(own_classes(fitted))) {
+    "misclassified"
+  } else {
+    "mean squared"
+  }
+  line <- paste0("Out-of-bag error (", unit, "): ", short_number(error))
+  if (!is_single || !length(fitted$classes) || length(fitted$classes) > 20) {
+    return(line)
+  }
+  seen <- !is.na(training$fitted)
+  if (!any(seen)) {
+    return(line)
+  }
+  counts <- confusion_matrix(training$y[seen], training$fitted[seen])
+  c(line, "", utils::capture.output(print(counts)))
+}
+
+# As ranger's prediction.error. NULL if the forest has no out-of-bag results or no training record.
+out_of_bag_error <- function(fitted) {
+  score <- forest_oob_result(fitted)
+  training <- fitted[["training"]]
+  if (is.null(score) || is.null(training)) {
+    return(NULL)
+  }
+  if (fitted$facts$survival == 1 || length(own_classes(fitted))) {
+    return(1 - score)
+  }
+  squares <- rowMeans(as.matrix(prediction_errors(fitted, training$y, training$fitted))^2)
+  weights <- if (is.null(training$weights)) rep(1, length(squares)) else training$weights
+  stats::weighted.mean(squares, weights, na.rm = TRUE)
+}
+
+validation_report <- function(fitted) {
+  losses <- fit_results(fitted, "history")[["validation"]]
+  if (length(losses)) {
+    kept <- losses[[min(fitted$facts$rounds + 1, length(losses))]]
+    paste0(
+      "Held-out loss ", short_number(kept), ", against ", short_number(losses[[1]]),
+      " with no trees"
+    )
+  }
+}

@@ -1,0 +1,47 @@
+\name{plot.TreeModel}
+\alias{plot.TreeModel}
+\title{Plot a Tree Model}
+\description{
+Draws a tree, or a chart of what a model has learned, on the current device. The pictures are those of
+the Python package, and their first eight colours are safe for colour-blind readers.
+}
+\usage{
+\method{plot}{TreeModel}(x, ..., type = NULL)
+}
+\arguments{
+\item{x}{A fitted model.}
+\item{\dots}{The arguments of the plot. Each also takes a title, \code{main}.}
+\item{type}{One of the names below. The default is \code{"tree"}, or \code{"importance"} for a model
+from \code{\link{vf_forest}} or \code{vf_boost}.}
+}
+\details{
+Each plot is also a method of the model.
+\describe{
+\item{\code{"tree"}, \code{plot(max_depth = "auto", tree = 0, digits = NULL)}}{One tree, with a row of
+a table for each leaf. \code{"auto"} is as deep as 32 leaves allow, up to depth 8. The text is the
+largest that fits the device. \code{digits} is as in \code{rules}.}
+\item{\code{"cv"}, \code{plot_cv()}}{A tree's cross-validated error by its leaves, with a band of one
+standard error.}
+\item{\code{"importance"}, \code{plot_importance(kind, X, y, top = 20)}}{The \code{top} columns by
+\code{importance}, which gets any further arguments.}
+\item{\code{"dependence"}, \code{plot_dependence(X, columns, points, output)}}{The
+\code{partial_dependence} on one or two columns. \code{output} picks a class, a quantile or a column of
+the response.}
+\item{\code{"survival"}, \code{plot_survival(X, times, offset)}}{Each row's survival curve. Up to 12
+have a legend of their row names.}
+\item{\code{"history"}, \code{plot_history()}}{A booster's losses by round.}
+}
+For dependence and survival, \code{X} defaults to the training rows of a model that
+\code{\link{vf_tree}}, \code{vf_forest} or \code{vf_boost} made in this session.
+}
+\value{The model, invisibly.}
+\examples{
+tree <- vf_tree(Species ~ ., iris)
+plot(tree, main = "Iris")
+plot(tree, type = "cv")
+
+forest <- vf_forest(Ozone ~ ., airquality, ntrees = 100)
+plot(forest)
+plot(forest, type = "dependence", columns = c("Temp", "Wind"))
+}
+\keyword{tree}

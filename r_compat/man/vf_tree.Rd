@@ -1,0 +1,75 @@
+\name{vf_tree}
+\alias{vf_tree}
+\alias{vf_forest}
+\alias{vf_boost}
+\title{Fit a Tree, a Forest or Boosted Trees from a Formula}
+\description{
+Each call returns a new model, with defaults that need no tuning. A numeric response is regression;
+a factor, text or a logical is classification; and \code{Surv(time, event)} is survival. The seed
+comes from R's generator, so \code{\link{set.seed}} applies.
+}
+\usage{
+vf_tree(formula, data, weights, subset, na.action, ...)
+
+vf_forest(formula, data, weights, subset, na.action, ...)
+
+vf_boost(formula, data, weights, subset, na.action, ...)
+}
+\arguments{
+\item{formula}{The response and the predictors, as in \code{\link{lm}}.}
+\item{data}{A data frame or a matrix. A variable that it lacks is looked for in the formula's
+environment.}
+\item{weights}{A weight for each row. It may name columns of \code{data}.}
+\item{subset}{The rows to use: logicals, positions or row names. It may name columns of \code{data}.}
+\item{na.action}{A function such as \code{\link{na.omit}} or \code{\link{na.exclude}}. By default,
+only rows with a missing response are left out, since the trees handle missing predictors.}
+\item{\dots}{The parameters of \code{\link{DecisionTree}}, \code{\link{RandomForest}} or
+\code{\link{GradientBoosting}}, by their full names. \code{vf_boost} also takes a data frame of
+\code{validation} rows.}
+}
+\section{Defaults}{
+\describe{
+\item{\code{vf_tree}}{A tree of any depth with at least 3 rows in a leaf (15 for survival), pruned
+to the least error in 10-fold cross-validation.}
+\item{\code{vf_forest}}{500 trees of any depth, with out-of-bag results. For survival a leaf has at
+least 10 rows.}
+\item{\code{vf_boost}}{Automatic boosting, which chooses its own settings.}
+}
+With an \code{offset()}, a tree or a forest has \code{criterion = "poisson"}. For counts, give
+\code{vf_boost} \code{loss = "poisson"}.
+}
+\section{Formulas}{
+Terms such as \code{log(y)}, \code{factor(x)}, \code{I(a / b)}, \code{offset(log(exposure))} and
+\code{cbind(a, b)} work. Trees find interactions by themselves, so \code{a * b} and \code{a:b} mean
+\code{a + b}. Predictions are on the scale of the left side.
+
+A term keeps what it took from the training rows, so \code{poly(x, 2)}, \code{scale(x)} and
+\code{I(x - mean(x))} are right on new rows. A term whose value depends on the rows beside it in
+another way, such as \code{rank(x)} or \code{cut(x, 3)}, is refused.
+
+The model's columns have the terms' labels, such as \code{"log(x)"}, and importance and partial
+dependence are of those. The file that \code{save} writes has no formula, so a model from
+\code{\link{load_model}} needs a table with such columns.
+}
+\section{What the model keeps}{
+\code{\link{saveRDS}} stores the trees, the call, the response, the weights and the fitted values,
+and the functions and constants that the formula uses. It stores no predictor, and nothing else of
+the caller's environment. In the session that made it, the model also has its training rows.
+}
+\value{A fitted \code{\link{DecisionTree}}, \code{\link{RandomForest}} or
+\code{\link{GradientBoosting}}. No \link[=fitted.TreeModel]{generic} changes it. Its own method
+\code{fit} does, and drops the call and the fitted values.}
+\seealso{\code{\link{predict.TreeModel}}, \code{\link{plot.TreeModel}},
+\code{\link{fitted.TreeModel}}, \code{\link{TreeModel}}, \code{vignette("vectorforge")}}
+\examples{
+set.seed(1)
+tree <- vf_tree(log(Ozone) ~ ., airquality)
+tree
+plot(tree)
+
+vf_forest(Species ~ ., iris)
+
+booster <- vf_boost(mpg ~ poly(wt, 2) + factor(cyl), mtcars, subset = gear < 5)
+predict(booster, subset(mtcars, gear == 5))
+}
+\keyword{tree}
