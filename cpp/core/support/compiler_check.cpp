@@ -10,9 +10,8 @@
 -Ofast and their parts, such as -ffinite-math-only, from CXXFLAGS and from R's Makevars."
 #elif FLT_EVAL_METHOD == 2
 #error "vectorforge needs exact IEEE arithmetic, or it would fit other models. Remove -mfpmath=387."
-#elif defined(__clang__)
+#elif defined(__clang__) && (defined(__x86_64__) || __clang_major__ >= 17)
 // Clang has no macros for most parts of -ffast-math, but it refuses this pragma under them. Its
-// error shows the pragma's line, with the comment.
-#pragma clang diagnostic ignored "-Wignored-pragmas"
+// error shows the pragma's line, with the comment. Older versions lack it for other processors.
 #pragma float_control(except, on)  // vectorforge needs exact IEEE arithmetic: remove -ffast-math
 #endif

@@ -79,6 +79,7 @@ test_that("new times and durations may be in any unit or zone", {
 test_that("as.constparty finds y in the table, and predicts as the tree", {
   withr::local_pdf(NULL)
   table <- cbind(id = 1:300, mixed_table())
+  table$town <- iconv(table$town, "UTF-8", "ASCII", "?") # The PDF device has only Latin letters.
   new <- transform(table, town = replace(town, 1:30, c("new", NA)))
   for (y in list(table$y, cut(table$y, 3, c("low", "mid", "high")))) {
     table$y <- y
