@@ -40,3 +40,5 @@ dependencies:
   - r-litedown
   - r-palmerpenguins
   - qpdf
+  - r-rsqlite
+  - postgresql

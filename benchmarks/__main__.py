@@ -20,6 +20,7 @@ SECTIONS = [
     "raw_tables",
     "outcomes",
     "explanations",
+    "exports",
     "other_models",
     "cluster",
     "accuracy",

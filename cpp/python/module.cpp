@@ -2,6 +2,7 @@
 #include "arrays.hpp"
 #include "cluster.hpp"
 #include "convert.hpp"
+#include "core/api/exports.hpp"
 #include "core/api/inspection.hpp"
 #include "core/api/query.hpp"
 #include "core/data/cells.hpp"
@@ -154,6 +155,16 @@ PYBIND11_MODULE(_core, module) {
              [](const py::bytes& cell) { return is_missing_marker(std::string(cell)); });
   module.def("locate_like", locate_like);
   module.def("stored_type", stored_type);
+  module.def("stored_metadata",
+             [](std::string_view bytes) { return to_dict(stored_metadata(bytes)); });
+  module.def("with_metadata", [](std::string_view bytes, const Texts& keys, const Texts& values) {
+    return py::bytes(with_metadata(bytes, keys, values));
+  });
+  module.def("export_model",
+             [](std::string_view bytes, const std::string& target, const py::kwargs& arguments) {
+               const Record given = to_record(arguments);
+               return to_dict(without_gil([&] { return export_model(bytes, target, given); }));
+             });
   module.def("write_atomically", write_atomically, py::call_guard<ReleasedGil>());
   module.def("instruction_set", [] {
     read_environment();

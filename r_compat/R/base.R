@@ -14,10 +14,15 @@
 
 Model <- setRefClass(
   "Model",
-  fields = list(state = "ANY"),
+  fields = list(
+    state = "ANY",
+    metadata = function(value) read_only(!missing(value), model_metadata(.self))
+  ),
   contains = "VIRTUAL",
   methods = list(
-    save = function(path) save_model(.self, path),
+    save = function(path, metadata = NULL) save_model(.self, path, metadata),
+    to_sql = function(table, dialect) export_text(.self, "sql", table = table, dialect = dialect),
+    to_c = function(name) export_text(.self, "c", name = name),
     copy = function(shallow = FALSE) copy_model(.self),
     show = function() show_model(.self)
   )
@@ -90,18 +95,6 @@ fitted_state <- function(model) {
   state <- model$state
   if (is.null(state)) refuse("this ", class_name(model), " is not fitted yet; call fit first")
   state
-}
-
-native_path <- function(path, subject) {
-  if (!is.character(path) || length(path) != 1 || is.na(path) || !nzchar(path)) {
-    refuse(subject, " must be the name of one file")
-  }
-  path.expand(path)
-}
-
-save_model <- function(model, path) {
-  .Call(core_write_atomically, native_path(path, "path"), model$to_bytes())
-  invisible(model)
 }
 
 # A state never changes once it is made, so the copy may share it.

@@ -19,16 +19,17 @@ glance_model <- function(x, ...) {
 
 augment_model <- function(x, data = NULL, newdata = NULL, ...) {
   fitted <- fitted_state(x)
-  rows <- if (is.null(newdata)) data else newdata
-  table <- if (is.null(rows)) training_frame(x, "augment", "data") else as.data.frame(rows)
+  training <- fitted[["training"]]
+  rows <- if (is.null(newdata) && is.null(training)) data else newdata
+  table <- if (is.null(rows)) augmented_training(x, data) else as.data.frame(rows)
   # The training rows are those that na.action kept, so their predictions are not padded.
-  kept <- set_fields(
-    x$copy(), list(state = utils::modifyList(fitted, list(training = list(omitted = NULL))))
-  )
+  unpadded <- fitted
+  unpadded$training$omitted <- NULL
+  kept <- set_fields(x$copy(), list(state = unpadded))
   predicted <- predict(kept, rows, ...)
   design <- fitted[["design"]]
   y <- if (is.null(rows)) {
-    fitted$training$y
+    training$y
   } else if (!is.null(design) && has_inputs(design$response, open_table(rows))) {
     design_response(design, open_table(rows))
   }
@@ -40,6 +41,21 @@ augment_model <- function(x, data = NULL, newdata = NULL, ...) {
   )
   table[names(added)] <- added
   tibble::as_tibble(table)
+}
+
+# The rows of `data` that the model was fitted on, or without it the model's own frame.
+augmented_training <- function(model, data) {
+  if (is.null(data)) {
+    return(training_frame(model, "augment", "data"))
+  }
+  training <- fitted_state(model)$training
+  data <- as.data.frame(data)
+  if (nrow(data) != training$all_rows) {
+    refuse(
+      "data must be the ", training$all_rows, " rows that the fit was given; others are newdata"
+    )
+  }
+  data[training$positions, , drop = FALSE]
 }
 
 # A vector as one column named `prefix`, or a table's columns with it before their names.

@@ -2,8 +2,8 @@
 #
 # Such a model fits its parts in place, and then predicts from its own copies of them. So a part can
 # be shared with another model, whose fit does not change this one's results. The state is a list of
-# the copied `parts` and the other `arrays` of the model file. A subclass defines `.parts()`, which
-# lists the parts in its fields, and `.assemble(parts)`, which puts parts into its fields.
+# the copied `parts`, any `metadata` and the other `arrays` of the model file. A subclass defines
+# `.parts()`, which lists the parts in its fields, and `.assemble(parts)`, which puts them there.
 
 Composite <- setRefClass(
   "Composite",
@@ -107,7 +107,8 @@ composite_bytes <- function(model) {
     if (is.null(part)) raw() else part$to_bytes()
   })
   type <- if (is_own(model, "Pipeline")) "Pipeline" else "ColumnTransformer"
-  envelope <- .Call(core_pack_composite, c(list(type = type), state$arrays), files)
+  arrays <- c(list(type = type), state[["metadata"]], state$arrays)
+  envelope <- .Call(core_pack_composite, arrays, files)
   unlist(c(envelope["head"], files, envelope["tail"]), use.names = FALSE)
 }
 
@@ -117,7 +118,9 @@ restore_composite <- function(model, bytes) {
   parts <- lapply(unname(stored$steps), function(file) if (length(file)) load_model(file))
   model$.assemble(parts)
   lists <- arrays[intersect(c("num_cols", "cat_cols"), names(model_parameters(model)))]
-  set_fields(model, c(lists, list(state = list(parts = lapply(parts, snapshot), arrays = lists))))
+  metadata <- arrays[startsWith(names(arrays), "metadata.")]
+  state <- list(parts = lapply(parts, snapshot), arrays = lists, metadata = metadata)
+  set_fields(model, c(lists, list(state = state)))
 }
 
 describe_composite <- function(model) {

@@ -59,3 +59,8 @@ design_columns <- function(design, X) {
 offset_for <- function(design, X, offset) {
   if (is.null(offset) && length(design$offsets)) design_offset(design, open_table(X)) else offset
 }
+
+# The variables that the computed terms read.
+design_inputs <- function(design) {
+  as.character(unique(unlist(lapply(design$computed, `[[`, "inputs"))))
+}

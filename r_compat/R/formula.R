@@ -56,7 +56,8 @@ read_formula <- function(formula, data, earlier = NULL) {
   )
   list(
     X = design_frame(design, source, home), y = design_response(design, source, home),
-    offset = design_offset(design, source, home), design = design
+    offset = design_offset(design, source, home), design = design,
+    inputs = input_values(design_inputs(design), source, home)
   )
 }
 

@@ -38,6 +38,7 @@ fit_call <- function(type, call, frame, caller, arguments) {
   fit_given(model, given, given$weights, NULL, validation)
   call[[1]] <- as.name(front_end_names[[type]])
   keep_training(model, new_training(call, given))
+  model
 }
 
 with_defaults <- function(arguments, defaults) {
@@ -49,6 +50,7 @@ with_defaults <- function(arguments, defaults) {
 front_end_defaults <- function(type, arguments, given) {
   is_survival <- inherits(given$y, "Surv")
   own <- switch(type,
+    GradientBoosting = list(),
     DecisionTree = list(
       max_depth = NULL, min_samples_leaf = if (is_survival) 15 else 3, ccp_alpha = "cv_min"
     ),
@@ -57,9 +59,16 @@ front_end_defaults <- function(type, arguments, given) {
       oob_score = !isFALSE(arguments[["bootstrap"]]) || !is.null(arguments[["max_samples"]])
     )
   )
-  # A tree takes an offset only for counts.
-  counts <- if (!is.null(given$offset) && type != "GradientBoosting") list(criterion = "poisson")
-  c(own, counts, list(mode = "auto", seed = NULL))
+  loss <- if (type == "GradientBoosting") "loss" else "criterion"
+  if (has_exposure(given)) own[[loss]] <- "poisson"
+  c(own, list(mode = "auto", seed = NULL))
+}
+
+# Whether y is counts, and the formula has offset(log(...)).
+has_exposure <- function(given) {
+  is_log <- vapply(given$design$offsets, function(term) is_call_to(term$written, "log", 1), NA)
+  y <- given$y
+  any(is_log) && is.numeric(y) && is.null(dim(y)) && isTRUE(all(y >= 0 & y == round(y)))
 }
 
 # What rpart and ranger call our arguments.
@@ -112,15 +121,17 @@ chosen_rows <- function(given, subset, action, row_names) {
   names(y) <- if (is.data.frame(given$y)) names(y) else names(given$design$response)
   extras <- list("(weights)" = given$weights, "(offset)" = given$offset)
   frame <- plain_frame(c(y, given$X, Filter(Negate(is.null), extras)), rows)
+  frame[["(row)"]] <- seq_len(rows)
   if (!is.null(subset)) frame <- frame[subset_rows(subset, rows, row_names), , drop = FALSE]
-  # An empty cell of a file is a missing class, though read.csv() leaves it as text.
-  for (j in seq_along(y)) {
-    if (is.character(frame[[j]]) || is.factor(frame[[j]])) {
-      is.na(frame[[j]]) <- which(frame[[j]] == "")
-    }
-  }
+  frame[seq_along(y)] <- lapply(frame[seq_along(y)], blanks_as_missing)
   frame <- if (is.null(action)) omit_missing(frame, seq_along(y)) else match.fun(action)(frame)
+  # The variables of computed terms join only now, since their gaps are not na.action's concern.
+  inputs <- given$inputs[setdiff(names(given$inputs), names(frame))]
+  frame[names(inputs)] <- lapply(inputs, pick_rows, frame[["(row)"]])
+  positions <- frame[["(row)"]]
+  frame[["(row)"]] <- NULL
   list(
+    positions = positions, all_rows = rows,
     X = frame[length(y) + seq_along(given$X)],
     y = if (length(y) > 1) frame[seq_along(y)] else frame[[1]],
     weights = frame[["(weights)"]], offset = frame[["(offset)"]], design = given$design,
@@ -145,4 +156,10 @@ omit_missing <- function(frame, columns) {
     return(frame)
   }
   structure(frame[-omitted, , drop = FALSE], na.action = structure(omitted, class = "omit"))
+}
+
+# An empty cell of a file is a missing class, though read.csv() leaves it as text.
+blanks_as_missing <- function(y) {
+  if (is.character(y) || is.factor(y)) is.na(y) <- which(y == "")
+  y
 }

@@ -22,18 +22,31 @@ predict.TreeModel <- function(object, newdata, type = "response", quantiles = c(
   if (!missing(newdata) && !is.null(newdata)) {
     return(predict_rows(newdata, offset))
   }
+  padded(
+    predict_training(object, type, is.null(ntrees), offset, predict_rows),
+    fitted_state(object)$training
+  )
+}
+
+# `predict_rows(rows, offset)` gives that type of prediction for a table.
+predict_training <- function(object, type, uses_all_trees, offset, predict_rows) {
   fitted <- fitted_state(object)
-  is_default <- is.null(ntrees) && is.null(offset) && !is.null(fitted[["training"]])
-  values <- if (is_default && type %in% c("response", "class")) {
-    fitted[["training"]][["fitted"]]
-  } else if (is_default && type == "prob" && length(own_classes(fitted))) {
-    forest_oob_prediction(fitted)
+  training <- fitted[["training"]]
+  is_default <- uses_all_trees && is.null(offset)
+  if (is_default && type %in% c("response", "class") && !is.null(training[["fitted"]])) {
+    return(training$fitted)
   }
-  if (is.null(values)) {
-    frame <- training_frame(object, "predict", "newdata")
-    values <- predict_rows(frame, if (is.null(offset)) frame[["(offset)"]] else offset)
+  if (!is.null(training) && !is.null(forest_oob_result(fitted)) && type != "leaf") {
+    if (is_default && type %in% c("raw", if (length(own_classes(fitted))) "prob")) {
+      return(forest_oob_prediction(fitted))
+    }
+    refuse(
+      "this prediction needs newdata. Without it a forest predicts out of bag, which it does only ",
+      "for the responses and probabilities of all its trees"
+    )
   }
-  padded(values, fitted$training)
+  frame <- training_frame(object, "predict", "newdata")
+  predict_rows(frame, if (is.null(offset)) frame[["(offset)"]] else offset)
 }
 
 predict_type <- function(object, newdata, type, quantiles, ntrees, coverage, offset, times) {

@@ -10,7 +10,19 @@ tree_importance <- function(model, kind, X = NULL, y = NULL, sample_weight = NUL
     if (!identical(kind, "permutation") || is.null(X) || (is.null(y) && is.null(design))) {
       refuse('importance on given rows is importance("permutation", X, y)')
     }
-    if (is.null(y)) y <- design_response(design, open_table(X))
+    if (is.null(y)) {
+      # As in the fit, rows without a response are left out.
+      y <- design_response(design, open_table(X))
+      known <- which(stats::complete.cases(blanks_as_missing(y)))
+      if (length(known) < NROW(y)) {
+        X <- pick_rows(as.data.frame(X, check.names = FALSE), known)
+        return(
+          tree_importance(
+            model, kind, X, pick_rows(y, known), sample_weight[known], offset[known], repeats, seed
+          )
+        )
+      }
+    }
     examples <- c(
       list(
         table = fitted_table(fitted, X), weights = read_weights(sample_weight),
@@ -28,7 +40,11 @@ tree_importance <- function(model, kind, X = NULL, y = NULL, sample_weight = NUL
 # are those of the outputs in a table.
 partial_means <- function(model, X, columns, points) {
   fitted <- fitted_state(model)
-  table <- fitted_table(fitted, rows_or_training(model, X, "partial dependence"))
+  X <- rows_or_training(model, X, "partial dependence")
+  if (is.character(columns) && any(columns %in% design_inputs(fitted[["design"]]))) {
+    return(variable_means(model, X, columns, points))
+  }
+  table <- fitted_table(fitted, X)
   if (is.numeric(columns)) columns <- columns - 1
   arguments <- as_record(list(columns = unname(columns), points = points))
   found <- .Call(core_partial_dependence, fitted$core, table, as_jobs(model$n_jobs), arguments)
@@ -38,6 +54,41 @@ partial_means <- function(model, X, columns, points) {
     grid = list2DF(stats::setNames(grid, found$name[shown])), names = found$name[-shown],
     means = matrix(found$mean, ncol = length(found$output), dimnames = list(NULL, found$output))
   )
+}
+
+# The same for variables that the formula computes terms from, which only R can do. Every term then
+# follows the variable.
+variable_means <- function(model, X, columns, points) {
+  fitted <- fitted_state(model)
+  source <- open_table(X)
+  rows <- plain_frame(
+    stats::setNames(lapply(seq_len(source$width), source$column), source$names), source$rows
+  )
+  # A tree without splits has the core's grid for those variables.
+  stump <- DecisionTree$new(0)$fit(input_values(columns, source, NULL), numeric(source$rows))
+  grid <- partial_means(stump, rows, columns, points)$grid
+  outputs <- inspect(fitted$core, "outputs")
+  output <- if (length(own_classes(fitted))) "probability" else "value"
+  offset <- if (isTRUE(fitted$facts[["has_offset"]] == 1)) 0
+  means <- lapply(seq_len(nrow(grid)), function(point) {
+    for (name in columns) rows[[name]] <- rep(
+      in_type_of(rows[[name]], grid[[name]][point]), nrow(rows)
+    )
+    colMeans(query(fitted, output, rows, model$n_jobs, offset = offset))[outputs$position + 1]
+  })
+  means <- matrix(unlist(means), nrow(grid), byrow = TRUE, dimnames = list(NULL, outputs$output))
+  list(grid = grid, names = outputs$name, means = means)
+}
+
+# A value of the grid as a cell of `column`.
+in_type_of <- function(column, value) {
+  if (inherits(column, "difftime")) units(value) <- units(column)
+  if (inherits(column, "POSIXct")) {
+    value <- .POSIXct(as.double(as.POSIXct(value)), attr(column, "tzone"))
+  }
+  if (is.logical(column)) value <- as.logical(value)
+  if (is.factor(column)) value <- column[match(value, column)]
+  if (is.character(column)) as.character(value) else value
 }
 
 # The core's labels, numbers or seconds, in the type that the column was fitted as.

@@ -93,7 +93,8 @@ draw_heat_map <- function(across, down, means, title, main) {
   ends <- if (diff(range(means)) > 0) range(means) else means[[1]] + c(-0.5, 0.5)
   with_chart(main, left = left, right = number_margin(ends) + 2, bottom = max(4, margins[[1]]), {
     edges <- lapply(list(across$values, down$values), cell_edges)
-    graphics::plot.window(range(edges[[1]]), range(edges[[2]]), xaxs = "i", yaxs = "i")
+    down_range <- if (is.null(levels[[2]])) range(edges[[2]]) else rev(range(edges[[2]]))
+    graphics::plot.window(range(edges[[1]]), down_range, xaxs = "i", yaxs = "i")
     graphics::image(edges[[1]], edges[[2]], means, zlim = ends, col = colours, add = TRUE)
     for (side in 1:2) {
       if (is.null(levels[[side]])) {

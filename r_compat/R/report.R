@@ -13,8 +13,9 @@ model_report <- function(model) {
     return(description)
   }
   omitted <- length(training$omitted)
+  used <- inspect(fitted$core, "parameters")
   rows <- paste0(
-    "Fitted on ", stats::nobs(model), " rows",
+    "Fitted on ", stats::nobs(model), " rows, by ", c(used[["loss"]], used[["criterion"]])[[1]],
     if (omitted) paste0("; ", omitted, " more had missing values and were left out")
   )
   findings <- switch(fitted$facts$type,
@@ -31,7 +32,8 @@ describe_trees <- function(model) {
     return(model_report(model))
   }
   is_large <- fitted$facts$leaves > most_printed_leaves
-  rules <- tree_rules(model, if (is_large) printed_depth, 0)
+  depth <- if (is_large) printed_depth
+  rules <- inspect(fitted$core, "rules", max_depth = depth, threshold_digits = 7)$text
   key <- paste0(
     "* is a leaf", if (is_large) ", and ... splits further: rules() gives the whole tree"
   )

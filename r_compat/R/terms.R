@@ -63,7 +63,7 @@ input_values <- function(inputs, source, home) {
 
 # Fixes what a call takes from the training rows as a whole. A summary such as mean(x) becomes its
 # value, and poly(x) or scale(x) gets its coefficients, however deep it lies.
-frozen <- function(call, values, home, rows) {
+frozen <- function(call, values, home, rows, is_inner = FALSE) {
   if (!is.call(call)) {
     return(call)
   }
@@ -75,8 +75,13 @@ frozen <- function(call, values, home, rows) {
   if (NROW(value) != rows) {
     return(value)
   }
+  # A plain factor(x) needs no levels, since the model matches its labels.
+  if (identical(call[[1]], quote(factor)) && (is_inner || length(call) > 2)) {
+    call <- match.call(factor, call)
+    if (is.null(call$levels)) call$levels <- levels(factor(eval(call$x, values, home)))
+  }
   for (k in seq_along(call)[-1]) {
-    if (is.call(call[[k]])) call[[k]] <- frozen(call[[k]], values, home, rows)
+    if (is.call(call[[k]])) call[[k]] <- frozen(call[[k]], values, home, rows, is_inner = TRUE)
   }
   stats::makepredictcall(value, call)
 }
@@ -108,7 +113,12 @@ evaluate <- function(call, values, scope, label) {
 }
 
 term_value <- function(term, source, home) {
-  value <- evaluate(term$call, input_values(term$inputs, source, home), term$scope, term$label)
+  inputs <- input_values(term$inputs, source, home)
+  # poly(a, b) takes a single value of b for its degree, so one row is given twice.
+  is_doubled <- source$rows == 1 && "poly" %in% all.names(term$call)
+  if (is_doubled) inputs <- lapply(inputs, pick_rows, c(1, 1))
+  value <- evaluate(term$call, inputs, term$scope, term$label)
+  if (is_doubled) value <- pick_rows(value, 1)
   if (NROW(value) != source$rows) {
     refuse("the formula's ", term$label, " does not give one value for each row")
   }
@@ -126,22 +136,27 @@ value_columns <- function(value, label) {
   stats::setNames(columns, paste0(label, if (ncol(value) > 1) suffixes))
 }
 
+pick_rows <- function(x, rows) if (length(dim(x)) == 2) x[rows, , drop = FALSE] else x[rows]
+
 # Adds the term's `columns`. It refuses one such as rank(x), which would give a new row a value that
 # depends on the rows beside it. Small batches of the training rows show that.
 check_rowwise <- function(term, source, home) {
   whole <- value_columns(suppressWarnings(term_value(term, source, home)), term$label)
   inputs <- input_values(term$inputs, source, home)
+  cells <- function(columns, rows) unname(lapply(columns, function(x) as.vector(x[rows])))
+  # NULL if the term fails on those rows, which gives no wrong value.
+  on_batch <- function(rows, shown = seq_along(rows)) {
+    batch <- lapply(inputs, pick_rows, rows)
+    value <- function() suppressWarnings(eval(term$call, batch, term$scope))
+    tryCatch(cells(value_columns(value(), ""), shown), error = function(error) NULL)
+  }
+  differ <- function(a, b) !is.null(a) && !is.null(b) && !isTRUE(all.equal(a, b))
   n <- source$rows
-  batches <- list(n, rev(seq_len(min(n, 7))), unique(round(seq(n, 1, length.out = 23))))
-  for (rows in if (n > 0) batches) {
-    pick <- function(x) if (length(dim(x)) == 2) x[rows, , drop = FALSE] else x[rows]
-    # A term that fails on a batch gives no wrong value.
-    alone <- tryCatch(
-      value_columns(suppressWarnings(eval(term$call, lapply(inputs, pick), term$scope)), ""),
-      error = function(error) NULL
-    )
-    cells <- function(columns) unname(lapply(columns, as.vector))
-    if (is.null(alone) || isTRUE(all.equal(cells(alone), cells(lapply(whole, pick))))) next
+  batches <- if (n > 0) list(n, rev(seq_len(min(n, 7))), unique(round(seq(n, 1, length.out = 23))))
+  changes <- vapply(batches, function(rows) differ(on_batch(rows), cells(whole, rows)), NA)
+  # A row of gaps shows a term that fills them in from their batch.
+  filled <- lapply(batches, function(rows) on_batch(c(NA_integer_, rows), 1))
+  if (any(changes) || any(vapply(filled, differ, NA, if (n > 0) filled[[1]]))) {
     refuse(
       "the formula's ", term$label, " depends on the other rows, so new rows would get values on ",
       "another scale; fix its breaks or levels in the call, or compute that column in data first"

@@ -5,6 +5,7 @@
 #   y, weights  of the rows that it was fitted on
 #   fitted      its predictions for them, which for a forest are out of bag
 #   omitted     what na.action left out
+#   positions   of those rows among `all_rows` of the data
 #   frame, key  a weak reference to the rows themselves, and the key that keeps them alive. R does
 #               not serialise those rows, so a saved model does not hold the table
 
@@ -12,7 +13,8 @@ new_training <- function(call, given) {
   key <- new.env(parent = emptyenv())
   list(
     call = bare_call(call), y = given$y, weights = read_weights(given$weights),
-    omitted = given$omitted, frame = .Call(core_weak_reference, key, given$frame), key = key
+    omitted = given$omitted, positions = given$positions, all_rows = given$all_rows,
+    frame = .Call(core_weak_reference, key, given$frame), key = key
   )
 }
 

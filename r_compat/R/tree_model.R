@@ -133,7 +133,8 @@ name_shares <- function(shares, fitted) {
 }
 
 predict_curves <- function(model, X, times, offset = NULL) {
-  if (is.null(times)) refuse("survival curves need times")
+  is_survival <- isTRUE(fitted_state(model)$facts[["survival"]] == 1)
+  if (is.null(times) && is_survival) refuse("survival curves need times")
   curves <- query(fitted_state(model), "survival", X, model$n_jobs, times = times, offset = offset)
   colnames(curves) <- label_text(times)
   curves

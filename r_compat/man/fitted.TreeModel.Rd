@@ -51,7 +51,7 @@ Every tree model works with these.
 \item{\pkg{broom}}{\code{tidy} gives each \code{term}'s \code{importance}, and takes the arguments of
 the model's \code{importance}. \code{glance} gives its size, and its cross-validated or out-of-bag
 error. \code{augment} adds \code{.fitted}, and \code{.resid} or a \code{.probability_} for each class,
-to \code{newdata} or to the training rows.}
+to \code{newdata} or to the training rows, which it takes from \code{data} if that is given.}
 \item{\pkg{vip}}{\code{vi} and \code{vip} give \code{importance()}, with its kind as \code{type}.}
 \item{\pkg{DALEX}}{\code{explain} needs no \code{predict_function}. Of two classes it explains the
 probability of the second.}

@@ -18,10 +18,12 @@ from a newer format.
 }
 \section{The methods of every model}{
 \describe{
-\item{\code{save(path)}}{Writes the model file. If that fails, a file that was already there is left
+\item{\code{save(path, metadata = NULL)}}{Writes the model file. If that fails, a file that was already there is left
 intact. Symbolic links are followed, the file keeps its owner and mode, and a read-only file is an
-error. A file that you may write but do not own is overwritten in place.}
+error. A file that you may write but do not own is overwritten in place. \code{metadata} is a named
+vector of your own text. A loaded model has it in its field \code{metadata}, until it is fitted again.}
 \item{\code{to_bytes()}}{The contents of the model file, as a raw vector.}
+\item{\code{to_sql(table, dialect)}, \code{to_c(name)}}{See \code{\link{to_sql}}.}
 \item{\code{copy()}}{An independent model. Assigning a model to a second name does not copy it.}
 }
 The model file keeps a factor's levels unless they are in sorted order. A factor with sorted levels

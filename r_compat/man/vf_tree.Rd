@@ -35,8 +35,7 @@ to the least error in 10-fold cross-validation.}
 least 10 rows.}
 \item{\code{vf_boost}}{Automatic boosting, which chooses its own settings.}
 }
-With an \code{offset()}, a tree or a forest has \code{criterion = "poisson"}. For counts, give
-\code{vf_boost} \code{loss = "poisson"}.
+Counts with an \code{offset(log(exposure))} get the Poisson loss.
 }
 \section{Formulas}{
 Terms such as \code{log(y)}, \code{factor(x)}, \code{I(a / b)}, \code{offset(log(exposure))} and
@@ -47,12 +46,13 @@ A term keeps what it took from the training rows, so \code{poly(x, 2)}, \code{sc
 \code{I(x - mean(x))} are right on new rows. A term whose value depends on the rows beside it in
 another way, such as \code{rank(x)} or \code{cut(x, 3)}, is refused.
 
-The model's columns have the terms' labels, such as \code{"log(x)"}, and importance and partial
-dependence are of those. The file that \code{save} writes has no formula, so a model from
+The model's columns have the terms' labels, such as \code{"log(x)"}, and importance is of those.
+Partial dependence also takes a variable, which every term then follows. The file that \code{save} writes has no formula, so a model from
 \code{\link{load_model}} needs a table with such columns.
 }
 \section{What the model keeps}{
-\code{\link{saveRDS}} stores the trees, the call, the response, the weights and the fitted values,
+\code{\link{saveRDS}} stores the trees, the call, the response, the weights, positions and fitted values of
+the rows,
 and the functions and constants that the formula uses. It stores no predictor, and nothing else of
 the caller's environment. In the session that made it, the model also has its training rows.
 }

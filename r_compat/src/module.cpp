@@ -5,6 +5,7 @@
 #include "binding/fitted.hpp"
 #include "binding/logistic.hpp"
 #include "binding/metrics.hpp"
+#include "core/api/exports.hpp"
 #include "core/api/inspection.hpp"
 #include "core/api/query.hpp"
 #include "core/explain/dependence.hpp"
@@ -99,6 +100,20 @@ SEXP type_in(SEXP bytes) {
   return guarded([&] { return as_r(Texts{stored_type(to_bytes(bytes))}); });
 }
 
+SEXP metadata_in(SEXP bytes) {
+  return guarded([&] { return as_r(stored_metadata(to_bytes(bytes))); });
+}
+
+SEXP add_metadata(SEXP bytes, SEXP keys, SEXP values) {
+  return guarded(
+      [&] { return as_raw(with_metadata(to_bytes(bytes), to_texts(keys), to_texts(values))); });
+}
+
+SEXP exported(SEXP bytes, SEXP target, SEXP arguments) {
+  return guarded(
+      [&] { return as_r(export_model(to_bytes(bytes), to_text(target), to_record(arguments))); });
+}
+
 SEXP write_file(SEXP path, SEXP bytes) {
   return guarded([&] {
     write_atomically(to_text(path), to_bytes(bytes));
@@ -130,6 +145,9 @@ extern "C" attribute_visible void R_init_vectorforge(DllInfo* library) {
       entry("locate_like", locate_beside),
       entry("prune", prune),
       entry("stored_type", type_in),
+      entry("stored_metadata", metadata_in),
+      entry("with_metadata", add_metadata),
+      entry("export_model", exported),
       entry("write_atomically", write_file),
       entry("code_text", code_text),
       entry("is_ascii", is_ascii),

@@ -1,5 +1,6 @@
 #include "exercise.hpp"
 
+#include "core/api/exports.hpp"
 #include "core/api/inspection.hpp"
 #include "core/api/query.hpp"
 #include "core/baselines/array_model.hpp"
@@ -47,6 +48,15 @@ struct MadeUpRows {
 };
 
 }  // namespace
+
+void exercise_exports(std::string_view file) {
+  Record arguments;
+  arguments.texts("table") = {"t"}, arguments.texts("name") = {"m"};
+  arguments.texts("dialect") = {file.size() % 2 ? "sqlite" : "duckdb"};
+  for (const char* target : {"sql", "c", "program"})
+    unless_refused([&] { export_model(file, target, arguments); });
+  unless_refused([&] { stored_metadata(with_metadata(file, {"key"}, {"value"})); });
+}
 
 void exercise(const Model& model, const Runtime& runtime, size_t rows) {
   const MadeUpRows made_up(model.schema, rows);

@@ -13,4 +13,7 @@ void exercise(const Model& model, const Runtime& runtime, size_t rows);
 // The same for any other kind of model.
 void exercise_arrays(const Record& model);
 
+// The same for exporting any model file that loads, or that is a pipeline.
+void exercise_exports(std::string_view file);
+
 }  // namespace vectorforge::testing

@@ -30,6 +30,7 @@ extern "C" int LLVMFuzzerTestOneInput(const u8* data, size_t size) {
     const std::string type = stored_type(bytes);
     if (type == "Pipeline" || type == "ColumnTransformer") {
       unpack_composite(bytes);
+      testing::exercise_exports(bytes);
       return 0;
     }
     if (find_learner(type)) {
@@ -41,5 +42,6 @@ extern "C" int LLVMFuzzerTestOneInput(const u8* data, size_t size) {
     return 0;
   }
   trees ? testing::exercise(*trees, Runtime{}, 9) : testing::exercise_arrays(arrays);
+  testing::exercise_exports(bytes);
   return 0;
 }

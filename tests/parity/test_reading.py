@@ -55,3 +55,17 @@ def test_a_formula_gives_the_model_of_its_labelled_columns(call, model, tmp_path
     loaded = vf.load_model(tmp_path / "cars.vf")
     assert loaded.to_bytes() == model.fit(X, cars["mpg"]).to_bytes()
     assert_allclose(np.mean(loaded.predict(X)), cars["mpg"].mean(), rtol=0.05)
+
+
+@every_model
+def test_both_languages_write_the_same_exports(make, tmp_path):
+    make().fit(*tables.penguins()).save(tmp_path / "model.vf", metadata={"größe": "日本"})
+    model = vf.load_model(tmp_path / "model.vf")
+    code = (
+        'list(model$to_sql(c("a", "b"), "postgresql"), model$to_c("m"), model$metadata[["größe"]])'
+    )
+    assert r.run(code, model=model) == [
+        model.to_sql(("a", "b"), "postgresql"),
+        model.to_c("m"),
+        "日本",
+    ]

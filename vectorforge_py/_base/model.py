@@ -2,14 +2,18 @@
 
 import inspect
 import os
+from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import Any, ClassVar, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar
 
 import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
 
 from .. import _core
+
+if TYPE_CHECKING:
+    from onnx import ModelProto
 
 State_co = TypeVar("State_co", covariant=True)
 
@@ -40,9 +44,64 @@ class Model(BaseEstimator):
         """The contents of the model file. `load_model` reads them, in Python or in R."""
         raise NotImplementedError
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes the model file. If that fails, a file that was already there is left intact."""
-        _core.write_atomically(os.fsencode(os.path.expanduser(path)), self.to_bytes())
+    def save(
+        self, path: str | os.PathLike[str], *, metadata: Mapping[str, str] | None = None
+    ) -> None:
+        """Writes the model file. If that fails, a file that was already there is left intact.
+
+        Args:
+            path: Where to write it.
+            metadata: Pairs of text to keep in the file, in place of any that this model was loaded
+                with. `load_model` gives them back as `metadata_`.
+        """
+        stored = self.to_bytes()
+        if metadata is not None:
+            if not isinstance(metadata, Mapping) or not all(
+                isinstance(text, str) for pair in metadata.items() for text in pair
+            ):
+                raise TypeError("metadata must be a dict whose keys and values are all str")
+            keys, values = (
+                [text.encode(errors="surrogatepass") for text in texts]
+                for texts in (metadata, metadata.values())
+            )
+            stored = _core.with_metadata(stored, keys, values)
+        _core.write_atomically(os.fsencode(os.path.expanduser(path)), stored)
+
+    @property
+    def metadata_(self) -> dict[str, str]:
+        """The metadata of the file that this model was loaded from. A new fit has none."""
+        pairs = self._metadata_arrays()
+        return dict(zip(pairs.get("key", ()), pairs.get("value", ()), strict=True))
+
+    def to_sql(self, table: str | Sequence[str], dialect: str) -> str:
+        """One SELECT of a table's columns, `prediction`, and `probability_<class>` for classes.
+
+        Args:
+            table: The name of a table or a view, or `(schema, table)`. It must have the model's
+                columns, with their types, and labels that are spelled exactly as in the fit.
+            dialect: "duckdb", "sqlite" or "postgresql".
+        """
+        return str(
+            _core.export_model(self.to_bytes(), "sql", table=table, dialect=dialect)["text"][0]
+        )
+
+    def to_c(self, name: str) -> str:
+        """One C99 file that defines `<name>_predict`. Its first comment says how to call it."""
+        return str(_core.export_model(self.to_bytes(), "c", name=name)["text"][0])
+
+    def to_onnx(self) -> "ModelProto":
+        """An ONNX model, in double precision. Needs the `onnx` extra.
+
+        It has a 1-D input for each column: doubles, or strings for categories. Columns of numbers
+        without names are one matrix `X`. The outputs are `prediction`, and `probabilities` in the
+        order of `classes_`. A transformer gives `transformed`.
+        """
+        from .._onnx.model import build_model
+
+        return build_model(_core.export_model(self.to_bytes(), "program"), self.metadata_)
+
+    def _metadata_arrays(self) -> dict[str, list[str]]:
+        return _core.stored_metadata(self.to_bytes())
 
     def __sklearn_is_fitted__(self) -> bool:
         return "_fitted" in self.__dict__

@@ -112,6 +112,11 @@ class Composite(ChoosesOutput):
         fresh._output = self._output
         return fresh
 
+    def _metadata_arrays(self) -> dict[str, list[str]]:
+        """Unlike the model file, this needs no part to be one of vectorforge's models."""
+        arrays = self._state[1]
+        return {name: arrays.get(f"metadata.{name}", []) for name in ("key", "value")}
+
     def _parts(self) -> Sequence[Any]:
         raise NotImplementedError
 

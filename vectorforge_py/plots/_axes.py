@@ -33,6 +33,11 @@ def plain_labels(labels: Iterable[object]) -> list[str]:
     return [plain(label) for label in labels]
 
 
+def label_inches(labels: Iterable[object]) -> float:
+    """About how much room the longest label takes."""
+    return 0.08 * max(map(len, plain_labels(labels)), default=0)
+
+
 def series_style(index: int, palette: Sequence[str]) -> dict[str, Any]:
     return {"color": palette[index % len(palette)], "linestyle": DASHES[index % len(DASHES)]}
 

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator, StrMethodFormatter
 from numpy.typing import NDArray
 
-from ._axes import MOST_SERIES, add_legend, chart_axes, plain_labels, series_style
+from ._axes import MOST_SERIES, add_legend, chart_axes, label_inches, plain_labels, series_style
 
 _MOST_LINEAR_LEAVES = 30
 
@@ -53,7 +53,7 @@ def plot_importance(
     if top < 1:
         raise ValueError(f"top must be at least 1, but is {top}")
     shown = values.sort_values(ascending=False, kind="stable").iloc[:top]
-    ax = chart_axes(ax, (6, 1 + 0.25 * len(shown)))
+    ax = chart_axes(ax, (5 + label_inches(shown.index), 1 + 0.25 * len(shown)))
     positions = -np.arange(len(shown))
     ax.barh(positions, shown, height=0.7, color=palette[0])
     ax.set_yticks(positions, plain_labels(shown.index))
@@ -72,7 +72,7 @@ def plot_survival(
     ax: Axes | None,
 ) -> Axes:
     """A step for each row of `curves`. Too many for a legend are drawn thin, in one colour."""
-    ax = chart_axes(ax)
+    ax = chart_axes(ax, (6 + label_inches(labels if len(curves) <= MOST_SERIES else ()), 4))
     if len(curves) > MOST_SERIES:
         ax.step(times, curves.T, where="post", color=palette[0], alpha=0.3, lw=0.6)
     else:

@@ -8,7 +8,15 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 
-from ._axes import MOST_SERIES, add_legend, chart_axes, plain, plain_labels, series_style
+from ._axes import (
+    MOST_SERIES,
+    add_legend,
+    chart_axes,
+    label_inches,
+    plain,
+    plain_labels,
+    series_style,
+)
 
 _MARKERS = "osD^v"
 _MOST_UPRIGHT_CHARACTERS = 50
@@ -43,8 +51,9 @@ def _plot_series(
     """A line for each series, or for categories a row of dots. `titles` name axis and legend."""
     places, name = _axis_values(x)
     handles = []
+    width = 5 + label_inches(series if len(series) > 1 else ())
     if _is_categorical(x):
-        ax = chart_axes(ax, (6, max(2.5, 1 + 0.25 * len(x))))
+        ax = chart_axes(ax, (width + label_inches(x), max(2.5, 1 + 0.25 * len(x))))
         for k, means in enumerate(series.values()):
             marker = _MARKERS[k % len(_MARKERS)]
             handles += ax.plot(means, -places, marker, color=palette[k % len(palette)])
@@ -52,7 +61,7 @@ def _plot_series(
         ax.grid(axis="y", linestyle=":")
         ax.set(xlabel=titles[0], ylabel=name, ylim=(0.5 - len(x), 0.5))
     else:
-        ax = chart_axes(ax)
+        ax = chart_axes(ax, (width + 1, 4))
         marker = "o" if len(x) <= 10 else ""
         for k, means in enumerate(series.values()):
             handles += ax.plot(
@@ -69,7 +78,8 @@ def _plot_heat_map(
     x: "pd.Series[Any]", y: "pd.Series[Any]", means: Any, title: str, ax: Axes | None
 ) -> Axes:
     """`means` has a row for each value of x."""
-    ax = chart_axes(ax, (6.5, max(4.5, 1 + 0.22 * len(y) * _is_categorical(y))))
+    below, beside = (label_inches(each) if _is_categorical(each) else 0 for each in (x, y))
+    ax = chart_axes(ax, (6.5 + beside, below + max(4.5, 1 + 0.22 * len(y) * _is_categorical(y))))
     (across, x_name), (down, y_name) = _axis_values(x), _axis_values(y)
     cells = ax.pcolormesh(across, down, means.T, shading="nearest", cmap="viridis")
     ax.figure.colorbar(cells, ax=ax, label=title)
@@ -81,6 +91,7 @@ def _plot_heat_map(
         )
     if _is_categorical(y):
         ax.set_yticks(down, plain_labels(y))
+        ax.invert_yaxis()
     _label_dates(ax.xaxis, x)
     _label_dates(ax.yaxis, y)
     return ax

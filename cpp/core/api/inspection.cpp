@@ -4,6 +4,7 @@
 #include "../explain/drawing/palette.hpp"
 #include "../explain/importance.hpp"
 #include "../explain/node_tables.hpp"
+#include "../explain/output_names.hpp"
 #include "../explain/rule_text.hpp"
 #include "../explain/summary.hpp"
 #include "../io/storage.hpp"
@@ -25,6 +26,8 @@ const ParameterTable& question_arguments() {
           {"max_depth", Parameter::limit, kNone, at_least(0).or_word("auto"),
            "The deepest nodes to show."},
           {"digits", Parameter::integer, kNone, between(1, 17), "The significant digits to show."},
+          {"threshold_digits", Parameter::integer, 15, between(1, 17),
+           "Those of thresholds in rules, without `digits`."},
           {"room", Parameter::numbers, kNone, {}, "The width and height of a drawing, in ems."},
           {"widths", Parameter::numbers, kNone, {}, "The measured widths of its texts."},
           {"counts", Parameter::flag, true, {}, "Whether to give the classes' counts."},
@@ -146,8 +149,17 @@ Record inspect(const Model& model, const std::string& question, const Record& gi
   } else if (question == "summary") {
     answer.texts("text") = {summary(model)};
   } else if (question == "rules") {
-    answer.texts("text") = {rules(model, chosen_tree(model, arguments),
-                                  arguments.integer("max_depth"), read_digits(arguments))};
+    // Fifteen digits hide the binary noise of a midpoint such as 2.4499999999999997.
+    Digits digits{static_cast<int>(arguments.integer("threshold_digits")), 4, 3};
+    if (const std::optional<int> all = read_digits(arguments)) digits = {*all, *all, *all};
+    answer.texts("text") = {
+        rules(model, chosen_tree(model, arguments), arguments.integer("max_depth"), digits)};
+  } else if (question == "outputs") {
+    for (const NamedOutput& output : named_outputs(model)) {
+      answer.numbers("position").push_back(static_cast<double>(output.position));
+      answer.texts("output").push_back(output.name);
+      answer.texts("name").push_back(column_name_of(model, output));
+    }
   } else if (question == "palette") {
     for (size_t k = 0; k < kPaletteSize; ++k) answer.texts("colour").push_back(palette_colour(k));
   } else if (question == "event_times") {

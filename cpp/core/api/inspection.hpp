@@ -17,7 +17,7 @@ namespace vectorforge {
 //   parameters    the parameters that the fit used
 //   results       what the fit found besides the trees: "cv.", "oob." and "history." sections
 //   summary       text
-//   rules         text. Takes `tree`, `max_depth` and `digits`
+//   rules         text. Takes `tree`, `max_depth`, and `digits` or `threshold_digits`
 //   splits        a row for each node. `feature` is a column's index, `missing` and `unseen` are 1
 //                 for right, and `value` is a class's index where the trees have classes.
 //                 Of `categories`, a node sends left those from `category_start`, and right those
@@ -25,6 +25,7 @@ namespace vectorforge {
 //                 `count_name`. Takes `counts`
 //   nodes         scikit-learn's arrays for one tree. Takes `tree`
 //   diagram       see explain/drawing/diagram.hpp. Takes what `rules` does, `room` and `widths`
+//   outputs       position, output, name: see explain/output_names.hpp
 //   palette       colour, for each series of a plot
 //   event_times   time, for each distinct event of a survival model
 //   importance    importance, for each column. Takes `kind`

@@ -19,6 +19,7 @@ Record check(const Record& model, const std::vector<std::string_view>& steps, in
   }
   Record arrays;
   arrays.texts("type") = {ArrayReader(model, "type").text()};
+  arrays.add_section("metadata.", read_metadata(model));
   const ArrayType type = array_type(model);
   if (type < ArrayType::column_transformer) reject_file("it holds a model that has no steps");
   const bool is_pipeline = type == ArrayType::pipeline;

@@ -8,7 +8,7 @@
 namespace vectorforge {
 
 struct Composite {
-  // The "type", and a ColumnTransformer's "num_cols" and "cat_cols".
+  // The "type", any metadata, and a ColumnTransformer's "num_cols" and "cat_cols".
   Record arrays;
   // The file of each step, which is empty if the step is absent.
   std::vector<std::string> steps;

@@ -47,6 +47,7 @@ void check_neighbours(const Record& model, size_t width, size_t classes, size_t 
 void check(const Record& model) {
   const ArrayType type = array_type(model);
   if (type >= ArrayType::column_transformer) reject_file("it has a pipeline for a single model");
+  read_metadata(model);
 
   Record parameters;
   try {

@@ -76,9 +76,8 @@ Numbers number_grid(Numbers values, size_t points) {
 void name_outputs(const Model& model, const std::vector<NamedOutput>& outputs, Record& table) {
   Texts& names = table.texts("name");
   const Texts columns = names;
-  const std::string stem = model.ensemble.classifies() ? "probability" : "prediction";
   for (const NamedOutput& output : outputs) {
-    std::string name = output.name.empty() ? stem : stem + "_" + output.name;
+    std::string name = column_name_of(model, output);
     while (std::count(columns.begin(), columns.end(), name)) name += "_";
     names.push_back(name), table.texts("output").push_back(output.name);
   }

@@ -29,6 +29,11 @@ std::vector<NamedOutput> named_outputs(const Model& model) {
   return outputs;
 }
 
+std::string column_name_of(const Model& model, const NamedOutput& output) {
+  const std::string stem = model.ensemble.classifies() ? "probability" : "prediction";
+  return output.name.empty() ? stem : stem + "_" + output.name;
+}
+
 std::string score_name(const Model& model, size_t tree) {
   const Ensemble& ensemble = model.ensemble;
   const size_t scores = ensemble.trees_per_round(), k = tree % scores;

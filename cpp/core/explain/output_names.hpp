@@ -15,6 +15,9 @@ struct NamedOutput {
 // their declared order.
 std::vector<NamedOutput> named_outputs(const Model& model);
 
+// An output's name as a column of a table, such as "probability_setosa" or "prediction".
+std::string column_name_of(const Model& model, const NamedOutput& output);
+
 // What a booster's tree adds to, such as "class setosa". It is empty if there is only one score.
 std::string score_name(const Model& model, size_t tree);
 

@@ -12,9 +12,6 @@ namespace {
 // quadratic in the depth.
 constexpr size_t kDeepestIndent = 30;
 
-// Fifteen digits hide the binary noise of a midpoint such as 2.4499999999999997.
-constexpr Digits kRuleDigits{15, 4, 3};
-
 std::string threshold_text(const Feature& feature, double threshold, int digits) {
   if (feature.kind == Kind::date) return format_date(threshold);
   if (feature.kind == Kind::time) return format_time(threshold);
@@ -59,10 +56,10 @@ std::string outcome(const Model& model, const FlatTree& tree, const NodeStatisti
 
 }  // namespace
 
-std::string rounded(double value, int digits) {
+std::string rounded(double value, int digits, int decimals) {
   int whole = 0;
   for (double size = std::fabs(value); size >= 1 && size < 1e15; size /= 10) ++whole;
-  return format_number(value, std::max(digits, whole + 1));
+  return format_number(value, std::max(digits, whole + decimals));
 }
 
 std::string percent_text(double share, int digits) {
@@ -119,9 +116,8 @@ std::string root_text(const Model& model, size_t tree) {
   return score.empty() ? "all rows" : "all rows, for " + score;
 }
 
-std::string rules(const Model& model, size_t index, size_t max_depth, std::optional<int> given) {
+std::string rules(const Model& model, size_t index, size_t max_depth, Digits digits) {
   const FlatTree& tree = model.ensemble.trees[index];
-  const Digits digits = given ? Digits{*given, *given, *given} : kRuleDigits;
   const NodeStatistics statistics(tree, model.ensemble.trees_have_classes());
   const Numbers details = node_details(model.ensemble, tree);
   std::string text;

@@ -11,8 +11,8 @@ struct Digits {
   int thresholds, values, percents;
 };
 
-// Rounds to `digits` significant digits, but always keeps the integer part and one decimal.
-std::string rounded(double value, int digits);
+// Rounds to `digits` significant digits, but always keeps the integer part and `decimals` more.
+std::string rounded(double value, int digits, int decimals = 1);
 
 // A share as a percentage. Only a share of 1 is shown as 100%.
 std::string percent_text(double share, int digits);
@@ -59,6 +59,6 @@ void walk_nodes(const std::vector<u32>& depths, size_t max_depth, Visit visit) {
 }
 
 // One line for each node of one of the model's trees, down to `max_depth`.
-std::string rules(const Model& model, size_t tree, size_t max_depth, std::optional<int> digits);
+std::string rules(const Model& model, size_t tree, size_t max_depth, Digits digits);
 
 }  // namespace vectorforge

@@ -46,6 +46,7 @@ class ByteReader {
   explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
 
   bool at_end() const { return rest_.empty(); }
+  std::string_view rest() const { return rest_; }
   void expect(u64 count, size_t width) const {
     if (count > rest_.size() / width) reject_file("an array runs past its end");
   }
@@ -87,9 +88,11 @@ Record::Array read_array(ByteReader& reader) {
   return numbers;
 }
 
-// Every fit since format 2 stores "columns.rules". Pruning an older tree adds the other arrays.
+// Every fit since format 2 stores "columns.rules". An older model can gain the other arrays.
 u32 first_format_with(const std::string& array) {
-  return array == "columns.rules" || array.rfind("unpruned.", 0) == 0 ? 2 : 1;
+  return array == "columns.rules" || array.rfind("unpruned.", 0) == 0 || array == "metadata.key"
+             ? 2
+             : 1;
 }
 
 void check_envelope(std::string_view bytes) {
@@ -160,6 +163,18 @@ void put_numbers(std::string& bytes, const CompactArray& numbers, size_t width) 
 void set_length(std::string& bytes, u64 more) {
   const u64 length = bytes.size() + more + sizeof(u32);
   std::memcpy(&bytes[kLengthOffset], &length, sizeof length);
+}
+
+// Reads a file's type and any metadata. `rest` is left with the arrays after them.
+Record read_head(std::string_view bytes, ByteReader& rest) {
+  check_envelope(bytes);
+  rest = ByteReader(bytes.substr(kHeaderSize, bytes.size() - kHeaderSize - sizeof(u32)));
+  Record head;
+  do {
+    std::string name = rest.text();
+    head.entries.push_back({std::move(name), read_array(rest)});
+  } while (!rest.at_end() && ByteReader(rest).text().rfind("metadata.", 0) == 0);
+  return head;
 }
 
 }  // namespace
@@ -288,12 +303,51 @@ Record unpack(std::string_view bytes, const std::string& name, std::string& cont
 }
 
 std::string stored_type(std::string_view bytes) {
-  check_envelope(bytes);
-  ByteReader reader(bytes.substr(kHeaderSize));
-  Record first;
-  std::string name = reader.text();
-  first.entries.push_back({std::move(name), read_array(reader)});
-  return ArrayReader(first, "type").text();
+  ByteReader rest({});
+  return ArrayReader(read_head(bytes, rest), "type").text();
+}
+
+Record stored_metadata(std::string_view bytes) {
+  ByteReader rest({});
+  return read_metadata(read_head(bytes, rest));
+}
+
+Record read_metadata(const Record& record) {
+  Record metadata = record.section("metadata.");
+  if (metadata.entries.empty()) return metadata;
+  const auto *keys = std::get_if<Texts>(metadata.find("key")),
+             *values = std::get_if<Texts>(metadata.find("value"));
+  if (!keys || !values || keys->size() != values->size() || metadata.entries.size() != 2 ||
+      record.entries.size() < 3 || record.entries[1].name != "metadata.key" ||
+      record.entries[2].name != "metadata.value") {
+    reject_file("its metadata is not pairs of text after its type");
+  }
+  return metadata;
+}
+
+std::string with_metadata(std::string_view bytes, const Texts& keys, const Texts& values) {
+  std::unordered_set<std::string> seen{""};
+  for (size_t k = 0; k < keys.size(); ++k) {
+    if (!is_valid_text(keys[k]) || !is_valid_text(values.at(k)))
+      throw InputError("metadata has a NUL character or invalid text");
+    if (!seen.insert(keys[k]).second)
+      throw InputError("metadata has the empty or repeated key " + quoted(keys[k]));
+  }
+  ByteReader rest({});
+  Record head = read_head(bytes, rest);
+  head.entries.resize(1);
+  if (!keys.empty()) head.texts("metadata.key") = keys, head.texts("metadata.value") = values;
+  std::string file = pack(head);
+  file.resize(file.size() - sizeof(u32));
+  const auto version_of = [](std::string_view any) {
+    return ByteReader(any.substr(kMagic.size())).get<u32>();
+  };
+  const u32 version = std::max(version_of(file), version_of(bytes));
+  std::memcpy(&file[kMagic.size()], &version, sizeof version);
+  file.reserve(file.size() + rest.rest().size() + sizeof(u32));
+  set_length(file += rest.rest(), 0);
+  put(file, checksum(file));
+  return file;
 }
 
 ArrayReader::ArrayReader(const Record& record, std::string name)

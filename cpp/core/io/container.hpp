@@ -59,6 +59,14 @@ class Packer {
 // The model's class name, which is a file's first array. Nothing after it is read.
 std::string stored_type(std::string_view bytes);
 
+// The user's own pairs of text, as the arrays "key" and "value", or no arrays. A file has them just
+// after its type, with the prefix "metadata.", so these two do not read the model.
+Record stored_metadata(std::string_view bytes);
+std::string with_metadata(std::string_view bytes, const Texts& keys, const Texts& values);
+
+// The same arrays from a whole record, which must have them in that place and form.
+Record read_metadata(const Record& record);
+
 // CRC-32, as in zlib. `earlier` is the checksum of the bytes before these.
 u32 checksum(std::string_view bytes, u32 earlier = 0);
 

@@ -160,6 +160,7 @@ Record to_record(const Model& model, Packer* packer) {
   const Ensemble& ensemble = model.ensemble;
   Record record;
   record.texts("type") = {model.type};
+  record.add_section("metadata.", model.metadata);
   record.add_section("parameters.", model.parameters);
   write_schema(model.schema, record);
   write_classes(model.classes, record);
@@ -215,8 +216,10 @@ Model from_record(const Record& record) {
   if (has_uncertainty && !ensemble.outcome.is_plain())
     reject_file("it has intervals or kept targets, but no single number to predict");
   check_values(ensemble);
-  return {learner->name,      record.section("parameters."), std::move(schema),
-          std::move(classes), std::move(ensemble),           record.section("results.")};
+  Model model(learner->name, record.section("parameters."), std::move(schema), std::move(classes),
+              std::move(ensemble), record.section("results."));
+  model.metadata = read_metadata(record);
+  return model;
 }
 
 }  // namespace vectorforge

@@ -17,7 +17,8 @@ struct Model {
   Schema schema;
   Classes classes;
   Ensemble ensemble;
-  Record results;  // what the fit found besides the trees, in sections such as "cv." and "oob."
+  Record results;   // what the fit found besides the trees, in sections such as "cv." and "oob."
+  Record metadata;  // the user's own, from a model file; see stored_metadata
 
   // These two are derived once from the fields above, to make prediction fast.
   std::vector<u32> used_features;

@@ -197,8 +197,7 @@ class Predictor {
       votes[static_cast<size_t>(leaf.value) * count_ + i] += ensemble_.tree_weights[t];
     });
     if (output_ != Output::value) {
-      const double other_classes = static_cast<double>(std::max<size_t>(2, classes) - 1);
-      const double scale = (other_classes + 1) / (other_classes * other_classes * total_weight());
+      const double scale = vote_scale(classes, total_weight());
       for (double& vote : Span<double>{votes, count_ * classes}) vote *= scale;
       apply_link(Link::softmax, votes, count_, classes, count_, choose_kernels());
     }
@@ -276,6 +275,11 @@ void QuantileOrder::sort(const double* scores, size_t step) {
     for (size_t k = i; k > 0 && scores[by_score_[k] * step] < scores[by_score_[k - 1] * step]; --k)
       std::swap(by_score_[k], by_score_[k - 1]);
   }
+}
+
+double vote_scale(size_t classes, double total_weight) {
+  const double other_classes = static_cast<double>(std::max<size_t>(2, classes) - 1);
+  return (other_classes + 1) / (other_classes * other_classes * total_weight);
 }
 
 void apply_exposures(Numbers offsets, Matrix rates) {

@@ -27,6 +27,9 @@ void predict(const Ensemble& ensemble, const GridReader& reader, size_t rows, si
              Output output, size_t rounds, const Runtime& runtime, Matrix out,
              Offsets offsets = {});
 
+// What AdaBoost's votes are multiplied by, before a softmax makes them probabilities.
+double vote_scale(size_t classes, double total_weight);
+
 // Turns a Poisson tree's rates into counts. An offset is the logarithm of a row's exposure, and
 // there may be none.
 void apply_exposures(Numbers offsets, Matrix rates);

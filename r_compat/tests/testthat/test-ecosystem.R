@@ -13,6 +13,9 @@ test_that("broom tidies, glances and augments", {
   own <- broom::augment(forest)
   expect_identical(own$.fitted, fitted(forest))
   expect_identical(own$.probability_virginica, forest$oob_prediction[, "virginica"])
+  expect_identical(broom::augment(forest, iris)$.fitted, fitted(forest))
+  expect_identical(broom::augment(booster, airquality)$Ozone, c(stats::na.omit(airquality$Ozone)))
+  expect_error(broom::augment(forest, head(iris)), "others are newdata")
   new <- broom::augment(booster, newdata = airquality)
   expect_identical(new$.resid, log(airquality$Ozone) - predict(booster, airquality))
   expect_named(

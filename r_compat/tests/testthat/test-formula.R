@@ -54,7 +54,8 @@ test_that("computed terms are those of model.frame(), in the fit and on new rows
 test_that("a term keeps what it took from the training rows, however deep", {
   formulas <- c(
     mpg ~ I(wt - mean(wt)), mpg ~ exp(scale(wt)), mpg ~ cut(wt, quantile(wt)), mpg ~ factor(cyl),
-    mpg ~ I(wt > median(wt)), mpg ~ I(poly(wt, 2)[, 2]), mpg ~ sapply(wt, function(hp) hp^2)
+    mpg ~ I(wt > median(wt)), mpg ~ I(poly(wt, 2)[, 2]), mpg ~ sapply(wt, function(hp) hp^2),
+    mpg ~ factor(cyl, labels = 3:1), mpg ~ relevel(factor(cyl), "6"), mpg ~ as.integer(factor(cyl))
   )
   for (formula in formulas) {
     tree <- fit_tree(formula, mtcars)
@@ -65,11 +66,17 @@ test_that("a term keeps what it took from the training rows, however deep", {
   }
 })
 
+test_that("poly() of two variables predicts one row", {
+  tree <- fit_tree(mpg ~ poly(wt, hp, degree = 2), mtcars)
+  expect_identical(tree$predict(mtcars[3, ]), tree$predict(mtcars)[[3]])
+})
+
 test_that("a term that depends on the rows beside it is refused", {
   centre <- function(x) x - mean(x)
+  fill <- function(x) replace(x, is.na(x), mean(x, na.rm = TRUE))
   formulas <- c(
     mpg ~ rank(wt), mpg ~ cut(wt, 3), mpg ~ cumsum(wt), mpg ~ centre(wt),
-    mpg ~ as.integer(factor(hp))
+    mpg ~ as.integer(as.factor(hp)), mpg ~ fill(wt)
   )
   for (formula in formulas) {
     expect_error(fit_tree(formula, mtcars), "depends on the other rows")

@@ -55,6 +55,9 @@ test_that("without newdata, a forest predicts out of bag and the others their ow
   expect_identical(predict(forest, type = "prob"), forest$oob_prediction)
   expect_equal(mean(fitted(forest) == iris$Species), forest$oob_result)
   expect_identical(residuals(forest), as.double(fitted(forest) != iris$Species))
+  expect_identical(predict(forest, type = "raw"), forest$oob_prediction)
+  expect_error(predict(forest, ntrees = 9), "predicts out of bag")
+  expect_error(predict(vf_forest(mpg ~ ., mtcars, intervals = TRUE), type = "interval"), "newdata")
   booster <- vf_boost(Species ~ ., iris, ntrees = 5)
   for (type in c("response", "class", "prob", "raw", "leaf")) {
     expect_identical(predict(booster, type = type), predict(booster, iris, type))
@@ -67,6 +70,11 @@ test_that("offsets, survival times and several outputs work", {
   line <- glm(Claims ~ Age + offset(log(Holders)), poisson, claims)
   expect_equal(fitted(tree), unname(fitted(line)))
   expect_equal(predict(tree, claims[1:3, ]), unname(fitted(line))[1:3])
+  expect_identical(
+    vf_boost(Claims ~ Age + offset(log(Holders)), claims, ntrees = 1)$loss, "poisson"
+  )
+  expect_null(vf_boost(mpg ~ hp + offset(wt), mtcars, ntrees = 1)$loss)
+  expect_error(vf_tree(mpg ~ hp + offset(wt), mtcars), "only for counts")
   lives <- vf_tree(survival::Surv(time, status) ~ ., survival::veteran, max_depth = 0)
   curve <- survival::survfit(survival::Surv(time, status) ~ 1, survival::veteran)
   expect_equal(predict(lives, type = "survival", times = 90)[[1]], summary(curve, 90)$surv)
@@ -118,8 +126,11 @@ test_that("a saved model has neither the table nor the caller's variables", {
 
 test_that("print answers the first questions", {
   withr::local_seed(1)
-  tree <- vf_tree(Ozone ~ ., days)
-  expect_output(print(tree), "116 rows; 37 more.*Cross-validated error.*all rows: 42.13")
+  tree <- expect_visible(vf_tree(Ozone ~ ., days))
+  expect_visible(update(tree, max_depth = 1))
+  expect_output(
+    print(tree), "116 rows, by squared_error; 37 more.*Cross-validated error.*all rows: 42.13"
+  )
   forest <- vf_forest(Species ~ ., iris)
   error <- format(mean(fitted(forest) != iris$Species), digits = 4)
   expect_output(print(forest), paste0("misclassified\\): ", error, ".*setosa +50 +0 +0"))

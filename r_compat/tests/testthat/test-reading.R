@@ -74,3 +74,17 @@ test_that("permutation importance finds y and the offset through the formula", {
   expect_true(all(expected > 0))
   expect_identical(booster$importance("permutation", mtcars), expected)
 })
+
+test_that("every term follows a variable in partial dependence", {
+  days <- transform(airquality, hot = Ozone > 50, Month = month.abb[Month])
+  forest <- vf_forest(hot ~ Temp + I(Temp^2) + log(Wind) + toupper(Month), days, ntrees = 20)
+  table <- forest$partial_dependence(columns = c("Temp", "Month"), points = 3)
+  known <- days[!is.na(days$hot), ]
+  mean_at <- function(i) {
+    rows <- transform(known, Temp = table$Temp[i], Month = table$Month[i])
+    mean(predict(forest, rows, "prob")[, 2])
+  }
+  expect_equal(table$probability_true, vapply(1:9, mean_at, 0))
+  expect_identical(range(forest$partial_dependence(days, "Wind")$Wind), range(days$Wind))
+  expect_identical(forest$importance("permutation", days), forest$importance("permutation", known))
+})

@@ -245,7 +245,8 @@ class Captioner {
       // A booster's root is 0 but for rounding.
       const bool is_noise = model_.ensemble.method == Method::boosting &&
                             std::fabs(value) < 1e-12 * std::max(-low, high);
-      return is_survival ? risk_text(value) : rounded(is_noise ? 0 : value, digits_.values);
+      return is_survival ? risk_text(value)
+                         : rounded(is_noise ? 0 : value, digits_.values, /*decimals=*/0);
     };
     // Where a value lies from `from` to `to`. Halving keeps the differences finite.
     const auto place = [](double value, double from, double to) {

@@ -1,0 +1,131 @@
+// The fixed parts of an exported C file. Each $ stands for the name that the user gave.
+#pragma once
+
+namespace vectorforge::c_runtime {
+
+inline constexpr char kPreamble[] =
+    R"(/* A model exported by vectorforge. C99, with only the standard library (link with -lm).
+ *
+ * $_predict scores one row, and may be called from several threads at once.
+ *
+ * Column j is called $_columns[j]. If $_is_label[j], it is read from labels[j]: exact
+ * UTF-8 text, with NULL or "" for a missing value. Otherwise it is read from numbers[j], with NAN
+ * for a missing value, and dates in seconds since 1970 UTC. An array that is not needed may be NULL.
+ *
+ * Unless `outputs` is NULL, outputs[k] receives the result that is called $_outputs[k]. The
+ * first is also returned. A class is given as its position in $_classes. With several
+ * columns of classes, those lie end to end there, and each position counts from its own first.
+ */
+#include <math.h>
+#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Results match those of vectorforge to the bit only if each operation is rounded as written. */
+#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#error "this model needs NaN and exact arithmetic; compile it without -ffast-math"
+#elif defined(__clang__)
+#pragma STDC FP_CONTRACT OFF
+#elif defined(__GNUC__)
+#pragma GCC optimize("fp-contract=off")
+#endif
+
+double $_predict(const double *numbers, const char *const *labels, double *outputs);
+
+)";
+
+inline constexpr char kLookup[] = R"(
+/* After the numbers of the sorted labels come those of any other label, and of none. */
+static double $_look_up(const char *label, const char *const *labels, const double *numbers, size_t count) {
+  size_t low = 0, high = count;
+  if (!label || !*label) return numbers[count + 1];
+  while (low < high) {
+    const size_t middle = low + (high - low) / 2;
+    const int order = strcmp(label, labels[middle]);
+    if (order == 0) return numbers[middle];
+    if (order < 0) high = middle; else low = middle + 1;
+  }
+  return numbers[count];
+}
+)";
+
+inline constexpr char kDot[] = R"(
+static double $_dot(const double *v, const unsigned *at, const double *weights, size_t count) {
+  double sum = 0;
+  for (size_t k = 0; k < count; ++k) sum += v[at[k]] * weights[k];
+  return sum;
+}
+)";
+
+inline constexpr char kLargest[] = R"(
+static size_t $_first_largest(const double *v, const unsigned *at, size_t count) {
+  size_t best = 0;
+  for (size_t k = 1; k < count; ++k) best = v[at[k]] > v[at[best]] ? k : best;
+  return best;
+}
+)";
+
+inline constexpr char kMedian[] = R"(
+typedef struct { double value, weight; } $_vote;
+
+static int $_compare(const void *first, const void *second) {
+  const $_vote *a = (const $_vote *)first, *b = (const $_vote *)second;
+  if (a->value < b->value || a->value > b->value) return a->value < b->value ? -1 : 1;
+  return (a->weight > b->weight) - (a->weight < b->weight);
+}
+
+static double $_median(const double *v, const unsigned *at, const double *weights, size_t count, $_vote *votes) {
+  double total = 0, reached = 0;
+  size_t k;
+  for (k = 0; k < count; ++k) {
+    votes[k].value = v[at[k]];
+    total += votes[k].weight = weights[k];
+  }
+  qsort(votes, count, sizeof *votes, $_compare);
+  for (k = 0; k + 1 < count && (reached += votes[k].weight) < total / 2; ++k) continue;
+  return votes[k].value;
+}
+)";
+
+inline constexpr char kTrees[] = R"(
+/* A row goes to next[1] if x[column] <= threshold, and else to next[0], as a missing value does. x
+ * holds each feature and then its negation, so that either side can be that one. A split with codes
+ * goes to next[1] for any of those, which follow their count at codes[first]. Both of a leaf's next
+ * nodes are itself, and its entries run from entries[first] to one that is the last. */
+typedef struct { double threshold; unsigned column, next[2], first; } $_node;
+typedef struct { double value; unsigned sum, is_last; } $_entry;
+
+static unsigned $_has_code(const unsigned *codes, double value) {
+  const unsigned code = (unsigned)value;
+  for (unsigned count = *codes++; count > 1; count -= count / 2)
+    codes += codes[count / 2] <= code ? count / 2 : 0;
+  return *codes == code;
+}
+
+static inline unsigned $_step(const $_node *nodes, unsigned at, const double *x, const unsigned *codes) {
+  const $_node *node = nodes + at;
+  if (codes && isnan(node->threshold) && node->first)
+    return node->next[$_has_code(codes + node->first, x[node->column])];
+  return node->next[x[node->column] <= node->threshold];
+}
+
+/* Four trees step down together, so that their loads overlap. Roots are padded to a multiple of 4. */
+static void $_add_trees(const double *x, const $_node *nodes, const unsigned *roots, size_t count,
+    const unsigned *codes, const $_entry *entries, const double *bases, double *sums) {
+  for (size_t first = 0; first < count; first += 4) {
+    unsigned at[4], a = roots[first], b = roots[first + 1], c = roots[first + 2], d = roots[first + 3];
+    do {
+      at[0] = a, at[1] = b, at[2] = c, at[3] = d;
+      a = $_step(nodes, a, x, codes), b = $_step(nodes, b, x, codes);
+      c = $_step(nodes, c, x, codes), d = $_step(nodes, d, x, codes);
+    } while ((a ^ at[0]) | (b ^ at[1]) | (c ^ at[2]) | (d ^ at[3]));
+    for (size_t t = 0; t < 4 && first + t < count; ++t) {
+      const $_entry *entry = entries + nodes[at[t]].first;
+      do sums[entry->sum] += bases ? entry->value - bases[entry->sum] : entry->value;
+      while (!entry++->is_last);
+    }
+  }
+}
+)";
+
+}  // namespace vectorforge::c_runtime

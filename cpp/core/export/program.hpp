@@ -1,0 +1,139 @@
+// A model's prediction for one row, as a list of simple steps on doubles.
+//
+// Each kind of model is translated into such a program once, and SQL, C and ONNX are each written
+// from it. The steps round as the core's own prediction does, so a target that follows them gives
+// the same bits. A missing value is NaN, or NULL in SQL.
+#pragma once
+
+#include "../data/schema.hpp"
+#include "../data/target.hpp"
+#include "../tree/node.hpp"
+
+namespace vectorforge {
+
+// With arguments a, b, ...
+enum class Op {
+  input,     // the input at position numbers[0]: a number, seconds, or a label for `lookup`
+  constant,  // numbers[0]
+  add,
+  subtract,
+  multiply,
+  divide,
+  above,          // c if a > b, and else d, also where a or b is missing
+  equals,         // 1 if a == b, and else 0
+  power_of_two,   // 2 to the whole number a
+  lookup,         // the number of the label a. The last two numbers are for any other, and for none
+  dot,            // the sum, in any order, of each argument times its number
+  largest,        // of the arguments
+  first_largest,  // the position among b, c, ... of the first that equals a, which is their largest
+  median,  // the least argument at which the numbers, which are weights, reach half their sum
+  trees    // see TreeSum
+};
+
+// Nodes are in preorder, so a left child follows its parent.
+struct ExportedNode {
+  u32 right = 0;  // the distance to the right child, or 0 in a leaf
+  u32 feature = 0;
+  // A split with `count` > 0 tests for one of that many of the tree's codes, from `first` on. Any
+  // other tests for a value above the threshold. A leaf has that many of the tree's entries.
+  u32 first = 0, count = 0;
+  double threshold = 0;
+  bool goes_right = false;  // whether those codes, or else a missing value, go right
+};
+
+struct ExportedTree {
+  std::vector<ExportedNode> nodes;
+  std::vector<u32> codes;  // ascending for each node, and from 1
+  std::vector<LeafEntry> entries;
+};
+
+// The step's arguments are the features, then the start of each sum, and then any bases. Tree by
+// tree, each entry of the row's leaf adds its value, less that sum's base, to the sum that it
+// names.
+struct TreeSum {
+  size_t features = 0;
+  bool has_bases = false;  // if so, every leaf has an entry for every sum
+  std::vector<ExportedTree> trees;
+};
+
+struct Step {
+  Op op;
+  std::vector<u32> arguments{};  // the values of earlier steps
+  Numbers numbers{};
+  Texts labels{};  // for `lookup`, in the order of their bytes
+  TreeSum sum{};
+  u32 results = 1, first_result = 0;  // its values are numbered consecutively
+};
+
+struct ProgramOutput {
+  enum Role { prediction, probability, transformed } role;
+  std::string name;
+  u32 value;
+  Classes classes{};            // if there are any, the value is the position of one
+  bool may_be_missing = false;  // for a class
+};
+
+class Program;
+
+// A value of a program that is being built. Arithmetic on it adds steps.
+struct Value {
+  Program* program;
+  u32 id;
+};
+using Values = std::vector<Value>;
+
+class Program {
+ public:
+  // Adds a step, and returns its first value.
+  Value add(Step step, const Values& arguments);
+  Value add(Op op, const Values& arguments, Numbers numbers = {});
+  Value constant(double number) { return add(Op::constant, {}, {number}); }
+  // The name is changed if another input has it.
+  size_t add_input(std::string name, Kind kind);
+
+  // How often each value is used by the outputs, or by the steps that they depend on.
+  std::vector<u32> count_uses() const;
+  // Calls visit(step) for each of those steps, in order.
+  template <class Visit>
+  void for_each_needed(Visit visit) const {
+    const std::vector<u32> uses = count_uses();
+    for (const Step& step : steps) {
+      if (is_needed(step, uses)) visit(step);
+    }
+  }
+
+  size_t values() const {
+    return steps.empty() ? 0 : steps.back().first_result + steps.back().results;
+  }
+
+  std::vector<Feature> inputs;  // without their levels
+  size_t matrix_columns = 0;    // how many of the first are the columns of a matrix without names
+  std::vector<Step> steps;
+  std::vector<ProgramOutput> outputs;
+
+ private:
+  static bool is_needed(const Step& step, const std::vector<u32>& uses);
+};
+
+#define VECTORFORGE_OPERATOR(symbol, op)                                                      \
+  inline Value operator symbol(Value a, Value b) { return a.program->add(Op::op, {a, b}); }   \
+  inline Value operator symbol(Value a, double b) { return a symbol a.program->constant(b); } \
+  inline Value operator symbol(double a, Value b) { return b.program->constant(a) symbol b; }
+VECTORFORGE_OPERATOR(+, add)
+VECTORFORGE_OPERATOR(-, subtract)
+VECTORFORGE_OPERATOR(*, multiply)
+VECTORFORGE_OPERATOR(/, divide)
+#undef VECTORFORGE_OPERATOR
+
+// The program as arrays, for a host that writes a format of its own.
+//
+//   input.name, input.kind, matrix_columns
+//   step.op, step.first_result, step.results     for each needed step
+//   step.arguments, step.numbers, step.labels    how many of `arguments`, `numbers`, `labels` it
+//   has step.features, step.has_bases, step.trees    as in TreeSum tree.nodes; node.right,
+//   node.feature, node.count, node.threshold, node.goes_right code; entry.output, entry.value node
+//   after node output.role, output.name, output.value, output.may_be_missing
+//   output<k>.classes.kind, output<k>.classes.label
+Record program_arrays(const Program& program);
+
+}  // namespace vectorforge

@@ -1,0 +1,183 @@
+#include "tree_models.hpp"
+
+#include "../explain/output_names.hpp"
+#include "../model/prediction.hpp"
+#include "tree_sums.hpp"
+
+#include <numeric>
+
+namespace vectorforge {
+
+namespace {
+
+// Sorting them takes steps in the square of their number.
+constexpr size_t kMostQuantiles = 32;
+
+using Entries = std::vector<LeafEntry>;
+
+class Translator {
+ public:
+  Translator(const Model& model, const ExportedColumns& columns, Program& program)
+      : model_(model),
+        ensemble_(model.ensemble),
+        program_(program),
+        trees_(program, model, columns),
+        count_(ensemble_.trees.size()) {
+    if (!ensemble_.outcome.has_offset) return;
+    const double position = static_cast<double>(program.add_input("offset", Kind::number));
+    offset_ = program.add(Op::input, {}, {position});
+  }
+
+  void run() {
+    if (ensemble_.method == Method::boosting) return boost();
+    if (ensemble_.method == Method::adaboost) return ensemble_.classes ? vote() : take_median();
+    if (ensemble_.classifies()) return average_shares();
+    Values means = average_values();
+    if (offset_) means[0] = means[0] * exponential(*offset_);
+    add_numbers(means);
+  }
+
+ private:
+  Values zeros(size_t count) { return Values(count, program_.constant(0)); }
+
+  void add_numbers(const Values& values) {
+    for (const NamedOutput& output : named_outputs(model_)) {
+      program_.outputs.push_back(
+          {ProgramOutput::prediction, column_name_of(model_, output), values[output.position].id});
+    }
+  }
+
+  // As the class Mean: the first tree, plus the mean difference from it.
+  Values average_values() {
+    const size_t width = ensemble_.leaf_width();
+    double largest = 0;
+    for (const FlatTree& tree : ensemble_.trees) {
+      for (const FlatNode& node : tree.nodes)
+        largest = std::max(largest, node.is_leaf() ? std::fabs(node.value) : 0);
+      for (const LeafEntry& entry : tree.entries)
+        largest = std::max(largest, std::fabs(entry.value));
+    }
+    const double scale = count_ > 1 && largest > 0x1p1000 ? 0x1p-22 : 1;
+    const auto add_values = [&](size_t t, const FlatNode& leaf, Entries& entries) {
+      if (!ensemble_.has_joint_trees()) return entries.push_back({0, leaf.value * scale});
+      for (const auto& [output, value] : ensemble_.trees[t].entries_of(leaf))
+        entries.push_back({output, value * scale});
+    };
+    Values means = trees_.sum(0, 1, zeros(width), {}, add_values);
+    if (count_ == 1) return means;
+    const Values differences = trees_.sum(1, count_, zeros(width), means, add_values);
+    for (size_t k = 0; k < width; ++k) {
+      means[k] = means[k] + differences[k] / static_cast<double>(count_);
+      if (scale != 1) means[k] = means[k] / scale;
+    }
+    return means;
+  }
+
+  void average_shares() {
+    Values shares = trees_.sum(
+        0, count_, zeros(ensemble_.leaf_width()), {},
+        [&](size_t t, const FlatNode& leaf, Entries& entries) {
+          for_each_output(ensemble_.trees[t], leaf,
+                          [&](u32 output, double share) { entries.push_back({output, share}); });
+        });
+    for (Value& share : shares) share = count_ == 1 ? share : share / static_cast<double>(count_);
+    if (ensemble_.classes) {
+      // A single tree's leaf names its class.
+      const auto add_class = [](size_t, const FlatNode& leaf, Entries& entries) {
+        entries.push_back({0, leaf.value});
+      };
+      const Value position = ensemble_.method == Method::tree
+                                 ? trees_.sum(0, 1, zeros(1), {}, add_class)[0]
+                                 : likeliest(shares);
+      return add_class_outputs(model_.classes, "", position, shares);
+    }
+    const Value* first = shares.data();
+    for (size_t j = 0; j < ensemble_.outcome.targets.size(); ++j) {
+      const auto& [name, classes] = ensemble_.outcome.targets[j];
+      const Values own(first, first + classes.size());
+      add_class_outputs(classes, target_name(name, j), likeliest(own), own);
+      first += own.size();
+    }
+  }
+
+  void boost() {
+    Values starts;
+    for (const double score : ensemble_.initial_scores)
+      starts.push_back(offset_ ? score + *offset_ : program_.constant(score));
+    Values scores =
+        trees_.sum(0, count_, starts, {}, [&](size_t t, const FlatNode& leaf, Entries& entries) {
+          entries.push_back({static_cast<u32>(t % starts.size()), leaf.value});
+        });
+    if (ensemble_.link == Link::logit) {
+      const Value odds = exponential(ensemble_.scores_first_class ? 0 - scores[0] : scores[0]);
+      const Value second = odds / (1 + odds);
+      scores = {1 - second, second};
+    } else if (ensemble_.link == Link::softmax) {
+      scores = softmax(scores);
+    } else if (ensemble_.link == Link::log) {
+      for (Value& score : scores) score = exponential(score);
+    }
+    if (!ensemble_.classes)
+      return add_numbers(ensemble_.quantiles.empty() ? scores : in_order(scores));
+    Value position = likeliest(scores);
+    if (offset_) position = position + (*offset_ - *offset_);  // It is missing if the offset is.
+    add_class_outputs(model_.classes, "", position, scores, offset_.has_value());
+  }
+
+  // Boosted quantiles can cross, so each output takes the score that has its quantile's rank.
+  Values in_order(Values scores) {
+    if (scores.size() > kMostQuantiles)
+      throw InputError("an export takes at most " + std::to_string(kMostQuantiles) + " quantiles");
+    for (size_t pass = 0; pass < scores.size(); ++pass) {
+      for (size_t k = pass % 2; k + 1 < scores.size(); k += 2) {
+        const Value a = scores[k], b = scores[k + 1];
+        scores[k] = if_above(a, b, b, a), scores[k + 1] = if_above(a, b, a, b);
+      }
+    }
+    Numbers rising(scores.size());
+    std::iota(rising.begin(), rising.end(), 0.0);
+    QuantileOrder order(ensemble_.quantiles);
+    order.sort(rising.data(), 1);
+    Values outputs;
+    for (size_t k = 0; k < scores.size(); ++k) outputs.push_back(scores[order.source(k)]);
+    return outputs;
+  }
+
+  void vote() {
+    const Numbers& weights = ensemble_.tree_weights;
+    const Values votes = trees_.sum(0, count_, zeros(ensemble_.classes), {},
+                                    [&](size_t t, const FlatNode& leaf, Entries& entries) {
+                                      entries.push_back({static_cast<u32>(leaf.value), weights[t]});
+                                    });
+    const double scale =
+        vote_scale(ensemble_.classes, std::accumulate(weights.begin(), weights.end(), 0.0));
+    Values scores;
+    for (const Value each : votes) scores.push_back(each * scale);
+    const Value position = likeliest(votes);
+    add_class_outputs(model_.classes, "", position, softmax(scores));
+  }
+
+  void take_median() {
+    const Values values = trees_.sum(0, count_, zeros(count_), {},
+                                     [](size_t t, const FlatNode& leaf, Entries& entries) {
+                                       entries.push_back({static_cast<u32>(t), leaf.value});
+                                     });
+    add_numbers(
+        {count_ == 1 ? values[0] : program_.add(Op::median, values, ensemble_.tree_weights)});
+  }
+
+  const Model& model_;
+  const Ensemble& ensemble_;
+  Program& program_;
+  TreeExporter trees_;
+  const size_t count_;
+  std::optional<Value> offset_;
+};
+
+}  // namespace
+
+void translate_trees(const Model& model, const ExportedColumns& columns, Program& program) {
+  Translator(model, columns, program).run();
+}
+
+}  // namespace vectorforge

@@ -1,0 +1,31 @@
+\name{to_sql}
+\alias{to_sql}
+\alias{to_c}
+\title{Export a Model to SQL or C}
+\description{
+Methods of every model but \code{\link{KNN}} and \code{\link{KMeans}}. Each returns one string. An
+exported tree model sends every row to the same leaf as \code{predict}, and gives the same results.
+\preformatted{model$to_sql(table, dialect)
+model$to_c(name)}
+}
+\details{
+\describe{
+\item{\code{to_sql}}{One \code{SELECT} of the columns of \code{table}, \code{prediction}, and a
+\code{probability_<class>} for each class. \code{table} is one name, or \code{c(schema, table)}.
+\code{dialect} is \code{"duckdb"}, \code{"sqlite"} or \code{"postgresql"}.}
+\item{\code{to_c}}{One C99 file that defines \code{<name>_predict}. Its first comment says how to call
+it.}
+}
+Unlike \code{predict}, an export converts nothing. Each column must have the kind that
+\code{model$schema()} shows, and each label the spelling there. In SQLite, dates and times must be ISO
+8601 text, so \code{format} them before \code{dbWriteTable}. A term of a formula is a column with that
+label, such as \code{log(x)}, and an offset is the column \code{offset}.
+
+A model that is too large for the target is refused, with the limit named. For ONNX, \code{save} the
+model and open it in Python.
+}
+\examples{
+tree <- vf_tree(mpg ~ wt + hp, mtcars)
+cat(tree$to_sql("cars", "duckdb"))
+writeLines(tree$to_c("mileage"), tempfile(fileext = ".c"))
+}

@@ -1,0 +1,1 @@
+"""Exporting to ONNX. These modules import onnx, which is optional."""
