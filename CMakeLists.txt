@@ -1,6 +1,11 @@
 cmake_minimum_required(VERSION 3.20)
 project(vectorforge LANGUAGES CXX)
 
+if(MSVC)
+  message(FATAL_ERROR "vectorforge needs GCC or Clang. On Windows, put MinGW-w64's g++ on the PATH, "
+                      "such as that of Rtools or MSYS2, and set CXX=g++.")
+endif()
+
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
@@ -8,11 +13,15 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 add_compile_options(-Wall -Wextra -Wpedantic)
+if(MINGW)
+  # The result then needs none of the compiler's own DLLs.
+  add_link_options(-static)
+endif()
 
 find_package(Threads REQUIRED)
-file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS cpp/core/*.cpp)
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS r_compat/src/core/*.cpp)
 add_library(vectorforge_core STATIC ${core_sources})
-target_include_directories(vectorforge_core PUBLIC cpp)
+target_include_directories(vectorforge_core PUBLIC r_compat/src)
 target_compile_options(vectorforge_core PRIVATE -Wconversion -Wshadow)
 target_link_libraries(vectorforge_core PUBLIC Threads::Threads)
 
@@ -28,11 +37,18 @@ if(VECTORFORGE_TESTS)
   target_link_libraries(core_tests PRIVATE vectorforge_core doctest::doctest)
 endif()
 
-find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
+if(NOT CMAKE_CROSSCOMPILING)
+  set(interpreter Interpreter)
+endif()
+find_package(Python REQUIRED COMPONENTS ${interpreter} Development.Module)
 find_package(pybind11 CONFIG REQUIRED)
 file(GLOB binding_sources CONFIGURE_DEPENDS cpp/python/*.cpp)
 pybind11_add_module(_core NO_EXTRAS ${binding_sources})
 target_link_libraries(_core PRIVATE vectorforge_core)
+if(MINGW)
+  # Before 3.12, Python's headers recognise 64-bit Windows only under Microsoft's compiler.
+  target_compile_definitions(_core PRIVATE MS_WIN64=)
+endif()
 install(TARGETS _core DESTINATION vectorforge_py)
 
 # Parsing the libraries' headers once saves about a fifth of the build, but ccache cannot cache the
@@ -52,5 +68,4 @@ endif()
 # The bridge compiles the R package from these on first use.
 set(r_package vectorforge_py/r_source/vectorforge)
 install(DIRECTORY r_compat/ DESTINATION ${r_package}
-        REGEX "r_compat/(tests|src/core|src/objects)$|\\.(o|so)$" EXCLUDE)
-install(DIRECTORY cpp/core/ DESTINATION ${r_package}/src/core)
+        REGEX "r_compat/(tests|vignettes|src/objects)$|\\.(o|so|dll)$" EXCLUDE)

@@ -21,15 +21,15 @@ R_TESTS_OMITTED := ^$$
 QUICK_TIER := PYTEST_MARKERS="not big and not slow" R_TESTS_OMITTED="parsnip|running|ecosystem"
 
 # Source directories are listed too, so that deleting a file counts as a change.
-CORE := CMakeLists.txt $(shell find cpp/core)
+CORE := CMakeLists.txt $(shell find r_compat/src/core)
 R_PACKAGE := $(shell find r_compat \( -name tests -o -name objects -o -name '*.so' \) -prune -o -print)
 PYTHON_PACKAGE := $(shell find cpp/python) $(shell find vectorforge_py -type f ! -name '*.pyc')
 # The files that match the given patterns, committed or not, unless git ignores them.
 files = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
 
-LINTS := lint-r lint-types lint-python lint-cpp
+LINTS := lint-r lint-types lint-python lint-cpp lint-workflows
 TESTS := test-python test-r test-cpp
-.PHONY: demo check test test-all lint bench setup tools $(LINTS) $(TESTS)
+.PHONY: demo check test test-all portability wheels lint bench setup tools $(LINTS) $(TESTS)
 
 demo: setup
 	$(RUN) python examples/demo.py
@@ -42,6 +42,12 @@ test: tools
 
 test-all:
 	scripts/test-all $(ROUTE) $(STAGES)
+
+portability: tools
+	scripts/portability $(STAGES)
+
+wheels:
+	scripts/wheels
 
 lint: tools
 	@$(MAKE) $(IN_PARALLEL) $(LINTS)
@@ -70,6 +76,11 @@ lint-types: tools
 lint-cpp: tools
 	@echo clang-format
 	@$(RUN) clang-format --dry-run --Werror $(call files,'*.cpp' '*.hpp')
+
+lint-workflows: tools
+	$(RUN) check-jsonschema --builtin-schema vendor.github-workflows .github/workflows/*.yml
+	$(RUN) cibuildwheel --print-build-identifiers --platform windows --archs AMD64 >/dev/null
+	$(if $(filter conda,$(ROUTE)),$(RUN) actionlint)
 
 lint-r: setup
 	@echo lintr
@@ -113,7 +124,7 @@ $(ENV)/python.done: $(ENV)/libraries.done $(CORE) $(PYTHON_PACKAGE) $(R_PACKAGE)
 $(ENV)/r.done: $(ENV)/programs.done $(CORE) $(R_PACKAGE) | $(ENV)/python.done
 	mkdir -p $(BUILD)/r $(ENV)/r-library
 	find $(BUILD)/r -type f ! -name '*.[od]' -delete
-	tar -chf - --exclude objects --exclude '*.so' -C r_compat . | tar -xf - -C $(BUILD)/r
+	tar -cf - --exclude objects --exclude '*.so' -C r_compat . | tar -xf - -C $(BUILD)/r
 	$(RUN) env MAKEFLAGS="-s -j$(JOBS)" VECTORFORGE_CORE_LIBRARY="$(CORE_LIBRARY)" \
 		R CMD INSTALL --library=$(ENV)/r-library $(BUILD)/r
 	touch $@

@@ -39,6 +39,8 @@ dependencies:
   - r-dalex
   - r-litedown
   - r-palmerpenguins
+  - r-remotes
+  - actionlint
   - qpdf
   - r-rsqlite
   - postgresql

@@ -4,7 +4,7 @@ native_path <- function(path, subject) {
   if (!is.character(path) || length(path) != 1 || is.na(path) || !nzchar(path)) {
     refuse(subject, " must be the name of one file")
   }
-  path.expand(path)
+  enc2native(path.expand(path))
 }
 
 save_model <- function(model, path, metadata = NULL) {

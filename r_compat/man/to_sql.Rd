@@ -18,7 +18,7 @@ it.}
 }
 Unlike \code{predict}, an export converts nothing. Each column must have the kind that
 \code{model$schema()} shows, and each label the spelling there. In SQLite, dates and times must be ISO
-8601 text, so \code{format} them before \code{dbWriteTable}. A term of a formula is a column with that
+8601 text, so write \code{format(x, tz = "UTC")}, and durations must be seconds. A term of a formula is a column with that
 label, such as \code{log(x)}, and an offset is the column \code{offset}.
 
 A model that is too large for the target is refused, with the limit named. For ONNX, \code{save} the

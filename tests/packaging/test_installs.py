@@ -4,6 +4,7 @@
 """
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -67,6 +68,39 @@ def test_an_install_fits_a_tree_here_and_in_r(form, dist, tmp_path):
     result = run(python, "-c", FIT + BRIDGE, folder=tmp_path)
     assert result.stdout == "a b\nTrue\n"
     assert "compiling the R package" in result.stderr
+
+
+def readme_example(language):
+    page = (CHECKOUT / "README.md").read_text("utf-8")
+    return re.search(rf"^```{language}\n(.*?)^```", page, re.S | re.M)[1]
+
+
+def test_an_install_from_git_runs_the_readme(tmp_path):
+    python = install(f"git+{CHECKOUT.as_uri()}", tmp_path)
+    assert "petal length" in run(python, "-c", readme_example("python"), folder=tmp_path).stdout
+
+
+@pytest.mark.parametrize("form", ["checkout", "remotes"])
+def test_r_installs_without_symbolic_links(form, tmp_path):
+    """Git for Windows writes a link as a file of text. R CMD check installs the tarball."""
+    (tmp_path / "library").mkdir()
+    settings = {
+        "GIT_CONFIG_COUNT": "1",
+        "GIT_CONFIG_KEY_0": "core.symlinks",
+        "GIT_CONFIG_VALUE_0": "false",
+        "R_LIBS": str(tmp_path / "library"),
+        "MAKEFLAGS": f"-j{os.cpu_count()}",
+    }
+    if form == "checkout":
+        run("git", "clone", CHECKOUT, "clone", folder=tmp_path, **settings)
+        assert (tmp_path / "clone" / "cpp" / "core").is_file()
+        run("R", "CMD", "INSTALL", "clone/r_compat", folder=tmp_path, **settings)
+    else:
+        code = 'remotes::install_git(commandArgs(TRUE), "r_compat", dependencies = FALSE)'
+        run("Rscript", "-e", code, CHECKOUT.as_uri(), folder=tmp_path, **settings)
+    (tmp_path / "example.R").write_text(readme_example("r"))
+    assert (tmp_path / "library" / "vectorforge").is_dir()
+    assert "Petal.Length" in run("Rscript", "example.R", folder=tmp_path, **settings).stdout
 
 
 def test_without_r_the_wheel_fits_and_the_bridge_says_what_is_missing(dist, tmp_path):

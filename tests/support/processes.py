@@ -1,7 +1,6 @@
 """Scripts in a process of their own, for cases that set limits, take signals or could crash."""
 
 import os
-import resource
 import subprocess
 import sys
 import textwrap
@@ -33,6 +32,8 @@ def run_script(script, *arguments):
 
 def limit_memory(megabytes):
     """Lets this process's address space grow by no more than that. None lifts the limit."""
+    import resource  # Windows has none.
+
     ceiling = resource.getrlimit(resource.RLIMIT_AS)[1]
     used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
     limit = ceiling if megabytes is None else used + megabytes * 2**20

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import shlex
 import shutil
 import subprocess
 import sys
@@ -41,12 +40,17 @@ def cached_library(sources: Path) -> Path:
     return Path(root, digest.hexdigest()[:20])
 
 
-def _r_command(*arguments: str) -> subprocess.CompletedProcess[str]:
-    """Runs `R CMD` of the embedded R, with the libraries that it sees."""
+def _install(work: str) -> subprocess.CompletedProcess[str]:
+    """Runs the embedded R's installer in `work`, with the libraries that it sees.
+
+    The arguments are relative and plain, because R hands them to a shell of its own.
+    """
     settings = {"MAKEFLAGS": f"-j{cpu_count()}"} | os.environ
     settings["R_LIBS"] = os.pathsep.join(read_texts(call(".libPaths")))
+    program = Path(read_texts(call("R.home", texts(["bin"])))[0], "R")
     return subprocess.run(
-        [Path(read_texts(call("R.home"))[0], "bin", "R"), "CMD", *arguments],
+        [program, "CMD", "INSTALL", "--library=library", "vectorforge"],
+        cwd=work,
         env=settings,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
@@ -57,7 +61,7 @@ def _r_command(*arguments: str) -> subprocess.CompletedProcess[str]:
     )
 
 
-def _require_tools() -> None:
+def _require_packages() -> None:
     for name in ("cpp11", "utf8"):
         if not call("has_package", texts([name]))[0]:
             raise SetupError(
@@ -65,23 +69,11 @@ def _require_tools() -> None:
                 f'`install.packages("{name}")` in R, `apt-get install r-cran-{name}` or '
                 f"`conda install -c conda-forge r-{name}`"
             )
-    advice = (
-        "Run `apt-get install r-base-dev`, `conda install -c conda-forge cxx-compiler make` "
-        "or `xcode-select --install`"
-    )
-    if not shutil.which(shlex.split(os.environ.get("MAKE", "make"))[0]):
-        raise SetupError(f"compiling the R package needs make, which is not on the PATH. {advice}")
-    compiler = shlex.split(_r_command("config", "CXX17").stdout)
-    if not compiler or not shutil.which(compiler[0]):
-        raise SetupError(
-            "compiling the R package needs a C++17 compiler, and the one that R is set up to use "
-            f"({' '.join(compiler) or 'none'}) is not on the PATH. {advice}"
-        )
 
 
 def compile_into(library: Path, sources: Path) -> None:
     """Builds in a temporary folder and renames it, so no other process sees a partial build."""
-    _require_tools()
+    _require_packages()
     print(f"vectorforge: compiling the R package into {library} (only once)", file=sys.stderr)
     library.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="building-", dir=library.parent) as work:
@@ -90,9 +82,13 @@ def compile_into(library: Path, sources: Path) -> None:
             os.chmod(folder, 0o755)
         staged = Path(work, "library")
         staged.mkdir()
-        result = _r_command("INSTALL", f"--library={staged}", str(copy))
+        result = _install(work)
         if result.returncode:
-            raise SetupError(f"the R package did not compile:\n{result.stdout[-4000:]}")
+            raise SetupError(
+                "the R package did not compile. It needs a C++17 compiler and make: Rtools on "
+                "Windows, `xcode-select --install`, `apt-get install r-base-dev` or `conda install "
+                f"-c conda-forge cxx-compiler make`. R printed:\n{result.stdout[-4000:]}"
+            )
         try:
             staged.rename(library)
         except OSError:

@@ -84,7 +84,12 @@ def _functions() -> RObject:
 def _interruptible() -> Iterator[None]:
     """Hands Ctrl-C to R. Python's handler would raise inside a callback, where that is ignored."""
     on_main_thread = threading.current_thread() is threading.main_thread()
-    if not on_main_thread or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+    # R for Windows does not have the flag that is set below.
+    if (
+        os.name == "nt"
+        or not on_main_thread
+        or signal.getsignal(signal.SIGINT) is not signal.default_int_handler
+    ):
         yield
         return
     native = rinterface().openrlib.rlib

@@ -5,6 +5,7 @@ test_that("save refuses a read-only file, and writes through a dangling link", {
   Sys.chmod("kept.vf", "444")
   expect_error(tree$save("kept.vf"), "cannot save the model to kept.vf")
   expect_identical(readLines("kept.vf"), "old")
+  skip_on_os("windows")
   file.symlink("v2.vf", "latest.vf")
   tree$save("latest.vf")
   expect_identical(Sys.readlink("latest.vf"), "v2.vf")

@@ -1,3 +1,5 @@
+skip_on_os("windows") # It has no fork and no signals.
+
 test_that("a threaded fit works in forked workers, after one in the parent", {
   table <- mixed_table(20000)
   grow <- function(...) RandomForest$new(8, mode = "regression", n_jobs = 2)$fit(y ~ ., table)

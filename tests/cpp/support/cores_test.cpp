@@ -21,7 +21,7 @@ struct ControlGroups {
     std::ofstream(root / name) << text << '\n';
   }
 
-  double quota() const { return cpu_quota(root / "membership", root); }
+  double quota() const { return cpu_quota((root / "membership").string(), root.string()); }
 
   const fs::path root =
       fs::temp_directory_path() / ("cgroups-" + std::to_string(std::random_device{}()));

@@ -14,7 +14,8 @@ import vectorforge_py as vf
 MODEL = vf.DecisionTree().fit([[0], [1]], [0, 1])
 OWNER, GROUP, OTHER = 61001, 61002, 61003
 
-needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
+needs_links = pytest.mark.skipif(os.name == "nt", reason="making a link takes a privilege")
+needs_root = pytest.mark.skipif(os.name == "nt" or os.geteuid() != 0, reason="only root can give a file away")
 
 
 @pytest.fixture
@@ -47,6 +48,18 @@ def test_a_read_only_file_is_refused(tmp_path):
     assert list(tmp_path.iterdir()) == [path]
 
 
+def test_a_path_in_any_script_is_replaced_and_leaves_no_other_file(tmp_path):
+    path = tmp_path / "Größe 日本" / "modèle 😀.vf"
+    with pytest.raises(FileNotFoundError, match="modèle"):
+        MODEL.save(path)
+    path.parent.mkdir()
+    path.write_bytes(b"old" * 10_000)
+    MODEL.save(path)
+    assert vf.load_model(path).to_bytes() == MODEL.to_bytes()
+    assert list(path.parent.iterdir()) == [path]
+
+
+@needs_links
 def test_a_chain_of_dangling_links_is_written_through(tmp_path):
     (tmp_path / "models").mkdir()
     latest, current = tmp_path / "latest.vf", tmp_path / "models" / "current.vf"
@@ -58,6 +71,7 @@ def test_a_chain_of_dangling_links_is_written_through(tmp_path):
     assert (tmp_path / "models" / "v2.vf").read_bytes() == MODEL.to_bytes()
 
 
+@needs_links
 def test_a_link_that_leads_nowhere_is_an_error_and_stays(tmp_path):
     loop, lost = tmp_path / "loop.vf", tmp_path / "lost.vf"
     loop.symlink_to(loop)

@@ -11,7 +11,7 @@ from support.simd import INSTRUCTION_SETS
 
 import vectorforge_py as vf
 
-CORE = Path(__file__).parents[3] / "cpp" / "core"
+CORE = Path(__file__).parents[3] / "r_compat" / "src" / "core"
 
 COUNT_THREADS = """
     def extra_threads(n_jobs):

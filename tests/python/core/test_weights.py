@@ -68,10 +68,16 @@ def test_the_scale_of_the_weights_has_no_effect(make, criterion, weighting):
     X, y = mixed_problem(criterion, 300)
     weights = WEIGHTS[weighting](np.random.default_rng(1), 300)
     model = make(**options_for(criterion))
-    expected = model.fit(X, y, weights).splits()
+
+    def splits(power):
+        table = model.fit(X, y, weights * 2.0**power).splits()
+        counts = table.filter(like="count_")  # These are sums of weights.
+        table[counts.columns] = counts / counts.iloc[0].sum()
+        return table
+
+    expected = splits(0)
     for power in (-900, -40, 40, 900):
-        scaled = model.fit(X, y, weights * 2.0**power).splits()
-        assert_frame_equal(scaled, expected, check_exact=True)
+        assert_frame_equal(splits(power), expected, check_exact=True)
 
 
 @every_model

@@ -96,8 +96,8 @@ def test_a_label_encoder(engine, values):
 @pytest.mark.parametrize("labels", [["a", "b", "c"], [1, 2, 3]], ids=["text", "numbers"])
 def test_a_row_that_a_linear_model_refuses_gets_no_prediction(engine, labels):
     model = vf.SoftmaxRegression().fit(pd.DataFrame({"x": np.arange(9.0)}), labels * 3)
-    found = engine(model, pd.DataFrame({"x": [np.nan, 1]}))
-    assert found.isna().all(axis=1).tolist() == [True, False]
+    found = engine(model, pd.DataFrame({"x": [np.nan, np.inf, -np.inf, 1]}))
+    assert found.isna().all(axis=1).tolist() == [True, True, True, False]
 
 
 def test_what_has_no_export_is_named():

@@ -18,6 +18,10 @@ TEXTS = [
     "??/", "%s $1 :a ?", "$$", "vf_0", "v0", "select", "\t1", "😀",
 ]  # fmt: skip
 
+databases = pytest.mark.parametrize(
+    "engine", ["duckdb", "sqlite", pytest.param("postgresql", marks=pytest.mark.big)], indirect=True
+)
+
 
 def test_awkward_columns_labels_and_classes(engine):
     rng = np.random.default_rng(0)
@@ -35,9 +39,7 @@ def test_awkward_columns_labels_and_classes(engine):
 @pytest.mark.parametrize(
     "table", ['a"; DROP TABLE given; --', "a.b", "two\nlines", "t", "vf_stage1", "VF_stage2"]
 )
-@pytest.mark.parametrize(
-    "engine", ["duckdb", "sqlite", pytest.param("postgresql", marks=pytest.mark.big)], indirect=True
-)
+@databases
 def test_awkward_table_names(engine, table):
     X = pd.DataFrame({"x": [1.0, 2.0]})
     assert_agrees(engine, vf.DecisionTree().fit(X, ["a", "b"]), X, table=table)
@@ -46,6 +48,39 @@ def test_awkward_table_names(engine, table):
 def test_a_label_longer_than_a_c_literal(engine):
     X = pd.DataFrame({"x": ["ü'" * 3000, "ü'" * 3001]})
     assert_agrees(engine, vf.DecisionTree().fit(X, [1, 2]), X)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [[1.0, 2.5, 3.0, np.nan], [True, False], pd.to_datetime(["2020-01-01", "1945-05-08"])],
+    ids=str,
+)
+@databases
+def test_categories_that_the_table_holds_as_values(engine, values):
+    X = pd.DataFrame({"x": values})
+    assert_agrees(engine, vf.DecisionTree().fit(X.astype("category"), np.arange(len(X))), X)
+
+
+@databases
+def test_an_earlier_prediction_cannot_hide_the_new_one(engine):
+    X = pd.DataFrame({"x": [1.0, 2.0]})
+    tree = vf.DecisionTree().fit(X, [5, 7])
+    if engine.name != "duckdb":
+        with pytest.raises(Exception, match="ambiguous"):
+            engine(tree, X.assign(prediction=0))
+        return
+    with duckdb.connect() as connection:
+        connection.from_df(X.assign(prediction=0)).create("items")
+        assert connection.sql(tree.to_sql("items", "duckdb")).df()["prediction"].tolist() == [5, 7]
+
+
+@pytest.mark.big
+def test_a_real_of_postgresql_is_widened_exactly(postgresql):
+    tree = vf.DecisionTree().fit(pd.DataFrame({"x": np.float32([0.2, 0.4])}), [0, 1])
+    with postgresql.transaction(force_rollback=True):
+        postgresql.execute("CREATE TABLE items AS SELECT 0.3::real AS x")
+        found = postgresql.execute(tree.to_sql("items", "postgresql")).fetchone()[1]
+    assert found == tree.predict(np.float32([[0.3]]))[0] == 1
 
 
 def test_a_schema_and_other_types_of_column():

@@ -1,5 +1,7 @@
 """Boosting's `metric`, `interaction_cst` and `warm_start`, and its progress bar."""
 
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -146,6 +148,7 @@ def test_a_refusal_leaves_the_previous_fit(changes, y, message):
     assert model.to_bytes() == before
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no alarm signal")
 def test_the_progress_bar_shows_the_validation_loss():
     script = """
         import signal

@@ -1,0 +1,101 @@
+#include "tree_sums.hpp"
+
+namespace vectorforge {
+
+// A label that is not on a split's lighter side goes to the heavier.
+static Span<const u32> lighter_levels(const FlatTree& tree, const FlatNode& split) {
+  return split.has(FlatNode::right_is_heavier) ? tree.subset(split).left : tree.subset(split).right;
+}
+
+TreeExporter::TreeExporter(Program& program, const Model& model, const ExportedColumns& columns)
+    : program_(program), model_(model), tested_(columns.size()) {
+  for (size_t j = 0; j < columns.size(); ++j)
+    columns_.push_back(read_column(program, columns[j], model.schema.features[j]));
+  for (const FlatTree& tree : model.ensemble.trees) {
+    for (const FlatNode& node : tree.nodes) {
+      if (!node.has(FlatNode::by_subset)) continue;
+      for (const u32 level : lighter_levels(tree, node)) tested_[node.feature()].push_back(level);
+    }
+  }
+  for (std::vector<u32>& levels : tested_) {
+    std::sort(levels.begin(), levels.end());
+    levels.erase(std::unique(levels.begin(), levels.end()), levels.end());
+  }
+}
+
+Value TreeExporter::read(View view) {
+  const auto [j, unseen_is_high] = view;
+  const Feature& feature = model_.schema.features[j];
+  if (!has_levels(feature.kind)) return columns_[j];
+  if (const auto known = views_.find(view); known != views_.end()) return known->second;
+  const bool is_ordered = feature.kind == Kind::ordered;
+  std::vector<std::pair<std::string, double>> codes;
+  for (size_t k = 0; k < (is_ordered ? feature.levels.size() : tested_[j].size()); ++k)
+    codes.emplace_back(feature.levels[is_ordered ? k : tested_[j][k]],
+                       static_cast<double>(k + !is_ordered));
+  const double count = static_cast<double>(codes.size());
+  const double other = !is_ordered ? 0 : unseen_is_high ? count : -1;
+  const Value code =
+      look_up(columns_[j], feature, std::move(codes), other, is_ordered ? kMissing : count + 1);
+  return views_.emplace(view, code).first->second;
+}
+
+void TreeExporter::add_set(const FlatTree& tree, const FlatNode& split, ExportedNode& node,
+                           std::vector<u32>& codes) const {
+  const std::vector<u32>& tested = tested_[split.feature()];
+  node.first = static_cast<u32>(codes.size()),
+  node.goes_right = !split.has(FlatNode::right_is_heavier);
+  for (const u32 level : lighter_levels(tree, split))
+    codes.push_back(
+        static_cast<u32>(std::lower_bound(tested.begin(), tested.end(), level) - tested.begin()) +
+        1);
+  if (split.has(FlatNode::missing_right) == node.goes_right)
+    codes.push_back(static_cast<u32>(tested.size() + 1));
+  // A set cannot be empty, so it then gets a code that no row has.
+  if (codes.size() == node.first) codes.push_back(static_cast<u32>(tested.size() + 2));
+  node.count = static_cast<u32>(codes.size()) - node.first;
+}
+
+Values TreeExporter::sum(size_t first, size_t last, const Values& starts, const Values& bases,
+                         const AddEntries& add_entries) {
+  Step step{Op::trees};
+  Values arguments;
+  std::map<View, u32> positions;  // among the arguments
+  for (size_t t = first; t < last; ++t) {
+    const FlatTree& tree = model_.ensemble.trees[t];
+    ExportedTree& exported = step.sum.trees.emplace_back();
+    for (const FlatNode& flat : tree.nodes) {
+      ExportedNode& node = exported.nodes.emplace_back();
+      if (flat.is_leaf()) {
+        node.first = static_cast<u32>(exported.entries.size());
+        add_entries(t, flat, exported.entries);
+        node.count = static_cast<u32>(exported.entries.size()) - node.first;
+        continue;
+      }
+      const bool by_order = flat.has(FlatNode::by_order);
+      const View view{flat.feature(), by_order && flat.has(FlatNode::right_is_heavier)};
+      const auto [entry, is_new] = positions.emplace(view, static_cast<u32>(arguments.size()));
+      if (is_new) arguments.push_back(read(view));
+      node.right = flat.link, node.feature = entry->second;
+      if (flat.has(FlatNode::by_subset)) {
+        add_set(tree, flat, node, exported.codes);
+        continue;
+      }
+      // An unseen label must stay beyond the threshold, even where all levels go one way.
+      const double levels =
+          static_cast<double>(model_.schema.features[flat.feature()].levels.size());
+      node.threshold = by_order ? std::clamp(flat.value, -0.5, levels - 0.5) : flat.value;
+      node.goes_right = flat.has(FlatNode::missing_right);
+    }
+  }
+  step.sum.features = arguments.size(), step.sum.has_bases = !bases.empty();
+  step.results = static_cast<u32>(starts.size());
+  arguments.insert(arguments.end(), starts.begin(), starts.end());
+  arguments.insert(arguments.end(), bases.begin(), bases.end());
+  const Value head = program_.add(std::move(step), arguments);
+  Values sums;
+  for (u32 k = 0; k < starts.size(); ++k) sums.push_back({&program_, head.id + k});
+  return sums;
+}
+
+}  // namespace vectorforge
