@@ -23,6 +23,7 @@ SECTIONS = [
     "exports",
     "other_models",
     "cluster",
+    "cluster_boosting",
     "accuracy",
     "reliability",
     "help_pages",

@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -19,15 +20,34 @@ from .timing import THREADS, duration, print_table, race
 FILES = 20
 
 
-def _table(rows: int) -> tuple[pd.DataFrame, pd.Series]:
+def write_table(rows: int, folder: Path) -> tuple[pd.DataFrame, pd.Series]:
+    """Writes X and y as Parquet files, and returns them too."""
     rng = np.random.default_rng(0)
     X = pd.DataFrame(rng.normal(size=(rows, 20))).add_prefix("x")
-    return X, X["x0"] * X["x1"] + np.sin(2 * X["x2"]) + rng.normal(size=rows) > 0
+    y = X["x0"] * X["x1"] + np.sin(2 * X["x2"]) + rng.normal(size=rows) > 0
+    for index, part in enumerate(np.array_split(np.arange(rows), FILES)):
+        X.iloc[part].assign(y=y.iloc[part]).to_parquet(folder / f"{index:02}.parquet")
+    return X, y
 
 
-def _fit_from_parquet(model: vf.RandomForest, folder: Path) -> None:
+def fit_from_parquet(model: vf.RandomForest | vf.GradientBoosting, folder: Path) -> None:
     table = pd.read_parquet(folder)
     model.fit(table.drop(columns="y"), table["y"])
+
+
+@contextmanager
+def local_cluster() -> Iterator[Client]:
+    with (
+        LocalCluster(
+            n_workers=THREADS,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+        ) as cluster,
+        Client(cluster) as client,
+    ):
+        yield client
 
 
 def _row(case: str, times: dict[str, float]) -> dict[str, object]:
@@ -40,9 +60,7 @@ def _row(case: str, times: dict[str, float]) -> dict[str, object]:
 
 
 def _rows(rows: int, folder: Path) -> Iterator[dict[str, object]]:
-    X, y = _table(rows)
-    for index, part in enumerate(np.array_split(np.arange(rows), FILES)):
-        X.iloc[part].assign(y=y.iloc[part]).to_parquet(folder / f"{index:02}.parquet")
+    X, y = write_table(rows, folder)
     table = dd.read_parquet(folder)
 
     spread = vf.RandomForest(100, 12)
@@ -52,7 +70,7 @@ def _rows(rows: int, folder: Path) -> Iterator[dict[str, object]]:
         (
             "fit from Parquet, `max_samples=0.01`",
             0.01,
-            partial(_fit_from_parquet, local, folder),
+            partial(fit_from_parquet, local, folder),
             (table, "y"),
         ),
     ]:
@@ -71,12 +89,6 @@ def _rows(rows: int, folder: Path) -> Iterator[dict[str, object]]:
 
 def run(quick: bool) -> None:
     rows = 50_000 if quick else 1_000_000
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        LocalCluster(
-            n_workers=THREADS, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
-        ) as cluster,
-        Client(cluster),
-    ):
+    with tempfile.TemporaryDirectory() as folder, local_cluster():
         title = f"Dask: 100 trees of depth 12 on {rows:,} x 20"
         print_table(title, _rows(rows, Path(folder)))

@@ -1,6 +1,6 @@
 """The compiled core. Bad input is a ValueError whose message is meant for the user."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -51,18 +51,22 @@ class Schema:
     def resolve(self) -> Schema:
         """Decides what each column of plain text holds, once all partitions are merged."""
 
-class ForestPlan:
-    """The plan of a forest on a partitioned table. See cpp/core/distributed/forest_plan.hpp.
+class TablePlan:
+    """The plan of a fit on a partitioned table. See cpp/core/distributed/table_plan.hpp.
 
     A place is a row's index among the table's rows of positive weight.
     """
 
-    width: int
-    ntrees: int
-    draws: int
     classes: int
     places_of_representatives: list[float]
     example_rows: list[int]
+
+class ForestPlan(TablePlan):
+    """See cpp/core/distributed/forest_plan.hpp."""
+
+    width: int
+    ntrees: int
+    draws: int
     def __init__(
         self,
         parameters: dict[str, Any],
@@ -89,6 +93,59 @@ class ForestPlan:
     ) -> Model: ...
     @staticmethod
     def join(parts: Sequence[Model], fingerprint: int, /) -> Model: ...
+
+Sketches = NDArray[np.float64]
+Extent = tuple[int, int, int]
+"""A partition's rows, its places, and the position of its first representative."""
+
+class BoostingPlan(TablePlan):
+    """See cpp/core/distributed/boosting_plan.hpp."""
+
+    alignment: int
+    def __init__(
+        self,
+        parameters: dict[str, Any],
+        schema: Schema,
+        representatives: Examples,
+        counts: list[float],
+        rows: int,
+        has_validation: bool,
+        /,
+    ) -> None: ...
+    @staticmethod
+    def check(parameters: dict[str, Any], /) -> None: ...
+    def check_validation(self, validation: Examples, /) -> None: ...
+    def shard_bytes(self, rows: int, threads: int, /) -> int: ...
+    def find_bins(self) -> BinFinder: ...
+    def sketch(self, partition: Examples, extent: Extent, questions: Sketches, /) -> Sketches: ...
+
+class BinFinder:
+    def questions(self) -> Sketches: ...
+    def answer(self, filled: Sketches, /) -> None: ...
+    def bins(self) -> Sketches: ...
+    def most_bytes(self, rows: int, /) -> int: ...
+
+def merge_sketches(parts: Sequence[Sketches], /) -> Sketches: ...
+
+class RowCoder:
+    def __init__(self, plan: BoostingPlan, bins: Sketches, /) -> None: ...
+    def code(
+        self, partition: Examples, extent: Extent, /
+    ) -> tuple[NDArray[np.uint16], NDArray[np.float64]]: ...
+
+class ShardTable:
+    def __init__(self, coder: RowCoder, index: int, first: int, last: int, /) -> None: ...
+    def add(
+        self, codes: NDArray[np.uint16], numbers: NDArray[np.float64], first_row: int, /
+    ) -> int: ...
+    def fit(
+        self,
+        validation: Examples | None,
+        exchange: Callable[[NDArray[np.uint64], bool], NDArray[np.uint64]],
+        poll: Callable[[], None],
+        n_jobs: int | None,
+        /,
+    ) -> Model: ...
 
 def survey(
     parameters: dict[str, Any], partition: Examples, /

@@ -99,7 +99,12 @@ void bind_cluster(py::module_& module) {
       .def("resolve", [](const Schema& schema) { return resolve_schema(schema, kPython); })
       .def("merge", merge_schemas, py::call_guard<ReleasedGil>());
 
-  py::class_<ForestPlan>(module, "ForestPlan")
+  py::class_<TablePlan>(module, "TablePlan")
+      .def_property_readonly("classes", &TablePlan::classes)
+      .def_property_readonly("places_of_representatives", &TablePlan::places_of_representatives)
+      .def_property_readonly("example_rows", &TablePlan::example_rows);
+
+  py::class_<ForestPlan, TablePlan>(module, "ForestPlan")
       .def(py::init([](const py::dict& parameters, const Schema& schema, py::handle representatives,
                        const Numbers& counts) {
         return std::make_unique<ForestPlan>(to_record(parameters), schema,
@@ -108,9 +113,6 @@ void bind_cluster(py::module_& module) {
       .def_property_readonly("width", &ForestPlan::width)
       .def_property_readonly("ntrees", &ForestPlan::ntrees)
       .def_property_readonly("draws", &ForestPlan::draws)
-      .def_property_readonly("classes", &ForestPlan::classes)
-      .def_property_readonly("places_of_representatives", &ForestPlan::places_of_representatives)
-      .def_property_readonly("example_rows", &ForestPlan::example_rows)
       .def("max_leaves", &ForestPlan::max_leaves)
       .def("places", places)
       .def("gather", gather)

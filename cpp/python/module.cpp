@@ -1,6 +1,7 @@
 // vectorforge_py._core. Its interface is documented in _core.pyi.
 #include "arrays.hpp"
 #include "cluster.hpp"
+#include "cluster_boosting.hpp"
 #include "convert.hpp"
 #include "core/api/exports.hpp"
 #include "core/api/inspection.hpp"
@@ -147,6 +148,7 @@ PYBIND11_MODULE(_core, module) {
 
   bind_arrays(module);
   bind_cluster(module);
+  bind_cluster_boosting(module);
   bind_metrics(module);
   module.def("fit", fit);
   module.def("parameter_table",

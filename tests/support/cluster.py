@@ -4,8 +4,12 @@ import logging
 import os
 import signal
 from contextlib import contextmanager
+from itertools import pairwise
 
 import dask.config
+import dask.dataframe as dd
+import numpy as np
+import pandas as pd
 from distributed import Client, LocalCluster, WorkerPlugin
 
 
@@ -27,6 +31,13 @@ def local_client(workers=2, threads=1, memory_limit="2GB"):
         Client(cluster) as client,
     ):
         yield client
+
+
+def partitioned(values, cuts):
+    """A Dask DataFrame or Series whose partitions start and end at those rows."""
+    values = pd.Series(values) if isinstance(values, np.ndarray) else values
+    pieces = [dask.delayed(values.iloc[first:last]) for first, last in pairwise(cuts)]
+    return dd.from_delayed(pieces, meta=values.iloc[:0], verify_meta=False)
 
 
 class DieOnce(WorkerPlugin):

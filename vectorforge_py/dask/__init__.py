@@ -1,4 +1,4 @@
-"""Forests on a `dask.distributed` cluster, and lazy predictions. Needs the `dask` extra."""
+"""Boosting and forests on a Dask cluster, and lazy predictions. Needs the `dask` extra."""
 
 from ._fit import fit
 from ._predict import predict, predict_proba, transform

@@ -1,20 +1,23 @@
-"""How many trees a worker has the memory to grow at once.
+"""Whether the workers have the memory for a fit, and for how many trees at once.
 
-The estimate uses only the workers' limits and the survey, so a `max_samples` that it suggests is
-accepted the next time.
+The estimate uses only the workers' limits and the survey, so a `max_samples` or a limit that
+it suggests is accepted the next time.
 """
 
+import math
 from bisect import bisect_left
 from collections.abc import Callable
+from functools import partial
 
 from dask.utils import format_bytes
 
 from .. import _core
 from ._survey import Survey
-from ._workers import Worker
+from ._workers import Worker, thread_count
 
 _USABLE = 0.75  # Dask pauses a worker at 0.8 of its limit
 _LIBRARIES = 256 * 2**20  # The memory of Python with pandas, Arrow, scikit-learn and Dask
+_ALLOCATORS = 64 * 2**20
 _MOST_ROWS = 10**9
 
 
@@ -23,19 +26,70 @@ def _largest(most: int, fits: Callable[[int], bool]) -> int:
     return bisect_left(range(1, most + 1), True, key=lambda count: not fits(count))
 
 
-def trees_at_once(survey: Survey, workers: list[Worker], n_jobs: int | None) -> int:
+def _overhead(survey: Survey, slots: int) -> int:
+    # Each thread may hold a partition as it was read, and as it was converted.
+    return _LIBRARIES + 2 * slots * survey.largest
+
+
+def _limit_for(
+    survey: Survey, plan: _core.BoostingPlan, n_jobs: int | None, worker: Worker, rows: range
+) -> int:
+    shard = plan.shard_bytes(len(rows), thread_count(n_jobs, worker.threads))
+    # The sketches that find the bins are gone before the shards are made. A merge holds several.
+    sketches = 6 * worker.threads * plan.find_bins().most_bytes(survey.rows)
+    # Reading the table many times leaves the allocators holding about as much again.
+    fixed = _ALLOCATORS + _overhead(survey, 2 * worker.threads)
+    return math.ceil((fixed + max(shard, sketches)) / _USABLE)
+
+
+def largest_to_keep(workers: list[Worker], partitions: int) -> float:
+    """The size up to which all partitions together take a quarter of the workers' spare memory."""
+    spare = sum(worker.memory - _LIBRARIES for worker in workers)
+    return spare / 4 / partitions if spare < math.inf else 0
+
+
+def has_room_for_table(
+    survey: Survey, plan: _core.BoostingPlan, shards: list[tuple[Worker, range]], n_jobs: int | None
+) -> bool:
+    """Whether the workers can easily hold the table as it was read, beside their shards."""
+    per_row = sum(each.size for each in survey.summaries.values()) / survey.rows
+    return all(
+        _limit_for(survey, plan, n_jobs, worker, rows) + 3 * per_row * len(rows) < worker.memory
+        for worker, rows in shards
+    )
+
+
+def check_shards(
+    survey: Survey, plan: _core.BoostingPlan, shards: list[tuple[Worker, range]], n_jobs: int | None
+) -> None:
+    """Raises MemoryError unless each worker can hold its rows while it boosts."""
+    limit_for = partial(_limit_for, survey, plan, n_jobs)
+    worker, rows = max(shards, key=lambda shard: limit_for(*shard) / shard[0].memory)
+    if (needed := limit_for(worker, rows)) <= worker.memory:
+        return
+    more_would_do = plan.alignment < len(rows) and limit_for(worker, rows[:0]) < worker.memory
+    raise MemoryError(
+        f"boosting on {survey.rows:,} rows gives one worker {len(rows):,} of them, for which it "
+        f"needs a memory limit of {math.ceil(needed / 2**20)} MiB, but it has "
+        f"{int(worker.memory / 2**20)} MiB; {'add workers, or ' * more_would_do}give the workers "
+        f"more memory. The largest partition, of {format_bytes(survey.largest)}, counts four times "
+        "for each thread"
+    )
+
+
+def trees_at_once(
+    survey: Survey, plan: _core.ForestPlan, workers: list[Worker], n_jobs: int | None
+) -> int:
     """The most trees that one task may grow.
 
     Raises:
         MemoryError: Not even one tree fits.
     """
-    plan = survey.plan.core
     memory = min(worker.memory for worker in workers)
     slots = max(worker.threads for worker in workers)
-    threads = slots if n_jobs is None else _core.thread_count(n_jobs, slots)
-    population = sum(extent.population for extent in survey.extents)
-    # Each thread may hold a partition as it was read, and as it was converted.
-    fixed = _LIBRARIES + 2 * slots * survey.largest
+    threads = thread_count(n_jobs, slots)
+    population = int(sum(plan.places_of_representatives))
+    fixed = _overhead(survey, slots)
     # A cell is held three times as a float64 (gathered, received and concatenated), and once as a
     # 4-byte rank. Each worker also holds the 8-byte row indices that every worker drew.
     per_row = (3 * 8 + 4) * plan.width + 8 * len(workers)

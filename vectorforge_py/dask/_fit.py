@@ -1,4 +1,4 @@
-"""Choosing how a forest is spread over a cluster."""
+"""Choosing how a fit is spread over a cluster."""
 
 from functools import partial
 from typing import Any, TypeVar
@@ -7,38 +7,61 @@ from dask import is_dask_collection
 from distributed import Client, get_client
 
 from ..sklearn._forest import Forest
+from ..trees.gradient_boosting import GradientBoosting
 from ..trees.random_forest import RandomForest
+from ._boosting import fit_boosting
 from ._in_memory import train_on_cluster
 from ._out_of_core import fit_out_of_core
 
-AnyForest = TypeVar("AnyForest", bound=RandomForest | Forest)
+Model = TypeVar("Model", bound=GradientBoosting | RandomForest | Forest)
 
 
 def fit(
-    model: AnyForest, X: Any, y: Any, sample_weight: Any = None, *, client: Client | None = None
-) -> AnyForest:
-    """Fits a forest on a cluster, in place, and returns it. It has the bytes of a local fit.
+    model: Model,
+    X: Any,
+    y: Any,
+    sample_weight: Any = None,
+    *,
+    offset: Any = None,
+    validation: Any = None,
+    client: Client | None = None,
+) -> Model:
+    """Fits a model on a cluster, in place, and returns it. It has the bytes of a local fit.
 
     A fit that fails or is interrupted leaves the previous one.
 
     Args:
-        model: A forest. Its `n_jobs` is the threads on each worker, by default all that it has.
-        X: A table in memory, which every worker gets a copy of. Or, for a `RandomForest`, a Dask
-            DataFrame or array, of which each tree gathers only the `max_samples` rows it draws.
+        model: A `GradientBoosting` or a forest. Its `n_jobs` is the threads on each worker, by
+            default all that it has.
+        X: A Dask DataFrame or array. For boosting, each worker keeps a share of the rows, binned.
+            A tree of a `RandomForest` gathers only the `max_samples` rows that it draws. Any forest
+            also takes a table in memory, which every worker gets a copy of.
         y: As for `model.fit`. With a Dask X, a Dask Series or array that is partitioned like X, or
             the name of the column of X to take out and predict.
         sample_weight: Given as y is.
+        offset: For boosting. Given as y is.
+        validation: For boosting, as for `model.fit`. It must be in memory.
         client: By default the current one.
 
     Raises:
-        MemoryError: A tree's rows would not fit in a worker. The message gives the `max_samples`
-            that would.
+        MemoryError: The workers have too little memory. The message says how much they need.
     """
+    if isinstance(model, GradientBoosting):
+        if not is_dask_collection(X):
+            raise TypeError(
+                "boosting on a cluster needs X as a Dask DataFrame or array; convert it, or fit "
+                "it with model.fit(X, y)"
+            )
+        labels = {"y": y, "sample_weight": sample_weight, "offset": offset}
+        fit_boosting(client or get_client(), model, X, validation, **labels)
+        return model
     if not isinstance(model, RandomForest | Forest):
         raise TypeError(
-            f"only a forest's trees can be spread over workers, but model is a "
+            f"only GradientBoosting and the forests can be fitted on a cluster, but model is a "
             f"{type(model).__name__}; fit it with model.fit(X, y)"
         )
+    if offset is not None or validation is not None:
+        raise TypeError("on a cluster, only GradientBoosting takes offset or validation")
     client = client or get_client()
     if not is_dask_collection(X):
         if is_dask_collection(y) or is_dask_collection(sample_weight):

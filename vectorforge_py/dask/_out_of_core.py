@@ -17,9 +17,10 @@ from ..trees._parameters import to_core
 from ..trees.random_forest import RandomForest
 from ._budget import trees_at_once
 from ._partitions import Partition, list_partitions, naming_partition
-from ._survey import Extent, Plan, as_classes, survey
-from ._workers import Worker, assign_trees, list_workers, share, submit_to, task_threads
+from ._survey import Extent, survey
+from ._workers import Portable, Worker, assign_trees, list_workers, share, submit_to, task_threads
 
+Plan = Portable[_core.ForestPlan]
 Indices = NDArray[np.uint64]
 """Sorted row numbers in the population, which is the table's rows of positive weight."""
 
@@ -35,19 +36,22 @@ def _gather(partition: Partition, extent: Extent, plan: Plan, *drawn: Indices) -
     bounds = np.array([start, start + count], dtype=np.uint64)
     wanted = [indices[slice(*indices.searchsorted(bounds))] - bounds[0] for indices in drawn]
     with naming_partition(extent.number):
-        examples = partition.read(as_classes(plan.parameters))
+        examples = partition.read(plan.core.classes > 0)
         fingerprint, pieces = plan.core.gather(examples, extent.first_row, count, wanted)
     return fingerprint, *pieces
 
 
-def _grow(plan: Plan, trees: range, drawn: Indices, *pieces: NDArray[np.float64]) -> _core.Model:
-    threads = task_threads(plan.parameters["n_jobs"])
+def _grow(
+    plan: Plan, n_jobs: int | None, trees: range, drawn: Indices, *pieces: NDArray[np.float64]
+) -> _core.Model:
+    threads = task_threads(n_jobs)
     return plan.core.grow(trees.start, trees.stop, drawn, np.concatenate(pieces), threads)
 
 
 def _run_wave(
     client: Client,
     plan: Any,
+    n_jobs: int | None,
     partitions: list[tuple[Delayed, Extent]],
     assignments: list[tuple[Worker, range]],
 ) -> tuple[list[_core.Model], int]:
@@ -60,7 +64,7 @@ def _run_wave(
         [output for each, extent in partitions for output in gather(each, extent, plan, *drawn)]
     )
     parts = [
-        submit_to(client, worker, _grow, plan, batch, drawn[i], *gathered[i + 1 :: step])
+        submit_to(client, worker, _grow, plan, n_jobs, batch, drawn[i], *gathered[i + 1 :: step])
         for i, (worker, batch) in enumerate(assignments)
     ]
     fingerprints = gathered[::step]
@@ -84,22 +88,22 @@ def fit_out_of_core(
 ) -> None:
     """Fits the model in place."""
     _refuse_whole_table_options(model)
-    lazy = list_partitions(X, y, sample_weight)
+    lazy, _ = list_partitions(X, y=y, sample_weight=sample_weight)
     workers = list_workers(client)
     parameters = to_core(model._parameters())
-    found = survey(client, lazy, parameters)
-    plan = found.plan
-    most = trees_at_once(found, workers, model.n_jobs)
+    found = survey(client, lazy, parameters["mode"])
+    plan = found.plan(_core.ForestPlan, parameters)
+    most = trees_at_once(found, plan.core, workers, model.n_jobs)
 
     shared = share(client, plan)
-    partitions = [(lazy[extent.number], extent) for extent in found.extents]
+    partitions = [(lazy[extent.number], extent) for extent in found.extents(plan.core)]
     parts: list[_core.Model] = []
     trees = range(plan.core.ntrees)
     while trees:
         assignments = assign_trees(trees, workers, most)
-        grown, fingerprint = _run_wave(client, shared, partitions, assignments)
+        grown, fingerprint = _run_wave(client, shared, model.n_jobs, partitions, assignments)
         parts += grown
         trees = range(assignments[-1][1].stop, trees.stop)
 
     forest = _core.ForestPlan.join(parts, fingerprint)
-    model._fitted = Fitted.from_fit(forest, plan.representatives.labels, plan.core.example_rows)
+    model._fitted = Fitted.from_fit(forest, found.representatives.labels, plan.core.example_rows)

@@ -3,15 +3,18 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import dask.array as da
-import dask.config
 import dask.dataframe as dd
 from dask.dataframe.utils import make_meta
 from dask.delayed import Delayed, delayed
+from dask.sizeof import sizeof
 
 from .._data.labels import Examples, read_examples
+from .._data.outcomes import read_offset
+from ._workers import setting
 
 
 @dataclass(frozen=True)
@@ -21,9 +24,18 @@ class Partition:
     X: Any
     y: Any
     sample_weight: Any = None
+    offset: Any = None
+
+    def __sizeof__(self) -> int:
+        return int(sizeof([self.X, self.y, self.sample_weight, self.offset]))
 
     def read(self, as_classes: bool) -> Examples:
-        return read_examples(self.X, self.y, self.sample_weight, as_classes)
+        examples = read_examples(self.X, self.y, self.sample_weight, as_classes)
+        return examples._replace(offsets=read_offset(self.offset))
+
+
+def _make_partition(fields: tuple[str, ...], X: Any, *values: Any) -> Partition:
+    return Partition(X, **dict(zip(fields, values, strict=True)))
 
 
 @contextmanager
@@ -56,39 +68,45 @@ def _partitioned_like(X: Any, values: Any, subject: str) -> Any:
     elif not isinstance(values, dd.Series | dd.DataFrame):
         raise TypeError(
             f"X is a Dask collection, so {subject} must be a Dask Series or array, or the name of "
-            f"a column of a Dask DataFrame, but is a {type(values).__name__}"
+            f"a column of a Dask DataFrame as text, but is a {type(values).__name__}"
         )
+    if values.ndim > 1 and values.shape[1] != 1:
+        raise ValueError(f"{subject} has several columns, but a Dask X takes only one")
     if values.npartitions != X.npartitions:
         raise ValueError(
             f"X has {X.npartitions} partitions, but {subject} has {values.npartitions}; "
-            "partition them alike"
+            "partition them alike, or pass a DataFrame and the name of a column"
         )
     return values
 
 
 def _blocks(collection: Any) -> list[Delayed]:
     # Dask's tuning merges the partitions of a narrow Parquet read, so y's would not match X's.
-    with dask.config.set({"optimization.tune.active": False}):
+    with setting("optimization.tune.active", False):
         blocks = collection.to_delayed()
     return list(blocks.ravel() if isinstance(collection, da.Array) else blocks)
 
 
-def list_partitions(X: Any, y: Any, sample_weight: Any) -> list[Delayed]:
-    """A lazy `Partition` for each of X's. Rows are matched by position, as in a local fit."""
+def list_partitions(X: Any, **labels: Any) -> tuple[list[Delayed], Any]:
+    """A lazy `Partition` for each of X's, and X without the columns that the labels name.
+
+    Rows are matched by position, as in a local fit.
+    """
     X = table = whole_rows(X)
-    collections = []
-    for subject, values in {"y": y, "sample_weight": sample_weight}.items():
+    given = {}
+    for subject, values in labels.items():
         if isinstance(values, str) and isinstance(X, dd.DataFrame):
-            if values not in X.columns:
+            if values not in table.columns:
                 raise ValueError(f'{subject} names the column "{values}", which X does not have')
-            X, values = X.drop(columns=values), table[values]
+            X, values = X.drop(columns=values, errors="ignore"), table[values]
         if subject == "y" or values is not None:
-            collections.append(_partitioned_like(X, values, subject))
-    if any(isinstance(each, da.Array) for each in [X, *collections]):
-        columns = map(_blocks, [X, *collections])
-        return [delayed(Partition)(*blocks) for blocks in zip(*columns, strict=True)]
+            given[subject] = _partitioned_like(X, values, subject)
+    make, collections = partial(_make_partition, tuple(given)), [X, *given.values()]
+    if any(isinstance(each, da.Array) for each in collections):
+        columns = map(_blocks, collections)
+        return [delayed(make)(*blocks) for blocks in zip(*columns, strict=True)], X
     # X and y go into one expression, so a shuffle behind both runs once and keeps them aligned.
     together = dd.map_partitions(
-        Partition, X, *collections, meta=make_meta(X), enforce_metadata=False, clear_divisions=True
+        make, *collections, meta=make_meta(X), enforce_metadata=False, clear_divisions=True
     )
-    return _blocks(together)
+    return _blocks(together), X

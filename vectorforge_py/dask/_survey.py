@@ -3,8 +3,10 @@
 Trees draw their rows from the population: the rows of positive weight, numbered in table order.
 """
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,6 +21,7 @@ from scipy.sparse import issparse
 from .. import _core
 from .._data.labels import Examples, Vector, may_classify, read_examples
 from ._partitions import Partition, naming_partition
+from ._workers import Core, Portable, cancelling, reduce_in_groups
 
 _SCHEMAS_PER_MERGE = 16
 
@@ -34,64 +37,81 @@ class PartitionSummary(NamedTuple):
     labels: Vector
     weights: NDArray[np.float64] | None
     counts: list[float]
-
-
-@dataclass(frozen=True)
-class Plan:
-    """The core's `ForestPlan` in a form that can be pickled. Each worker rebuilds it once."""
-
-    parameters: dict[str, Any]
-    schema: _core.Schema
-    representatives: Examples
-    counts: list[float]
-
-    @cached_property
-    def core(self) -> _core.ForestPlan:
-        return _core.ForestPlan(self.parameters, self.schema, self.representatives, self.counts)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Plan, (self.parameters, self.schema, self.representatives, self.counts)
+    has_offset: bool
 
 
 class Extent(NamedTuple):
-    """Where a partition starts in the table and in the population, and its population's size."""
+    """Where a partition starts in the table and in the population, and its size in each."""
 
     number: int
     first_row: int
+    rows: int
     first_index: int
     population: int
+    first_representative: int
 
 
-class Survey(NamedTuple):
-    """`extents` leaves out empty partitions. `largest` is a partition's size in bytes."""
+@dataclass(frozen=True)
+class Survey:
+    """`summaries` is by partition, and leaves out the empty ones."""
 
-    plan: Plan
-    extents: list[Extent]
-    largest: int
+    schema: _core.Schema
+    representatives: Examples
+    summaries: dict[int, PartitionSummary]
 
+    @property
+    def rows(self) -> int:
+        return sum(each.rows for each in self.summaries.values())
 
-def as_classes(parameters: dict[str, Any]) -> bool:
-    return may_classify(parameters["mode"])
+    @property
+    def largest(self) -> int:
+        """The size in bytes of the largest partition."""
+        return max(each.size for each in self.summaries.values())
+
+    def plan(
+        self, make: Callable[..., Core], parameters: dict[str, Any], *others: Any
+    ) -> Portable[Core]:
+        """Makes a `TablePlan` of the core, which checks the labels and the parameters."""
+        counts = [count for each in self.summaries.values() for count in each.counts]
+        plan = Portable(make, parameters, self.schema, self.representatives, counts, *others)
+        try:
+            _ = plan.core
+        except ValueError as error:
+            # A row's number among the representatives would mean nothing to the user.
+            raise ValueError(re.sub(r" in row \d+ \(counting from 1\)", "", str(error))) from None
+        return plan
+
+    def extents(self, plan: _core.TablePlan) -> list[Extent]:
+        extents, row, index, first = [], 0, 0, 0
+        places = plan.places_of_representatives
+        for number, each in self.summaries.items():
+            last = first + len(each.counts)
+            population = int(sum(places[first:last]))
+            extents.append(Extent(number, row, each.rows, index, population, first))
+            row, index, first = row + each.rows, index + population, last
+        return extents
 
 
 def _summarize(
-    partition: Partition, index: int, mode: str | None
-) -> tuple[_core.Schema, PartitionSummary] | tuple[None, None]:
+    partition: Partition, index: int, mode: str | None, limit: float
+) -> tuple[_core.Schema | None, PartitionSummary | None, Partition | None]:
     if issparse(partition.X):
         raise TypeError("X is a Dask array of sparse chunks; pass one scipy matrix in memory")
     if len(partition.X) == len(partition.y) == 0:
-        return None, None
+        return None, None, None
     with naming_partition(index):
         examples = partition.read(may_classify(mode))
         schema, rows, counts = _core.survey({"mode": mode}, examples)
     labels, weights = examples.labels, examples.weights
-    return schema, PartitionSummary(
+    summary = PartitionSummary(
         len(labels),
         sizeof([partition.X, labels, weights]),
         labels[rows] if isinstance(labels, np.ndarray) else labels.iloc[rows],
         None if weights is None else weights[rows],
         counts,
+        examples.offsets is not None,
     )
+    return schema, summary, partition if summary.size <= limit else None
 
 
 def _merge(*schemas: _core.Schema | None) -> _core.Schema | None:
@@ -110,33 +130,36 @@ def _concatenate(vectors: list[Any]) -> Any:
     return pd.concat(vectors) if isinstance(vectors[0], pd.Series) else np.concatenate(vectors)
 
 
-def survey(client: Client, partitions: list[Delayed], parameters: dict[str, Any]) -> Survey:
-    """Reads every partition once, and checks the data and the parameters."""
-    summarize = delayed(_summarize, nout=2)
-    mode = parameters["mode"]
-    schemas, summaries = zip(
-        *(summarize(each, index, mode) for index, each in enumerate(partitions)), strict=True
+def survey(
+    client: Client,
+    partitions: list[Delayed],
+    mode: str | None,
+    kept: list[Any] | None = None,
+    limit: float = 0,
+) -> Survey:
+    """Reads every partition once, and checks the data.
+
+    A list for `kept` gets a future for each partition. That holds the partition if it has at most
+    `limit` bytes, and else None.
+    """
+    summarize = delayed(_summarize, nout=3)
+    schemas, summaries, copies = zip(
+        *(summarize(each, index, mode, limit) for index, each in enumerate(partitions)), strict=True
     )
-    while len(schemas) > 1:
-        starts = range(0, len(schemas), _SCHEMAS_PER_MERGE)
-        schemas = tuple(delayed(_merge)(*schemas[i : i + _SCHEMAS_PER_MERGE]) for i in starts)
-    schema, *results = client.gather(client.compute([*schemas, *summaries]))
+    tasks = [reduce_in_groups(_merge, schemas, _SCHEMAS_PER_MERGE), *summaries]
+    with cancelling(client) as futures:
+        futures += client.compute(tasks if kept is None else [*tasks, *copies])
+        if kept is not None:
+            kept += futures[len(tasks) :]
+            del futures[len(tasks) :]
+        schema, *results = client.gather(futures)
     if schema is None:
         raise ValueError("X has no rows; fitting needs at least one")
 
     found = {index: each for index, each in enumerate(results) if each is not None}
     labels = _concatenate([each.labels for each in found.values()])
     weights = _concatenate([each.weights for each in found.values()])
-    representatives = read_examples(
-        np.empty((len(labels), 0)), labels, weights, as_classes(parameters)
-    )
-    counts = [count for each in found.values() for count in each.counts]
-    plan = Plan(parameters, schema.resolve(), representatives, counts)
-
-    extents, first_row, first_index = [], 0, 0
-    represented = iter(plan.core.places_of_representatives)
-    for index, each in found.items():
-        population = sum(int(next(represented)) for _ in each.counts)
-        extents.append(Extent(index, first_row, first_index, population))
-        first_row, first_index = first_row + each.rows, first_index + population
-    return Survey(plan, extents, max(each.size for each in found.values()))
+    representatives = read_examples(np.empty((len(labels), 0)), labels, weights, may_classify(mode))
+    if any(each.has_offset for each in found.values()):
+        representatives = representatives._replace(offsets=np.zeros(len(labels)))
+    return Survey(schema.resolve(), representatives, found)

@@ -1,15 +1,38 @@
 """Sending tasks and data to a cluster's workers."""
 
 import math
-from collections.abc import Callable
-from functools import partial
-from itertools import pairwise
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property, partial
+from itertools import accumulate, pairwise
+from threading import RLock
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import dask.config
+from dask.delayed import Delayed, delayed
 from distributed import Client, Future, get_worker
 
 from .. import _core
+
+Core = TypeVar("Core")
+
+_settings_lock = RLock()
+
+
+class Portable(Generic[Core]):
+    """An object of the core in a form that can be pickled. Each worker makes it once."""
+
+    def __init__(self, make: Callable[..., Core], *arguments: Any) -> None:
+        self._make, self._arguments = make, arguments
+
+    @cached_property
+    def core(self) -> Core:
+        return self._make(
+            *(each.core if isinstance(each, Portable) else each for each in self._arguments)
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Portable, (self._make, *self._arguments)
 
 
 class Worker(NamedTuple):
@@ -38,9 +61,51 @@ def assign_trees(trees: range, workers: list[Worker], most: int) -> list[tuple[W
     """
     threads = [worker.threads for worker in workers]
     count = min(len(trees), most * sum(threads) // max(threads))
-    ends = [count * sum(threads[:i]) // sum(threads) for i in range(len(workers) + 1)]
-    batches = [trees[first:last] for first, last in pairwise(ends)]
-    return [(worker, batch) for worker, batch in zip(workers, batches, strict=True) if batch]
+    return divide(trees[:count], workers)
+
+
+def divide(items: range, workers: list[Worker], step: int = 1) -> list[tuple[Worker, range]]:
+    """Consecutive items for each worker that gets any, in proportion to its threads.
+
+    Each share starts at a multiple of `step`.
+    """
+    threads = [0, *accumulate(worker.threads for worker in workers)]
+    steps = math.ceil(len(items) / step)
+    ends = [steps * before // threads[-1] * step for before in threads]
+    shares = [items[first:last] for first, last in pairwise(ends)]
+    return [(worker, share) for worker, share in zip(workers, shares, strict=True) if share]
+
+
+@contextmanager
+def cancelling(client: Client) -> Iterator[list[Any]]:
+    """Yields a list, and cancels the futures that are in it at the end.
+
+    After Ctrl-C, the traceback would otherwise keep their tasks and their results alive.
+    """
+    futures: list[Any] = []
+    try:
+        yield futures
+    finally:
+        release(client, futures)
+
+
+def release(client: Client, futures: list[Any]) -> None:
+    """Cancels the futures, and empties the list."""
+    client.cancel(futures)
+    futures.clear()
+
+
+def compute(client: Client, tasks: list[Delayed]) -> list[Any]:
+    with cancelling(client) as futures:
+        futures += client.compute(tasks)
+        return list(client.gather(futures))
+
+
+def reduce_in_groups(merge: Callable[..., Any], parts: Sequence[Delayed], size: int) -> Delayed:
+    """Merges the parts in a tree of tasks, each of which takes up to `size` of them."""
+    while len(parts) > 1:
+        parts = [delayed(merge)(*parts[i : i + size]) for i in range(0, len(parts), size)]
+    return parts[0]
 
 
 def submit_to(client: Client, worker: Worker, task: Callable[..., Any], *arguments: Any) -> Any:
@@ -50,17 +115,29 @@ def submit_to(client: Client, worker: Worker, task: Callable[..., Any], *argumen
     )
 
 
+@contextmanager
+def setting(name: str, value: object) -> Iterator[None]:
+    """Changes one of Dask's settings. Without the lock, two threads could leave it changed."""
+    with _settings_lock, dask.config.set({name: value}):
+        yield
+
+
 def _identity(value: object) -> object:
     return value
 
 
 def share(client: Client, value: object) -> "Future[Any]":
     """Puts a value on the cluster. Unlike scattered data, it outlives the workers that hold it."""
-    with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 PB"}):
+    with setting("distributed.admin.large-graph-warning-threshold", "1 PB"):
         # Dask searches a task's arguments for graph keys, so the value goes inside the function.
         return client.submit(partial(_identity, value), pure=False)
 
 
+def thread_count(n_jobs: int | None, slots: int) -> int:
+    """The threads that `n_jobs` asks of a worker with that many, where None and -1 are all."""
+    return _core.thread_count(-1 if n_jobs is None else n_jobs, slots)
+
+
 def task_threads(n_jobs: int | None) -> int:
-    """The number of threads for a task: `n_jobs`, or where None and -1 are all its worker has."""
-    return _core.thread_count(-1 if n_jobs is None else n_jobs, get_worker().state.nthreads)
+    """The same for the worker that runs this task."""
+    return thread_count(n_jobs, get_worker().state.nthreads)

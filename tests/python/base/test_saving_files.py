@@ -15,7 +15,9 @@ MODEL = vf.DecisionTree().fit([[0], [1]], [0, 1])
 OWNER, GROUP, OTHER = 61001, 61002, 61003
 
 needs_links = pytest.mark.skipif(os.name == "nt", reason="making a link takes a privilege")
-needs_root = pytest.mark.skipif(os.name == "nt" or os.geteuid() != 0, reason="only root can give a file away")
+needs_root = pytest.mark.skipif(
+    os.name == "nt" or os.geteuid() != 0, reason="only root can give a file away"
+)
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import copy
 from decimal import Decimal
-from itertools import cycle, pairwise
+from itertools import cycle
 
 import dask
 import dask.array as da
@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone
-from support.cluster import local_client
+from support.cluster import local_client, partitioned
 from support.generated import CRITERIA, mixed_problem, mode_for, random_table, random_target
 
 import vectorforge_py as vf
@@ -32,9 +32,7 @@ def client():
 
 
 def cut(values, cuts=CUTS):
-    values = pd.Series(values) if isinstance(values, np.ndarray) else values
-    pieces = [dask.delayed(values.iloc[first:last]) for first, last in pairwise(cuts)]
-    return dd.from_delayed(pieces, meta=values.iloc[:0], verify_meta=False)
+    return partitioned(values, cuts)
 
 
 def assert_as_local(model, X, y, weights=None, cuts=CUTS):

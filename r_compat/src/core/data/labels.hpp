@@ -1,7 +1,7 @@
 // Everything that a fit learns from besides X: its targets, weights, offsets and events.
 #pragma once
 
-#include "target.hpp"
+#include "weights.hpp"
 
 namespace vectorforge {
 
@@ -33,6 +33,8 @@ struct Labels {
   Target& target() { return targets.front(); }
   const Target& target() const { return targets.front(); }
 
+  Weights canonical_weights() const { return Weights::from(weights, *shard); }
+
   // The target whose numbers are largest, and so set the unit of the losses.
   const Target& largest_target() const;
   // These labels with one target in place of all of theirs.
@@ -41,7 +43,8 @@ struct Labels {
   size_t rows;
   std::vector<Target> targets;
   Numbers weights, offsets, events;
-  std::vector<u32> time_codes;  // for survival trees; see survival.hpp
+  std::vector<u32> time_codes;        // for survival trees; see survival.hpp
+  const Shard* shard = &kWholeTable;  // on a cluster, the rows are only some of the table's
 
  private:
   Labels() = default;

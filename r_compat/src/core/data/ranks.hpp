@@ -62,6 +62,11 @@ class RankMatrix {
   // Ranks the `wanted` columns, which are ascending. A view must not be asked for any other.
   RankMatrix(const Table& table, const std::vector<u32>& wanted, ThreadPool& pool);
 
+  // Makes a column span the ranks up to `highest`, which rows on other shards may have.
+  void extend(size_t feature, u32 highest) {
+    columns_[feature].highest = highest, highest_ = std::max(highest_, highest);
+  }
+
   RankView view() const;
   bool is_one_tile() const { return stride_ == columns_.size(); }
 

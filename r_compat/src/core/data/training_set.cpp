@@ -4,16 +4,15 @@ namespace vectorforge {
 
 namespace {
 
-bool has_many_levels(const Feature& feature) {
-  return feature.kind == Kind::category && feature.levels.size() > kFewCategories;
-}
-
-size_t weighted_categories(const RankView& ranks, size_t feature, const Numbers& weights) {
-  std::vector<u8> seen(size_t{ranks.highest(feature)} + 1);
+size_t weighted_categories(const RankView& ranks, size_t feature, const Numbers& weights,
+                           const Shard& shard) {
+  Words seen(size_t{ranks.highest(feature)} + 1);
   const u32* column = ranks.data() + ranks.offset(feature);
   for (size_t row = 0; row < weights.size(); ++row)
     seen[column[row * ranks.stride()]] |= weights[row] > 0;
-  return static_cast<size_t>(std::count(seen.begin() + 1, seen.end(), 1));
+  seen = shard.add(std::move(seen));
+  return static_cast<size_t>(
+      std::count_if(seen.begin() + 1, seen.end(), [](u64 shards) { return shards > 0; }));
 }
 
 std::vector<u32> ranked_columns(const Table& table, const Schema& schema, Ranked ranked) {
@@ -37,9 +36,11 @@ TrainingSet::TrainingSet(const Table& x, const Schema& columns, const Labels& ro
   for (size_t j = 0; j < features(); ++j) {
     if (!is_categorical(j)) continue;
     has_categories = true;
+    if (!has_many_levels(schema.features[j])) continue;
+    const Shard& shard = *labels.shard;
+    if (!shard.is_whole()) ranks.extend(j, static_cast<u32>(schema.features[j].levels.size()));
     has_many_[j] =
-        has_many_levels(schema.features[j]) &&
-        (weights.empty() || weighted_categories(ranks.view(), j, weights) > kFewCategories);
+        weights.empty() || weighted_categories(ranks.view(), j, weights, shard) > kFewCategories;
     if (has_many_[j]) many_category_features.push_back(static_cast<u32>(j));
   }
 }

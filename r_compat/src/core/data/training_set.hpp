@@ -11,6 +11,10 @@ namespace vectorforge {
 // A column with more categories than this is split only where they differ by more than chance.
 inline constexpr size_t kFewCategories = 32;
 
+inline bool has_many_levels(const Feature& feature) {
+  return feature.kind == Kind::category && feature.levels.size() > kFewCategories;
+}
+
 // Which columns a TrainingSet ranks. Binned boosting needs only those that it does not bin.
 enum class Ranked { all, many_categories };
 
@@ -23,7 +27,7 @@ struct TrainingSet {
   const Table& table;
   const Schema& schema;
   const Labels& labels;
-  const RankMatrix ranks;  // of a dense table
+  RankMatrix ranks;  // of a dense table
   std::optional<SparseRanks> sparse;
   bool has_categories = false;
   std::vector<u32> many_category_features;

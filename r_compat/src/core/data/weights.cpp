@@ -2,6 +2,8 @@
 
 #include "../support/arithmetic.hpp"
 
+#include <numeric>
+
 namespace vectorforge {
 
 namespace {
@@ -14,16 +16,19 @@ int lowest_bit(double value) {
 
 }  // namespace
 
-Numbers balanced_weights(const Target& target, const Numbers& counts) {
-  Numbers weights(target.classes.size());
-  for (size_t row = 0; row < counts.size(); ++row) weights[target.class_of[row]] += counts[row];
+Numbers balanced_weights(const Target& target, const Numbers& counts, const Shard& shard) {
+  Words totals(target.classes.size());
+  for (size_t row = 0; row < counts.size(); ++row)
+    totals[target.class_of[row]] += static_cast<u64>(counts[row]);
+  Numbers weights;
+  for (const u64 total : shard.add(totals)) weights.push_back(static_cast<double>(total));
   double rows = 0, present = 0;
   for (const double weight : weights) rows += weight, present += weight > 0;
   for (double& weight : weights) weight = weight > 0 ? rows / (present * weight) : 0;
   return weights;
 }
 
-Weights Weights::from(Numbers given) {
+Weights Weights::from(Numbers given, const Shard& shard) {
   Weights weights;
   if (given.empty()) return weights;
   double largest = 0;
@@ -32,15 +37,18 @@ Weights Weights::from(Numbers given) {
     largest = std::max(largest, weight);
     if (weight > 0) unit = std::min(unit, lowest_bit(weight));
   }
+  largest = shard.most(largest), unit = static_cast<int>(shard.least(unit));
   double total = 0;  // exact up to the limit of 2^30 below
   const PowerOfTwo in_units(-unit);
   for (const double weight : given) total += in_units(weight);
-  weights.whole = total <= 0x1p30;
+  const Numbers totals = shard.each(total);
+  weights.whole = std::accumulate(totals.begin(), totals.end(), 0.0) <= 0x1p30;
   weights.exponent = weights.whole ? unit : exponent_above(largest);
   const PowerOfTwo scale(-weights.exponent);
   for (double& weight : given) weight = scale(weight);
   const auto is_one = [](double weight) { return weight == 1; };
-  if (!std::all_of(given.begin(), given.end(), is_one)) weights.values = std::move(given);
+  if (!shard.all(std::all_of(given.begin(), given.end(), is_one)))
+    weights.values = std::move(given);
   return weights;
 }
 

@@ -1,6 +1,7 @@
 // Row weights, in the form that the trees use.
 #pragma once
 
+#include "../support/shard.hpp"
 #include "target.hpp"
 
 namespace vectorforge {
@@ -13,7 +14,7 @@ struct Weights {
   bool whole = true;
   int exponent = 0;  // the user's weights are values * 2^exponent
 
-  static Weights from(Numbers given);
+  static Weights from(Numbers given, const Shard& shard = kWholeTable);
 
   double operator[](size_t row) const { return values.empty() ? 1 : values[row]; }
 };
@@ -22,7 +23,8 @@ struct Weights {
 std::vector<u32> weighted_rows(const Weights& weights, size_t rows);
 
 // The factor for each class that gives all classes the same total, when row i counts counts[i]
-// times.
-Numbers balanced_weights(const Target& target, const Numbers& counts);
+// times, which is a whole number.
+Numbers balanced_weights(const Target& target, const Numbers& counts,
+                         const Shard& shard = kWholeTable);
 
 }  // namespace vectorforge

@@ -1,21 +1,18 @@
 // Fitting a forest on a table that is split into partitions across a cluster. The host surveys the
 // partitions, makes a plan, gathers the rows that a range of trees draws, grows those trees, and
 // joins the parts. The result has the bytes that `fit_model` gives on the whole table.
-//
-// A *place* is a row's index in the whole table when rows of zero weight are not counted. Trees
-// draw their rows by place.
+// Trees draw their rows by place; see table_plan.hpp.
 #pragma once
 
 #include "../learners/forest/forest.hpp"
 #include "../learners/forest/warm_start.hpp"
 #include "../support/matrix.hpp"
+#include "table_plan.hpp"
 
 namespace vectorforge {
 
-// A plan is immutable, so any number of threads may use it.
-class ForestPlan {
+class ForestPlan : public TablePlan {
  public:
-  // `representatives` and `counts` are the Representatives of all partitions, end to end.
   ForestPlan(const Record& parameters, Schema schema, Examples representatives,
              const Numbers& counts);
 
@@ -25,11 +22,6 @@ class ForestPlan {
   size_t draws() const { return sampler_.count(); }
   // An upper bound on the leaves of a tree that draws that many rows.
   size_t max_leaves(size_t draws) const;
-  size_t classes() const { return labels_.target().classes.size(); }
-  // For each representative, the number of places that it stands for.
-  const Numbers& places_of_representatives() const { return places_; }
-  // For each class, a representative that has it.
-  const std::vector<u32>& example_rows() const { return labels_.target().example_row; }
 
   // The places to gather for these trees, ascending. There are at most `draws()` for each tree.
   std::vector<u64> places(TreeRange trees) const;
@@ -53,17 +45,8 @@ class ForestPlan {
   static Model join(const std::vector<const Model*>& parts, Fingerprint whole);
 
  private:
-  Numbers weigh_representatives(Examples& representatives, const Numbers& counts);
   Weights tree_weights(size_t tree, Span<const u64> places, const Column& weights) const;
 
-  // The members are initialised in the order in which a local fit reads its parameters.
-  Parameters parameters_;
-  const Schema schema_;
-  Labels labels_;  // of the representatives
-  Numbers class_weights_;
-  bool equal_weights_ = true;
-  int weight_exponent_ = 0;
-  const Numbers places_;
   const ForestOptions options_;
   const RowSampler sampler_;
 };

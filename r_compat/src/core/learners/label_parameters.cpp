@@ -34,13 +34,14 @@ Labels read_labels(std::vector<LabelColumn> columns, size_t rows, Parameters& pa
   return labels;
 }
 
-Numbers read_class_weights(const Target& target, const Numbers& weights, Parameters& parameters) {
+Numbers read_class_weights(const Target& target, const Numbers& weights, Parameters& parameters,
+                           const Shard& shard) {
   if (!target.is_classification()) reject_for_mode(parameters, "class_weight", target.mode());
   if (parameters.is_word("class_weight", "balanced")) {
     parameters.word("class_weight");
     Numbers counts(target.class_of.size(), 1);
     for (size_t row = 0; row < weights.size(); ++row) counts[row] = weights[row] > 0;
-    return balanced_weights(target, counts);
+    return balanced_weights(target, counts, shard);
   }
   // The weights are listed and stored in the classes' declared order.
   const std::vector<size_t> ranks = declared_ranks(target.classes);

@@ -13,11 +13,15 @@ struct TreeRange {
   size_t size() const { return last - first; }
 };
 
+struct BinnedColumn;
+
 // Optional inputs that only some learners use.
 struct FitExtras {
   std::optional<Examples> validation;  // for boosting; it has the training table's columns
   const Model* earlier = nullptr;      // the model that a warm start adds trees to
   std::optional<TreeRange> part;       // the only trees of a forest to grow, on a cluster
+  // For boosting on a cluster, which keeps only the bins of the table's columns, one for each.
+  const std::vector<BinnedColumn>* binned = nullptr;
 };
 
 // The checked input of a fit.

@@ -11,32 +11,31 @@ double initial_log_mean(const Objective& objective, const ScoredRows& rows, cons
   for (double& factor : factors) factor *= 1 - power;
   for (Numbers* logs : {&exposures, &factors})
     choose_kernels().exponentiate({logs->data(), rows.count});
-  double observed = 0, exposed = 0;
-  for (const u32 row : weighted_rows(weights, rows.count)) {
-    observed += weights[row] * objective.scaled(rows.values[row]) * factors[row];
-    exposed += weights[row] * exposures[row] * factors[row];
-  }
+  const double observed = sum_over_rows(rows, weights, [&](size_t row) {
+    return weights[row] * objective.scaled(rows.values[row]) * factors[row];
+  });
+  const double exposed = sum_over_rows(
+      rows, weights, [&](size_t row) { return weights[row] * exposures[row] * factors[row]; });
   return portable_log(std::max(observed / exposed, kLeast)) - portable_log(objective.scaled(1));
 }
 
 double initial_mean(const Objective& objective, const ScoredRows& rows, const Weights& weights) {
   if (rows.offsets.empty()) return objective.scaled(rows.predictions[0]);
-  double sum = 0, total = 0;
-  for (const u32 row : weighted_rows(weights, rows.count))
-    sum += weights[row] * objective.scaled(rows.predictions[row]), total += weights[row];
-  return sum / total;
+  const double sum = sum_over_rows(rows, weights, [&](size_t row) {
+    return weights[row] * objective.scaled(rows.predictions[row]);
+  });
+  return sum / total_weight(rows, weights);
 }
 
 double variance_to_mean(const Objective& objective, const ScoredRows& rows,
                         const Weights& weights) {
-  double squares = 0, total = 0;
-  for (const u32 row : weighted_rows(weights, rows.count)) {
+  const double squares = sum_over_rows(rows, weights, [&](size_t row) {
     const double deviation =
         objective.scaled(rows.values[row]) - objective.scaled(rows.predictions[row]);
-    squares += weights[row] * deviation * deviation, total += weights[row];
-  }
+    return weights[row] * deviation * deviation;
+  });
   const double mean = initial_mean(objective, rows, weights);
-  return mean > 0 ? squares / total / mean : 0;
+  return mean > 0 ? squares / total_weight(rows, weights) / mean : 0;
 }
 
 }  // namespace vectorforge

@@ -22,9 +22,10 @@ class LogLossObjective : public Objective {
 
   Numbers initial_scores(const ScoredRows& rows, const Weights& weights, Worker&) const override {
     const std::vector<u32> kept = weighted_rows(weights, rows.count);
-    const NodeWeights whole(weights, {kept.data(), kept.size()});
+    const NodeWeights whole(weights, {kept.data(), kept.size()}, *rows.shard);
     std::vector<i64> totals(classes_);
     for (const u32 row : kept) totals[rows.class_of[row]] += whole[row];
+    totals = rows.shard->add(std::move(totals));
     const double all = static_cast<double>(std::accumulate(totals.begin(), totals.end(), i64{0}));
     Numbers scores;
     for (const i64 total : totals) {
@@ -82,16 +83,17 @@ class LogLossObjective : public Objective {
   // within the offsets' range of the log-odds of that share, and is found by bisection.
   static double intercept(const ScoredRows& rows, const Weights& weights, double log_odds) {
     const std::vector<u32> kept = weighted_rows(weights, rows.count);
-    const auto [least, most] = value_range(rows.offsets.data(), {kept.data(), kept.size()});
+    const auto [least, most] =
+        value_range(rows.offsets.data(), {kept.data(), kept.size()}, *rows.shard);
     double low = log_odds - most, high = log_odds - least;
-    Numbers probabilities(kept.size());
+    Numbers probabilities(rows.count);
     while (high - low > 1e-11) {
       const double middle = midpoint(low, high);
-      for (size_t i = 0; i < kept.size(); ++i) probabilities[i] = middle + rows.offsets[kept[i]];
-      apply_link(Link::logit, probabilities.data(), kept.size(), 1, 0, choose_kernels());
-      double excess = 0;
-      for (size_t i = 0; i < kept.size(); ++i)
-        excess += weights[kept[i]] * (probabilities[i] - rows.class_of[kept[i]]);
+      for (size_t row = 0; row < rows.count; ++row) probabilities[row] = middle + rows.offsets[row];
+      apply_link(Link::logit, probabilities.data(), rows.count, 1, 0, choose_kernels());
+      const double excess = sum_over_rows(rows, weights, [&](size_t row) {
+        return weights[row] * (probabilities[row] - rows.class_of[row]);
+      });
       (excess > 0 ? high : low) = middle;
     }
     return midpoint(low, high);

@@ -28,6 +28,7 @@ void ScoredRows::set_events(const double* row_events) {
 ScoredRows scored_rows(const Labels& labels) {
   const Target& target = labels.target();
   ScoredRows rows{labels.rows, target.values(), target.class_of.data(), {}, {}, labels.offsets};
+  rows.shard = labels.shard;
   // An offset is on the scale of the positive class, and a booster learns that of class 1.
   if (first_class_is_positive(target.classes)) {
     for (double& offset : rows.offsets) offset = 0 - offset;
@@ -45,6 +46,16 @@ void set_scores(const Objective& objective, ScoredRows& rows, const Numbers& sco
   }
 }
 
+double total_weight(const ScoredRows& rows, const Weights& weights) {
+  return sum_over_rows(rows, weights, [&](size_t row) { return weights[row]; });
+}
+
+std::pair<double, double> value_range(const double* values, Span<const u32> rows,
+                                      const Shard& shard) {
+  const auto [low, high] = value_range(values, rows);
+  return {shard.least(low), shard.most(high)};
+}
+
 double target_mean(const ScoredRows& rows, const Weights& weights) {
   const std::vector<u32> list = weighted_rows(weights, rows.count);
   const Span<const u32> kept{list.data(), list.size()};
@@ -52,7 +63,9 @@ double target_mean(const ScoredRows& rows, const Weights& weights) {
   for (const u32 row : kept.first(shifted.empty() ? 0 : kept.size))
     shifted[row] = less_offset(rows, row);
   const double* values = shifted.empty() ? rows.values : shifted.data();
-  return weighted_mean(values, kept, NodeWeights(weights, kept), value_range(values, kept)) + 0.0;
+  const Shard& shard = *rows.shard;
+  const NodeWeights whole(weights, kept, shard);
+  return weighted_mean(values, kept, whole, value_range(values, kept, shard), shard) + 0.0;
 }
 
 double target_quantile(const ScoredRows& rows, const Weights& weights, double quantile,
@@ -83,15 +96,22 @@ void update_predictions(const Objective& objective, ScoredRows& rows, Worker& wo
 double mean_loss(const Objective& objective, const ScoredRows& rows, const Weights& weights,
                  Worker& worker) {
   const size_t step = objective.couples_rows() ? std::max<size_t>(1, rows.count) : kChunkRows;
-  Numbers sums(divide_up(rows.count, step));
-  worker.pool.for_each(worker, sums.size(), [&](Worker&, size_t chunk) {
+  struct Sums {
+    double loss, weight;
+  };
+  std::vector<Sums> chunks(divide_up(rows.count, step));
+  worker.pool.for_each(worker, chunks.size(), [&](Worker&, size_t chunk) {
     const RowRange range{chunk * step, std::min(rows.count, (chunk + 1) * step)};
-    sums[chunk] = objective.sum_losses(rows, weights, range);
+    const double* first = weights.values.data();
+    chunks[chunk] = {objective.sum_losses(rows, weights, range),
+                     weights.values.empty()
+                         ? static_cast<double>(range.end - range.begin)
+                         : std::accumulate(first + range.begin, first + range.end, 0.0)};
   });
-  const double total = weights.values.empty()
-                           ? static_cast<double>(rows.count)
-                           : std::accumulate(weights.values.begin(), weights.values.end(), 0.0);
-  return std::accumulate(sums.begin(), sums.end(), 0.0) / total;
+  Sums total{};
+  for (const Sums& chunk : rows.shard->join(std::move(chunks)))
+    total.loss += chunk.loss, total.weight += chunk.weight;
+  return total.loss / total.weight;
 }
 
 }  // namespace vectorforge

@@ -8,6 +8,7 @@
 #include "link.hpp"
 
 #include <memory>
+#include <numeric>
 
 namespace vectorforge {
 
@@ -31,6 +32,8 @@ struct ScoredRows {
   std::vector<u32> by_time{};  // the rows in order of time
   Numbers hazards{};           // the baseline cumulative hazard at each row's time
 
+  const Shard* shard = &kWholeTable;
+
   void set_events(const double* row_events);
 };
 
@@ -42,7 +45,8 @@ struct RowRange {
   size_t begin, end;
 };
 
-// Rows are summed in chunks of a fixed size, so that a sum does not depend on the threads.
+// Rows are summed in chunks of a fixed size, so that a sum does not depend on the threads. A
+// shard holds whole chunks, so it does not depend on a cluster either.
 inline constexpr size_t kChunkRows = 4096;
 
 // An objective works on y / 2^e, where e is Target::scale_exponent() and is 0 for ordinary data.
@@ -136,6 +140,28 @@ class Objective {
   const Exponents exponents_;
   const PowerOfTwo scale_target_, to_model_, from_model_;
 };
+
+// The sum of term(row) over the table's rows of positive weight.
+template <class Term>
+double sum_over_rows(const ScoredRows& rows, const Weights& weights, Term term) {
+  Numbers sums(divide_up(rows.count, kChunkRows));
+  for (size_t chunk = 0; chunk < sums.size(); ++chunk) {
+    double sum = 0;
+    for (size_t row = chunk * kChunkRows; row < std::min(rows.count, (chunk + 1) * kChunkRows);
+         ++row) {
+      if (weights[row] > 0) sum += term(row);
+    }
+    sums[chunk] = sum;
+  }
+  sums = rows.shard->join(std::move(sums));
+  return std::accumulate(sums.begin(), sums.end(), 0.0);
+}
+
+double total_weight(const ScoredRows& rows, const Weights& weights);
+
+// The lowest and the highest of values[row] over the given rows of all shards.
+std::pair<double, double> value_range(const double* values, Span<const u32> rows,
+                                      const Shard& shard);
 
 // The weighted mean and the weighted quantile of y less any offsets, for initial scores.
 double target_mean(const ScoredRows& rows, const Weights& weights);

@@ -42,11 +42,16 @@ std::unique_ptr<Objective> read_objective(Parameters& parameters, const Target& 
   return chosen.make(parameters, target);
 }
 
+std::unique_ptr<Objective> make_objective(const std::string& name, Parameters& parameters,
+                                          const Target& target) {
+  const auto is_named = [&](const auto& objective) { return objective.name == name; };
+  return std::find_if(objectives().begin(), objectives().end(), is_named)->make(parameters, target);
+}
+
 std::unique_ptr<Objective> make_objective(const std::string& name, const Target& target) {
   static const ParameterTable none;
   Parameters parameters(none, {});
-  const auto is_named = [&](const auto& objective) { return objective.name == name; };
-  return std::find_if(objectives().begin(), objectives().end(), is_named)->make(parameters, target);
+  return make_objective(name, parameters, target);
 }
 
 }  // namespace vectorforge

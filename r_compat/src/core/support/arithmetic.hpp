@@ -52,7 +52,7 @@ double relative_deviance(double excess);
 // A weighted mean, summed in 124-bit fixed point and rounded once. Weights total under 2^62.
 class WideMean {
  public:
-  explicit WideMean(double largest_magnitude)
+  explicit WideMean(double largest_magnitude = 1)
       : exponent_(exponent_above(largest_magnitude)), scale_(62 - exponent_) {}
 
   void add(double value, i64 weight) {
@@ -61,6 +61,11 @@ class WideMean {
     high_ += i128{high} * weight;
     low_ += i128{static_cast<i64>((scaled - static_cast<double>(high)) * 0x1p62)} * weight;
     weight_ += weight;
+  }
+
+  // The other must have been made with the same magnitude.
+  void add(const WideMean& other) {
+    high_ += other.high_, low_ += other.low_, weight_ += other.weight_;
   }
 
   double result() const;

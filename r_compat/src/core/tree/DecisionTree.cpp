@@ -13,7 +13,9 @@ namespace {
 constexpr size_t kMinRowsToShareSubtree = 48;
 
 IndexView root_view(Sample& sample, Random random) {
-  return {{sample.rows.data(), sample.rows.size()}, 0, random, {}};
+  IndexView root{{sample.rows.data(), sample.rows.size()}, 0, random, {}};
+  root.rows_elsewhere = sample.rows_elsewhere;
+  return root;
 }
 
 }  // namespace
@@ -109,8 +111,32 @@ Node* TreeBuilder::build_best_first(const Job& job, Worker& worker, const IndexV
   return root;
 }
 
+// Grows the tree that `build` would, but a batch of nodes at a time. Taking the newest nodes first
+// keeps few of them waiting.
+Node* TreeBuilder::build_in_batches(const Job& job, Worker& worker, const IndexView& view,
+                                    size_t batch_size) {
+  Node* root = nullptr;
+  std::vector<std::pair<Node**, IndexView>> waiting{{&root, view}}, batch;
+  while (!waiting.empty()) {
+    const auto first =
+        waiting.end() - static_cast<std::ptrdiff_t>(std::min(batch_size, waiting.size()));
+    batch.assign(first, waiting.end());
+    waiting.erase(first, waiting.end());
+    for (auto& [link, rows] : batch) {
+      Node* node = *link = workspaces_[worker.index].arena.make<Node>();
+      if (Split split; find_split(job, worker, rows, split)) {
+        const auto [left, right] = make_split(job, worker, rows, split, *node);
+        waiting.emplace_back(&node->left, left), waiting.emplace_back(&node->right, right);
+      } else {
+        make_leaf(job, worker, rows, *node);
+      }
+    }
+  }
+  return root;
+}
+
 bool TreeBuilder::find_split(const Job& job, Worker& worker, IndexView& view, Split& split) {
-  if (!options_.may_split(view.rows.size, view.depth)) return false;
+  if (!options_.may_split(view.size(), view.depth)) return false;
   Workspace& space = workspaces_[worker.index];
   return space.splitter->best_split(job.context, view, worker, space.arena, split) &&
          split.gain >= job.min_gain;
@@ -131,7 +157,7 @@ std::pair<IndexView, IndexView> TreeBuilder::make_split(const Job& job, Worker& 
 
 void TreeBuilder::make_leaf(const Job& job, Worker& worker, const IndexView& view, Node& node) {
   Workspace& space = workspaces_[worker.index];
-  node.rows = static_cast<u32>(view.rows.size);
+  node.rows = static_cast<u32>(view.size());
   space.splitter->fit_leaf(job.context, view, space.arena, node);
   worker.tick(view.rows.size);
 }
@@ -170,8 +196,13 @@ TreeBuilder::Job TreeBuilder::prepare(const Sample& sample, bool shares_subtrees
 }
 
 Node* TreeBuilder::build_root(const Job& job, Worker& worker, const IndexView& view) {
-  return options_.max_leaf_nodes == kUnlimited ? build(job, worker, view)
-                                               : build_best_first(job, worker, view);
+  Splitter& splitter = *workspaces_[worker.index].splitter;
+  const size_t batch_size = splitter.nodes_at_once(data_);
+  Node* root = options_.max_leaf_nodes != kUnlimited ? build_best_first(job, worker, view)
+               : batch_size > 1 ? build_in_batches(job, worker, view, batch_size)
+                                : build(job, worker, view);
+  splitter.finish_tree(*root);
+  return root;
 }
 
 FlatTree TreeBuilder::finish(const Node* root, const Sample& sample, Span<Workspace> used) {

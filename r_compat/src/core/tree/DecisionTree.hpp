@@ -39,6 +39,7 @@ class TreeBuilder {
   Node* build(const Job& job, Worker& worker, IndexView view);
   Node* build_in_cache(const Job& job, Worker& worker, IndexView view);
   Node* build_best_first(const Job& job, Worker& worker, const IndexView& view);
+  Node* build_in_batches(const Job& job, Worker& worker, const IndexView& view, size_t batch_size);
   bool find_split(const Job& job, Worker& worker, IndexView& view, Split& split);
   std::pair<IndexView, IndexView> make_split(const Job& job, Worker& worker, const IndexView& view,
                                              const Split& split, Node& node);

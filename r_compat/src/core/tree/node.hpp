@@ -75,7 +75,9 @@ struct IndexView {
   Histogram* histogram = nullptr;
   i64 sums[2] = {};  // boosting's GradientSum of the rows, or zeros if it is not known yet
   const FeaturePath* path = nullptr;  // kept only under boosting's interaction constraints
+  size_t rows_elsewhere = 0;          // on the other shards of a cluster
 
+  size_t size() const { return rows.size + rows_elsewhere; }
   Span<const u32> row_list() const { return {rows.data, rows.size}; }
 };
 
@@ -88,6 +90,8 @@ struct Split {
   double middle = 0;  // halfway between the children's values, for monotonic constraints
   // Set when the search did not sum row weights, so the partitioner must find the heavier child.
   bool weighs_children = false;
+  // Set when the node has rows on other shards, so the splitter must complete the rule instead.
+  bool spans_shards = false;
 };
 
 }  // namespace vectorforge

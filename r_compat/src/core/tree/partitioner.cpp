@@ -61,6 +61,7 @@ std::pair<IndexView, IndexView> Partitioner::partition(const BuildContext& conte
                                                        const Splitter& splitter, Rule& rule) {
   rule = split.rule;
   const Partition parts = move_rows(context, view, split, splitter);
+  if (split.spans_shards) return child_views(view, split, parts.left_count, context.options);
 
   if (split.weighs_children) {
     const NodeWeights weights(context.sample.weights, view.row_list());

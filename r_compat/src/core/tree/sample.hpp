@@ -31,6 +31,7 @@ struct Sample {
   // The indices of the rows in the sample. Every node is a range of it, and growing the tree
   // reorders it.
   std::vector<u32> rows;
+  size_t rows_elsewhere = 0;  // on the other shards of a cluster
   // For two classes and whole weights, each row's weight << 1 | class, so that one load gets both.
   std::vector<u32> pairs;
 };
@@ -41,13 +42,27 @@ class NodeWeights {
  public:
   NodeWeights() = default;
   NodeWeights(const Weights& weights, Span<const u32> rows)
+      : NodeWeights(weights, rows.size, weights.whole ? 0 : heaviest(weights, rows)) {}
+  // For these rows together with those that the other shards give.
+  NodeWeights(const Weights& weights, Span<const u32> rows, const Shard& shard)
+      : NodeWeights(weights, rows) {
+    if (weights.whole || shard.is_whole()) return;
+    const size_t count = shard.total(rows.size);
+    *this = NodeWeights(weights, count, shard.most(heaviest(weights, rows)));
+  }
+  // For `count` rows, of which the heaviest weighs `largest`.
+  NodeWeights(const Weights& weights, size_t count, double largest)
       : values_(weights.values.empty() ? nullptr : weights.values.data()) {
     if (weights.whole) return;
-    double largest = 0;
-    for (const u32 row : rows) largest = std::max(largest, weights[row]);
-    const int exponent = std::min(1000, 61 - bit_width(rows.size) - exponent_above(largest));
+    const int exponent = std::min(1000, 61 - bit_width(count) - exponent_above(largest));
     scale_ = std::ldexp(1, exponent);
     unit_ = std::ldexp(1, -exponent);
+  }
+
+  static double heaviest(const Weights& weights, Span<const u32> rows) {
+    double largest = 0;
+    for (const u32 row : rows) largest = std::max(largest, weights[row]);
+    return largest;
   }
 
   i64 operator[](u32 row) const {

@@ -51,6 +51,12 @@ class Splitter {
   // False if the splitter keeps arrays of its own by row, which Renumbering would not copy.
   virtual bool allows_renumbering() const { return true; }
 
+  // A splitter that waits on a network wants several nodes split before it searches any of their
+  // children, so that one message serves them all.
+  virtual size_t nodes_at_once(const TrainingSet&) const { return 1; }
+  // Called on the splitter that grew the root, once the tree has all its nodes.
+  virtual void finish_tree(Node& /*root*/) {}
+
   LeafScratch leaf_scratch;
 };
 

@@ -35,10 +35,15 @@ std::pair<double, double> value_range(const double* values, Span<const u32> rows
 }
 
 double weighted_mean(const double* values, Span<const u32> rows, const NodeWeights& weights,
-                     std::pair<double, double> range) {
+                     std::pair<double, double> range, const Shard& shard) {
   const auto [low, high] = range;
   WideMean mean(std::max(-low, high));
   for (const u32 row : rows) mean.add(values[row], weights[row]);
+  if (!shard.is_whole()) {
+    const std::vector<WideMean> parts = shard.each(mean);
+    mean = parts[0];
+    for (size_t i = 1; i < parts.size(); ++i) mean.add(parts[i]);
+  }
   return std::clamp(mean.result(), low, high);
 }
 

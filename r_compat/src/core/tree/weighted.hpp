@@ -33,8 +33,9 @@ double weighted_quantile(WeightedValues& values, double quantile, Worker& worker
 // The lowest and the highest of values[row] over the rows.
 std::pair<double, double> value_range(const double* values, Span<const u32> rows);
 
-// The mean of values[row] over the rows, rounded once. `range` is their value_range.
+// The mean of values[row] over the rows, rounded once. `range` is their value_range, over all
+// shards.
 double weighted_mean(const double* values, Span<const u32> rows, const NodeWeights& weights,
-                     std::pair<double, double> range);
+                     std::pair<double, double> range, const Shard& shard = kWholeTable);
 
 }  // namespace vectorforge

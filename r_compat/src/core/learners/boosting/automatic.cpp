@@ -81,7 +81,7 @@ Ensemble fit_several(FitContext& fit, const BoostingRequest& request, Size size)
   ThreadPool pool(fit.runtime, 64 * fit.table.stored_cells() * outputs);
   Worker& worker = pool.caller();
   BoostingProblem problem(fit.table, fit.schema, fit.labels, request.make_objective,
-                          request.max_bins, request.seed, pool);
+                          request.max_bins, request.seed, pool, fit.extras.binned);
   problem.metric = request.metric, problem.shows_losses = true;
   const std::vector<Recipe> recipes = candidate_recipes(request, problem, worker);
   Effort effort{limits_of(request, {400, 15, 0.001}), size == Size::small ? 4u : 2u,
@@ -111,6 +111,10 @@ Ensemble fit_several(FitContext& fit, const BoostingRequest& request, Size size)
 }
 
 }  // namespace
+
+bool cross_validates(const BoostingRequest& request) {
+  return request.open.rounds && size_of(request.rows, request.objective->outputs()) != Size::large;
+}
 
 Ensemble fit_automatic_boosting(FitContext& fit, const BoostingRequest& request) {
   const Size size = size_of(request.rows, request.objective->outputs());

@@ -5,6 +5,9 @@
 
 namespace vectorforge {
 
+// Whether the fit compares several boosters, as it does for "auto" unless the table is large.
+bool cross_validates(const BoostingRequest& request);
+
 Ensemble fit_automatic_boosting(FitContext& fit, const BoostingRequest& request);
 
 }  // namespace vectorforge

@@ -102,7 +102,7 @@ struct BinnedGroups {
 void scan_side(Search<BinnedScorer>& search, DrawnFeature pick, const OccupiedBins& bins,
                bool missing_left) {
   const NewtonScorer scorer = search.scorer;  // a copy stays in registers
-  const size_t rows = search.view.rows.size, least = search.context.options.min_samples_leaf;
+  const size_t rows = search.view.size(), least = search.context.options.min_samples_leaf;
   const GradientSum held_back = missing_left ? GradientSum{} : bins.through[1];
   const auto left_of = [&](size_t cut) { return bins.through[cut] - held_back; };
   size_t first = 1 + (bins.bin[0] == 0), end = bins.count + 1;
@@ -161,7 +161,7 @@ void search_bins(Search<BinnedScorer>& search, Span<const DrawnFeature> picks) {
     if (bins.count < 2) continue;
     if (search.context.data.is_categorical(pick.feature)) {
       // Automatic boosting has small leaves, in which it would memorise a short column of ids.
-      if (node.cuts && bins.count == search.view.rows.size) continue;
+      if (node.cuts && bins.count == search.view.size()) continue;
       CategorySearch(search, pick, BinnedGroups{node, bins}).run();
     } else {
       scan_side(search, pick, bins, true);

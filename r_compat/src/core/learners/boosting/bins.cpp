@@ -1,6 +1,7 @@
 #include "bins.hpp"
 
 #include "../../tree/partitioner.hpp"
+#include "bin_filler.hpp"
 
 #include <numeric>
 
@@ -8,33 +9,18 @@ namespace vectorforge {
 
 namespace {
 
-// Returns the bin of each rank, given the number of rows at each rank. A value that is common
-// enough gets a bin of its own, and a rank without rows joins the bin below it.
+// Returns the bin of each rank, given the number of rows at each rank. A rank without rows joins
+// the bin below it.
 std::vector<u8> assign_bins(const std::vector<u32>& counts, size_t max_bins) {
   size_t rows = 0, distinct = 0;
   for (size_t rank = 1; rank < counts.size(); ++rank)
     rows += counts[rank], distinct += counts[rank] > 0;
-  const size_t all_rows = rows;
-  const auto is_common = [&](size_t count) { return count * max_bins >= all_rows; };
-  size_t common = 0;
-  for (size_t rank = 1; rank < counts.size(); ++rank) {
-    if (counts[rank] && is_common(counts[rank])) rows -= counts[rank], ++common;
-  }
-
-  // `rows`, `common` and `distinct` count what is still to be placed.
+  BinFiller filler(max_bins, rows);
+  for (size_t rank = 1; rank < counts.size(); ++rank) filler.announce(counts[rank]);
   std::vector<u8> bins(counts.size());
-  size_t bin = 0, room = 0, filled = 0;
   for (size_t rank = 1; rank < counts.size(); ++rank) {
-    const size_t count = counts[rank], free = max_bins - bin;
-    bins[rank] = static_cast<u8>(std::max<size_t>(1, bin));
-    if (count == 0) continue;
-    if (free > 0 && (2 * filled + count > 2 * room || distinct <= free || is_common(count))) {
-      ++bin, filled = 0;
-      room = is_common(count) ? 0 : divide_up(rows, free - std::min(common, free - 1));
-    }
-    bins[rank] = static_cast<u8>(bin);
-    filled += count, --distinct;
-    is_common(count) ? --common : rows -= count;
+    if (counts[rank]) filler.place(counts[rank], --distinct);
+    bins[rank] = static_cast<u8>(std::max<size_t>(1, filler.bin()));
   }
   return bins;
 }
@@ -65,7 +51,7 @@ std::vector<u8> BinnedTable::bin_numbers(size_t feature, const std::vector<u32>&
     reaches_further |= top(bin) != last[bin];
   }
   // The one rank that no cell has is that of a sparse table's zeros.
-  Edges& edges = edges_[feature];
+  BinEdges& edges = edges_[feature];
   edges.lowest.resize(count), edges.highest.resize(count),
       edges.reach.resize(reaches_further ? count : 0);
   for (size_t i = 0; i < ranks.size; ++i) {
@@ -81,6 +67,13 @@ std::vector<u8> BinnedTable::bin_numbers(size_t feature, const std::vector<u32>&
   return bin_of;
 }
 
+void BinnedTable::adopt(size_t feature, const BinnedColumn& column) {
+  set_bins(feature, column.count);
+  columns_[feature] = column.bins.data(), edges_[feature] = column.edges;
+  adopted_.resize(columns_.size());
+  adopted_[feature] = &column;
+}
+
 void BinnedTable::place_features() {
   std::partial_sum(offsets_.begin(), offsets_.end(), offsets_.begin());
 }
@@ -91,7 +84,7 @@ double BinnedTable::threshold(size_t feature, size_t bin_below, size_t bin_above
 }
 
 size_t BinnedTable::first_bin_above(size_t feature, double threshold, bool& is_mixed) const {
-  const Edges& edges = edges_[feature];
+  const BinEdges& edges = edges_[feature];
   const Numbers& reach = edges.reach.empty() ? edges.highest : edges.reach;
   const size_t bin = static_cast<size_t>(
       std::upper_bound(reach.begin() + 1, reach.end(), threshold) - reach.begin());

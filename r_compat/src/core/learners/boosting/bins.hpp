@@ -20,6 +20,24 @@ struct Histogram {
   bool has_categories = false;
 };
 
+// Each of these has an element for every bin of a numeric feature, bin 0 included.
+struct BinEdges {
+  Numbers lowest, highest;  // the range of the values in each bin, in rows of positive weight
+  Numbers reach;            // no row's value in the bin is above this; empty if it is `highest`
+};
+
+// A column that a cluster has binned before the fit, and whose values it has not kept.
+struct BinnedColumn {
+  size_t count = 0;  // of bins; it is 0 if the table has the column itself
+  std::vector<u8> bins;
+  BinEdges edges;
+  // A threshold can cut through a bin that its node has no rows of. To route other rows through
+  // it, limits[codes[row] - 1] is on the same side of every possible threshold as the row's value.
+  // Both are empty if every tree is grown on all rows.
+  std::vector<std::uint16_t> codes;
+  const double* limits = nullptr;
+};
+
 // A table with at most 255 bins of adjacent values in each feature, and bin 0 for missing values.
 // Each bin holds about the same number of positive-weight rows, and equal values always share a
 // bin. dense_bins.cpp and sparse_bins.cpp lay out the rows.
@@ -41,6 +59,11 @@ class BinnedTable {
   // For a numeric feature, the first bin with a value above the threshold, in any row of the table.
   // `is_mixed` says whether that bin also has values at or below the threshold.
   size_t first_bin_above(size_t feature, double threshold, bool& is_mixed) const;
+  // What to compare with a threshold, for a row in such a bin.
+  double value(const Table& table, size_t feature, size_t row) const {
+    if (adopted_.empty()) return table.columns[feature].at(row);
+    return adopted_[feature]->limits[adopted_[feature]->codes[row] - 1];
+  }
 
   // Writes the bin of each of the rows, which must be ascending if the table is sparse.
   virtual void read(size_t feature, Span<const u32> rows, u32* out) const;
@@ -61,6 +84,8 @@ class BinnedTable {
   // the bin of each rank. `ranks` has those of the cells whose values value_at(i) gives.
   std::vector<u8> bin_numbers(size_t feature, const std::vector<u32>& counts, size_t max_bins,
                               Span<const u32> ranks, const std::function<double(size_t)>& value_at);
+  // The column must outlive the table.
+  void adopt(size_t feature, const BinnedColumn& column);
   void set_bins(size_t feature, size_t count) { offsets_[feature + 1] = count; }
   // Called once every feature has its bins.
   void place_features();
@@ -70,15 +95,15 @@ class BinnedTable {
   std::vector<u8> zero_bins_;
 
  private:
-  struct Edges {
-    Numbers lowest, highest;  // the range of the values in each bin, in rows of positive weight
-    Numbers reach;  // the highest value of each bin in any row, or empty if that is `highest`
-  };
-  std::vector<Edges> edges_;
+  std::vector<BinEdges> edges_;
+  std::vector<const BinnedColumn*> adopted_;  // empty if the table has its own values
 };
 
+// `binned` is null unless a cluster has binned the columns.
 std::unique_ptr<BinnedTable> bin_dense_table(const TrainingSet& data, const Weights& weights,
-                                             size_t max_bins, ThreadPool& pool);
+                                             size_t max_bins,
+                                             const std::vector<BinnedColumn>* binned,
+                                             ThreadPool& pool);
 std::unique_ptr<BinnedTable> bin_sparse_table(const SparseMatrix& table, const Weights& weights,
                                               size_t max_bins, ThreadPool& pool);
 

@@ -2,6 +2,7 @@
 
 #include "../../tree/traversal.hpp"
 #include "../tree_parameters.hpp"
+#include "shard_splitter.hpp"
 
 namespace vectorforge {
 
@@ -15,30 +16,52 @@ constexpr size_t kRowsScoredAtOnce = 16384;
 double min_leaf_hessian(const Objective& objective, const Weights& weights, const ScoredRows& rows,
                         Worker& worker) {
   const double typical = objective.typical_hessian(rows, weights);
-  return typical == 0 ? 0 : 1e-3 * median_weight(weights, worker) * typical;
+  return typical == 0 ? 0 : 1e-3 * median_weight(weights, *rows.shard, worker) * typical;
 }
 
 std::unique_ptr<BinnedTable> make_bins(const TrainingSet& set, const Weights& weights,
-                                       size_t max_bins, ThreadPool& pool) {
+                                       size_t max_bins, const std::vector<BinnedColumn>* binned,
+                                       ThreadPool& pool) {
   if (max_bins == kUnlimited) return nullptr;
   return set.table.sparse ? bin_sparse_table(*set.table.sparse, weights, max_bins, pool)
-                          : bin_dense_table(set, weights, max_bins, pool);
+                          : bin_dense_table(set, weights, max_bins, binned, pool);
 }
 
 // A tree asks only for the weights of its own rows. If those are all 1, it can skip summing them.
-Weights weights_for_trees(const Weights& weights) {
+Weights weights_for_trees(const Weights& weights, const Shard& shard) {
   const auto is_trivial = [](double weight) { return weight == 0 || weight == 1; };
-  if (!std::all_of(weights.values.begin(), weights.values.end(), is_trivial)) return weights;
+  if (!shard.all(std::all_of(weights.values.begin(), weights.values.end(), is_trivial)))
+    return weights;
   return {{}, weights.whole, weights.exponent};
+}
+
+// The positive weight that has `rank` others before it in order. Positive doubles are ordered as
+// their bits are, so it is found a byte at a time by counting, which shards can share.
+double select_weight(const Numbers& weights, size_t rank, const Shard& shard, Worker& worker) {
+  u64 found = 0;
+  for (int shift = 56; shift >= 0; shift -= 8) {
+    Words counts(256);
+    for (const double weight : weights) {
+      const u64 bits = bit_cast<u64>(weight) >> shift;
+      if (weight > 0 && bits >> 8 == found) ++counts[bits & 0xff];
+    }
+    worker.tick(weights.size());
+    counts = shard.add(std::move(counts));
+    size_t byte = 0;
+    while (rank >= counts[byte]) rank -= counts[byte++];
+    found = found << 8 | byte;
+  }
+  return bit_cast<double>(found);
 }
 
 }  // namespace
 
 BoostingData::BoostingData(const Table& table, const Schema& schema, const Labels& labels,
-                           const Weights& weights, size_t max_bins, ThreadPool& pool)
+                           const Weights& weights, size_t max_bins,
+                           const std::vector<BinnedColumn>* binned, ThreadPool& pool)
     : set(table, schema, labels, pool, labels.weights,
           max_bins == kUnlimited ? Ranked::all : Ranked::many_categories),
-      bins(make_bins(set, weights, max_bins, pool)),
+      bins(make_bins(set, weights, max_bins, binned, pool)),
       scratch(pool.size()) {}
 
 Booster::Booster(BoostingData& data, const Objective& objective, ScoredRows& rows,
@@ -50,16 +73,19 @@ Booster::Booster(BoostingData& data, const Objective& objective, ScoredRows& row
       is_alone_(is_alone),
       settings_{objective, rows, data.scratch.data(),
                 0,         0,    min_leaf_hessian(objective, weights, rows, worker)},
-      growing_(objective.outputs() == 1 ? 1 : worker.pool.size()),
+      growing_(objective.outputs() == 1 || !rows.shard->is_whole() ? 1 : worker.pool.size()),
       routers_(worker.pool.size()),
-      builder_(
-          data.set, tree_options_, worker.pool, [&](size_t index) -> std::unique_ptr<Splitter> {
-            if (!data.bins) return std::make_unique<GradientSplitter>(settings_, tree_of(index));
-            return make_histogram_splitter(settings_, tree_of(index), *data.bins, data.histograms);
-          }) {
+      builder_(data.set, tree_options_, worker.pool,
+               [&](size_t index) -> std::unique_ptr<Splitter> {
+                 if (!data.bins)
+                   return std::make_unique<GradientSplitter>(settings_, tree_of(index));
+                 const auto make =
+                     rows.shard->is_whole() ? make_histogram_splitter : make_shard_splitter;
+                 return make(settings_, tree_of(index), *data.bins, data.histograms);
+               }) {
   const size_t stretches = rows.count / kRowsScoredAtOnce;
   for (BoostedTree& tree : growing_) {
-    tree.sample.weights = weights_for_trees(weights);
+    tree.sample.weights = weights_for_trees(weights, *rows.shard);
     tree.deferred.resize(worker.pool.size());
     if (stretches > 1) tree.rows_to_defer = 16 * stretches;
   }
@@ -73,22 +99,30 @@ void Booster::configure(const BoosterOptions& options) {
 }
 
 std::vector<FlatTree> Booster::grow_round(const RoundRows& rows, Random random, Worker& worker) {
-  const size_t outputs = objective_.outputs();
-  std::vector<FlatTree> trees(outputs);
-  worker.pool.for_each(worker, outputs, [&](Worker& helper, size_t output) {
-    BoostedTree& growing = tree_of(helper.index);
-    growing.sample.rows = rows.drawn, growing.output = output;
-    growing.scores = &rows_.scores[output * rows_.count];
-    growing.gradients.compute(objective_, rows_, weights_, output, helper);
-    const Random stream = random.derive(Purpose::tree, output);
-    trees[output] = is_alone_ && outputs == 1
-                        ? builder_.grow(growing.sample, stream)
-                        : builder_.grow_on_worker(helper, growing.sample, stream);
-    score_leaves(growing, helper);
-    score_others(trees[output], rows.others, growing.scores, helper);
-    helper.pool.finish_trees(1);
-  });
+  std::vector<FlatTree> trees(objective_.outputs());
+  const auto grow = [&](Worker& helper, size_t output) {
+    trees[output] = grow_tree(rows, output, random.derive(Purpose::tree, output), helper);
+  };
+  if (rows_.shard->is_whole()) {
+    worker.pool.for_each(worker, trees.size(), grow);
+  } else {
+    for (size_t output = 0; output < trees.size(); ++output) grow(worker, output);
+  }
   return trees;
+}
+
+FlatTree Booster::grow_tree(const RoundRows& rows, size_t output, Random random, Worker& worker) {
+  BoostedTree& growing = tree_of(worker.index);
+  growing.sample.rows = rows.drawn, growing.sample.rows_elsewhere = rows.drawn_elsewhere;
+  growing.output = output, growing.scores = &rows_.scores[output * rows_.count];
+  growing.gradients.compute(objective_, rows_, weights_, output, worker);
+  FlatTree tree = is_alone_ && objective_.outputs() == 1 && rows_.shard->is_whole()
+                      ? builder_.grow(growing.sample, random)
+                      : builder_.grow_on_worker(worker, growing.sample, random);
+  score_leaves(growing, worker);
+  score_others(tree, rows.others, growing.scores, worker);
+  worker.pool.finish_trees(1);
+  return tree;
 }
 
 // Each leaf's rows lie all over the table. Taking a stretch of the table at a time reads each cache
@@ -136,13 +170,12 @@ void Booster::score_others(const FlatTree& tree, const std::vector<u32>& rows, d
   });
 }
 
-double median_weight(const Weights& weights, Worker& worker) {
-  if (weights.values.empty()) return 1;
-  WeightedValues positive;
-  for (const double weight : weights.values) {
-    if (weight > 0) positive.emplace_back(weight, 1);
-  }
-  return weighted_quantile(positive, 0.5, worker);
+double median_weight(const Weights& weights, const Shard& shard, Worker& worker) {
+  const Numbers& values = weights.values;
+  if (values.empty()) return 1;
+  const size_t count = shard.total(weighted_rows(weights, values.size()).size());
+  const double upper = select_weight(values, count / 2, shard, worker);
+  return count % 2 ? upper : midpoint(select_weight(values, count / 2 - 1, shard, worker), upper);
 }
 
 void refresh(Objective& objective, ScoredRows& rows, const Weights& weights, Worker& worker) {

@@ -10,8 +10,10 @@ namespace vectorforge {
 // What all boosters of one fit share.
 struct BoostingData {
   // The bins are made from the rows of positive weight. A `max_bins` of kUnlimited makes none.
+  // `binned` is that of FitExtras.
   BoostingData(const Table& table, const Schema& schema, const Labels& labels,
-               const Weights& weights, size_t max_bins, ThreadPool& pool);
+               const Weights& weights, size_t max_bins, const std::vector<BinnedColumn>* binned,
+               ThreadPool& pool);
 
   const TrainingSet set;
   const std::unique_ptr<BinnedTable> bins;
@@ -30,6 +32,7 @@ struct BoosterOptions {
 // The rows of one round: those that its trees are grown on, and the others that need scores.
 struct RoundRows {
   std::vector<u32> drawn, others;
+  size_t drawn_elsewhere = 0;  // on the other shards of a cluster
 };
 
 class Booster {
@@ -48,8 +51,9 @@ class Booster {
   std::vector<FlatTree> grow_round(const RoundRows& rows, Random random, Worker& worker);
 
  private:
-  // With one output, all workers grow the same tree. With several, each grows its own.
+  // With one output, or on a shard, all workers grow the same tree. Otherwise each grows its own.
   BoostedTree& tree_of(size_t worker) { return growing_[growing_.size() == 1 ? 0 : worker]; }
+  FlatTree grow_tree(const RoundRows& rows, size_t output, Random random, Worker& worker);
   void score_leaves(BoostedTree& tree, Worker& worker) const;
   void score_others(const FlatTree& tree, const std::vector<u32>& rows, double* scores,
                     Worker& worker);
@@ -67,7 +71,7 @@ class Booster {
 };
 
 // The median of the positive weights.
-double median_weight(const Weights& weights, Worker& worker);
+double median_weight(const Weights& weights, const Shard& shard, Worker& worker);
 
 // Brings the rows' predictions, and the objective, up to date with their scores.
 void refresh(Objective& objective, ScoredRows& rows, const Weights& weights, Worker& worker);

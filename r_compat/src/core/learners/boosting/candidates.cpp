@@ -32,8 +32,9 @@ struct Scale {
 
 Scale scale_of(const Objective& objective, const ScoredRows& start, const Weights& weights,
                size_t rows, size_t features, Worker& worker) {
+  const double unit = objective.penalty_unit(start, weights);
   return {rows, features, objective.least_leaf_rows(),
-          objective.penalty_unit(start, weights) * median_weight(weights, worker)};
+          unit * median_weight(weights, *start.shard, worker)};
 }
 
 Scale scale_of(const BoostingProblem& problem, Worker& worker) {
@@ -80,7 +81,7 @@ std::vector<Recipe> candidate_recipes(const BoostingRequest& request,
 
 Recipe large_table_recipe(const BoostingRequest& request, const FitContext& fit, Worker& worker) {
   const Objective& objective = *request.objective;
-  const Weights weights = Weights::from(fit.labels.weights);
+  const Weights weights = fit.labels.canonical_weights();
   ScoredRows start = scored_rows(fit.labels);
   set_scores(objective, start, objective.initial_scores(start, weights, worker));
   update_predictions(objective, start, worker);

@@ -26,15 +26,14 @@ void add_rows(const RankView& ranks, const u32* features, Span<const u32> rows,
   }
 }
 
-// Where a feature's categories begin in a histogram. For the number of features, it is their total.
+}  // namespace
+
 size_t category_offset(const BuildContext& context, size_t feature) {
   size_t offset = 0;
   for (const u32 j : context.data.many_category_features)
     offset += j < feature ? context.ranks.highest(j) + 1 : 0;
   return offset;
 }
-
-}  // namespace
 
 void sum_categories(const BuildContext& context, const IndexView& view,
                     const GradientSum* gradients, Histogram& histogram, Histogram* parent,
@@ -47,8 +46,16 @@ void sum_categories(const BuildContext& context, const IndexView& view,
   histogram.has_categories = size > 0 && 4 * context.options.mtry > 3 * all && saved > size &&
                              (!parent || parent->has_categories);
   if (parent) parent->has_categories = histogram.has_categories;
-  if (!histogram.has_categories) return;
-  CategorySum* table = histogram.categories.reserve(size);
+  if (histogram.has_categories)
+    add_categories(context, view.row_list(), gradients, histogram, parent, worker);
+}
+
+void add_categories(const BuildContext& context, Span<const u32> rows, const GradientSum* gradients,
+                    Histogram& histogram, Histogram* parent, Worker& worker) {
+  const std::vector<u32>& features = context.data.many_category_features;
+  if (features.empty()) return;
+  CategorySum* table =
+      histogram.categories.reserve(category_offset(context, context.data.features()));
   // One pass over the rows serves up to four features, or fewer if other threads can take the rest.
   const size_t step = std::min<size_t>(
       4, divide_up(features.size(), worker.pool.has_idle() ? worker.pool.size() : 1));
@@ -60,10 +67,10 @@ void sum_categories(const BuildContext& context, const IndexView& view,
     const size_t first = category_offset(context, own[0]),
                  last = category_offset(context, own[count - 1] + 1);
     std::fill(table + first, table + last, CategorySum{GradientSum{}, 0});
-    kAdders[count - 1](context.ranks, own, view.row_list(), gradients, table + first);
+    kAdders[count - 1](context.ranks, own, rows, gradients, table + first);
     for (size_t c = first; parent && c < last; ++c)
       parent->categories[c].sum -= table[c].sum, parent->categories[c].squares -= table[c].squares;
-    helper.tick(rows * count);
+    helper.tick(rows.size * count);
   });
 }
 
@@ -87,7 +94,7 @@ CategorySums::CategorySums(const NewtonScorer& scorer, const BuildContext& conte
   } else {
     table_ = histogram->categories.data() + category_offset(context, feature);
   }
-  u32* present = scratch.bin_rows.reserve(std::min(size, rows.size) + 1);
+  u32* present = scratch.bin_rows.reserve((is_scratch_ ? std::min(size, rows.size) : size) + 1);
   size_t count = 0;
   if (marks_each) {
     for_each_bit(occupied, words, [&](size_t rank) { present[count++] = static_cast<u32>(rank); });

@@ -68,13 +68,17 @@ constexpr decltype(&add_block<1, true>) kAdders[] = {
 
 class DenseBins : public BinnedTable {
  public:
-  DenseBins(const TrainingSet& data, const Weights& weights, size_t max_bins, ThreadPool& pool)
+  DenseBins(const TrainingSet& data, const Weights& weights, size_t max_bins,
+            const std::vector<BinnedColumn>* binned, ThreadPool& pool)
       : BinnedTable(data.features()), rows_(data.table.rows), stretches_(pool.size()) {
+    std::vector<u32> unbinned;
     for (u32 j = 0; j < data.features(); ++j) {
       const size_t levels = data.is_categorical(j) ? data.schema.features[j].levels.size() : 0;
-      if (!data.has_many_categories(j) && levels <= kMaxBins) binned_.push_back(j);
+      if (data.has_many_categories(j) || levels > kMaxBins) continue;
+      binned_.push_back(j);
+      binned && (*binned)[j].count ? adopt(j, (*binned)[j]) : unbinned.push_back(j);
     }
-    bin_columns(data, weights, max_bins, pool);
+    bin_columns(data, unbinned, weights, max_bins, pool);
     place_features();
     plan_tiles();
     fill_tiles(pool);
@@ -114,14 +118,14 @@ class DenseBins : public BinnedTable {
   };
 
   // One column is ranked at a time, so the ranks of the whole table never take memory.
-  void bin_columns(const TrainingSet& data, const Weights& weights, size_t max_bins,
-                   ThreadPool& pool) {
-    by_column_.reserve(binned_.size() * rows_);
+  void bin_columns(const TrainingSet& data, const std::vector<u32>& features,
+                   const Weights& weights, size_t max_bins, ThreadPool& pool) {
+    by_column_.reserve(features.size() * rows_);
     std::vector<EncoderScratch> scratch(pool.size());
     std::vector<Buffer<u32>> all_ranks(pool.size());
     std::vector<std::vector<u32>> all_counts(pool.size());
-    pool.for_each(pool.caller(), binned_.size(), [&](Worker& worker, size_t k) {
-      const size_t feature = binned_[k], rows = rows_;
+    pool.for_each(pool.caller(), features.size(), [&](Worker& worker, size_t k) {
+      const size_t feature = features[k], rows = rows_;
       const Column& column = data.table.columns[feature];
       u32* ranks = all_ranks[worker.index].reserve(rows);
       const u32 highest = rank_column(column, rows, ranks, scratch[worker.index], worker);
@@ -129,7 +133,7 @@ class DenseBins : public BinnedTable {
       columns_[feature] = out;
       if (data.is_categorical(feature)) {
         std::transform(ranks, ranks + rows, out, [](u32 rank) { return static_cast<u8>(rank); });
-        return set_bins(feature, highest + 1);
+        return set_bins(feature, data.schema.features[feature].levels.size() + 1);
       }
       std::vector<u32>& counts = all_counts[worker.index];
       counts.assign(size_t{highest} + 1, 0);
@@ -212,8 +216,10 @@ class DenseBins : public BinnedTable {
 }  // namespace
 
 std::unique_ptr<BinnedTable> bin_dense_table(const TrainingSet& data, const Weights& weights,
-                                             size_t max_bins, ThreadPool& pool) {
-  return std::make_unique<DenseBins>(data, weights, max_bins, pool);
+                                             size_t max_bins,
+                                             const std::vector<BinnedColumn>* binned,
+                                             ThreadPool& pool) {
+  return std::make_unique<DenseBins>(data, weights, max_bins, binned, pool);
 }
 
 }  // namespace vectorforge

@@ -6,13 +6,13 @@ bool GradientSplitter::best_split(const BuildContext& context, IndexView& view, 
                                   Arena& arena, Split& split) {
   set_total(view, total_of(view));
   const NewtonScorer scorer = make_scorer(view, total_of(view));
-  return search(scorer, SearchRanks{}, context, view, worker, arena, split);
+  return !scorer.is_pure() && search(scorer, SearchRanks{}, context, view, worker, arena, split);
 }
 
 void GradientSplitter::after_partition(const BuildContext& context, const IndexView& parent,
                                        const Split& split, IndexView& left, IndexView& right,
                                        Worker&) {
-  const i64 left_rows = static_cast<i64>(left.rows.size);
+  const i64 left_rows = static_cast<i64>(left.size());
   set_total(left, GradientSum{split.left_sum,
                               split.left_weight << tree_.gradients.count_bits | left_rows});
   set_total(right, total_of(parent) - total_of(left));

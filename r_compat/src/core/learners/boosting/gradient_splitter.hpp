@@ -64,7 +64,8 @@ class GradientSplitter : public Splitter {
             settings_.scratch};
   }
 
-  // Calls search_node, and applies boosting's rules for whether a split is allowed.
+  // Calls search_node, and applies boosting's rules for whether a split is allowed. The node must
+  // not be pure.
   template <class Scorer, class SearchFeatures>
   bool search(const Scorer& scorer, SearchFeatures search_features, BuildContext context,
               IndexView& view, Worker& worker, Arena& arena, Split& split) {
@@ -72,7 +73,6 @@ class GradientSplitter : public Splitter {
     // heavier child.
     context.min_leaf_weight = settings_.min_hessian;
     split.weighs_children = true;
-    if (scorer.is_pure()) return false;
     if (view.path) settings_.interactions->find_allowed(*view.path, allowed_);
     const auto search_allowed = [&](Search<Scorer>& part, Span<const DrawnFeature> picks) {
       if (!view.path) return search_features(part, picks);

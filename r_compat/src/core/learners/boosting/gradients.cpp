@@ -36,11 +36,11 @@ void Gradients::compute(const Objective& objective, const ScoredRows& rows, cons
   });
 
   GradientPair total{0x1p-400, 0x1p-400};
-  for (const GradientPair& part : totals) {
+  for (const GradientPair& part : rows.shard->join(std::move(totals))) {
     total.gradient += part.gradient, total.hessian += part.hessian;
   }
   if (!(total.gradient < 0x1p400 && total.hessian < 0x1p400)) reject_divergence();
-  const int bits = count_bits = bit_width(count);
+  const int bits = count_bits = bit_width(count + rows.shard->rows_elsewhere());
   gradient_unit = std::ldexp(1, exponent_above(total.gradient) - 61);
   hessian_unit = std::ldexp(1, exponent_above(total.hessian) - (61 - bits));
 

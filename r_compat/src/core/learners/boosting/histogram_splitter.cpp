@@ -16,11 +16,9 @@ constexpr size_t kWaitingHistogramBytes = size_t{32} << 20;
 // and subtracting it from the parent's leaves that of the larger child. A node with few rows, or
 // one that draws few features, has none: the search sums its rows one feature at a time. Both ways
 // give the same integers. In a sparse table every node has a histogram.
-class HistogramSplitter : public GradientSplitter {
+class HistogramSplitter : public BinnedSplitter {
  public:
-  HistogramSplitter(const BoostingSettings& settings, BoostedTree& tree, const BinnedTable& bins,
-                    HistogramPool& histograms)
-      : GradientSplitter(settings, tree), bins_(bins), histograms_(histograms) {}
+  using BinnedSplitter::BinnedSplitter;
 
   bool best_split(const BuildContext& context, IndexView& view, Worker& worker, Arena& arena,
                   Split& split) override {
@@ -32,15 +30,10 @@ class HistogramSplitter : public GradientSplitter {
     if (view.depth == 0) set_total(view, root_total(view));
     const BinnedScorer scorer{make_scorer(view, total_of(view)), bins_, view.histogram, own,
                               settings_.cuts};
-    if (!search(scorer, search_bins, context, view, worker, arena, split)) return false;
+    if (scorer.is_pure() || !search(scorer, search_bins, context, view, worker, arena, split))
+      return false;
     if (view.histogram && !keeps_histogram(context, view)) release(view.histogram);
     return true;
-  }
-
-  void read_ranks(const BuildContext& context, size_t feature, Span<const u32> rows,
-                  u32* out) const override {
-    if (bins_.bins(feature) == 0) return Splitter::read_ranks(context, feature, rows, out);
-    bins_.read(feature, rows, out);
   }
 
   void after_partition(const BuildContext& context, const IndexView& parent, const Split& split,
@@ -126,9 +119,7 @@ class HistogramSplitter : public GradientSplitter {
     histograms_.give_back(std::exchange(histogram, nullptr));
   }
 
-  const BinnedTable& bins_;
-  HistogramPool& histograms_;
-  Buffer<GradientSum> own_rows_, spare_;
+  Buffer<GradientSum> own_rows_;
 };
 
 }  // namespace

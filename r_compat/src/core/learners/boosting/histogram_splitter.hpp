@@ -19,6 +19,25 @@ class HistogramPool {
   std::vector<Histogram*> free_;
 };
 
+// What the splitters of a binned table have in common, whether it is whole or one shard.
+class BinnedSplitter : public GradientSplitter {
+ public:
+  BinnedSplitter(const BoostingSettings& settings, BoostedTree& tree, const BinnedTable& bins,
+                 HistogramPool& histograms)
+      : GradientSplitter(settings, tree), bins_(bins), histograms_(histograms) {}
+
+  void read_ranks(const BuildContext& context, size_t feature, Span<const u32> rows,
+                  u32* out) const final {
+    if (bins_.bins(feature) == 0) return Splitter::read_ranks(context, feature, rows, out);
+    bins_.read(feature, rows, out);
+  }
+
+ protected:
+  const BinnedTable& bins_;
+  HistogramPool& histograms_;
+  Buffer<GradientSum> spare_;  // for BinnedTable::sum_rows
+};
+
 std::unique_ptr<Splitter> make_histogram_splitter(const BoostingSettings& settings,
                                                   BoostedTree& tree, const BinnedTable& bins,
                                                   HistogramPool& histograms);

@@ -29,9 +29,8 @@ class NewtonScorer : public ScorerDefaults {
 
   // Whether every row has the same ratio of gradient to hessian, so that no split can gain.
   bool is_pure() const {
-    const GradientSum first = row(0);
-    for (size_t i = 1; i < view_.rows.size; ++i) {
-      if (i128{row(i)[0]} * hessian(first) != i128{first[0]} * hessian(row(i))) return false;
+    for (size_t i = 0; i < view_.rows.size; ++i) {
+      if (i128{row(i)[0]} * total_weight() != i128{total_[0]} * hessian(row(i))) return false;
     }
     return true;
   }
@@ -78,7 +77,7 @@ class NewtonScorer : public ScorerDefaults {
   // Otherwise the rarest categories would always come first and last.
   i64 order_sum(size_t i, size_t) const { return row(i)[0]; }
   std::pair<i64, i64> prior() const {
-    const i64 rows = std::max<i64>(20, static_cast<i64>(view_.rows.size));
+    const i64 rows = std::max<i64>(20, static_cast<i64>(view_.size()));
     return {total_[0] / rows * 10, total_weight() / rows * 10};
   }
 

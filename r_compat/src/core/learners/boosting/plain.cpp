@@ -15,7 +15,7 @@ class PlainFit {
       : fit_(fit),
         request_(request),
         objective_(request.make_objective()),
-        weights_(Weights::from(fit.labels.weights)),
+        weights_(fit.labels.canonical_weights()),
         rows_(scored_rows(fit.labels)),
         history_(*objective_, request.metric) {
     if (fit.extras.validation) {
@@ -24,8 +24,9 @@ class PlainFit {
       const double share = fit.parameters.number("validation_fraction");
       held_out_ = hold_out(weights_, fit.labels, share, request.seed);
     }
-    bagging_.emplace(fit.parameters, weights_, rows_.count, /*bootstrap=*/false);
-    if (!bagging_->leaves_rows_out()) bagging_.reset();
+    const size_t own = weighted_rows(weights_, rows_.count).size();
+    sampler_.emplace(fit.parameters, rows_.shard->total(own), /*bootstrap=*/false);
+    earlier_rows_ = rows_.shard->add_earlier({own})[0];
   }
 
   Ensemble run(ThreadPool& pool) {
@@ -40,12 +41,13 @@ class PlainFit {
     if (validation_) set_scores(*objective_, validation_->rows, initial);
     evaluate(worker);
 
-    BoostingData data(fit_.table, fit_.schema, fit_.labels, weights_, request_.max_bins, pool);
+    BoostingData data(fit_.table, fit_.schema, fit_.labels, weights_, request_.max_bins,
+                      fit_.extras.binned, pool);
     Booster booster(data, *objective_, rows_, weights_, /*is_alone=*/true, worker);
     BoostedModel model(*objective_, initial, fit_.target());
     size_t best = 1;
     for (size_t round = 1; round <= request_.rounds && round - best <= request_.patience; ++round) {
-      if (round == 1 || bagging_) draw_rows(round - 1);
+      if (round == 1 || sampler_->leaves_rows_out()) draw_rows(round - 1);
       score_out_of_bag("oob.before", worker);
       booster.configure(request_.recipe.at(round - 1));
       // A warm start goes through its earlier rounds again, which gives the scores and the history
@@ -82,7 +84,7 @@ class PlainFit {
 
   // Adds to that result the mean loss of the training rows that this round did not draw.
   void score_out_of_bag(const char* result, Worker& worker) {
-    if (!request_.scores_out_of_bag || !bagging_) return;
+    if (!request_.scores_out_of_bag || !sampler_->leaves_rows_out()) return;
     Weights undrawn{Numbers(rows_.count), weights_.whole, weights_.exponent};
     for (const u32 row : drawn_.others) undrawn.values[row] = weights_[row];
     const double loss = mean_loss(*objective_, rows_, undrawn, worker);
@@ -90,13 +92,21 @@ class PlainFit {
   }
 
   void draw_rows(size_t round) {
-    const Weights drawn = bagging_ ? bagging_->weights(round, fit_.target()) : weights_;
-    drawn_.drawn = weighted_rows(drawn, rows_.count);
-    drawn_.others.clear();
-    for (u32 row = 0; !drawn.values.empty() && row < rows_.count; ++row) {
-      if (drawn[row] == 0 && (weights_[row] > 0 || (held_out_ && (*held_out_)[row] > 0)))
-        drawn_.others.push_back(row);
+    const Selection chosen(sampler_->population(), sampler_->count(),
+                           sampler_->stream(round).derive(Purpose::sampling));
+    const bool takes_all = !sampler_->leaves_rows_out();
+    std::vector<u32>&drawn = drawn_.drawn, &others = drawn_.others;
+    drawn.resize(rows_.count), others.resize(takes_all && !held_out_ ? 1 : rows_.count);
+    size_t drawn_count = 0, other_count = 0, place = earlier_rows_;
+    for (u32 row = 0; row < rows_.count; ++row) {
+      const bool trains = weights_[row] > 0;
+      if (!trains && !(held_out_ && (*held_out_)[row] > 0)) continue;
+      const bool is_drawn = trains && (takes_all || chosen.contains(place++));
+      drawn[drawn_count] = others[other_count] = row;
+      drawn_count += is_drawn, other_count += !is_drawn;
     }
+    drawn.resize(drawn_count), others.resize(other_count);
+    drawn_.drawn_elsewhere = sampler_->count() - drawn_count;
   }
 
   FitContext& fit_;
@@ -106,7 +116,8 @@ class PlainFit {
   ScoredRows rows_;
   std::optional<ValidationSet> validation_;
   std::optional<Weights> held_out_;  // the weights of the rows held out for early stopping
-  std::optional<Bagging> bagging_;   // empty if every round has all rows
+  std::optional<RowSampler> sampler_;
+  size_t earlier_rows_ = 0;  // the training rows on the shards before this one
   RoundRows drawn_;
   History history_;
 };

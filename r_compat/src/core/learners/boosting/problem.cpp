@@ -4,7 +4,7 @@ namespace vectorforge {
 
 BoostingProblem::BoostingProblem(const Table& table, const Schema& schema, const Labels& labels,
                                  MakeObjective make, size_t max_bins, Random random,
-                                 ThreadPool& pool)
+                                 ThreadPool& pool, const std::vector<BinnedColumn>* binned)
     : target(labels.target()),
       weights(Weights::from(labels.weights)),
       rows(weighted_rows(weights, table.rows)),
@@ -12,7 +12,7 @@ BoostingProblem::BoostingProblem(const Table& table, const Schema& schema, const
       objective(make()),
       start(scored_rows(labels)),
       initial_scores(objective->initial_scores(start, weights, pool.caller())),
-      data(table, schema, labels, weights, max_bins, pool),
+      data(table, schema, labels, weights, max_bins, binned, pool),
       make_(std::move(make)) {
   set_scores(*objective, start, initial_scores);
   refresh(*objective, start, weights, pool.caller());
@@ -48,7 +48,7 @@ std::vector<FlatTree> FoldBooster::grow_round(const BoosterOptions& options, dou
 // One random number serves four rows.
 void FoldBooster::draw_rows(double share, Random random) {
   const std::vector<u32>& training = fold_.training;
-  auto& [drawn, others] = drawn_;
+  std::vector<u32>&drawn = drawn_.drawn, &others = drawn_.others;
   drawn.resize(training.size()), others.resize(training.size());
   const u64 limit = static_cast<u64>(std::ceil(share * 0x1p16));
   size_t count = 0;

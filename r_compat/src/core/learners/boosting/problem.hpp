@@ -10,7 +10,8 @@ struct BoostingProblem {
   using MakeObjective = std::function<std::unique_ptr<Objective>()>;
 
   BoostingProblem(const Table& table, const Schema& schema, const Labels& labels,
-                  MakeObjective make, size_t max_bins, Random random, ThreadPool& pool);
+                  MakeObjective make, size_t max_bins, Random random, ThreadPool& pool,
+                  const std::vector<BinnedColumn>* binned = nullptr);
 
   // Each booster needs an objective of its own. Any thread may call this.
   std::unique_ptr<Objective> new_objective();

@@ -38,7 +38,7 @@ void read_drop_in_options(Parameters& parameters, BoostingRequest& request) {
 
 }  // namespace
 
-BoostingRequest read_boosting_request(FitContext& fit) {
+BoostingRequest read_boosting_request(FitContext& fit, std::optional<size_t> represented) {
   Parameters& parameters = fit.parameters;
   BoostingRequest request;
   request.make_objective = [&fit] { return read_objective(fit.parameters, fit.target()); };
@@ -47,8 +47,9 @@ BoostingRequest read_boosting_request(FitContext& fit) {
   for (const Setting& setting : settings())
     request.open.*setting.is_open = parameters.settle(setting.name, setting.plain) && is_automatic;
 
-  const Weights weights = Weights::from(fit.labels.weights);
-  request.rows = weighted_rows(weights, fit.table.rows).size();
+  const Weights weights = fit.labels.canonical_weights();
+  request.rows =
+      represented.value_or(fit.labels.shard->total(weighted_rows(weights, fit.table.rows).size()));
   request.l2_exponent = weights.exponent + request.objective->exponents().hessian;
   request.rounds = parameters.integer("ntrees");
   BoosterOptions& options = request.recipe.options;

@@ -27,7 +27,8 @@ struct BoostingRequest {
   bool scores_out_of_bag = false;
 };
 
-BoostingRequest read_boosting_request(FitContext& fit);
+// If the fit's rows only stand for a larger table, `represented` is its rows of positive weight.
+BoostingRequest read_boosting_request(FitContext& fit, std::optional<size_t> represented = {});
 
 // Puts "auto" in the model file for each open setting.
 void store_open_settings(const OpenSettings& open, Parameters& parameters);

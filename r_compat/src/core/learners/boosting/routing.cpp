@@ -62,7 +62,7 @@ size_t Router::partition(const FlatTree& tree, const FlatNode& node, const Train
   }
   const auto side_of = [&, sides](size_t bin, u32 row) -> size_t {
     if (__builtin_expect(sides[bin] != kMixed, 1)) return sides[bin];
-    return data.table.columns[feature].at(row) > node.value;
+    return bins.value(data.table, feature, row) > node.value;
   };
   if (const u8* column = bins.column(feature))
     return partition_by(rows, spare_.data(),

@@ -49,15 +49,14 @@ double StoppingMetric::of(const Objective& objective, const ScoredRows& rows,
 }
 
 double StoppingMetric::accuracy(const ScoredRows& rows, const Weights& weights) const {
-  double right = 0, total = 0;
-  for (size_t row = 0; row < rows.count; ++row) {
+  const double right = sum_over_rows(rows, weights, [&](size_t row) {
     const double* shares = &rows.predictions[row];
     size_t best = classes_ == 2 && *shares > 1 - *shares;
     for (size_t k = 1; classes_ > 2 && k < classes_; ++k)
       best = shares[k * rows.count] > shares[best * rows.count] ? k : best;
-    right += weights[row] * (best == rows.class_of[row]), total += weights[row];
-  }
-  return right / total;
+    return weights[row] * (best == rows.class_of[row]);
+  });
+  return right / total_weight(rows, weights);
 }
 
 // For more than two classes, it is the mean over the classes that occur of each against the rest.
@@ -76,13 +75,13 @@ double StoppingMetric::auc(const ScoredRows& rows, const Weights& weights) const
 double StoppingMetric::mean_error(const Objective& objective, const ScoredRows& rows,
                                   const Weights& weights) const {
   const bool is_squared = name_ == "rmse";
-  double sum = 0, total = 0;
-  for (const u32 row : weighted_rows(weights, rows.count)) {
+  const double sum = sum_over_rows(rows, weights, [&](size_t row) {
     const double error = rows.predictions.empty()
                              ? objective.residual(rows, row)
                              : objective.scaled(rows.values[row] - rows.predictions[row]);
-    sum += weights[row] * (is_squared ? error * error : std::fabs(error)), total += weights[row];
-  }
+    return weights[row] * (is_squared ? error * error : std::fabs(error));
+  });
+  const double total = total_weight(rows, weights);
   return std::ldexp(is_squared ? std::sqrt(sum / total) : sum / total, exponent_);
 }
 

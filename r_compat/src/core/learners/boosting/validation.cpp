@@ -27,6 +27,12 @@ Labels read_validation_labels(Examples& examples, const FitContext& fit) {
   return labels;
 }
 
+size_t group_of(const Labels& labels, size_t row) {
+  const Target& target = labels.target();
+  if (target.is_survival) return static_cast<size_t>(labels.events[row]);
+  return target.is_classification() ? target.class_of[row] : 0;
+}
+
 }  // namespace
 
 ValidationSet::ValidationSet(Examples& examples, const FitContext& fit,
@@ -37,8 +43,9 @@ ValidationSet::ValidationSet(Examples& examples, const FitContext& fit,
   check_offsets(labels.offsets, objective.link() != Link::identity);
   objective.check_validation(labels.target());
   if (fit.parameters.has("class_weight")) {
-    apply_class_weights(read_class_weights(fit.target(), fit.labels.weights, fit.parameters),
-                        labels.target().class_of, labels.weights);
+    apply_class_weights(
+        read_class_weights(fit.target(), fit.labels.weights, fit.parameters, *fit.labels.shard),
+        labels.target().class_of, labels.weights);
     require_positive_weight(labels.weights, "class_weight");
   }
   weights = Weights::from(labels.weights);
@@ -46,27 +53,33 @@ ValidationSet::ValidationSet(Examples& examples, const FitContext& fit,
   throw InputError(std::string("in the validation set, ") + error.what());
 }
 
-Weights hold_out(Weights& training, const Labels& labels, double share, Random random) {
-  const Target& target = labels.target();
-  const size_t rows = labels.rows;
-  std::vector<u32> order = weighted_rows(training, rows);
-  random.derive(Purpose::folds).shuffle(Span<u32>{order.data(), order.size()});
-  const auto class_of = [&](u32 row) {
-    if (target.is_survival) return static_cast<u32>(labels.events[row]);
-    return target.is_classification() ? target.class_of[row] : 0;
-  };
-  Numbers quotas(std::max<size_t>(2, target.classes.size()));
-  for (const u32 row : order) quotas[class_of(row)] += 1;
-  for (double& quota : quotas) quota = std::min(std::round(quota * share), quota - 1);
-  if (*std::max_element(quotas.begin(), quotas.end()) < 1) {
-    throw InputError("there are too few rows to hold out validation_fraction of them");
+HeldOutRows::HeldOutRows(const Words& totals, double share, Random random) {
+  size_t held = 0;
+  for (const u64 total : totals) {
+    const auto wanted = static_cast<u64>(std::round(static_cast<double>(total) * share));
+    const size_t quota = total ? std::min(wanted, total - 1) : 0;
+    selections_.emplace_back(total, quota, random.derive(Purpose::folds, selections_.size()));
+    held += quota;
   }
-  if (training.values.empty()) training.values.assign(rows, 1);
-  Weights held{Numbers(rows), training.whole, training.exponent};
-  for (const u32 row : order) {
-    if (quotas[class_of(row)]-- > 0) held.values[row] = std::exchange(training.values[row], 0);
+  if (held == 0) throw InputError("there are too few rows to hold out validation_fraction of them");
+}
+
+Weights HeldOutRows::take(Weights& training, const Labels& labels, Words earlier) const {
+  if (training.values.empty()) training.values.assign(labels.rows, 1);
+  Weights held{Numbers(labels.rows), training.whole, training.exponent};
+  for (size_t row = 0; row < labels.rows; ++row) {
+    const size_t group = group_of(labels, row);
+    if (training[row] > 0 && selections_[group].contains(earlier[group]++))
+      held.values[row] = std::exchange(training.values[row], 0);
   }
   return held;
+}
+
+Weights hold_out(Weights& training, const Labels& labels, double share, Random random) {
+  Words counts(HeldOutRows::groups(labels.target()));
+  for (size_t row = 0; row < labels.rows; ++row) counts[group_of(labels, row)] += training[row] > 0;
+  const HeldOutRows held(labels.shard->add(counts), share, random);
+  return held.take(training, labels, labels.shard->add_earlier(counts));
 }
 
 }  // namespace vectorforge

@@ -71,7 +71,7 @@ class CategorySearch {
       : search_(search),
         scorer_(search.scorer),
         groups_(search.scratch.groups),
-        count_(search.view.rows.size),
+        count_(search.view.size()),
         pick_(pick),
         source_(source) {}
 

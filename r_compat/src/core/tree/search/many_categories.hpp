@@ -67,7 +67,7 @@ class ManyCategorySearch {
       return a.effect != b.effect ? a.effect < b.effect : a.group < b.group;
     });
     typename Scorer::Scan scan = search_.start();
-    const size_t rows = search_.view.rows.size;
+    const size_t rows = search_.view.size();
     size_t left_rows = 0, best_length = 0;
     double observed = 0, expected = 0;  // the residual of the left side, as it is and when shrunk
     for (size_t i = 0; i + 1 < totals_.size(); ++i) {

@@ -119,7 +119,7 @@ bool search_node(const Scorer& scorer, const BuildContext& context, const IndexV
                  Worker& worker, Arena& arena, Split& split, SearchFeatures search_features = {}) {
   const TreeOptions& options = context.options;
   SearchScratch& scratch = context.scratch[worker.index];
-  const size_t rows = view.rows.size;
+  const size_t rows = view.size();
   Search<Scorer> search{
       scorer,  context,
       view,    worker,

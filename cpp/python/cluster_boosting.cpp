@@ -1,0 +1,127 @@
+#include "cluster_boosting.hpp"
+
+#include "core/distributed/shard_table.hpp"
+
+namespace vectorforge::python {
+
+namespace {
+
+// An array that has come over the network is copied if it is not aligned.
+template <class T>
+using Array = py::array_t<T, py::array::c_style | py::detail::npy_api::NPY_ARRAY_ALIGNED_>;
+using ExtentState = std::tuple<size_t, size_t, size_t>;
+
+Extent to_extent(const ExtentState& state) {
+  return {std::get<0>(state), std::get<1>(state), std::get<2>(state)};
+}
+
+Sketches to_sketches(const Array<double>& packed) {
+  return unpack_sketches({packed.data(), static_cast<size_t>(packed.size())});
+}
+
+template <class T>
+Array<T> to_numpy(const std::vector<T>& items) {
+  return Array<T>(py::ssize_t_cast(items.size()), items.data());
+}
+
+Array<double> sketch(const BoostingPlan& plan, py::handle partition, const ExtentState& extent,
+                     const Array<double>& questions) {
+  Examples examples = to_examples(partition);
+  Sketches sketches = to_sketches(questions);
+  without_gil([&] { plan.sketch(std::move(examples), to_extent(extent), sketches); });
+  return to_numpy(pack(sketches));
+}
+
+Array<double> merge_sketches(const std::vector<Array<double>>& parts) {
+  Sketches merged = to_sketches(parts.at(0));
+  for (size_t part = 1; part < parts.size(); ++part) {
+    const Sketches other = to_sketches(parts[part]);
+    for (size_t i = 0; i < merged.size(); ++i) merged[i].merge(other.at(i));
+  }
+  return to_numpy(pack(merged));
+}
+
+py::tuple code(const RowCoder& coder, py::handle partition, const ExtentState& state) {
+  Examples examples = to_examples(partition);
+  const Extent extent = to_extent(state);
+  Array<Code> codes({coder.code_columns(), extent.rows});
+  Array<double> numbers({coder.number_columns(), extent.rows});
+  const CodedRows<Code, double> out{extent.rows, codes.mutable_data(), numbers.mutable_data()};
+  without_gil([&] { coder.code(std::move(examples), extent, out); });
+  return py::make_tuple(codes, numbers);
+}
+
+size_t add(ShardTable& table, const Array<Code>& codes, const Array<double>& numbers,
+           size_t first_row) {
+  const CodedRows<const Code, const double> rows{static_cast<size_t>(numbers.shape(1)),
+                                                 codes.data(), numbers.data()};
+  return without_gil([&] { return table.add(rows, first_row); });
+}
+
+Model fit(ShardTable& table, py::handle validation, py::handle exchange, py::handle poll,
+          py::handle n_jobs) {
+  std::optional<Examples> examples;
+  if (!validation.is_none()) examples = to_examples(validation);
+  Runtime runtime = make_runtime(n_jobs);
+  runtime.poll = [&] {
+    const HeldGil gil;
+    call_python(poll, py::tuple());
+  };
+  // Dask has its workers give freed memory back at once, so a new array would cost page faults.
+  Array<u64> outbox(0);
+  const auto send = [&](Words& words, bool adds) {
+    const HeldGil gil;
+    const auto size = py::ssize_t_cast(words.size());
+    if (size > outbox.size()) outbox = Array<u64>(2 * size);
+    std::copy(words.begin(), words.end(), outbox.mutable_data());
+    const py::object own = outbox[py::slice(0, size, 1)];
+    const auto all = call_python(exchange, py::make_tuple(own, adds)).cast<Array<u64>>();
+    words.assign(all.data(), all.data() + all.size());
+  };
+  const ReleasedGil released;
+  return table.fit(std::move(examples), send, runtime);
+}
+
+}  // namespace
+
+void bind_cluster_boosting(py::module_& module) {
+  py::class_<BoostingPlan, TablePlan>(module, "BoostingPlan")
+      .def(py::init([](const py::dict& parameters, const Schema& schema, py::handle representatives,
+                       const Numbers& counts, size_t rows, bool has_validation) {
+        return std::make_unique<BoostingPlan>(to_record(parameters), schema,
+                                              to_examples(representatives), counts, rows,
+                                              has_validation);
+      }))
+      .def_static("check",
+                  [](const py::dict& parameters) { check_cluster_boosting(to_record(parameters)); })
+      .def("check_validation",
+           [](const BoostingPlan& plan, py::handle validation) {
+             plan.check_validation(to_examples(validation));
+           })
+      .def_property_readonly("alignment", &BoostingPlan::alignment)
+      .def("shard_bytes", &BoostingPlan::shard_bytes)
+      .def("find_bins", &BoostingPlan::find_bins)
+      .def("sketch", sketch);
+
+  py::class_<BinFinder>(module, "BinFinder")
+      .def("most_bytes", &BinFinder::most_bytes)
+      .def("questions", [](const BinFinder& finder) { return to_numpy(pack(finder.questions())); })
+      .def("answer", [](BinFinder& finder,
+                        const Array<double>& filled) { finder.answer(to_sketches(filled)); })
+      .def("bins", [](const BinFinder& finder) { return to_numpy(pack(finder.bins())); });
+  module.def("merge_sketches", merge_sketches);
+
+  py::class_<RowCoder>(module, "RowCoder")
+      .def(py::init([](const BoostingPlan& plan, const Array<double>& bins) {
+             return std::make_unique<RowCoder>(plan, to_sketches(bins));
+           }),
+           py::keep_alive<1, 2>())
+      .def("code", code);
+
+  py::class_<ShardTable>(module, "ShardTable")
+      .def(py::init<const RowCoder&, size_t, size_t, size_t>(), py::keep_alive<1, 2>())
+      .def("add", add)
+      .def("fit", fit);
+}
+
+}  // namespace vectorforge::python

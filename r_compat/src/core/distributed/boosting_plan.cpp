@@ -1,0 +1,145 @@
+#include "boosting_plan.hpp"
+
+#include "../learners/boosting/automatic.hpp"
+#include "../learners/boosting/shard_splitter.hpp"
+#include "../objectives/registry.hpp"
+#include "../support/text.hpp"
+
+namespace vectorforge {
+
+namespace {
+
+const Learner& boosting_learner() { return *find_learner("GradientBoosting"); }
+
+[[noreturn]] void refuse(const std::string& what, const std::string& remedy) {
+  throw InputError(what + " needs all rows in one place, so it cannot be fitted on a cluster; " +
+                   remedy);
+}
+
+}  // namespace
+
+void check_cluster_boosting(const Record& given) {
+  Parameters parameters(boosting_learner().parameters, given);
+  if (parameters.has("quantile")) refuse("quantile", "fit it locally");
+  if (parameters.has("loss")) {
+    const std::string loss = parameters.word("loss");
+    const auto objective = make_objective(loss, parameters, Target(Numbers{1, 2}));
+    if (objective->refits_leaves() || objective->couples_rows())
+      refuse("loss=" + quoted(loss), "fit it locally");
+  }
+  if (parameters.flag("intervals")) refuse("intervals", "turn it off");
+  if (parameters.integer("max_bins") == kUnlimited) refuse("max_bins=None", "give a number");
+  if (parameters.is_word("metric", "auc"))
+    refuse("metric=\"auc\"", "stop on the loss, or on \"accuracy\"");
+}
+
+// Calls use(fit, request) on the representatives, which checks the parameters as a local fit does.
+template <class Use>
+void BoostingPlan::with_fit(Use use) const {
+  Parameters parameters = parameters_;
+  const Table table{labels_.rows, {}, {}};
+  const Outcome outcome = Outcome::of(labels_);
+  const Runtime runtime;
+  FitContext fit{table, schema_, labels_, labels_, outcome, parameters, runtime, {}, {}};
+  use(fit, read_boosting_request(fit, population()));
+}
+
+BoostingPlan::BoostingPlan(const Record& parameters, Schema schema, Examples representatives,
+                           const Numbers& counts, size_t rows, bool has_validation)
+    : TablePlan(boosting_learner(), parameters, std::move(schema), std::move(representatives),
+                counts),
+      rows_(rows) {
+  check_training_shape(rows, schema_.features.size());
+  with_fit([&](FitContext& fit, const BoostingRequest& request) {
+    max_bins_ = request.max_bins, outputs_ = request.objective->outputs();
+    has_log_offsets_ = request.objective->link() != Link::identity;
+    cross_validates_ = cross_validates(request);
+    const bool stops_early = request.open.rounds || request.patience != kUnlimited;
+    if (stops_early && !has_validation && !cross_validates_)
+      held_out_.emplace(places_by_group(labels_.rows), fit.parameters.number("validation_fraction"),
+                        request.seed);
+    routes_rows_ = held_out_ || cross_validates_ || request.recipe.row_share < 1;
+
+    const TreeOptions& tree = request.recipe.options.tree;
+    const size_t depth = std::min<size_t>(request.open.depth ? 8 : tree.max_depth, 40);
+    const size_t leaves = std::min(
+        {size_t{1} << depth, tree.max_leaf_nodes, population() / tree.min_samples_leaf + 1});
+    const size_t batches = depth * nodes_in_message(histogram_bytes(schema_));
+    histograms_ =
+        tree.max_leaf_nodes != kUnlimited ? leaves : std::min(leaves / 2 + 1, batches + 1);
+  });
+}
+
+void BoostingPlan::check_validation(Examples validation) const {
+  with_fit([&](FitContext& fit, const BoostingRequest& request) {
+    ValidationSet(validation, fit, *request.objective);
+  });
+}
+
+size_t BoostingPlan::shard_bytes(size_t rows, size_t threads) const {
+  // A row has its y, its gradients and its place in five lists of rows.
+  size_t per_row = 8 + 16 + 5 * 4;
+  per_row += 16 * outputs_;  // scores and predictions
+  if (!labels_.weights.empty()) per_row += 24;
+  if (held_out_) per_row += 16;
+  if (!labels_.offsets.empty()) per_row += 32;
+  // Each booster that is being compared has its own of all these.
+  if (cross_validates_) per_row *= 8 * threads;
+  size_t fixed = 0;
+  for (size_t j = 0; j < schema_.features.size(); ++j) {
+    // Bins are kept by column and by row. Many categories are kept as floats and as ranks.
+    per_row += has_many_levels(schema_.features[j]) ? 12 : 2;
+    if (routes_rows_ && is_numeric(j)) per_row += 2, fixed += 9 * max_bins_ * max_bins_ / 2;
+  }
+  // A message is copied a few times on its way.
+  const size_t histogram = histogram_bytes(schema_);
+  fixed +=
+      (histograms_ + threads + 6 * std::min(histograms_, nodes_in_message(histogram))) * histogram;
+  return fixed + rows * per_row;
+}
+
+BinFinder BoostingPlan::find_bins() const {
+  std::vector<u32> numeric;
+  for (u32 j = 0; j < schema_.features.size(); ++j) {
+    if (is_numeric(j)) numeric.push_back(j);
+  }
+  return {numeric, max_bins_};
+}
+
+// The places that the first `count` representatives stand for, in each group of HeldOutRows.
+Words BoostingPlan::places_by_group(size_t count) const {
+  const Target& target = labels_.target();
+  Words places(HeldOutRows::groups(target));
+  for (size_t row = 0; row < count; ++row)
+    places[target.is_classification() ? target.class_of[row] : 0] +=
+        static_cast<u64>(places_of_representatives()[row]);
+  return places;
+}
+
+Labels BoostingPlan::read(Examples& partition, const Extent& extent) const {
+  if (partition.table.rows != extent.rows) reject_changed_partition();
+  Labels labels = read_partition(partition, extent.places);
+  check_offsets(labels.offsets, has_log_offsets_);
+  return labels;
+}
+
+void BoostingPlan::sketch(Examples partition, const Extent& extent, Sketches& questions) const {
+  const Labels labels = read(partition, extent);
+  Weights weights{labels.weights};
+  if (held_out_) held_out_->take(weights, labels, places_by_group(extent.first_representative));
+  const std::vector<u32> training = weighted_rows(weights, labels.rows);
+  const Runtime one_thread;
+  ThreadPool pool(one_thread, 0);
+  Sketcher sketcher;
+  Numbers values(labels.rows);
+  for (size_t first = 0, last = 0; first < questions.size(); first = last) {
+    const size_t feature = questions[first].feature;
+    while (last < questions.size() && questions[last].feature == feature) ++last;
+    partition.table.columns[feature].read(0, labels.rows, values.data());
+    for (size_t i = 0; i < training.size(); ++i) values[i] = values[training[i]];
+    sketcher.fill({&questions[first], last - first}, {values.data(), training.size()},
+                  pool.caller());
+  }
+}
+
+}  // namespace vectorforge

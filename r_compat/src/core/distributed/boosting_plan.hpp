@@ -1,0 +1,58 @@
+// Boosting on a table that is split into partitions across a cluster. The host surveys the
+// partitions, makes a plan, finds the bins, and loads each worker's shard with binned rows. Every
+// shard then runs the ordinary fit, which has the bytes that `fit_model` gives on the whole table.
+#pragma once
+
+#include "../learners/boosting/request.hpp"
+#include "../learners/boosting/validation.hpp"
+#include "bin_finder.hpp"
+#include "table_plan.hpp"
+
+namespace vectorforge {
+
+// Refuses, by name, a parameter that needs all rows in one place. It needs no data.
+void check_cluster_boosting(const Record& parameters);
+
+// What the survey found of one partition.
+struct Extent {
+  size_t rows, places, first_representative;
+};
+
+class BoostingPlan : public TablePlan {
+ public:
+  // `rows` counts those of the table, whatever their weight.
+  BoostingPlan(const Record& parameters, Schema schema, Examples representatives,
+               const Numbers& counts, size_t rows, bool has_validation);
+
+  // Throws what a fit would for this validation set.
+  void check_validation(Examples validation) const;
+
+  // Shards must start at a multiple of this many rows.
+  size_t alignment() const { return cross_validates_ ? rows_ : kChunkRows; }
+  // An upper bound on the memory of a shard with that many rows, while it is fitted.
+  size_t shard_bytes(size_t rows, size_t threads) const;
+
+  BinFinder find_bins() const;
+  // Fills the finder's questions from one partition.
+  void sketch(Examples partition, const Extent& extent, Sketches& questions) const;
+
+ private:
+  friend class RowCoder;
+  friend class ShardTable;
+
+  bool is_numeric(size_t feature) const { return schema_.features[feature].kind != Kind::category; }
+  Words places_by_group(size_t count) const;
+  Labels read(Examples& partition, const Extent& extent) const;
+  template <class Use>
+  void with_fit(Use use) const;
+
+  const size_t rows_;
+  size_t max_bins_ = 0, outputs_ = 0;
+  size_t histograms_ = 0;  // the most that a tree holds at once
+  bool cross_validates_ = false;
+  bool routes_rows_ = false;  // whether some tree must score rows that it was not grown on
+  bool has_log_offsets_ = false;
+  std::optional<HeldOutRows> held_out_;
+};
+
+}  // namespace vectorforge

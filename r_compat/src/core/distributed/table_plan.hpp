@@ -1,0 +1,55 @@
+// What any fit on a partitioned table knows after the survey: its parameters, columns and labels.
+//
+// A *place* is a row's index in the whole table when rows of zero weight are not counted.
+#pragma once
+
+#include "../learners/learner.hpp"
+
+namespace vectorforge {
+
+[[noreturn]] void reject_changed_partition();
+
+// A plan is immutable, so any number of threads may use it.
+class TablePlan {
+ public:
+  // `representatives` and `counts` are the Representatives of all partitions, end to end.
+  TablePlan(const Learner& learner, const Record& parameters, Schema schema,
+            Examples representatives, const Numbers& counts);
+
+  size_t classes() const { return labels_.target().classes.size(); }
+  // For each representative, the number of places that it stands for.
+  const Numbers& places_of_representatives() const { return places_; }
+  // For each class, a representative that has it.
+  const std::vector<u32>& example_rows() const { return labels_.target().example_row; }
+
+ protected:
+  size_t population() const;  // the number of places
+  // Codes a partition's columns and classes as the whole table's, and returns its labels with the
+  // class weights applied. It had `places` places in the survey.
+  Labels read_partition(Examples& partition, size_t places) const;
+  // Refuses a value of such a partition that the survey rules out.
+  double checked_cell(size_t feature, double value) const {
+    const Kind kind = schema_.features[feature].kind;
+    if (kind == Kind::empty ? !std::isnan(value) : has_levels(kind) && value == kUnseenLevel)
+      reject_changed_partition();
+    return value;
+  }
+  // The labels of some rows of the table, given the columns of Target::at and of any others.
+  Labels make_labels(size_t rows, const Column& targets,
+                     std::vector<LabelColumn> others = {}) const;
+
+  // The members are initialised in the order in which a local fit reads its parameters.
+  Parameters parameters_;
+  const Schema schema_;
+  Labels labels_;  // of the representatives
+  Numbers class_weights_;
+  bool equal_weights_ = true;
+  int weight_exponent_ = 0;
+
+ private:
+  Numbers weigh_representatives(Examples& representatives, const Numbers& counts);
+
+  const Numbers places_;
+};
+
+}  // namespace vectorforge

@@ -1,0 +1,173 @@
+"""Boosting on a Dask table, of which each worker keeps only its own rows, binned.
+
+After the survey, a few passes find the bins, and one more loads the shards. See
+cpp/core/distributed/boosting_plan.hpp.
+"""
+
+import time
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import dask.config
+import numpy as np
+from dask import is_dask_collection
+from dask.dataframe.utils import make_meta
+from dask.delayed import Delayed, delayed
+from distributed import Client
+from numpy.typing import NDArray
+
+from .. import _core
+from .._data.labels import Examples
+from .._data.table import BY_TYPE, locate_columns, open_table
+from ..trees._fitted import Fitted
+from ..trees._parameters import to_core
+from ..trees.gradient_boosting import GradientBoosting
+from ._attempt import Attempt, logger
+from ._budget import check_shards, has_room_for_table, largest_to_keep
+from ._partitions import Partition, list_partitions, naming_partition
+from ._shard import LostWorkerError
+from ._survey import Extent, Survey, survey
+from ._workers import (
+    Portable,
+    Worker,
+    cancelling,
+    compute,
+    divide,
+    list_workers,
+    reduce_in_groups,
+    release,
+    share,
+)
+
+Plan = Portable[_core.BoostingPlan]
+Sketches = NDArray[np.float64]
+
+_SKETCHES_PER_MERGE = 4
+_SECONDS_TO_SETTLE = 2  # Workers often go together, and should count as one loss.
+_SECONDS_FOR_A_REPLACEMENT = 120
+
+
+def _sizes(extent: Extent) -> tuple[int, int, int]:
+    return extent.rows, extent.population, extent.first_representative
+
+
+def _sketch(partition: Partition, extent: Extent, plan: Plan, questions: Sketches) -> Sketches:
+    with naming_partition(extent.number):
+        return plan.core.sketch(partition.read(plan.core.classes > 0), _sizes(extent), questions)
+
+
+def _merge(*sketches: Sketches) -> Sketches:
+    return _core.merge_sketches(sketches)
+
+
+def _code(
+    partition: Partition, extent: Extent, coder: Portable[_core.RowCoder], as_classes: bool
+) -> tuple[Any, Any]:
+    with naming_partition(extent.number):
+        return coder.core.code(partition.read(as_classes), _sizes(extent))
+
+
+def find_bins(client: Client, plan: Plan, partitions: list[tuple[Delayed, Extent]]) -> Sketches:
+    finder = plan.core.find_bins()
+    with cancelling(client) as shared:
+        shared.append(share(client, plan))
+        while len(questions := finder.questions()):
+            shared.append(share(client, questions))
+            sketches = [delayed(_sketch)(*each, shared[0], shared[-1]) for each in partitions]
+            [merged] = compute(client, [reduce_in_groups(_merge, sketches, _SKETCHES_PER_MERGE)])
+            finder.answer(merged)
+    return finder.bins()
+
+
+def _read_validation(model: GradientBoosting, validation: Any, X: Any) -> Examples | None:
+    if validation is None:
+        return None
+    for part in validation if isinstance(validation, tuple | list) else ():
+        if is_dask_collection(part) or isinstance(part, str):
+            raise TypeError(
+                "validation is copied to every worker, so it takes tables and columns in memory, "
+                "and no Dask collections or column names"
+            )
+    source = open_table(make_meta(X) if hasattr(X, "columns") else np.empty((0, X.shape[1])))
+    locate = partial(locate_columns, source.names, source.width)
+    return model._read_validation(validation, locate, BY_TYPE)
+
+
+def _assign_rows(
+    client: Client, found: Survey, plan: Plan, n_jobs: int | None
+) -> list[tuple[Worker, range]]:
+    # The last worker gets a table that cannot be divided.
+    workers = sorted(list_workers(client), key=lambda worker: worker.memory)
+    shards = divide(range(found.rows), workers, plan.core.alignment)
+    check_shards(found, plan.core, shards, n_jobs)
+    return shards
+
+
+def _reassign_rows(
+    client: Client, found: Survey, plan: Plan, n_jobs: int | None, count: int
+) -> list[tuple[Worker, range]]:
+    """Goes on with the workers that are left if they suffice, and else waits for `count`."""
+    with suppress(MemoryError, RuntimeError):
+        return _assign_rows(client, found, plan, n_jobs)
+    with suppress(TimeoutError):
+        client.wait_for_workers(count, timeout=_SECONDS_FOR_A_REPLACEMENT)
+    return _assign_rows(client, found, plan, n_jobs)
+
+
+def _boost(
+    client: Client,
+    found: Survey,
+    plan: Plan,
+    lazy: list[Delayed],
+    kept: list[Any],
+    validation: Examples | None,
+    n_jobs: int | None,
+) -> _core.Model:
+    """`kept` has a future for each partition, to read in place of `lazy`, or is empty."""
+    extents = found.extents(plan.core)
+    count = len(list_workers(client))
+    losses_left = dask.config.get("distributed.scheduler.allowed-failures")
+    bins = find_bins(client, plan, [((kept or lazy)[each.number], each) for each in extents])
+    with cancelling(client) as shared:
+        shared += [share(client, Portable(_core.RowCoder, plan, bins)), share(client, validation)]
+        code = partial(delayed(_code), coder=shared[0], as_classes=plan.core.classes > 0)
+        while True:
+            shards = _reassign_rows(client, found, plan, n_jobs, count)
+            coded = [(code((kept or lazy)[each.number], each), each) for each in extents]
+            try:
+                return Attempt(client, shards).run(coded, kept, *shared, n_jobs)
+            except LostWorkerError as error:
+                if (losses_left := losses_left - 1) < 0:
+                    raise RuntimeError(
+                        "the fit lost workers more often than Dask's allowed-failures permits; "
+                        "their logs should say why"
+                    ) from error
+                logger.warning("boosting starts again, since a worker was lost: %s", error)
+                release(client, kept)
+                time.sleep(_SECONDS_TO_SETTLE)
+
+
+def fit_boosting(
+    client: Client, model: GradientBoosting, X: Any, validation: Any, **labels: Any
+) -> None:
+    """Fits the model in place."""
+    if model._warm_start_state():
+        raise ValueError("warm_start needs X in memory, but X is a Dask collection")
+    parameters = to_core(model._parameters())
+    _core.BoostingPlan.check(parameters)
+    lazy, X = list_partitions(X, **labels)
+    validation = _read_validation(model, validation, X)
+
+    # Where there is room, the partitions stay in memory until they are binned.
+    limit = largest_to_keep(list_workers(client), len(lazy))
+    with cancelling(client) as kept:
+        found = survey(client, lazy, parameters["mode"], kept, limit)
+        plan = found.plan(_core.BoostingPlan, parameters, found.rows, validation is not None)
+        if validation is not None:
+            plan.core.check_validation(validation)
+        shards = _assign_rows(client, found, plan, model.n_jobs)
+        if found.largest > limit or not has_room_for_table(found, plan.core, shards, model.n_jobs):
+            release(client, kept)
+        booster = _boost(client, found, plan, lazy, kept, validation, model.n_jobs)
+    model._fitted = Fitted.from_fit(booster, found.representatives.labels, plan.core.example_rows)
