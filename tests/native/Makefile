@@ -9,8 +9,8 @@ FUZZ ?= -seed=1 -runs=100000
 SOURCES := $(shell cd $(ROOT) && find r_compat/src/core -name '*.cpp') tests/native/exercise.cpp
 objects = $(patsubst %.cpp,$(OUT)/$(1)/%.o,$(SOURCES) tests/native/$(2).cpp)
 
-.PHONY: all threads leaks fuzz
-all: threads leaks fuzz
+.PHONY: all threads leaks fuzz fuzz-text
+all: threads leaks fuzz fuzz-text
 
 # Clang 14's runtimes need an address space that newer kernels randomise too widely.
 threads: $(OUT)/thread/stress
@@ -25,6 +25,11 @@ fuzz: $(OUT)/address/fuzz leaks
 	setarch -R $< $(FUZZ) -max_len=8192 -malloc_limit_mb=64 -timeout=20 -verbosity=0 -print_funcs=0 \
 		-print_final_stats=1 -artifact_prefix=$(OUT)/ $(OUT)/corpus ../fixtures/format-1 ../fixtures/format-2
 
+fuzz-text: $(OUT)/address/fuzz-text
+	mkdir -p $(OUT)/text-corpus
+	setarch -R $< $(FUZZ) -max_len=512 -dict=text.dict -timeout=20 -verbosity=0 -print_funcs=0 \
+		-print_final_stats=1 -artifact_prefix=$(OUT)/ $(OUT)/text-corpus
+
 $(OUT)/thread/stress: $(call objects,thread,stress)
 	$(CXX) -fsanitize=thread $^ -o $@
 
@@ -32,6 +37,9 @@ $(OUT)/address/stress: $(call objects,address,stress)
 	$(CXX) $(ADDRESS) $^ -o $@
 
 $(OUT)/address/fuzz: $(call objects,address,fuzz_model_file)
+	$(CXX) $(ADDRESS) -fsanitize=fuzzer $^ -o $@
+
+$(OUT)/address/fuzz-text: $(call objects,address,fuzz_text)
 	$(CXX) $(ADDRESS) -fsanitize=fuzzer $^ -o $@
 
 $(OUT)/thread/%.o: $(ROOT)/%.cpp
