@@ -26,7 +26,7 @@ size_t read_draws(Parameters& parameters, size_t population, bool bootstrap) {
 
 Parameter max_samples_parameter() {
   return {"max_samples", Parameter::number, kNone, between(0, kMaxRows),
-          "The rows that each tree draws: a fraction up to 1, and else a count."};
+          "The rows that each tree draws: a fraction above 0 and up to 1, and else a count."};
 }
 
 ParameterTable BaggingVariants::parameter_rows() {

@@ -55,7 +55,7 @@ ParameterTable shape_parameters(int max_depth, int min_samples_leaf) {
       {"min_samples_leaf", Parameter::integer, min_samples_leaf, at_least(1),
        "The fewest rows in a leaf."},
       {"monotonic_cst", Parameter::numbers, kNone, between(-1, 1),
-       "1 (rising), -1 (falling) or 0, by column name or for each column."},
+       "Exactly 1 (rising), -1 (falling) or 0, by column name or for each column."},
   };
 }
 
@@ -74,7 +74,7 @@ ParameterTable tree_parameters(int max_depth) {
   const ParameterTable splitting{
       {"criterion", Parameter::word, kNone, one_of(criterion_names()),
        "What splits minimise. The default is Gini for classes, squared error for numbers, "
-       "and the log-rank rule for survival."},
+       "and the log-rank rule for survival, which AdaBoost does not take."},
       quantile_parameter(),
       {"min_samples_split", Parameter::integer, 2, at_least(2),
        "The fewest rows in a node that is split."},

@@ -225,8 +225,8 @@ Parameter n_jobs_parameter() {
           Parameter::integer,
           kNone,
           {},
-          "The number of threads, or -1 for every core. The default is every core in Python, and "
-          "at most 2 in R."};
+          "The number of threads, from 1, or -1 for every core. The default is every core in "
+          "Python, and at most 2 in R."};
 }
 
 size_t thread_count(const Record::Array& n_jobs, size_t cores) {
