@@ -66,15 +66,15 @@ py::tuple gather(const ForestPlan& plan, py::handle partition, size_t first_row,
                  const std::vector<Places>& lists) {
   Examples examples = to_examples(partition);
   py::list pieces;
-  std::vector<ForestPlan::Order> orders;
+  std::vector<ForestPlan::RowRequest> requests;
   for (const Places& wanted : lists) {
     const auto [rows, out] = make_matrix(span_of(wanted).size, plan.width());
-    pieces.append(rows), orders.push_back({span_of(wanted), out});
+    pieces.append(rows), requests.push_back({span_of(wanted), out});
   }
   Fingerprint fingerprint;
   {
     const ReleasedGil released;
-    fingerprint = plan.gather(std::move(examples), first_row, count, orders);
+    fingerprint = plan.gather(std::move(examples), first_row, count, requests);
   }
   return py::make_tuple(fingerprint.sum, pieces);
 }

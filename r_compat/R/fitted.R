@@ -7,7 +7,7 @@
 #   design   only after a fit with a formula: see formula.R
 #   training  only after vf_tree(), vf_forest() or vf_boost(): see training.R
 
-# `labels` is either of the last two, and by default the file's own.
+# `labels` is `classes` or `target_classes`, and by default the file's own.
 new_fitted <- function(core, labels = NULL, facts = inspect(core, "describe")) {
   fitted <- list(core = core, facts = facts)
   with_classes <- which(facts$target_classes > 0)

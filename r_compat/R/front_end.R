@@ -26,7 +26,7 @@ fit_call <- function(type, call, frame, caller, arguments) {
   formula <- frame$formula
   if (is.character(formula)) formula <- stats::as.formula(formula, caller)
   given <- read_formula(formula, data)
-  in_data <- function(name) if (is_given(name)) argument_in_data(name, frame, data, caller)
+  in_data <- function(name) if (is_given(name)) argument_in_data(name, frame, data)
   given$weights <- in_data("weights")
   action <- if (is_given("na.action")) frame$na.action
   given <- chosen_rows(given, in_data("subset"), action, rownames(data))
@@ -56,11 +56,13 @@ front_end_defaults <- function(type, arguments, given) {
     ),
     RandomForest = list(
       ntrees = 500, max_depth = NULL, min_samples_leaf = if (is_survival) 10 else 1,
-      oob_score = !isFALSE(arguments[["bootstrap"]]) || !is.null(arguments[["max_samples"]])
+      oob_score = !isTRUE(arguments[["bootstrap"]] == 0) || !is.null(arguments[["max_samples"]])
     )
   )
   loss <- if (type == "GradientBoosting") "loss" else "criterion"
-  if (has_exposure(given)) own[[loss]] <- "poisson"
+  implies_loss <- !is.null(arguments[["quantile"]]) ||
+    identical(arguments[["mode"]], "classification")
+  if (has_exposure(given) && !implies_loss) own[[loss]] <- "poisson"
   c(own, list(mode = "auto", seed = NULL))
 }
 
@@ -101,14 +103,28 @@ check_argument_names <- function(type, arguments) {
 }
 
 # The value of `weights` or `subset`, which may name columns of the data.
-argument_in_data <- function(name, frame, data, caller) {
+argument_in_data <- function(name, frame, data) {
   expression <- eval(call("substitute", as.name(name)), frame)
   source <- if (!is.null(data)) open_table(data, "data")
   columns <- intersect(free_names(expression)$variables, source$names)
   if (!length(columns)) {
     return(frame[[name]])
   }
-  eval(expression, input_values(columns, source, NULL), caller)
+  eval(expression, input_values(columns, source, NULL), written_in(expression, name, frame))
+}
+
+# The environment in which the user wrote that argument of the call whose frame is given. It is not
+# the caller's if the argument was passed on through `...`.
+written_in <- function(expression, name, frame) {
+  call <- do.call(sys.call, list(), envir = frame)
+  if (is.null(call)) refuse(name, " comes from a function that has returned; give it as a vector")
+  caller <- do.call(parent.frame, list(), envir = frame)
+  has <- function(part) any(vapply(as.list(call), identical, NA, part))
+  if (has(expression) || !has(quote(...))) {
+    return(caller)
+  }
+  while (!exists("...", caller, inherits = FALSE)) caller <- parent.env(caller)
+  written_in(expression, name, caller)
 }
 
 # Leaves only the rows of the `subset` that the na.action keeps, and notes those it `omitted`.
@@ -160,6 +176,7 @@ omit_missing <- function(frame, columns) {
 
 # An empty cell of a file is a missing class, though read.csv() leaves it as text.
 blanks_as_missing <- function(y) {
-  if (is.character(y) || is.factor(y)) is.na(y) <- which(y == "")
+  if (is.factor(y)) is.na(y) <- which(y == "")
+  if (is.character(y)) is.na(y) <- grep("^[ \t\r\n]*$", y, useBytes = TRUE)
   y
 }

@@ -1,4 +1,4 @@
-# The importance of each column, and partial dependence.
+# The importance of each column.
 
 tree_importance <- function(model, kind, X = NULL, y = NULL, sample_weight = NULL, offset = NULL,
                             repeats = 5, seed = 42) {
@@ -16,11 +16,9 @@ tree_importance <- function(model, kind, X = NULL, y = NULL, sample_weight = NUL
       known <- which(stats::complete.cases(blanks_as_missing(y)))
       if (length(known) < NROW(y)) {
         X <- pick_rows(as.data.frame(X, check.names = FALSE), known)
-        return(
-          tree_importance(
-            model, kind, X, pick_rows(y, known), sample_weight[known], offset[known], repeats, seed
-          )
-        )
+        sample_weight <- of_rows(sample_weight, "sample_weight", known, NROW(y))
+        if (NROW(offset) > 1) offset <- of_rows(offset, "offset", known, NROW(y))
+        y <- pick_rows(y, known)
       }
     }
     examples <- c(
@@ -36,75 +34,10 @@ tree_importance <- function(model, kind, X = NULL, y = NULL, sample_weight = NUL
   stats::setNames(found$importance, fitted$facts$columns)
 }
 
-# A `grid` of the columns' values, and a matrix of `means` with a column for each output. `names`
-# are those of the outputs in a table.
-partial_means <- function(model, X, columns, points) {
-  fitted <- fitted_state(model)
-  X <- rows_or_training(model, X, "partial dependence")
-  if (is.character(columns) && any(columns %in% design_inputs(fitted[["design"]]))) {
-    return(variable_means(model, X, columns, points))
+# The `chosen` ones among the values of so many `rows`.
+of_rows <- function(values, name, chosen, rows) {
+  if (!is.null(values) && NROW(values) != rows) {
+    refuse("X has ", rows, " rows, but ", name, " has ", NROW(values), " values")
   }
-  table <- fitted_table(fitted, X)
-  if (is.numeric(columns)) columns <- columns - 1
-  arguments <- as_record(list(columns = unname(columns), points = points))
-  found <- .Call(core_partial_dependence, fitted$core, table, as_jobs(model$n_jobs), arguments)
-  shown <- seq_along(found$kind)
-  grid <- Map(grid_column, found[paste0("grid", shown - 1)], found$kind)
-  list(
-    grid = list2DF(stats::setNames(grid, found$name[shown])), names = found$name[-shown],
-    means = matrix(found$mean, ncol = length(found$output), dimnames = list(NULL, found$output))
-  )
-}
-
-# The same for variables that the formula computes terms from, which only R can do. Every term then
-# follows the variable.
-variable_means <- function(model, X, columns, points) {
-  fitted <- fitted_state(model)
-  source <- open_table(X)
-  rows <- plain_frame(
-    stats::setNames(lapply(seq_len(source$width), source$column), source$names), source$rows
-  )
-  # A tree without splits has the core's grid for those variables.
-  stump <- DecisionTree$new(0)$fit(input_values(columns, source, NULL), numeric(source$rows))
-  grid <- partial_means(stump, rows, columns, points)$grid
-  outputs <- inspect(fitted$core, "outputs")
-  output <- if (length(own_classes(fitted))) "probability" else "value"
-  offset <- if (isTRUE(fitted$facts[["has_offset"]] == 1)) 0
-  means <- lapply(seq_len(nrow(grid)), function(point) {
-    for (name in columns) rows[[name]] <- rep(
-      in_type_of(rows[[name]], grid[[name]][point]), nrow(rows)
-    )
-    colMeans(query(fitted, output, rows, model$n_jobs, offset = offset))[outputs$position + 1]
-  })
-  means <- matrix(unlist(means), nrow(grid), byrow = TRUE, dimnames = list(NULL, outputs$output))
-  list(grid = grid, names = outputs$name, means = means)
-}
-
-# A value of the grid as a cell of `column`.
-in_type_of <- function(column, value) {
-  if (inherits(column, "difftime")) units(value) <- units(column)
-  if (inherits(column, "POSIXct")) {
-    value <- .POSIXct(as.double(as.POSIXct(value)), attr(column, "tzone"))
-  }
-  if (is.logical(column)) value <- as.logical(value)
-  if (is.factor(column)) value <- column[match(value, column)]
-  if (is.character(column)) as.character(value) else value
-}
-
-# The core's labels, numbers or seconds, in the type that the column was fitted as.
-grid_column <- function(values, kind) {
-  switch(kind,
-    category = ,
-    ordered = factor(values, unique(values), ordered = kind == "ordered"),
-    date = .Date(values / 86400),
-    time = .POSIXct(values, "UTC"),
-    duration = .difftime(values, "secs"),
-    values
-  )
-}
-
-dependence_frame <- function(model, X, columns, points) {
-  found <- partial_means(model, X, columns, points)
-  means <- lapply(seq_along(found$names), function(k) unname(found$means[, k]))
-  list2DF(c(found$grid, stats::setNames(means, found$names)))
+  pick_rows(values, chosen)
 }

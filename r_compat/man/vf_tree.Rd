@@ -20,7 +20,8 @@ vf_boost(formula, data, weights, subset, na.action, ...)
 \item{data}{A data frame or a matrix. A variable that it lacks is looked for in the formula's
 environment.}
 \item{weights}{A weight for each row. It may name columns of \code{data}.}
-\item{subset}{The rows to use: logicals, positions or row names. It may name columns of \code{data}.}
+\item{subset}{The rows to use: logicals, positions or row names. It may name columns of \code{data}.
+Other names, here and in \code{weights}, are looked for where the argument was written.}
 \item{na.action}{A function such as \code{\link{na.omit}} or \code{\link{na.exclude}}. By default,
 only rows with a missing response are left out, since the trees handle missing predictors.}
 \item{\dots}{The parameters of \code{\link{DecisionTree}}, \code{\link{RandomForest}} or

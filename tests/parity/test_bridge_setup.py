@@ -120,7 +120,10 @@ r.package()
     assert 'install.packages("cpp11")' in python(hide).stderr.partition("SetupError: ")[2]
 
 
-def test_a_missing_compiler_is_named(python, tmp_path):
+def test_a_missing_compiler_is_named(python, sources, tmp_path):
+    (sources / "src").mkdir()
+    (sources / "src" / "answer.cpp").write_text("int answer = 1;\n")
+    (sources / "src" / "Makevars").write_text("CXX_STD = CXX17\n")
     (tmp_path / "Makevars").write_text("CXX17 = absent-c++\n")
     result = python(R_MAKEVARS_USER=str(tmp_path / "Makevars"))
     message = result.stderr.partition("SetupError: ")[2]

@@ -17,9 +17,8 @@ def assert_same_table(theirs, ours):
     """Cell for cell. R has no counterpart of the difference between int64 and Int64."""
 
     def cells(table):
-        if "categories" in table:
-            listed = table["categories"].map(lambda c: None if c is None else list(c))
-            table = table.assign(categories=listed)
+        for name in {"categories", "right_categories"} & set(table):
+            table = table.assign(**{name: table[name].map(list, na_action="ignore")})
         return table.astype(object).where(table.notna(), None).to_dict("list")
 
     assert list(theirs) == list(ours)

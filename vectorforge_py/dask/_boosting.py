@@ -97,7 +97,7 @@ def _read_validation(model: GradientBoosting, validation: Any, X: Any) -> Exampl
 def _assign_rows(
     client: Client, found: Survey, plan: Plan, n_jobs: int | None
 ) -> list[tuple[Worker, range]]:
-    # The last worker gets a table that cannot be divided.
+    # Sorted so that a table which cannot be divided goes to the worker with most memory.
     workers = sorted(list_workers(client), key=lambda worker: worker.memory)
     shards = divide(range(found.rows), workers, plan.core.alignment)
     check_shards(found, plan.core, shards, n_jobs)

@@ -14,7 +14,7 @@ from .. import _core
 from .._data.labels import Examples
 from ..trees._fitted import Fitted
 from ..trees._training import FitRequest, train_locally
-from ._workers import assign_trees, list_workers, share, submit_to, task_threads
+from ._workers import assign_trees, cancelling, list_workers, share, submit_to, task_threads
 
 
 def _grow_part(
@@ -37,10 +37,10 @@ def train_on_cluster(client: Client, request: FitRequest) -> Fitted:
     empty = _core.fit_part(parameters, training, kept[0] if kept else None, 0, 0, request.n_jobs)
     trees = range(earlier.rounds if earlier else 0, int(parameters["ntrees"]))
     assignments = assign_trees(trees, list_workers(client), len(trees))
-    shared = share(client, _without_labels(training))
     task = partial(_grow_part, parameters, request.n_jobs)
-    parts = client.gather(
-        [submit_to(client, worker, task, shared, batch) for worker, batch in assignments]
-    )
+    with cancelling(client) as futures:
+        futures.append(shared := share(client, _without_labels(training)))
+        futures += [submit_to(client, worker, task, shared, batch) for worker, batch in assignments]
+        parts = client.gather(futures[1:])
     forest = _core.join_forests([empty, *kept, *parts])
     return train_locally(request._replace(earlier=Fitted(forest)))

@@ -18,7 +18,16 @@ from ..trees.random_forest import RandomForest
 from ._budget import trees_at_once
 from ._partitions import Partition, list_partitions, naming_partition
 from ._survey import Extent, survey
-from ._workers import Portable, Worker, assign_trees, list_workers, share, submit_to, task_threads
+from ._workers import (
+    Portable,
+    Worker,
+    assign_trees,
+    cancelling,
+    list_workers,
+    share,
+    submit_to,
+    task_threads,
+)
 
 Plan = Portable[_core.ForestPlan]
 Indices = NDArray[np.uint64]
@@ -56,20 +65,27 @@ def _run_wave(
     assignments: list[tuple[Worker, range]],
 ) -> tuple[list[_core.Model], int]:
     """Grows one batch of trees on each worker. Returns them, and the table's fingerprint."""
-    drawn = [submit_to(client, worker, _draw, plan, batch) for worker, batch in assignments]
-    wait(drawn)  # Otherwise partitions are read before they can be used, and fill the memory.
-    step = len(assignments) + 1
-    gather = delayed(_gather, nout=step)
-    gathered = client.compute(
-        [output for each, extent in partitions for output in gather(each, extent, plan, *drawn)]
-    )
-    parts = [
-        submit_to(client, worker, _grow, plan, n_jobs, batch, drawn[i], *gathered[i + 1 :: step])
-        for i, (worker, batch) in enumerate(assignments)
-    ]
-    fingerprints = gathered[::step]
-    del gathered, drawn  # This lets the cluster free the rows as soon as their trees are grown.
-    return client.gather(parts), sum(client.gather(fingerprints)) % 2**64
+    with cancelling(client) as futures:
+        futures += [submit_to(client, worker, _draw, plan, batch) for worker, batch in assignments]
+        drawn = futures[:]
+        wait(drawn)  # Otherwise partitions are read before they can be used, and fill the memory.
+        step = len(assignments) + 1
+        gather = delayed(_gather, nout=step)
+        gathered = client.compute(
+            [part for each, extent in partitions for part in gather(each, extent, plan, *drawn)]
+        )
+        futures += gathered
+        parts = [
+            submit_to(
+                client, worker, _grow, plan, n_jobs, batch, drawn[i], *gathered[i + 1 :: step]
+            )
+            for i, (worker, batch) in enumerate(assignments)
+        ]
+        fingerprints = gathered[::step]
+        # With no future left for the rows, the cluster frees them as soon as their trees are grown.
+        futures[:] = [*parts, *fingerprints]
+        del gathered, drawn
+        return client.gather(parts), sum(client.gather(fingerprints)) % 2**64
 
 
 def _refuse_whole_table_options(model: RandomForest) -> None:
@@ -79,7 +95,7 @@ def _refuse_whole_table_options(model: RandomForest) -> None:
                 f"{name} needs all rows in one place, but X is a Dask collection; "
                 "turn it off, or pass X in memory"
             )
-    if model.warm_start and model.__sklearn_is_fitted__():
+    if model._warm_start_state():
         raise ValueError("warm_start needs X in memory, but X is a Dask collection")
 
 
@@ -95,15 +111,16 @@ def fit_out_of_core(
     plan = found.plan(_core.ForestPlan, parameters)
     most = trees_at_once(found, plan.core, workers, model.n_jobs)
 
-    shared = share(client, plan)
     partitions = [(lazy[extent.number], extent) for extent in found.extents(plan.core)]
     parts: list[_core.Model] = []
     trees = range(plan.core.ntrees)
-    while trees:
-        assignments = assign_trees(trees, workers, most)
-        grown, fingerprint = _run_wave(client, shared, model.n_jobs, partitions, assignments)
-        parts += grown
-        trees = range(assignments[-1][1].stop, trees.stop)
+    with cancelling(client) as shared:
+        shared.append(share(client, plan))
+        while trees:
+            assignments = assign_trees(trees, workers, most)
+            grown, fingerprint = _run_wave(client, shared[0], model.n_jobs, partitions, assignments)
+            parts += grown
+            trees = range(assignments[-1][1].stop, trees.stop)
 
     forest = _core.ForestPlan.join(parts, fingerprint)
     model._fitted = Fitted.from_fit(forest, found.representatives.labels, plan.core.example_rows)

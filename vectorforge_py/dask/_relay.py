@@ -85,7 +85,7 @@ async def _converse(own: Channel, others: list[Any], traffic: Traffic) -> Messag
     reply, spare = None, np.empty(0, np.uint64)
     while True:
         calls = [other.answer(reply) for other in others]
-        await asyncio.sleep(0)  # This lets the calls leave before the own fit takes a core.
+        await asyncio.sleep(0)  # This lets the calls leave before this worker's fit takes a core.
         messages = [await own.answer(reply), *[await call for call in calls]]
         errors = [message for message in messages if message[0] in ("error", "lost")]
         if errors or all(kind == "model" for kind, _ in messages):

@@ -37,6 +37,32 @@ test_that("weights, subset and na.action choose the rows that lm does", {
   expect_error(vf_tree(mpg ~ wt, mtcars, subset = 40), "row that data lacks")
 })
 
+test_that("a subset that is passed on through dots sees the variables where it was written", {
+  least <- 0
+  once <- function(...) vf_tree(mpg ~ hp, mtcars, ...)
+  twice <- function(...) once(ccp_alpha = 0, ...)
+  nested <- function(...) lapply(1, function(i) once(...))[[1]]
+  for (grow in list(once, twice, nested)) {
+    heavy <- function(least) grow(subset = wt > least)
+    expect_identical(nobs(heavy(3)), sum(mtcars$wt > 3))
+  }
+  later <- function(...) function() once(...)
+  expect_error(later(subset = wt > least)(), "function that has returned")
+})
+
+test_that("a default gives way to the arguments that rule it out", {
+  formula <- carb ~ wt + offset(log(gear))
+  expect_null(vf_boost(formula, mtcars, ntrees = 1, quantile = 0.5)$loss)
+  formula <- am ~ wt + offset(log(gear))
+  expect_null(vf_boost(formula, mtcars, ntrees = 1, mode = "classification")$loss)
+  expect_null(vf_forest(mpg ~ wt, mtcars, ntrees = 2, bootstrap = 0)$oob_result)
+})
+
+test_that("a response of only spaces is missing", {
+  flowers <- transform(iris, Species = replace(as.character(Species), 1:2, c("", " ")))
+  expect_identical(nobs(vf_tree(Species ~ ., flowers)), 148L)
+})
+
 test_that("variables and weights are found from inside functions", {
   grow <- function(formula, rows, w) vf_tree(formula, rows, weights = w, max_depth = 0)
   expect_equal(fitted(grow(mpg ~ wt, mtcars, 1:32))[[1]], weighted.mean(mtcars$mpg, 1:32))

@@ -75,6 +75,19 @@ test_that("permutation importance finds y and the offset through the formula", {
   expect_identical(booster$importance("permutation", mtcars), expected)
 })
 
+test_that("the weights of permutation importance lose the rows that lack a response", {
+  tree <- vf_tree(Ozone ~ Wind + Temp, airquality, ccp_alpha = 0)
+  weighted <- function(X, weights) tree$importance("permutation", X, sample_weight = weights)
+  known <- airquality[!is.na(airquality$Ozone), ]
+  expect_identical(weighted(airquality, airquality$Day), weighted(known, known$Day))
+  expect_error(weighted(airquality, 1:500), "153 rows, but sample_weight has 500")
+})
+
+test_that("partial dependence refuses a column that no term reads", {
+  tree <- vf_tree(mpg ~ log(wt), mtcars)
+  expect_error(tree$partial_dependence(mtcars, c("wt", "hp")), 'no column "hp"')
+})
+
 test_that("every term follows a variable in partial dependence", {
   days <- transform(airquality, hot = Ozone > 50, Month = month.abb[Month])
   forest <- vf_forest(hot ~ Temp + I(Temp^2) + log(Wind) + toupper(Month), days, ntrees = 20)

@@ -1,4 +1,4 @@
-"""Boosting when workers die, the user interrupts, or memory is short."""
+"""Fits when workers die, the user interrupts, or memory is short."""
 
 import os
 import re
@@ -109,6 +109,23 @@ def test_ctrl_c_leaves_nothing_on_the_cluster(client, table, when):
         assert time.monotonic() < deadline, (kept, scheduler.tasks, client.run(leftovers))
         time.sleep(0.1)
     assert not model.__sklearn_is_fitted__()
+
+
+@pytest.mark.parametrize("in_memory", [True, False])
+def test_ctrl_c_leaves_nothing_of_a_forest(client, table, in_memory):
+    def interrupt():
+        while not any("_grow" in str(key) for key in list(scheduler.tasks)):
+            time.sleep(0.01)
+        os.kill(os.getpid(), signal.SIGINT)
+
+    scheduler = client.cluster.scheduler
+    threading.Thread(target=interrupt, daemon=True).start()
+    with pytest.raises(KeyboardInterrupt) as kept:
+        vfd.fit(vf.RandomForest(1000, 8), *((X, Y) if in_memory else (table, "y")))
+    deadline = time.monotonic() + 60
+    while scheduler.tasks:
+        assert time.monotonic() < deadline, (kept, scheduler.tasks)
+        time.sleep(0.1)
 
 
 def test_the_scheduler_sees_every_worker_busy_during_the_rounds(client, table):

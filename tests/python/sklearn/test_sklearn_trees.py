@@ -49,6 +49,7 @@ def fit_both(task, x=X, weights=None, **options):
 def test_the_same_tree(task, options, weights):
     ours, theirs = fit_both(task, weights=weights, **options)
     assert theirs.get_n_leaves() > 2
+    assert ours.get_depth() == theirs.get_depth()
     for name in (
         *("node_count", "max_depth", "n_leaves", "n_features", "n_classes", "n_outputs"),
         *("children_left", "children_right", "feature", "threshold", "value", "impurity"),

@@ -10,7 +10,7 @@ size_t weighted_categories(const RankView& ranks, size_t feature, const Numbers&
   const u32* column = ranks.data() + ranks.offset(feature);
   for (size_t row = 0; row < weights.size(); ++row)
     seen[column[row * ranks.stride()]] |= weights[row] > 0;
-  seen = shard.add(std::move(seen));
+  seen = shard.all_sum(std::move(seen));
   return static_cast<size_t>(
       std::count_if(seen.begin() + 1, seen.end(), [](u64 shards) { return shards > 0; }));
 }

@@ -21,7 +21,7 @@ Numbers balanced_weights(const Target& target, const Numbers& counts, const Shar
   for (size_t row = 0; row < counts.size(); ++row)
     totals[target.class_of[row]] += static_cast<u64>(counts[row]);
   Numbers weights;
-  for (const u64 total : shard.add(totals)) weights.push_back(static_cast<double>(total));
+  for (const u64 total : shard.all_sum(totals)) weights.push_back(static_cast<double>(total));
   double rows = 0, present = 0;
   for (const double weight : weights) rows += weight, present += weight > 0;
   for (double& weight : weights) weight = weight > 0 ? rows / (present * weight) : 0;
@@ -37,7 +37,7 @@ Weights Weights::from(Numbers given, const Shard& shard) {
     largest = std::max(largest, weight);
     if (weight > 0) unit = std::min(unit, lowest_bit(weight));
   }
-  largest = shard.most(largest), unit = static_cast<int>(shard.least(unit));
+  largest = shard.all_max(largest), unit = static_cast<int>(shard.all_min(unit));
   double total = 0;  // exact up to the limit of 2^30 below
   const PowerOfTwo in_units(-unit);
   for (const double weight : given) total += in_units(weight);

@@ -40,14 +40,14 @@ std::vector<u64> ForestPlan::places(TreeRange trees) const {
 }
 
 Fingerprint ForestPlan::gather(Examples partition, size_t first_row, size_t count,
-                               const std::vector<Order>& orders) const {
+                               const std::vector<RowRequest>& requests) const {
   const Table& table = partition.table;
   const Labels labels = read_partition(partition, count);
   const Weights weights{labels.weights};
   const std::vector<u32> rows = weighted_rows(weights, table.rows);
 
   const size_t features = table.columns.size();
-  for (const auto& [places, out] : orders) {
+  for (const auto& [places, out] : requests) {
     for (size_t i = 0; i < places.size; ++i) {
       const u32 row = rows.at(places[i]);
       for (size_t j = 0; j < features; ++j) out(i, j) = checked_cell(j, table.columns[j].at(row));

@@ -28,14 +28,14 @@ class ForestPlan : public TablePlan {
 
   // A request for rows of one partition: their places, counted from the partition's first place,
   // and the matrix to write them to.
-  struct Order {
+  struct RowRequest {
     Span<const u64> places;
     Matrix out;
   };
-  // Fills the orders from one partition, and returns its fingerprint. The partition starts at
+  // Fills the requests from one partition, and returns its fingerprint. The partition starts at
   // `first_row` of the table, and had `count` places in the survey.
   Fingerprint gather(Examples partition, size_t first_row, size_t count,
-                     const std::vector<Order>& orders) const;
+                     const std::vector<RowRequest>& requests) const;
 
   // `rows` are those gathered at `places(trees)`, one after another.
   Model grow(TreeRange trees, Span<const u64> places, const double* rows,

@@ -38,13 +38,11 @@ std::string sqlite_number(double value, const std::string& column) {
 
 SqlDialect::SqlDialect(const std::string& name) {
   if (name == "duckdb") {
-    engine = duckdb, title = "DuckDB", most_columns = 10'000, most_tests = 500'000;
+    engine = duckdb, title = "DuckDB", most_columns = 10'000;
   } else if (name == "sqlite") {
-    engine = sqlite, title = "SQLite", most_columns = 2000, most_tests = 500'000,
-    fence = " LIMIT -1 OFFSET 0";
+    engine = sqlite, title = "SQLite", most_columns = 2000, fence = " LIMIT -1 OFFSET 0";
   } else if (name == "postgresql") {
-    engine = postgresql, title = "PostgreSQL", most_columns = 1600, most_tests = 500'000,
-    fence = " OFFSET 0";
+    engine = postgresql, title = "PostgreSQL", most_columns = 1600, fence = " OFFSET 0";
   } else {
     throw InputError("dialect must be one of \"duckdb\", \"sqlite\", \"postgresql\", but got " +
                      quoted(name));

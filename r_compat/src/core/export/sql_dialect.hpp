@@ -30,7 +30,8 @@ class SqlDialect {
 
   Engine engine;
   std::string title;
-  size_t most_columns, most_tests;
+  size_t most_columns;
+  static constexpr size_t kMostTests = 500'000;
   // Ends a subquery so that the planner computes its columns once, and does not copy their
   // expressions to each place that uses them.
   std::string fence;

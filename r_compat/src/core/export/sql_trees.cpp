@@ -36,7 +36,7 @@ class CaseWriter {
     if (nesting_[i] == 0) return void(text += dialect_.number(values_[i], column));
     text += "CASE";
     while (nesting_[i] > 0) {
-      dialect_.check_limit(++tests_, dialect_.most_tests, "tests");
+      dialect_.check_limit(++tests_, SqlDialect::kMostTests, "tests");
       const ExportedNode& node = tree_.nodes[i];
       const size_t left = i + 1, right = i + node.right;
       // Of two children alike, the one with the simpler test comes first.

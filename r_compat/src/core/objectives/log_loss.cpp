@@ -25,7 +25,7 @@ class LogLossObjective : public Objective {
     const NodeWeights whole(weights, {kept.data(), kept.size()}, *rows.shard);
     std::vector<i64> totals(classes_);
     for (const u32 row : kept) totals[rows.class_of[row]] += whole[row];
-    totals = rows.shard->add(std::move(totals));
+    totals = rows.shard->all_sum(std::move(totals));
     const double all = static_cast<double>(std::accumulate(totals.begin(), totals.end(), i64{0}));
     Numbers scores;
     for (const i64 total : totals) {

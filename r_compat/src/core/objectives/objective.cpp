@@ -53,7 +53,7 @@ double total_weight(const ScoredRows& rows, const Weights& weights) {
 std::pair<double, double> value_range(const double* values, Span<const u32> rows,
                                       const Shard& shard) {
   const auto [low, high] = value_range(values, rows);
-  return {shard.least(low), shard.most(high)};
+  return {shard.all_min(low), shard.all_max(high)};
 }
 
 double target_mean(const ScoredRows& rows, const Weights& weights) {
@@ -109,7 +109,7 @@ double mean_loss(const Objective& objective, const ScoredRows& rows, const Weigh
                          : std::accumulate(first + range.begin, first + range.end, 0.0)};
   });
   Sums total{};
-  for (const Sums& chunk : rows.shard->join(std::move(chunks)))
+  for (const Sums& chunk : rows.shard->all_gather(std::move(chunks)))
     total.loss += chunk.loss, total.weight += chunk.weight;
   return total.loss / total.weight;
 }

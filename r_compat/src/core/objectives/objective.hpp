@@ -153,7 +153,7 @@ double sum_over_rows(const ScoredRows& rows, const Weights& weights, Term term) 
     }
     sums[chunk] = sum;
   }
-  sums = rows.shard->join(std::move(sums));
+  sums = rows.shard->all_gather(std::move(sums));
   return std::accumulate(sums.begin(), sums.end(), 0.0);
 }
 

@@ -29,39 +29,39 @@ class Shard {
 
   // The items of all shards, in order.
   template <class T>
-  std::vector<T> join(std::vector<T> own) const {
+  std::vector<T> all_gather(std::vector<T> own) const {
     return is_whole() ? std::move(own) : send(own, false);
   }
   template <class T>
   std::vector<T> each(const T& own) const {
-    return join(std::vector<T>{own});
+    return all_gather(std::vector<T>{own});
   }
 
   // The sums of all shards' integers, one by one.
   template <class Integer>
-  std::vector<Integer> add(std::vector<Integer> own) const {
+  std::vector<Integer> all_sum(std::vector<Integer> own) const {
     static_assert(std::is_integral_v<Integer> && sizeof(Integer) == sizeof(u64));
     return is_whole() ? std::move(own) : send(own, true);
   }
   // The same in place, for a long message whose memory is used again.
-  void add_in_place(Words& words) const {
+  void all_sum_in_place(Words& words) const {
     if (!is_whole()) exchange_(words, true);
   }
-  size_t total(size_t own) const { return add(Words{own})[0]; }
+  size_t total(size_t own) const { return all_sum(Words{own})[0]; }
 
   // The same sums, over only the shards before this one.
-  Words add_earlier(const Words& own) const {
-    const Words all = join(own);
+  Words prefix_sum(const Words& own) const {
+    const Words all = all_gather(own);
     Words sums(own.size());
     for (size_t i = 0; i < index_ * own.size(); ++i) sums[i % own.size()] += all[i];
     return sums;
   }
 
-  double most(double own) const {
+  double all_max(double own) const {
     const std::vector<double> all = each(own);
     return *std::max_element(all.begin(), all.end());
   }
-  double least(double own) const { return -most(-own); }
+  double all_min(double own) const { return -all_max(-own); }
   bool all(bool holds) const { return total(!holds) == 0; }
 
  private:

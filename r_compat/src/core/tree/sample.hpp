@@ -48,7 +48,7 @@ class NodeWeights {
       : NodeWeights(weights, rows) {
     if (weights.whole || shard.is_whole()) return;
     const size_t count = shard.total(rows.size);
-    *this = NodeWeights(weights, count, shard.most(heaviest(weights, rows)));
+    *this = NodeWeights(weights, count, shard.all_max(heaviest(weights, rows)));
   }
   // For `count` rows, of which the heaviest weighs `largest`.
   NodeWeights(const Weights& weights, size_t count, double largest)

@@ -46,7 +46,7 @@ double select_weight(const Numbers& weights, size_t rank, const Shard& shard, Wo
       if (weight > 0 && bits >> 8 == found) ++counts[bits & 0xff];
     }
     worker.tick(weights.size());
-    counts = shard.add(std::move(counts));
+    counts = shard.all_sum(std::move(counts));
     size_t byte = 0;
     while (rank >= counts[byte]) rank -= counts[byte++];
     found = found << 8 | byte;

@@ -36,7 +36,7 @@ void Gradients::compute(const Objective& objective, const ScoredRows& rows, cons
   });
 
   GradientPair total{0x1p-400, 0x1p-400};
-  for (const GradientPair& part : rows.shard->join(std::move(totals))) {
+  for (const GradientPair& part : rows.shard->all_gather(std::move(totals))) {
     total.gradient += part.gradient, total.hessian += part.hessian;
   }
   if (!(total.gradient < 0x1p400 && total.hessian < 0x1p400)) reject_divergence();

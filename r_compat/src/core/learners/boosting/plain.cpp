@@ -26,7 +26,7 @@ class PlainFit {
     }
     const size_t own = weighted_rows(weights_, rows_.count).size();
     sampler_.emplace(fit.parameters, rows_.shard->total(own), /*bootstrap=*/false);
-    earlier_rows_ = rows_.shard->add_earlier({own})[0];
+    earlier_rows_ = rows_.shard->prefix_sum({own})[0];
   }
 
   Ensemble run(ThreadPool& pool) {

@@ -80,7 +80,7 @@ class ShardSplitter : public BinnedSplitter {
       totals.push_back(total(node.left ? nodes[node.left] : node));
       totals.push_back(node.left ? total(nodes[node.left + 1]) : 0);
     }
-    if (!weights.values.empty()) totals = shard().add(std::move(totals));
+    if (!weights.values.empty()) totals = shard().all_sum(std::move(totals));
     for (size_t i = 0; i < nodes.size(); ++i) {
       Node& node = *nodes[i].node;
       if (node.left) {
@@ -111,7 +111,7 @@ class ShardSplitter : public BinnedSplitter {
 
   void sum_root(IndexView& root) const {
     const GradientSum own = tree_.gradients.sum(root.row_list());
-    const std::vector<i64> total = shard().add(std::vector<i64>{own[0], own[1]});
+    const std::vector<i64> total = shard().all_sum(std::vector<i64>{own[0], own[1]});
     set_total(root, GradientSum{total[0], total[1]});
   }
 
@@ -148,7 +148,7 @@ class ShardSplitter : public BinnedSplitter {
   void exchange() {
     message_.clear();
     for (const Waiting& node : waiting_) write(node, message_);
-    shard().add_in_place(message_);
+    shard().all_sum_in_place(message_);
     const u64* next = message_.data();
     for (const Waiting& node : waiting_) read(node, next);
     waiting_.clear();
@@ -239,7 +239,7 @@ class ShardSplitter : public BinnedSplitter {
     Numbers own;
     for (const WeighedNode& node : nodes)
       own.push_back(node.left ? 0 : NodeWeights::heaviest(tree_.sample.weights, node.rows));
-    const Numbers all = shard().join(own);
+    const Numbers all = shard().all_gather(own);
     for (size_t i = nodes.size(); i-- > 0;) {
       WeighedNode& node = nodes[i];
       if (node.left)

@@ -78,8 +78,8 @@ Weights HeldOutRows::take(Weights& training, const Labels& labels, Words earlier
 Weights hold_out(Weights& training, const Labels& labels, double share, Random random) {
   Words counts(HeldOutRows::groups(labels.target()));
   for (size_t row = 0; row < labels.rows; ++row) counts[group_of(labels, row)] += training[row] > 0;
-  const HeldOutRows held(labels.shard->add(counts), share, random);
-  return held.take(training, labels, labels.shard->add_earlier(counts));
+  const HeldOutRows held(labels.shard->all_sum(counts), share, random);
+  return held.take(training, labels, labels.shard->prefix_sum(counts));
 }
 
 }  // namespace vectorforge
