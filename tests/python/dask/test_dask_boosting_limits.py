@@ -118,10 +118,10 @@ def test_ctrl_c_leaves_nothing_of_a_forest(client, table, in_memory):
             time.sleep(0.01)
         os.kill(os.getpid(), signal.SIGINT)
 
-    scheduler = client.cluster.scheduler
+    scheduler, forest = client.cluster.scheduler, vf.RandomForest(1000, 8, mode="regression")
     threading.Thread(target=interrupt, daemon=True).start()
     with pytest.raises(KeyboardInterrupt) as kept:
-        vfd.fit(vf.RandomForest(1000, 8), *((X, Y) if in_memory else (table, "y")))
+        vfd.fit(forest, *((X, Y) if in_memory else (table, "y")))
     deadline = time.monotonic() + 60
     while scheduler.tasks:
         assert time.monotonic() < deadline, (kept, scheduler.tasks)
