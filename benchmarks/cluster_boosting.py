@@ -26,8 +26,13 @@ from .cluster import fit_from_parquet, local_cluster, write_table
 from .timing import THREADS, duration, print_table, race, ratio
 
 
+def _fit_peer(model: Any, table: Any) -> None:
+    # Otherwise Dask reads y on its own, in fewer partitions than X, which the peers refuse.
+    table = table.persist()
+    model.fit(table.drop(columns="y"), table["y"].astype("int8"))
+
+
 def _peers(client: Client, table: Any) -> dict[str, Callable[[], object]]:
-    X, y = table.drop(columns="y"), table["y"].astype("int8")
     shared = {"n_estimators": 100, "max_depth": 6, "learning_rate": 0.1}
     tracker = xgboost.collective.Config(tracker_host_ip="127.0.0.1")
     models = {
@@ -36,7 +41,7 @@ def _peers(client: Client, table: Any) -> dict[str, Callable[[], object]]:
             num_leaves=64, verbose=-1, client=client, **shared
         ),
     }
-    return {name: partial(model.fit, X, y) for name, model in models.items()}
+    return {name: partial(_fit_peer, model, table) for name, model in models.items()}
 
 
 def _traffic(model: vf.GradientBoosting, table: Any) -> dict[str, object]:
