@@ -78,6 +78,8 @@ def read_vector(values: Any, subject: str) -> Vector:
         )
     if array.ndim == 2 and array.shape[1] == 1:
         return array[:, 0]
+    if array.ndim == 0 and isinstance(array.item(), str):
+        raise ValueError(f"{subject} is one string; pass a column's values, and not its name")
     if array.ndim != 1:
         advice = "; only trees, forests and gradient boosting take several columns of y"
         raise ValueError(

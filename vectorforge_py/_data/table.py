@@ -4,6 +4,7 @@
 """
 
 from collections.abc import Callable, Sequence
+from os import PathLike
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -77,6 +78,8 @@ def as_array(values: Any) -> NDArray[Any]:
 
 
 def _open_matrix(X: Any) -> Source:
+    if isinstance(X, str | PathLike):
+        raise ValueError("X is one string or path; read the file first, as with pandas.read_csv")
     if isinstance(X, pd.Series):
         raise ValueError(
             "X is a Series. Reshape your data with X.to_frame() if it is one column, or select one "

@@ -242,3 +242,27 @@ def test_a_model_of_format_1_takes_a_duration_for_its_seconds():
     model, X = vf.load_model(fixtures.FORMAT_1 / "tree-numbers.vf"), fixtures.read_table()
     X = X.assign(a=X["a"].round())
     assert_array_equal(model.predict(X.assign(a=pd.to_timedelta(X["a"], "s"))), model.predict(X))
+
+
+@pytest.mark.parametrize(
+    ("fitted", "given", "ending"),
+    [
+        ("Sample Number", "Sample.Number", "check.names = FALSE"),
+        ("X2nd.try", "2nd try", "check.names = FALSE"),
+        ("age", "Age ", 'rename "Age " if it is that column'),
+        ("age", "wage", "was fitted on"),
+        ("a_b", "other", "was fitted on"),
+    ],
+)
+def test_a_missing_column_points_to_its_other_spelling(fitted, given, ending):
+    table = pd.DataFrame({fitted: [1, 2], "ab": [3, 4]})
+    model = vf.DecisionTree().fit(table, [0, 1])
+    with pytest.raises(ValueError, match=f"{ending}$"):
+        model.predict(table.rename(columns={fitted: given}))
+
+
+def test_a_name_is_not_taken_for_data():
+    with pytest.raises(ValueError, match="read the file first"):
+        vf.DecisionTree().fit("table.csv", [0, 1])
+    with pytest.raises(ValueError, match="y is one string"):
+        vf.DecisionTree().fit(pd.DataFrame({"x": [1, 2], "y": [0, 1]}), "y")

@@ -125,7 +125,7 @@ def test_a_warm_start_calibrates_again():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda X, y: vf.GradientBoosting(3).fit(X, y).predict_interval(X), "intervals on"),
+        (lambda X, y: vf.GradientBoosting(3).fit(X, y).predict_interval(X), "set to true"),
         (lambda X, y: vf.GradientBoosting(intervals=True).fit(X, y > 9), "regression only"),
         (lambda X, y: vf.GradientBoosting(intervals=True).fit(X[:1], y[:1]), "at least 2 rows"),
         (lambda X, y: vf.GradientBoosting(intervals="yes").fit(X, y), "intervals must be"),

@@ -77,7 +77,7 @@ void Query::choose(const std::string& name, const Record& arguments) {
   if (name == "interval") {
     if (!model.ensemble.intervals) {
       throw InputError(
-          "predict_interval needs a regression model that was fitted with intervals on");
+          "predict_interval needs a regression model that was fitted with `intervals` set to true");
     }
     kind_ = Kind::interval, coverage_ = parameters.number("coverage"), width_ = 2;
     return;

@@ -26,6 +26,33 @@ std::string column_name(const Texts& names, size_t position) {
   throw InputError("X has more than one column named " + quoted(name));
 }
 
+// A name without its case and ASCII punctuation, or the X that R's make.names may put first.
+std::string bare_name(const std::string& name) {
+  std::string bare;
+  for (const char c : ascii_lower(name))
+    if ((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || (c & 0x80)) bare += c;
+  return bare.size() > 1 && bare[0] == 'x' && bare[1] >= '0' && bare[1] <= '9' ? bare.substr(1)
+                                                                               : bare;
+}
+
+// `names` are the table's. One that the model does not use may be another spelling of `absent`.
+[[noreturn]] void reject_absent(const std::string& absent, const Texts& names,
+                                const std::vector<Feature>& features) {
+  const std::string bare = bare_name(absent);
+  std::unordered_set<std::string_view> used;
+  for (const Feature& feature : features) used.insert(feature.name);
+  const auto like = std::find_if(names.begin(), names.end(), [&](const std::string& name) {
+    return !bare.empty() && !used.count(name) && bare_name(name) == bare;
+  });
+  std::string message = "X has no column " + quoted(absent) + ", which the model was fitted on";
+  if (like != names.end()) {
+    message += "; rename " + quoted(*like) + " if it is that column";
+    if ((absent + *like).find('.') != std::string::npos)
+      message += ". R's read.csv rewrites names unless check.names = FALSE";
+  }
+  throw InputError(message);
+}
+
 bool is_all_midnight(const Column& column, size_t rows) {
   for (size_t row = 0; row < rows; ++row) {
     const double days = column.at(row) / 86400;
@@ -203,10 +230,7 @@ std::vector<size_t> Schema::locate(const Texts& names, size_t count) const {
   }
   for (size_t j = 0; j < features.size(); ++j) {
     const auto found = by_name.find(features[j].name);
-    if (found == by_name.end()) {
-      throw InputError("X has no column " + quoted(features[j].name) +
-                       ", which the model was fitted on");
-    }
+    if (found == by_name.end()) reject_absent(features[j].name, names, features);
     if (found->second == repeated) reject_duplicate(features[j].name);
     positions[j] = found->second;
   }

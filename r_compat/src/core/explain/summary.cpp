@@ -19,6 +19,7 @@ std::string chosen_settings(const Record& boosters) {
   std::string text =
       count == 1 ? "\nChosen on held-out rows:"
                  : "\nThe mean of " + std::to_string(count) + " boosters, chosen on held-out rows:";
+  Texts lines;
   for (size_t b = 0; b < count; ++b) {
     const auto value = [&](const char* name, int digits = 15) {
       const Numbers& values = boosters.numbers_in(name);
@@ -27,12 +28,18 @@ std::string chosen_settings(const Record& boosters) {
     };
     const std::string first = value("first_rate", 2), last = value("last_rate", 2);
     const std::string stumps = value("stumps");
-    text += "\n  " + value("rounds") + (value("rounds") == "1" ? " round" : " rounds") +
-            (stumps == "0" ? "" : " (" + stumps + " of stumps)") + ": max_depth " +
-            value("max_depth") + ", learning_rate " +
-            (first == last ? first : first + " to " + last) + ", min_samples_leaf " +
-            value("min_samples_leaf") + ", l2_regularization " + value("l2_regularization", 3) +
-            ", max_samples " + value("max_samples", 3) + ", mtry " + value("mtry");
+    lines.push_back(value("rounds") + (value("rounds") == "1" ? " round" : " rounds") +
+                    (stumps == "0" ? "" : " (" + stumps + " of stumps)") + ": max_depth " +
+                    value("max_depth") + ", learning_rate " +
+                    (first == last ? first : first + " to " + last) + ", min_samples_leaf " +
+                    value("min_samples_leaf") + ", l2_regularization " +
+                    value("l2_regularization", 3) + ", max_samples " + value("max_samples", 3) +
+                    ", mtry " + value("mtry"));
+  }
+  for (auto line = lines.begin(); line != lines.end(); ++line) {
+    if (std::find(lines.begin(), line, *line) != line) continue;
+    const auto alike = std::count(line, lines.end(), *line);
+    text += "\n  " + (alike > 1 ? std::to_string(alike) + " with " : "") + *line;
   }
   return text;
 }
