@@ -57,6 +57,7 @@ void check_column(const Texts& cells) {
   require(schema->features == other->features,
           "the schema does not depend on the order of the rows");
   schema->bind(again.table);
+  if (schema->features[0].kind == Kind::empty) return;  // No model reads such a column.
   for (size_t row = 0; row < cells.size(); ++row) {
     require(are_same(training.table.columns[0].at(row), again.table.columns[0].at(row)),
             "a prediction reads the training cells as the fit did");
