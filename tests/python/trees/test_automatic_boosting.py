@@ -1,5 +1,7 @@
 """Gradient boosting with nothing set."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -51,9 +53,16 @@ def test_it_is_one_ordinary_model(loss, weighted):
     assert loaded.set_params(n_jobs=3).fit(X, y, weights).to_bytes() == model.to_bytes()
 
 
+def printed_boosters(model):
+    """A line for each booster. Those that are alike are printed once, after their number."""
+    found = re.findall(r"^  (?:(\d+) with )?(.*)", str(model), re.M)
+    assert len(set(found)) == len(found)
+    return [line for count, line in found for _ in range(int(count or 1))]
+
+
 def test_printing_says_what_was_chosen():
     model = vf.GradientBoosting().fit(*tables.diabetes())
-    lines = str(model).splitlines()[2:]
+    lines = printed_boosters(model)
     assert len(lines) == 4
     assert sum(int(line.split()[0]) for line in lines) == model.ntrees_
     assert all(name in line for line in lines for name in OPEN)
@@ -67,7 +76,8 @@ def test_what_is_given_is_kept():
     assert nodes["depth"].max() == 2
     assert nodes["n"].min() >= 40
     assert (nodes.loc[nodes["depth"] == 0, "n"] == 600).all()
-    assert str(model).count("learning_rate 0.25, min_samples_leaf 40, l2_regularization 7,") == 4
+    printed = "\n".join(printed_boosters(model))
+    assert printed.count("learning_rate 0.25, min_samples_leaf 40, l2_regularization 7,") == 4
     assert vf.load_model(model.to_bytes()).fit(X, y).to_bytes() == model.to_bytes()
 
 
@@ -179,5 +189,5 @@ def test_a_larger_table_gets_fewer_boosters(rows, boosters):
     X = pd.DataFrame(rng.random((rows + 5000, 3)))
     y = ((X[0] > 0.5) ^ (X[1] > 0.3)) + np.sin(6 * X[2]) + rng.normal(size=len(X))
     model = vf.GradientBoosting().fit(X[:rows], y[:rows])
-    assert str(model).count("max_depth") == boosters
+    assert len(printed_boosters(model)) == boosters
     assert mean_squared_error(y[rows:], model.predict(X[rows:])) < 1.05
