@@ -161,7 +161,7 @@ def test_too_little_memory_is_an_early_error(client, table, monkeypatch):
 @pytest.mark.parametrize("options", [{}, {"early_stopping_rounds": 5}], ids=str)
 def test_a_table_over_twice_a_workers_memory(tmp_path, options):
     rng = np.random.default_rng(0)
-    for index in range(100):
+    for index in range(110):
         frame = pd.DataFrame(rng.random((60, 50_000)).T).add_prefix("x")
         frame["y"] = frame["x0"] + frame["x1"] > 1
         frame.to_parquet(tmp_path / f"{index:03}.parquet", compression=None, use_dictionary=False)
