@@ -46,12 +46,15 @@ def add_legend(
     ax: Axes, handles: Sequence[Any], labels: Iterable[object], title: object = ""
 ) -> None:
     """A legend beside the axes, where it hides nothing."""
-    ax.legend(
+    legend = ax.legend(
         handles,
-        plain_labels(labels),
+        [""] * len(handles),
         title=plain(title),
         alignment="left",
         frameon=False,
         loc="upper left",
         bbox_to_anchor=(1, 1),
     )
+    # Given to `legend`, a label that starts with an underscore is dropped by older matplotlibs.
+    for text, label in zip(legend.get_texts(), plain_labels(labels), strict=True):
+        text.set_text(label)

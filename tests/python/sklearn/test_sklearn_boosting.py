@@ -43,6 +43,7 @@ def test_estimator_checks(estimator, check):
     check(estimator)
 
 
+@pytest.mark.new_peer
 def test_arguments_and_attributes_are_scikit_learns(model):
     def arguments(estimator):
         parameters = inspect.signature(type(estimator)).parameters.values()
@@ -75,6 +76,7 @@ def test_stages_are_the_shorter_models(model, classes):
 
 
 @pytest.mark.parametrize("loss", ["squared_error", "absolute_error", "huber", "quantile"])
+@pytest.mark.new_peer
 def test_exact_regression_is_scikit_learns(loss):
     x, y = datasets.make_friedman1(500, noise=1, random_state=0)
     x = x.astype(np.float32)
@@ -103,6 +105,7 @@ def test_exact_regression_is_scikit_learns(loss):
     ],
     ids=repr,
 )
+@pytest.mark.new_peer
 def test_held_out_loss_is_near_scikit_learns(ours):
     x, new, y, new_y = train_test_split(
         *datasets.make_hastie_10_2(3000, random_state=0), random_state=0
@@ -112,6 +115,7 @@ def test_held_out_loss_is_near_scikit_learns(ours):
     assert losses[0] < 1.15 * losses[1]
 
 
+@pytest.mark.new_peer
 def test_out_of_bag_improvements_are_steps_of_the_scores():
     x, y = datasets.make_classification(400, flip_y=0.3, random_state=0)
     model = vf.GradientBoostingClassifier(subsample=0.5, random_state=0).fit(x, y)
@@ -123,6 +127,7 @@ def test_out_of_bag_improvements_are_steps_of_the_scores():
 
 
 @pytest.mark.parametrize("scoring", ["loss", "neg_root_mean_squared_error"])
+@pytest.mark.new_peer
 def test_early_stopping_scores_are_scikit_learns(scoring):
     x, y = datasets.make_friedman1(600, noise=3, random_state=0)
     ours = vf.HistGradientBoostingRegressor(scoring=scoring, max_iter=500)

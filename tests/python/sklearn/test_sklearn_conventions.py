@@ -123,6 +123,7 @@ def test_sparse_input_gives_the_dense_model(model):
     assert_array_equal(model.predict(several_blocks), np.tile(model.predict(x.toarray()), 100))
 
 
+@pytest.mark.new_peer
 def test_several_outputs_have_scikit_learns_shapes(model):
     two = np.column_stack([Y == 1, Y == 2]).astype(int)
     options = {"oob_score": True, "bootstrap": True, "n_estimators": 40}

@@ -1,6 +1,5 @@
 """Offsets, and the Gamma and Tweedie losses. R's tests compare them with glm and rpart."""
 
-import lightgbm
 import numpy as np
 import pandas as pd
 import pytest
@@ -22,7 +21,10 @@ def claims(rows=2000, seed=0):
 
 
 @pytest.mark.parametrize("loss", POWERS)
+@pytest.mark.new_peer
 def test_deviance_on_medical_costs_is_lightgbms(loss):
+    import lightgbm
+
     X, y = tables.medical_costs()
     X, y = (X[y > 0], y[y > 0]) if loss == "gamma" else (X, y)
     held = np.random.default_rng(0).random(len(y)) < 0.3
