@@ -9,7 +9,7 @@ plot_partial_dependence <- function(model, X = NULL, columns, points = NULL, out
   if (length(own_classes(fitted))) stem <- "mean probability"
   is_named <- ncol(means) == 1 && nzchar(colnames(means))
   title <- if (is_named) paste(stem, "of", short_labels(colnames(means))) else stem
-  axes <- Map(dependence_axis, lapply(found$grid, unique), names(found$grid))
+  axes <- Map(dependence_axis, found$grid, names(found$grid))
   palette <- plot_palette(model)
   if (length(axes) == 1) {
     draw_series(axes[[1]], means, title, NULL, palette, main)
@@ -44,6 +44,7 @@ shown_means <- function(means, output, is_binary, columns) {
 }
 
 dependence_axis <- function(values, name) {
+  values <- values[!duplicated(values)] # In R 4.2, unique() drops the class of a duration.
   title <- short_labels(name)
   if (!is_duration(values)) {
     return(list(values = values, title = title))
