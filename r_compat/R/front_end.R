@@ -130,9 +130,7 @@ written_in <- function(expression, name, frame) {
 # Leaves only the rows of the `subset` that the na.action keeps, and notes those it `omitted`.
 chosen_rows <- function(given, subset, action, row_names) {
   rows <- nrow(given$X)
-  if (!is.null(given$weights) && NROW(given$weights) != rows) {
-    refuse("data has ", rows, " rows, but weights has ", NROW(given$weights), " values")
-  }
+  if (!is.null(given$weights)) check_row_count(given$weights, "weights", rows, "data")
   y <- if (is.data.frame(given$y)) as.list(given$y) else list(given$y)
   names(y) <- if (is.data.frame(given$y)) names(y) else names(given$design$response)
   extras <- list("(weights)" = given$weights, "(offset)" = given$offset)
@@ -177,6 +175,6 @@ omit_missing <- function(frame, columns) {
 # An empty cell of a file is a missing class, though read.csv() leaves it as text.
 blanks_as_missing <- function(y) {
   if (is.factor(y)) is.na(y) <- which(y == "")
-  if (is.character(y)) is.na(y) <- grep("^[ \t\r\n]*$", y, useBytes = TRUE)
+  if (is.character(y)) is.na(y) <- which(.Call(core_is_blank, as_utf8(y, "y")))
   y
 }

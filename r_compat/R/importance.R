@@ -36,8 +36,6 @@ tree_importance <- function(model, kind, X = NULL, y = NULL, sample_weight = NUL
 
 # The `chosen` ones among the values of so many `rows`.
 of_rows <- function(values, name, chosen, rows) {
-  if (!is.null(values) && NROW(values) != rows) {
-    refuse("X has ", rows, " rows, but ", name, " has ", NROW(values), " values")
-  }
+  if (!is.null(values)) check_row_count(values, name, rows)
   pick_rows(values, chosen)
 }

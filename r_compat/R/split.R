@@ -7,7 +7,7 @@ take_rows <- function(values, rows) {
 train_test_split <- function(X, y, test_size = 0.2, seed = NULL) {
   if (is_named_list(X)) X <- list2DF(X)
   rows <- open_table(X)$rows
-  if (NROW(y) != rows) refuse("X has ", rows, " rows, but y has ", NROW(y), " values")
+  check_row_count(y, "y", rows)
   arguments <- list(test_size = test_size, seed = if (is.null(seed)) 0 else seed)
   split <- .Call(core_row_split, rows, as_record(arguments))
   order <- if (is.null(seed)) sample.int(rows) else split$order

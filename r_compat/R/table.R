@@ -89,3 +89,10 @@ schema_frame <- function(arrays) {
   levels <- unname(split(as.character(arrays[["levels.label"]]), owners))
   list2DF(list(column = arrays[["columns.name"]], kind = arrays[["columns.kind"]], levels = levels))
 }
+
+# Refuses `values` unless there is one for each of the `rows` of the `table`.
+check_row_count <- function(values, name, rows, table = "X") {
+  if (NROW(values) != rows) {
+    refuse(table, " has ", rows, " rows, but ", name, " has ", NROW(values), " values")
+  }
+}

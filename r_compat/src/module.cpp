@@ -151,6 +151,7 @@ extern "C" attribute_visible void R_init_vectorforge(DllInfo* library) {
       entry("write_atomically", write_file),
       entry("code_text", code_text),
       entry("is_ascii", is_ascii),
+      entry("is_blank", is_blank),
       entry("integer64_as_double", integer64_as_double),
       entry("arrays_fit", arrays_fit),
       entry("arrays_query", arrays_query),

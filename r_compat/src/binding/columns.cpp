@@ -1,5 +1,7 @@
 #include "columns.hpp"
 
+#include "../core/data/cells.hpp"
+
 #include <unordered_map>
 
 namespace vectorforge::r {
@@ -32,6 +34,16 @@ SEXP is_ascii(SEXP text) {
     };
     const SEXP* cells = TYPEOF(text) == STRSXP ? static_cast<const SEXP*>(cells_of(text)) : nullptr;
     return Rf_ScalarLogical(cells && std::all_of(cells, cells + Rf_xlength(text), is_plain));
+  });
+}
+
+SEXP is_blank(SEXP text) {
+  return guarded([&] {
+    const Texts cells = to_texts(text);
+    const cpp11::sexp answers = cpp11::safe[Rf_allocVector](LGLSXP, Rf_xlength(text));
+    std::transform(cells.begin(), cells.end(), LOGICAL(answers),
+                   [](const std::string& cell) { return trimmed(cell).empty(); });
+    return answers;
   });
 }
 

@@ -12,6 +12,9 @@ SEXP code_text(SEXP text);
 // Whether a character vector is all ASCII, with no NA. Such text needs no conversion.
 SEXP is_ascii(SEXP text);
 
+// Whether each text is empty or all spaces, by the core's rule.
+SEXP is_blank(SEXP text);
+
 // A bit64::integer64 vector as the nearest doubles, whether or not bit64 is loaded.
 SEXP integer64_as_double(SEXP integers);
 

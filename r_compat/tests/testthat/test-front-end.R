@@ -59,8 +59,22 @@ test_that("a default gives way to the arguments that rule it out", {
 })
 
 test_that("a response of only spaces is missing", {
-  flowers <- transform(iris, Species = replace(as.character(Species), 1:2, c("", " ")))
-  expect_identical(nobs(vf_tree(Species ~ ., flowers)), 148L)
+  blanks <- c("", " ", "\t\v", "\u00a0", "\u3000 ", iconv("\u00a0", "UTF-8", "latin1"), NA)
+  flowers <- transform(iris, Species = replace(as.character(Species), 1:7, blanks))
+  tree <- vf_tree(Species ~ ., flowers)
+  expect_identical(nobs(tree), 143L)
+  expect_identical(
+    tree$importance("permutation", flowers), tree$importance("permutation", flowers[-(1:7), ])
+  )
+})
+
+test_that("weights of another length are refused", {
+  expect_error(vf_tree(mpg ~ wt, mtcars, weights = 1:3), "data has 32 rows, but weights has 3")
+  tree <- vf_tree(Ozone ~ Wind, airquality)
+  expect_error(
+    tree$importance("permutation", airquality, sample_weight = 1:3),
+    "X has 153 rows, but sample_weight has 3"
+  )
 })
 
 test_that("variables and weights are found from inside functions", {
