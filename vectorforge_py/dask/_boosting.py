@@ -150,10 +150,7 @@ def _boost(
 
 def fit_boosting(
     client: Client, model: GradientBoosting, X: Any, validation: Any, **labels: Any
-) -> None:
-    """Fits the model in place."""
-    if model._warm_start_state():
-        raise ValueError("warm_start needs X in memory, but X is a Dask collection")
+) -> Fitted:
     parameters = to_core(model._parameters())
     _core.BoostingPlan.check(parameters)
     lazy, X = list_partitions(X, **labels)
@@ -170,4 +167,4 @@ def fit_boosting(
         if found.largest > limit or not has_room_for_table(found, plan.core, shards, model.n_jobs):
             release(client, kept)
         booster = _boost(client, found, plan, lazy, kept, validation, model.n_jobs)
-    model._fitted = Fitted.from_fit(booster, found.representatives.labels, plan.core.example_rows)
+    return Fitted.from_fit(booster, found.representatives.labels, plan.core.example_rows)

@@ -16,6 +16,33 @@ from ._out_of_core import fit_out_of_core
 Model = TypeVar("Model", bound=GradientBoosting | RandomForest | Forest)
 
 
+def _check_arguments(
+    model: object, X: Any, y: Any, sample_weight: Any, offset: Any, validation: Any
+) -> None:
+    if not isinstance(model, GradientBoosting | RandomForest | Forest):
+        raise TypeError(
+            f"only GradientBoosting and the forests can be fitted on a cluster, but model is a "
+            f"{type(model).__name__}; fit it with model.fit(X, y)"
+        )
+    boosts = isinstance(model, GradientBoosting)
+    if not boosts and (offset is not None or validation is not None):
+        raise TypeError("on a cluster, only GradientBoosting takes offset or validation")
+    if is_dask_collection(X):
+        if isinstance(model, Forest):
+            raise TypeError(
+                f"a {type(model).__name__} needs X in memory; use RandomForest, or pass X.compute()"
+            )
+        if model._warm_start_state():
+            raise ValueError("warm_start needs X in memory, but X is a Dask collection")
+    elif boosts:
+        raise TypeError(
+            "boosting on a cluster needs X as a Dask DataFrame or array; convert it, or fit "
+            "it with model.fit(X, y)"
+        )
+    elif is_dask_collection(y) or is_dask_collection(sample_weight):
+        raise TypeError("X is in memory, so y and sample_weight must be too; compute them")
+
+
 def fit(
     model: Model,
     X: Any,
@@ -46,31 +73,13 @@ def fit(
     Raises:
         MemoryError: The workers have too little memory. The message says how much they need.
     """
-    if isinstance(model, GradientBoosting):
-        if not is_dask_collection(X):
-            raise TypeError(
-                "boosting on a cluster needs X as a Dask DataFrame or array; convert it, or fit "
-                "it with model.fit(X, y)"
-            )
-        labels = {"y": y, "sample_weight": sample_weight, "offset": offset}
-        fit_boosting(client or get_client(), model, X, validation, **labels)
-        return model
-    if not isinstance(model, RandomForest | Forest):
-        raise TypeError(
-            f"only GradientBoosting and the forests can be fitted on a cluster, but model is a "
-            f"{type(model).__name__}; fit it with model.fit(X, y)"
-        )
-    if offset is not None or validation is not None:
-        raise TypeError("on a cluster, only GradientBoosting takes offset or validation")
+    _check_arguments(model, X, y, sample_weight, offset, validation)
     client = client or get_client()
-    if not is_dask_collection(X):
-        if is_dask_collection(y) or is_dask_collection(sample_weight):
-            raise TypeError("X is in memory, so y and sample_weight must be too; compute them")
-        model._fit(X, y, sample_weight, trainer=partial(train_on_cluster, client))
-    elif isinstance(model, RandomForest):
-        fit_out_of_core(client, model, X, y, sample_weight)
+    if isinstance(model, GradientBoosting):
+        labels = {"y": y, "sample_weight": sample_weight, "offset": offset}
+        model._fitted = fit_boosting(client, model, X, validation, **labels)
+    elif isinstance(model, RandomForest) and is_dask_collection(X):
+        model._fitted = fit_out_of_core(client, model, X, y, sample_weight)
     else:
-        raise TypeError(
-            f"a {type(model).__name__} needs X in memory; use RandomForest, or pass X.compute()"
-        )
+        model._fit(X, y, sample_weight, trainer=partial(train_on_cluster, client))
     return model

@@ -95,14 +95,11 @@ def _refuse_whole_table_options(model: RandomForest) -> None:
                 f"{name} needs all rows in one place, but X is a Dask collection; "
                 "turn it off, or pass X in memory"
             )
-    if model._warm_start_state():
-        raise ValueError("warm_start needs X in memory, but X is a Dask collection")
 
 
 def fit_out_of_core(
     client: Client, model: RandomForest, X: Any, y: Any, sample_weight: Any
-) -> None:
-    """Fits the model in place."""
+) -> Fitted:
     _refuse_whole_table_options(model)
     lazy, _ = list_partitions(X, y=y, sample_weight=sample_weight)
     workers = list_workers(client)
@@ -123,4 +120,4 @@ def fit_out_of_core(
             trees = range(assignments[-1][1].stop, trees.stop)
 
     forest = _core.ForestPlan.join(parts, fingerprint)
-    model._fitted = Fitted.from_fit(forest, found.representatives.labels, plan.core.example_rows)
+    return Fitted.from_fit(forest, found.representatives.labels, plan.core.example_rows)
