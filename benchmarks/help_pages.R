@@ -33,7 +33,7 @@ cases <- list(
   ),
   "rpart, car.test.frame: squared error" =
     case(Mileage ~ Weight, rpart::car.test.frame, squared_error, rpart_as("vector"), tree_as()),
-  "rpart, cu.summary: squared error" = case(
+  "rpart, cu.summary: squared error, of thousands" = case(
     Price / 1000 ~ Mileage + Type + Country, rpart::cu.summary, squared_error, rpart_as("vector"),
     tree_as()
   ),
