@@ -17,11 +17,16 @@ every_model_name = pytest.mark.parametrize("name", MODELS)
 
 @pytest.mark.parametrize("name", EXACT_MODELS)
 def test_ctrl_c_ends_a_fit_and_leaves_the_previous_model(name):
-    """Alternating labels give a tree as deep as the table is long, which takes hours to grow."""
+    """Alternating labels give a tree as deep as the table is long, which takes hours to grow.
+
+    Bins keep a tree small, so the binned booster takes as long by its number of rounds.
+    """
     script = """
         import signal, threading
         model = EXACT_MODELS[sys.argv[1]](max_depth=None).fit([[1], [2]], ["a", "b"])
         before = model.to_bytes()
+        if model.get_params().get("max_bins"):
+            model.set_params(ntrees=10**6)
         X, y = np.arange(1e6).reshape(-1, 1), np.arange(10**6) % 2 == 0
         signal.signal(signal.SIGINT, signal.default_int_handler)
         threads = set(os.listdir("/proc/self/task"))
