@@ -23,8 +23,7 @@ BinEdges edges_of(const std::vector<ValueRange>& bins) {
 Numbers limits_of(const BinEdges& edges, bool has_thresholds) {
   Numbers limits(edges.reach.begin() + 1, edges.reach.end());
   for (size_t above = 2; has_thresholds && above < edges.lowest.size(); ++above) {
-    for (size_t below = 1; below < above; ++below)
-      limits.push_back(threshold_between(edges.highest[below], edges.lowest[above]));
+    for (size_t below = 1; below < above; ++below) limits.push_back(edges.threshold(below, above));
   }
   limits.push_back(kInfinity);
   std::sort(limits.begin(), limits.end());
@@ -47,6 +46,7 @@ RowCoder::RowCoder(const BoostingPlan& plan, const Sketches& bins) : plan_(plan)
       column.bin_of_code.push_back(static_cast<u8>(level));
     if (!plan.is_numeric(j)) continue;
     column.edges = edges_of(sketch++->ranges);
+    column.edges.are_levels = features[j].kind == Kind::ordered;
     column.limits = limits_of(column.edges, plan.routes_rows_);
     size_t bin = 1;
     for (const double limit : column.limits) {

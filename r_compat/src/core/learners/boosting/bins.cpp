@@ -27,9 +27,19 @@ std::vector<u8> assign_bins(const std::vector<u32>& counts, size_t max_bins) {
 
 }  // namespace
 
+// An ordered column is cut halfway along the levels that rows have, so a level that no row has does
+// not change the model.
+double BinEdges::threshold(size_t below, size_t above) const {
+  if (!are_levels) return threshold_between(highest[below], lowest[above]);
+  const size_t middle = (below + above) / 2;
+  return (below + above) % 2 ? threshold_between(highest[middle], lowest[middle + 1])
+                             : highest[middle];
+}
+
 std::vector<u8> BinnedTable::bin_numbers(size_t feature, const std::vector<u32>& counts,
                                          size_t max_bins, Span<const u32> ranks,
-                                         const std::function<double(size_t)>& value_at) {
+                                         const std::function<double(size_t)>& value_at,
+                                         bool are_levels) {
   const std::vector<u8> bin_of = assign_bins(counts, max_bins);
   std::vector<u32> first{0}, last{0};
   for (u32 rank = 1; rank < counts.size(); ++rank) {
@@ -50,10 +60,14 @@ std::vector<u8> BinnedTable::bin_numbers(size_t feature, const std::vector<u32>&
     is_wanted[first[bin]] = is_wanted[last[bin]] = is_wanted[top(bin)] = true;
     reaches_further |= top(bin) != last[bin];
   }
-  // The one rank that no cell has is that of a sparse table's zeros.
+  // Two kinds of rank have no cell: a sparse table's zeros, whose value is the 0 that the edges
+  // start as, and an unused level, whose value follows from its rank.
   BinEdges& edges = edges_[feature];
   edges.lowest.resize(count), edges.highest.resize(count),
       edges.reach.resize(reaches_further ? count : 0);
+  edges.are_levels = are_levels;
+  for (size_t bin = 1; are_levels && bin < edges.reach.size(); ++bin)
+    edges.reach[bin] = top(bin) - 1;
   for (size_t i = 0; i < ranks.size; ++i) {
     const u32 rank = ranks[i];
     if (!is_wanted[rank]) continue;
@@ -80,7 +94,7 @@ void BinnedTable::place_features() {
 
 double BinnedTable::threshold(size_t feature, size_t bin_below, size_t bin_above) const {
   if (bin_above == bins(feature)) return kInfinity;
-  return threshold_between(edges_[feature].highest[bin_below], edges_[feature].lowest[bin_above]);
+  return edges_[feature].threshold(bin_below, bin_above);
 }
 
 size_t BinnedTable::first_bin_above(size_t feature, double threshold, bool& is_mixed) const {

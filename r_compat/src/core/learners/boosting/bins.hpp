@@ -22,8 +22,12 @@ struct Histogram {
 
 // Each of these has an element for every bin of a numeric feature, bin 0 included.
 struct BinEdges {
+  // The threshold between two bins, of a node that has no rows in the bins between them.
+  double threshold(size_t below, size_t above) const;
+
   Numbers lowest, highest;  // the range of the values in each bin, in rows of positive weight
   Numbers reach;            // no row's value in the bin is above this; empty if it is `highest`
+  bool are_levels = false;  // whether the values are positions among an ordered column's levels
 };
 
 // A column that a cluster has binned before the fit, and whose values it has not kept.
@@ -83,7 +87,8 @@ class BinnedTable {
   // Bins a numeric feature, given the number of rows of positive weight at each rank, and returns
   // the bin of each rank. `ranks` has those of the cells whose values value_at(i) gives.
   std::vector<u8> bin_numbers(size_t feature, const std::vector<u32>& counts, size_t max_bins,
-                              Span<const u32> ranks, const std::function<double(size_t)>& value_at);
+                              Span<const u32> ranks, const std::function<double(size_t)>& value_at,
+                              bool are_levels = false);
   // The column must outlive the table.
   void adopt(size_t feature, const BinnedColumn& column);
   void set_bins(size_t feature, size_t count) { offsets_[feature + 1] = count; }

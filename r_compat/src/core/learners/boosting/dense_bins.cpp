@@ -138,8 +138,9 @@ class DenseBins : public BinnedTable {
       std::vector<u32>& counts = all_counts[worker.index];
       counts.assign(size_t{highest} + 1, 0);
       for (size_t row = 0; row < rows; ++row) counts[ranks[row]] += weights[row] > 0;
-      const std::vector<u8> bin_of = bin_numbers(feature, counts, max_bins, {ranks, rows},
-                                                 [&](size_t row) { return column.at(row); });
+      const std::vector<u8> bin_of = bin_numbers(
+          feature, counts, max_bins, {ranks, rows}, [&](size_t row) { return column.at(row); },
+          data.schema.features[feature].kind == Kind::ordered);
       std::transform(ranks, ranks + rows, out,
                      [bin = bin_of.data()](u32 rank) { return bin[rank]; });
       worker.tick(rows);
