@@ -19,9 +19,9 @@ if(MINGW)
 endif()
 
 find_package(Threads REQUIRED)
-file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS r_compat/src/core/*.cpp)
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS cpp/core/*.cpp)
 add_library(vectorforge_core STATIC ${core_sources})
-target_include_directories(vectorforge_core PUBLIC r_compat/src)
+target_include_directories(vectorforge_core PUBLIC cpp)
 target_compile_options(vectorforge_core PRIVATE -Wconversion -Wshadow)
 target_link_libraries(vectorforge_core PUBLIC Threads::Threads)
 
@@ -68,4 +68,5 @@ endif()
 # The bridge compiles the R package from these on first use.
 set(r_package vectorforge_py/r_source/vectorforge)
 install(DIRECTORY r_compat/ DESTINATION ${r_package}
-        REGEX "r_compat/(tests|vignettes|src/objects)$|\\.(o|so|dll)$" EXCLUDE)
+        REGEX "r_compat/(tests|vignettes|src/objects|src/core)$|\\.(o|so|dll)$" EXCLUDE)
+install(DIRECTORY cpp/core DESTINATION ${r_package}/src)

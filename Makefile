@@ -21,7 +21,7 @@ R_TESTS_OMITTED := ^$$
 QUICK_TIER := PYTEST_MARKERS="not big and not slow" R_TESTS_OMITTED="parsnip|running|ecosystem"
 
 # Source directories are listed too, so that deleting a file counts as a change.
-CORE := CMakeLists.txt $(shell find r_compat/src/core)
+CORE := CMakeLists.txt $(shell find cpp/core)
 R_PACKAGE := $(shell find r_compat \( -name tests -o -name objects -o -name '*.so' \) -prune -o -print)
 PYTHON_PACKAGE := $(shell find cpp/python) $(shell find vectorforge_py -type f ! -name '*.pyc')
 # The files that match the given patterns, committed or not, unless git ignores them.
@@ -124,7 +124,8 @@ $(ENV)/python.done: $(ENV)/libraries.done $(CORE) $(PYTHON_PACKAGE) $(R_PACKAGE)
 $(ENV)/r.done: $(ENV)/programs.done $(CORE) $(R_PACKAGE) | $(ENV)/python.done
 	mkdir -p $(BUILD)/r $(ENV)/r-library
 	find $(BUILD)/r -type f ! -name '*.[od]' -delete
-	tar -cf - --exclude objects --exclude '*.so' -C r_compat . | tar -xf - -C $(BUILD)/r
+	tar -cf - --exclude objects --exclude core --exclude '*.so' -C r_compat . | tar -xf - -C $(BUILD)/r
+	tar -cf - -C cpp core | tar -xf - -C $(BUILD)/r/src
 	$(RUN) env MAKEFLAGS="-s -j$(JOBS)" VECTORFORGE_CORE_LIBRARY="$(CORE_LIBRARY)" \
 		R CMD INSTALL --library=$(ENV)/r-library $(BUILD)/r
 	touch $@

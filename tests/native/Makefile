@@ -2,11 +2,11 @@
 ROOT := ../..
 OUT := $(ROOT)/build/native
 CXX := clang++
-CXXFLAGS := -std=c++17 -O1 -g1 -Wall -Wextra -Werror -MMD -I$(ROOT)/r_compat/src -D_GLIBCXX_ASSERTIONS
+CXXFLAGS := -std=c++17 -O1 -g1 -Wall -Wextra -Werror -MMD -I$(ROOT)/cpp -D_GLIBCXX_ASSERTIONS
 ADDRESS := -fsanitize=address,undefined -fno-sanitize-recover=all
 FUZZ ?= -seed=1 -runs=100000
 
-SOURCES := $(shell cd $(ROOT) && find r_compat/src/core -name '*.cpp') tests/native/exercise.cpp
+SOURCES := $(shell cd $(ROOT) && find cpp/core -name '*.cpp') tests/native/exercise.cpp
 objects = $(patsubst %.cpp,$(OUT)/$(1)/%.o,$(SOURCES) tests/native/$(2).cpp)
 
 .PHONY: all threads leaks fuzz fuzz-text

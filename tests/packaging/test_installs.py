@@ -80,20 +80,26 @@ def test_an_install_from_git_runs_the_readme(tmp_path):
     assert "petal length" in run(python, "-c", readme_example("python"), folder=tmp_path).stdout
 
 
-@pytest.mark.parametrize("form", ["checkout", "remotes"])
-def test_r_installs_without_symbolic_links(form, tmp_path):
-    """Git for Windows writes a link as a file of text. R CMD check installs the tarball."""
-    (tmp_path / "library").mkdir()
-    settings = {
+def r_settings(folder, has_links):
+    """Git for Windows writes a link as a file of text, as core.symlinks=false does."""
+    (folder / "library").mkdir()
+    return {
         "GIT_CONFIG_COUNT": "1",
         "GIT_CONFIG_KEY_0": "core.symlinks",
-        "GIT_CONFIG_VALUE_0": "false",
-        "R_LIBS": str(tmp_path / "library"),
+        "GIT_CONFIG_VALUE_0": str(has_links).lower(),
+        "R_LIBS": str(folder / "library"),
         "MAKEFLAGS": f"-j{os.cpu_count()}",
     }
+
+
+@pytest.mark.parametrize("has_links", [True, False], ids=["links", "plain"])
+@pytest.mark.parametrize("form", ["checkout", "remotes"])
+def test_r_installs_from_the_repository(form, has_links, tmp_path):
+    """R CMD check installs the tarball."""
+    settings = r_settings(tmp_path, has_links)
     if form == "checkout":
         run("git", "clone", CHECKOUT, "clone", folder=tmp_path, **settings)
-        assert (tmp_path / "clone" / "cpp" / "core").is_file()
+        assert (tmp_path / "clone" / "r_compat" / "src" / "core").is_dir() == has_links
         run("R", "CMD", "INSTALL", "clone/r_compat", folder=tmp_path, **settings)
     else:
         code = 'remotes::install_git(commandArgs(TRUE), "r_compat", dependencies = FALSE)'
@@ -101,6 +107,15 @@ def test_r_installs_without_symbolic_links(form, tmp_path):
     (tmp_path / "example.R").write_text(readme_example("r"))
     assert (tmp_path / "library" / "vectorforge").is_dir()
     assert "Petal.Length" in run("Rscript", "example.R", folder=tmp_path, **settings).stdout
+
+
+def test_a_copy_of_the_r_package_without_the_core_says_how_to_install(tmp_path):
+    settings = r_settings(tmp_path, has_links=False)
+    run("git", "clone", CHECKOUT, "clone", folder=tmp_path, **settings)
+    (tmp_path / "clone" / "r_compat").rename(tmp_path / "package")
+    result = run("R", "CMD", "INSTALL", "package", folder=tmp_path, check=False, **settings)
+    assert result.returncode != 0
+    assert "Run `R CMD INSTALL r_compat` in a clone" in result.stderr
 
 
 def test_without_r_the_wheel_fits_and_the_bridge_says_what_is_missing(dist, tmp_path):

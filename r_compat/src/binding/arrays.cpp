@@ -1,8 +1,8 @@
 #include "arrays.hpp"
 
-#include "../core/baselines/array_model.hpp"
-#include "../core/baselines/composite.hpp"
-#include "../core/baselines/linear.hpp"
+#include "core/baselines/array_model.hpp"
+#include "core/baselines/composite.hpp"
+#include "core/baselines/linear.hpp"
 
 namespace vectorforge::r {
 

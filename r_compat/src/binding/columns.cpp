@@ -1,6 +1,6 @@
 #include "columns.hpp"
 
-#include "../core/data/cells.hpp"
+#include "core/data/cells.hpp"
 
 #include <unordered_map>
 

@@ -1,7 +1,7 @@
 #include "convert.hpp"
 
-#include "../core/support/cores.hpp"
-#include "../core/support/environment.hpp"
+#include "core/support/cores.hpp"
+#include "core/support/environment.hpp"
 
 #include <R_ext/Print.h>
 

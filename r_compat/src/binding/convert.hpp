@@ -2,8 +2,8 @@
 // call. None of these functions calls longjmp: an R error or an interrupt becomes a C++ exception.
 #pragma once
 
-#include "../core/api/fit.hpp"
-#include "../core/support/matrix.hpp"
+#include "core/api/fit.hpp"
+#include "core/support/matrix.hpp"
 
 #include <cpp11/protect.hpp>
 #include <cpp11/sexp.hpp>

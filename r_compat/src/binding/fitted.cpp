@@ -1,6 +1,6 @@
 #include "fitted.hpp"
 
-#include "../core/io/storage.hpp"
+#include "core/io/storage.hpp"
 
 #include <R_ext/Altrep.h>
 

@@ -3,8 +3,8 @@
 // pointer comes back empty from readRDS, and a fit leaves the bytes unwritten.
 #pragma once
 
-#include "../core/model/model.hpp"
 #include "convert.hpp"
+#include "core/model/model.hpp"
 
 #include <R_ext/Rdynload.h>
 

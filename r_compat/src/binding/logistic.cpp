@@ -1,6 +1,6 @@
 #include "logistic.hpp"
 
-#include "../core/baselines/logistic.hpp"
+#include "core/baselines/logistic.hpp"
 
 namespace vectorforge::r {
 

@@ -1,7 +1,7 @@
 #include "metrics.hpp"
 
-#include "../core/data/spelling.hpp"
-#include "../core/metrics/metrics.hpp"
+#include "core/data/spelling.hpp"
+#include "core/metrics/metrics.hpp"
 
 namespace vectorforge::r {
 

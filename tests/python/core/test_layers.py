@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 ROOT = Path(__file__).parents[3]
-CORE = ROOT / "r_compat" / "src" / "core"
+CORE = ROOT / "cpp" / "core"
 
 
 def test_includes_point_one_way():
