@@ -33,7 +33,7 @@ def to_core(arguments: dict[str, Any]) -> dict[str, Any]:
 
 
 def flat_groups(groups: Any) -> dict[str, Any]:
-    """`interaction_cst` in the form of cpp/core/learners/boosting/interactions.hpp."""
+    """`interaction_cst` in the form of cpp/core/histogram/interactions.hpp."""
     if groups is not None and not (is_list_like(groups) and all(map(is_list_like, groups))):
         raise ValueError(
             'interaction_cst must be lists of columns, such as [["a", "b"], ["c"]], '

@@ -1,10 +1,10 @@
 #include "fit.hpp"
 
 #include "../baselines/array_parameters.hpp"
+#include "../boosting/warm_start.hpp"
+#include "../fitting/label_parameters.hpp"
+#include "../fitting/tree_labels.hpp"
 #include "../io/storage.hpp"
-#include "../learners/boosting/warm_start.hpp"
-#include "../learners/label_parameters.hpp"
-#include "../learners/tree_labels.hpp"
 #include "../support/text.hpp"
 
 namespace vectorforge {

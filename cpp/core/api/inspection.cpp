@@ -7,11 +7,11 @@
 #include "../explain/output_names.hpp"
 #include "../explain/rule_text.hpp"
 #include "../explain/summary.hpp"
+#include "../fitting/tree_parameters.hpp"
 #include "../io/storage.hpp"
-#include "../learners/bagging.hpp"
 #include "../learners/single_tree.hpp"
-#include "../learners/tree_parameters.hpp"
 #include "../model/concordance.hpp"
+#include "../resampling/bagging.hpp"
 #include "../support/text.hpp"
 
 namespace vectorforge {

@@ -1,6 +1,6 @@
 #include "bin_finder.hpp"
 
-#include "../learners/boosting/bin_filler.hpp"
+#include "../histogram/bin_filler.hpp"
 #include "table_plan.hpp"
 
 namespace vectorforge {

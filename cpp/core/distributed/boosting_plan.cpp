@@ -1,9 +1,9 @@
 #include "boosting_plan.hpp"
 
-#include "../learners/boosting/automatic.hpp"
-#include "../learners/boosting/shard_splitter.hpp"
+#include "../automatic/automatic.hpp"
 #include "../objectives/registry.hpp"
 #include "../support/text.hpp"
+#include "shard_splitter.hpp"
 
 namespace vectorforge {
 

@@ -3,8 +3,8 @@
 // shard then runs the ordinary fit, which has the bytes that `fit_model` gives on the whole table.
 #pragma once
 
-#include "../learners/boosting/request.hpp"
-#include "../learners/boosting/validation.hpp"
+#include "../boosting/request.hpp"
+#include "../boosting/validation.hpp"
 #include "bin_finder.hpp"
 #include "table_plan.hpp"
 

@@ -5,6 +5,9 @@
 
 #include <utility>
 
+#include "../learners/learner.hpp"
+#include "shard_splitter.hpp"
+
 namespace vectorforge {
 
 namespace {
@@ -159,8 +162,9 @@ Model ShardTable::fit(std::optional<Examples> validation, Shard::Exchange exchan
   const Learner& learner = *find_learner("GradientBoosting");
   Parameters parameters = plan.parameters_;
   const Outcome outcome = Outcome::of(labels);
+  const ShardBins bins{binned_, shard.is_whole() ? make_histogram_splitter : make_shard_splitter};
   FitContext fit{table,   schema,     labels,  labels,
-                 outcome, parameters, runtime, {std::move(validation), nullptr, {}, &binned_},
+                 outcome, parameters, runtime, {std::move(validation), nullptr, {}, &bins},
                  {}};
   Ensemble ensemble = learner.fit(fit);
   return loadable(Model(learner.name, parameters.stored(), schema, labels.target().classes,

@@ -1,6 +1,6 @@
 #include "table_plan.hpp"
 
-#include "../learners/label_parameters.hpp"
+#include "../fitting/label_parameters.hpp"
 #include "../support/arithmetic.hpp"
 
 #include <numeric>

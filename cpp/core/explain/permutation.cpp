@@ -1,9 +1,9 @@
 #include "permutation.hpp"
 
 #include "../data/weights.hpp"
-#include "../learners/label_parameters.hpp"
+#include "../fitting/label_parameters.hpp"
+#include "../fitting/tree_parameters.hpp"
 #include "../learners/learner.hpp"
-#include "../learners/tree_parameters.hpp"
 #include "../model/concordance.hpp"
 #include "../objectives/registry.hpp"
 #include "../support/text.hpp"

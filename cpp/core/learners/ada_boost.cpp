@@ -1,8 +1,8 @@
 #include "ada_boost.hpp"
 
+#include "../fitting/tree_parameters.hpp"
 #include "../tree/DecisionTree.hpp"
 #include "../tree/traversal.hpp"
-#include "tree_parameters.hpp"
 
 #include <numeric>
 

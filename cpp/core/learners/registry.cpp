@@ -1,6 +1,6 @@
 #include "ada_boost.hpp"
-#include "boosting/boosting.hpp"
 #include "forest/forest.hpp"
+#include "gradient_boosting.hpp"
 #include "single_tree.hpp"
 
 namespace vectorforge {

@@ -1,9 +1,9 @@
 #include "single_tree.hpp"
 
+#include "../fitting/tree_parameters.hpp"
 #include "../support/text.hpp"
 #include "cross_validation.hpp"
 #include "error_pruning.hpp"
-#include "tree_parameters.hpp"
 
 namespace vectorforge {
 

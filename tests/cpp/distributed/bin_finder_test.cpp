@@ -1,6 +1,6 @@
 #include "core/distributed/bin_finder.hpp"
 
-#include "core/learners/boosting/bin_filler.hpp"
+#include "core/histogram/bin_filler.hpp"
 #include "fixtures.hpp"
 
 #include <map>

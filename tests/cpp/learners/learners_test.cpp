@@ -1,6 +1,6 @@
 // These tests run over the registry, so a new learner or parameter gets them without being named.
 #include "core/io/storage.hpp"
-#include "core/learners/bagging.hpp"
+#include "core/resampling/bagging.hpp"
 #include "fixtures.hpp"
 
 #include <set>

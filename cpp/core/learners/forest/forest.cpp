@@ -1,11 +1,11 @@
 #include "forest.hpp"
 
+#include "../../calibration/forest_quantiles.hpp"
+#include "../../calibration/intervals.hpp"
+#include "../../fitting/tree_parameters.hpp"
 #include "../../model/quantiles.hpp"
 #include "../../tree/DecisionTree.hpp"
-#include "../intervals.hpp"
 #include "../single_tree.hpp"
-#include "../tree_parameters.hpp"
-#include "calibration.hpp"
 #include "out_of_bag.hpp"
 #include "warm_start.hpp"
 
@@ -87,7 +87,7 @@ Ensemble fit_forest(FitContext& fit) {
   }
   if (options.intervals) {
     const Numbers unseen = predict_out_of_bag(forest, bagging, fit.table, pool);
-    forest.intervals = fit_intervals(fit, unseen, pool);
+    forest.intervals = fit_intervals(fit, unseen);
   }
   return forest;
 }

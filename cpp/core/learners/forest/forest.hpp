@@ -1,8 +1,8 @@
 // RandomForest (Breiman 2001).
 #pragma once
 
+#include "../../resampling/bagging.hpp"
 #include "../../tree/options.hpp"
-#include "../bagging.hpp"
 #include "../learner.hpp"
 
 #include <functional>

@@ -1,7 +1,7 @@
 // Evaluating a forest on the rows that each tree did not see.
 #pragma once
 
-#include "../bagging.hpp"
+#include "../../resampling/bagging.hpp"
 #include "../learner.hpp"
 
 namespace vectorforge {

@@ -1,0 +1,140 @@
+#include "automatic.hpp"
+
+#include "../boosting/plain.hpp"
+#include "blend.hpp"
+#include "candidates.hpp"
+
+namespace vectorforge {
+
+namespace {
+
+// The boosters that are kept take this many shorter steps for each step of a trial.
+constexpr double kSlowdown = 2;
+
+// The effort follows the size of the table alone, and never the clock, so that the model is the
+// same on every machine.
+enum class Size { small, medium, large };
+
+Size size_of(size_t rows, size_t outputs) {
+  const size_t scores = rows * outputs;
+  // One held-out share must have a few rows of each class.
+  if (rows >= 120'000 || (scores >= 360'000 && rows >= 100 * outputs)) return Size::large;
+  return rows >= 40'000 || scores >= 120'000 ? Size::medium : Size::small;
+}
+
+// A short step that the user has asked for needs more rounds, and more patience.
+TrialLimits limits_of(const BoostingRequest& request, TrialLimits limits) {
+  if (!request.open.rate) {
+    const double factor = std::clamp(0.2 / request.recipe.options.learning_rate, 1.0, 20.0);
+    limits.rounds = static_cast<size_t>(static_cast<double>(limits.rounds) * factor);
+    limits.patience = static_cast<size_t>(static_cast<double>(limits.patience) * std::sqrt(factor));
+    limits.tolerance /= std::sqrt(factor);
+  }
+  if (request.patience != kUnlimited) limits.patience = request.patience, limits.tolerance = 0;
+  return limits;
+}
+
+// Adds a row to the results "boosters.", which printing the model shows.
+void describe(const PlannedBooster& booster, const BoostingRequest& request, Record& results) {
+  const auto add = [&](const std::string& name, auto value) {
+    results.numbers("boosters." + name).push_back(static_cast<double>(value));
+  };
+  const BoosterOptions& options = booster.recipe.options;
+  size_t stumps = 0;
+  while (stumps < booster.rounds && booster.trial_round(stumps) < booster.recipe.stumps) ++stumps;
+  add("rounds", booster.rounds), add("stumps", stumps);
+  add("max_depth", options.tree.max_depth == kUnlimited
+                       ? kInfinity
+                       : static_cast<double>(options.tree.max_depth));
+  add("first_rate", booster.at(stumps < booster.rounds ? stumps : 0).learning_rate);
+  add("last_rate", booster.at(std::max<size_t>(1, booster.rounds) - 1).learning_rate);
+  add("min_samples_leaf", options.tree.min_samples_leaf);
+  add("l2_regularization", std::ldexp(options.l2, request.l2_exponent));
+  add("max_samples", booster.recipe.row_share), add("mtry", options.tree.mtry);
+}
+
+// One booster with early stopping.
+BoostingResult fit_large_table(FitContext& fit, BoostingRequest request) {
+  ThreadPool pool(fit.runtime, 0);
+  request.recipe = large_table_recipe(request, fit, pool.caller());
+  if (request.open.rate)
+    request.recipe.options.learning_rate /= kSlowdown, request.recipe.top_rate /= kSlowdown;
+  const TrialLimits limits = limits_of(request, {500, 20});
+  request.rounds = limits.rounds, request.patience = limits.patience;
+  Ensemble ensemble = fit_plain_boosting(fit, request);
+  describe({request.recipe, ensemble.rounds(), ensemble.rounds(), 1, {}}, request, fit.results);
+  Numbers unseen = predict_unseen_rows(fit, request, ensemble.rounds());
+  return {std::move(ensemble), std::move(unseen)};
+}
+
+Holdout folds_for(const BoostingProblem& problem, Size size) {
+  const size_t rows = problem.rows.size(), count = rows < 200 ? 8 : rows < 2000 ? 5 : 4;
+  return size == Size::small ? Holdout::folds(problem, count, count)
+                             : Holdout::folds(problem, 5, 1);
+}
+
+// Cross-validates the candidates, and averages the best of them, grown again on all rows.
+BoostingResult fit_several(FitContext& fit, const BoostingRequest& request, Size size) {
+  std::optional<ValidationSet> validation;
+  if (fit.extras.validation) validation.emplace(*fit.extras.validation, fit, *request.objective);
+  const size_t outputs = request.objective->outputs();
+  ThreadPool pool(fit.runtime, 64 * fit.table.stored_cells() * outputs);
+  Worker& worker = pool.caller();
+  BoostingProblem problem(fit.table, fit.schema, fit.labels, request.make_objective,
+                          request.max_bins, request.seed, pool, fit.extras.binned);
+  problem.metric = request.metric, problem.shows_losses = true;
+  const std::vector<Recipe> recipes = candidate_recipes(request, problem, worker);
+  Effort effort{limits_of(request, {400, 15, 0.001}), size == Size::small ? 4u : 2u,
+                request.open.rate ? kSlowdown : 1};
+
+  const Holdout holdout = validation ? Holdout::of(problem, *validation) : folds_for(problem, size);
+  pool.expect_trees(effort.most_trees(recipes.size(), holdout.parts.size()) * outputs);
+  const Choice choice = choose_boosters(problem, recipes, holdout, effort, worker);
+  History history(*problem.objective, request.metric);
+  Ensemble ensemble =
+      grow_boosters(problem, choice, validation ? &*validation : nullptr, history, worker);
+  history.store(fit.results);
+  for (const PlannedBooster& booster : choice.boosters) describe(booster, request, fit.results);
+  if (!request.intervals) return {std::move(ensemble), {}};
+
+  // Intervals are calibrated on folds of the training rows, whether or not those made the choice.
+  Numbers unseen;
+  if (validation) {
+    const Holdout folds = folds_for(problem, size);
+    const Choice on_folds = choose_boosters(problem, recipes, folds, effort, worker);
+    unseen = folds.predictions(problem, on_folds.scores, worker);
+  } else {
+    unseen = holdout.predictions(problem, choice.scores, worker);
+  }
+  return {std::move(ensemble), std::move(unseen)};
+}
+
+}  // namespace
+
+bool cross_validates(const BoostingRequest& request) {
+  return request.open.rounds && size_of(request.rows, request.objective->outputs()) != Size::large;
+}
+
+BoostingResult fit_automatic_boosting(FitContext& fit, const BoostingRequest& request) {
+  const Size size = size_of(request.rows, request.objective->outputs());
+  BoostingResult result =
+      size == Size::large ? fit_large_table(fit, request) : fit_several(fit, request, size);
+  store_open_settings(request.open, fit.parameters);
+  return result;
+}
+
+// A large table needs only some of its rows for this.
+Numbers predict_unseen_rows(FitContext& fit, const BoostingRequest& request, size_t rounds) {
+  if (!request.intervals) return {};
+  ThreadPool pool(fit.runtime, fit.table.stored_cells());
+  BoostingProblem problem(fit.table, fit.schema, fit.labels, request.make_objective,
+                          request.max_bins, request.seed, pool);
+  const Holdout holdout =
+      problem.rows.size() < 25'000 ? Holdout::folds(problem, 5, 5) : Holdout::folds(problem, 10, 1);
+  pool.expect_trees(rounds * holdout.parts.size());
+  const Trial trial =
+      run_trial(problem, request.recipe, holdout, {rounds}, request.seed, pool.caller());
+  return holdout.predictions(problem, trial.scores, pool.caller());
+}
+
+}  // namespace vectorforge

@@ -1,0 +1,86 @@
+// One sequence of boosted trees, and the scores that it gives the training table.
+#pragma once
+
+#include "../histogram/histogram_splitter.hpp"
+#include "../histogram/routing.hpp"
+#include "../tree/DecisionTree.hpp"
+
+namespace vectorforge {
+
+// What a worker of a cluster has in place of the table's columns.
+struct ShardBins {
+  const std::vector<BinnedColumn>& columns;
+  // The splitter that sums histograms over all shards, or the ordinary one if there is only one.
+  decltype(&make_histogram_splitter) make_splitter;
+};
+
+// What all boosters of one fit share.
+struct BoostingData {
+  // The bins are made from the rows of positive weight. A `max_bins` of kUnlimited makes none.
+  // `binned` is that of FitExtras.
+  BoostingData(const Table& table, const Schema& schema, const Labels& labels,
+               const Weights& weights, size_t max_bins, const ShardBins* binned, ThreadPool& pool);
+
+  const TrainingSet set;
+  const std::unique_ptr<BinnedTable> bins;
+  const decltype(&make_histogram_splitter) make_splitter;
+  HistogramPool histograms;
+  std::vector<SumScratch> scratch;  // one for each worker
+};
+
+struct BoosterOptions {
+  TreeOptions tree;
+  double learning_rate = 0;
+  double l2 = 0;    // in the units of the objective and of the weights
+  size_t cuts = 0;  // see BoostingSettings
+  std::shared_ptr<const InteractionGroups> interactions;
+};
+
+// The rows of one round: those that its trees are grown on, and the others that need scores.
+struct RoundRows {
+  std::vector<u32> drawn, others;
+  size_t drawn_elsewhere = 0;  // on the other shards of a cluster
+};
+
+class Booster {
+ public:
+  // `rows` has the initial scores. It and the other arguments must outlive the booster.
+  // If it `is_alone`, it is the only one at work, on the calling thread.
+  Booster(BoostingData& data, const Objective& objective, ScoredRows& rows, const Weights& weights,
+          bool is_alone, Worker& worker);
+  Booster(const Booster&) = delete;
+
+  // Applies to the rounds that follow.
+  void configure(const BoosterOptions& options);
+
+  // Grows a tree for each output, and adds it to the scores. The rows' predictions and the
+  // objective must be up to date.
+  std::vector<FlatTree> grow_round(const RoundRows& rows, Random random, Worker& worker);
+
+ private:
+  // With one output, or on a shard, all workers grow the same tree. Otherwise each grows its own.
+  BoostedTree& tree_of(size_t worker) { return growing_[growing_.size() == 1 ? 0 : worker]; }
+  FlatTree grow_tree(const RoundRows& rows, size_t output, Random random, Worker& worker);
+  void score_leaves(BoostedTree& tree, Worker& worker) const;
+  void score_others(const FlatTree& tree, const std::vector<u32>& rows, double* scores,
+                    Worker& worker);
+
+  BoostingData& data_;
+  const Objective& objective_;
+  ScoredRows& rows_;
+  const Weights& weights_;
+  const bool is_alone_;
+  TreeOptions tree_options_;
+  BoostingSettings settings_;
+  std::vector<BoostedTree> growing_;
+  std::vector<Router> routers_;  // one for each worker
+  TreeBuilder builder_;
+};
+
+// The median of the positive weights.
+double median_weight(const Weights& weights, const Shard& shard, Worker& worker);
+
+// Brings the rows' predictions, and the objective, up to date with their scores.
+void refresh(Objective& objective, ScoredRows& rows, const Weights& weights, Worker& worker);
+
+}  // namespace vectorforge

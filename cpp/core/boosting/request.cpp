@@ -1,0 +1,96 @@
+#include "request.hpp"
+
+#include "../criteria/registry.hpp"
+#include "../fitting/label_parameters.hpp"
+#include "../fitting/tree_parameters.hpp"
+#include "../objectives/registry.hpp"
+#include "../resampling/bagging.hpp"
+#include "../support/text.hpp"
+
+namespace vectorforge {
+
+namespace {
+
+struct Setting {
+  const char* name;
+  Parameter::Default plain;  // what "auto" stands for in a plain booster
+  bool OpenSettings::* is_open;
+};
+
+const std::vector<Setting>& settings() {
+  static const std::vector<Setting> table{
+      {"ntrees", 1, &OpenSettings::rounds},        {"max_depth", 6, &OpenSettings::depth},
+      {"learning_rate", 0.1, &OpenSettings::rate}, {"min_samples_leaf", 20, &OpenSettings::leaf},
+      {"l2_regularization", 0, &OpenSettings::l2}, {"max_samples", kNone, &OpenSettings::rows},
+      {"mtry", kNone, &OpenSettings::mtry}};
+  return table;
+}
+
+void read_drop_in_options(Parameters& parameters, BoostingRequest& request) {
+  if (parameters.has("min_samples_split"))
+    request.recipe.options.tree.min_samples_split = parameters.integer("min_samples_split");
+  if (parameters.has("min_improvement")) {
+    const int exponent = request.metric ? 0 : request.objective->exponents().loss;
+    request.min_improvement = std::ldexp(parameters.number("min_improvement"), -exponent);
+  }
+  request.scores_out_of_bag = parameters.has("oob_losses") && parameters.flag("oob_losses");
+}
+
+}  // namespace
+
+BoostingRequest read_boosting_request(FitContext& fit, std::optional<size_t> represented) {
+  Parameters& parameters = fit.parameters;
+  BoostingRequest request;
+  request.make_objective = [&fit] { return read_objective(fit.parameters, fit.target()); };
+  request.objective = request.make_objective();
+  const bool is_automatic = parameters.is_word("ntrees", "auto");
+  for (const Setting& setting : settings())
+    request.open.*setting.is_open = parameters.settle(setting.name, setting.plain) && is_automatic;
+
+  const Weights weights = fit.labels.canonical_weights();
+  request.rows =
+      represented.value_or(fit.labels.shard->total(weighted_rows(weights, fit.table.rows).size()));
+  request.l2_exponent = weights.exponent + request.objective->exponents().hessian;
+  request.rounds = parameters.integer("ntrees");
+  BoosterOptions& options = request.recipe.options;
+  options.tree = read_shape_options(parameters, fit.schema, fit.target());
+  options.tree.criterion = make_criterion({"squared_error"});
+  options.learning_rate = parameters.number("learning_rate");
+  options.l2 = std::ldexp(parameters.number("l2_regularization"), -request.l2_exponent);
+  options.interactions = InteractionGroups::read(parameters, fit.schema);
+  request.metric = StoppingMetric(parameters, *request.objective, fit.target());
+  read_drop_in_options(parameters, request);
+  check_offsets(fit.labels.offsets, request.objective->link() != Link::identity);
+  if (!fit.labels.offsets.empty() && request.objective->link() == Link::softmax) {
+    throw InputError(
+        "offset is added to one score, so y must be numbers or have two classes, but it has " +
+        counted(fit.classes(), "class", "classes"));
+  }
+  request.max_bins = parameters.integer("max_bins");
+  request.patience = parameters.integer("early_stopping_rounds");
+  request.seed = read_feature_sampling(parameters, options.tree, true);
+  const RowSampler sampler(parameters, request.rows, /*bootstrap=*/false);
+  request.recipe.row_share =
+      static_cast<double>(sampler.count()) / static_cast<double>(request.rows);
+
+  request.intervals = read_intervals(parameters, fit.labels);
+  if (request.intervals && request.objective->outputs() > 1) {
+    throw InputError("intervals need one prediction for each row, but quantile has several");
+  }
+  if (is_automatic) {
+    // Only a large table uses this, but a bad value should not wait for one.
+    parameters.number("validation_fraction"), parameters.discard("validation_fraction");
+    // None means all. The file must say so, since an absent value would be "auto" in a refit.
+    parameters.number_or("mtry", static_cast<double>(options.tree.mtry));
+    parameters.number_or("max_samples", 1);
+  }
+  return request;
+}
+
+void store_open_settings(const OpenSettings& open, Parameters& parameters) {
+  for (const Setting& setting : settings()) {
+    if (open.*setting.is_open) parameters.resolve(setting.name, "auto");
+  }
+}
+
+}  // namespace vectorforge

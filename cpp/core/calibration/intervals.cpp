@@ -1,0 +1,103 @@
+#include "intervals.hpp"
+
+#include "../automatic/blend.hpp"
+#include "../automatic/candidates.hpp"
+#include "../data/mode.hpp"
+#include "../model/intervals.hpp"
+#include "../objectives/registry.hpp"
+
+namespace vectorforge {
+
+namespace {
+
+// More rows than this would add time, and little else.
+constexpr size_t kMostCalibrationRows = 50'000;
+// The spread is at least about this share of its mean, so that no row's interval has no width.
+constexpr double kLeastSpread = 0.02;
+constexpr Effort kSpreadEffort{{150, 10, 0.002}, 2, 1};
+
+std::vector<u32> calibration_rows(const Weights& weights, const Numbers& unseen, Random random) {
+  std::vector<u32> rows = weighted_rows(weights, unseen.size());
+  rows.erase(
+      std::remove_if(rows.begin(), rows.end(), [&](u32 row) { return std::isnan(unseen[row]); }),
+      rows.end());
+  if (rows.size() < 2) {
+    throw InputError(
+        "intervals need at least 2 rows that some trees did not see; give more rows or trees");
+  }
+  if (rows.size() <= kMostCalibrationRows) return rows;
+  random.shuffle(Span<u32>{rows.data(), rows.size()});
+  rows.resize(kMostCalibrationRows);
+  std::sort(rows.begin(), rows.end());
+  return rows;
+}
+
+// The size of each error over the mean size, which a Poisson booster can learn whatever the unit.
+Numbers relative_sizes(const Numbers& errors) {
+  double mean = 0;
+  for (const double error : errors) mean += std::fabs(error) / static_cast<double>(errors.size());
+  Numbers sizes;
+  for (const double error : errors)
+    sizes.push_back(mean > 0 ? std::fabs(error) / mean + kLeastSpread : 1);
+  return sizes;
+}
+
+// An extreme that several rows share, such as the end of a rating scale, is taken for a limit of y.
+// So is 0 if no y is negative.
+void find_limits(const Target& target, const Weights& weights, size_t count, IntervalModel& model) {
+  const std::vector<u32> rows = weighted_rows(weights, count);
+  const auto [low, high] = value_range(target.values(), {rows.data(), rows.size()});
+  const auto is_common = [&](double value) {
+    const auto has_it = [&](u32 row) { return target.values()[row] == value; };
+    const auto found = static_cast<size_t>(std::count_if(rows.begin(), rows.end(), has_it));
+    return found >= std::max<size_t>(5, rows.size() / 200);
+  };
+  model.lowest = is_common(low) ? low + 0.0 : low >= 0 ? 0 : -kInfinity;
+  model.highest = is_common(high) ? high + 0.0 : kInfinity;
+}
+
+}  // namespace
+
+IntervalModel fit_intervals(FitContext& fit, const Numbers& unseen) {
+  ThreadPool pool(fit.runtime, 64 * fit.table.stored_cells());
+  const Random seed = Random(fit.parameters.integer("seed")).derive(Purpose::calibration);
+  const Weights all_weights = Weights::from(fit.labels.weights);
+  const std::vector<u32> rows = calibration_rows(all_weights, unseen, seed);
+  Numbers predictions, errors, weights;
+  for (const u32 row : rows) {
+    predictions.push_back(unseen[row]), weights.push_back(all_weights[row]);
+    errors.push_back(fit.target().values()[row] - unseen[row]);
+    if (!std::isfinite(errors.back()))
+      throw InputError("an error is too large for a float; rescale y");
+  }
+
+  Table table = pick_rows(fit.table, rows);
+  append_column(table, predictions);
+  make_columns(table);
+  const Schema schema = spread_schema(fit.schema);
+  const Numbers sizes = relative_sizes(errors);
+  const Labels labels({{Role::target, number_column(sizes.data()), rows.size()},
+                       {Role::weight, number_column(weights.data()), rows.size()}},
+                      rows.size(), Mode::regression);
+  BoostingProblem problem(
+      table, schema, labels, [&] { return make_objective("poisson", labels.target()); }, kMaxBins,
+      seed, pool);
+  const Holdout holdout = Holdout::folds(problem, 4, 4);
+  const std::vector<Recipe> recipes = spread_recipes(problem, pool.caller());
+  pool.expect_trees(kSpreadEffort.most_trees(recipes.size(), holdout.parts.size()));
+  const Choice choice = choose_boosters(problem, recipes, holdout, kSpreadEffort, pool.caller());
+
+  // Each error is divided by a spread that was predicted without it.
+  const Numbers spreads = holdout.predictions(problem, choice.scores, pool.caller());
+  std::vector<std::pair<double, double>> sample;
+  for (size_t i = 0; i < rows.size(); ++i) sample.emplace_back(errors[i] / spreads[i], weights[i]);
+  IntervalModel model;
+  History history(*problem.objective, {});
+  model.spread = std::make_shared<const Ensemble>(
+      grow_boosters(problem, choice, nullptr, history, pool.caller()));
+  model.errors = QuantileFunction::of(std::move(sample), pool.caller());
+  find_limits(fit.target(), all_weights, fit.table.rows, model);
+  return model;
+}
+
+}  // namespace vectorforge

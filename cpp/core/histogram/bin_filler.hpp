@@ -1,0 +1,50 @@
+// The rule that puts a numeric column's values into bins.
+#pragma once
+
+#include "../support/basics.hpp"
+
+namespace vectorforge {
+
+// Takes the distinct values in ascending order, each with its number of rows. A value that is
+// common enough gets a bin of its own, and the others share the remaining bins evenly.
+class BinFiller {
+ public:
+  BinFiller(size_t max_bins, size_t rows) : max_bins_(max_bins), all_rows_(rows), rows_(rows) {}
+
+  bool is_common(size_t count) const { return count * max_bins_ >= all_rows_; }
+  // Every value, or at least every common one, must be announced before the first is placed.
+  void announce(size_t count) {
+    if (count && is_common(count)) rows_ -= count, ++common_;
+  }
+
+  // Returns whether the value starts a bin. `later` distinct values come after it.
+  bool place(size_t count, size_t later) {
+    const size_t free = max_bins_ - bin_;
+    const bool starts = free > 0 && (2 * filled_ + count > 2 * room_ || has_bin_for_each(later) ||
+                                     is_common(count));
+    if (starts) {
+      ++bin_, filled_ = 0;
+      room_ = is_common(count) ? 0 : divide_up(rows_, free - std::min(common_, free - 1));
+    }
+    filled_ += count;
+    is_common(count) ? --common_ : rows_ -= count;
+    return starts;
+  }
+  // The bin of the latest value, counting from 1.
+  size_t bin() const { return bin_; }
+
+  // Whether a value with `later` after it starts a bin just because there are bins to spare.
+  bool has_bin_for_each(size_t later) const { return later < max_bins_ - bin_; }
+  // But for that, uncommon values with this many rows in all are sure to join the latest bin, and
+  // `pour` can place them at once.
+  size_t space() const { return bin_ == max_bins_ ? rows_ : room_ - std::min(room_, filled_); }
+  void pour(size_t count) { filled_ += count, rows_ -= count; }
+
+ private:
+  const size_t max_bins_, all_rows_;
+  size_t rows_,
+      common_ = 0;  // still to be placed: the rows of uncommon values, and the common values
+  size_t bin_ = 0, room_ = 0, filled_ = 0;
+};
+
+}  // namespace vectorforge

@@ -1,0 +1,140 @@
+#include "gradient_boosting.hpp"
+
+#include "../automatic/automatic.hpp"
+#include "../boosting/plain.hpp"
+#include "../boosting/warm_start.hpp"
+#include "../calibration/intervals.hpp"
+#include "../data/class_order.hpp"
+#include "../fitting/tree_parameters.hpp"
+#include "../histogram/bins.hpp"
+#include "../model/prediction.hpp"
+#include "../objectives/cox.hpp"
+#include "../objectives/registry.hpp"
+#include "../resampling/bagging.hpp"
+#include "each_target.hpp"
+
+namespace vectorforge {
+
+namespace {
+
+// A parameter that the fit chooses unless it is given. `plain` says what one plain booster takes.
+Parameter automatic(Parameter parameter, const std::string& meaning, const std::string& plain) {
+  parameter.default_value = "auto", parameter.range = parameter.range.or_word("auto");
+  parameter.meaning = meaning + " With a number for ntrees, \"auto\" is " + plain + ".";
+  return parameter;
+}
+
+ParameterTable boosting_parameters() {
+  const ParameterTable rounds{
+      {"ntrees", Parameter::integer, "auto", between(1, kMaxTrees).or_word("auto"),
+       "The most rounds of one plain booster, or \"auto\" to choose all that is \"auto\" on "
+       "held-out rows."},
+      {"loss", Parameter::word, kNone, one_of(objective_names()),
+       "What boosting minimises. The default is log loss for classes, Cox's for survival, "
+       "and else squared error."},
+      {"quantile", Parameter::several, kNone, strictly_between(0, 1),
+       "The quantile to predict, or several. Giving it chooses the quantile loss, which otherwise "
+       "predicts the median."},
+  };
+  ParameterTable shape = shape_parameters(0, 0);
+  for (Parameter& row : shape) {
+    if (row.name == "max_depth") row = automatic(row, row.meaning, "6");
+    if (row.name == "min_samples_leaf") row = automatic(row, row.meaning, "20");
+  }
+  const Parameter rate = learning_rate_parameter(0), rows = max_samples_parameter();
+  const ParameterTable rest{
+      automatic(rate, rate.meaning, "0.1"),
+      automatic({"l2_regularization", Parameter::number, 0, at_least(0), ""},
+                "Added to a leaf's hessian sum, which shrinks its value.", "0"),
+      {"max_bins", Parameter::limit, 255, between(2, kMaxBins),
+       "The most bins of a numeric column. Without a limit, the search is exact."},
+      {"early_stopping_rounds", Parameter::limit, kNone, at_least(1),
+       "Stops after that many rounds without a lower validation loss."},
+      {"validation_fraction", Parameter::number, 0.1, strictly_between(0, 1),
+       "The share of rows that one booster holds out for early stopping, if there is no validation "
+       "set."},
+      automatic(mtry_parameter(), "How many columns each node draws.", "all"),
+      seed_parameter(),
+      automatic(rows, rows.meaning, "all"),
+      n_jobs_parameter(),
+      intervals_parameter(),
+      {"tweedie_power", Parameter::number, kDefaultTweediePower, between(1, 2),
+       "For the Tweedie loss, the power of the mean that the variance grows as: 1 is Poisson, and "
+       "2 is Gamma."},
+      metric_parameter(),
+      interactions_parameter(),
+      warm_start_parameter(),
+  };
+  const ParameterTable drop_in{
+      {"min_samples_split", Parameter::integer, kNone, at_least(2),
+       "Drop-in classes only: the fewest rows in a node that is split."},
+      {"min_improvement", Parameter::number, kNone, at_least(0),
+       "Drop-in classes only: how much a round must gain to count in early stopping."},
+      {"huber_quantile", Parameter::number, kNone, strictly_between(0, 1),
+       "Drop-in classes only: the quantile of the absolute residuals that is Huber's delta."},
+      {"oob_losses",
+       Parameter::flag,
+       kNone,
+       {},
+       "Drop-in classes only: whether to record the loss of the rows that a round did not draw."},
+  };
+  return concatenate({label_parameters("auto"), rounds, shape, rest, drop_in});
+}
+
+// The baseline hazard that goes with the finished model's risks of the training rows.
+Numbers cox_baseline(const FitContext& fit, const Ensemble& ensemble) {
+  ScoredRows rows = scored_rows(fit.labels);
+  rows.predictions.resize(rows.count);
+  const size_t width = fit.table.width();
+  const std::vector<u32> used =
+      used_features({ensemble.trees.data(), ensemble.trees.size()}, width);
+  predict(ensemble, GridReader(fit.table, used), rows.count, width, Output::value,
+          ensemble.rounds(), fit.runtime, {rows.predictions.data(), 1, 1},
+          {rows.offsets.empty() ? nullptr : rows.offsets.data()});
+  const Numbers hazards = baseline_hazards(rows, Weights::from(fit.labels.weights));
+  const Numbers& times = fit.outcome.event_times;
+  Numbers baseline;
+  for (const u32 row : rows.by_time) {
+    if (baseline.size() < times.size() && rows.values[row] == times[baseline.size()])
+      baseline.push_back(hazards[row]);
+  }
+  return baseline;
+}
+
+// The booster always learns the log-odds of class 1, and negation is exact. So the declared order
+// of the classes does not change a probability, even in its last bit.
+Ensemble boost_one_target(FitContext& fit) {
+  BoostingRequest request = read_boosting_request(fit);
+  auto [ensemble, unseen] = request.open.rounds
+                                ? fit_automatic_boosting(fit, request)
+                                : BoostingResult{fit_plain_boosting(fit, request), {}};
+  if (!request.open.rounds) unseen = predict_unseen_rows(fit, request, ensemble.rounds());
+  if (request.intervals) ensemble.intervals = fit_intervals(fit, unseen);
+  if (first_class_is_positive(fit.target().classes)) negate_scores(ensemble);
+  ensemble.outcome = fit.outcome;
+  if (fit.outcome.is_survival()) ensemble.outcome.baseline_hazard = cox_baseline(fit, ensemble);
+  return std::move(ensemble);
+}
+
+Ensemble fit_boosting(FitContext& fit) {
+  if (const Model* earlier = fit.extras.earlier) {
+    if (fit.parameters.is_word("ntrees", "auto")) {
+      refuse_warm_start("ntrees must be a number above the " +
+                        std::to_string(earlier->ensemble.rounds()) + " that it has");
+    }
+    if (!is_alike(earlier->ensemble.outcome, fit.outcome))
+      refuse_warm_start(
+          "the columns or the kind of y, or whether there is an offset, have changed");
+  }
+  if (fit.outcome.targets.empty()) return boost_one_target(fit);
+  read_intervals(fit.parameters, fit.labels);
+  return boost_each_target(fit, boost_one_target);
+}
+
+}  // namespace
+
+Learner gradient_boosting_learner() {
+  return {"GradientBoosting", Method::boosting, boosting_parameters(), fit_boosting, kEveryLabel};
+}
+
+}  // namespace vectorforge
