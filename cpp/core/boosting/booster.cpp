@@ -112,7 +112,7 @@ std::vector<FlatTree> Booster::grow_round(const RoundRows& rows, Random random, 
 FlatTree Booster::grow_tree(const RoundRows& rows, size_t output, Random random, Worker& worker) {
   BoostedTree& growing = tree_of(worker.index);
   growing.sample.rows = rows.drawn, growing.sample.rows_elsewhere = rows.drawn_elsewhere;
-  growing.output = output, growing.scores = &rows_.scores[output * rows_.count];
+  growing.root = {}, growing.output = output, growing.scores = &rows_.scores[output * rows_.count];
   growing.gradients.compute(objective_, rows_, weights_, output, worker);
   FlatTree tree = is_alone_ && objective_.outputs() == 1 && rows_.shard->is_whole()
                       ? builder_.grow(growing.sample, random)

@@ -26,39 +26,42 @@ class ShardSplitter : public BinnedSplitter {
   bool best_split(const BuildContext& context, IndexView& view, Worker& worker, Arena& arena,
                   Split& split) override {
     if (view.depth == 0) start_root(context, view, worker);
-    if (!is_pure_.count(view.histogram)) exchange();
-    const BinnedScorer scorer{make_scorer(view, total_of(view)), bins_, view.histogram, nullptr,
+    if (!is_pure_.count(histogram_of(view))) exchange();
+    const BinnedScorer scorer{make_scorer(view, total_of(view)), bins_, histogram_of(view), nullptr,
                               settings_.cuts};
-    if (is_pure_.at(view.histogram) ||
+    if (is_pure_.at(histogram_of(view)) ||
         !search(scorer, search_bins, context, view, worker, arena, split))
       return false;
-    split.spans_shards = true;
+
     split.rule.saw_missing = rows_at(context, view, split.rule.feature, 0) > 0;
     split.rule.missing_left = split.cut.missing_left;
     return true;
   }
 
+  // This shard's rows say nothing about the others', so best_split and finish_tree do this instead.
+  void complete_rule(const BuildContext&, const IndexView&, Cut, const Partition&,
+                     Rule&) const override {}
+
   void after_partition(const BuildContext& context, const IndexView& parent, const Split& split,
                        IndexView& left, IndexView& right, Worker& worker) override {
-    left.rows_elsewhere = rows_on_left(context, parent, split) - left.rows.size;
-    right.rows_elsewhere = parent.rows_elsewhere - left.rows_elsewhere;
+    left.count = rows_on_left(context, parent, split), right.count = parent.count - left.count;
     GradientSplitter::after_partition(context, parent, split, left, right, worker);
     IndexView& smaller = left.size() <= right.size() ? left : right;
     IndexView& larger = &smaller == &left ? right : left;
-    if (!context.options.may_split(larger.size(), larger.depth)) return release(parent.histogram);
-    is_pure_.erase(larger.histogram = parent.histogram);
+    if (!context.options.may_split(larger.size(), larger.depth))
+      return release(histogram_of(parent));
+    is_pure_.erase(histogram_of(larger) = histogram_of(parent));
     sum_own_rows(context, smaller, worker);
     waiting_.push_back(
-        {smaller.histogram, larger.histogram, is_impure(smaller), is_impure(larger)});
+        {histogram_of(smaller), histogram_of(larger), is_impure(smaller), is_impure(larger)});
   }
 
   void fit_leaf(const BuildContext& context, const IndexView& view, Arena& arena,
                 Node& leaf) override {
-    if (view.histogram && !is_pure_.count(view.histogram)) exchange();
-    if (view.histogram) release(view.histogram);
-    IndexView summed = view;
-    if (view.depth == 0 && !view.histogram) sum_root(summed);
-    GradientSplitter::fit_leaf(context, summed, arena, leaf);
+    if (histogram_of(view) && !is_pure_.count(histogram_of(view))) exchange();
+    if (histogram_of(view)) release(histogram_of(view));
+    if (view.depth == 0 && !histogram_of(view)) sum_root(view);
+    GradientSplitter::fit_leaf(context, view, arena, leaf);
     leaf_rows_[&leaf] = view.row_list();
   }
 
@@ -109,10 +112,10 @@ class ShardSplitter : public BinnedSplitter {
 
   const Shard& shard() const { return *settings_.rows.shard; }
 
-  void sum_root(IndexView& root) const {
-    const GradientSum own = tree_.gradients.sum(root.row_list());
-    const std::vector<i64> total = shard().all_sum(std::vector<i64>{own[0], own[1]});
-    set_total(root, GradientSum{total[0], total[1]});
+  void sum_root(const IndexView& root) const {
+    Words words(GradientSum::kWords);
+    tree_.gradients.sum(root.row_list()).store(words.data());
+    set_total(root, GradientSum::load(shard().all_sum(std::move(words)).data()));
   }
 
   void start_root(const BuildContext& context, IndexView& root, Worker& worker) {
@@ -125,7 +128,7 @@ class ShardSplitter : public BinnedSplitter {
     categories_ = category_offset(context, context.data.features());
     sum_root(root);
     sum_own_rows(context, root, worker);
-    waiting_.push_back({root.histogram, nullptr, is_impure(root), false});
+    waiting_.push_back({histogram_of(root), nullptr, is_impure(root), false});
   }
 
   bool is_impure(const IndexView& view) const {
@@ -133,9 +136,9 @@ class ShardSplitter : public BinnedSplitter {
   }
 
   void sum_own_rows(const BuildContext& context, IndexView& view, Worker& worker) {
-    Histogram& histogram = *(view.histogram = histograms_.take());
+    Histogram& histogram = *(histogram_of(view) = histograms_.take());
     const GradientSum* gradients = tree_.gradients.rows();
-    bins_.sum_rows(view.row_list(), gradients, histogram, nullptr, spare_, worker);
+    bins_.sum_rows(view.row_list(), tree_.gradients, histogram, nullptr, spare_, worker);
     add_categories(context, view.row_list(), gradients, histogram, nullptr, worker);
     histogram.has_categories = true;
   }
@@ -156,7 +159,9 @@ class ShardSplitter : public BinnedSplitter {
 
   void write(const Waiting& node, Words& words) const {
     const auto write_sum = [&](GradientSum sum) {
-      words.push_back(static_cast<u64>(sum[0])), words.push_back(static_cast<u64>(sum[1]));
+      u64 own[GradientSum::kWords];
+      sum.store(own);
+      for (const u64 word : own) words.push_back(word);
     };
     words.push_back(node.is_impure), words.push_back(node.sibling_is_impure);
     for (size_t bin = 0; bin < bins_.histogram_size(); ++bin) write_sum(node.own->sums[bin]);
@@ -171,8 +176,7 @@ class ShardSplitter : public BinnedSplitter {
 
   void read(const Waiting& node, const u64*& next) {
     const auto read_sum = [&] {
-      next += 2;
-      return GradientSum{static_cast<i64>(next[-2]), static_cast<i64>(next[-1])};
+      return GradientSum::load(std::exchange(next, next + GradientSum::kWords));
     };
     const auto [own, sibling] = std::pair(node.own, node.sibling);
     is_pure_[own] = next[0] == 0;
@@ -196,9 +200,9 @@ class ShardSplitter : public BinnedSplitter {
                  size_t bin) const {
     const GradientSum sum =
         bins_.bins(feature)
-            ? view.histogram->sums[bins_.offset(feature) + bin]
-            : view.histogram->categories[category_offset(context, feature) + bin].sum;
-    return make_scorer(view, sum).count(sum);
+            ? histogram_of(view)->sums[bins_.offset(feature) + bin]
+            : histogram_of(view)->categories[category_offset(context, feature) + bin].sum;
+    return tree_.gradients.layout.rows(sum);
   }
 
   size_t rows_on_left(const BuildContext& context, const IndexView& view,

@@ -17,7 +17,7 @@ struct OccupiedBins {
     size_t kept = 0;
     for (size_t b = 0; b < bins; ++b) {
       bin[kept] = static_cast<u8>(b), through[kept + 1] = running += histogram[b];
-      kept += histogram[b][1] != 0;
+      kept += !histogram[b].is_empty();
     }
     count = kept;
   }
@@ -39,7 +39,7 @@ struct OccupiedBins {
     count = kept;
 
     const GradientSum zeros = node.total() - running;
-    if (zeros[1] == 0) return;
+    if (zeros.is_empty()) return;
     const u8 zero = static_cast<u8>(node.bins.zero_bin(feature));
     for (++count; kept > 0 && bin[kept - 1] > zero; --kept)
       bin[kept] = bin[kept - 1], through[kept + 1] = through[kept] + zeros;
@@ -93,7 +93,7 @@ struct BinnedGroups {
   void move(NewtonScorer::Scan& scan, const Group& group) const {
     scan.move_sum(bins.sum(group.begin));
   }
-  i64 order_sum(const Group& group, size_t) const { return bins.sum(group.begin)[0]; }
+  i64 order_sum(const Group& group, size_t) const { return bins.sum(group.begin).gradient(); }
 };
 
 // Tries the cuts between a feature's bins, with the missing values on one side. Cut i lies after

@@ -74,7 +74,7 @@ class BinnedTable {
 
   // Fills a histogram of some rows, and subtracts it from `subtract_from` unless that is null.
   // `spare` is memory for the sums of other threads.
-  virtual void sum_rows(Span<const u32> rows, const GradientSum* sums, Histogram& histogram,
+  virtual void sum_rows(Span<const u32> rows, const Gradients& gradients, Histogram& histogram,
                         Histogram* subtract_from, Buffer<GradientSum>& spare,
                         Worker& worker) const = 0;
   // Called when a histogram goes out of use.

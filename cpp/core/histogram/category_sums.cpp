@@ -5,7 +5,8 @@ namespace vectorforge {
 namespace {
 
 void add_row(CategorySum& category, GradientSum term) {
-  category.sum += term, category.squares += static_cast<u128>(i128{term[0]} * term[0]);
+  category.sum += term,
+      category.squares += static_cast<u128>(i128{term.gradient()} * term.gradient());
 }
 
 // The features' categories lie end to end in `table`.
@@ -100,7 +101,7 @@ CategorySums::CategorySums(const NewtonScorer& scorer, const BuildContext& conte
     for_each_bit(occupied, words, [&](size_t rank) { present[count++] = static_cast<u32>(rank); });
   } else {
     for (u32 rank = 0; rank < size; ++rank)
-      present[count] = rank, count += table_[rank].sum[1] != 0;
+      present[count] = rank, count += !table_[rank].sum.is_empty();
   }
   present_ = {present, count};
 }

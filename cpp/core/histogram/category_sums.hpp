@@ -34,7 +34,7 @@ class CategorySums {
   void move(NewtonScorer::Scan& scan, const Group& group) const {
     scan.move_sum(table_[group.rank].sum);
   }
-  i64 order_sum(const Group& group, size_t) const { return table_[group.rank].sum[0]; }
+  i64 order_sum(const Group& group, size_t) const { return table_[group.rank].sum.gradient(); }
 
   // Whether no split can have a discounted gain above `gain`, given the weighted sum of the squared
   // effects. The L2 penalty only lowers a gain.

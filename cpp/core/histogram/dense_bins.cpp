@@ -84,7 +84,7 @@ class DenseBins : public BinnedTable {
     fill_tiles(pool);
   }
 
-  void sum_rows(Span<const u32> rows, const GradientSum* sums, Histogram& histogram,
+  void sum_rows(Span<const u32> rows, const Gradients& gradients, Histogram& histogram,
                 Histogram* subtract_from, Buffer<GradientSum>& spare,
                 Worker& worker) const override {
     ThreadPool& pool = worker.pool;
@@ -98,7 +98,7 @@ class DenseBins : public BinnedTable {
     const auto fill = [&](Worker& helper, size_t job) {
       const size_t part = job % parts, first = rows.size * part / parts,
                    last = rows.size * (part + 1) / parts;
-      add_tile(tiles_[job / parts], rows.first(last).after(first), sums,
+      add_tile(tiles_[job / parts], rows.first(last).after(first), gradients.rows(),
                part ? others + (part - 1) * size : own, helper);
     };
     if (shares) pool.for_each(worker, parts * tiles_.size(), fill);

@@ -9,12 +9,21 @@ bool GradientSplitter::best_split(const BuildContext& context, IndexView& view, 
   return !scorer.is_pure() && search(scorer, SearchRanks{}, context, view, worker, arena, split);
 }
 
+// The search summed hessians, so the heavier child is found here, from the rows' weights.
+void GradientSplitter::complete_rule(const BuildContext& context, const IndexView& view, Cut cut,
+                                     const Partition& parts, Rule& rule) const {
+  const Span<const u32> rows = view.row_list();
+  const NodeWeights weights(context.sample.weights, rows);
+  rule.left_is_heavier =
+      weights.total(rows.first(parts.left_count)) >= weights.total(rows.after(parts.left_count));
+  Splitter::complete_rule(context, view, cut, parts, rule);
+}
+
 void GradientSplitter::after_partition(const BuildContext& context, const IndexView& parent,
                                        const Split& split, IndexView& left, IndexView& right,
                                        Worker&) {
-  const i64 left_rows = static_cast<i64>(left.size());
-  set_total(left, GradientSum{split.left_sum,
-                              split.left_weight << tree_.gradients.count_bits | left_rows});
+  left.state = node_of(parent).children, right.state = node_of(parent).children + 1;
+  set_total(left, tree_.gradients.layout.pack(split.left_sum, split.left_weight, left.size()));
   set_total(right, total_of(parent) - total_of(left));
 
   // Under a monotonic constraint, the children's bounds meet halfway between their values. The
@@ -43,8 +52,8 @@ double GradientSplitter::newton_step(const IndexView& view) const {
   const Gradients& gradients = tree_.gradients;
   const GradientSum total = total_of(view);
   const double hessian =
-      static_cast<double>(total[1] >> gradients.count_bits) * gradients.hessian_unit;
-  return static_cast<double>(total[0]) * gradients.gradient_unit /
+      static_cast<double>(gradients.layout.hessian(total)) * gradients.hessian_unit;
+  return static_cast<double>(total.gradient()) * gradients.gradient_unit /
          std::max(hessian + settings_.l2, settings_.min_hessian);
 }
 

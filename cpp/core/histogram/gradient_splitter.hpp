@@ -24,10 +24,19 @@ struct LeafRows {
   double value;
 };
 
+// What the splitters keep about a node while its tree grows. The builder's arena owns it.
+struct BoostedNode {
+  u64 total[GradientSum::kWords];  // the sum over its rows, which is empty until it is known
+  Histogram* histogram;            // null if it has none
+  const FeaturePath* path;         // kept only under interaction constraints
+  BoostedNode* children;           // two of them, once it has a split
+};
+
 // The tree that is being grown. The booster refills it before each tree.
 struct BoostedTree {
   Sample sample;
   Gradients gradients;
+  BoostedNode root{};
   size_t output = 0;
   // The scores of this tree's output. A leaf adds its value to those of its rows, unless it has at
   // least `rows_to_defer` of them. It then joins its worker's list, for the booster to add.
@@ -43,6 +52,8 @@ class GradientSplitter : public Splitter {
 
   bool best_split(const BuildContext& context, IndexView& view, Worker& worker, Arena& arena,
                   Split& split) override;
+  void complete_rule(const BuildContext& context, const IndexView& view, Cut cut,
+                     const Partition& parts, Rule& rule) const override;
   void after_partition(const BuildContext& context, const IndexView& parent, const Split& split,
                        IndexView& left, IndexView& right, Worker& worker) override;
   void fit_leaf(const BuildContext& context, const IndexView& view, Arena& arena,
@@ -50,13 +61,16 @@ class GradientSplitter : public Splitter {
   bool allows_renumbering() const override { return false; }
 
  protected:
+  BoostedNode& node_of(const IndexView& view) const {
+    return view.state ? *static_cast<BoostedNode*>(view.state) : tree_.root;
+  }
   // The root's sum comes from its rows, and any other node's from its parent's split.
   GradientSum total_of(const IndexView& view) const {
-    return view.sums[1] ? GradientSum{view.sums[0], view.sums[1]}
-                        : tree_.gradients.sum(view.row_list());
+    const GradientSum known = GradientSum::load(node_of(view).total);
+    return known.is_empty() ? tree_.gradients.sum(view.row_list()) : known;
   }
-  static void set_total(IndexView& view, GradientSum total) {
-    view.sums[0] = total[0], view.sums[1] = total[1];
+  void set_total(const IndexView& view, GradientSum total) const {
+    total.store(node_of(view).total);
   }
 
   NewtonScorer make_scorer(const IndexView& view, GradientSum total) const {
@@ -69,21 +83,20 @@ class GradientSplitter : public Splitter {
   template <class Scorer, class SearchFeatures>
   bool search(const Scorer& scorer, SearchFeatures search_features, BuildContext context,
               IndexView& view, Worker& worker, Arena& arena, Split& split) {
-    // The scorer's weights are hessians, so the partitioner must sum the row weights to find the
-    // heavier child.
-    context.min_leaf_weight = settings_.min_hessian;
-    split.weighs_children = true;
-    if (view.path) settings_.interactions->find_allowed(*view.path, allowed_);
+    context.min_leaf_weight = settings_.min_hessian;  // The scorer's weights are hessians.
+    const FeaturePath* path = node_of(view).path;
+    if (path) settings_.interactions->find_allowed(*path, allowed_);
     const auto search_allowed = [&](Search<Scorer>& part, Span<const DrawnFeature> picks) {
-      if (!view.path) return search_features(part, picks);
+      if (!path) return search_features(part, picks);
       std::vector<DrawnFeature> kept;
       std::copy_if(picks.begin(), picks.end(), std::back_inserter(kept),
                    [&](DrawnFeature pick) { return allowed_[pick.feature]; });
       search_features(part, {kept.data(), kept.size()});
     };
     if (!search_node(scorer, context, view, worker, arena, split, search_allowed)) return false;
-    if (settings_.interactions)
-      view.path = &(*arena.make<FeaturePath>() = {split.rule.feature, view.path});
+    if (settings_.interactions) path = &(*arena.make<FeaturePath>() = {split.rule.feature, path});
+    BoostedNode* children = node_of(view).children = arena.make<BoostedNode>(2);
+    children[0].path = children[1].path = path;
     return split.gain > 0 || settings_.l2 == 0;
   }
 

@@ -31,7 +31,7 @@ void Gradients::compute(const Objective& objective, const ScoredRows& rows, cons
     for (const GradientPair& pair : Span<GradientPair>{pairs, size}) {
       total.gradient += std::fabs(pair.gradient), total.hessian += pair.hessian;
     }
-    std::memcpy(sums + range.begin, pairs, size * sizeof(GradientPair));
+    std::memcpy(static_cast<void*>(sums + range.begin), pairs, size * sizeof(GradientPair));
     totals[chunk] = total;
   });
 
@@ -40,17 +40,16 @@ void Gradients::compute(const Objective& objective, const ScoredRows& rows, cons
     total.gradient += part.gradient, total.hessian += part.hessian;
   }
   if (!(total.gradient < 0x1p400 && total.hessian < 0x1p400)) reject_divergence();
-  const int bits = count_bits = bit_width(count + rows.shard->rows_elsewhere());
-  gradient_unit = std::ldexp(1, exponent_above(total.gradient) - 61);
-  hessian_unit = std::ldexp(1, exponent_above(total.hessian) - (61 - bits));
+  layout = GradientSum::Layout(count + rows.shard->rows_elsewhere());
+  gradient_unit = std::ldexp(1, exponent_above(total.gradient) - layout.gradient_bits());
+  hessian_unit = std::ldexp(1, exponent_above(total.hessian) - layout.hessian_bits());
 
   const double gradient_scale = -1 / gradient_unit, hessian_scale = 1 / hessian_unit;
-  for_each_chunk([=](size_t, RowRange range) {
+  for_each_chunk([=, packing = layout](size_t, RowRange range) {
     for (size_t row = range.begin; row < range.end; ++row) {
       const GradientPair pair = bit_cast<GradientPair>(sums[row]);
       const i64 hessian = std::max<i64>(1, static_cast<i64>(pair.hessian * hessian_scale + 0.5));
-      sums[row] =
-          GradientSum{static_cast<i64>(pair.gradient * gradient_scale), hessian << bits | 1};
+      sums[row] = packing.pack(static_cast<i64>(pair.gradient * gradient_scale), hessian, 1);
     }
   });
 }

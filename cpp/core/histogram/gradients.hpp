@@ -4,11 +4,9 @@
 #include "../objectives/objective.hpp"
 #include "../support/buffer.hpp"
 
-namespace vectorforge {
+#include "gradient_sum.hpp"
 
-// Two int64 lanes: the sum of the negative gradients, and the sum of the hessians with the row
-// count in its low `count_bits` bits.
-typedef i64 GradientSum __attribute__((vector_size(16)));
+namespace vectorforge {
 
 // A category's GradientSum, and the sum of the squares of its gradients.
 struct CategorySum {
@@ -37,7 +35,7 @@ class Gradients {
     return total;
   }
 
-  int count_bits = 0;
+  GradientSum::Layout layout;
   // The gradient and the hessian that one fixed-point step stands for.
   double gradient_unit = 1, hessian_unit = 1;
 

@@ -22,17 +22,17 @@ class HistogramSplitter : public BinnedSplitter {
 
   bool best_split(const BuildContext& context, IndexView& view, Worker& worker, Arena& arena,
                   Split& split) override {
-    if (!view.histogram && deserves_histogram(context, view))
+    if (!histogram_of(view) && deserves_histogram(context, view))
       fill_histogram(context, view, nullptr, worker);
-    GradientSum* own = view.histogram ? nullptr : own_rows_.reserve(view.rows.size);
+    GradientSum* own = histogram_of(view) ? nullptr : own_rows_.reserve(view.rows.size);
     const GradientSum* all = tree_.gradients.rows();
     for (size_t i = 0; own && i < view.rows.size; ++i) own[i] = all[view.rows[i]];
     if (view.depth == 0) set_total(view, root_total(view));
-    const BinnedScorer scorer{make_scorer(view, total_of(view)), bins_, view.histogram, own,
+    const BinnedScorer scorer{make_scorer(view, total_of(view)), bins_, histogram_of(view), own,
                               settings_.cuts};
     if (scorer.is_pure() || !search(scorer, search_bins, context, view, worker, arena, split))
       return false;
-    if (view.histogram && !keeps_histogram(context, view)) release(view.histogram);
+    if (histogram_of(view) && !keeps_histogram(context, view)) release(histogram_of(view));
     return true;
   }
 
@@ -41,21 +41,21 @@ class HistogramSplitter : public BinnedSplitter {
     GradientSplitter::after_partition(context, parent, split, left, right, worker);
     IndexView& smaller = left.rows.size <= right.rows.size ? left : right;
     IndexView& larger = &smaller == &left ? right : left;
-    larger.histogram = parent.histogram;
-    if (!larger.histogram || !context.options.may_split(larger.rows.size, larger.depth)) return;
+    histogram_of(larger) = histogram_of(parent);
+    if (!histogram_of(larger) || !context.options.may_split(larger.rows.size, larger.depth)) return;
     const bool subtracts = bins_.is_sparse() ? has_room(context)
                                              : histogram_cost(context, smaller.rows.size) <
                                                    direct_cost(context, parent.rows.size);
     if (subtracts) {
       fill_histogram(context, smaller, &parent, worker);
     } else {
-      release(larger.histogram);
+      release(histogram_of(larger));
     }
   }
 
   void fit_leaf(const BuildContext& context, const IndexView& view, Arena& arena,
                 Node& leaf) override {
-    if (Histogram* histogram = view.histogram) release(histogram);
+    if (Histogram* histogram = histogram_of(view)) release(histogram);
     GradientSplitter::fit_leaf(context, view, arena, leaf);
   }
 
@@ -98,18 +98,19 @@ class HistogramSplitter : public BinnedSplitter {
 
   // The bins of any one dense feature add up to the node.
   GradientSum root_total(const IndexView& view) const {
-    if (!view.histogram || bins_.is_sparse() || bins_.histogram_size() == 0) return total_of(view);
+    if (!histogram_of(view) || bins_.is_sparse() || bins_.histogram_size() == 0)
+      return total_of(view);
     size_t feature = 0;
     while (bins_.bins(feature) == 0) ++feature;
-    const GradientSum* sums = view.histogram->sums.data();
+    const GradientSum* sums = histogram_of(view)->sums.data();
     return std::accumulate(sums, sums + bins_.bins(feature), GradientSum{});
   }
 
   void fill_histogram(const BuildContext& context, IndexView& view, const IndexView* parent_view,
                       Worker& worker) {
-    Histogram* parent = parent_view ? parent_view->histogram : nullptr;
-    Histogram& histogram = *(view.histogram = histograms_.take());
-    bins_.sum_rows(view.row_list(), tree_.gradients.rows(), histogram, parent, spare_, worker);
+    Histogram* parent = parent_view ? histogram_of(*parent_view) : nullptr;
+    Histogram& histogram = *(histogram_of(view) = histograms_.take());
+    bins_.sum_rows(view.row_list(), tree_.gradients, histogram, parent, spare_, worker);
     sum_categories(context, view, tree_.gradients.rows(), histogram, parent,
                    parent ? parent_view->rows.size : 0, worker);
   }

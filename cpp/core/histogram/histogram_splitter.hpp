@@ -33,6 +33,8 @@ class BinnedSplitter : public GradientSplitter {
   }
 
  protected:
+  Histogram*& histogram_of(const IndexView& view) const { return node_of(view).histogram; }
+
   const BinnedTable& bins_;
   HistogramPool& histograms_;
   Buffer<GradientSum> spare_;  // for BinnedTable::sum_rows

@@ -9,6 +9,12 @@ namespace vectorforge {
 
 Parameter interactions_parameter();
 
+// The features of the splits above a node, from the nearest up.
+struct FeaturePath {
+  u32 feature;
+  const FeaturePath* above;
+};
+
 class InteractionGroups {
  public:
   // Null if there is no constraint. The hosts give the groups end to end, with -1 after each. A

@@ -54,8 +54,9 @@ class SparseBins : public BinnedTable {
     for_each_match(rows, line.indices, [=](size_t i, size_t k) { out[i] = bins[k]; });
   }
 
-  void sum_rows(Span<const u32> rows, const GradientSum* sums, Histogram& histogram,
+  void sum_rows(Span<const u32> rows, const Gradients& gradients, Histogram& histogram,
                 Histogram* subtract_from, Buffer<GradientSum>&, Worker& worker) const override {
+    const GradientSum* sums = gradients.rows();
     if (histogram.occupied.empty()) {
       histogram.occupied.resize(divide_up(histogram_size(), 64));
       const size_t size = 64 * histogram.occupied.size();
@@ -73,12 +74,12 @@ class SparseBins : public BinnedTable {
       (this->*add)(rows, sums, histogram, 0, histogram.occupied.size(), worker);
     }
     histogram.stored_rows.assign(dense_.size(), 0);
-    const i64 count_mask = (i64{1} << bit_width(rows_)) - 1;  // see Gradients::count_bits
+
     for_each_bit(histogram.occupied.data(), histogram.occupied.size(), [&](size_t slot) {
       const GradientSum sum = histogram.sums[slot];
-      histogram.stored_rows[feature_of_[slot]] += static_cast<u32>(sum[1] & count_mask);
+      histogram.stored_rows[feature_of_[slot]] += static_cast<u32>(gradients.layout.rows(sum));
       if (!subtract_from) return;
-      const bool is_empty = (subtract_from->sums[slot] -= sum)[1] == 0;
+      const bool is_empty = (subtract_from->sums[slot] -= sum).is_empty();
       subtract_from->occupied[slot / 64] ^= u64{is_empty} << slot % 64;
     });
     for (size_t j = 0; subtract_from && j < dense_.size(); ++j)
@@ -158,7 +159,7 @@ class SparseBins : public BinnedTable {
     }
     for (size_t word = first_word; !kMarksEach && word < last_word; ++word) {
       u64 bits = 0;
-      for (size_t bit = 64; bit-- > 0;) bits = bits << 1 | (out[64 * word + bit][1] != 0);
+      for (size_t bit = 64; bit-- > 0;) bits = bits << 1 | !out[64 * word + bit].is_empty();
       occupied[word] = bits;
     }
   }

@@ -14,7 +14,7 @@ constexpr size_t kMinRowsToShareSubtree = 48;
 
 IndexView root_view(Sample& sample, Random random) {
   IndexView root{{sample.rows.data(), sample.rows.size()}, 0, random, {}};
-  root.rows_elsewhere = sample.rows_elsewhere;
+  root.count += sample.rows_elsewhere;
   return root;
 }
 

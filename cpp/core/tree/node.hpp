@@ -56,15 +56,6 @@ struct Bounds {
   double low = -kInfinity, high = kInfinity;
 };
 
-// A node's gradient sums by bin. Boosting defines it, and the builder only carries it along.
-struct Histogram;
-
-// The features of the splits above a node, from the nearest up. The arena owns them.
-struct FeaturePath {
-  u32 feature;
-  const FeaturePath* above;
-};
-
 // A node that has yet to be grown: a range of the sample's index array, and its depth and bounds.
 struct IndexView {
   Span<u32> rows;
@@ -72,12 +63,11 @@ struct IndexView {
   // Derived from the parent's stream, so it does not matter which thread grows the node, or when.
   Random random;
   Bounds bounds;
-  Histogram* histogram = nullptr;
-  i64 sums[2] = {};  // boosting's GradientSum of the rows, or zeros if it is not known yet
-  const FeaturePath* path = nullptr;  // kept only under boosting's interaction constraints
-  size_t rows_elsewhere = 0;          // on the other shards of a cluster
+  // The node's number of rows. That is more than `rows` has if the table is spread over a cluster.
+  size_t count = rows.size;
+  void* state = nullptr;  // what the splitter keeps about the node; the builder only passes it on
 
-  size_t size() const { return rows.size + rows_elsewhere; }
+  size_t size() const { return count; }
   Span<const u32> row_list() const { return {rows.data, rows.size}; }
 };
 
@@ -88,10 +78,6 @@ struct Split {
   double gain = 0;
   i64 left_weight = 0, left_sum = 0;  // as the search summed them
   double middle = 0;  // halfway between the children's values, for monotonic constraints
-  // Set when the search did not sum row weights, so the partitioner must find the heavier child.
-  bool weighs_children = false;
-  // Set when the node has rows on other shards, so the splitter must complete the rule instead.
-  bool spans_shards = false;
 };
 
 }  // namespace vectorforge

@@ -14,7 +14,7 @@ std::pair<IndexView, IndexView> child_views(const IndexView& view, const Split& 
                  view.random.derive(Purpose::left_child), view.bounds};
   IndexView right{view.rows.after(left_count), view.depth + 1,
                   view.random.derive(Purpose::right_child), view.bounds};
-  left.path = right.path = view.path;
+
   const double sign = options.monotonic_sign(split.rule.feature);
   if (sign > 0) left.bounds.high = right.bounds.low = split.middle;
   if (sign < 0) left.bounds.low = right.bounds.high = split.middle;
@@ -61,19 +61,10 @@ std::pair<IndexView, IndexView> Partitioner::partition(const BuildContext& conte
                                                        const Splitter& splitter, Rule& rule) {
   rule = split.rule;
   const Partition parts = move_rows(context, view, split, splitter);
-  if (split.spans_shards) return child_views(view, split, parts.left_count, context.options);
+  splitter.complete_rule(context, view, split.cut, parts, rule);
 
-  if (split.weighs_children) {
-    const NodeWeights weights(context.sample.weights, view.row_list());
-    rule.left_is_heavier = weights.total(view.row_list().first(parts.left_count)) >=
-                           weights.total(view.row_list().after(parts.left_count));
-  }
-  rule.saw_missing = parts.saw_missing;
-  rule.missing_left = parts.saw_missing ? split.cut.missing_left : rule.left_is_heavier;
   const bool observed = context.options.observed_threshold;
-  if (!rule.subset && !parts.has_above()) {
-    rule.threshold = kInfinity;
-  } else if (!rule.subset && (observed || std::isnan(rule.threshold))) {
+  if (!rule.subset && parts.has_above() && (observed || std::isnan(rule.threshold))) {
     gaps_.push_back({&rule, &context.data.table.columns[rule.feature],
                      context.table_row(static_cast<u32>(parts.below)),
                      context.table_row(static_cast<u32>(observed ? parts.below : parts.above))});

@@ -39,6 +39,13 @@ class Splitter {
     context.ranks.for_each(feature, rows, [out](size_t i, u32 rank) { out[i] = rank; });
   }
 
+  // Fills in the parts of a rule that depend on what the partitioned rows turned out to hold.
+  virtual void complete_rule(const BuildContext&, const IndexView&, Cut cut, const Partition& parts,
+                             Rule& rule) const {
+    rule.saw_missing = parts.saw_missing;
+    rule.missing_left = parts.saw_missing ? cut.missing_left : rule.left_is_heavier;
+    if (!rule.subset && !parts.has_above()) rule.threshold = kInfinity;
+  }
   // Called after a node's rows are partitioned, before either child is searched.
   virtual void after_partition(const BuildContext&, const IndexView& /*parent*/, const Split&,
                                IndexView& /*left*/, IndexView& /*right*/, Worker&) {}

@@ -53,7 +53,7 @@ void submit_subset(Candidate candidate, std::vector<Group>& groups, const Scorer
   const bool left = groups[has_missing].goes_left;
   if (!left) candidate.left_weight = scorer.total_weight() - candidate.left_weight;
   if constexpr (Scorer::kSumsGradients) {
-    if (!left) candidate.left_sum = scorer.total()[0] - candidate.left_sum;
+    if (!left) candidate.left_sum = scorer.total().gradient() - candidate.left_sum;
   }
   candidate.cut.missing_left = groups[0].goes_left == left;
   if (!best.update(candidate)) return;
