@@ -133,7 +133,8 @@ class ExactBoosting(Boosting):
         }
         if self.n_iter_no_change is None:
             return parameters
-        return parameters | self._stopping_parameters(self.validation_fraction, 1)
+        stopping = self._stopping_parameters(self.validation_fraction, 1)
+        return parameters | stopping | {"stops_by_recent": True}
 
     def _finish(self, fitted: Fitted, request: FitRequest) -> BoosterState:
         fields = super()._finish(fitted, request).field_values()

@@ -27,10 +27,12 @@ TrialLimits limits_of(const BoostingRequest& request, TrialLimits limits) {
   if (!request.open.rate) {
     const double factor = std::clamp(0.2 / request.recipe.options.learning_rate, 1.0, 20.0);
     limits.rounds = static_cast<size_t>(static_cast<double>(limits.rounds) * factor);
-    limits.patience = static_cast<size_t>(static_cast<double>(limits.patience) * std::sqrt(factor));
-    limits.tolerance /= std::sqrt(factor);
+    limits.stopping.patience =
+        static_cast<size_t>(static_cast<double>(limits.stopping.patience) * std::sqrt(factor));
+    limits.stopping.tolerance /= std::sqrt(factor);
   }
-  if (request.patience != kUnlimited) limits.patience = request.patience, limits.tolerance = 0;
+  if (request.stopping.patience != kUnlimited)
+    limits.stopping.patience = request.stopping.patience, limits.stopping.tolerance = 0;
   return limits;
 }
 
@@ -59,18 +61,18 @@ BoostingResult fit_large_table(FitContext& fit, BoostingRequest request) {
   request.recipe = large_table_recipe(request, fit, pool.caller());
   if (request.open.rate)
     request.recipe.options.learning_rate /= kSlowdown, request.recipe.top_rate /= kSlowdown;
-  const TrialLimits limits = limits_of(request, {500, 20});
-  request.rounds = limits.rounds, request.patience = limits.patience;
+  const TrialLimits limits = limits_of(request, {500, {20}});
+  request.rounds = limits.rounds, request.stopping.patience = limits.stopping.patience;
   Ensemble ensemble = fit_plain_boosting(fit, request);
   describe({request.recipe, ensemble.rounds(), ensemble.rounds(), 1, {}}, request, fit.results);
   Numbers unseen = predict_unseen_rows(fit, request, ensemble.rounds());
   return {std::move(ensemble), std::move(unseen)};
 }
 
-Holdout folds_for(const BoostingProblem& problem, Size size) {
-  const size_t rows = problem.rows.size(), count = rows < 200 ? 8 : rows < 2000 ? 5 : 4;
-  return size == Size::small ? Holdout::folds(problem, count, count)
-                             : Holdout::folds(problem, 5, 1);
+Holdout folds_for(const BoostingProblem& problem, Size size, Worker& worker) {
+  const size_t rows = problem.data.weighted_rows, count = rows < 200 ? 8 : rows < 2000 ? 5 : 4;
+  return {problem,
+          size == Size::small ? problem.folds(count, count, worker) : problem.folds(5, 1, worker)};
 }
 
 // Cross-validates the candidates, and averages the best of them, grown again on all rows.
@@ -84,10 +86,11 @@ BoostingResult fit_several(FitContext& fit, const BoostingRequest& request, Size
                           request.max_bins, request.seed, pool, fit.extras.binned);
   problem.metric = request.metric, problem.shows_losses = true;
   const std::vector<Recipe> recipes = candidate_recipes(request, problem, worker);
-  Effort effort{limits_of(request, {400, 15, 0.001}), size == Size::small ? 4u : 2u,
+  Effort effort{limits_of(request, {400, {13, 0.001}}), size == Size::small ? 4u : 2u,
                 request.open.rate ? kSlowdown : 1};
 
-  const Holdout holdout = validation ? Holdout::of(problem, *validation) : folds_for(problem, size);
+  const Holdout holdout =
+      validation ? Holdout(problem, *validation) : folds_for(problem, size, worker);
   pool.expect_trees(effort.most_trees(recipes.size(), holdout.parts.size()) * outputs);
   const Choice choice = choose_boosters(problem, recipes, holdout, effort, worker);
   History history(*problem.objective, request.metric);
@@ -100,7 +103,7 @@ BoostingResult fit_several(FitContext& fit, const BoostingRequest& request, Size
   // Intervals are calibrated on folds of the training rows, whether or not those made the choice.
   Numbers unseen;
   if (validation) {
-    const Holdout folds = folds_for(problem, size);
+    const Holdout folds = folds_for(problem, size, worker);
     const Choice on_folds = choose_boosters(problem, recipes, folds, effort, worker);
     unseen = folds.predictions(problem, on_folds.scores, worker);
   } else {
@@ -129,8 +132,8 @@ Numbers predict_unseen_rows(FitContext& fit, const BoostingRequest& request, siz
   ThreadPool pool(fit.runtime, fit.table.stored_cells());
   BoostingProblem problem(fit.table, fit.schema, fit.labels, request.make_objective,
                           request.max_bins, request.seed, pool);
-  const Holdout holdout =
-      problem.rows.size() < 25'000 ? Holdout::folds(problem, 5, 5) : Holdout::folds(problem, 10, 1);
+  const bool is_small = problem.data.weighted_rows < 25'000;
+  const Holdout holdout(problem, problem.folds(is_small ? 5 : 10, is_small ? 5 : 1, pool.caller()));
   pool.expect_trees(rounds * holdout.parts.size());
   const Trial trial =
       run_trial(problem, request.recipe, holdout, {rounds}, request.seed, pool.caller());

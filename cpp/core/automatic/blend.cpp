@@ -1,5 +1,7 @@
 #include "blend.hpp"
 
+#include "../boosting/boosted_model.hpp"
+
 namespace vectorforge {
 
 namespace {
@@ -14,53 +16,43 @@ class Blend {
         validation_(validation),
         history_(history),
         worker_(worker),
-        all_{problem.rows, {}},
+
         share_(1 / static_cast<double>(choice.boosters.size())),
         rows_(problem.start),
-        model_(objective_, problem.initial_scores, problem.target) {
+        model_(objective_, problem.initial_scores, problem.labels.target()) {
     for (const PlannedBooster& plan : choice.boosters) {
       const Random random = problem.seed.derive(Purpose::booster, members_.size());
-      members_.emplace_back(plan, problem, all_, random, worker);
+      members_.emplace_back(plan, problem, random, worker);
+      steps_ = std::max(steps_, plan.rounds), rounds_ += plan.rounds;
     }
     if (validation) set_scores(objective_, validation->rows, problem.initial_scores);
   }
 
   Ensemble grow() {
     record_losses();
-    size_t steps = 0;
-    for (const Member& member : members_) steps = std::max(steps, member.plan.rounds);
-    for (size_t step = 1; step <= steps; ++step) {
-      std::vector<Member*> due;
-      for (Member& member : members_) {
-        if (member.rounds < divide_up(step * member.plan.rounds, steps)) due.push_back(&member);
-      }
-      worker_.pool.for_each(worker_, due.size(), [&](Worker& helper, size_t i) {
-        Member& member = *due[i];
-        member.before = member.booster.rows().scores;
-        const BoosterOptions options = member.plan.at(member.rounds);
-        member.learning_rate = options.learning_rate;
-        member.trees = member.booster.grow_round(options, member.plan.recipe.row_share, helper);
-      });
-      for (Member* member : due) ++member->rounds, add(*member);
-    }
-    if (steps == 0) add_constant();
-
-    if (!validation_) return model_.finish(rounds_);
-    size_t best = 1;
-    for (size_t round = 2; round <= rounds_; ++round) {
-      if (history_.error(round) < history_.error(best)) best = round;
-    }
-    return model_.finish(best);
+    // A validation set only chooses the round to keep, so the patience never runs out.
+    const size_t rounds = std::max<size_t>(1, rounds_);
+    EarlyStopping stopping({validation_ ? rounds : kUnlimited}, 1);
+    const auto add_next = [&](size_t round) {
+      if (due_.empty()) steps_ ? grow_step() : grow_constant();
+      add(*due_.front(), round == 1), due_.pop_front();
+    };
+    run_rounds(rounds, add_next, history_, stopping, [&](size_t) {
+      if (problem_.shows_losses) history_.show(worker_.pool);
+      return true;
+    });
+    return model_.finish(stopping.best());
   }
 
  private:
   struct Member {
-    Member(const PlannedBooster& planned, BoostingProblem& problem, const Fold& fold, Random random,
-           Worker& worker)
-        : plan(planned), booster(problem, fold, random, worker) {}
+    Member(const PlannedBooster& planned, BoostingProblem& problem, Random random, Worker& worker)
+        : plan(planned),
+          booster(problem.data, problem.all, problem.initial_scores, random, /*is_alone=*/false,
+                  worker) {}
 
     const PlannedBooster& plan;
-    FoldBooster booster;
+    Stepper booster;
     size_t rounds = 0;
     // These three are of its latest round.
     std::vector<FlatTree> trees;
@@ -68,40 +60,52 @@ class Blend {
     Numbers before;  // the scores that it started from
   };
 
-  // A model has at least one round, so a constant is a round of single leaves that add nothing.
-  void add_constant() {
-    Member& member = members_.front();
-    BoosterOptions options = member.plan.at(0);
-    options.tree.max_depth = 0, options.learning_rate = 0;
-    member.before = rows_.scores;
-    member.trees = member.booster.grow_round(options, 1, worker_);
-    add(member);
+  // Grows a round of each booster whose turn it is, side by side.
+  void grow_step() {
+    ++step_;
+    for (Member& member : members_) {
+      if (member.rounds < divide_up(step_ * member.plan.rounds, steps_)) due_.push_back(&member);
+    }
+    worker_.pool.for_each(worker_, due_.size(), [&](Worker& helper, size_t i) {
+      grow(*due_[i], due_[i]->plan.at(due_[i]->rounds), helper);
+    });
   }
 
-  void add(Member& member) {
+  // A model has at least one round, so a constant is a round of single leaves that add nothing.
+  void grow_constant() {
+    BoosterOptions options = members_.front().plan.at(0);
+    options.tree.max_depth = 0, options.learning_rate = 0;
+    grow(*due_.emplace_back(&members_.front()), options, worker_);
+  }
+
+  void grow(Member& member, const BoosterOptions& options, Worker& worker) const {
+    member.before = member.booster.rows().scores, member.learning_rate = options.learning_rate;
+    member.trees = member.booster.grow(options, steps_ ? member.plan.recipe.row_share : 1, worker);
+  }
+
+  void add(Member& member, bool is_first) {
     const Numbers& after = member.booster.rows().scores;
     for (size_t k = 0; k < member.trees.size(); ++k) {
-      const double shift = rounds_ == 0 ? choice_.shifts[k] : 0;
+      const double shift = is_first ? choice_.shifts[k] : 0;
       for (size_t i = k * rows_.count; i < (k + 1) * rows_.count; ++i)
         rows_.scores[i] += (after[i] - member.before[i]) * share_ + shift;
       for (FlatNode& node : member.trees[k].nodes) {
         if (node.is_leaf()) node.value = node.value * share_ + objective_.to_model(shift);
       }
-      // Short steps find the same gain in many rounds, so importance counts it by the step's
-      // length.
+      // Short steps find one gain in many rounds, so importance weighs it by the learning rate.
       for (double& gain : member.trees[k].gains) gain *= std::min(1.0, member.learning_rate);
     }
     if (validation_)
       add_round(member.trees, validation_->table, objective_, validation_->rows, worker_);
     for (FlatTree& tree : member.trees) model_.add(std::move(tree));
-    ++rounds_;
+    ++member.rounds;
     record_losses();
   }
 
   // Without a validation set, the validation loss is the mean of the trials' at the same stage.
   void record_losses() {
     update_predictions(objective_, rows_, worker_);
-    history_.add_training(rows_, problem_.weights, worker_);
+    history_.add_training(rows_, problem_.data.weights, worker_);
     if (validation_) {
       update_predictions(objective_, validation_->rows, worker_);
       history_.add_validation(validation_->rows, validation_->weights, worker_);
@@ -113,7 +117,6 @@ class Blend {
         mean.loss += own.loss * share_, mean.metric += own.metric * share_;
       }
     }
-    if (problem_.shows_losses) history_.show(worker_.pool);
   }
 
   BoostingProblem& problem_;
@@ -122,12 +125,14 @@ class Blend {
   ValidationSet* const validation_;
   History& history_;
   Worker& worker_;
-  const Fold all_;
+
   const double share_;  // of each booster in the mean
   ScoredRows rows_;     // with the scores of the mean
   BoostedModel model_;
   std::deque<Member> members_;
-  size_t rounds_ = 0;
+  std::deque<Member*> due_;      // those whose latest round has yet to join the model
+  size_t rounds_ = 0;            // of all boosters together
+  size_t steps_ = 0, step_ = 0;  // the rounds of the longest booster, and how many it has grown
 };
 
 }  // namespace

@@ -38,8 +38,8 @@ Scale scale_of(const Objective& objective, const ScoredRows& start, const Weight
 }
 
 Scale scale_of(const BoostingProblem& problem, Worker& worker) {
-  return scale_of(*problem.objective, problem.start, problem.weights, problem.rows.size(),
-                  problem.data.set.features(), worker);
+  return scale_of(*problem.objective, problem.start, problem.data.weights,
+                  problem.data.weighted_rows, problem.data.set.features(), worker);
 }
 
 // Fills in the open settings of `recipe`.

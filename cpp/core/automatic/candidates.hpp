@@ -3,6 +3,8 @@
 
 #include "../boosting/request.hpp"
 
+#include "problem.hpp"
+
 namespace vectorforge {
 
 // The recipes to cross-validate, slowest first. Each keeps what the user has set.

@@ -2,48 +2,22 @@
 
 namespace vectorforge {
 
-Holdout Holdout::folds(const BoostingProblem& problem, size_t count, size_t used) {
-  const Target& target = problem.target;
-  std::vector<u32> order = problem.rows;
-  Random random = problem.seed.derive(Purpose::folds);
-  random.shuffle(Span<u32>{order.data(), order.size()});
+Holdout::Holdout(const BoostingProblem& problem, std::vector<Fold> folds)
+    : parts(std::move(folds)) {
+  const Target& target = problem.labels.target();
   const ScoredRows& all = problem.start;
-  const auto key = [&](u32 row) {
-    return std::pair(all.events ? all.events[row] : 0, target.at(row));
-  };
-  std::stable_sort(order.begin(), order.end(), [&](u32 a, u32 b) { return key(a) < key(b); });
-  // Each run of `count` rows is dealt from a random fold on, so that no fold has the lower y.
-  count = std::min(count, order.size());
-  std::vector<u32> fold_of(problem.start.count);
-  for (size_t i = 0, first = 0; i < order.size(); ++i) {
-    if (i % count == 0) first = random.below(count);
-    fold_of[order[i]] = static_cast<u32>((first + i) % count);
-  }
-
-  Holdout holdout;
-  holdout.parts.resize(count < 2 ? 0 : std::min(used, count));
-  holdout.weights = {{}, problem.weights.whole, problem.weights.exponent};
-  for (size_t k = 0; k < holdout.parts.size(); ++k) {
-    Fold& fold = holdout.parts[k];
-    for (const u32 row : problem.rows)
-      (fold_of[row] == k ? fold.held_out : fold.training).push_back(row);
+  const Weights& all_weights = problem.data.weights;
+  weights = {{}, all_weights.whole, all_weights.exponent};
+  for (const Fold& fold : parts) {
     for (const u32 row : fold.held_out) {
-      target.is_classification() ? holdout.class_of_.push_back(target.class_of[row])
-                                 : holdout.values_.push_back(target.values()[row]);
-      if (!all.offsets.empty()) holdout.offsets_.push_back(all.offsets[row]);
-      if (all.events) holdout.events_.push_back(all.events[row]);
-      if (!problem.weights.values.empty()) holdout.weights.values.push_back(problem.weights[row]);
+      target.is_classification() ? class_of_.push_back(target.class_of[row])
+                                 : values_.push_back(target.values()[row]);
+      if (!all.offsets.empty()) offsets_.push_back(all.offsets[row]);
+      if (all.events) events_.push_back(all.events[row]);
+      if (!all_weights.values.empty()) weights.values.push_back(all_weights[row]);
     }
-    holdout.starts_.push_back(holdout.starts_.back() + fold.held_out.size());
+    starts_.push_back(starts_.back() + fold.held_out.size());
   }
-  return holdout;
-}
-
-Holdout Holdout::of(const BoostingProblem& problem, const ValidationSet& validation) {
-  Holdout holdout;
-  holdout.parts = {{problem.rows, {}}};
-  holdout.weights = validation.weights, holdout.validation_ = &validation;
-  return holdout;
 }
 
 ScoredRows Holdout::start(const BoostingProblem& problem) const {
@@ -55,7 +29,7 @@ ScoredRows Holdout::start(const BoostingProblem& problem) const {
   return held;
 }
 
-void Holdout::update(size_t fold, const FoldBooster& booster, const std::vector<FlatTree>& trees,
+void Holdout::update(size_t fold, const Stepper& booster, const std::vector<FlatTree>& trees,
                      const Objective& objective, ScoredRows& held, Worker& worker) const {
   if (validation_) return add_round(trees, validation_->table, objective, held, worker);
   const ScoredRows& all = booster.rows();

@@ -1,23 +1,23 @@
-// The rows on which automatic boosting compares its candidates.
+// The held-out rows on which automatic boosting compares its candidates, and their scores.
 #pragma once
 
-#include "../boosting/problem.hpp"
 #include "../boosting/validation.hpp"
+#include "problem.hpp"
 
 namespace vectorforge {
 
 class Holdout {
  public:
-  // Deals the rows into `count` folds that are alike in y, and holds out the first `used` in turn.
-  static Holdout folds(const BoostingProblem& problem, size_t count, size_t used);
-  // Learns from every row, and scores the user's validation set, which must outlive the result.
-  static Holdout of(const BoostingProblem& problem, const ValidationSet& validation);
+  Holdout(const BoostingProblem& problem, std::vector<Fold> folds);
+  // Learns from every row, and scores the user's validation set, which must outlive this.
+  Holdout(const BoostingProblem& problem, const ValidationSet& validation)
+      : parts{problem.all}, weights(validation.weights), validation_(&validation) {}
 
   // The held-out rows of all folds in turn, at the initial scores.
   ScoredRows start(const BoostingProblem& problem) const;
 
   // Brings the scores of one fold's rows up to date, after its booster has grown these trees.
-  void update(size_t fold, const FoldBooster& booster, const std::vector<FlatTree>& trees,
+  void update(size_t fold, const Stepper& booster, const std::vector<FlatTree>& trees,
               const Objective& objective, ScoredRows& held, Worker& worker) const;
 
   double loss(const Objective& objective, ScoredRows& held, Worker& worker) const;

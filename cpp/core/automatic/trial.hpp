@@ -1,18 +1,15 @@
 // Cross-validating one recipe: a booster for each fold, all in step.
 #pragma once
 
-#include "../boosting/boosted_model.hpp"
-#include "../boosting/history.hpp"
+#include "../boosting/recipe.hpp"
+#include "../boosting/rounds.hpp"
 #include "holdout.hpp"
 
 namespace vectorforge {
 
 struct TrialLimits {
   size_t rounds;
-  // A trial ends once this many rounds have lowered the held-out error by less than `tolerance` of
-  // it, and keeps its best round. With kUnlimited, it keeps the last.
-  size_t patience = kUnlimited;
-  double tolerance = 0;
+  StoppingRule stopping{};
 };
 
 struct Trial {

@@ -56,13 +56,21 @@ double select_weight(const Numbers& weights, size_t rank, const Shard& shard, Wo
 }  // namespace
 
 BoostingData::BoostingData(const Table& table, const Schema& schema, const Labels& labels,
-                           const Weights& weights, size_t max_bins, const ShardBins* binned,
+                           NewObjective make, size_t max_bins, const ShardBins* binned,
                            ThreadPool& pool)
     : set(table, schema, labels, pool, labels.weights,
           max_bins == kUnlimited ? Ranked::all : Ranked::many_categories),
+      weights(labels.canonical_weights()),
+      weighted_rows(labels.shard->total(vectorforge::weighted_rows(weights, table.rows).size())),
       bins(make_bins(set, weights, max_bins, binned ? &binned->columns : nullptr, pool)),
       make_splitter(binned ? binned->make_splitter : make_histogram_splitter),
-      scratch(pool.size()) {}
+      scratch(pool.size()),
+      make_objective_(std::move(make)) {}
+
+std::unique_ptr<Objective> BoostingData::new_objective() {
+  const std::lock_guard<std::mutex> lock(mutex_);
+  return make_objective_();
+}
 
 Booster::Booster(BoostingData& data, const Objective& objective, ScoredRows& rows,
                  const Weights& weights, bool is_alone, Worker& worker)

@@ -14,18 +14,30 @@ struct ShardBins {
   decltype(&make_histogram_splitter) make_splitter;
 };
 
+using NewObjective = std::function<std::unique_ptr<Objective>()>;
+
 // What all boosters of one fit share.
-struct BoostingData {
+class BoostingData {
+ public:
   // The bins are made from the rows of positive weight. A `max_bins` of kUnlimited makes none.
-  // `binned` is that of FitExtras.
-  BoostingData(const Table& table, const Schema& schema, const Labels& labels,
-               const Weights& weights, size_t max_bins, const ShardBins* binned, ThreadPool& pool);
+  // `binned` is null except on a cluster.
+  BoostingData(const Table& table, const Schema& schema, const Labels& labels, NewObjective make,
+               size_t max_bins, const ShardBins* binned, ThreadPool& pool);
+
+  // Each booster needs an objective of its own. Any thread may call this.
+  std::unique_ptr<Objective> new_objective();
 
   const TrainingSet set;
+  const Weights weights;
+  const size_t weighted_rows;  // those of positive weight, on all shards
   const std::unique_ptr<BinnedTable> bins;
   const decltype(&make_histogram_splitter) make_splitter;
   HistogramPool histograms;
   std::vector<SumScratch> scratch;  // one for each worker
+
+ private:
+  const NewObjective make_objective_;
+  std::mutex mutex_;
 };
 
 struct BoosterOptions {

@@ -31,8 +31,10 @@ void read_drop_in_options(Parameters& parameters, BoostingRequest& request) {
     request.recipe.options.tree.min_samples_split = parameters.integer("min_samples_split");
   if (parameters.has("min_improvement")) {
     const int exponent = request.metric ? 0 : request.objective->exponents().loss;
-    request.min_improvement = std::ldexp(parameters.number("min_improvement"), -exponent);
+    request.stopping.min_improvement = std::ldexp(parameters.number("min_improvement"), -exponent);
   }
+  request.stopping.looks_back =
+      parameters.has("stops_by_recent") && parameters.flag("stops_by_recent");
   request.scores_out_of_bag = parameters.has("oob_losses") && parameters.flag("oob_losses");
 }
 
@@ -67,7 +69,7 @@ BoostingRequest read_boosting_request(FitContext& fit, std::optional<size_t> rep
         counted(fit.classes(), "class", "classes"));
   }
   request.max_bins = parameters.integer("max_bins");
-  request.patience = parameters.integer("early_stopping_rounds");
+  request.stopping.patience = parameters.integer("early_stopping_rounds");
   request.seed = read_feature_sampling(parameters, options.tree, true);
   const RowSampler sampler(parameters, request.rows, /*bootstrap=*/false);
   request.recipe.row_share =

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "../fitting/fit_context.hpp"
-#include "problem.hpp"
+#include "recipe.hpp"
+#include "rounds.hpp"
 
 namespace vectorforge {
 
@@ -13,17 +14,18 @@ struct OpenSettings {
 };
 
 struct BoostingRequest {
-  BoostingProblem::MakeObjective make_objective;
+  NewObjective make_objective;
   std::shared_ptr<const Objective> objective;  // for questions about the loss
   OpenSettings open;
   Recipe recipe;  // with a plain booster's values for what is "auto"
-  size_t rounds, max_bins, patience;
+  size_t rounds, max_bins;
+  StoppingRule stopping;
   size_t rows;      // of positive weight
   int l2_exponent;  // the user's l2_regularization is the recipe's times 2 to this power
   Random seed;
   bool intervals;
   StoppingMetric metric;
-  double min_improvement = 0;  // of the error that early stopping watches, in its unit
+
   bool scores_out_of_bag = false;
 };
 

@@ -14,7 +14,7 @@ namespace {
 constexpr size_t kMostCalibrationRows = 50'000;
 // The spread is at least about this share of its mean, so that no row's interval has no width.
 constexpr double kLeastSpread = 0.02;
-constexpr Effort kSpreadEffort{{150, 10, 0.002}, 2, 1};
+constexpr Effort kSpreadEffort{{150, {10, 0.002}}, 2, 1};
 
 std::vector<u32> calibration_rows(const Weights& weights, const Numbers& unseen, Random random) {
   std::vector<u32> rows = weighted_rows(weights, unseen.size());
@@ -82,7 +82,7 @@ IntervalModel fit_intervals(FitContext& fit, const Numbers& unseen) {
   BoostingProblem problem(
       table, schema, labels, [&] { return make_objective("poisson", labels.target()); }, kMaxBins,
       seed, pool);
-  const Holdout holdout = Holdout::folds(problem, 4, 4);
+  const Holdout holdout(problem, problem.folds(4, 4, pool.caller()));
   const std::vector<Recipe> recipes = spread_recipes(problem, pool.caller());
   pool.expect_trees(kSpreadEffort.most_trees(recipes.size(), holdout.parts.size()));
   const Choice choice = choose_boosters(problem, recipes, holdout, kSpreadEffort, pool.caller());

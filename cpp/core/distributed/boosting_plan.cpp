@@ -50,15 +50,13 @@ BoostingPlan::BoostingPlan(const Record& parameters, Schema schema, Examples rep
                 counts),
       rows_(rows) {
   check_training_shape(rows, schema_.features.size());
-  with_fit([&](FitContext& fit, const BoostingRequest& request) {
+  with_fit([&](FitContext&, const BoostingRequest& request) {
     max_bins_ = request.max_bins, outputs_ = request.objective->outputs();
     has_log_offsets_ = request.objective->link() != Link::identity;
     cross_validates_ = cross_validates(request);
-    const bool stops_early = request.open.rounds || request.patience != kUnlimited;
-    if (stops_early && !has_validation && !cross_validates_)
-      held_out_.emplace(places_by_group(labels_.rows), fit.parameters.number("validation_fraction"),
-                        request.seed);
-    routes_rows_ = held_out_ || cross_validates_ || request.recipe.row_share < 1;
+    const bool stops_early = request.open.rounds || request.stopping.patience != kUnlimited;
+    holds_rows_out_ = stops_early && !has_validation && !cross_validates_;
+    routes_rows_ = holds_rows_out_ || cross_validates_ || request.recipe.row_share < 1;
 
     const TreeOptions& tree = request.recipe.options.tree;
     const size_t depth = std::min<size_t>(request.open.depth ? 8 : tree.max_depth, 40);
@@ -77,11 +75,11 @@ void BoostingPlan::check_validation(Examples validation) const {
 }
 
 size_t BoostingPlan::shard_bytes(size_t rows, size_t threads) const {
-  // A row has its y, its gradients and its place in five lists of rows.
-  size_t per_row = 8 + 16 + 5 * 4;
+  // A row has its y, its gradients and its place in six lists of rows.
+  size_t per_row = 8 + 16 + 6 * 4;
   per_row += 16 * outputs_;  // scores and predictions
   if (!labels_.weights.empty()) per_row += 24;
-  if (held_out_) per_row += 16;
+  if (holds_rows_out_) per_row += 16;
   if (!labels_.offsets.empty()) per_row += 32;
   // Each booster that is being compared has its own of all these.
   if (cross_validates_) per_row *= 8 * threads;
@@ -106,16 +104,6 @@ BinFinder BoostingPlan::find_bins() const {
   return {numeric, max_bins_};
 }
 
-// The places that the first `count` representatives stand for, in each group of HeldOutRows.
-Words BoostingPlan::places_by_group(size_t count) const {
-  const Target& target = labels_.target();
-  Words places(HeldOutRows::groups(target));
-  for (size_t row = 0; row < count; ++row)
-    places[target.is_classification() ? target.class_of[row] : 0] +=
-        static_cast<u64>(places_of_representatives()[row]);
-  return places;
-}
-
 Labels BoostingPlan::read(Examples& partition, const Extent& extent) const {
   if (partition.table.rows != extent.rows) reject_changed_partition();
   Labels labels = read_partition(partition, extent.places);
@@ -125,9 +113,7 @@ Labels BoostingPlan::read(Examples& partition, const Extent& extent) const {
 
 void BoostingPlan::sketch(Examples partition, const Extent& extent, Sketches& questions) const {
   const Labels labels = read(partition, extent);
-  Weights weights{labels.weights};
-  if (held_out_) held_out_->take(weights, labels, places_by_group(extent.first_representative));
-  const std::vector<u32> training = weighted_rows(weights, labels.rows);
+  const std::vector<u32> training = weighted_rows({labels.weights}, labels.rows);
   const Runtime one_thread;
   ThreadPool pool(one_thread, 0);
   Sketcher sketcher;

@@ -33,7 +33,7 @@ class BoostingPlan : public TablePlan {
   size_t shard_bytes(size_t rows, size_t threads) const;
 
   BinFinder find_bins() const;
-  // Fills the finder's questions from one partition.
+  // Counts one partition's values into the empty sketches that a BinFinder has asked for.
   void sketch(Examples partition, const Extent& extent, Sketches& questions) const;
 
  private:
@@ -41,7 +41,7 @@ class BoostingPlan : public TablePlan {
   friend class ShardTable;
 
   bool is_numeric(size_t feature) const { return schema_.features[feature].kind != Kind::category; }
-  Words places_by_group(size_t count) const;
+
   Labels read(Examples& partition, const Extent& extent) const;
   template <class Use>
   void with_fit(Use use) const;
@@ -52,7 +52,7 @@ class BoostingPlan : public TablePlan {
   bool cross_validates_ = false;
   bool routes_rows_ = false;  // whether some tree must score rows that it was not grown on
   bool has_log_offsets_ = false;
-  std::optional<HeldOutRows> held_out_;
+  bool holds_rows_out_ = false;  // for early stopping
 };
 
 }  // namespace vectorforge

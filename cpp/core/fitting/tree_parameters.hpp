@@ -1,8 +1,8 @@
 // The rows of the parameter tables that several learners share, and the TreeOptions that they give.
 #pragma once
 
-#include "../fitting/fit_context.hpp"
 #include "../tree/options.hpp"
+#include "fit_context.hpp"
 #include "label_parameters.hpp"
 
 namespace vectorforge {

@@ -3,6 +3,8 @@
 #include "../model/concordance.hpp"
 #include "../tree/traversal.hpp"
 
+#include "../resampling/folds.hpp"
+
 namespace vectorforge {
 
 namespace {
@@ -197,19 +199,16 @@ void score_concordance(const TrainingSet& data, const Sample& sample,
 }  // namespace
 
 CrossValidation cross_validate(const Pruner& pruner, const TrainingSet& data, const Sample& sample,
-                               const Ensemble& ensemble, TreeBuilder& builder, Random random) {
-  std::vector<u32> rows = weighted_rows(sample.weights, data.table.rows);
-  random.derive(Purpose::folds).shuffle(Span<u32>{rows.data(), rows.size()});
+                               const Ensemble& ensemble, TreeBuilder& builder, Random random,
+                               Worker& worker) {
+  const Folds folds(data.labels, sample.weights, kFolds, Dealing::random, random, worker);
   const auto for_each_fold = [&](const VisitFold& visit) {
-    const size_t folds = std::min(kFolds, rows.size());
     Sample training = sample;
-    for (size_t fold = 0; folds > 1 && fold < folds; ++fold) {
-      const size_t begin = rows.size() * fold / folds, end = rows.size() * (fold + 1) / folds;
-      training.rows.assign(rows.data(), rows.data() + begin);
-      training.rows.insert(training.rows.end(), rows.data() + end, rows.data() + rows.size());
-      std::sort(training.rows.begin(), training.rows.end());
-      visit(builder.grow(training, random.derive(Purpose::folds, fold + 1)),
-            {rows.data() + begin, end - begin});
+    for (size_t k = 0; k < folds.size(); ++k) {
+      Fold fold = folds[k];
+      training.rows = std::move(fold.training);
+      visit(builder.grow(training, random.derive(Purpose::folds, k + 1)),
+            {fold.held_out.data(), fold.held_out.size()});
     }
   };
 
@@ -219,7 +218,8 @@ CrossValidation cross_validate(const Pruner& pruner, const TrainingSet& data, co
     score_concordance(data, sample, for_each_fold, result);
   } else {
     double squared_weights = 0;
-    for (const u32 row : rows) squared_weights += sample.weights[row] * sample.weights[row];
+    for (const u32 row : weighted_rows(sample.weights, data.table.rows))
+      squared_weights += sample.weights[row] * sample.weights[row];
     score_losses(data, sample, ensemble, pruner.statistics.weight[0], squared_weights,
                  for_each_fold, result);
   }

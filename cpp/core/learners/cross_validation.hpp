@@ -19,6 +19,7 @@ struct CrossValidation {
 // Scores the subtrees of a tree by 10-fold cross-validation, and chooses the smallest whose error
 // is within one standard error of the least. `ensemble` is the one that the tree is for.
 CrossValidation cross_validate(const Pruner& pruner, const TrainingSet& data, const Sample& sample,
-                               const Ensemble& ensemble, TreeBuilder& builder, Random random);
+                               const Ensemble& ensemble, TreeBuilder& builder, Random random,
+                               Worker& worker);
 
 }  // namespace vectorforge

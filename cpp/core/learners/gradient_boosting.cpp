@@ -77,6 +77,12 @@ ParameterTable boosting_parameters() {
        kNone,
        {},
        "Drop-in classes only: whether to record the loss of the rows that a round did not draw."},
+      {"stops_by_recent",
+       Parameter::flag,
+       kNone,
+       {},
+       "Drop-in classes only: whether early stopping waits for a round that beats none of the last "
+       "few, and keeps every round."},
   };
   return concatenate({label_parameters("auto"), rounds, shape, rest, drop_in});
 }

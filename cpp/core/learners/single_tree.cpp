@@ -85,7 +85,8 @@ Ensemble fit_single_tree(FitContext& fit) {
 
   if (validates) {
     const Pruner pruner(tree, ensemble.trees_have_classes());
-    CrossValidation result = cross_validate(pruner, data, sample, ensemble, builder, random);
+    CrossValidation result =
+        cross_validate(pruner, data, sample, ensemble, builder, random, pool.caller());
     if (takes_least) result.chosen = result.least;
     fit.results.add_section("cv.", cross_validation_table(result, *options.criterion));
     ensemble.trees.push_back(

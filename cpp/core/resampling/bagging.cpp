@@ -1,5 +1,7 @@
 #include "bagging.hpp"
 
+#include "draw.hpp"
+
 #include "../data/schema.hpp"
 
 #include <unordered_set>
@@ -19,7 +21,7 @@ size_t read_draws(Parameters& parameters, size_t population, bool bootstrap) {
     parameters.reject("max_samples", "at most the " + std::to_string(population) +
                                          " rows that there are, without the bootstrap");
   }
-  return static_cast<size_t>(given > 1 ? given : std::max(1.0, std::floor(given * rows + 1e-6)));
+  return given > 1 ? static_cast<size_t>(given) : share_of(population, given);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// Which rows each tree of a forest, or each round of boosting, is grown on.
+// Which rows each tree of a forest is grown on.
 #pragma once
 
 #include "../data/weights.hpp"

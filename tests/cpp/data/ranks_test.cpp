@@ -1,3 +1,4 @@
+#include "core/data/ranks.hpp"
 #include "fixtures.hpp"
 
 #include <numeric>

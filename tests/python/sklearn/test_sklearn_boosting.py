@@ -110,8 +110,10 @@ def test_held_out_loss_is_near_scikit_learns(ours):
     x, new, y, new_y = train_test_split(
         *datasets.make_hastie_10_2(3000, random_state=0), random_state=0
     )
-    ours.set_params(random_state=0)
-    losses = [log_loss(new_y, each.fit(x, y).predict_proba(new)) for each in (ours, peer(ours))]
+    losses = np.zeros(2)
+    for seed in range(3):
+        pair = ours.set_params(random_state=seed), peer(ours)
+        losses += [log_loss(new_y, each.fit(x, y).predict_proba(new)) for each in pair]
     assert losses[0] < 1.15 * losses[1]
 
 

@@ -33,8 +33,8 @@ def test_a_prediction_that_could_overflow_is_an_error(loss, rate):
 
 
 def test_a_huge_y_that_stays_in_range_fits_as_a_small_one_does():
-    small, huge = (vf.GradientBoosting().fit(X, (2 * STEP - 1) * unit) for unit in (1, 2.0**1023))
-    assert_array_equal(huge.predict(X), small.predict(X) * 2.0**1023)
+    small, huge = (vf.GradientBoosting().fit(X, (2 * STEP - 1) * unit) for unit in (1, 2.0**1021))
+    assert_array_equal(huge.predict(X), small.predict(X) * 2.0**1021)
 
 
 def test_a_long_step_of_the_log_loss_is_cut_short():

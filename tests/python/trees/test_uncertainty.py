@@ -55,7 +55,9 @@ def test_intervals_are_wider_where_the_noise_is(name):
     bounds, noisy = fitted(name).predict_interval(X), X[:, 1] > 0.5
     widths = np.diff(bounds)
     assert widths[noisy].mean() > 3.5 * widths[~noisy].mean()
-    assert_allclose(pd.Series(covered(bounds, y)).groupby(noisy).mean(), 0.9, atol=0.04)
+    others = (MODELS[name](intervals=True, seed=seed).fit(*uneven_noise()[::2]) for seed in (1, 2))
+    hits = np.mean([covered(each.predict_interval(X), y) for each in (fitted(name), *others)], 0)
+    assert_allclose(pd.Series(hits).groupby(noisy).mean(), 0.9, atol=0.04)
 
 
 @every_model

@@ -1,0 +1,41 @@
+// What the several boosters of an automatic fit have in common.
+#pragma once
+
+#include "../boosting/stepper.hpp"
+#include "../boosting/stopping_metric.hpp"
+
+namespace vectorforge {
+
+struct BoostingProblem {
+  BoostingProblem(const Table& table, const Schema& schema, const Labels& row_labels,
+                  NewObjective make, size_t max_bins, Random random, ThreadPool& pool,
+                  const ShardBins* binned = nullptr)
+      : labels(row_labels),
+        data(table, schema, labels, std::move(make), max_bins, binned, pool),
+        all(Fold::of_all(data.weights, table.rows)),
+        seed(random),
+        objective(data.new_objective()),
+        start(scored_rows(labels)),
+        initial_scores(objective->initial_scores(start, data.weights, pool.caller())) {
+    set_scores(*objective, start, initial_scores);
+    refresh(*objective, start, data.weights, pool.caller());
+  }
+
+  size_t outputs() const { return initial_scores.size(); }
+  // The first `used` of `count` folds.
+  std::vector<Fold> folds(size_t count, size_t used, Worker& worker) const {
+    return Folds(labels, data.weights, count, Dealing::stratified, seed, worker).first(used);
+  }
+
+  const Labels& labels;
+  BoostingData data;
+  const Fold all;
+  const Random seed;
+  const std::unique_ptr<Objective> objective;  // it stays as it is at the initial scores
+  ScoredRows start;                            // every row at the initial scores
+  const Numbers initial_scores;
+  StoppingMetric metric;
+  bool shows_losses = false;  // beside the progress bar
+};
+
+}  // namespace vectorforge
