@@ -90,10 +90,10 @@ FitRequest random_request(const Data& data, Random& random) {
   if (random.below(4) == 0) wanted.numbers("max_leaf_nodes") = {12};
   if (random.below(4) == 0) wanted.numbers("early_stopping_rounds") = {2};
   if (!classes && random.below(4) == 0) wanted.numbers("intervals") = {1};
-  if (learner.method == Method::boosting && random.below(4) == 0) {
+  if (learner.boosts_gradients && random.below(4) == 0) {
     wanted.texts("ntrees") = {"auto"}, wanted.numbers("early_stopping_rounds") = {1};
   }
-  if (learner.method == Method::tree && random.below(4) == 0) wanted.texts("ccp_alpha") = {"cv"};
+  if (learner.name == "DecisionTree" && random.below(4) == 0) wanted.texts("ccp_alpha") = {"cv"};
   wanted.texts("mode") = {classes ? "classification" : "regression"};
 
   for (const Parameter& row : learner.parameters) {

@@ -25,14 +25,14 @@ Fit fit_model(FitRequest request, const Runtime& runtime) {
   Parameters parameters(learner->parameters, std::move(request.parameters));
   Table& table = request.training.table;
   // A booster goes on with new rows, which need not have its categories or all of its classes.
-  const Model* extended = learner->method == Method::boosting ? request.extras.earlier : nullptr;
+  const Model* extended = learner->boosts_gradients ? request.extras.earlier : nullptr;
   Schema schema = extended ? extended->schema.extended(table) : Schema::learn(table);
   learner->labels.check(request.training.labels, learner->name);
   Labels given = read_labels(std::move(request.training.labels), table.rows, parameters);
   if (extended) adopt_classes(*extended, given.target());
   const Outcome outcome = Outcome::of(given);
   const std::optional<Labels> derived =
-      learner->method == Method::boosting ? std::nullopt : derive_tree_labels(given, parameters);
+      learner->boosts_gradients ? std::nullopt : derive_tree_labels(given, parameters);
 
   FitContext fit{table,      schema,  derived ? *derived : given, given, outcome,
                  parameters, runtime, std::move(request.extras),  {}};

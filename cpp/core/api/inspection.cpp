@@ -96,8 +96,9 @@ Record describe(const Model& model) {
   for (const FlatTree& tree : model.ensemble.trees) leaves += tree.leaf_count();
   record.numbers("leaves") = {static_cast<double>(leaves)};
   record.numbers("trees_have_classes") = {static_cast<double>(model.ensemble.trees_have_classes())};
-  record.numbers("quantiles") = model.ensemble.quantiles;
-  record.numbers("tree_weights") = model.ensemble.tree_weights;
+  record.numbers("quantiles") = model.ensemble.combination->quantiles();
+  record.numbers("tree_weights") =
+      model.ensemble.combination->tree_columns().numbers_in("tree_weight");
   return record;
 }
 
@@ -137,7 +138,7 @@ Record inspect(const Model& model, const std::string& question, const Record& gi
   if (question == "splits") return split_table(model, arguments.flag("counts"));
   if (question == "nodes")
     return node_arrays(model, model.ensemble.trees[chosen_tree(model, arguments)]);
-  if (question == "pruning_path" && model.ensemble.method == Method::tree) {
+  if (question == "pruning_path" && model.ensemble.combination->is_single_tree()) {
     return pruning_path(model.ensemble);
   }
   if (question == "diagram") return diagram(model, arguments);

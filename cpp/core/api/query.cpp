@@ -83,8 +83,9 @@ void Query::choose(const std::string& name, const Record& arguments) {
     return;
   }
   if (name == "explanation") {
-    if (model.ensemble.method == Method::adaboost) {
-      throw InputError("explain needs a model that adds up its trees, and AdaBoost's trees vote");
+    if (!model.ensemble.combination->additive_form(model.ensemble.trees.size())) {
+      throw InputError("explain needs a model that adds up its trees, and " + model.type +
+                       "'s trees vote");
     }
     kind_ = Kind::explanation;
     width_ =
@@ -122,13 +123,13 @@ void Query::read_offsets(const Parameters& arguments) {
   if (offsets_.size() != rows())
     arguments.reject("offset",
                      "one number, or one for each of the " + counted(rows(), "row", "rows"));
-  check_offsets(offsets_, ensemble.has_logarithmic_offsets());
+  check_offsets(offsets_, ensemble.combination->has_logarithmic_offsets());
 }
 
 void Query::read_earlier_scores(const Parameters& arguments) {
   const Ensemble& ensemble = model_.ensemble;
   earlier_scores_ = arguments.raw_numbers("earlier_scores");
-  if (ensemble.method != Method::boosting || !ensemble.quantiles.empty() ||
+  if (!ensemble.combined_by<ScoreSum>() || !ensemble.combination->quantiles().empty() ||
       earlier_scores_.size() != rows() * ensemble.trees_per_round())
     arguments.reject("earlier_scores", "a booster's raw scores of the same rows");
 }
@@ -137,9 +138,10 @@ void Query::run_prediction(const GridReader& reader, const Runtime& runtime, Mat
   const Ensemble& ensemble = model_.ensemble;
   const size_t features = model_.schema.features.size(), scores = ensemble.trees_per_round();
   if (!earlier_scores_.empty()) {
-    Ensemble last = start_like(Method::boosting, ensemble);
-    last.link = ensemble.link, last.scores_first_class = ensemble.scores_first_class;
-    last.initial_scores.assign(scores, -0.0);  // Adding -0 changes no number.
+    // Only the last round is predicted, with the earlier scores as its offsets.
+    ScoreSum sum = *ensemble.combined_by<ScoreSum>();
+    sum.initial_scores.assign(scores, -0.0);  // Adding -0 changes no number.
+    Ensemble last = start_like(std::move(sum), ensemble);
     const FlatTree* first = &ensemble.trees[(rounds_ - 1) * scores];
     last.trees.assign(first, first + scores);
     return predict(last, reader, rows(), features, output_, 1, runtime, out,
@@ -147,7 +149,6 @@ void Query::run_prediction(const GridReader& reader, const Runtime& runtime, Mat
   }
   predict(ensemble, reader, rows(), features, output_, rounds_, runtime, out,
           {offsets_.empty() ? nullptr : offsets_.data()});
-  if (ensemble.method != Method::boosting) apply_exposures(offsets_, out);
 }
 
 Table Query::as_table() const {

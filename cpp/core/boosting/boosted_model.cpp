@@ -1,18 +1,14 @@
 #include "boosted_model.hpp"
 
-#include "../criteria/registry.hpp"
-
 namespace vectorforge {
 
 BoostedModel::BoostedModel(const Objective& objective, const Numbers& initial_scores,
-                           const Target& target)
-    : ensemble_(start_ensemble(Method::boosting, make_criterion({"squared_error"}),
-                               target.classes.size())) {
-  ensemble_.link = objective.link();
-  if (objective.outputs() > 1) ensemble_.quantiles = objective.quantiles();
-  for (const double score : initial_scores)
-    ensemble_.initial_scores.push_back(objective.to_model(score));
-  lowest_ = highest_ = ensemble_.initial_scores;
+                           const Target& target) {
+  for (const double score : initial_scores) lowest_.push_back(objective.to_model(score));
+  highest_ = lowest_;
+  const Numbers quantiles = objective.outputs() > 1 ? objective.quantiles() : Numbers{};
+  ensemble_ = start_ensemble(ScoreSum(objective.link(), lowest_, quantiles), nullptr,
+                             target.classes.size());
 }
 
 void BoostedModel::add(FlatTree tree) {

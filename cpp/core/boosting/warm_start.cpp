@@ -8,7 +8,7 @@ namespace {
 
 // The same tree, for a schema that may have more categories than its own.
 FlatTree recoded(const FlatTree& tree, const Model& earlier, const Schema& schema) {
-  TreeWriter writer(schema, *earlier.ensemble.criterion, tree.weight_exponent, tree.nodes.size());
+  TreeWriter writer(schema, tree.weight_exponent, tree.nodes.size());
   size_t leaves = 0, splits = 0;
   for (const FlatNode& flat : tree.nodes) {
     Node node;
@@ -50,7 +50,8 @@ EarlierRounds earlier_rounds(const FitContext& fit, const Objective& objective, 
       refuse_warm_start(std::string(name) + " has changed");
   }
   Ensemble ensemble = earlier.ensemble;
-  if (ensemble.trees_per_round() != objective.outputs() || ensemble.link != objective.link())
+  if (ensemble.trees_per_round() != objective.outputs() ||
+      ensemble.combined_by<ScoreSum>()->link != objective.link())
     refuse_warm_start("its loss has changed");
   if (rounds <= ensemble.rounds())
     refuse_warm_start("ntrees must be above the " + std::to_string(ensemble.rounds()) +
@@ -58,7 +59,7 @@ EarlierRounds earlier_rounds(const FitContext& fit, const Objective& objective, 
   if (first_class_is_positive(earlier.classes)) negate_scores(ensemble);
 
   EarlierRounds result;
-  for (const double score : ensemble.initial_scores)
+  for (const double score : ensemble.combined_by<ScoreSum>()->initial_scores)
     result.initial_scores.push_back(objective.from_model(score));
   for (size_t t = 0; t < ensemble.trees.size(); ++t) {
     if (t % objective.outputs() == 0) result.rounds.emplace_back();
@@ -68,7 +69,10 @@ EarlierRounds earlier_rounds(const FitContext& fit, const Objective& objective, 
 }
 
 void negate_scores(Ensemble& ensemble) {
-  for (double& score : ensemble.initial_scores) score = 0 - score;
+  ScoreSum sum = *ensemble.combined_by<ScoreSum>();
+  for (double& score : sum.initial_scores) score = 0 - score;
+  sum.scores_first_class = !sum.scores_first_class;
+  ensemble.combine_by(std::move(sum));
   for (FlatTree& tree : ensemble.trees) {
     for (FlatNode& node : tree.nodes) {
       if (node.is_leaf()) node.value = 0 - node.value;

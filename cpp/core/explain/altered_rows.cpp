@@ -25,7 +25,6 @@ Numbers AlteredRows::predict(const GridReader& reader, Output output, const Numb
   const Runtime alone{1, [&] { worker.tick(work()); }, {}};
   vectorforge::predict(ensemble, reader, rows(), model_.schema.features.size(), output,
                        ensemble.rounds(), alone, out, {offsets.empty() ? nullptr : offsets.data()});
-  if (ensemble.method != Method::boosting) apply_exposures(offsets, out);
   worker.tick(work());
   return results;
 }

@@ -13,12 +13,9 @@ Numbers impurity_importance(const Model& model) {
   };
   Numbers importance(model.schema.features.size());
   for (size_t t = 0; t < ensemble.trees.size(); ++t) {
-    // Boosted trees add their gains as they are. Any other tree's gains are scaled to its weight.
     const double gain = total(ensemble.trees[t].gains);
-    const double weight = ensemble.tree_weights.empty() ? 1 : ensemble.tree_weights[t];
-    if (!(gain > 0x1p-900)) continue;
-    add_gains(ensemble.trees[t], ensemble.method == Method::boosting ? 1 : weight / gain,
-              importance);
+    if (gain > 0x1p-900)
+      add_gains(ensemble.trees[t], ensemble.combination->gain_scale(t, gain), importance);
   }
   const double sum = total(importance);
   for (double& value : importance) value = sum > 0 ? value / sum : 0;

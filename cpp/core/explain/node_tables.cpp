@@ -111,17 +111,20 @@ void add_counts(const Model& model, size_t nodes, Record& table) {
   }
 }
 
-// How the trees of a booster or of AdaBoost are combined, repeated for each of a tree's nodes.
+// Each tree's part in the combination, repeated for each of the tree's nodes.
 void add_combination(const Ensemble& ensemble, Record& table) {
   const size_t scores = ensemble.trees_per_round();
+  const Record columns = ensemble.combination->tree_columns();
   for (size_t t = 0; t < ensemble.trees.size(); ++t) {
-    const auto repeat = [&](const char* name, double value) {
+    const auto repeat = [&](const std::string& name, double value) {
       Numbers& column = table.numbers(name);
       column.insert(column.end(), ensemble.trees[t].nodes.size(), value);
     };
     if (scores > 1) repeat("output", static_cast<double>(t % scores));
-    if (ensemble.method == Method::boosting) repeat("start", ensemble.initial_scores[t % scores]);
-    if (ensemble.method == Method::adaboost) repeat("tree_weight", ensemble.tree_weights[t]);
+    for (const auto& [name, array] : columns.entries) {
+      const Numbers& values = std::get<Numbers>(array);
+      repeat(name, values[t % values.size()]);
+    }
   }
 }
 
@@ -130,7 +133,7 @@ void add_combination(const Ensemble& ensemble, Record& table) {
 Record split_table(const Model& model, bool with_counts) {
   Record table;
   Numbers unused;
-  Numbers& trees = model.ensemble.method == Method::tree ? unused : table.numbers("tree");
+  Numbers& trees = model.ensemble.combination->is_single_tree() ? unused : table.numbers("tree");
   Numbers &nodes = table.numbers("node"), &depths = table.numbers("depth");
   Numbers &features = table.numbers("feature"), &thresholds = table.numbers("threshold");
   NodeCategories categories(model.schema, table.texts("categories"));
@@ -173,6 +176,8 @@ Record split_table(const Model& model, bool with_counts) {
 Record node_arrays(const Model& model, const FlatTree& tree) {
   const size_t classes = model.ensemble.trees_have_classes() ? model.ensemble.classes : 0;
   const NodeStatistics statistics(tree, false);
+  const int loss_exponent =
+      model.ensemble.criterion ? model.ensemble.criterion->loss_exponent() : 0;
   Record arrays;
   Numbers &lefts = arrays.numbers("children_left"), &rights = arrays.numbers("children_right");
   Numbers &features = arrays.numbers("feature"), &thresholds = arrays.numbers("threshold");
@@ -185,8 +190,7 @@ Record node_arrays(const Model& model, const FlatTree& tree) {
     features.push_back(leaf ? -2.0 : node.feature());
     thresholds.push_back(leaf ? -2 : node.has(FlatNode::by_subset) ? kMissing : node.value);
     missing.push_back(!leaf && !node.has(FlatNode::missing_right));
-    impurities.push_back(std::ldexp(statistics.loss[i] / statistics.weight[i],
-                                    model.ensemble.criterion->loss_exponent()));
+    impurities.push_back(std::ldexp(statistics.loss[i] / statistics.weight[i], loss_exponent));
     weights.push_back(std::ldexp(statistics.weight[i], tree.weight_exponent));
   }
   arrays.numbers("n_node_samples") = statistics.rows;

@@ -23,7 +23,7 @@ std::vector<NamedOutput> named_outputs(const Model& model) {
     add_classes(targets[j].classes, name + "=", outputs);
     if (!targets[j].classes.size()) outputs.push_back({j, name});
   }
-  for (const double quantile : model.ensemble.quantiles)
+  for (const double quantile : model.ensemble.combination->quantiles())
     outputs.push_back({outputs.size(), format_number(quantile)});
   if (outputs.empty()) outputs.push_back({0, ""});
   return outputs;
@@ -39,7 +39,8 @@ std::string score_name(const Model& model, size_t tree) {
   const size_t scores = ensemble.trees_per_round(), k = tree % scores;
   if (scores == 1) return "";
   if (ensemble.classes) return "class " + quoted_if_needed(model.classes.label(k));
-  if (!ensemble.quantiles.empty()) return "quantile " + format_number(ensemble.quantiles[k]);
+  const Numbers& quantiles = ensemble.combination->quantiles();
+  if (!quantiles.empty()) return "quantile " + format_number(quantiles[k]);
   return quoted_if_needed(target_name(ensemble.outcome.targets[k].name, k));
 }
 

@@ -3,7 +3,6 @@
 #include "../data/weights.hpp"
 #include "../fitting/label_parameters.hpp"
 #include "../fitting/tree_parameters.hpp"
-#include "../learners/learner.hpp"
 #include "../model/concordance.hpp"
 #include "../objectives/registry.hpp"
 #include "../support/text.hpp"
@@ -52,7 +51,7 @@ Labels read_labels_for(const Model& model, std::vector<LabelColumn> columns, siz
     throw InputError("y must be a survival y if the training y was one, and otherwise must not be");
   if (labels.offsets.empty() == outcome.has_offset)
     throw InputError("there must be an offset if the fit had one, and otherwise none");
-  check_offsets(labels.offsets, model.ensemble.has_logarithmic_offsets());
+  check_offsets(labels.offsets, model.ensemble.combination->has_logarithmic_offsets());
   match_targets(outcome, labels.targets);
   for (size_t j = 0; j < labels.targets.size(); ++j) {
     labels.targets[j].adopt_classes(outcome.targets.empty() ? model.classes
@@ -67,24 +66,20 @@ class RowLoss {
  public:
   RowLoss(const Model& model, const Labels& labels)
       : ensemble_(model.ensemble), labels_(labels), weights_(Weights::from(labels.weights)) {
-    if (ensemble_.method != Method::boosting || ensemble_.outcome.is_survival()) return;
-    Record settings;
-    for (const char* name : {"loss", "quantile", "tweedie_power", "huber_quantile"}) {
-      if (const Record::Array* value = model.parameters.find(name))
-        settings.entries.push_back({name, *value});
-    }
-    for (const Target& target : labels.targets) {
-      Parameters parameters(find_learner(model.type)->parameters, settings);
-      objectives_.push_back(read_objective(parameters, target));
-    }
-    if (objectives_[0]->link() != ensemble_.link ||
+    const ScoreSum* sum = ensemble_.combined_by<ScoreSum>();
+    if (!sum || ensemble_.outcome.is_survival()) return;
+    // An objective scores class 1, whichever class the model calls positive.
+    if (sum->scores_first_class) sign_ = -1;
+    for (const Target& target : labels.targets)
+      objectives_.push_back(restore_objective(model.parameters, target));
+    if (objectives_[0]->link() != sum->link ||
         objectives_.size() * objectives_[0]->outputs() != ensemble_.trees_per_round())
       throw InputError("the model's stored loss does not match its trees");
   }
 
   Output output() const { return objectives_.empty() ? Output::value : Output::raw; }
 
-  // It must come first. The Huber loss takes its delta from these predictions.
+  // Call this before `of`, with the unshuffled predictions. The Huber loss takes its delta there.
   void start(const Numbers& predictions, Worker& worker) {
     for (size_t j = 0; j < objectives_.size(); ++j)
       objectives_[j]->update(scored(j, predictions, worker), weights_, worker);
@@ -125,10 +120,8 @@ class RowLoss {
     const Target& target = labels_.targets[j];
     ScoredRows rows{labels_.rows, target.values(), target.class_of.data(), {}, {}};
     const size_t count = objective.outputs() * rows.count;
-    // An objective scores class 1, whichever class the model calls positive.
-    const double sign = ensemble_.scores_first_class ? -1 : 1;
     for (size_t i = 0; i < count; ++i)
-      rows.scores.push_back(objective.from_model(sign * scores[j * count + i]));
+      rows.scores.push_back(objective.from_model(sign_ * scores[j * count + i]));
     update_predictions(objective, rows, worker);
     return rows;
   }
@@ -137,6 +130,7 @@ class RowLoss {
   const Labels& labels_;
   const Weights weights_;
   std::vector<std::unique_ptr<Objective>> objectives_;  // a booster's, one for each target
+  double sign_ = 1;
 };
 
 }  // namespace

@@ -56,23 +56,20 @@ struct Prepared {
   Numbers weights;
   std::vector<u32> depths;
   const Quadrature* points;
+  std::optional<size_t> output;  // the one that its leaves add to, unless they hold vectors
 };
 
 // Calls add(output, value) for each raw output that a leaf contributes to.
 template <class Add>
-void for_each_raw_output(const Ensemble& ensemble, size_t t, const FlatNode& leaf, Add add) {
-  if (ensemble.has_vector_leaves()) return for_each_output(ensemble.trees[t], leaf, add);
-  add(t % ensemble.trees_per_round(), leaf.value);
+void for_each_raw_output(const Prepared& prepared, const FlatNode& leaf, Add add) {
+  if (!prepared.output) return for_each_output(*prepared.tree, leaf, add);
+  add(*prepared.output, leaf.value);
 }
 
 class Explainer {
  public:
-  Explainer(const Ensemble& ensemble, size_t features, size_t outputs, double scale)
-      : ensemble_(ensemble),
-        outputs_(outputs),
-        scale_(scale),
-        latest_(features),
-        sums_(features * outputs) {}
+  Explainer(size_t features, size_t outputs, double scale)
+      : outputs_(outputs), scale_(scale), latest_(features), sums_(features * outputs) {}
 
   void start(const Grid& grid, size_t count) {
     grid_ = grid, count_ = count;
@@ -82,7 +79,7 @@ class Explainer {
     return sums_[feature * outputs_ + output];
   }
 
-  void add_tree(const Prepared& prepared, size_t t, Worker& worker) {
+  void add_tree(const Prepared& prepared, Worker& worker) {
     const FlatTree& tree = *prepared.tree;
     points_ = prepared.points;
     const size_t points = points_->size();
@@ -99,7 +96,8 @@ class Explainer {
         enter(tree, i, prepared.weights[i] / prepared.weights[edges_[depth - 1].node]);
       }
       edges_[depth].node = i;
-      if (tree.nodes[i].is_leaf()) add_leaf(t, tree.nodes[i]), worker.tick(path_.size() * points);
+      if (tree.nodes[i].is_leaf())
+        add_leaf(prepared, tree.nodes[i]), worker.tick(path_.size() * points);
     }
     leave(0);
   }
@@ -165,7 +163,7 @@ class Explainer {
     return sum;
   }
 
-  void add_leaf(size_t t, const FlatNode& leaf) {
+  void add_leaf(const Prepared& prepared, const FlatNode& leaf) {
     // Where o is 0, z cancels, so all such features get the same contribution.
     const Rows failing =
         integrate([&](size_t q) { return -(*points_)[q].weight / (*points_)[q].rest; });
@@ -176,7 +174,7 @@ class Explainer {
       for (size_t r = 0; r < kRows; ++r) {
         unit.of[r] = passes.of[r] * unit.of[r] + (1 - passes.of[r]) * failing.of[r];
       }
-      for_each_raw_output(ensemble_, t, leaf, [&](size_t output, double value) {
+      for_each_raw_output(prepared, leaf, [&](size_t output, double value) {
         Rows& sum = sums_[feature * outputs_ + output];
         const double scaled = value * scale_;
         for (size_t r = 0; r < kRows; ++r) sum.of[r] += scaled * unit.of[r];
@@ -184,7 +182,6 @@ class Explainer {
     }
   }
 
-  const Ensemble& ensemble_;
   const size_t outputs_;
   const double scale_;
   Grid grid_{};
@@ -204,8 +201,9 @@ void explain(const Ensemble& ensemble, const GridReader& reader, size_t rows, si
              size_t rounds, const Runtime& runtime, Matrix out) {
   const size_t trees = rounds * ensemble.trees_per_round();
   const size_t outputs = output_width(ensemble, Output::raw, rounds);
-  const double scale = ensemble.method == Method::boosting ? 1 : 1 / static_cast<double>(trees);
-  Numbers base = ensemble.initial_scores;
+  const AdditiveForm form = ensemble.combination->additive_form(trees).value();
+  const Numbers& quantiles = ensemble.combination->quantiles();
+  Numbers base = form.bases;
   base.resize(outputs);
   std::map<size_t, Quadrature> quadratures;
   std::vector<Prepared> prepared;
@@ -214,12 +212,13 @@ void explain(const Ensemble& ensemble, const GridReader& reader, size_t rows, si
     const FlatTree& tree = ensemble.trees[t];
     const size_t points = divide_up(std::min(tree.depth, features), 2);
     if (!quadratures.count(points)) quadratures[points] = gauss_legendre(points);
-    prepared.push_back({&tree, node_weights(tree), node_depths(tree), &quadratures[points]});
+    prepared.push_back({&tree, node_weights(tree), node_depths(tree), &quadratures[points], {}});
+    if (!ensemble.has_vector_leaves()) prepared.back().output = t % ensemble.trees_per_round();
     const Numbers& weights = prepared.back().weights;
     for (size_t i = 0; i < tree.nodes.size(); ++i) {
       if (!tree.nodes[i].is_leaf()) continue;
-      for_each_raw_output(ensemble, t, tree.nodes[i], [&](size_t output, double value) {
-        base[output] += value * scale * (weights[i] / weights[0]);
+      for_each_raw_output(prepared.back(), tree.nodes[i], [&](size_t output, double value) {
+        base[output] += value * form.scale * (weights[i] / weights[0]);
       });
     }
     nodes += tree.nodes.size();
@@ -230,14 +229,13 @@ void explain(const Ensemble& ensemble, const GridReader& reader, size_t rows, si
   std::vector<GridCopy> cells(pool.size());
   pool.for_each(pool.caller(), divide_up(rows, kRows), [&](Worker& worker, size_t block) {
     std::optional<Explainer>& explainer = explainers[worker.index];
-    if (!explainer) explainer.emplace(ensemble, features, outputs, scale);
+    if (!explainer) explainer.emplace(features, outputs, form.scale);
     const size_t first = block * kRows, count = std::min(kRows, rows - first);
     explainer->start(reader.read(first, count, cells[worker.index]), count);
-    for (size_t t = 0; t < trees; ++t) explainer->add_tree(prepared[t], t, worker);
-    QuantileOrder order(ensemble.quantiles);
+    for (size_t t = 0; t < trees; ++t) explainer->add_tree(prepared[t], worker);
+    QuantileOrder order(quantiles);
     for (size_t r = 0; r < count; ++r) {
-      Numbers totals(base.begin(),
-                     base.begin() + static_cast<std::ptrdiff_t>(ensemble.quantiles.size()));
+      Numbers totals(base.begin(), base.begin() + static_cast<std::ptrdiff_t>(quantiles.size()));
       for (size_t k = 0; k < totals.size(); ++k) {
         for (size_t j = 0; j < features; ++j) totals[k] += explainer->sum(j, k).of[r];
       }

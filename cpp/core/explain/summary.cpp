@@ -55,12 +55,12 @@ std::string summary(const Model& model) {
   }
   Texts parts{counted(model.schema.features.size(), "column", "columns"),
               counted(leaves, "leaf", "leaves"), "depth " + std::to_string(depth)};
-  if (ensemble.method != Method::tree) {
+  if (!ensemble.combination->is_single_tree()) {
     parts.insert(parts.begin() + 1, counted(ensemble.trees.size(), "tree", "trees"));
   }
   if (ensemble.classes) parts.insert(parts.begin(), counted(ensemble.classes, "class", "classes"));
-  if (!ensemble.quantiles.empty())
-    parts.insert(parts.begin(), counted(ensemble.quantiles.size(), "quantile", "quantiles"));
+  if (const size_t quantiles = ensemble.combination->quantiles().size())
+    parts.insert(parts.begin(), counted(quantiles, "quantile", "quantiles"));
   const Outcome& outcome = ensemble.outcome;
   if (!outcome.targets.empty())
     parts.insert(parts.begin(), counted(outcome.targets.size(), "output", "outputs"));

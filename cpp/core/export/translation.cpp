@@ -2,7 +2,6 @@
 
 #include "../baselines/composite.hpp"
 #include "../io/storage.hpp"
-#include "../learners/learner.hpp"
 #include "../support/text.hpp"
 #include "array_models.hpp"
 #include "tree_models.hpp"
@@ -63,7 +62,8 @@ ExportedColumns apply_blocks(const Composite& composite, const Given& given, Pro
 ExportedColumns apply_step(std::string_view file, const Given& given, Program& program) {
   if (!program.outputs.empty()) throw InputError("a step that predicts can only be the last");
   const std::string type = stored_type(file);
-  if (find_learner(type)) {
+  const Texts& array_types = array_type_names();
+  if (std::find(array_types.begin(), array_types.end(), type) == array_types.end()) {
     const Model model = from_record(unpack(file));
     translate_trees(model, columns_for(model.schema, given, program), program);
     return {};

@@ -10,12 +10,12 @@ namespace vectorforge {
 
 namespace {
 
-// Sorting them takes steps in the square of their number.
+// The steps that sort a row's quantiles grow as the square of their number.
 constexpr size_t kMostQuantiles = 32;
 
 using Entries = std::vector<LeafEntry>;
 
-class Translator {
+class Translator : public CombinationVisitor {
  public:
   Translator(const Model& model, const ExportedColumns& columns, Program& program)
       : model_(model),
@@ -28,13 +28,15 @@ class Translator {
     offset_ = program.add(Op::input, {}, {position});
   }
 
-  void run() {
-    if (ensemble_.method == Method::boosting) return boost();
-    if (ensemble_.method == Method::adaboost) return ensemble_.classes ? vote() : take_median();
-    if (ensemble_.classifies()) return average_shares();
+  void visit(const TreeMean& mean) override {
+    if (ensemble_.classifies()) return average_shares(mean.is_single_tree());
     Values means = average_values();
     if (offset_) means[0] = means[0] * exponential(*offset_);
     add_numbers(means);
+  }
+  void visit(const ScoreSum& sum) override { add_scores(sum); }
+  void visit(const WeightedVote& vote) override {
+    ensemble_.classes ? count_votes(vote) : take_median(vote);
   }
 
  private:
@@ -47,7 +49,7 @@ class Translator {
     }
   }
 
-  // As the class Mean: the first tree, plus the mean difference from it.
+  // The mean is the first tree plus the mean difference from it, which rounds as `Mean` does.
   Values average_values() {
     const size_t width = ensemble_.leaf_width();
     double largest = 0;
@@ -73,7 +75,7 @@ class Translator {
     return means;
   }
 
-  void average_shares() {
+  void average_shares(bool is_single_tree) {
     Values shares = trees_.sum(
         0, count_, zeros(ensemble_.leaf_width()), {},
         [&](size_t t, const FlatNode& leaf, Entries& entries) {
@@ -86,9 +88,8 @@ class Translator {
       const auto add_class = [](size_t, const FlatNode& leaf, Entries& entries) {
         entries.push_back({0, leaf.value});
       };
-      const Value position = ensemble_.method == Method::tree
-                                 ? trees_.sum(0, 1, zeros(1), {}, add_class)[0]
-                                 : likeliest(shares);
+      const Value position =
+          is_single_tree ? trees_.sum(0, 1, zeros(1), {}, add_class)[0] : likeliest(shares);
       return add_class_outputs(model_.classes, "", position, shares);
     }
     const Value* first = shares.data();
@@ -100,32 +101,32 @@ class Translator {
     }
   }
 
-  void boost() {
+  void add_scores(const ScoreSum& sum) {
     Values starts;
-    for (const double score : ensemble_.initial_scores)
+    for (const double score : sum.initial_scores)
       starts.push_back(offset_ ? score + *offset_ : program_.constant(score));
     Values scores =
         trees_.sum(0, count_, starts, {}, [&](size_t t, const FlatNode& leaf, Entries& entries) {
           entries.push_back({static_cast<u32>(t % starts.size()), leaf.value});
         });
-    if (ensemble_.link == Link::logit) {
-      const Value odds = exponential(ensemble_.scores_first_class ? 0 - scores[0] : scores[0]);
+    if (sum.link == Link::logit) {
+      const Value odds = exponential(sum.scores_first_class ? 0 - scores[0] : scores[0]);
       const Value second = odds / (1 + odds);
       scores = {1 - second, second};
-    } else if (ensemble_.link == Link::softmax) {
+    } else if (sum.link == Link::softmax) {
       scores = softmax(scores);
-    } else if (ensemble_.link == Link::log) {
+    } else if (sum.link == Link::log) {
       for (Value& score : scores) score = exponential(score);
     }
     if (!ensemble_.classes)
-      return add_numbers(ensemble_.quantiles.empty() ? scores : in_order(scores));
+      return add_numbers(sum.quantiles().empty() ? scores : in_order(scores, sum.quantiles()));
     Value position = likeliest(scores);
     if (offset_) position = position + (*offset_ - *offset_);  // It is missing if the offset is.
     add_class_outputs(model_.classes, "", position, scores, offset_.has_value());
   }
 
   // Boosted quantiles can cross, so each output takes the score that has its quantile's rank.
-  Values in_order(Values scores) {
+  Values in_order(Values scores, const Numbers& quantiles) {
     if (scores.size() > kMostQuantiles)
       throw InputError("an export takes at most " + std::to_string(kMostQuantiles) + " quantiles");
     for (size_t pass = 0; pass < scores.size(); ++pass) {
@@ -136,34 +137,32 @@ class Translator {
     }
     Numbers rising(scores.size());
     std::iota(rising.begin(), rising.end(), 0.0);
-    QuantileOrder order(ensemble_.quantiles);
+    QuantileOrder order(quantiles);
     order.sort(rising.data(), 1);
     Values outputs;
     for (size_t k = 0; k < scores.size(); ++k) outputs.push_back(scores[order.source(k)]);
     return outputs;
   }
 
-  void vote() {
-    const Numbers& weights = ensemble_.tree_weights;
-    const Values votes = trees_.sum(0, count_, zeros(ensemble_.classes), {},
-                                    [&](size_t t, const FlatNode& leaf, Entries& entries) {
-                                      entries.push_back({static_cast<u32>(leaf.value), weights[t]});
-                                    });
-    const double scale =
-        vote_scale(ensemble_.classes, std::accumulate(weights.begin(), weights.end(), 0.0));
+  void count_votes(const WeightedVote& vote) {
+    const Values votes =
+        trees_.sum(0, count_, zeros(ensemble_.classes), {},
+                   [&](size_t t, const FlatNode& leaf, Entries& entries) {
+                     entries.push_back({static_cast<u32>(leaf.value), vote.weights[t]});
+                   });
+    const double scale = vote.vote_scale(ensemble_.classes, count_);
     Values scores;
     for (const Value each : votes) scores.push_back(each * scale);
     const Value position = likeliest(votes);
     add_class_outputs(model_.classes, "", position, softmax(scores));
   }
 
-  void take_median() {
+  void take_median(const WeightedVote& vote) {
     const Values values = trees_.sum(0, count_, zeros(count_), {},
                                      [](size_t t, const FlatNode& leaf, Entries& entries) {
                                        entries.push_back({static_cast<u32>(t), leaf.value});
                                      });
-    add_numbers(
-        {count_ == 1 ? values[0] : program_.add(Op::median, values, ensemble_.tree_weights)});
+    add_numbers({count_ == 1 ? values[0] : program_.add(Op::median, values, vote.weights)});
   }
 
   const Model& model_;
@@ -177,7 +176,8 @@ class Translator {
 }  // namespace
 
 void translate_trees(const Model& model, const ExportedColumns& columns, Program& program) {
-  Translator(model, columns, program).run();
+  Translator translator(model, columns, program);
+  model.ensemble.combination->accept(translator);
 }
 
 }  // namespace vectorforge

@@ -1,4 +1,4 @@
-// The predictions of a tree model as a Program. This follows model/prediction.cpp step by step.
+// The predictions of a tree model as a Program. It follows Combination::combine step by step.
 #pragma once
 
 #include "../model/model.hpp"

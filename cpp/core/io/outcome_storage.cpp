@@ -44,7 +44,7 @@ void write_outcome(const Outcome& outcome, Record& record) {
   }
 }
 
-Outcome read_outcome(const Record& record, Method method, size_t classes) {
+Outcome read_outcome(const Record& record, size_t classes) {
   Outcome outcome;
   outcome.targets = read_targets(record);
   outcome.has_offset = record.find("y.offset");
@@ -52,14 +52,11 @@ Outcome read_outcome(const Record& record, Method method, size_t classes) {
   for (double least = 0; times.remaining();) {
     outcome.event_times.push_back(times.finite(least));
     least = std::nextafter(outcome.event_times.back(), kInfinity);
-    if (method == Method::boosting) outcome.baseline_hazard.push_back(hazards.number());
   }
-  hazards.expect_end();
-  const bool has_several = !outcome.targets.empty(), is_boosted = method == Method::boosting;
+  while (hazards.remaining()) outcome.baseline_hazard.push_back(hazards.number());
+  const bool has_several = !outcome.targets.empty();
   if ((classes > 0) + has_several + outcome.is_survival() > 1 ||
-      (method == Method::adaboost && (has_several || outcome.is_survival())) ||
-      (is_boosted && outcome.has_several_classifications()) ||
-      (outcome.has_offset && (has_several || classes > (is_boosted ? 2u : 0u)))) {
+      (outcome.has_offset && has_several)) {
     reject_file("its kinds of outcome do not go together");
   }
   return outcome;

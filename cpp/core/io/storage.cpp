@@ -3,7 +3,6 @@
 #include "../criteria/registry.hpp"
 #include "../criteria/several_targets.hpp"
 #include "../data/class_order.hpp"
-#include "../learners/learner.hpp"
 #include "value_rules.hpp"
 
 #include <unordered_set>
@@ -11,8 +10,6 @@
 namespace vectorforge {
 
 namespace {
-
-const Texts kLinks{"identity", "log", "logit", "softmax"};
 
 template <class Enum>
 const std::string& name_of(Enum value, const Texts& names) {
@@ -31,38 +28,9 @@ std::shared_ptr<const Criterion> read_stored_criterion(const Record& record,
       is_joint ? ensemble.outcome.has_several_classifications() : ensemble.trees_have_classes();
   if (criterion->has_classes() != has_classes || (is_joint && criterion->stores_split_values()))
     name.reject("does not suit the model");
+  if (!ensemble.trees_predict_y()) return nullptr;
   if (is_joint) return for_several_targets(std::move(criterion));
   return criterion;
-}
-
-void read_combination(const Record& record, Ensemble& ensemble) {
-  ArrayReader scores(record, "boosting.initial"), weights(record, "trees.weight");
-  const size_t trees = ensemble.trees.size(), classes = ensemble.classes;
-  if (ensemble.method == Method::boosting) {
-    ArrayReader link(record, "boosting.link");
-    ensemble.link = static_cast<Link>(link.choice(kLinks));
-    const bool suits = classes == 0 ? ensemble.link <= Link::log
-                                    : ensemble.link == (classes == 2 ? Link::logit : Link::softmax);
-    if (ensemble.outcome.is_survival() && ensemble.link != Link::log)
-      link.reject("does not suit survival");
-    if (!suits) link.reject("does not suit the classes");
-    ArrayReader quantiles(record, "boosting.quantiles");
-    const size_t targets = ensemble.outcome.targets.size();
-    while (ensemble.link == Link::identity && targets == 0 && quantiles.remaining())
-      ensemble.quantiles.push_back(quantiles.number(0, 1));
-    quantiles.expect_end();
-    const size_t outputs = std::max<size_t>(1, ensemble.quantiles.size() + targets);
-    for (size_t k = ensemble.link == Link::softmax ? classes : outputs; k > 0; --k) {
-      ensemble.initial_scores.push_back(scores.number());
-    }
-  }
-  for (size_t t = 0; ensemble.method == Method::adaboost && t < trees; ++t) {
-    ensemble.tree_weights.push_back(weights.number());
-  }
-  scores.expect_end(), weights.expect_end();
-  if (trees % ensemble.trees_per_round() || (ensemble.method == Method::tree && trees > 1)) {
-    reject_file("it has the wrong number of trees");
-  }
 }
 
 // The stored order must be the one that a fit derives from the stored levels.
@@ -165,16 +133,13 @@ Record to_record(const Model& model, Packer* packer) {
   write_schema(model.schema, record);
   write_classes(model.classes, record);
   write_outcome(ensemble.outcome, record);
-  const CriterionSettings& criterion = ensemble.criterion->settings();
+  // The format has these arrays even for trees of scores, which have no criterion.
+  const CriterionSettings criterion =
+      ensemble.criterion ? ensemble.criterion->settings() : CriterionSettings{"squared_error"};
   record.texts("loss.criterion") = {criterion.name};
   record.numbers("loss.quantile") = {criterion.quantile};
   record.numbers("loss.exponent") = {static_cast<double>(criterion.target_exponent)};
-  if (ensemble.method == Method::boosting) {
-    record.texts("boosting.link") = {name_of(ensemble.link, kLinks)};
-    record.numbers("boosting.initial") = ensemble.initial_scores;
-    if (!ensemble.quantiles.empty()) record.numbers("boosting.quantiles") = ensemble.quantiles;
-  }
-  if (ensemble.method == Method::adaboost) record.numbers("trees.weight") = ensemble.tree_weights;
+  write_combination(*ensemble.combination, record);
   write_trees(ensemble, "", record, packer);
   write_uncertainty(ensemble, record, packer);
   record.add_section("results.", model.results);
@@ -190,33 +155,32 @@ std::string pack_model(const Model& model) {
 Model loadable(Model model) {
   require_loadable([&] {
     Record record;
+    record.texts("type") = {model.type};
     write_schema(model.schema, record), write_classes(model.classes, record);
     write_outcome(model.ensemble.outcome, record);
+    write_combination(*model.ensemble.combination, record);
     check_texts(record);
-    read_schema(record), read_classes(record);
-    read_outcome(record, model.ensemble.method, model.classes.size());
+    read_schema(record);
+    read_combination(record, read_classes(record), model.ensemble.trees.size());
     check_values(model.ensemble);
   });
   return model;
 }
 
 Model from_record(const Record& record) {
-  ArrayReader type(record, "type");
-  const Learner* learner = find_learner(type.text());
-  if (!learner) type.reject("has an unknown value");
+  const std::string type = ArrayReader(record, "type").text();
   Schema schema = read_schema(record);
   Classes classes = read_classes(record);
-  Ensemble ensemble = start_ensemble(learner->method, nullptr, classes.size(),
-                                     read_outcome(record, learner->method, classes.size()));
+  Ensemble ensemble =
+      read_combination(record, classes, ArrayReader(record, "trees.weight_exponent").remaining());
   ensemble.criterion = read_stored_criterion(record, ensemble);
   read_trees(record, "", schema, ensemble);
-  read_combination(record, ensemble);
   read_uncertainty(record, schema, ensemble);
   const bool has_uncertainty = ensemble.intervals || !ensemble.targets.values.empty();
   if (has_uncertainty && !ensemble.outcome.is_plain())
     reject_file("it has intervals or kept targets, but no single number to predict");
   check_values(ensemble);
-  Model model(learner->name, record.section("parameters."), std::move(schema), std::move(classes),
+  Model model(type, record.section("parameters."), std::move(schema), std::move(classes),
               std::move(ensemble), record.section("results."));
   model.metadata = read_metadata(record);
   return model;

@@ -6,7 +6,7 @@
 
 namespace vectorforge {
 
-// A `packer` drains the record from time to time, and the result is then only what is left.
+// Given a `packer`, it moves the arrays there in pieces as they grow, and returns only the rest.
 Record to_record(const Model& model, Packer* packer = nullptr);
 
 // The same bytes as pack(to_record(model)), in far less memory.
@@ -22,17 +22,22 @@ Model loadable(Model model);
 // The names of the arrays start with `prefix`.
 void write_trees(const Ensemble& ensemble, const std::string& prefix, Record& record,
                  Packer* packer);
-// Adds the trees to an ensemble that has its method, criterion and classes.
+// Adds the trees to an ensemble that has its combination, criterion and classes.
 void read_trees(const Record& record, const std::string& prefix, const Schema& schema,
                 Ensemble& ensemble);
 
-// What predict_quantiles and predict_interval need. Reading follows that of the trees.
+// What predict_quantiles and predict_interval need. The trees must be read first.
 void write_uncertainty(const Ensemble& ensemble, Record& record, Packer* packer);
 void read_uncertainty(const Record& record, const Schema& schema, Ensemble& ensemble);
 
 // Nothing is written for one column of y without an offset.
 void write_outcome(const Outcome& outcome, Record& record);
-Outcome read_outcome(const Record& record, Method method, size_t classes);
+Outcome read_outcome(const Record& record, size_t classes);
+
+// Which of the arrays a file has says how its trees are combined. Reading gives an ensemble with
+// its combination, classes and outcome, and checks that they suit each other and that many trees.
+void write_combination(const Combination& combination, Record& record);
+Ensemble read_combination(const Record& record, const Classes& classes, size_t trees);
 
 // The schema and the classes, which every kind of model stores in the same way.
 void write_schema(const Schema& schema, Record& record);

@@ -55,7 +55,7 @@ class TreeReader {
              const Ensemble& ensemble)
       : in_([&](const char* name) { return ArrayReader(record, prefix + name); }),
         schema_(schema),
-        criterion_(*ensemble.criterion),
+        criterion_(ensemble.criterion.get()),
         classes_(ensemble.trees_have_classes() ? ensemble.classes : 0),
         width_(vector_width(ensemble)),
         is_dense_(ensemble.has_joint_trees() && !ensemble.outcome.has_several_classifications()) {}
@@ -63,7 +63,9 @@ class TreeReader {
   bool has_more() const { return in_.exponents.remaining(); }
 
   FlatTree read_tree() {
-    TreeWriter writer(schema_, criterion_, static_cast<int>(in_.exponents.number(-2200, 2200)));
+    const int exponent = static_cast<int>(in_.exponents.number(-2200, 2200));
+    TreeWriter writer =
+        criterion_ ? TreeWriter(schema_, *criterion_, exponent) : TreeWriter(schema_, exponent);
     total_rows_ = 0;
     while (!writer.is_complete()) {
       const u32 kind = in_.kinds.index(16);
@@ -108,7 +110,7 @@ class TreeReader {
       rule.threshold = in_.thresholds.number();
     }
     node.loss = in_.gains.number();
-    if (criterion_.stores_split_values()) node.value = in_.split_values.number();
+    if (criterion_ && criterion_->stores_split_values()) node.value = in_.split_values.number();
     return node;
   }
 
@@ -135,7 +137,7 @@ class TreeReader {
 
   TreeArrays<ArrayReader> in_;
   const Schema& schema_;
-  const Criterion& criterion_;
+  const Criterion* const criterion_;  // null for trees of scores
   const size_t classes_, width_;
   const bool is_dense_;  // whether a leaf must have every element of its vector
   size_t total_rows_ = 0;
@@ -203,7 +205,7 @@ void read_trees(const Record& record, const std::string& prefix, const Schema& s
   reader.expect_end();
 
   TreeReader unpruned(record, prefix + kUnpruned, schema, ensemble);
-  if (ensemble.method == Method::tree && unpruned.has_more())
+  if (ensemble.combination->is_single_tree() && unpruned.has_more())
     ensemble.unpruned = unpruned.read_tree();
   unpruned.expect_end();
 }

@@ -1,5 +1,4 @@
 // The arrays of a model file that predict_quantiles and predict_interval read.
-#include "../criteria/registry.hpp"
 #include "../model/intervals.hpp"
 #include "../model/quantiles.hpp"
 #include "storage.hpp"
@@ -71,8 +70,7 @@ IntervalModel read_intervals(const Record& record, const Schema& schema) {
   model.highest = limits.number(std::max(model.lowest, -kLargest));
   model.errors = read_function(record, "intervals.", -kLargest, kLargest);
   if (model.errors.empty()) reject_file("its intervals have no errors");
-  Ensemble spread = start_ensemble(Method::boosting, make_criterion({"squared_error"}), 0);
-  spread.link = Link::log, spread.initial_scores = {initial.number()};
+  Ensemble spread = start_ensemble(ScoreSum(Link::log, {initial.number()}), nullptr, 0);
   limits.expect_end(), initial.expect_end();
   read_trees(record, "spread.", spread_schema(schema), spread);
   model.spread = std::make_shared<const Ensemble>(std::move(spread));
@@ -87,7 +85,7 @@ void write_uncertainty(const Ensemble& ensemble, Record& record, Packer* packer)
   const IntervalModel& model = *ensemble.intervals;
   record.numbers("intervals.limits") = {model.lowest, model.highest};
   write_function(model.errors, "intervals.", record);
-  record.numbers("spread.initial") = model.spread->initial_scores;
+  record.numbers("spread.initial") = model.spread->combined_by<ScoreSum>()->initial_scores;
   write_trees(*model.spread, "spread.", record, packer);
 }
 

@@ -54,20 +54,21 @@ void check_values(const Ensemble& ensemble) {
     const bool has_shares = outcome.is_survival() || outcome.has_several_classifications();
     check_each("votes.weight", tree.predictions, has_shares ? 0 : -kLargestDouble,
                has_shares ? 1 + 2e-6 : kLargestDouble);
-    // Time code 0 would be an event before the first.
+    // Event times count from 1, so the time code 0 would be an event at no time.
     for (const LeafEntry& entry : tree.entries) {
       if (outcome.is_survival() && entry.output == 0) reject_value("votes.class");
     }
   };
   for (const FlatTree& tree : ensemble.trees) check_with_votes(tree);
   if (ensemble.unpruned) check_with_votes(*ensemble.unpruned);
-  check_each("boosting.initial", ensemble.initial_scores, -kLargestDouble, kLargestDouble);
   check_each("survival.hazard", ensemble.outcome.baseline_hazard, 0, kLargestDouble);
-  check_each("trees.weight", ensemble.tree_weights, 0x1p-500, 0x1p500);
   check_each("targets.value", ensemble.targets.values, -kLargestDouble, kLargestDouble);
   check_each("targets.weight", ensemble.targets.weights, 0, kLargestWeight);
   if (!ensemble.intervals) return;
-  check_values(*ensemble.intervals->spread);
+  const Ensemble& spread = *ensemble.intervals->spread;
+  check_values(spread);
+  check_each("spread.initial", spread.combined_by<ScoreSum>()->initial_scores, -kLargestDouble,
+             kLargestDouble);
   check_each("intervals.value", ensemble.intervals->errors.values, -kLargestDouble, kLargestDouble);
 }
 

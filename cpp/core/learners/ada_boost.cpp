@@ -76,7 +76,8 @@ Ensemble fit_ada_boost(FitContext& fit) {
   TreeOptions options = read_tree_options(parameters, fit.schema, fit.labels);
   const Random seed = read_feature_sampling(parameters, options, false);
 
-  Ensemble ensemble = start_ensemble(Method::adaboost, options.criterion, target.classes.size());
+  Ensemble ensemble = start_ensemble(WeightedVote({}), options.criterion, target.classes.size());
+  Numbers tree_weights;
   ThreadPool pool(fit.runtime, fit.table.stored_cells());
   pool.expect_trees(count);
   const TrainingSet data(fit.table, fit.schema, fit.labels, pool, fit.labels.weights);
@@ -99,12 +100,11 @@ Ensemble fit_ada_boost(FitContext& fit) {
                ends = useless || error == 0;
     if (useless && t > 0) break;
     // A tree without error outweighs all the earlier ones together, so that it decides every row.
-    const Numbers& earlier = ensemble.tree_weights;
     const double tree_weight =
-        ends ? 1 + std::accumulate(earlier.begin(), earlier.end(), 0.0)
+        ends ? 1 + std::accumulate(tree_weights.begin(), tree_weights.end(), 0.0)
              : rate * (portable_log(1 - error) - portable_log(error) + portable_log(other_classes));
     ensemble.trees.push_back(std::move(tree));
-    ensemble.tree_weights.push_back(tree_weight);
+    tree_weights.push_back(tree_weight);
     fit.results.numbers("history.error").push_back(error);
     pool.finish_trees(1);
     if (ends) break;
@@ -115,13 +115,12 @@ Ensemble fit_ada_boost(FitContext& fit) {
     for (size_t row = 0; row < rows; ++row) weights[row] *= errors[row];
     normalise(weights, initial);
   }
+  ensemble.combine_by(WeightedVote(std::move(tree_weights)));
   return ensemble;
 }
 
 }  // namespace
 
-Learner ada_boost_learner() {
-  return {"AdaBoost", Method::adaboost, ada_boost_parameters(), fit_ada_boost};
-}
+Learner ada_boost_learner() { return {"AdaBoost", ada_boost_parameters(), fit_ada_boost}; }
 
 }  // namespace vectorforge

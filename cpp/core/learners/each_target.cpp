@@ -32,15 +32,15 @@ Examples validation_for(const Examples& all, const Labels& training, size_t j) {
 
 Model booster_of(const Model& model, size_t j) {
   const Ensemble& all = model.ensemble;
-  Ensemble own = start_ensemble(Method::boosting, all.criterion, 0);
-  own.link = all.link, own.initial_scores = {all.initial_scores[j]};
+  const ScoreSum& sum = *all.combined_by<ScoreSum>();
+  Ensemble own = start_ensemble(ScoreSum(sum.link, {sum.initial_scores[j]}), nullptr, 0);
   for (size_t t = j; t < all.trees.size(); t += all.trees_per_round())
     own.trees.push_back(all.trees[t]);
   return {model.type, model.parameters, model.schema, {}, std::move(own)};
 }
 
-FlatTree leaf_of_zero(const FitContext& fit, const Criterion& criterion) {
-  TreeWriter writer(fit.schema, criterion, 0);
+FlatTree leaf_of_zero(const FitContext& fit) {
+  TreeWriter writer(fit.schema, 0);
   Node leaf;
   leaf.rows = static_cast<u32>(fit.table.rows), leaf.weight = leaf.rows;
   writer.add_leaf(leaf);
@@ -100,14 +100,14 @@ Ensemble boost_each_target(FitContext& fit, Ensemble (*fit_one)(FitContext&)) {
   }
 
   add_mean_history(results, boosters, rounds, fit.results);
-  Ensemble joined = start_ensemble(Method::boosting, boosters[0].criterion, 0, fit.outcome);
-  joined.link = boosters[0].link;
+  ScoreSum sum(boosters[0].combined_by<ScoreSum>()->link, {});
   for (size_t j = 0; j < count; ++j) {
-    joined.initial_scores.push_back(boosters[j].initial_scores[0]);
-    boosters[j].trees.resize(rounds, leaf_of_zero(fit, *joined.criterion));
+    sum.initial_scores.push_back(boosters[j].combined_by<ScoreSum>()->initial_scores[0]);
+    boosters[j].trees.resize(rounds, leaf_of_zero(fit));
     fit.results.add_section("output" + std::to_string(j) + ".boosters.",
                             results[j].section("boosters."));
   }
+  Ensemble joined = start_ensemble(std::move(sum), nullptr, 0, fit.outcome);
   for (size_t round = 0; round < rounds; ++round) {
     for (Ensemble& booster : boosters) joined.trees.push_back(std::move(booster.trees[round]));
   }

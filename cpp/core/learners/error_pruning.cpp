@@ -26,7 +26,7 @@ Model prune_by_errors(const Model& model, const Record& arguments) {
   const double alpha =
       std::max(std::numeric_limits<double>::min(), cp * (weight - correct[0]) / weight);
 
-  Ensemble pruned = start_ensemble(Method::tree, whole.criterion, whole.classes);
+  Ensemble pruned = start_like(SingleTree(), whole);
   pruned.trees.push_back(pruner.prune(alpha, model.schema, *whole.criterion));
   pruned.unpruned = tree;
   return {model.type, model.parameters, model.schema, model.classes, std::move(pruned)};

@@ -29,12 +29,8 @@ ParameterTable boosting_parameters() {
       {"ntrees", Parameter::integer, "auto", between(1, kMaxTrees).or_word("auto"),
        "The most rounds of one plain booster, or \"auto\" to choose all that is \"auto\" on "
        "held-out rows."},
-      {"loss", Parameter::word, kNone, one_of(objective_names()),
-       "What boosting minimises. The default is log loss for classes, Cox's for survival, "
-       "and else squared error."},
-      {"quantile", Parameter::several, kNone, strictly_between(0, 1),
-       "The quantile to predict, or several. Giving it chooses the quantile loss, which otherwise "
-       "predicts the median."},
+      objective_parameter("loss"),
+      objective_parameter("quantile"),
   };
   ParameterTable shape = shape_parameters(0, 0);
   for (Parameter& row : shape) {
@@ -58,9 +54,7 @@ ParameterTable boosting_parameters() {
       automatic(rows, rows.meaning, "all"),
       n_jobs_parameter(),
       intervals_parameter(),
-      {"tweedie_power", Parameter::number, kDefaultTweediePower, between(1, 2),
-       "For the Tweedie loss, the power of the mean that the variance grows as: 1 is Poisson, and "
-       "2 is Gamma."},
+      objective_parameter("tweedie_power"),
       metric_parameter(),
       interactions_parameter(),
       warm_start_parameter(),
@@ -70,8 +64,7 @@ ParameterTable boosting_parameters() {
        "Drop-in classes only: the fewest rows in a node that is split."},
       {"min_improvement", Parameter::number, kNone, at_least(0),
        "Drop-in classes only: how much a round must gain to count in early stopping."},
-      {"huber_quantile", Parameter::number, kNone, strictly_between(0, 1),
-       "Drop-in classes only: the quantile of the absolute residuals that is Huber's delta."},
+      objective_parameter("huber_quantile"),
       {"oob_losses",
        Parameter::flag,
        kNone,
@@ -124,6 +117,8 @@ Ensemble boost_one_target(FitContext& fit) {
 
 Ensemble fit_boosting(FitContext& fit) {
   if (const Model* earlier = fit.extras.earlier) {
+    if (!earlier->ensemble.combined_by<ScoreSum>())
+      refuse_warm_start("the earlier model is not a booster");
     if (fit.parameters.is_word("ntrees", "auto")) {
       refuse_warm_start("ntrees must be a number above the " +
                         std::to_string(earlier->ensemble.rounds()) + " that it has");
@@ -140,7 +135,8 @@ Ensemble fit_boosting(FitContext& fit) {
 }  // namespace
 
 Learner gradient_boosting_learner() {
-  return {"GradientBoosting", Method::boosting, boosting_parameters(), fit_boosting, kEveryLabel};
+  return {"GradientBoosting", boosting_parameters(), fit_boosting, kEveryLabel,
+          /*boosts_gradients=*/true};
 }
 
 }  // namespace vectorforge

@@ -6,11 +6,12 @@
 namespace vectorforge {
 
 struct Learner {
-  std::string name;  // the class name in Python and in R
-  Method method;
+  std::string name;           // the class name in Python and in R
   ParameterTable parameters;  // starts with label_parameters()
   Ensemble (*fit)(FitContext&);
   LabelSupport labels = {};
+  // If so, its loss takes survival times and offsets as they are, and a warm start takes new rows.
+  bool boosts_gradients = false;
 };
 
 // Every learner of trees. registry.cpp lists them.

@@ -80,7 +80,7 @@ Ensemble fit_single_tree(FitContext& fit) {
   const bool has_class_weights = read_has_class_weights(parameters);
   options.observations = find_observations(data, sample.weights, has_class_weights, pool.caller());
   TreeBuilder builder(data, options, pool);
-  Ensemble ensemble = start_ensemble(Method::tree, options.criterion, fit.classes(), fit.outcome);
+  Ensemble ensemble = start_ensemble(SingleTree(), options.criterion, fit.classes(), fit.outcome);
   FlatTree tree = builder.grow(sample, random);
 
   if (validates) {
@@ -129,7 +129,7 @@ Record parameters_at(const Model& model, double alpha) {
 }  // namespace
 
 Learner decision_tree_learner() {
-  return {"DecisionTree", Method::tree, decision_tree_parameters(), fit_single_tree, kEveryLabel};
+  return {"DecisionTree", decision_tree_parameters(), fit_single_tree, kEveryLabel};
 }
 
 FlatTree prune_at(const FlatTree& tree, double alpha, const Schema& schema,
@@ -147,10 +147,10 @@ Model prune_model(const Model& model, const Record& arguments) {
   static const ParameterTable table{
       {"alpha", Parameter::number, kNone, at_least(0), "The cost of a leaf."}};
   const Ensemble& whole = model.ensemble;
-  if (whole.method != Method::tree) throw InputError("only a DecisionTree can be pruned");
+  if (!whole.combination->is_single_tree()) throw InputError("only a DecisionTree can be pruned");
   if (arguments.find("cp")) return prune_by_errors(model, arguments);
   const double alpha = Parameters(table, arguments).number("alpha");
-  Ensemble pruned = start_like(Method::tree, whole);
+  Ensemble pruned = start_like(SingleTree(), whole);
   const double least = whole.unpruned ? 0 : fitted_alpha(model);
   if (alpha < least) {
     throw InputError("alpha must be at least " + format_number(least) +

@@ -1,21 +1,15 @@
 // The trees of a fitted model.
 #pragma once
 
-#include "../objectives/link.hpp"
+#include "combination.hpp"
 #include "outcome.hpp"
 #include "quantile_function.hpp"
+
+#include <typeinfo>
 
 namespace vectorforge {
 
 inline constexpr size_t kMaxTrees = 1'000'000;
-
-// How the trees' results are combined.
-enum class Method {
-  tree,      // there is one tree
-  forest,    // the mean of the trees
-  boosting,  // the sum of the trees and the initial scores, through a link
-  adaboost   // a weighted vote, or a weighted median
-};
 
 // The training targets that a forest keeps for `predict_quantiles`.
 struct KeptTargets {
@@ -27,8 +21,6 @@ struct KeptTargets {
   QuantileFunction calibration;
 };
 
-struct Ensemble;
-
 // What `predict_interval` needs. A bound is the prediction, plus the row's spread times a quantile
 // of the held-out errors.
 struct IntervalModel {
@@ -39,8 +31,8 @@ struct IntervalModel {
 };
 
 struct Ensemble {
-  Method method = Method::tree;
-  // What each tree minimised. Boosted trees have squared error, which they minimise on gradients.
+  std::shared_ptr<const Combination> combination;
+  // What each tree minimised, or null if the leaves hold scores.
   std::shared_ptr<const Criterion> criterion;
   size_t classes = 0;  // 0 unless y is one column of classes
   Outcome outcome;
@@ -50,50 +42,52 @@ struct Ensemble {
   // What a pruned single tree was before pruning, so that it can be pruned again at a lower alpha.
   std::optional<FlatTree> unpruned;
 
-  // Boosting has a tree for each score in each round.
-  Link link = Link::identity;
-  Numbers initial_scores;
-  // The quantile of each score, if there are several. A row's scores are put in their order.
-  Numbers quantiles;
-  // Whether a logit score is the log-odds of class 0, and not of class 1. The Model sets it.
-  bool scores_first_class = false;
-
-  Numbers tree_weights;  // for AdaBoost only
+  // The combination if it is of exactly that class, and otherwise null.
+  template <class Way>
+  const Way* combined_by() const {
+    const Combination& own = *combination;
+    return typeid(own) == typeid(Way) ? static_cast<const Way*>(&own) : nullptr;
+  }
+  template <class Way>
+  void combine_by(Way way) {
+    combination = std::make_shared<const Way>(std::move(way));
+  }
 
   // A single tree as it was before any pruning.
   const FlatTree& largest_tree() const { return unpruned ? *unpruned : trees[0]; }
   // Whether y is classes, in one column or several.
   bool classifies() const { return classes > 0 || outcome.has_several_classifications(); }
+  bool trees_predict_y() const { return !combination->leaves_hold_scores(); }
   // Whether each leaf holds a survival curve. A Cox booster has one baseline hazard instead.
-  bool leaves_have_curves() const { return outcome.is_survival() && method != Method::boosting; }
-  bool has_logarithmic_offsets() const {
-    return method != Method::boosting || link != Link::identity;
-  }
-  bool trees_have_classes() const { return classes > 0 && method != Method::boosting; }
-  // Whether each tree predicts several targets. Boosting has a tree for each instead.
-  bool has_joint_trees() const { return !outcome.targets.empty() && method != Method::boosting; }
+  bool leaves_have_curves() const { return outcome.is_survival() && trees_predict_y(); }
+  bool trees_have_classes() const { return classes > 0 && trees_predict_y(); }
+  // Whether each tree predicts several targets. A ScoreSum has a tree for each instead.
+  bool has_joint_trees() const { return !outcome.targets.empty() && trees_predict_y(); }
   // Whether a leaf predicts a vector: the shares of the classes, or several targets.
   bool has_vector_leaves() const { return trees_have_classes() || has_joint_trees(); }
   // The length of what a tree of a forest predicts.
   size_t leaf_width() const {
     return has_joint_trees() ? outcome.joint_width() : std::max<size_t>(1, classes);
   }
-  size_t trees_per_round() const { return std::max<size_t>(1, initial_scores.size()); }
+  size_t trees_per_round() const { return combination->trees_per_round(); }
   size_t rounds() const { return trees.size() / trees_per_round(); }
 };
 
 // An ensemble that has no trees yet.
-inline Ensemble start_ensemble(Method method, std::shared_ptr<const Criterion> criterion,
-                               size_t classes, Outcome outcome = {}) {
+template <class Way>
+Ensemble start_ensemble(Way way, std::shared_ptr<const Criterion> criterion, size_t classes,
+                        Outcome outcome = {}) {
   Ensemble ensemble;
-  ensemble.method = method, ensemble.criterion = std::move(criterion), ensemble.classes = classes;
+  ensemble.combine_by(std::move(way));
+  ensemble.criterion = std::move(criterion), ensemble.classes = classes;
   ensemble.outcome = std::move(outcome);
   return ensemble;
 }
 
 // The same, for trees like those of another ensemble.
-inline Ensemble start_like(Method method, const Ensemble& other) {
-  return start_ensemble(method, other.criterion, other.classes, other.outcome);
+template <class Way>
+Ensemble start_like(Way way, const Ensemble& other) {
+  return start_ensemble(std::move(way), other.criterion, other.classes, other.outcome);
 }
 
 }  // namespace vectorforge

@@ -1,6 +1,5 @@
 #include "model.hpp"
 
-#include "../data/class_order.hpp"
 #include "../tree/traversal.hpp"
 
 namespace vectorforge {
@@ -18,9 +17,7 @@ Model::Model(std::string learner, Record stored_parameters, Schema columns, Clas
       reads_only_numbers(
           std::all_of(schema.features.begin(), schema.features.end(), [](const Feature& feature) {
             return feature.kind == Kind::number || feature.kind == Kind::empty;
-          })) {
-  ensemble.scores_first_class = first_class_is_positive(classes);
-}
+          })) {}
 
 bool Model::splits_on(size_t feature) const {
   const auto tests_it = [&](const FlatNode& node) {

@@ -12,7 +12,7 @@ struct Model {
 
   bool splits_on(size_t feature) const;
 
-  std::string type;   // the learner's name, such as "RandomForest"
+  std::string type;   // the class name in Python and in R, such as "RandomForest"
   Record parameters;  // from Parameters::stored(); an absent one was None, or played no part
   Schema schema;
   Classes classes;

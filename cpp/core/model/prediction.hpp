@@ -1,20 +1,12 @@
 // Predicting from an ensemble.
 #pragma once
 
-#include "../support/matrix.hpp"
 #include "../tree/traversal.hpp"
 #include "ensemble.hpp"
 
 namespace vectorforge {
 
-enum class Output {
-  value,        // for each target, a number or the index of a class
-  probability,  // of each class
-  raw,          // what `explain` adds up to: boosting's scores, and else as above
-  leaf          // the index of the row's leaf in each tree
-};
-
-// What boosting adds to its initial scores: a number for each row, or for each of its scores.
+// An offset for each row, or none. A ScoreSum also takes one for each score of each row.
 struct Offsets {
   const double* data = nullptr;
   size_t row_step = 1, score_step = 0;
@@ -22,13 +14,10 @@ struct Offsets {
 
 size_t output_width(const Ensemble& ensemble, Output output, size_t rounds);
 
-// Predicts from the first `rounds` rounds. Trees are added up in order, whichever thread has a row.
+// Predicts from the first `rounds` rounds. One thread adds up all of a row's trees, in order.
 void predict(const Ensemble& ensemble, const GridReader& reader, size_t rows, size_t features,
              Output output, size_t rounds, const Runtime& runtime, Matrix out,
              Offsets offsets = {});
-
-// What AdaBoost's votes are multiplied by, before a softmax makes them probabilities.
-double vote_scale(size_t classes, double total_weight);
 
 // Turns a Poisson tree's rates into counts. An offset is the logarithm of a row's exposure, and
 // there may be none.

@@ -32,6 +32,33 @@ static const std::vector<NamedLoss<MakeObjective>>& objectives() {
 
 Texts objective_names() { return loss_names(objectives()); }
 
+constexpr double kDefaultTweediePower = 1.5;
+
+// Every parameter that read_objective or an objective reads.
+static const ParameterTable& objective_parameters() {
+  static const ParameterTable table{
+      {"loss", Parameter::word, kNone, one_of(objective_names()),
+       "What boosting minimises. The default is log loss for classes, Cox's for survival, "
+       "and else squared error."},
+      {"quantile", Parameter::several, kNone, strictly_between(0, 1),
+       "The quantile to predict, or several. Giving it chooses the quantile loss, which otherwise "
+       "predicts the median."},
+      {"tweedie_power", Parameter::number, kDefaultTweediePower, between(1, 2),
+       "For the Tweedie loss, the power of the mean that the variance grows as: 1 is Poisson, and "
+       "2 is Gamma."},
+      {"huber_quantile", Parameter::number, kNone, strictly_between(0, 1),
+       "Drop-in classes only: the quantile of the absolute residuals that is Huber's delta."},
+  };
+  return table;
+}
+
+const Parameter& objective_parameter(const std::string& name) {
+  for (const Parameter& row : objective_parameters()) {
+    if (row.name == name) return row;
+  }
+  throw std::logic_error("no objective has the parameter " + name);
+}
+
 std::unique_ptr<Objective> read_objective(Parameters& parameters, const Target& target) {
   const auto& chosen = choose_loss(objectives(), parameters, "loss", target.mode());
   if (chosen.name != "tweedie") {
@@ -40,6 +67,16 @@ std::unique_ptr<Objective> read_objective(Parameters& parameters, const Target& 
     parameters.discard("tweedie_power");
   }
   return chosen.make(parameters, target);
+}
+
+std::unique_ptr<Objective> restore_objective(const Record& stored, const Target& target) {
+  Record own;
+  for (const Parameter& row : objective_parameters()) {
+    if (const Record::Array* value = stored.find(row.name))
+      own.entries.push_back({row.name, *value});
+  }
+  Parameters parameters(objective_parameters(), std::move(own));
+  return read_objective(parameters, target);
 }
 
 std::unique_ptr<Objective> make_objective(const std::string& name, Parameters& parameters,

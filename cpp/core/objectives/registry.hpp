@@ -5,12 +5,15 @@
 
 namespace vectorforge {
 
-inline constexpr double kDefaultTweediePower = 1.5;
-
 Texts objective_names();
+
+// The row of `loss`, or of an objective's own parameter, for a learner to place in its table.
+const Parameter& objective_parameter(const std::string& name);
 
 // Reads the parameter `loss` and the objective's own parameters, and checks y against it.
 std::unique_ptr<Objective> read_objective(Parameters& parameters, const Target& target);
+// The objective that a model was fitted with, given all of its stored parameters.
+std::unique_ptr<Objective> restore_objective(const Record& stored, const Target& target);
 
 // The objective of that name, whatever the mode.
 std::unique_ptr<Objective> make_objective(const std::string& name, Parameters& parameters,

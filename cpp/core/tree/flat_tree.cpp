@@ -34,11 +34,8 @@ bool FlatTree::other_level_goes_right(const FlatNode& node, double code) const {
   return heavier != std::binary_search(lighter.begin(), lighter.end(), whole);
 }
 
-TreeWriter::TreeWriter(const Schema& schema, const Criterion& criterion, int weight_exponent,
-                       size_t expected_nodes)
-    : schema_(schema),
-      keeps_split_values_(criterion.stores_split_values()),
-      has_classes_(criterion.has_classes()) {
+TreeWriter::TreeWriter(const Schema& schema, int weight_exponent, size_t expected_nodes)
+    : schema_(schema) {
   tree_.weight_exponent = weight_exponent;
   tree_.nodes.reserve(expected_nodes);
   for (Numbers* array : {&tree_.gains, &rows_, &weights_, &losses_}) {

@@ -95,7 +95,12 @@ struct FlatTree {
 class TreeWriter {
  public:
   TreeWriter(const Schema& schema, const Criterion& criterion, int weight_exponent,
-             size_t expected_nodes = 0);
+             size_t expected_nodes = 0)
+      : TreeWriter(schema, weight_exponent, expected_nodes) {
+    keeps_split_values_ = criterion.stores_split_values(), has_classes_ = criterion.has_classes();
+  }
+  // For a tree whose leaves hold scores, which has no criterion.
+  TreeWriter(const Schema& schema, int weight_exponent, size_t expected_nodes = 0);
 
   // The nodes' children are not looked at.
   void add_split(const Node& node);
@@ -108,7 +113,7 @@ class TreeWriter {
   double add_subset(const Rule& rule);
 
   const Schema& schema_;
-  const bool keeps_split_values_, has_classes_;
+  bool keeps_split_values_ = false, has_classes_ = false;
   FlatTree tree_;
   Numbers rows_, weights_, losses_;
   struct Open {

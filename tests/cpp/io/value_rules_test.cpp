@@ -19,7 +19,12 @@ TEST_CASE("a fit refuses what the loader refuses, and names the same array") {
          FlatTree& tree = model.ensemble.trees[0];
          tree.entries[0].value = tree.predictions[0] = -0.5;
        }},
-      {"trees.weight", [](Model& model) { model.ensemble.tree_weights[0] = 0; }},
+      {"trees.weight",
+       [](Model& model) {
+         WeightedVote vote = *model.ensemble.combined_by<WeightedVote>();
+         vote.weights[0] = 0;
+         model.ensemble.combine_by(vote);
+       }},
       {"columns.name", [](Model& model) { model.schema.features[0].name = ""; }},
   };
   for (const auto& [array, damage] : faults) {

@@ -38,7 +38,7 @@ TEST_CASE("every learner refuses an unknown name, and checks each parameter of i
       if (row.name == "n_jobs" || row.name == "warm_start") continue;  // the hosts check these
       Record parameters;
       // These are read only if another parameter calls for them.
-      const char* loss = learner.method == Method::boosting ? "loss" : "criterion";
+      const char* loss = learner.boosts_gradients ? "loss" : "criterion";
       if (row.name == "quantile")
         parameters = record_of({{loss, "quantile"}, {"mode", "regression"}});
       if (row.name == "huber_quantile")

@@ -73,8 +73,8 @@ Texts condition_words(const Model& model, const FlatTree& tree, const FlatNode& 
 
 // What the leaves of a tree of numbers hold.
 std::string value_name(const Ensemble& ensemble) {
+  if (!ensemble.trees_predict_y()) return "score";
   const CriterionSettings& criterion = ensemble.criterion->settings();
-  if (ensemble.method == Method::boosting) return "score";
   if (ensemble.leaves_have_curves()) return "risk";
   if (criterion.name == "quantile") return "quantile " + format_number(criterion.quantile);
   if (criterion.name == "absolute_error") return "median";
@@ -243,8 +243,8 @@ class Captioner {
       low = std::min(low, statistics_.value[i]), high = std::max(high, statistics_.value[i]);
     const auto text_of = [&](double value) {
       // A booster's root is 0 but for rounding.
-      const bool is_noise = model_.ensemble.method == Method::boosting &&
-                            std::fabs(value) < 1e-12 * std::max(-low, high);
+      const bool is_noise =
+          !model_.ensemble.trees_predict_y() && std::fabs(value) < 1e-12 * std::max(-low, high);
       return is_survival ? risk_text(value)
                          : rounded(is_noise ? 0 : value, digits_.values, /*decimals=*/0);
     };

@@ -2,6 +2,7 @@
 
 #include "../../calibration/forest_quantiles.hpp"
 #include "../../calibration/intervals.hpp"
+#include "../../criteria/registry.hpp"
 #include "../../fitting/tree_parameters.hpp"
 #include "../../model/quantiles.hpp"
 #include "../../tree/DecisionTree.hpp"
@@ -95,7 +96,7 @@ Ensemble fit_forest(FitContext& fit) {
 }  // namespace
 
 Learner random_forest_learner() {
-  return {"RandomForest", Method::forest, forest_parameters(), fit_forest, kEveryLabel};
+  return {"RandomForest", forest_parameters(), fit_forest, kEveryLabel};
 }
 
 ForestOptions::ForestOptions(Parameters& parameters, const Schema& schema, const Labels& labels)
@@ -126,7 +127,7 @@ Ensemble grow_trees(const Table& table, const Schema& schema, const Labels& labe
   }
   const Target& target = labels.target();
   const size_t classes = outcome.targets.empty() ? target.classes.size() : 0;
-  Ensemble forest = start_ensemble(Method::forest, options.tree.criterion, classes, outcome);
+  Ensemble forest = start_ensemble(TreeMean(), options.tree.criterion, classes, outcome);
   forest.trees.resize(range.size());
   if (forest.trees.empty()) return forest;
 
@@ -147,9 +148,9 @@ Ensemble grow_trees(const Table& table, const Schema& schema, const Labels& labe
 Model join_forests(const std::vector<const Model*>& parts) {
   if (parts.empty()) throw InputError("there are no forests to join");
   const Model& first = *parts.front();
-  Ensemble forest = start_like(Method::forest, first.ensemble);
+  Ensemble forest = start_like(TreeMean(), first.ensemble);
   for (const Model* part : parts) {
-    if (part->ensemble.method != Method::forest || first.schema.features != part->schema.features ||
+    if (!part->ensemble.combined_by<TreeMean>() || first.schema.features != part->schema.features ||
         first.classes.size() != part->classes.size() ||
         !is_alike(forest.outcome, part->ensemble.outcome) ||
         forest.outcome.event_times != part->ensemble.outcome.event_times) {
@@ -165,9 +166,11 @@ Model join_forests(const std::vector<const Model*>& parts) {
 Model member_tree(const Model& model, size_t index, double learning_rate) {
   const Ensemble& all = model.ensemble;
   if (index >= all.trees.size()) throw InputError("the model has no tree " + std::to_string(index));
-  const bool is_boosted = all.method == Method::boosting;
-  Ensemble one =
-      is_boosted ? start_ensemble(Method::tree, all.criterion, 0) : start_like(Method::tree, all);
+  const bool is_boosted = !all.trees_predict_y();
+  Ensemble one = start_like(SingleTree(), all);
+  // A tree of scores becomes a regression tree.
+  if (is_boosted)
+    one.criterion = make_criterion({"squared_error"}), one.classes = 0, one.outcome = {};
   one.trees = {all.trees[index]};
   for (FlatNode& node : one.trees[0].nodes) {
     if (is_boosted && node.is_leaf()) node.value /= learning_rate;

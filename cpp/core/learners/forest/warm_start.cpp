@@ -14,7 +14,7 @@ namespace {
 
 std::vector<FlatTree> warm_start_trees(const Model& earlier, FitContext& fit, size_t ntrees) {
   const std::vector<FlatTree>& trees = earlier.ensemble.trees;
-  if (earlier.ensemble.method != Method::forest) refuse("the earlier model is not a forest");
+  if (!earlier.ensemble.combined_by<TreeMean>()) refuse("the earlier model is not a forest");
   if (ntrees < trees.size())
     refuse("ntrees is below the " + std::to_string(trees.size()) + " that it has");
   const Classes& classes = fit.classes() ? fit.target().classes : Classes{};
