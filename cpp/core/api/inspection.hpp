@@ -18,7 +18,7 @@ namespace vectorforge {
 //   results       what the fit found besides the trees: "cv.", "oob." and "history." sections
 //   summary       text
 //   rules         text. Takes `tree`, `max_depth`, and `digits` or `threshold_digits`
-//   splits        a row for each node. `feature` is a column's index, `missing` and `unseen` are 1
+//   splits        a row for each node. `feature` is a feature's index, `missing` and `unseen` are 1
 //                 for right, and `value` is a class's index where the trees have classes.
 //                 Of `categories`, a node sends left those from `category_start`, and right those
 //                 from `category_middle` up to `category_end`. `counts` has a run of nodes for each

@@ -43,12 +43,16 @@ Query::Query(const Model& model, const std::string& name, const Record& argument
   model.schema.bind(table_);
   choose(name, arguments);
   model.schema.warn_of_unseen_labels(table_, [&](size_t j) { return model.splits_on(j); });
+  model.ensemble.features.derive(table_);
 }
 
 Query::Query(const Model& model, const std::string& name, const Record& arguments, Grid grid,
              size_t rows)
     : model_(model), table_{rows, {}, {}}, grid_(grid), rounds_(model.ensemble.rounds()) {
   choose(name, arguments);
+  if (model.ensemble.features.is_identity()) return;
+  table_ = as_table(), grid_.reset();
+  model.ensemble.features.derive(table_);
 }
 
 void Query::choose(const std::string& name, const Record& arguments) {
@@ -136,7 +140,7 @@ void Query::read_earlier_scores(const Parameters& arguments) {
 
 void Query::run_prediction(const GridReader& reader, const Runtime& runtime, Matrix out) const {
   const Ensemble& ensemble = model_.ensemble;
-  const size_t features = model_.schema.features.size(), scores = ensemble.trees_per_round();
+  const size_t features = model_.feature_count(), scores = ensemble.trees_per_round();
   if (!earlier_scores_.empty()) {
     // Only the last round is predicted, with the earlier scores as its offsets.
     ScoreSum sum = *ensemble.combined_by<ScoreSum>();
@@ -167,8 +171,7 @@ void Query::run(const Runtime& runtime, Matrix out) const {
     return predict_quantiles(model_.ensemble, reader, rows(), quantiles_, runtime, out);
   }
   if (kind_ == Kind::explanation) {
-    return explain(model_.ensemble, reader, rows(), model_.schema.features.size(), rounds_, runtime,
-                   out);
+    return explain(model_.ensemble, reader, rows(), model_.feature_count(), rounds_, runtime, out);
   }
   if (kind_ == Kind::prediction) return run_prediction(reader, runtime, out);
   if (model_.ensemble.leaves_have_curves())

@@ -14,7 +14,7 @@ class Query {
   // "explanation". query.cpp lists the arguments. The table has the model's columns, in the
   // model's order.
   Query(const Model& model, const std::string& name, const Record& arguments, Table table);
-  // The same for a matrix of the doubles that the trees read, with positions for categories.
+  // The same for a matrix of doubles, in which a category is its position among the levels.
   Query(const Model& model, const std::string& name, const Record& arguments, Grid grid,
         size_t rows);
 

@@ -3,7 +3,6 @@
 #include "../automatic/blend.hpp"
 #include "../automatic/candidates.hpp"
 #include "../data/mode.hpp"
-#include "../model/intervals.hpp"
 #include "../objectives/registry.hpp"
 
 namespace vectorforge {
@@ -72,9 +71,10 @@ IntervalModel fit_intervals(FitContext& fit, const Numbers& unseen) {
   }
 
   Table table = pick_rows(fit.table, rows);
-  append_column(table, predictions);
+  const FeatureMap features = FeatureMap().with_prediction(fit.schema);
+  features.derive(table, &predictions);
   make_columns(table);
-  const Schema schema = spread_schema(fit.schema);
+  const Schema schema = features.describe_all(fit.schema);
   const Numbers sizes = relative_sizes(errors);
   const Labels labels({{Role::target, number_column(sizes.data()), rows.size()},
                        {Role::weight, number_column(weights.data()), rows.size()}},
@@ -93,8 +93,9 @@ IntervalModel fit_intervals(FitContext& fit, const Numbers& unseen) {
   for (size_t i = 0; i < rows.size(); ++i) sample.emplace_back(errors[i] / spreads[i], weights[i]);
   IntervalModel model;
   History history(*problem.objective, {});
-  model.spread = std::make_shared<const Ensemble>(
-      grow_boosters(problem, choice, nullptr, history, pool.caller()));
+  Ensemble spread = grow_boosters(problem, choice, nullptr, history, pool.caller());
+  spread.features = features;
+  model.spread = std::make_shared<const Ensemble>(std::move(spread));
   model.errors = QuantileFunction::of(std::move(sample), pool.caller());
   find_limits(fit.target(), all_weights, fit.table.rows, model);
   return model;

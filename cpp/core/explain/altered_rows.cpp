@@ -7,24 +7,27 @@ AlteredRows::AlteredRows(const Model& model, Table table)
   if (table_.rows == 0) throw InputError("X has no rows");
   model.schema.bind(table_);
   model.schema.warn_of_unseen_labels(table_, [&](size_t j) { return model.splits_on(j); });
+  model.ensemble.features.derive(table_);
 }
 
-Numbers AlteredRows::column(size_t feature) const {
+Numbers AlteredRows::column(size_t index) const {
   Numbers values(rows());
-  if (!table_.sparse) return table_.columns[feature].read(0, rows(), values.data()), values;
-  const SparseLine line = table_.sparse->by_column()[feature];
+  if (!table_.sparse) return table_.columns[index].read(0, rows(), values.data()), values;
+  const SparseLine line = table_.sparse->by_column()[index];
   for (size_t k = 0; k < line.indices.size; ++k) values[line.indices[k]] = line.values[k];
   return values;
 }
 
-Numbers AlteredRows::predict(const GridReader& reader, Output output, const Numbers& offsets,
-                             Worker& worker) const {
+Numbers AlteredRows::predict(const std::vector<Change>& changes, Output output,
+                             const Numbers& offsets, Worker& worker) const {
   const Ensemble& ensemble = model_.ensemble;
+  GridReader reader(table_, model_.used_features);
+  for (const auto& [column, values, step] : changes) reader.replace(column, values, step);
   Numbers results(rows() * output_width(ensemble, output, ensemble.rounds()));
   const Matrix out{results.data(), 1, rows()};
   const Runtime alone{1, [&] { worker.tick(work()); }, {}};
-  vectorforge::predict(ensemble, reader, rows(), model_.schema.features.size(), output,
-                       ensemble.rounds(), alone, out, {offsets.empty() ? nullptr : offsets.data()});
+  vectorforge::predict(ensemble, reader, rows(), model_.feature_count(), output, ensemble.rounds(),
+                       alone, out, {offsets.empty() ? nullptr : offsets.data()});
   worker.tick(work());
   return results;
 }

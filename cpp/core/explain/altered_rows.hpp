@@ -6,21 +6,26 @@
 
 namespace vectorforge {
 
-// A table that is predicted many times over, once on each thread at a time.
+// A table that is predicted many times over. Each prediction runs on the one thread that asks.
 class AlteredRows {
  public:
+  // Row i shows values[i * step] in that column.
+  struct Change {
+    u32 column;
+    const double* values;
+    size_t step;
+  };
+
   // It binds the table to the model's schema, and refuses one without rows.
   AlteredRows(const Model& model, Table table);
 
   size_t rows() const { return table_.rows; }
-  Numbers column(size_t feature) const;
-  // A reader of the table, in which the caller may replace columns.
-  GridReader reader() const { return {table_, model_.used_features}; }
+  Numbers column(size_t index) const;
   // The work of predicting every row once, for a ThreadPool.
   size_t work() const { return 4 * rows() * model_.ensemble.trees.size(); }
 
   // Output k of row i is at k * rows() + i. `offsets` may be empty.
-  Numbers predict(const GridReader& reader, Output output, const Numbers& offsets,
+  Numbers predict(const std::vector<Change>& changes, Output output, const Numbers& offsets,
                   Worker& worker) const;
 
  private:

@@ -25,7 +25,7 @@ std::string spell_out(const Model& model, const FlatTree& tree, const NodeStatis
   }
   const std::string test = node.is_by_level()
                                ? Condition(model, tree, node, false, 15).text()
-                               : quoted_if_needed(model.schema.features[node.feature()].name) +
+                               : quoted_if_needed(model.feature(node.feature()).name) +
                                      " <= " + format_number(node.value);
   return test + ", with missing values going " +
          (node.has(FlatNode::missing_right) ? "right" : "left");

@@ -127,9 +127,10 @@ Record partial_dependence(const Model& model, Table given, const Record& named,
   const Output kind = model.ensemble.classifies() ? Output::probability : Output::value;
   ThreadPool pool(runtime, count * rows.work());
   pool.for_each(pool.caller(), count, [&](Worker& worker, size_t point) {
-    GridReader reader = rows.reader();
-    for (size_t c = 0; c < columns.size(); ++c) reader.replace(columns[c], &value_at(c, point), 0);
-    const Numbers predictions = rows.predict(reader, kind, {}, worker);
+    std::vector<AlteredRows::Change> changes;
+    for (size_t c = 0; c < columns.size(); ++c)
+      changes.push_back({columns[c], &value_at(c, point), 0});
+    const Numbers predictions = rows.predict(changes, kind, {}, worker);
     for (size_t k = 0; k < outputs.size(); ++k) {
       Mean mean{};
       for (size_t i = 0; i < rows.rows(); ++i)

@@ -11,12 +11,16 @@ Numbers impurity_importance(const Model& model) {
   const auto total = [](const Numbers& values) {
     return std::accumulate(values.begin(), values.end(), 0.0);
   };
-  Numbers importance(model.schema.features.size());
+  Numbers importance(model.feature_count());
   for (size_t t = 0; t < ensemble.trees.size(); ++t) {
     const double gain = total(ensemble.trees[t].gains);
     if (gain > 0x1p-900)
       add_gains(ensemble.trees[t], ensemble.combination->gain_scale(t, gain), importance);
   }
+  ensemble.features.for_each_share([&](size_t column, size_t feature, double share) {
+    importance[column] += share * importance[feature];
+  });
+  importance.resize(model.schema.features.size());
   const double sum = total(importance);
   for (double& value : importance) value = sum > 0 ? value / sum : 0;
   return importance;

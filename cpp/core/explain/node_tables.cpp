@@ -24,9 +24,10 @@ struct Sides {
 // ordered column are in the array once, and all of its splits point into them.
 class NodeCategories {
  public:
-  NodeCategories(const Schema& schema, Texts& labels)
-      : schema_(schema), labels_(labels), offsets_(schema.features.size()) {
-    for (const Feature& feature : schema.features) reaching_.push_back({0, feature.levels.size()});
+  NodeCategories(const Model& model, Texts& labels)
+      : model_(model), labels_(labels), offsets_(model.feature_count()) {
+    for (size_t j = 0; j < offsets_.size(); ++j)
+      reaching_.push_back({0, model.feature(j).levels.size()});
   }
 
   // It must be called for every node of a tree, in preorder.
@@ -34,7 +35,7 @@ class NodeCategories {
     descend(tree, index, depth);
     const FlatNode& node = tree.nodes[index];
     if (!node.is_by_level()) return {};
-    const Texts& levels = schema_.features[node.feature()].levels;
+    const Texts& levels = model_.feature(node.feature()).levels;
     const size_t start = labels_.size();
     if (node.has(FlatNode::by_subset)) {
       for (const u32 code : tree.subset(node).left) labels_.push_back(levels[code]);
@@ -76,7 +77,7 @@ class NodeCategories {
     if (!node.is_leaf()) path_.push_back({index, node.feature(), reaching_[node.feature()]});
   }
 
-  const Schema& schema_;
+  const Model& model_;
   Texts& labels_;
   std::vector<std::optional<size_t>> offsets_;  // where each ordered column's levels are in labels_
   std::vector<Positions> reaching_;  // for each ordered column, the levels that reach the node
@@ -136,7 +137,7 @@ Record split_table(const Model& model, bool with_counts) {
   Numbers& trees = model.ensemble.combination->is_single_tree() ? unused : table.numbers("tree");
   Numbers &nodes = table.numbers("node"), &depths = table.numbers("depth");
   Numbers &features = table.numbers("feature"), &thresholds = table.numbers("threshold");
-  NodeCategories categories(model.schema, table.texts("categories"));
+  NodeCategories categories(model, table.texts("categories"));
   Numbers& starts = table.numbers("category_start");
   Numbers &middles = table.numbers("category_middle"), &ends = table.numbers("category_end");
   Numbers& missing = table.numbers("missing");

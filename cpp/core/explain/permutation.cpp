@@ -143,12 +143,11 @@ Record permute_rows(const Model& model, Examples examples, const Record& named,
   const AlteredRows rows(model, std::move(examples.table));
   const Labels labels = read_labels_for(model, std::move(examples.labels), rows.rows());
   const std::vector<u32> present = weighted_rows(Weights::from(labels.weights), rows.rows());
-  const std::vector<u32>& features = model.used_features;
+  const std::vector<u32> columns = model.ensemble.features.sources(model.used_features);
 
-  ThreadPool pool(runtime, features.size() * repeats * rows.work());
+  ThreadPool pool(runtime, columns.size() * repeats * rows.work());
   RowLoss loss(model, labels);
-  const Numbers unshuffled =
-      rows.predict(rows.reader(), loss.output(), labels.offsets, pool.caller());
+  const Numbers unshuffled = rows.predict({}, loss.output(), labels.offsets, pool.caller());
   loss.start(unshuffled, pool.caller());
   const double baseline = loss.of(unshuffled, pool.caller());
   if (!std::isfinite(baseline)) {
@@ -158,24 +157,23 @@ Record permute_rows(const Model& model, Examples examples, const Record& named,
             : "the model's loss on these rows is too large for a float");
   }
 
-  Numbers rises(features.size() * repeats);
+  Numbers rises(columns.size() * repeats);
   pool.for_each(pool.caller(), rises.size(), [&](Worker& worker, size_t task) {
-    const u32 feature = features[task / repeats];
-    Numbers values = rows.column(feature);
+    const u32 column = columns[task / repeats];
+    Numbers values = rows.column(column);
     // Rows of weight zero count as absent, so they lend no values to the others.
     Random stream =
-        random.derive(Purpose::permutation, feature).derive(Purpose::permutation, task % repeats);
+        random.derive(Purpose::permutation, column).derive(Purpose::permutation, task % repeats);
     for (size_t i = present.size(); i > 1; --i)
       std::swap(values[present[i - 1]], values[present[stream.below(i)]]);
-    GridReader reader = rows.reader();
-    reader.replace(feature, values.data(), 1);
-    rises[task] =
-        loss.of(rows.predict(reader, loss.output(), labels.offsets, worker), worker) - baseline;
+    const Numbers shuffled =
+        rows.predict({{column, values.data(), 1}}, loss.output(), labels.offsets, worker);
+    rises[task] = loss.of(shuffled, worker) - baseline;
   });
   Record result;
   Numbers& importance = result.numbers("importance") = Numbers(model.schema.features.size());
   for (size_t task = 0; task < rises.size(); ++task)
-    importance[features[task / repeats]] += rises[task] / static_cast<double>(repeats);
+    importance[columns[task / repeats]] += rises[task] / static_cast<double>(repeats);
   return result;
 }
 

@@ -9,7 +9,7 @@ namespace vectorforge {
 // among them. It takes the arguments `repeats` and `seed`, and gives the array `importance`.
 //
 // A booster's loss is the one that it was fitted with. The other models use misclassification, or
-// for numbers their criterion. Under survival it is 1 less the concordance. Several targets give
+// for numbers their criterion. For survival it is 1 minus the concordance. Several targets give
 // the mean of their losses.
 Record permute_rows(const Model& model, Examples examples, const Record& arguments,
                     const Runtime& runtime);

@@ -70,7 +70,7 @@ std::string percent_text(double share, int digits) {
 
 Condition::Condition(const Model& model, const FlatTree& tree, const FlatNode& node, bool right,
                      int digits) {
-  const Feature& feature = model.schema.features[node.feature()];
+  const Feature& feature = model.feature(node.feature());
   column = quoted_if_needed(feature.name);
   const bool by_subset = node.has(FlatNode::by_subset);
   if (by_subset ? tree.subset(node).right.size == 0 : node.value == kInfinity) {
@@ -99,7 +99,7 @@ std::string target_text(const TargetColumn& target, double prediction, int digit
   return quoted_if_needed(target.classes.label(static_cast<size_t>(prediction)));
 }
 
-// The root's risk is 0 but for rounding.
+// Three decimals hide the rounding error in the root's risk, which should be 0.
 std::string risk_text(double risk) { return format_number(std::round(risk * 1000) / 1000 + 0.0); }
 
 std::string median_text(double time, int digits) {

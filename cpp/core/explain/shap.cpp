@@ -1,8 +1,9 @@
 // For a leaf of value v, let z be the share of weight that passes a feature's splits on the way
 // there, and let o be 1 if the row passes them and else 0. The leaf adds to that feature
 //
-//   v (o - z) * integral over t from 0 to 1 of the product, over the other features, of z (1 - t) +
-//   o t.
+//   v (o - z) * the integral, over t from 0 to 1, of P(t),
+//
+// where P(t) is the product of z (1 - t) + o t over the other features.
 //
 // The integrand is a polynomial, so Gauss-Legendre quadrature with half its degree in points is
 // exact. Its terms are all positive, whereas the usual TreeSHAP recurrences subtract, and lose
@@ -18,7 +19,7 @@ namespace vectorforge {
 
 namespace {
 
-constexpr size_t kRows = 16;  // explained at once
+constexpr size_t kRows = 16;  // how many rows are explained at once
 
 struct Rows {
   double of[kRows];
@@ -75,6 +76,13 @@ class Explainer {
     grid_ = grid, count_ = count;
     std::fill(sums_.begin(), sums_.end(), Rows{});
   }
+  // Adds a share of one feature's values to another's.
+  void credit(size_t to, size_t from, double share) {
+    for (size_t k = 0; k < outputs_; ++k) {
+      for (size_t r = 0; r < kRows; ++r)
+        sums_[to * outputs_ + k].of[r] += share * sum(from, k).of[r];
+    }
+  }
   const Rows& sum(size_t feature, size_t output) const {
     return sums_[feature * outputs_ + output];
   }
@@ -85,7 +93,7 @@ class Explainer {
     const size_t points = points_->size();
     edges_.resize(tree.depth + 1);
     products_.resize((tree.depth + 1) * points), factors_.resize(products_.size());
-    // The root's edge stands for a feature that no split has asked about.
+    // Edge 0 leads to the root. It has the z and o, both 1, of a feature that is not yet tested.
     edges_[0].share = 1;
     std::fill_n(edges_[0].passes.of, kRows, 1.0);
     std::fill_n(products_.begin(), points, edges_[0].passes);
@@ -200,6 +208,7 @@ class Explainer {
 void explain(const Ensemble& ensemble, const GridReader& reader, size_t rows, size_t features,
              size_t rounds, const Runtime& runtime, Matrix out) {
   const size_t trees = rounds * ensemble.trees_per_round();
+  const size_t columns = features - ensemble.features.derived_count();
   const size_t outputs = output_width(ensemble, Output::raw, rounds);
   const AdditiveForm form = ensemble.combination->additive_form(trees).value();
   const Numbers& quantiles = ensemble.combination->quantiles();
@@ -233,17 +242,20 @@ void explain(const Ensemble& ensemble, const GridReader& reader, size_t rows, si
     const size_t first = block * kRows, count = std::min(kRows, rows - first);
     explainer->start(reader.read(first, count, cells[worker.index]), count);
     for (size_t t = 0; t < trees; ++t) explainer->add_tree(prepared[t], worker);
+    ensemble.features.for_each_share([&](size_t column, size_t feature, double share) {
+      explainer->credit(column, feature, share);
+    });
     QuantileOrder order(quantiles);
     for (size_t r = 0; r < count; ++r) {
       Numbers totals(base.begin(), base.begin() + static_cast<std::ptrdiff_t>(quantiles.size()));
       for (size_t k = 0; k < totals.size(); ++k) {
-        for (size_t j = 0; j < features; ++j) totals[k] += explainer->sum(j, k).of[r];
+        for (size_t j = 0; j < columns; ++j) totals[k] += explainer->sum(j, k).of[r];
       }
       order.sort(totals.data(), 1);
       for (size_t k = 0; k < outputs; ++k) {
-        for (size_t j = 0; j < features; ++j)
+        for (size_t j = 0; j < columns; ++j)
           out(first + r, j * outputs + k) = explainer->sum(j, order.source(k)).of[r];
-        out(first + r, features * outputs + k) = base[order.source(k)];
+        out(first + r, columns * outputs + k) = base[order.source(k)];
       }
     }
   });

@@ -8,9 +8,16 @@ static Span<const u32> lighter_levels(const FlatTree& tree, const FlatNode& spli
 }
 
 TreeExporter::TreeExporter(Program& program, const Model& model, const ExportedColumns& columns)
-    : program_(program), model_(model), tested_(columns.size()) {
-  for (size_t j = 0; j < columns.size(); ++j)
-    columns_.push_back(read_column(program, columns[j], model.schema.features[j]));
+    : program_(program), model_(model), tested_(model.feature_count()) {
+  for (size_t j = 0; j < model.feature_count(); ++j) {
+    switch (model.ensemble.features.kind(j)) {
+      case FeatureKind::column:
+        features_.push_back(read_column(program, columns[j], model.feature(j)));
+        break;
+      case FeatureKind::prediction:
+        throw std::logic_error("an export has no other model's predictions to read");
+    }
+  }
   for (const FlatTree& tree : model.ensemble.trees) {
     for (const FlatNode& node : tree.nodes) {
       if (!node.has(FlatNode::by_subset)) continue;
@@ -25,8 +32,8 @@ TreeExporter::TreeExporter(Program& program, const Model& model, const ExportedC
 
 Value TreeExporter::read(View view) {
   const auto [j, unseen_is_high] = view;
-  const Feature& feature = model_.schema.features[j];
-  if (!has_levels(feature.kind)) return columns_[j];
+  const Feature& feature = model_.feature(j);
+  if (!has_levels(feature.kind)) return features_[j];
   if (const auto known = views_.find(view); known != views_.end()) return known->second;
   const bool is_ordered = feature.kind == Kind::ordered;
   std::vector<std::pair<std::string, double>> codes;
@@ -36,7 +43,7 @@ Value TreeExporter::read(View view) {
   const double count = static_cast<double>(codes.size());
   const double other = !is_ordered ? 0 : unseen_is_high ? count : -1;
   const Value code =
-      look_up(columns_[j], feature, std::move(codes), other, is_ordered ? kMissing : count + 1);
+      look_up(features_[j], feature, std::move(codes), other, is_ordered ? kMissing : count + 1);
   return views_.emplace(view, code).first->second;
 }
 
@@ -82,8 +89,7 @@ Values TreeExporter::sum(size_t first, size_t last, const Values& starts, const 
         continue;
       }
       // An unseen label must stay beyond the threshold, even where all levels go one way.
-      const double levels =
-          static_cast<double>(model_.schema.features[flat.feature()].levels.size());
+      const double levels = static_cast<double>(model_.feature(flat.feature()).levels.size());
       node.threshold = by_order ? std::clamp(flat.value, -0.5, levels - 0.5) : flat.value;
       node.goes_right = flat.has(FlatNode::missing_right);
     }

@@ -22,7 +22,7 @@ class TreeExporter {
              const AddEntries& add_entries);
 
  private:
-  // A column, and for an ordered one whether unseen labels are to lie above all levels.
+  // A feature, and for an ordered one whether unseen labels are to lie above all levels.
   using View = std::pair<u32, bool>;
 
   Value read(View view);
@@ -31,9 +31,9 @@ class TreeExporter {
 
   Program& program_;
   const Model& model_;
-  Values columns_;
-  // For each category column, the levels that some split tests for, ascending. Their codes count
-  // from 1, the next code is a missing value, and 0 is any other label.
+  Values features_;
+  // For each feature of categories, the levels that some split tests for, ascending. Their codes
+  // count from 1, the next code is a missing value, and 0 is any other label.
   std::vector<std::vector<u32>> tested_;
   std::map<View, Value> views_;
 };

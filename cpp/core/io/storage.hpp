@@ -22,7 +22,8 @@ Model loadable(Model model);
 // The names of the arrays start with `prefix`.
 void write_trees(const Ensemble& ensemble, const std::string& prefix, Record& record,
                  Packer* packer);
-// Adds the trees to an ensemble that has its combination, criterion and classes.
+// Adds the trees to an ensemble that has its combination, criterion and classes. The schema
+// describes the features.
 void read_trees(const Record& record, const std::string& prefix, const Schema& schema,
                 Ensemble& ensemble);
 

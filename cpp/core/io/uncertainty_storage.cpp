@@ -1,5 +1,4 @@
 // The arrays of a model file that predict_quantiles and predict_interval read.
-#include "../model/intervals.hpp"
 #include "../model/quantiles.hpp"
 #include "storage.hpp"
 
@@ -62,7 +61,8 @@ KeptTargets read_targets(const Record& record, const std::vector<FlatTree>& tree
   return targets;
 }
 
-IntervalModel read_intervals(const Record& record, const Schema& schema) {
+IntervalModel read_intervals(const Record& record, const Schema& schema,
+                             const FeatureMap& features) {
   constexpr double kLargest = std::numeric_limits<double>::max();
   IntervalModel model;
   ArrayReader limits(record, "intervals.limits"), initial(record, "spread.initial");
@@ -72,7 +72,8 @@ IntervalModel read_intervals(const Record& record, const Schema& schema) {
   if (model.errors.empty()) reject_file("its intervals have no errors");
   Ensemble spread = start_ensemble(ScoreSum(Link::log, {initial.number()}), nullptr, 0);
   limits.expect_end(), initial.expect_end();
-  read_trees(record, "spread.", spread_schema(schema), spread);
+  spread.features = features.with_prediction(schema);
+  read_trees(record, "spread.", spread.features.describe_all(schema), spread);
   model.spread = std::make_shared<const Ensemble>(std::move(spread));
   return model;
 }
@@ -94,7 +95,7 @@ void read_uncertainty(const Record& record, const Schema& schema, Ensemble& ense
   if (!record.find("intervals.limits")) return;
   if (ensemble.classes || ensemble.trees_per_round() > 1)
     reject_file("its intervals do not suit it");
-  ensemble.intervals = read_intervals(record, schema);
+  ensemble.intervals = read_intervals(record, schema, ensemble.features);
 }
 
 }  // namespace vectorforge

@@ -34,6 +34,7 @@ Model booster_of(const Model& model, size_t j) {
   const Ensemble& all = model.ensemble;
   const ScoreSum& sum = *all.combined_by<ScoreSum>();
   Ensemble own = start_ensemble(ScoreSum(sum.link, {sum.initial_scores[j]}), nullptr, 0);
+  own.features = all.features;
   for (size_t t = j; t < all.trees.size(); t += all.trees_per_round())
     own.trees.push_back(all.trees[t]);
   return {model.type, model.parameters, model.schema, {}, std::move(own)};
@@ -108,6 +109,7 @@ Ensemble boost_each_target(FitContext& fit, Ensemble (*fit_one)(FitContext&)) {
                             results[j].section("boosters."));
   }
   Ensemble joined = start_ensemble(std::move(sum), nullptr, 0, fit.outcome);
+  joined.features = boosters[0].features;
   for (size_t round = 0; round < rounds; ++round) {
     for (Ensemble& booster : boosters) joined.trees.push_back(std::move(booster.trees[round]));
   }

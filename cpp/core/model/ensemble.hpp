@@ -2,6 +2,7 @@
 #pragma once
 
 #include "combination.hpp"
+#include "feature_map.hpp"
 #include "outcome.hpp"
 #include "quantile_function.hpp"
 
@@ -24,7 +25,7 @@ struct KeptTargets {
 // What `predict_interval` needs. A bound is the prediction, plus the row's spread times a quantile
 // of the held-out errors.
 struct IntervalModel {
-  // A booster of the size of the error. It reads the model's columns, and then its prediction.
+  // A booster of the size of the error. Its features are the model's, and then its prediction.
   std::shared_ptr<const Ensemble> spread;
   QuantileFunction errors;                          // each divided by its row's spread
   double lowest = -kInfinity, highest = kInfinity;  // limits that y is known to keep to
@@ -36,6 +37,7 @@ struct Ensemble {
   std::shared_ptr<const Criterion> criterion;
   size_t classes = 0;  // 0 unless y is one column of classes
   Outcome outcome;
+  FeatureMap features;  // what the trees' splits refer to
   std::vector<FlatTree> trees;
   KeptTargets targets;
   std::optional<IntervalModel> intervals;
@@ -87,7 +89,9 @@ Ensemble start_ensemble(Way way, std::shared_ptr<const Criterion> criterion, siz
 // The same, for trees like those of another ensemble.
 template <class Way>
 Ensemble start_like(Way way, const Ensemble& other) {
-  return start_ensemble(std::move(way), other.criterion, other.classes, other.outcome);
+  Ensemble ensemble = start_ensemble(std::move(way), other.criterion, other.classes, other.outcome);
+  ensemble.features = other.features;
+  return ensemble;
 }
 
 }  // namespace vectorforge

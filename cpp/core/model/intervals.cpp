@@ -16,18 +16,13 @@ Numbers predict_numbers(const Ensemble& ensemble, const std::vector<u32>& used, 
 
 }  // namespace
 
-Schema spread_schema(Schema schema) {
-  schema.features.push_back({"prediction", Kind::number, {}});
-  return schema;
-}
-
 void predict_interval(const Model& model, Table table, double coverage, const Runtime& runtime,
                       Matrix out) {
   if (table.rows == 0) return;
   const IntervalModel& intervals = *model.ensemble.intervals;
   const Numbers predictions = predict_numbers(model.ensemble, model.used_features, table, runtime);
-  append_column(table, predictions);
   const Ensemble& spread = *intervals.spread;
+  spread.features.derive(table, &predictions);
   const std::vector<u32> used =
       used_features({spread.trees.data(), spread.trees.size()}, table.width());
   const Numbers spreads = predict_numbers(spread, used, table, runtime);

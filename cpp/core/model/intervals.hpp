@@ -6,10 +6,7 @@
 
 namespace vectorforge {
 
-// The columns that the model of the spread reads.
-Schema spread_schema(Schema schema);
-
-// Writes a lower and an upper bound for each row. The table must be bound to the model's schema.
+// Writes a lower and an upper bound for each row. The table must hold the model's features.
 void predict_interval(const Model& model, Table table, double coverage, const Runtime& runtime,
                       Matrix out);
 

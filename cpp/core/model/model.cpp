@@ -13,15 +13,19 @@ Model::Model(std::string learner, Record stored_parameters, Schema columns, Clas
       ensemble(std::move(trees)),
       results(std::move(fit_results)),
       used_features(vectorforge::used_features({ensemble.trees.data(), ensemble.trees.size()},
-                                               schema.features.size())),
+                                               feature_count())),
       reads_only_numbers(
           std::all_of(schema.features.begin(), schema.features.end(), [](const Feature& feature) {
             return feature.kind == Kind::number || feature.kind == Kind::empty;
           })) {}
 
-bool Model::splits_on(size_t feature) const {
+bool Model::splits_on(size_t column) const {
+  std::vector<size_t> features{column};
+  ensemble.features.for_each_share([&](size_t source, size_t derived, double) {
+    if (source == column) features.push_back(derived);
+  });
   const auto tests_it = [&](const FlatNode& node) {
-    return !node.is_leaf() && node.feature() == feature;
+    return !node.is_leaf() && std::count(features.begin(), features.end(), node.feature());
   };
   return std::any_of(ensemble.trees.begin(), ensemble.trees.end(), [&](const FlatTree& tree) {
     return std::any_of(tree.nodes.begin(), tree.nodes.end(), tests_it);

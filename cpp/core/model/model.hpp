@@ -10,7 +10,10 @@ struct Model {
   Model(std::string learner, Record stored_parameters, Schema columns, Classes labels,
         Ensemble trees, Record fit_results = {});
 
-  bool splits_on(size_t feature) const;
+  size_t feature_count() const { return ensemble.features.size(schema); }
+  const Feature& feature(size_t index) const { return ensemble.features.describe(schema, index); }
+  // Whether some split tests the column, or a feature that is derived from it.
+  bool splits_on(size_t column) const;
 
   std::string type;   // the class name in Python and in R, such as "RandomForest"
   Record parameters;  // from Parameters::stored(); an absent one was None, or played no part
