@@ -56,7 +56,7 @@ Values one_hot(const Record& model, const Schema& schema, const Values& columns)
   return result;
 }
 
-// As ArrayQuery::run.
+// Centres and scales the columns, with the same rounding as ArrayQuery::run.
 Values standardized(const Record& model, ArrayType type, Values columns) {
   const bool is_range = type == ArrayType::min_max_scaler;
   const Numbers& centres = stored_numbers(model, is_range ? "minv" : "mean");
@@ -87,7 +87,7 @@ void add_linear_outputs(const Record& model, ArrayType type, const Values& centr
   if (type < ArrayType::logistic)
     return scores[0].program->outputs.push_back(
         {ProgramOutput::prediction, "prediction", scores[0].id});
-  // An infinite value, which predict refuses, must not give a sure class.
+  // An infinite value, which predict refuses, must not give a probability of 1.
   Program& program = *scores[0].program;
   const Value zero = program.constant(0), none = program.constant(kMissing);
   const Value is_finite = equals(scores[0] - scores[0], zero);

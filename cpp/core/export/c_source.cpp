@@ -9,7 +9,7 @@ namespace vectorforge {
 
 namespace {
 
-// The values of a row lie on the stack.
+// The exported function keeps a row's values on the stack, which limits their number.
 constexpr size_t kMostValues = 100'000;
 // C99 promises string literals of 4,095 bytes.
 constexpr size_t kLongestLiteral = 4095;
@@ -44,7 +44,8 @@ struct TreeTables {
       for (const ExportedNode& node : tree.nodes)
         node.right ? add_split(tree, node) : add_leaf(tree, node);
     }
-    roots.resize(4 * divide_up(roots.size(), 4), std::to_string(nodes.size() - 1));  // a leaf
+    roots.resize(4 * divide_up(roots.size(), 4),
+                 std::to_string(nodes.size() - 1));  // pads with a leaf
   }
 
   void add(double threshold, size_t column, size_t otherwise, size_t if_so, size_t first) {
@@ -75,7 +76,8 @@ struct TreeTables {
     } else if (split.goes_right) {
       add(split.threshold, column, right, left, 0);
     } else {
-      // x > t exactly if -x is at most the double below -t. Nothing is above infinity.
+      // Missing values must go left, so the split tests the negated feature: x > t exactly when -x
+      // is at most the double just below -t. No x is above an infinite t.
       add(split.threshold == kInfinity ? kMissing : std::nextafter(-split.threshold, -kInfinity),
           column + 1, left, right, 0);
     }
@@ -101,7 +103,7 @@ class CWriter {
     text += tables_ + named(
                           "\ndouble $_predict(const double *numbers, const char *const *labels, "
                           "double *outputs) {\n");
-    // Trees without a feature read v[0].
+    // Trees that have no split still read one value, so v[0] must exist.
     text += "  double v[" + std::to_string(used_) +
             "];\n  v[0] = 0;\n  (void)numbers;\n  (void)labels;\n" + body_ + "  if (outputs) {\n";
     for (size_t k = 0; k < program_.outputs.size(); ++k)
@@ -239,8 +241,8 @@ class CWriter {
     return wants_value ? "v[" + places + "[" + position + "]]" : "(double)" + position;
   }
 
-  // Copies values to the next places of `v`, each followed by its negation if asked. Returns the
-  // first.
+  // Writes code that copies values to the next free places of the array `v`, each followed by its
+  // negation if asked. Returns the C expression for the address of the first copy.
   std::string copied(Span<const u32> values, bool with_negations) {
     const std::string first = "&v[" + std::to_string(values.size ? used_ : 0) + "]";
     for (const u32 each : values) {

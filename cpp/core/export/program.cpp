@@ -31,7 +31,7 @@ std::vector<u32> Program::count_uses() const {
   for (const ProgramOutput& output : outputs) ++uses[output.value];
   for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
     if (!is_needed(*step, uses)) continue;
-    // Trees read their arguments many times.
+    // Trees read an argument many times, so it counts as reused and is computed only once.
     for (const u32 argument : step->arguments) uses[argument] += step->op == Op::trees ? 2u : 1u;
   }
   return uses;

@@ -11,7 +11,7 @@
 
 namespace vectorforge {
 
-// With arguments a, b, ...
+// What a step computes. Its arguments are called a, b, c and d, in order.
 enum class Op {
   input,     // the input at position numbers[0]: a number, seconds, or a label for `lookup`
   constant,  // numbers[0]
@@ -22,7 +22,7 @@ enum class Op {
   above,          // c if a > b, and else d, also where a or b is missing
   equals,         // 1 if a == b, and else 0
   power_of_two,   // 2 to the whole number a
-  lookup,         // the number of the label a. The last two numbers are for any other, and for none
+  lookup,         // the number that goes with the label a; see Step::labels
   dot,            // the sum, in any order, of each argument times its number
   largest,        // of the arguments
   first_largest,  // the position among b, c, ... of the first that equals a, which is their largest
@@ -34,8 +34,9 @@ enum class Op {
 struct ExportedNode {
   u32 right = 0;  // the distance to the right child, or 0 in a leaf
   u32 feature = 0;
-  // A split with `count` > 0 tests for one of that many of the tree's codes, from `first` on. Any
-  // other tests for a value above the threshold. A leaf has that many of the tree's entries.
+  // The range [first, first + count) is a leaf's part of the tree's entries, or a split's part of
+  // its codes. A split tests whether the feature is one of its codes, or if it has none, whether
+  // the feature is above the threshold.
   u32 first = 0, count = 0;
   double threshold = 0;
   bool goes_right = false;  // whether those codes, or else a missing value, go right
@@ -47,9 +48,9 @@ struct ExportedTree {
   std::vector<LeafEntry> entries;
 };
 
-// The step's arguments are the features, then the start of each sum, and then any bases. Tree by
-// tree, each entry of the row's leaf adds its value, less that sum's base, to the sum that it
-// names.
+// A step that keeps several sums over trees. Its arguments are the features, then the starting
+// value of each sum, and then any bases, one for each sum. In each tree, every entry of the row's
+// leaf names a sum, and adds its value minus that sum's base to it.
 struct TreeSum {
   size_t features = 0;
   bool has_bases = false;  // if so, every leaf has an entry for every sum
@@ -60,7 +61,9 @@ struct Step {
   Op op;
   std::vector<u32> arguments{};  // the values of earlier steps
   Numbers numbers{};
-  Texts labels{};  // for `lookup`, in the order of their bytes
+  // For `lookup`, in the order of their bytes. `numbers` has one for each label, then one for any
+  // other label, and then one for a missing value.
+  Texts labels{};
   TreeSum sum{};
   u32 results = 1, first_result = 0;  // its values are numbered consecutively
 };
@@ -107,7 +110,7 @@ class Program {
   }
 
   std::vector<Feature> inputs;  // without their levels
-  size_t matrix_columns = 0;    // how many of the first are the columns of a matrix without names
+  size_t matrix_columns = 0;    // how many inputs, from the first, form a matrix without names
   std::vector<Step> steps;
   std::vector<ProgramOutput> outputs;
 
@@ -127,13 +130,22 @@ VECTORFORGE_OPERATOR(/, divide)
 
 // The program as arrays, for a host that writes a format of its own.
 //
-//   input.name, input.kind, matrix_columns
-//   step.op, step.first_result, step.results     for each needed step
-//   step.arguments, step.numbers, step.labels    how many of `arguments`, `numbers`, `labels` it
-//   has step.features, step.has_bases, step.trees    as in TreeSum tree.nodes; node.right,
-//   node.feature, node.count, node.threshold, node.goes_right code; entry.output, entry.value node
-//   after node output.role, output.name, output.value, output.may_be_missing
-//   output<k>.classes.kind, output<k>.classes.label
+// Only the steps that the outputs need are listed. Lists of varying length lie end to end.
+//
+//   For each    Arrays
+//   program     matrix_columns
+//   input       input.name, input.kind
+//   step        step.op, step.first_result, step.results
+//               step.arguments, step.numbers, step.labels: how many elements it has in the
+//               arrays `arguments`, `numbers` and `labels`
+//               step.features, step.has_bases: as in TreeSum
+//               step.trees: how many trees it has
+//   tree        tree.nodes: how many nodes it has
+//   node        node.right, node.feature, node.count, node.threshold, node.goes_right
+//   code        code: node.count of them for each split
+//   entry       entry.output, entry.value: node.count of them for each leaf
+//   output      output.role, output.name, output.value, output.may_be_missing
+//               output<k>.classes.*: the classes of output k, if any, as in the model file
 Record program_arrays(const Program& program);
 
 }  // namespace vectorforge

@@ -31,7 +31,7 @@ class SqlWriter {
       for (const u32 argument : step.arguments)
         term.also_reads(terms_[argument]), arguments.push_back(terms_[argument].text);
       term.text = expression(step, arguments);
-      // Indicators can be too many for columns, and cost little to repeat.
+      // One-hot indicators could pass the limit on columns, so they are repeated where needed.
       const bool is_cheap = step.op == Op::constant || (step.op == Op::equals && term.depth == 1);
       keep(step.first_result, std::move(term), is_cheap);
     });

@@ -10,7 +10,7 @@ namespace {
 
 constexpr size_t kPostgresqlNameBytes = 63;
 
-// The text between two marks, with each of those that it holds doubled.
+// Puts the text between quotation marks, and doubles each such mark within it.
 std::string enclosed(const std::string& text, char mark, bool doubles_backslashes = false) {
   std::string result(1, mark);
   for (const char c : text)
@@ -55,7 +55,7 @@ std::string SqlDialect::number(double value, const std::string& column) const {
   if (engine == sqlite) return "(" + sqlite_number(value + 0.0, column) + ")";
   if (std::isinf(value)) return (value > 0 ? "'Infinity'::" : "'-Infinity'::") + type;
   std::string digits = format_number(value + 0.0);
-  // Without these, both engines would read a decimal type.
+  // DuckDB and PostgreSQL would read plain digits as a decimal type, and not as a double.
   if (engine == postgresql) digits += "::" + type;
   if (engine == duckdb && digits.find('e') == std::string::npos) digits += "e0";
   return value < 0 ? "(" + digits + ")" : digits;
@@ -94,7 +94,8 @@ std::string SqlDialect::read(const Feature& input) const {
            column + ") = 'real'::regtype THEN " + as_text + "::real ELSE " + as_text +
            "::float8 END END";
   }
-  // Any cell of SQLite may hold any type, and casts never fail. A bad JSON path does, and is shown.
+  // A cell of SQLite may hold any type, and a cast never fails. To raise an error, the query passes
+  // the message as an invalid JSON path, which SQLite quotes in its own error.
   const auto failure = [&](const std::string& expected) {
     return "json_extract('{}', " + text("column " + quoted(input.name) + " must hold " + expected) +
            ")";

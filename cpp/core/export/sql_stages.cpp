@@ -77,13 +77,14 @@ std::string SqlStages::select(const std::string& table, const std::vector<SqlTer
   if (dialect_.engine == SqlDialect::duckdb) {
     Texts all;
     for (size_t v = 0; v < named_.size(); ++v) all.push_back(name_of(v));
-    // Of two columns of one name, DuckDB renames the later. So the outputs come first, and then
-    // move.
+    // When two columns share a name, DuckDB renames the later one. So the inner query lists the
+    // outputs first, where they keep their names, and the outer query moves them to the end.
     const std::string listed = join(names, ", ");
     return stages + "SELECT * EXCLUDE (" + listed + "), " + listed + "\nFROM (SELECT\n  " +
            finished(own_value) + ",\n  * EXCLUDE (" + join(all, ", ") + ")" + from + ")";
   }
-  // If the table has an earlier prediction, which would hide the new one, this name is ambiguous.
+  // A column of the table that is named like the output would hide it. This clause then fails,
+  // because the name in it is ambiguous.
   const std::string guard = "\nWHERE NOT EXISTS (SELECT " + names[0] + " FROM " + table +
                             " AS t, (SELECT 1 AS " + names[0] + ") AS s WHERE 0 = 1)";
   if (dialect_.engine == SqlDialect::postgresql)

@@ -20,7 +20,7 @@ struct SqlTerm {
 
 class SqlStages {
  public:
-  // No name of a value starts as any of the `taken` names does.
+  // The values get names with a prefix that none of the `taken` names starts with.
   SqlStages(const SqlDialect& dialect, const Texts& taken);
 
   // Gives the term a column in the first stage that can compute it.

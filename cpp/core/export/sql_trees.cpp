@@ -31,7 +31,7 @@ class CaseWriter {
 
   bool is_zero() const { return nesting_[0] == 0 && values_[0] == 0; }
 
-  // `column` is one that the tree has tested on the way, if any.
+  // Writes the subtree of node i. `column` is one tested above it, if any, for SqlDialect::number.
   void write(size_t i, std::string column, std::string& text) {
     if (nesting_[i] == 0) return void(text += dialect_.number(values_[i], column));
     text += "CASE";
@@ -39,7 +39,7 @@ class CaseWriter {
       dialect_.check_limit(++tests_, SqlDialect::kMostTests, "tests");
       const ExportedNode& node = tree_.nodes[i];
       const size_t left = i + 1, right = i + node.right;
-      // Of two children alike, the one with the simpler test comes first.
+      // If both children nest equally deep, the one with the simpler condition goes after WHEN.
       const bool is_simpler_right = node.count ? node.goes_right : !node.goes_right;
       const bool nests_right =
           nesting_[left] == nesting_[right] ? is_simpler_right : nesting_[right] < nesting_[left];

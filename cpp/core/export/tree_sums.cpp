@@ -2,7 +2,7 @@
 
 namespace vectorforge {
 
-// A label that is not on a split's lighter side goes to the heavier.
+// An export tests only for these levels, because every other label goes to the heavier child.
 static Span<const u32> lighter_levels(const FlatTree& tree, const FlatNode& split) {
   return split.has(FlatNode::right_is_heavier) ? tree.subset(split).left : tree.subset(split).right;
 }

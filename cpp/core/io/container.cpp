@@ -88,7 +88,8 @@ Record::Array read_array(ByteReader& reader) {
   return numbers;
 }
 
-// Every fit since format 2 stores "columns.rules". An older model can gain the other arrays.
+// The oldest format that has an array. Every fit since format 2 stores "columns.rules", and a model
+// of format 1 gains the other new arrays when it is pruned or given metadata.
 u32 first_format_with(const std::string& array) {
   return array == "columns.rules" || array.rfind("unpruned.", 0) == 0 || array == "metadata.key"
              ? 2

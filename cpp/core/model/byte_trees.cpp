@@ -8,7 +8,7 @@ constexpr size_t kMostLeaves = 256, kMostPlanes = 16384;
 constexpr u32 kRanksInPlane = 255;
 constexpr u32 kSplitsInPlane = 7;  // The eighth bit is the sign, and comparisons are signed.
 
-// One more than the highest code that the split tells apart from those above it.
+// How many category codes a lookup for this split needs. All codes from the last on go one way.
 size_t levels_of(const FlatTree& tree, const FlatNode& node) {
   if (node.has(FlatNode::by_order))
     return node.value == kInfinity ? 1
@@ -23,7 +23,7 @@ size_t levels_of(const FlatTree& tree, const FlatNode& node) {
 
 std::optional<ByteTrees> ByteTrees::compile(Span<const FlatTree> trees, size_t features,
                                             size_t rows) {
-  // Costs are in about nanoseconds: of compiling, and for each row of either way to predict.
+  // Rough costs in nanoseconds: of compiling, of a row as bytes, and of a row along its paths.
   double once = 0, in_bytes = 0, by_path = 0;
   const auto costs_more = [&] {
     return once + in_bytes * static_cast<double>(rows) > by_path * static_cast<double>(rows);
@@ -63,7 +63,7 @@ std::optional<ByteTrees> ByteTrees::compile(Span<const FlatTree> trees, size_t f
   return compiled;
 }
 
-// It never falls as the value rises. A missing value gets the first cell.
+// A value's cell in the even grid. A larger value never has an earlier cell, and NaN has the first.
 inline size_t ByteTrees::Feature::cell_of(double value) const {
   const double place = (value - low) * scale, last = static_cast<double>(starts.size() - 2);
   return static_cast<size_t>(static_cast<i64>(std::min(last, std::max(0.0, place))));

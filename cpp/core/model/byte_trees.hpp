@@ -23,7 +23,7 @@ class ByteTrees {
     const Tree& own = trees_[tree];
     kernels_->descend({tests_.data() + own.first_test, own.tests}, own.has_masks, planes, leaves);
   }
-  // By that number, a leaf's node and its value.
+  // The nodes and the values of a tree's leaves, indexed by the numbers from find_leaves.
   const u32* nodes(size_t tree) const { return nodes_.data() + trees_[tree].first_test + tree; }
   const double* values(size_t tree) const {
     return values_.data() + trees_[tree].first_test + tree;
@@ -34,7 +34,8 @@ class ByteTrees {
     size_t first_test, tests;
     bool has_masks;
   };
-  // Ranks from `first` on, for the splits that send missing values to one side.
+  // A plane of a feature's ranks, counted from `first`. A byte holds few ranks, and missing values
+  // take the lowest or the highest, so one feature may need several planes.
   struct RankPlane {
     u32 plane, first;
     bool missing_right;

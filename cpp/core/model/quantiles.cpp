@@ -11,7 +11,7 @@ namespace {
 
 constexpr size_t kBlockRows = 64;
 
-// A quantile is reached by votes that fall short of it only by rounding.
+// Votes that fall short of a quantile only by rounding error still count as reaching it.
 constexpr double kTolerance = 1 - 1e-12;
 
 // The positions of the kept targets in one leaf, ascending.

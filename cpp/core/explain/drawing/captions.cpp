@@ -242,7 +242,7 @@ class Captioner {
     for (const size_t i : nodes_)
       low = std::min(low, statistics_.value[i]), high = std::max(high, statistics_.value[i]);
     const auto text_of = [&](double value) {
-      // A booster's root is 0 but for rounding.
+      // The value of a boosted tree's root should be 0, so its rounding error is hidden.
       const bool is_noise =
           !model_.ensemble.trees_predict_y() && std::fabs(value) < 1e-12 * std::max(-low, high);
       return is_survival ? risk_text(value)
