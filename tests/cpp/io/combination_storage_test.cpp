@@ -29,8 +29,8 @@ TEST_CASE("a booster has no criterion, though its file names one") {
   const Model model = fit_three_trees("GradientBoosting");
   Record record = to_record(model);
   CHECK(record.texts("loss.criterion") == Texts{"squared_error"});
-  CHECK_FALSE(model.ensemble.criterion);
-  CHECK_FALSE(from_record(record).ensemble.criterion);
+  CHECK(model.ensemble.criterion.get() == nullptr);
+  CHECK(from_record(record).ensemble.criterion.get() == nullptr);
 }
 
 TEST_CASE("a file is refused if its arrays describe no one combination") {
