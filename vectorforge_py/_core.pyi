@@ -238,13 +238,12 @@ def fit_logistic(design: object, targets: NDArray[np.float64], classes: int, /) 
 
 def compute_metric(
     name: str,
-    y_true: tuple[Table, dict[str, Any]],
-    y_pred: tuple[Table, dict[str, Any]],
+    pairs: list[tuple[tuple[Table, dict[str, Any]], ...]],
     sample_weight: tuple[Table, dict[str, Any]] | None,
     positive: tuple[Table, dict[str, Any]] | None,
     /,
 ) -> dict[str, Any]:
-    """Each vector is a table of one column, with its traits. See cpp/core/metrics/metrics.hpp."""
+    """`pairs` has y_true and y_pred for each column of y. See cpp/core/metrics/metrics.hpp."""
 
 def confusion_stats(matrix: dict[str, Any], /) -> dict[str, Any]: ...
 def spell_labels(type: str, labels: dict[str, Any], /) -> list[str]:

@@ -14,11 +14,14 @@ std::optional<MetricVector> to_metric_vector(py::handle given) {
   return MetricVector(to_table(parts[0]), to_record(parts[1].cast<py::dict>()));
 }
 
-py::dict metric(const std::string& name, py::handle y_true, py::handle y_pred,
+py::dict metric(const std::string& name, const std::vector<std::pair<py::tuple, py::tuple>>& pairs,
                 py::handle sample_weight, py::handle positive) {
-  const MetricInput input{to_metric_vector(y_true).value(), to_metric_vector(y_pred).value(),
-                          to_metric_vector(sample_weight), to_metric_vector(positive)};
-  return to_dict(without_gil([&] { return compute_metric(name, input); }));
+  std::vector<MetricInput> columns;
+  for (const auto& [y_true, y_pred] : pairs) {
+    columns.push_back({*to_metric_vector(y_true), *to_metric_vector(y_pred),
+                       to_metric_vector(sample_weight), to_metric_vector(positive)});
+  }
+  return to_dict(without_gil([&] { return compute_metric(name, columns); }));
 }
 
 }  // namespace

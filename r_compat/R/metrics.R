@@ -5,9 +5,9 @@ metric_vector <- function(column, rows, traits = list()) {
   list(table = list(rows = rows, columns = list(column)), traits = traits)
 }
 
-number_vector <- function(values, subject) {
+number_vector <- function(values, subject, ...) {
   values <- read_vector(values, subject)
-  metric_vector(read_column(values, subject), length(values))
+  metric_vector(read_column(values, subject), length(values), list(...))
 }
 
 label_vector <- function(labels, subject) {
@@ -18,18 +18,23 @@ label_vector <- function(labels, subject) {
   metric_vector(column, length(labels), traits)
 }
 
-# `read` is number_vector or label_vector.
-compute_metric <- function(name, read, y_true, y_pred, sample_weight = NULL, positive = NULL) {
+# `read` is number_vector or label_vector. `y_true` and `y_pred` are lists, with a vector for each
+# column of y. The dots are traits of y_true.
+compute_metric <- function(name, read, y_true, y_pred, sample_weight = NULL, positive = NULL, ...) {
   .Call(
-    core_compute_metric, name, read(y_true, "y_true"), read(y_pred, "y_pred"),
+    core_compute_metric, name, lapply(y_true, read, "y_true", ...), lapply(y_pred, read, "y_pred"),
     if (!is.null(sample_weight)) number_vector(sample_weight, "sample_weight"),
     if (!is.null(positive)) label_vector(positive, "positive")
   )
 }
 
-score_numbers <- function(name, ...) compute_metric(name, number_vector, ...)$score
+score_numbers <- function(name, y_true, y_pred, ...) {
+  compute_metric(name, number_vector, list(y_true), list(y_pred), ...)$score
+}
 
-score_classes <- function(name, ...) compute_metric(name, label_vector, ...)$score
+score_classes <- function(name, y_true, y_pred, ...) {
+  compute_metric(name, label_vector, list(y_true), list(y_pred), ...)$score
+}
 
 mse <- function(y_true, y_pred) score_numbers("mse", y_true, y_pred)
 
@@ -44,23 +49,23 @@ rmse <- function(y_true, y_pred, ...) {
 }
 
 r2_score <- function(y_true, y_pred, sample_weight = NULL) {
-  score_numbers("r2_score", y_true, y_pred, sample_weight)
+  score_numbers("r2", y_true, y_pred, sample_weight)
 }
 
 accuracy_score <- function(y_true, y_pred, sample_weight = NULL) {
-  score_classes("accuracy_score", y_true, y_pred, sample_weight)
+  score_classes("accuracy", y_true, y_pred, sample_weight)
 }
 
 precision_score <- function(y_true, y_pred, positive = NULL) {
-  score_classes("precision_score", y_true, y_pred, positive = positive)
+  score_classes("precision", y_true, y_pred, positive = positive)
 }
 
 recall_score <- function(y_true, y_pred, positive = NULL) {
-  score_classes("recall_score", y_true, y_pred, positive = positive)
+  score_classes("recall", y_true, y_pred, positive = positive)
 }
 
 f1_score <- function(y_true, y_pred, positive = NULL) {
-  score_classes("f1_score", y_true, y_pred, positive = positive)
+  score_classes("f1", y_true, y_pred, positive = positive)
 }
 
 macro_precision <- function(y_true, y_pred) score_classes("macro_precision", y_true, y_pred)
@@ -70,7 +75,7 @@ macro_recall <- function(y_true, y_pred) score_classes("macro_recall", y_true, y
 macro_f1 <- function(y_true, y_pred) score_classes("macro_f1", y_true, y_pred)
 
 confusion_matrix <- function(y_true, y_pred) {
-  found <- compute_metric("confusion_matrix", label_vector, y_true, y_pred)
+  found <- compute_metric("confusion_matrix", label_vector, list(y_true), list(y_pred))
   matrix(
     as.integer(found$counts), length(found$label),
     byrow = TRUE, dimnames = list(Actual = found$label, Predicted = found$label)

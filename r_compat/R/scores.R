@@ -1,47 +1,40 @@
-# The score of a tree model, for each kind of y.
+# The score of a model that learns from a y: accuracy, R squared or concordance.
 
-score_trees <- function(model, X, y, sample_weight, offset) {
-  fitted <- fitted_state(model)
-  is_survival <- isTRUE(fitted$facts[["survival"]] == 1)
-  if (!is_survival && !length(fitted$facts[["targets"]]) && is.null(offset)) {
-    return(score_model(model, X, y, sample_weight))
-  }
-  predicted <- predict_values(model, X, offset = offset)
-  if (is_survival) {
-    survival <- read_survival(y)
-    answer <- inspect(
-      fitted$core, "concordance",
-      times = survival$times, events = survival$events, risks = predicted,
-      weights = read_weights(sample_weight)
-    )
-    return(answer$concordance)
-  }
-  metric <- if (length(c(fitted$classes, fitted$target_classes))) accuracy_score else r2_score
-  if (!length(fitted$facts$targets)) {
-    return(metric(y, predicted, sample_weight))
-  }
-  truth <- true_columns(y, fitted$facts)
-  guesses <- target_columns(predicted)
-  scores <- mapply(metric, truth, guesses, MoreArgs = list(sample_weight)) # This also checks y.
-  if (!length(fitted$target_classes)) {
-    return(mean(scores))
-  }
-  is_right <- Reduce(`&`, Map(function(a, b) label_text(a) == label_text(b), truth, guesses))
-  accuracy_score(rep(TRUE, length(is_right)), is_right, sample_weight)
+score_model <- function(model, X, y, sample_weight) {
+  score_predictions(fitted_state(model), y, model$predict(X), sample_weight)
 }
 
-# The columns of y in the model's order: by name if both have names.
-true_columns <- function(y, facts) {
+score_trees <- function(model, X, y, sample_weight, offset) {
+  if (is.null(offset)) {
+    return(score_model(model, X, y, sample_weight))
+  }
+  fitted <- fitted_state(model)
+  score_predictions(fitted, y, predict_values(model, X, offset = offset), sample_weight)
+}
+
+score_predictions <- function(fitted, y, predicted, weights) {
+  if (length(fitted$facts[["quantiles"]])) {
+    refuse(
+      "score needs one prediction for each row, but the model has several quantiles; ",
+      "use the pinball loss of each column of predict(X)"
+    )
+  }
+  if (isTRUE(fitted$facts[["survival"]] == 1)) {
+    y <- read_survival(y)
+    return(score_numbers("concordance", y$times, predicted, weights, events = y$events))
+  }
+  has_several <- length(fitted$facts[["targets"]]) > 0
+  truth <- if (has_several) true_columns(y, fitted) else list(y)
+  guesses <- if (has_several) target_columns(predicted) else list(predicted)
+  if (length(own_classes(fitted))) {
+    return(compute_metric("accuracy", label_vector, truth, guesses, weights)$score)
+  }
+  compute_metric("r2", number_vector, truth, guesses, weights)$score
+}
+
+# The columns of y in the model's order.
+true_columns <- function(y, fitted) {
   columns <- target_columns(y)
-  if (facts$targets_named == 1 && !is.null(names(columns))) {
-    absent <- setdiff(facts$targets, names(columns))
-    if (length(absent)) {
-      refuse("y has no column ", quoted(absent[[1]]), ", which the model was fitted on")
-    }
-    return(columns[facts$targets])
-  }
-  if (length(columns) != length(facts$targets)) {
-    refuse("y must have ", length(facts$targets), " columns, but has ", length(columns))
-  }
-  columns
+  found <- inspect(fitted$core, "locate_targets", names = names(columns), width = length(columns))
+  columns[found$position + 1]
 }

@@ -99,6 +99,6 @@ prediction_errors <- function(fitted, y, predicted) {
   if (!length(fitted$facts[["targets"]])) {
     return(error(y, predicted))
   }
-  errors <- Map(error, true_columns(y, fitted$facts), target_columns(predicted))
+  errors <- Map(error, true_columns(y, fitted), target_columns(predicted))
   do.call(cbind, stats::setNames(errors, fitted$facts$targets))
 }

@@ -22,12 +22,12 @@ def _metric_vector(column: Column, **traits: Any) -> MetricVector:
     return MetricVector(Table(len(column.values), [column], []), traits)
 
 
-def number_vector(values: Any, subject: str) -> MetricVector:
+def number_vector(values: Any, subject: str, **traits: Any) -> MetricVector:
     """Converts numbers, including those that a Categorical holds."""
     vector = read_vector(values, subject)
     if isinstance(vector.dtype, pd.CategoricalDtype):
         vector = np.asarray(vector)
-    return _metric_vector(read_column(vector, subject))
+    return _metric_vector(read_column(vector, subject), **traits)
 
 
 def _read_labels(values: Any, subject: str) -> tuple[MetricVector, list[Any], str]:

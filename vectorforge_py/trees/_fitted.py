@@ -13,7 +13,10 @@ from .. import _core
 from .._base.state import FittedState
 from .._data.frames import as_record, pandas_frame
 from .._data.labels import Examples, Vector, declared_categories, own_labels, stored_labels
+from .._data.outcomes import split_columns
+from .._data.survival import read_survival
 from .._data.table import open_table
+from ..metrics.scores import score_classes, score_numbers
 
 
 def _are_few_whole_numbers(labels: Vector) -> bool:
@@ -154,6 +157,25 @@ class Fitted(FittedState):
             return frame.set_axis(pd.Index(self.target_names), axis=1)
         kinds = {column.dtype.kind for column in columns}
         return np.stack(columns, axis=1, dtype=None if len(kinds) == 1 else object)
+
+    def score(self, y: Any, predictions: Any, weights: Any) -> float:
+        """Concordance, accuracy or R squared, as `TreeModel.score` describes."""
+        if self.facts["survival"][0]:
+            times, events = read_survival(y)
+            return score_numbers(
+                "concordance", (times, predictions), weights=weights, events=events
+            )
+        pairs = [(y, predictions)]
+        if self.outputs > 1:
+            columns, names = split_columns(y)
+            found = self.core.inspect(
+                "locate_targets", names=[*map(str, names)], width=len(columns)
+            )
+            truth = [columns[int(j)] for j in found["position"]]
+            pairs = list(zip(truth, split_columns(predictions)[0], strict=True))
+        if self.classifies:
+            return score_classes("accuracy", *pairs, weights=weights)
+        return score_numbers("r2", *pairs, weights=weights)
 
     def by_row(self, values: NDArray[Any]) -> NDArray[Any]:
         """A forest's flat results, with a column for each class or each number if there are any."""

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from .._data.frames import pandas_frame
 from .._data.labels import read_plain_numbers
 from .._data.outcomes import read_offset
-from ._scores import score
 from .tree_model import TreeModel
 
 if TYPE_CHECKING:
@@ -81,7 +80,7 @@ class OutcomeModel(TreeModel):
                 "use the pinball loss of each column of predict(X)"
             )
         predictions = self.predict(X) if offset is None else self.predict(X, offset=offset)
-        return score(state, predictions, y, sample_weight)
+        return state.score(y, predictions, sample_weight)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -16,7 +16,6 @@ from .._data.table import BY_TYPE, Data, Locate, ReadOptions, locate_columns, op
 from ._fitted import Fitted
 from ._parameters import from_stored, stored_groups, to_core
 from ._readable import Readable
-from ._scores import score
 from ._training import FitRequest, Trainer, train_locally
 
 
@@ -57,7 +56,7 @@ class TreeModel(Readable):
 
         Several outputs give their mean R squared, or the share of rows with every class right.
         """
-        return score(self._state, self.predict(X), y, sample_weight)
+        return self._state.score(y, self.predict(X), sample_weight)
 
     @property
     def classes_(self) -> Any:

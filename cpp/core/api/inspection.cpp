@@ -10,7 +10,6 @@
 #include "../fitting/tree_parameters.hpp"
 #include "../io/storage.hpp"
 #include "../learners/single_tree.hpp"
-#include "../model/concordance.hpp"
 #include "../resampling/bagging.hpp"
 #include "../support/text.hpp"
 
@@ -37,9 +36,6 @@ const ParameterTable& question_arguments() {
           {"weights", Parameter::numbers, kNone, at_least(0), "The training rows' weights."},
           {"bootstrap", Parameter::flag, true, {}, "Whether rows were drawn with replacement."},
           {"target", Parameter::integer, 0, at_least(0), "Which column of y, counting from 0."},
-          {"times", Parameter::numbers, kNone, {}, "Survival times."},
-          {"events", Parameter::numbers, kNone, {}, "Whether each ended in the event."},
-          {"risks", Parameter::numbers, kNone, {}, "The risks that were predicted for them."},
           max_samples_parameter(),
           seed_parameter(),
       },
@@ -62,16 +58,25 @@ Record describe_classes(const Classes& classes) {
   return record;
 }
 
-double concordance_of(const Parameters& arguments) {
-  const Numbers& risks = arguments.raw_numbers("risks");
-  std::vector<LabelColumn> columns;
-  for (const auto& [name, role] :
-       {std::pair("times", Role::target), {"events", Role::event}, {"weights", Role::weight}}) {
-    const Numbers& values = arguments.raw_numbers(name);
-    if (role != Role::weight || arguments.has(name))
-      columns.push_back({role, number_column(values.data()), values.size()});
+Record locate_targets(const Outcome& outcome, Record given) {
+  const Texts& names = given.texts("names");
+  const size_t count = outcome.targets.size(),
+               width = static_cast<size_t>(given.numbers("width").at(0));
+  const bool by_name = !names.empty() && !outcome.targets.at(0).name.empty();
+  if (!by_name && width != count)
+    throw InputError("y must have " + std::to_string(count) + " columns, but has " +
+                     std::to_string(width));
+  Record answer;
+  for (size_t j = 0; j < count; ++j) {
+    const std::string name = target_name(outcome.targets[j].name, j);
+    const size_t found =
+        by_name ? static_cast<size_t>(std::find(names.begin(), names.end(), name) - names.begin())
+                : j;
+    if (found == width)
+      throw InputError("y has no column " + quoted(name) + ", which the model was fitted on");
+    answer.numbers("position").push_back(static_cast<double>(found));
   }
-  return concordance(Labels(std::move(columns), risks.size(), Mode::survival), risks);
+  return answer;
 }
 
 Record describe(const Model& model) {
@@ -125,6 +130,7 @@ Record diagram(const Model& model, Parameters& arguments) {
 }  // namespace
 
 Record inspect(const Model& model, const std::string& question, const Record& given) {
+  if (question == "locate_targets") return locate_targets(model.ensemble.outcome, given);
   Parameters arguments(question_arguments(), given);
   if (question == "describe") return describe(model);
   if (question == "classes") {
@@ -145,8 +151,6 @@ Record inspect(const Model& model, const std::string& question, const Record& gi
   Record answer;
   if (question == "schema") {
     write_schema(model.schema, answer);
-  } else if (question == "concordance") {
-    answer.numbers("concordance") = {concordance_of(arguments)};
   } else if (question == "summary") {
     answer.texts("text") = {summary(model)};
   } else if (question == "rules") {

@@ -12,7 +12,8 @@ namespace vectorforge {
 //                 trees_have_classes, tree_weights, survival, has_offset, and for a y of several
 //                 columns: targets, targets_named, target_classes (their counts)
 //   classes       describe's arrays about classes, for one of those columns. Takes `target`
-//   concordance   concordance. Takes `times`, `events`, `risks` and any `weights`
+//   locate_targets  position: where each of those columns is in another y, by name if both have
+//                 names. Takes that y's `names` and `width`
 //   schema        the model file's "columns." and "levels." arrays
 //   parameters    the parameters that the fit used
 //   results       what the fit found besides the trees: "cv.", "oob." and "history." sections

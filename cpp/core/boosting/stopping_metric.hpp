@@ -2,7 +2,7 @@
 // stopping.
 #pragma once
 
-#include "../objectives/objective.hpp"
+#include "../metrics/registry.hpp"
 
 namespace vectorforge {
 
@@ -22,11 +22,6 @@ class StoppingMetric {
   double as_error(double value) const { return classes_ ? 1 - value : value; }
 
  private:
-  double accuracy(const ScoredRows& rows, const Weights& weights) const;
-  double auc(const ScoredRows& rows, const Weights& weights) const;
-  double mean_error(const Objective& objective, const ScoredRows& rows,
-                    const Weights& weights) const;
-
   std::string name_;
   size_t classes_ = 0;
   int exponent_ = 0;  // see Target::scale_exponent

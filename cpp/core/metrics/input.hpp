@@ -27,6 +27,8 @@ struct MetricVector {
   // For levels that stand for objects that only the host can sort, such as Python's intervals, the
   // rank of each among the levels of both y_true and y_pred.
   Numbers level_ranks;
+  // For survival times, whether each ended in the event.
+  Numbers events;
 };
 
 struct MetricInput {
@@ -43,6 +45,7 @@ class ContiguousValues {
   ContiguousValues(const ContiguousValues&) = delete;
 
   double operator[](size_t row) const { return values_[row]; }
+  const double* data() const { return values_; }
 
  private:
   Numbers copy_;
@@ -57,18 +60,5 @@ void check_pair(const MetricInput& input);
 // The checked weights, divided by the largest so that their sum cannot overflow. Empty if the user
 // gave none.
 Numbers relative_weights(const MetricInput& input);
-
-// The sum of term(row) over the rows from `first` up to `last`. Summing in halves keeps the
-// rounding error near one ulp on millions of rows.
-template <class Term>
-double pairwise_sum(size_t first, size_t last, const Term& term) {
-  if (last - first > 128) {
-    const size_t middle = first + (last - first) / 2;
-    return pairwise_sum(first, middle, term) + pairwise_sum(middle, last, term);
-  }
-  double even = 0, odd = 0;
-  for (; first + 1 < last; first += 2) even += term(first), odd += term(first + 1);
-  return even + odd + (first < last ? term(first) : 0);
-}
 
 }  // namespace vectorforge

@@ -16,9 +16,13 @@ std::optional<MetricVector> to_metric_vector(SEXP given) {
 
 SEXP metric(SEXP name, SEXP y_true, SEXP y_pred, SEXP sample_weight, SEXP positive) {
   return guarded([&] {
-    const MetricInput input{to_metric_vector(y_true).value(), to_metric_vector(y_pred).value(),
-                            to_metric_vector(sample_weight), to_metric_vector(positive)};
-    return as_r(compute_metric(to_text(name), input));
+    std::vector<MetricInput> columns;
+    for (R_xlen_t j = 0; j < Rf_xlength(y_true); ++j) {
+      columns.push_back({to_metric_vector(VECTOR_ELT(y_true, j)).value(),
+                         to_metric_vector(VECTOR_ELT(y_pred, j)).value(),
+                         to_metric_vector(sample_weight), to_metric_vector(positive)});
+    }
+    return as_r(compute_metric(to_text(name), columns));
   });
 }
 

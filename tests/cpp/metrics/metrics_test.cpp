@@ -51,11 +51,11 @@ class Host {
 
 double score(const std::string& name, MetricVector y_true, MetricVector y_pred,
              std::optional<MetricVector> weights = {}, std::optional<MetricVector> positive = {}) {
-  return compute_metric(name, {y_true, y_pred, weights, positive}).numbers("score").at(0);
+  return compute_metric(name, {{y_true, y_pred, weights, positive}}).numbers("score").at(0);
 }
 
 Record confusion(MetricVector y_true, MetricVector y_pred) {
-  return compute_metric("confusion_matrix", {y_true, y_pred, {}, {}});
+  return compute_metric("confusion_matrix", {{y_true, y_pred, {}, {}}});
 }
 
 }  // namespace
@@ -64,13 +64,13 @@ TEST_CASE_FIXTURE(Host, "regression metrics equal their definitions, at any scal
   CHECK(score("mse", numbers({1, 2}), numbers({1, 5})) == 4.5);
   CHECK(score("rmse", numbers({0, 0}), numbers({3, -3})) == 3);
   for (const double unit : {1.0, 1e-300, 1e300}) {
-    CHECK(score("r2_score", numbers({0, unit, 2 * unit}), numbers({0, unit, unit})) == Approx(0.5));
+    CHECK(score("r2", numbers({0, unit, 2 * unit}), numbers({0, unit, unit})) == Approx(0.5));
   }
   // The weighted mean is 1, the total sum of squares 12, and the residual one 4.
-  CHECK(score("r2_score", numbers({0, 4, kInfinity}), numbers({0, 2, 0}), numbers({3, 1, 0})) ==
+  CHECK(score("r2", numbers({0, 4, kInfinity}), numbers({0, 2, 0}), numbers({3, 1, 0})) ==
         Approx(2. / 3));
-  CHECK(score("r2_score", numbers({1, 1}), numbers({1, 1})) == 1);
-  CHECK(score("r2_score", numbers({1, 1}), numbers({1, 2})) == 0);
+  CHECK(score("r2", numbers({1, 1}), numbers({1, 1})) == 1);
+  CHECK(score("r2", numbers({1, 1}), numbers({1, 2})) == 0);
 }
 
 TEST_CASE_FIXTURE(Host, "a mean over a million rows keeps its precision") {
@@ -80,15 +80,14 @@ TEST_CASE_FIXTURE(Host, "a mean over a million rows keeps its precision") {
 
 TEST_CASE_FIXTURE(Host, "class metrics equal their definitions") {
   const MetricVector y_true = numbers({0, 0, 1, 1, 1}), y_pred = numbers({0, 1, 1, 0, 0});
-  CHECK(score("accuracy_score", y_true, y_pred) == 0.4);
-  CHECK(score("accuracy_score", y_true, y_pred, numbers({4, 1, 2, 1, 0})) == 0.75);
-  CHECK(score("precision_score", y_true, y_pred) == 0.5);
-  CHECK(score("recall_score", y_true, y_pred) == Approx(1. / 3));
-  CHECK(score("f1_score", y_true, y_pred) == Approx(0.4));
+  CHECK(score("accuracy", y_true, y_pred) == 0.4);
+  CHECK(score("accuracy", y_true, y_pred, numbers({4, 1, 2, 1, 0})) == 0.75);
+  CHECK(score("precision", y_true, y_pred) == 0.5);
+  CHECK(score("recall", y_true, y_pred) == Approx(1. / 3));
+  CHECK(score("f1", y_true, y_pred) == Approx(0.4));
   CHECK(score("macro_recall", y_true, y_pred) == Approx(5. / 12));
-  CHECK(score("recall_score", y_true, y_pred, {}, texts({"0"}, {0})) == 0.5);
-  CHECK_THROWS_WITH(score("recall_score", y_true, y_pred, {}, numbers({7})),
-                    Contains("the classes are"));
+  CHECK(score("recall", y_true, y_pred, {}, texts({"0"}, {0})) == 0.5);
+  CHECK_THROWS_WITH(score("recall", y_true, y_pred, {}, numbers({7})), Contains("the classes are"));
   CHECK(confusion(y_true, y_pred).numbers("counts") == Numbers{1, 1, 2, 1});
 }
 
@@ -107,21 +106,21 @@ TEST_CASE_FIXTURE(Host, "declared classes come first, and the others are sorted"
 
 TEST_CASE_FIXTURE(Host, "labels of different types match by value or by spelling") {
   CHECK(confusion(booleans({1, 0}), numbers({1, 0})).texts("label") == Texts{"0", "1"});
-  CHECK(score("accuracy_score", booleans({1, 0}), texts({"TRUE", "0"}, {0, 1})) == 0.5);
-  CHECK(score("accuracy_score", numbers({1. / 3}), factor({"0.333333333333333"}, {0})) == 1);
+  CHECK(score("accuracy", booleans({1, 0}), texts({"TRUE", "0"}, {0, 1})) == 0.5);
+  CHECK(score("accuracy", numbers({1. / 3}), factor({"0.333333333333333"}, {0})) == 1);
 
   MetricVector even = texts({"9007199254740992"}, {0}), odd = texts({"9007199254740993"}, {0});
   even.level_values = odd.level_values = {0x1p53};
-  CHECK(score("accuracy_score", even, odd) == 0);
-  CHECK(score("accuracy_score", even, numbers({0x1p53})) == 1);
+  CHECK(score("accuracy", even, odd) == 0);
+  CHECK(score("accuracy", even, numbers({0x1p53})) == 1);
 }
 
 TEST_CASE_FIXTURE(Host, "with one class, the default positive is the second level or else 1") {
-  CHECK(score("recall_score", factor({"b", "a"}, {1}), texts({"a"}, {0})) == 1);
-  CHECK(score("recall_score", factor({"a", "b"}, {0}), texts({"a"}, {0})) == 0);
-  CHECK(score("recall_score", numbers({1}), numbers({1})) == 1);
-  CHECK(score("recall_score", numbers({0}), numbers({0})) == 0);
-  CHECK_THROWS_WITH(score("recall_score", numbers({2}), numbers({2})), Contains("but one class"));
+  CHECK(score("recall", factor({"b", "a"}, {1}), texts({"a"}, {0})) == 1);
+  CHECK(score("recall", factor({"a", "b"}, {0}), texts({"a"}, {0})) == 0);
+  CHECK(score("recall", numbers({1}), numbers({1})) == 1);
+  CHECK(score("recall", numbers({0}), numbers({0})) == 0);
+  CHECK_THROWS_WITH(score("recall", numbers({2}), numbers({2})), Contains("but one class"));
 }
 
 TEST_CASE_FIXTURE(Host, "bad input is an error that names the argument") {
@@ -131,12 +130,12 @@ TEST_CASE_FIXTURE(Host, "bad input is an error that names the argument") {
   CHECK_THROWS_WITH(score("mse", two, texts({"a"}, {0, 0})), "y_pred must hold numbers");
   for (const MetricVector& gap :
        {numbers({1, kMissing}), texts({"a"}, {0, -1}), texts({"a", ""}, {0, 1})}) {
-    CHECK_THROWS_WITH(score("accuracy_score", gap, two), Contains("y_true has a missing value"));
+    CHECK_THROWS_WITH(score("accuracy", gap, two), Contains("y_true has a missing value"));
   }
   for (const Numbers& weights : {Numbers{1}, {0, 0}, {1, -1}, {1, kMissing}, {1, kInfinity}}) {
-    CHECK_THROWS_WITH(score("r2_score", two, two, numbers(weights)), Contains("sample_weight"));
+    CHECK_THROWS_WITH(score("r2", two, two, numbers(weights)), Contains("sample_weight"));
   }
-  CHECK_THROWS_WITH(score("f1_score", two, two, {}, two), "positive must be one label");
+  CHECK_THROWS_WITH(score("f1", two, two, {}, two), "positive must be one label");
 }
 
 TEST_CASE("confusion_stats checks a matrix and scores each class") {

@@ -1,7 +1,6 @@
 #include "out_of_bag.hpp"
 
-#include "../../criteria/registry.hpp"
-#include "../../model/concordance.hpp"
+#include "../../metrics/registry.hpp"
 #include "../../model/prediction.hpp"
 
 #include <numeric>
@@ -64,51 +63,37 @@ class UnseenRows {
   Grid grid_{};
 };
 
-// The share of the weight in rows that have the class of every target right.
-double accuracy(const Numbers& shares, const Labels& labels, const Weights& weights) {
-  const size_t width = shares.size() / labels.rows;
-  double right = 0, total = 0;
-  for (size_t row = 0; row < labels.rows; ++row) {
-    const double* first = shares.data() + row * width;
-    if (std::isnan(*first)) continue;
-    bool is_right = true;
-    for (const Target& target : labels.targets) {
-      const double* end = first + target.classes.size();
-      is_right &= std::max_element(first, end) == first + target.class_of[row];
-      first = end;
+// `predictions` has each row's numbers or class shares, or NaN for a row that every tree drew.
+double score(const Numbers& predictions, const Labels& labels) {
+  const size_t rows = labels.rows, width = predictions.size() / rows;
+  Weights weights = Weights::from(labels.weights);
+  weights.values.resize(rows, 1);
+  for (size_t row = 0; row < rows; ++row)
+    weights.values[row] *= !std::isnan(predictions[row * width]);
+  std::vector<Predictions> columns;
+  std::deque<Numbers> numbers;
+  const double* first = predictions.data();
+  for (const Target& target : labels.targets) {
+    Predictions& y = columns.emplace_back(Predictions{rows, weights, Summation::by_row});
+    Numbers& predicted = numbers.emplace_back();
+    y.classes = target.classes.size();
+    for (size_t row = 0; row < rows; ++row) {
+      const double* own = first + row * width;
+      if (y.classes == 0) {
+        predicted.push_back(*own);
+      } else {
+        y.predicted_class.push_back(static_cast<u32>(std::max_element(own, own + y.classes) - own));
+      }
     }
-    right += weights[row] * is_right, total += weights[row];
+    y.actual = target.values(), y.predicted = predicted.data(),
+    y.exponent = target.scale_exponent();
+    y.actual_class = target.class_of.data(), y.survival = &labels;
+    first += std::max<size_t>(1, y.classes);
   }
-  return right / total;
-}
-
-double r_squared(const Numbers& predictions, const Target& target, const Weights& weights) {
-  const auto squared_error = make_criterion({"squared_error", 0.5, target.scale_exponent()});
-  const double* y = target.values();
-  double total = 0, mean = 0, residual = 0, variation = 0;
-  for (size_t row = 0; row < predictions.size(); ++row) {
-    if (std::isnan(predictions[row])) continue;
-    total += weights[row];
-    mean += (y[row] / 2 - mean / 2) * (weights[row] / total) * 2;
-  }
-  for (size_t row = 0; row < predictions.size(); ++row) {
-    if (std::isnan(predictions[row])) continue;
-    residual += weights[row] * squared_error->loss(y[row], predictions[row]);
-    variation += weights[row] * squared_error->loss(y[row], mean);
-  }
-  if (total == 0) return kMissing;
-  return variation > 0 ? 1 - residual / variation : residual == 0;
-}
-
-double mean_r_squared(const Numbers& predictions, const Labels& labels, const Weights& weights) {
-  const size_t count = labels.targets.size();
-  Numbers column(labels.rows);
-  double sum = 0;
-  for (size_t j = 0; j < count; ++j) {
-    for (size_t row = 0; row < labels.rows; ++row) column[row] = predictions[row * count + j];
-    sum += r_squared(column, labels.targets[j], weights);
-  }
-  return sum / static_cast<double>(count);
+  const char* name = labels.target().is_survival ? "concordance"
+                     : columns[0].classes        ? "accuracy"
+                                                 : "r2";
+  return find_metric(name).of_columns(std::move(columns));
 }
 
 }  // namespace
@@ -163,11 +148,7 @@ void score_out_of_bag(const Ensemble& forest, const Bagging& bagging, FitContext
   Numbers& predictions = fit.results.numbers("oob.prediction") =
       predict_out_of_bag(forest, bagging, fit.table, pool);
   apply_exposures(fit.given.offsets, {predictions.data(), 1, 1});
-  const Weights weights = Weights::from(fit.given.weights);
-  fit.results.numbers("oob.score") = {
-      fit.outcome.is_survival()          ? concordance(fit.given, predictions)
-      : fit.target().is_classification() ? accuracy(predictions, fit.given, weights)
-                                         : mean_r_squared(predictions, fit.given, weights)};
+  fit.results.numbers("oob.score") = {score(predictions, fit.given)};
 }
 
 void permute_out_of_bag(const Ensemble& forest, const Bagging& bagging, FitContext& fit,
