@@ -1,4 +1,4 @@
-# `interaction_cst` to and from the form of the core's learners/boosting/interactions.hpp.
+# `interaction_cst` in the form of the core's histogram/interactions.hpp.
 
 flat_groups <- function(groups) {
   is_group <- function(group) is.character(group) || is.numeric(group)
@@ -11,10 +11,4 @@ flat_groups <- function(groups) {
     stats::setNames(c(positions - 1, -1), c(keys, ""))
   }
   unlist(lapply(unname(groups), flatten))
-}
-
-# By name if the columns have names.
-stored_groups <- function(flat, facts) {
-  columns <- if (facts$named == 1) facts$columns else seq_along(facts$columns)
-  unname(split(columns[flat[flat >= 0] + 1], cumsum(flat < 0)[flat >= 0]))
 }

@@ -188,24 +188,20 @@ tree_feature_names <- function(fitted) {
   if (isTRUE(fitted$facts$named == 1)) fitted$facts$columns
 }
 
+# The core's api/arguments.hpp describes the forms of the arguments.
 restore_trees <- function(model, bytes) {
   fitted <- new_fitted(.Call(core_load, bytes))
-  kept <- inspect(fitted$core, "parameters")
-  parameters <- model_parameters(model)
-  table <- .Call(core_parameter_table, fitted$facts$type)
-  # A file leaves out a limit that was not set, even where the default is to have one.
-  parameters[table$name[table$type == "limit"]] <- list(NULL)
-  for (name in intersect(names(kept), names(parameters))) {
-    is_flag <- name %in% table$name[table$type == "flag"]
-    parameters[[name]] <- if (is_flag) as.logical(kept[[name]]) else kept[[name]]
+  answer <- inspect(fitted$core, "arguments")
+  convert <- function(name, form) {
+    values <- answer[[name]]
+    keys <- answer[[paste0(name, ".keys")]]
+    switch(form,
+      flag = as.logical(values),
+      by_class = stats::setNames(values, label_text(fitted$classes[keys + 1])),
+      groups = unname(split(if (is.numeric(values)) as.integer(values + 1) else values, keys)),
+      if (length(values)) values
+    )
   }
-  if (!is.null(kept[["interaction_cst"]])) {
-    parameters$interaction_cst <- stored_groups(kept$interaction_cst, fitted$facts)
-  }
-  # Weights by name stay with their classes in a refit, whatever order the next y declares.
-  weights <- parameters$class_weight
-  if (is.numeric(weights)) {
-    names(parameters$class_weight) <- label_text(tree_classes(fitted))[seq_along(weights)]
-  }
-  set_fields(model, c(parameters, list(state = fitted)))
+  is_field <- answer$name %in% names(model_parameters(model))
+  set_fields(model, c(Map(convert, answer$name, answer$form)[is_field], list(state = fitted)))
 }

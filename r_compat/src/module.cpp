@@ -35,10 +35,6 @@ SEXP fit(SEXP type, SEXP parameters, SEXP training, SEXP validation, SEXP earlie
   });
 }
 
-SEXP parameters_of(SEXP type) {
-  return guarded([&] { return as_r(parameter_table(to_text(type))); });
-}
-
 SEXP load(SEXP bytes) {
   return guarded([&] { return load_core(bytes); });
 }
@@ -133,7 +129,6 @@ R_CallMethodDef entry(const char* name, SEXP (*function)(Arguments...)) {
 extern "C" attribute_visible void R_init_vectorforge(DllInfo* library) {
   static const R_CallMethodDef entries[] = {
       entry("fit", fit),
-      entry("parameter_table", parameters_of),
       entry("load", load),
       entry("query", query),
       entry("inspect", ask),

@@ -94,14 +94,6 @@ class Fitted(FittedState):
         return str(self.facts["class_kind"][0])
 
     @property
-    def declared_classes(self) -> list[Any]:
-        """The classes in the order that y declared, or else sorted."""
-        positions = self.facts["class_positions"]
-        return list(
-            (self.classes[np.argsort(positions)] if len(positions) else self.classes).tolist()
-        )
-
-    @property
     def schema_arrays(self) -> dict[str, Any]:
         return self.core.inspect("schema")
 

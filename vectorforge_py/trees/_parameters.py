@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Collection
-from itertools import groupby
+from itertools import compress
 from numbers import Integral
 from typing import Any
 
+import numpy as np
 from pandas.api.types import is_list_like
 
-from .. import _core
 from .._base.model import resolve_seed
 from .._data.spelling import label_texts
 from ._fitted import Fitted
@@ -51,27 +51,21 @@ def flat_groups(groups: Any) -> dict[str, Any]:
     return {"interaction_cst": positions or None, "interaction_cst.keys": names or None}
 
 
-def stored_groups(flat: list[int], fitted: Fitted) -> list[list[Any]]:
-    """A model file's `interaction_cst`, by name if the columns have names."""
-    columns = fitted.columns if fitted.named else range(len(fitted.columns))
-    runs = groupby(flat, lambda position: position == _END_OF_GROUP)
-    return [[columns[j] for j in run] for is_end, run in runs if not is_end]
+def from_stored(fitted: Fitted, names: Collection[str]) -> dict[str, Any]:
+    """The arguments of a constructor that takes those names. See cpp/core/api/arguments.hpp."""
+    answer = fitted.core.inspect("arguments")
 
+    def convert(name: str, form: str) -> Any:
+        values, keys = answer[name], answer.get(name + ".keys", np.empty(0))
+        if not isinstance(values, list):
+            values = [int(value) if value.is_integer() else value for value in values.tolist()]
+        if form == "by_class":
+            return dict(zip(fitted.classes[keys.astype(int)].tolist(), values, strict=True))
+        if form == "groups":
+            return [list(compress(values, keys == group)) for group in sorted(set(keys))]
+        if form == "list":
+            return values
+        return bool(values[0]) if form == "flag" else next(iter(values), None)
 
-def _as_argument(stored: Any, kind: str) -> Any:
-    """A stored array as the Python value of a parameter of that type in the core's table."""
-    if isinstance(stored, list):
-        return stored[0] if stored else None
-    values = [int(value) if value.is_integer() else value for value in stored.tolist()]
-    if kind in ("numbers", "groups") or len(values) != 1:
-        return values
-    return bool(values[0]) if kind == "flag" else values[0]
-
-
-def from_stored(model_type: str, stored: dict[str, Any], names: Collection[str]) -> dict[str, Any]:
-    """A model file's parameters as arguments for a constructor that takes those names."""
-    table = _core.parameter_table(model_type)
-    kinds = dict(zip(table["name"], table["type"], strict=True))
-    # A file leaves out a limit that was not set, even where the default is to have one.
-    unlimited = {name: None for name in names if kinds[name] == "limit"}
-    return unlimited | {n: _as_argument(stored[n], kinds[n]) for n in names if n in stored}
+    forms = zip(answer["name"], answer["form"], strict=True)
+    return {name: convert(name, form) for name, form in forms if name in names}

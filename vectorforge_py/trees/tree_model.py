@@ -14,7 +14,7 @@ from .._data.labels import Examples, may_classify
 from .._data.outcomes import read_offset, read_outcome
 from .._data.table import BY_TYPE, Data, Locate, ReadOptions, locate_columns, open_table, read_table
 from ._fitted import Fitted
-from ._parameters import from_stored, stored_groups, to_core
+from ._parameters import from_stored, to_core
 from ._readable import Readable
 from ._training import FitRequest, Trainer, train_locally
 
@@ -185,13 +185,6 @@ class TreeModel(Readable):
     @classmethod
     def _from_bytes(cls, stored: bytes) -> Self:
         fitted = Fitted.from_bytes(stored)
-        parameters = fitted.core.inspect("parameters")
-        arguments = from_stored(cls._type, parameters, cls._parameter_defaults())
-        # Weights by label stay with their classes in a refit, whatever order the next y declares.
-        if isinstance(weights := arguments.get("class_weight"), list):
-            arguments["class_weight"] = dict(zip(fitted.declared_classes, weights, strict=False))
-        if groups := arguments.get("interaction_cst"):
-            arguments["interaction_cst"] = stored_groups(groups, fitted)
-        model = cls(**arguments)
+        model = cls(**from_stored(fitted, cls._parameter_defaults()))
         model._fitted = fitted
         return model

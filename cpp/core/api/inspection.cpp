@@ -12,6 +12,7 @@
 #include "../learners/single_tree.hpp"
 #include "../resampling/bagging.hpp"
 #include "../support/text.hpp"
+#include "arguments.hpp"
 
 namespace vectorforge {
 
@@ -140,6 +141,7 @@ Record inspect(const Model& model, const std::string& question, const Record& gi
     return describe_classes(targets[arguments.integer("target")].classes);
   }
   if (question == "parameters") return model.parameters;
+  if (question == "arguments") return constructor_arguments(model);
   if (question == "results") return model.results;
   if (question == "splits") return split_table(model, arguments.flag("counts"));
   if (question == "nodes")

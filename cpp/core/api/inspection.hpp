@@ -16,6 +16,7 @@ namespace vectorforge {
 //                 names. Takes that y's `names` and `width`
 //   schema        the model file's "columns." and "levels." arrays
 //   parameters    the parameters that the fit used
+//   arguments     those as a constructor takes them: see arguments.hpp
 //   results       what the fit found besides the trees: "cv.", "oob." and "history." sections
 //   summary       text
 //   rules         text. Takes `tree`, `max_depth`, and `digits` or `threshold_digits`
