@@ -233,6 +233,11 @@ def split_rows(rows: int, arguments: dict[str, Any], /) -> tuple[NDArray[np.uint
     """The rows in a random order, and how many of the first ones train."""
 
 def varying_columns(table: Data, arguments: dict[str, Any], /) -> list[int]: ...
+def fit_least_squares(
+    system: object, rows: int, sd: NDArray[np.float64], penalty: float, /
+) -> list[float]:
+    """`system` has the operations of cpp/core/baselines/least_squares.hpp."""
+
 def fit_logistic(design: object, targets: NDArray[np.float64], classes: int, /) -> dict[str, Any]:
     """`design` has the fields of a DesignMatrix. See cpp/core/baselines/logistic.hpp."""
 

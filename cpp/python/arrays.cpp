@@ -2,8 +2,8 @@
 
 #include "core/baselines/array_model.hpp"
 #include "core/baselines/composite.hpp"
+#include "core/baselines/least_squares.hpp"
 #include "core/baselines/linear.hpp"
-#include "core/baselines/logistic.hpp"
 
 namespace vectorforge::python {
 
@@ -84,6 +84,11 @@ py::dict logistic(py::handle design, const Doubles& targets, size_t classes) {
   return to_dict(fit_logistic(matrix, copy_doubles(targets), classes, make_runtime(py::none())));
 }
 
+Numbers least_squares(py::handle system, size_t rows, const Doubles& sd, double penalty) {
+  const auto operation = [&](const char* name) { return to_operation(system.attr(name)); };
+  return fit_least_squares(operation, rows, copy_doubles(sd), penalty);
+}
+
 }  // namespace
 
 void bind_arrays(py::module_& module) {
@@ -97,6 +102,7 @@ void bind_arrays(py::module_& module) {
   module.def("unpack_composite", unpack_steps);
   module.def("finish_linear_fit",
              [](const py::dict& fit) { return to_dict(finish_linear_fit(to_model(fit))); });
+  module.def("fit_least_squares", least_squares);
   module.def("fit_logistic", logistic);
   module.def("find_best_k", best_k);
   module.def("split_rows", split);

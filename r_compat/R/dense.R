@@ -4,8 +4,6 @@
 gram_limit <- 1e-5
 # A singular value below this share of the largest one counts as zero.
 rank_limit <- 1e-8
-# A column's penalty row is cut to this, where its slope is already 0.
-penalty_limit <- 1e300
 
 times_columns <- function(Z, factors) Z * rep(factors, each = nrow(Z))
 
@@ -37,38 +35,29 @@ principal_axes <- function(Z, count) {
   svd(Z, nu = 0)
 }
 
-# The minimum-norm b that minimizes |y - Z b|^2 + penalty |b / sd|^2.
-least_squares <- function(Z, y, sd, penalty) {
-  width <- ncol(Z)
-  extra <- pmin(sqrt(penalty) / sd, penalty_limit)
-  if (penalty > 0 && width >= nrow(Z)) {
-    # Columns are in units of the widest one, so that no singular value overflows.
-    shares <- sd / max(sd)
-    parts <- svd(times_columns(Z, shares))
-    size <- Mod(complex(real = parts$d, imaginary = min(extra)))
-    shrunk <- crossprod(parts$u, y) * (parts$d / size) / size
-    return(drop(parts$v %*% ifelse(parts$d > 1e-15 * parts$d[[1]], shrunk, 0)) * shares)
-  }
-  # Ridge is least squares with one extra row for each column. Columns are scaled to unit length.
-  size <- Mod(complex(real = sqrt(max(nrow(Z) - 1, 1)), imaginary = extra))
-  if (width < nrow(Z)) {
-    gram <- crossprod(Z) / outer(size, size) + diag((extra / size)^2, width)
-    parts <- eigen(gram, symmetric = TRUE)
-    if (parts$values[[width]] > gram_limit * parts$values[[1]]) {
-      rotated <- crossprod(parts$vectors, crossprod(Z, y) / size)
-      return(drop(parts$vectors %*% (rotated / parts$values)) / size)
+eigen_parts <- function(matrix) unlist(eigen(matrix, symmetric = TRUE), use.names = FALSE)
+
+# The operations of the core's baselines/least_squares.hpp. Each takes vectors as columns.
+linear_system <- function(Z, y) {
+  held <- environment()
+  list(
+    normal_equations = function(empty) c(crossprod(Z), crossprod(Z, y)),
+    eigen = eigen_parts,
+    decompose = function(scales) {
+      held$parts <- svd(if (length(scales)) times_columns(Z, scales) else Z)
+      c(held$parts$d, crossprod(held$parts$u, y))
+    },
+    combine = function(vectors) held$parts$v %*% vectors,
+    replace = function(vectors) {
+      held$Z <- vectors[, -ncol(vectors), drop = FALSE]
+      held$y <- vectors[, ncol(vectors)]
+    },
+    solve = function(limit) {
+      parts <- svd(Z)
+      inverted <- ifelse(parts$d > limit[[1]] * parts$d[[1]], 1 / parts$d, 0)
+      parts$v %*% (crossprod(parts$u, y) * inverted)
     }
-  }
-  if (penalty > 0) {
-    # y is first projected onto the column space of Z, or rounding errors would fit the rest of it.
-    parts <- svd(Z)
-    kept <- parts$d > rank_limit * parts$d[[1]]
-    Z <- rbind(parts$d[kept] * t(parts$v[, kept, drop = FALSE]), diag(extra, width))
-    y <- c(crossprod(parts$u[, kept, drop = FALSE], y), numeric(width))
-  }
-  parts <- svd(times_columns(Z, 1 / size))
-  inverted <- ifelse(parts$d > rank_limit * parts$d[[1]], 1 / parts$d, 0)
-  drop(parts$v %*% (crossprod(parts$u, y) * inverted)) / size
+  )
 }
 
 # The operations that the core's optimizer runs on R's BLAS and LAPACK. Each takes vectors as the
@@ -79,7 +68,7 @@ design_matrix <- function(X) {
     times = function(vectors) X %*% vectors,
     transposed_times = function(vectors) crossprod(X, vectors),
     scaled_grams = function(vectors) apply(vectors, 2, function(scales) crossprod(X * scales)),
-    eigen = function(matrix) unlist(eigen(matrix, symmetric = TRUE), use.names = FALSE)
+    eigen = eigen_parts
   )
 }
 

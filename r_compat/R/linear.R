@@ -50,8 +50,8 @@ fit_least_squares <- function(model, type, X, y, penalty) {
   state <- learn_arrays(type, examples, if (type == "RidgeRegression") list(lambda = penalty))
   table <- standardize(state, examples$table)
   y_mean <- mean(state$found$targets)
-  centred <- state$found$targets - y_mean
-  slopes <- least_squares(table$Z, centred, state$found$sd, as.double(penalty))
+  system <- linear_system(table$Z, state$found$targets - y_mean)
+  slopes <- .Call(core_fit_least_squares, system, nrow(table$Z), state$found$sd, as.double(penalty))
   finish_linear_fit(model, state, slopes, y_mean - sum(slopes * table$residual_means))
 }
 

@@ -2,8 +2,8 @@
 #include "binding/arrays.hpp"
 #include "binding/columns.hpp"
 #include "binding/convert.hpp"
+#include "binding/dense.hpp"
 #include "binding/fitted.hpp"
-#include "binding/logistic.hpp"
 #include "binding/metrics.hpp"
 #include "core/api/exports.hpp"
 #include "core/api/inspection.hpp"
@@ -159,6 +159,7 @@ extern "C" attribute_visible void R_init_vectorforge(DllInfo* library) {
       entry("best_k", best_k),
       entry("row_split", row_split),
       entry("varying", varying),
+      entry("fit_least_squares", least_squares_fit),
       entry("fit_logistic", logistic_fit),
       entry("compute_metric", metric),
       entry("confusion_stats", confusion_scores),

@@ -16,8 +16,6 @@ _GRAM_LIMIT = 1e-5
 """A Gram matrix is used down to this ratio of eigenvalues, where it still gives 11 digits."""
 _RANK_LIMIT = 1e-8
 """A direction with a smaller share of the largest singular value is taken for rounding."""
-_PENALTY_LIMIT = 1e300
-"""A column's penalty row is cut to this, where its slope is already 0."""
 _BLOCK_ROWS = 2048
 """A Gram matrix is summed over blocks of this many rows, which stay in the cache."""
 
@@ -62,41 +60,46 @@ def principal_axes(Z: Matrix, count: int) -> tuple[Matrix, Matrix]:
     return singular, axes
 
 
+class _Operations:
+    """What the core runs on numpy. Each operation takes vectors as rows."""
+
+    def eigen(self, matrix: Matrix) -> Matrix:
+        values, vectors = np.linalg.eigh(matrix)
+        return np.vstack([values, vectors.T])
+
+
+class _LinearSystem(_Operations):
+    """See cpp/core/baselines/least_squares.hpp."""
+
+    def __init__(self, Z: Matrix, y: Matrix) -> None:
+        self._Z, self._y = Z, y
+
+    def normal_equations(self, _: Matrix) -> Matrix:
+        return np.vstack([self._Z.T @ self._Z, self._y @ self._Z])
+
+    def decompose(self, scales: Matrix) -> Matrix:
+        scaled = self._Z * scales if scales.size else self._Z
+        left, singular, self._axes = np.linalg.svd(scaled, full_matrices=False)
+        return np.vstack([singular, self._y @ left])
+
+    def combine(self, vectors: Matrix) -> Matrix:
+        return np.asarray(vectors @ self._axes)
+
+    def replace(self, vectors: Matrix) -> Matrix:
+        self._Z, self._y = vectors[:-1].T, vectors[-1]
+        return np.empty(0)
+
+    def solve(self, limit: Matrix) -> Matrix:
+        return np.asarray(np.linalg.lstsq(self._Z, self._y, rcond=limit.item())[0])
+
+
 def least_squares(Z: Matrix, y: Matrix, sd: Matrix, penalty: float) -> Matrix:
     """The shortest b that minimizes |y - Z b|^2 + penalty |b / sd|^2."""
-    rows, width = Z.shape
-    with np.errstate(over="ignore"):
-        extra = np.minimum(np.sqrt(penalty) / sd, _PENALTY_LIMIT)
-    if penalty > 0 and width >= rows:
-        # Columns are in units of the widest one, so that no singular value overflows.
-        shares, root = sd / sd.max(), extra.min()
-        left, singular, axes = np.linalg.svd(Z * shares, full_matrices=False)
-        kept = singular > 1e-15 * singular[0]
-        length = np.hypot(singular[kept], root)
-        return np.asarray(
-            y @ left[:, kept] * (singular[kept] / length) / length @ axes[kept] * shares
-        )
-    # The penalty is a row under each column, and columns are then brought to one length.
-    length = np.hypot(np.sqrt(max(rows - 1, 1)), extra)
-    if width < rows:
-        gram = Z.T @ Z / length / length[:, None] + np.diag((extra / length) ** 2)
-        values, vectors = np.linalg.eigh(gram)
-        if values[0] > _GRAM_LIMIT * values[-1]:
-            return np.asarray(vectors @ (y @ Z / length @ vectors / values) / length)
-    if penalty > 0:
-        # The part of y that no column explains goes first, or rounding errors would fit it.
-        left, singular, axes = np.linalg.svd(Z, full_matrices=False)
-        kept = singular > _RANK_LIMIT * singular[0]
-        Z = np.vstack([singular[kept, None] * axes[kept], np.diag(extra)])
-        y = np.append(y @ left[:, kept], np.zeros(width))
-    return np.asarray(np.linalg.lstsq(Z / length, y, rcond=_RANK_LIMIT)[0] / length)
+    return np.array(_core.fit_least_squares(_LinearSystem(Z, y), len(Z), sd, penalty))
 
 
-class _DesignMatrix:
-    """The operations that the core's optimizer runs on numpy. Each takes vectors as rows.
-
-    See cpp/core/baselines/logistic.hpp.
-    """
+class _DesignMatrix(_Operations):
+    """See cpp/core/baselines/logistic.hpp."""
 
     def __init__(self, transposed: Matrix) -> None:
         self._transposed = transposed
@@ -116,10 +119,6 @@ class _DesignMatrix:
                 scaled = self._transposed[:, rows] * scales[rows]
                 gram += scaled @ scaled.T
         return grams
-
-    def eigen(self, matrix: Matrix) -> Matrix:
-        values, vectors = np.linalg.eigh(matrix)
-        return np.vstack([values, vectors.T])
 
 
 def maximum_likelihood(Z: Matrix, codes: Matrix, classes: int) -> tuple[Matrix, Matrix]:

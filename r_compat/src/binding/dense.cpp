@@ -1,6 +1,6 @@
-#include "logistic.hpp"
+#include "dense.hpp"
 
-#include "core/baselines/logistic.hpp"
+#include "core/baselines/least_squares.hpp"
 
 namespace vectorforge::r {
 
@@ -32,6 +32,14 @@ SEXP logistic_fit(SEXP design, SEXP targets, SEXP classes) {
                               operation("scaled_grams"), operation("eigen")};
     return as_r(fit_logistic(matrix, copy_doubles(targets),
                              static_cast<size_t>(Rf_asInteger(classes)), make_runtime(R_NilValue)));
+  });
+}
+
+SEXP least_squares_fit(SEXP system, SEXP rows, SEXP sd, SEXP penalty) {
+  return guarded([&] {
+    const auto operation = [&](const char* name) { return to_operation(field(system, name)); };
+    return as_r(fit_least_squares(operation, static_cast<size_t>(Rf_asInteger(rows)),
+                                  copy_doubles(sd), Rf_asReal(penalty)));
   });
 }
 
