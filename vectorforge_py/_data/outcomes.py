@@ -1,7 +1,7 @@
 """Every kind of y that tree models take: one column, several, or survival times."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,18 @@ from .labels import (
 )
 from .survival import is_survival, read_survival
 from .table import Data, as_array, open_table
+
+
+class RowArguments(NamedTuple):
+    """The arguments of a fit that have a value for each row of X, as the user gave them."""
+
+    y: Any
+    sample_weight: Any = None
+    offset: Any = None
+
+    def complete(self, examples: Examples) -> Examples:
+        """Converts the arguments other than y and the weights, which `examples` already has."""
+        return examples._replace(offsets=read_offset(self.offset))
 
 
 def split_columns(y: Any) -> tuple[list[Vector], tuple[Any, ...]]:

@@ -11,21 +11,17 @@ from typing import Any
 
 import dask.config
 import numpy as np
-from dask import is_dask_collection
-from dask.dataframe.utils import make_meta
 from dask.delayed import Delayed, delayed
 from distributed import Client
 from numpy.typing import NDArray
 
 from .. import _core
 from .._data.labels import Examples
-from .._data.table import BY_TYPE, locate_columns, open_table
 from ..trees._fitted import Fitted
-from ..trees._parameters import to_core
-from ..trees.gradient_boosting import GradientBoosting
+from ..trees._training import FitRequest
 from ._attempt import Attempt, logger
 from ._budget import check_shards, has_room_for_table, largest_to_keep
-from ._partitions import Partition, list_partitions, naming_partition
+from ._partitions import Partition, naming_partition
 from ._shard import LostWorkerError
 from ._survey import Extent, Survey, survey
 from ._workers import (
@@ -78,20 +74,6 @@ def find_bins(client: Client, plan: Plan, partitions: list[tuple[Delayed, Extent
             [merged] = compute(client, [reduce_in_groups(_merge, sketches, _SKETCHES_PER_MERGE)])
             finder.answer(merged)
     return finder.bins()
-
-
-def _read_validation(model: GradientBoosting, validation: Any, X: Any) -> Examples | None:
-    if validation is None:
-        return None
-    for part in validation if isinstance(validation, tuple | list) else ():
-        if is_dask_collection(part) or isinstance(part, str):
-            raise TypeError(
-                "validation is copied to every worker, so it takes tables and columns in memory, "
-                "and no Dask collections or column names"
-            )
-    source = open_table(make_meta(X) if hasattr(X, "columns") else np.empty((0, X.shape[1])))
-    locate = partial(locate_columns, source.names, source.width)
-    return model._read_validation(validation, locate, BY_TYPE)
 
 
 def _assign_rows(
@@ -148,13 +130,10 @@ def _boost(
                 time.sleep(_SECONDS_TO_SETTLE)
 
 
-def fit_boosting(
-    client: Client, model: GradientBoosting, X: Any, validation: Any, **labels: Any
-) -> Fitted:
-    parameters = to_core(model._parameters())
+def train_booster(client: Client, lazy: list[Delayed], request: FitRequest) -> Fitted:
+    """The `Trainer` that boosts on the rows of these partitions."""
+    parameters, validation = request.parameters, request.validation
     _core.BoostingPlan.check(parameters)
-    lazy, X = list_partitions(X, **labels)
-    validation = _read_validation(model, validation, X)
 
     # Where there is room, the partitions stay in memory until they are binned.
     limit = largest_to_keep(list_workers(client), len(lazy))
@@ -163,8 +142,10 @@ def fit_boosting(
         plan = found.plan(_core.BoostingPlan, parameters, found.rows, validation is not None)
         if validation is not None:
             plan.core.check_validation(validation)
-        shards = _assign_rows(client, found, plan, model.n_jobs)
-        if found.largest > limit or not has_room_for_table(found, plan.core, shards, model.n_jobs):
+        shards = _assign_rows(client, found, plan, request.n_jobs)
+        if found.largest > limit or not has_room_for_table(
+            found, plan.core, shards, request.n_jobs
+        ):
             release(client, kept)
-        booster = _boost(client, found, plan, lazy, kept, validation, model.n_jobs)
+        booster = _boost(client, found, plan, lazy, kept, validation, request.n_jobs)
     return Fitted.from_fit(booster, found.representatives.labels, plan.core.example_rows)

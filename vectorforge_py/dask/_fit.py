@@ -3,29 +3,30 @@
 from functools import partial
 from typing import Any, TypeVar
 
+import numpy as np
 from dask import is_dask_collection
 from distributed import Client, get_client
 
+from .._data.outcomes import RowArguments
 from ..sklearn._forest import Forest
 from ..trees.gradient_boosting import GradientBoosting
 from ..trees.random_forest import RandomForest
-from ._boosting import fit_boosting
+from ._boosting import train_booster
 from ._in_memory import train_on_cluster
-from ._out_of_core import fit_out_of_core
+from ._out_of_core import train_out_of_core
+from ._partitions import list_partitions
 
 Model = TypeVar("Model", bound=GradientBoosting | RandomForest | Forest)
 
 
-def _check_arguments(
-    model: object, X: Any, y: Any, sample_weight: Any, offset: Any, validation: Any
-) -> None:
+def _check_arguments(model: object, X: Any, rows: RowArguments, validation: Any) -> None:
     if not isinstance(model, GradientBoosting | RandomForest | Forest):
         raise TypeError(
             f"only GradientBoosting and the forests can be fitted on a cluster, but model is a "
             f"{type(model).__name__}; fit it with model.fit(X, y)"
         )
     boosts = isinstance(model, GradientBoosting)
-    if not boosts and (offset is not None or validation is not None):
+    if not boosts and (rows.offset is not None or validation is not None):
         raise TypeError("on a cluster, only GradientBoosting takes offset or validation")
     if is_dask_collection(X):
         if isinstance(model, Forest):
@@ -39,8 +40,14 @@ def _check_arguments(
             "boosting on a cluster needs X as a Dask DataFrame or array; convert it, or fit "
             "it with model.fit(X, y)"
         )
-    elif is_dask_collection(y) or is_dask_collection(sample_weight):
+    elif any(map(is_dask_collection, rows)):
         raise TypeError("X is in memory, so y and sample_weight must be too; compute them")
+    for part in validation if isinstance(validation, tuple | list) else ():
+        if is_dask_collection(part) or isinstance(part, str):
+            raise TypeError(
+                "validation is copied to every worker, so it takes tables and columns in memory, "
+                "and no Dask collections or column names"
+            )
 
 
 def fit(
@@ -73,13 +80,13 @@ def fit(
     Raises:
         MemoryError: The workers have too little memory. The message says how much they need.
     """
-    _check_arguments(model, X, y, sample_weight, offset, validation)
+    rows = RowArguments(y, sample_weight, offset)
+    _check_arguments(model, X, rows, validation)
     client = client or get_client()
-    if isinstance(model, GradientBoosting):
-        labels = {"y": y, "sample_weight": sample_weight, "offset": offset}
-        model._fitted = fit_boosting(client, model, X, validation, **labels)
-    elif isinstance(model, RandomForest) and is_dask_collection(X):
-        model._fitted = fit_out_of_core(client, model, X, y, sample_weight)
+    if is_dask_collection(X):
+        partitions, empty = list_partitions(X, rows)
+        train = train_booster if isinstance(model, GradientBoosting) else train_out_of_core
+        model._fit(empty, RowArguments(np.empty(0)), validation, partial(train, client, partitions))
     else:
-        model._fit(X, y, sample_weight, trainer=partial(train_on_cluster, client))
+        model._fit(X, rows, trainer=partial(train_on_cluster, client))
     return model

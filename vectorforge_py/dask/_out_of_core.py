@@ -13,10 +13,9 @@ from numpy.typing import NDArray
 
 from .. import _core
 from ..trees._fitted import Fitted
-from ..trees._parameters import to_core
-from ..trees.random_forest import RandomForest
+from ..trees._training import FitRequest
 from ._budget import trees_at_once
-from ._partitions import Partition, list_partitions, naming_partition
+from ._partitions import Partition, naming_partition
 from ._survey import Extent, survey
 from ._workers import (
     Portable,
@@ -88,25 +87,19 @@ def _run_wave(
         return client.gather(parts), sum(client.gather(fingerprints)) % 2**64
 
 
-def _refuse_whole_table_options(model: RandomForest) -> None:
+def train_out_of_core(client: Client, lazy: list[Delayed], request: FitRequest) -> Fitted:
+    """The `Trainer` that grows a forest on the rows of these partitions."""
+    parameters = request.parameters
     for name in ("oob_score", "oob_importance", "keep_targets", "intervals"):
-        if getattr(model, name):
+        if parameters[name]:
             raise ValueError(
                 f"{name} needs all rows in one place, but X is a Dask collection; "
                 "turn it off, or pass X in memory"
             )
-
-
-def fit_out_of_core(
-    client: Client, model: RandomForest, X: Any, y: Any, sample_weight: Any
-) -> Fitted:
-    _refuse_whole_table_options(model)
-    lazy, _ = list_partitions(X, y=y, sample_weight=sample_weight)
     workers = list_workers(client)
-    parameters = to_core(model._parameters())
     found = survey(client, lazy, parameters["mode"])
     plan = found.plan(_core.ForestPlan, parameters)
-    most = trees_at_once(found, plan.core, workers, model.n_jobs)
+    most = trees_at_once(found, plan.core, workers, request.n_jobs)
 
     partitions = [(lazy[extent.number], extent) for extent in found.extents(plan.core)]
     parts: list[_core.Model] = []
@@ -115,7 +108,9 @@ def fit_out_of_core(
         shared.append(share(client, plan))
         while trees:
             assignments = assign_trees(trees, workers, most)
-            grown, fingerprint = _run_wave(client, shared[0], model.n_jobs, partitions, assignments)
+            grown, fingerprint = _run_wave(
+                client, shared[0], request.n_jobs, partitions, assignments
+            )
             parts += grown
             trees = range(assignments[-1][1].stop, trees.stop)
 

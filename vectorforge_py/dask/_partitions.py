@@ -8,12 +8,14 @@ from typing import Any
 
 import dask.array as da
 import dask.dataframe as dd
+import numpy as np
+import pandas as pd
 from dask.dataframe.utils import make_meta
 from dask.delayed import Delayed, delayed
 from dask.sizeof import sizeof
 
 from .._data.labels import Examples, read_examples
-from .._data.outcomes import read_offset
+from .._data.outcomes import RowArguments
 from ._workers import setting
 
 
@@ -22,20 +24,18 @@ class Partition:
     """Some rows of the arguments of `fit`."""
 
     X: Any
-    y: Any
-    sample_weight: Any = None
-    offset: Any = None
+    rows: RowArguments
 
     def __sizeof__(self) -> int:
-        return int(sizeof([self.X, self.y, self.sample_weight, self.offset]))
+        return int(sizeof([self.X, *self.rows]))
 
     def read(self, as_classes: bool) -> Examples:
-        examples = read_examples(self.X, self.y, self.sample_weight, as_classes)
-        return examples._replace(offsets=read_offset(self.offset))
+        rows = self.rows
+        return rows.complete(read_examples(self.X, rows.y, rows.sample_weight, as_classes))
 
 
 def _make_partition(fields: tuple[str, ...], X: Any, *values: Any) -> Partition:
-    return Partition(X, **dict(zip(fields, values, strict=True)))
+    return Partition(X, RowArguments(**dict(zip(fields, values, strict=True))))
 
 
 @contextmanager
@@ -87,26 +87,31 @@ def _blocks(collection: Any) -> list[Delayed]:
     return list(blocks.ravel() if isinstance(collection, da.Array) else blocks)
 
 
-def list_partitions(X: Any, **labels: Any) -> tuple[list[Delayed], Any]:
-    """A lazy `Partition` for each of X's, and X without the columns that the labels name.
+def list_partitions(X: Any, rows: RowArguments) -> tuple[list[Delayed], Any]:
+    """A lazy `Partition` for each of X's, and an empty table with the partitions' columns.
 
-    Rows are matched by position, as in a local fit.
+    Those leave out any column that `rows` names. Rows are matched by position, as in a local fit.
     """
     X = table = whole_rows(X)
     given = {}
-    for subject, values in labels.items():
+    for subject, values in rows._asdict().items():
         if isinstance(values, str) and isinstance(X, dd.DataFrame):
             if values not in table.columns:
                 raise ValueError(f'{subject} names the column "{values}", which X does not have')
             X, values = X.drop(columns=values, errors="ignore"), table[values]
         if subject == "y" or values is not None:
             given[subject] = _partitioned_like(X, values, subject)
+    empty = (
+        pd.DataFrame(columns=X.columns, dtype=float)
+        if isinstance(X, dd.DataFrame)
+        else np.empty((0, X.shape[1]))
+    )
     make, collections = partial(_make_partition, tuple(given)), [X, *given.values()]
     if any(isinstance(each, da.Array) for each in collections):
         columns = map(_blocks, collections)
-        return [delayed(make)(*blocks) for blocks in zip(*columns, strict=True)], X
+        return [delayed(make)(*blocks) for blocks in zip(*columns, strict=True)], empty
     # X and y go into one expression, so a shuffle behind both runs once and keeps them aligned.
     together = dd.map_partitions(
         make, *collections, meta=make_meta(X), enforce_metadata=False, clear_divisions=True
     )
-    return _blocks(together), X
+    return _blocks(together), empty

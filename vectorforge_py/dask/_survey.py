@@ -97,7 +97,7 @@ def _summarize(
 ) -> tuple[_core.Schema | None, PartitionSummary | None, Partition | None]:
     if issparse(partition.X):
         raise TypeError("X is a Dask array of sparse chunks; pass one scipy matrix in memory")
-    if len(partition.X) == len(partition.y) == 0:
+    if len(partition.X) == len(partition.rows.y) == 0:
         return None, None, None
     with naming_partition(index):
         examples = partition.read(may_classify(mode))

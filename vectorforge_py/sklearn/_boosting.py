@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._data.labels import Examples
+from .._data.outcomes import RowArguments
 from .._data.table import open_table
 from ._estimator import Classifier, Estimator, Regressor
 
@@ -62,7 +63,7 @@ class Boosting(Estimator):
                 f"Warm-start fitting without increasing {name} grows no tree.", stacklevel=3
             )
             return self
-        return self._fit(X, y, sample_weight, validation)
+        return self._fit(X, RowArguments(y, sample_weight), validation)
 
     def _core_parameters(self, training: Examples) -> dict[str, Any]:
         if not isinstance(self.loss, str) or self.loss not in self._losses:

@@ -13,6 +13,7 @@ from sklearn.base import clone
 from sklearn.metrics import r2_score
 
 from .._data.labels import Examples
+from .._data.outcomes import RowArguments
 from ..trees._fitted import Fitted
 from ..trees._training import FitRequest
 from ._arguments import draw_size
@@ -104,7 +105,7 @@ class Forest(Cart):
 
         With the bootstrap, a row's weight is its chance of being drawn.
         """
-        return self._fit(X, y, sample_weight)
+        return self._fit(X, RowArguments(y, sample_weight))
 
     def decision_path(self, X: Any) -> tuple[csr_matrix, NDArray[np.intp]]:
         """The trees' decision paths side by side, and the column at which each tree's begins."""

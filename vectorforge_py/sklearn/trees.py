@@ -12,6 +12,7 @@ from sklearn.utils import Bunch
 from sklearn.utils.metadata_routing import UNUSED
 
 from .._data.labels import Examples
+from .._data.outcomes import RowArguments
 from ._cart import Cart
 from ._estimator import Classifier, Regressor
 from ._nodes import Nodes
@@ -30,7 +31,7 @@ class Tree(Cart):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, check_input: bool = True) -> Self:
         """Fits the tree. A fit that fails or is interrupted leaves the previous one."""
-        return self._fit(X, y, sample_weight)
+        return self._fit(X, RowArguments(y, sample_weight))
 
     def predict(self, X: Any, check_input: bool = True) -> Any:
         """A number for each row, or a class in y's own type."""
@@ -48,7 +49,7 @@ class Tree(Cart):
         """The `ccp_alphas` at which an unpruned tree loses a branch, and its `impurities` there."""
         unpruned = copy.copy(self)
         unpruned.ccp_alpha = 0.0
-        path = unpruned._fit(X, y, sample_weight)._state.core.inspect("pruning_path")
+        path = unpruned._fit(X, RowArguments(y, sample_weight))._state.core.inspect("pruning_path")
         return Bunch(ccp_alphas=path["ccp_alphas"], impurities=path["impurities"])
 
     def get_depth(self) -> int:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from .._data.frames import pandas_frame
 from .._data.labels import read_plain_numbers
-from .._data.outcomes import read_offset
+from .._data.outcomes import RowArguments, read_offset
 from .tree_model import TreeModel
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class OutcomeModel(TreeModel):
                 drawn row keeps its weight.
             offset: Under criterion="poisson", the logarithm of each row's exposure.
         """
-        return self._fit(X, y, sample_weight, offset=offset)
+        return self._fit(X, RowArguments(y, sample_weight, offset))
 
     def predict(self, X: Any, *, offset: Any = None) -> Any:
         """For each row a number, a class in y's own type, or a risk, which is higher for sooner.

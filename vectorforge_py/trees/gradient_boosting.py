@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from .._data.outcomes import RowArguments
 from ._intervals import IntervalModel
 from ._outcomes import offset_argument
 
@@ -133,7 +134,7 @@ class GradientBoosting(IntervalModel):
                 place of cross-validating.
             offset: A known part of each row's `predict_raw`, such as the logarithm of an exposure.
         """
-        return self._fit(X, y, sample_weight, validation, offset=offset)
+        return self._fit(X, RowArguments(y, sample_weight, offset), validation)
 
     def predict(self, X: Any, *, ntrees: int | None = None, offset: Any = None) -> Any:
         """A number, class or relative risk for each row, from the first `ntrees` rounds or all.

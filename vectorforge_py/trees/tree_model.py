@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from .._data.frames import Source
 from .._data.labels import Examples, may_classify
-from .._data.outcomes import read_offset, read_outcome
+from .._data.outcomes import RowArguments, read_outcome
 from .._data.table import BY_TYPE, Data, Locate, ReadOptions, locate_columns, open_table, read_table
 from ._fitted import Fitted
 from ._parameters import from_stored, to_core
@@ -37,7 +37,7 @@ class TreeModel(Readable):
             y: Numbers, or labels of any type. None may be missing.
             sample_weight: A weight for each row. Whole weights count as repeated rows.
         """
-        return self._fit(X, y, sample_weight)
+        return self._fit(X, RowArguments(y, sample_weight))
 
     def predict(self, X: Any) -> Any:
         """A number for each row, or a class in y's own type. A tie goes to the first class."""
@@ -102,25 +102,19 @@ class TreeModel(Readable):
         return None if state.y_may_be_classes else state.classifies
 
     def _fit(
-        self,
-        X: Any,
-        y: Any,
-        sample_weight: Any,
-        validation: Any = None,
-        *,
-        offset: Any = None,
-        trainer: Trainer = train_locally,
+        self, X: Any, rows: RowArguments, validation: Any = None, trainer: Trainer = train_locally
     ) -> Self:
         """The one fit path of the tree models.
 
         The classes with scikit-learn's names override the steps below to translate their
-        arguments, and Dask passes a `trainer` that grows the trees on a cluster.
+        arguments, and Dask passes a `trainer` that grows the trees on a cluster. If the rows stay
+        there too, X has only the table's columns, and the trainer reads the rows itself.
         """
         earlier = self._warm_start_state()
         source = open_table(X, accept_sparse=True)
         options = earlier.read_options if earlier else self._read_options(source)
         table = earlier.read(source) if earlier else read_table(source, None, options)
-        training = self._add_targets(table, y, sample_weight)._replace(offsets=read_offset(offset))
+        training = self._add_rows(table, rows)
         if validation is not None:
             locate = (
                 earlier.locate if earlier else partial(locate_columns, source.names, source.width)
@@ -149,6 +143,9 @@ class TreeModel(Readable):
         """How the columns of this training table are to be interpreted."""
         return BY_TYPE
 
+    def _add_rows(self, table: Data, rows: RowArguments) -> Examples:
+        return rows.complete(self._add_targets(table, rows.y, rows.sample_weight))
+
     def _add_targets(self, table: Data, y: Any, sample_weight: Any) -> Examples:
         """Converts y and the weights, and joins them to the table."""
         return read_outcome(table, y, sample_weight, may_classify(self.mode))
@@ -159,10 +156,10 @@ class TreeModel(Readable):
             raise ValueError(
                 "validation must be (X, y), (X, y, sample_weight) or (X, y, sample_weight, offset)"
             )
-        X, y, sample_weight, offset = (*validation, None, None)[:4]
+        X, *rows = validation
         try:
             table = read_table(open_table(X, accept_sparse=True), locate, options)
-            return self._add_targets(table, y, sample_weight)._replace(offsets=read_offset(offset))
+            return self._add_rows(table, RowArguments(*rows))
         except ValueError as error:
             raise ValueError(f"in the validation set, {error}") from None
 
