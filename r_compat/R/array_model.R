@@ -5,7 +5,7 @@
 #   classes  sorted as in the core, in y's own type. Empty unless the model is a classifier
 #   found    intermediate results of the fit, which the model file does not keep
 
-ArrayModel <- setRefClass(
+ArrayModel <- model_class(
   "ArrayModel",
   contains = c("Model", "VIRTUAL"),
   fields = list(
@@ -21,7 +21,7 @@ ArrayModel <- setRefClass(
   )
 )
 
-Predictor <- setRefClass(
+Predictor <- model_class(
   "Predictor",
   contains = c("ArrayModel", "VIRTUAL"),
   fields = list(classes = function(value) read_only(!missing(value), tree_classes(state))),

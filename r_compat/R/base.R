@@ -1,9 +1,9 @@
 # What every model has.
 #
-# saveRDS stores a Reference Class object together with its methods. So each method only calls a
-# function of the package, which keeps the file small and lets an old object run today's code. Those
-# functions must keep their names and arguments, and the entries of `state` must keep theirs.
-# tests/testthat/test-released-objects.R checks this on objects that a release saved.
+# saveRDS stores a Reference Class object together with its methods and active fields. So each of
+# those only calls call_member(), which keeps the file small and lets an old object run today's
+# code. The names of members, their arguments and the entries of `state` must therefore be kept.
+# Objects from 0.1.0 and 0.2.0 also call the functions in tests/testthat/released/frozen.txt.
 #
 # A model's fields are its parameters, its `state` (NULL until it is fitted), and read-only fields
 # that are computed from the state. A subclass defines three methods:
@@ -12,12 +12,46 @@
 #   .restore(bytes)  turns a new object into the model that the file holds
 #   .describe()      returns the line that printing a fitted model shows
 
-Model <- setRefClass(
+# For each class, the code of its methods and active fields, with those that it inherits.
+class_members <- new.env()
+
+without_prefix <- function(names) sub("^vectorforge_", "", names)
+
+# Runs a method or an active field of `.self`. Saved objects call this by its name.
+call_member <- function(.self, .member, ...) {
+  members <- class_members[[class_name(.self)]]
+  if (is.null(members)) {
+    # A user's subclass has the members of the nearest of our classes.
+    members <- class_members[[intersect(without_prefix(is(.self)), names(class_members))[[1]]]]
+  }
+  run <- members[[.member]]
+  environment(run) <- as.environment(.self)
+  run(...)
+}
+
+# A function with the arguments of `member`, which passes them all to call_member().
+forwarder <- function(member, name) {
+  passed <- lapply(names(formals(member)), as.name)
+  names(passed) <- sub("...", "", names(formals(member)), fixed = TRUE)
+  body(member, topenv()) <- as.call(c(quote(call_member), quote(.self), name, passed))
+  member
+}
+
+# Defines a class, whose `fields` are active ones. The `plain` fields take any value. In a class
+# with an `initialize` method they are its other arguments: the parameters, which `fit` checks.
+model_class <- function(name, contains, methods, fields = list(), plain = NULL) {
+  if (!is.null(methods$initialize)) plain <- setdiff(formalArgs(methods$initialize), names(fields))
+  inherited <- as.list(class_members[[contains[[1]]]])
+  assign(without_prefix(name), utils::modifyList(inherited, c(methods, fields)), class_members)
+  forward <- function(members) Map(forwarder, members, names(members))
+  fields <- c(Map(function(field) "ANY", plain), forward(fields))
+  setRefClass(name, fields = fields, contains = contains, methods = forward(methods))
+}
+
+Model <- model_class(
   "Model",
-  fields = list(
-    state = "ANY",
-    metadata = function(value) read_only(!missing(value), model_metadata(.self))
-  ),
+  plain = "state",
+  fields = list(metadata = function(value) read_only(!missing(value), model_metadata(.self))),
   contains = "VIRTUAL",
   methods = list(
     save = function(path, metadata = NULL) save_model(.self, path, metadata),
@@ -28,20 +62,13 @@ Model <- setRefClass(
   )
 )
 
-# Defines a class whose parameters are the arguments of its `initialize` method. Each becomes a
-# field that takes any value, and `fit` checks it.
-model_class <- function(name, contains, methods, fields = list()) {
-  parameters <- lapply(formals(methods$initialize), function(default) "ANY")
-  setRefClass(name, fields = c(parameters, fields), contains = contains, methods = methods)
-}
-
 # Whether `x` is one of this package's models, of a class such as "Pipeline" or of a subclass.
 is_own <- function(x, name) {
   is(with_current_class(x), name)
 }
 
 # The name of an object's class as users know it, such as "RandomForest".
-class_name <- function(x) sub("^vectorforge_", "", class(x)[[1]])
+class_name <- function(x) without_prefix(class(x)[[1]])
 
 # Returns the `value` of a read-only field. `given` is whether the user tried to assign to it.
 read_only <- function(given, value) {

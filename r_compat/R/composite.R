@@ -5,7 +5,7 @@
 # the copied `parts`, any `metadata` and the other `arrays` of the model file. A subclass defines
 # `.parts()`, which lists the parts in its fields, and `.assemble(parts)`, which puts them there.
 
-Composite <- setRefClass(
+Composite <- model_class(
   "Composite",
   contains = c("Model", "VIRTUAL"),
   fields = list(trained = function(value) read_only(!missing(value), !is.null(state))),

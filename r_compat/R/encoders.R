@@ -1,6 +1,6 @@
 # Turning categories into numbers.
 
-LabelEncoder <- setRefClass(
+LabelEncoder <- model_class(
   "LabelEncoder",
   contains = "ArrayModel",
   fields = list(map = function(value) view(!missing(value), state, label_map)),
@@ -12,7 +12,7 @@ LabelEncoder <- setRefClass(
   )
 )
 
-OneHotEncoder <- setRefClass(
+OneHotEncoder <- model_class(
   "OneHotEncoder",
   contains = "ArrayModel",
   fields = list(categories = function(value) view(!missing(value), state, stored_categories)),

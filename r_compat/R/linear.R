@@ -1,6 +1,6 @@
 # Linear, ridge, logistic and softmax regression. They refuse text and missing values.
 
-LinearModel <- setRefClass(
+LinearModel <- model_class(
   "LinearModel",
   contains = c("Predictor", "VIRTUAL"),
   fields = list(
@@ -10,7 +10,7 @@ LinearModel <- setRefClass(
   methods = list(predict = function(X) predict_linear(.self, X))
 )
 
-LinearRegression <- setRefClass(
+LinearRegression <- model_class(
   "LinearRegression",
   contains = "LinearModel",
   methods = list(fit = function(X, y) fit_least_squares(.self, "LinearRegression", X, y, 0))
@@ -27,7 +27,7 @@ RidgeRegression <- model_class(
   )
 )
 
-LogisticRegression <- setRefClass(
+LogisticRegression <- model_class(
   "LogisticRegression",
   contains = "LinearModel",
   methods = list(
@@ -36,7 +36,7 @@ LogisticRegression <- setRefClass(
   )
 )
 
-SoftmaxRegression <- setRefClass(
+SoftmaxRegression <- model_class(
   "SoftmaxRegression",
   contains = "LinearModel",
   methods = list(

@@ -1,6 +1,6 @@
 # Scaling columns, and dropping those that do not vary.
 
-StandardScaler <- setRefClass(
+StandardScaler <- model_class(
   "StandardScaler",
   contains = "ArrayModel",
   fields = list(
@@ -15,7 +15,7 @@ StandardScaler <- setRefClass(
   )
 )
 
-MinMaxScaler <- setRefClass(
+MinMaxScaler <- model_class(
   "MinMaxScaler",
   contains = "ArrayModel",
   fields = list(

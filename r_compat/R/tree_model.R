@@ -1,7 +1,7 @@
 # What trees, forests and boosted trees have in common. A subclass has the parameters `mode`, `seed`
 # and `n_jobs`, and its method `.type()` returns the name that the core knows it by.
 
-TreeModel <- setRefClass(
+TreeModel <- model_class(
   "TreeModel",
   contains = c("Model", "VIRTUAL"),
   fields = list(
