@@ -30,8 +30,10 @@ Predictor <- model_class(
   )
 )
 
-# The value of a read-only field: `read(state, ...)`, or NULL before a fit.
+# The value of a read-only field: `read(state, ...)`, or NULL before a fit. `read` is looked up in
+# the package, since in the object a field such as `feature_names` hides the function of its name.
 view <- function(given, state, read, ...) {
+  read <- eval(substitute(read), topenv())
   read_only(given, if (!is.null(state)) read(state, ...))
 }
 

@@ -62,3 +62,8 @@ test_that("a split keeps frames and factors, and puts each row in one half", {
   expect_identical(unname(lengths(train_test_split(1:2, 1:2, seed = 1))), rep(1L, 4))
   expect_error(train_test_split(1:3, 1:2), "X has 3 rows, but y has 2")
 })
+
+test_that("feature_names has the names of the fit's columns, if they had any", {
+  expect_identical(StandardScaler$new()$fit(iris[1:2])$feature_names, names(iris)[1:2])
+  expect_null(StandardScaler$new()$fit(matrix(1:4, 2))$feature_names)
+})
