@@ -35,7 +35,7 @@ SEXP field(SEXP list, std::string_view name);
 // A pointer to a vector's data, without a copy. An ALTREP vector, such as 1:n, is expanded first.
 const void* cells_of(SEXP vector);
 
-// Text is passed on byte for byte; as_utf8() in R/text.R has converted it. NA is empty.
+// Text is passed on byte for byte; as_utf8() in R/data_text.R has converted it. NA is empty.
 Texts to_texts(SEXP texts);
 std::string to_text(SEXP text);
 std::string_view to_bytes(SEXP raw);

@@ -3,7 +3,7 @@
 # A model keeps the formula as its *design*, which makes the same columns from new rows:
 #
 #   labels       the terms of the right side, with `.` written out
-#   computed     by label, the terms that are not a plain column. See terms.R
+#   computed     by label, the terms that are not a plain column. See formula_terms.R
 #   response     the left side, as a list of one term for each column of y
 #   offsets      the terms inside offset()
 

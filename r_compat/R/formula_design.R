@@ -1,4 +1,4 @@
-# Applying a model's design, which formula.R describes, to a table.
+# Applying a model's design, which formula_reading.R describes, to a table.
 #
 # `source` is from open_table(). `home` is the formula's environment during the fit, where variables
 # that the table lacks are looked for. Afterwards it is NULL, and the table must have them all.

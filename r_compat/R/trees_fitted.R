@@ -4,8 +4,8 @@
 #   facts    the core's description of the model: its columns, classes and number of rounds
 #   classes  sorted as in the core, in y's own type. Empty for regression
 #   target_classes  only for several columns of classes, in place of `classes`: those of each
-#   design   only after a fit with a formula: see formula.R
-#   training  only after vf_tree(), vf_forest() or vf_boost(): see training.R
+#   design   only after a fit with a formula: see formula_reading.R
+#   training  only after vf_tree(), vf_forest() or vf_boost(): see front_training.R
 
 # `labels` is `classes` or `target_classes`, and by default the file's own.
 new_fitted <- function(core, labels = NULL, facts = inspect(core, "describe")) {
