@@ -17,7 +17,7 @@ enum class Size { small, medium, large };
 
 Size size_of(size_t rows, size_t outputs) {
   const size_t scores = rows * outputs;
-  // One held-out share must have a few rows of each class.
+  // A large table is judged on a single held-out share, which needs a few rows of each class.
   if (rows >= 120'000 || (scores >= 360'000 && rows >= 100 * outputs)) return Size::large;
   return rows >= 40'000 || scores >= 120'000 ? Size::medium : Size::small;
 }

@@ -36,8 +36,9 @@ std::vector<const Trial*> pick_trials(const std::vector<Trial>& trials, size_t c
   return picked;
 }
 
-// How far the held-out scores can be trusted, from 0 to 1. It is the James-Stein factor for the t
-// statistic of their correlation with the gradients of the constant model, `start`.
+// How far the held-out scores are better than luck, from 0 to 1. Scores that predict y correlate
+// with the gradients of the constant model, `start`. This is the James-Stein shrinkage factor for
+// the t statistic of that correlation.
 double trust_in(const Numbers& scores, const ScoredRows& start, const Weights& weights,
                 const Objective& objective) {
   const std::vector<u32> rows = weighted_rows(weights, start.count);

@@ -8,7 +8,7 @@ namespace vectorforge {
 struct Effort {
   TrialLimits limits;
   size_t boosters;  // how many are averaged
-  double slowdown;  // they take this many shorter steps for each of their trial's
+  double slowdown;  // final rounds for each round of a trial, with the rate divided by it
 
   // The most trees that choosing and growing can take, for each output.
   size_t most_trees(size_t recipes, size_t folds) const;

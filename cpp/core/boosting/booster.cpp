@@ -34,8 +34,8 @@ Weights weights_for_trees(const Weights& weights, const Shard& shard) {
   return {{}, weights.whole, weights.exponent};
 }
 
-// The positive weight that has `rank` others before it in order. Positive doubles are ordered as
-// their bits are, so it is found a byte at a time by counting, which shards can share.
+// The positive weight at that rank, counting from the lightest as 0. Positive doubles are ordered
+// as their bits are, so it is found a byte at a time by counting, which shards can share.
 double select_weight(const Numbers& weights, size_t rank, const Shard& shard, Worker& worker) {
   u64 found = 0;
   for (int shift = 56; shift >= 0; shift -= 8) {

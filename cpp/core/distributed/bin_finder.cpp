@@ -9,13 +9,16 @@ namespace {
 
 struct Binning {
   std::vector<ValueRange> bins;
-  // The ranges whose single values could change the bins. If there are none, the bins are exact.
+  // The ranges that must be seen in more detail, since a bin may start inside them. If there are
+  // none, the bins are those of a local fit.
   std::vector<size_t> doubtful;
-  // For each range in which just one bin seems to start, the rows before that start. Otherwise NaN.
+  // For a range in which exactly one bin is expected to start, how many of the range's rows come
+  // before that start. For any other range it is NaN.
   Numbers starts;
 };
 
-// A range of several values is taken to have no ties, which predicts where the later bins end.
+// Applies the local fit's binning rule to ranges of values. It assumes that a range of several
+// values has no ties, so the bins from such a range on are an estimate.
 Binning fill_bins(const std::vector<ValueRange>& ranges, size_t max_bins) {
   const auto least_distinct = [](const ValueRange& range) -> size_t {
     return range.is_one_value() ? 1 : 2;
@@ -111,7 +114,8 @@ void BinFinder::ask_about(size_t column) {
     bins_[column].ranges = std::move(binning.bins), ranges = {};
     return;
   }
-  // Ties that come to light move the ends of later bins, so a later pass also takes in neighbours.
+  // A tie that one pass uncovers shifts the ends of all later bins into neighbouring ranges. So
+  // passes after the first also ask about the neighbours of each doubtful range.
   const size_t reach = passes_ == 1 ? 0 : std::min<size_t>(8, 2 * (passes_ - 1));
   std::vector<size_t> coarse, chosen;
   for (size_t i = 0; i < ranges.size(); ++i) {
@@ -126,7 +130,8 @@ void BinFinder::ask_about(size_t column) {
       chosen.push_back(coarse[next]);
   }
   const size_t limit = std::max<size_t>(8, budget_ / chosen.size());
-  // Later, it is ties that have made the first guess miss, and they would do so again.
+  // Only the first pass guesses where in a range a bin starts. That guess assumes no ties, so a
+  // range that is still in doubt afterwards has ties, and would defeat a second guess too.
   for (const size_t i : chosen)
     ask(bins_[column].feature, ranges[i], passes_ == 1 ? binning.starts[i] : kMissing, limit,
         questions_);

@@ -27,9 +27,10 @@ class BinFinder {
  private:
   void ask_about(size_t column);
 
-  size_t max_bins_, budget_;  // the latter is the most ranges of a feature in one pass
+  size_t max_bins_;
+  size_t budget_;  // the most ranges that one pass may return for a feature
   size_t passes_ = 0;
-  std::vector<std::vector<ValueRange>> known_;  // for each feature that is not done
+  std::vector<std::vector<ValueRange>> known_;  // each unfinished feature's ranges so far
   Sketches questions_, bins_;
 };
 

@@ -81,7 +81,7 @@ size_t BoostingPlan::shard_bytes(size_t rows, size_t threads) const {
   if (!labels_.weights.empty()) per_row += 24;
   if (holds_rows_out_) per_row += 16;
   if (!labels_.offsets.empty()) per_row += 32;
-  // Each booster that is being compared has its own of all these.
+  // Automatic boosting runs several boosters at once, and each has its own copy of these.
   if (cross_validates_) per_row *= 8 * threads;
   size_t fixed = 0;
   for (size_t j = 0; j < schema_.features.size(); ++j) {

@@ -73,7 +73,7 @@ class ShardSplitter : public BinnedSplitter {
     const auto scale_of = [&](const WeighedNode& node) {
       return NodeWeights(weights, node.count, node.heaviest);
     };
-    // Two for each node: those of its children, or a leaf's own and 0.
+    // Each node has two total weights: those of its children, or for a leaf its own and 0.
     std::vector<i64> totals;
     for (const WeighedNode& node : nodes) {
       const auto total = [&](const WeighedNode& part) {
@@ -96,7 +96,8 @@ class ShardSplitter : public BinnedSplitter {
   }
 
  private:
-  // A node's sums over this shard's rows. Its sibling, if it has one, holds their parent's so far.
+  // A node whose histogram has only this shard's rows, until the next exchange. Its larger sibling
+  // still holds the parent's histogram, from which the exchange subtracts this node's.
   struct Waiting {
     Histogram *own, *sibling;
     bool is_impure, sibling_is_impure;  // in this shard's rows
@@ -195,7 +196,8 @@ class ShardSplitter : public BinnedSplitter {
     }
   }
 
-  // A node's rows on all shards that have that bin, or that rank of a feature without bins.
+  // How many of a node's rows, on all shards, are in that bin. A feature of many categories has no
+  // bins, and `bin` is then a category's rank.
   size_t rows_at(const BuildContext& context, const IndexView& view, size_t feature,
                  size_t bin) const {
     const GradientSum sum =
@@ -253,10 +255,10 @@ class ShardSplitter : public BinnedSplitter {
     }
   }
 
-  size_t categories_ = 0;  // the sums by category in a histogram
+  size_t categories_ = 0;  // how many sums of many-category columns a histogram has
   std::vector<Waiting> waiting_;
   Words message_;
-  // It has the histograms that are in use and not waiting.
+  // Whether the node of each complete histogram is pure. A waiting histogram has no entry.
   std::unordered_map<const Histogram*, bool> is_pure_;
   std::unordered_map<const Node*, Span<const u32>> leaf_rows_;
 };

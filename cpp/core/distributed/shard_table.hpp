@@ -20,8 +20,8 @@ class RowCoder {
  public:
   RowCoder(const BoostingPlan& plan, const Sketches& bins);
 
-  // Every column but those of many categories has codes. The numbers are those columns, and then
-  // y, the weights and the offsets if there are any.
+  // A row travels as codes and as doubles. The doubles are its columns of many categories, then y,
+  // then its weight and offset if the fit has them. Every other column is a code.
   size_t code_columns() const { return coded_.size(); }
   size_t number_columns() const;
 
@@ -30,9 +30,10 @@ class RowCoder {
  private:
   friend class ShardTable;
 
-  // Code 0 is a missing value. A category's code is its bin. Code c of a number stands for the
-  // values up to limits[c - 1], which are the ends of the bins, and every possible threshold too
-  // if rows must be routed.
+  // Cells travel as 16-bit codes. Code 0 is a missing value, and a category's code is its bin. A
+  // number has code c if limits[c - 1] is the first limit at or above it. The limits are the upper
+  // ends of the bins. If trees must score rows that they were not grown on, every threshold that a
+  // split could have is a limit too.
   struct CodedColumn {
     size_t feature;
     BinEdges edges;
@@ -50,11 +51,11 @@ class ShardTable {
  public:
   ShardTable(const RowCoder& coder, size_t index, size_t first, size_t last);
 
-  // Keeps and counts those of the rows that are its own. They start at `first_row` of the table.
+  // `rows` start at `first_row` of the table. Keeps those in this shard, and returns their number.
   // Several threads may add different rows at once.
   size_t add(CodedRows<const Code, const double> rows, size_t first_row);
 
-  // Once it has all its rows. It can be fitted only once.
+  // Runs the fit. Call it once, after all of the shard's rows have been added.
   Model fit(std::optional<Examples> validation, Shard::Exchange exchange, const Runtime& runtime);
 
  private:

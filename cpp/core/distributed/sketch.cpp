@@ -10,7 +10,8 @@ u64 ordered_bits(double value) {
   return bits >> 63 ? ~bits : bits | u64{1} << 63;
 }
 
-// Gives the sketch these ranges, joined with the least shift that keeps to its limit.
+// Stores the ranges in the sketch. Neighbours are joined, by ignoring ever more low bits of their
+// values, until they are no more than the sketch's limit.
 void coarsen(Span<const ValueRange> ranges, Sketch& sketch) {
   if (ranges.size == 0) return;
   const auto distance = [](const ValueRange& a, const ValueRange& b) {

@@ -31,7 +31,8 @@ struct Sketch {
 // They are in order of feature, and then of value. Their spans do not overlap.
 using Sketches = std::vector<Sketch>;
 
-// It keeps its memory from one column to the next, since fresh pages cost more than the work does.
+// Fills sketches from columns. It reuses its memory for each column, since fresh pages cost more
+// than the work does.
 class Sketcher {
  public:
   // Fills the empty sketches of one feature. Values that are missing or in no span are ignored, and

@@ -27,7 +27,8 @@ Feature beside_quantities(const Feature& text, Kind other) {
   Texts cells = text.levels;
   if (std::all_of(cells.begin(), cells.end(), is_missing_marker))
     return {text.name, Kind::empty, {}};
-  // With a marker among them, whole numbers count as numbers unless one has a leading zero.
+  // Adding a marker of a missing value makes the text rules read whole numbers as numbers, which
+  // they otherwise take for codes. One with a leading zero is still a code.
   cells.push_back("?");
 
   const auto is_duration = [](const std::string& cell) {

@@ -1,6 +1,8 @@
 // What any fit on a partitioned table knows after the survey: its parameters, columns and labels.
 //
-// A *place* is a row's index in the whole table when rows of zero weight are not counted.
+// A *place* is a row's index in the whole table when rows of zero weight are not counted. Trees
+// draw their rows by place. The *representatives* are the few rows that the survey keeps; see
+// survey.hpp.
 #pragma once
 
 #include "../learners/learner.hpp"
@@ -17,7 +19,8 @@ class TablePlan {
             Examples representatives, const Numbers& counts);
 
   size_t classes() const { return labels_.target().classes.size(); }
-  // For each representative, the number of places that it stands for.
+  // The number of rows of positive weight in each partition and class, listed at that class's first
+  // representative. The other representatives have 0.
   const Numbers& places_of_representatives() const { return places_; }
   // For each class, a representative that has it.
   const std::vector<u32>& example_rows() const { return labels_.target().example_row; }

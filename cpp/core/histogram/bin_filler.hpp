@@ -33,17 +33,17 @@ class BinFiller {
   // The bin of the latest value, counting from 1.
   size_t bin() const { return bin_; }
 
-  // Whether a value with `later` after it starts a bin just because there are bins to spare.
+  // Whether enough bins are left to give one to this value and to each of the `later` ones.
   bool has_bin_for_each(size_t later) const { return later < max_bins_ - bin_; }
-  // But for that, uncommon values with this many rows in all are sure to join the latest bin, and
-  // `pour` can place them at once.
+  // How many more rows of uncommon values fit in the latest bin before a new one must start, unless
+  // `has_bin_for_each` starts one sooner. `pour` adds up to that many rows in one step.
   size_t space() const { return bin_ == max_bins_ ? rows_ : room_ - std::min(room_, filled_); }
   void pour(size_t count) { filled_ += count, rows_ -= count; }
 
  private:
   const size_t max_bins_, all_rows_;
-  size_t rows_,
-      common_ = 0;  // still to be placed: the rows of uncommon values, and the common values
+  size_t rows_;        // the rows of uncommon values that are still to be placed
+  size_t common_ = 0;  // the common values that are still to be placed
   size_t bin_ = 0, room_ = 0, filled_ = 0;
 };
 

@@ -35,9 +35,10 @@ struct BinnedColumn {
   size_t count = 0;  // of bins; it is 0 if the table has the column itself
   std::vector<u8> bins;
   BinEdges edges;
-  // A threshold can cut through a bin that its node has no rows of. To route other rows through
-  // it, limits[codes[row] - 1] is on the same side of every possible threshold as the row's value.
-  // Both are empty if every tree is grown on all rows.
+  // A threshold between two bins of a node can fall inside a bin that the node has no rows of, and
+  // a row that was not drawn can lie in that bin. Its value is gone, so limits[codes[row] - 1]
+  // stands in for it: that is on the same side of every possible threshold. Neither is kept if
+  // every tree is grown on all rows.
   std::vector<std::uint16_t> codes;
   const double* limits = nullptr;
 };
@@ -63,7 +64,7 @@ class BinnedTable {
   // For a numeric feature, the first bin with a value above the threshold, in any row of the table.
   // `is_mixed` says whether that bin also has values at or below the threshold.
   size_t first_bin_above(size_t feature, double threshold, bool& is_mixed) const;
-  // What to compare with a threshold, for a row in such a bin.
+  // A row's value, or on a cluster its stand-in, for a threshold that falls inside its bin.
   double value(const Table& table, size_t feature, size_t row) const {
     if (adopted_.empty()) return table.columns[feature].at(row);
     return adopted_[feature]->limits[adopted_[feature]->codes[row] - 1];

@@ -14,11 +14,12 @@ void sum_categories(const BuildContext& context, const IndexView& view,
                     const GradientSum* gradients, Histogram& histogram, Histogram* parent,
                     size_t parent_rows, Worker& worker);
 
-// The same for any rows, whatever it costs. `parent` may be null.
+// Adds those sums for the given rows, even where they would not save time. `parent` may be null.
 void add_categories(const BuildContext& context, Span<const u32> rows, const GradientSum* gradients,
                     Histogram& histogram, Histogram* parent, Worker& worker);
 
-// Where a feature's categories begin in a histogram. For the number of features, it is their total.
+// Where a feature's categories begin in a histogram. Given the number of features in place of one,
+// it returns the number of all categories.
 size_t category_offset(const BuildContext& context, size_t feature);
 
 // The sums of a node's rows by category. If its histogram lacks them, or it has none, they are made

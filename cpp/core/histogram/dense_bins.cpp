@@ -17,7 +17,7 @@ constexpr size_t kStretchRows = 1024;
 // Below this many values, a histogram is done before a second thread could join in.
 constexpr size_t kMinValuesToShare = 32768;
 
-// What one loop fetches for the stretch that follows its own.
+// The memory that a loop prefetches for the next stretch of rows, while it adds its own.
 struct Lookahead {
   const char* data;
   size_t stride;

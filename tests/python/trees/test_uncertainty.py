@@ -23,9 +23,9 @@ every_model = pytest.mark.parametrize("name", MODELS)
 
 
 @cache
-def uneven_noise():
+def uneven_noise(seed=0):
     """2,000 training rows and 6,000 more, whose noise is five times as large where x1 > 0.5."""
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(seed)
     X = rng.random((8000, 3))
     y = 20 * X[:, 0] + rng.normal(size=8000) * np.where(X[:, 1] > 0.5, 5, 1)
     return X[:2000], X[2000:], y[:2000], y[2000:]
@@ -55,9 +55,11 @@ def test_intervals_are_wider_where_the_noise_is(name):
     bounds, noisy = fitted(name).predict_interval(X), X[:, 1] > 0.5
     widths = np.diff(bounds)
     assert widths[noisy].mean() > 3.5 * widths[~noisy].mean()
-    others = (MODELS[name](intervals=True, seed=seed).fit(*uneven_noise()[::2]) for seed in (1, 2))
-    hits = np.mean([covered(each.predict_interval(X), y) for each in (fitted(name), *others)], 0)
-    assert_allclose(pd.Series(hits).groupby(noisy).mean(), 0.9, atol=0.04)
+    shares = [pd.Series(covered(bounds, y)).groupby(noisy).mean()]
+    for X, X_test, y, y_test in map(uneven_noise, (1, 2)):
+        hits = covered(MODELS[name](intervals=True).fit(X, y).predict_interval(X_test), y_test)
+        shares.append(pd.Series(hits).groupby(X_test[:, 1] > 0.5).mean())
+    assert_allclose(np.mean(shares, axis=0), 0.9, atol=0.04)
 
 
 @every_model
