@@ -86,7 +86,7 @@ BoostingResult fit_several(FitContext& fit, const BoostingRequest& request, Size
                           request.max_bins, request.seed, pool, fit.extras.binned);
   problem.metric = request.metric, problem.shows_losses = true;
   const std::vector<Recipe> recipes = candidate_recipes(request, problem, worker);
-  Effort effort{limits_of(request, {400, {13, 0.001}}), size == Size::small ? 4u : 2u,
+  Effort effort{limits_of(request, {400, {10, 0.001}}), size == Size::small ? 4u : 2u,
                 request.open.rate ? kSlowdown : 1};
 
   const Holdout holdout =

@@ -24,9 +24,12 @@ void Gradients::compute(const Objective& objective, const ScoredRows& rows, cons
     const size_t size = range.end - range.begin;
     objective.gradients(rows, output, range, pairs);
     for (size_t i = 0; !weights.values.empty() && i < size; ++i) {
+      // A row of weight zero may have any gradient, even NaN. Such rows come at random, so a mask
+      // clears them faster than a branch would.
       const double weight = weights.values[range.begin + i];
-      pairs[i] = weight > 0 ? GradientPair{pairs[i].gradient * weight, pairs[i].hessian * weight}
-                            : GradientPair{};
+      const u64 mask = 0 - u64{weight > 0};
+      for (double* term : {&pairs[i].gradient, &pairs[i].hessian})
+        *term = bit_cast<double>(bit_cast<u64>(*term * weight) & mask);
     }
     for (const GradientPair& pair : Span<GradientPair>{pairs, size}) {
       total.gradient += std::fabs(pair.gradient), total.hessian += pair.hessian;
