@@ -1,5 +1,6 @@
 #include "labels.hpp"
 
+#include "../support/random.hpp"
 #include "../support/text.hpp"
 #include "class_order.hpp"
 
@@ -11,7 +12,7 @@ namespace {
 
 // The argument of `fit` that a role comes from.
 std::string argument_name(Role role) {
-  static const Texts names{"y", "sample_weight", "offset", "event"};
+  static const Texts names{"y", "sample_weight", "offset", "event", "groups", "time"};
   return names[static_cast<size_t>(role)];
 }
 
@@ -32,6 +33,31 @@ Numbers read_label_numbers(const LabelColumn& given) {
     if (given.role == Role::event && value != 0 && value != 1) {
       reject_label(given.role, "0 or 1", value, row);
     }
+  }
+  return values;
+}
+
+// Groups and times are read as a column of X is, so they may be of any type.
+Numbers read_any_column(LabelColumn given) {
+  const std::string name = argument_name(given.role);
+  const bool is_time = given.role == Role::time;
+  const Feature feature =
+      learn_feature(name, given.column, given.rows, is_time ? TextIs::interpreted : TextIs::labels);
+  if (is_time && feature.kind == Kind::category) {
+    throw InputError(
+        "time must hold dates, times, numbers or ordered levels, but has labels such as " +
+        quoted(feature.levels.front()));
+  }
+  Numbers values(given.rows, kMissing), keys;
+  if (feature.kind != Kind::empty) given.column.read(0, given.rows, values.data());
+  for (size_t k = 0; !is_time && k < feature.levels.size(); ++k) {
+    u64 hash = 0;
+    for (const char byte : feature.levels[k]) hash = Random(hash + static_cast<u8>(byte)).next();
+    keys.push_back(static_cast<double>(hash >> 11));
+  }
+  for (size_t row = 0; row < given.rows; ++row) {
+    if (std::isnan(values[row])) reject_label(given.role, "given for every row", kMissing, row);
+    values[row] = keys.empty() ? values[row] + 0.0 : keys[static_cast<size_t>(values[row])];
   }
   return values;
 }
@@ -89,6 +115,12 @@ Labels::Labels(std::vector<LabelColumn> columns, size_t row_count, Mode mode) : 
         break;
       case Role::event:
         events = read_label_numbers(given);
+        break;
+      case Role::group:
+        groups = read_any_column(std::move(given));
+        break;
+      case Role::time:
+        times = read_any_column(std::move(given));
     }
   }
   if (targets.empty()) throw InputError("a fit needs y");
@@ -134,6 +166,7 @@ const Target& Labels::largest_target() const {
 Labels Labels::with_target(Target only) const {
   Labels labels;
   labels.rows = rows, labels.weights = weights, labels.offsets = offsets, labels.events = events;
+  labels.groups = groups, labels.times = times;
   labels.targets.push_back(std::move(only));
   labels.target().ignore_zero_weights(weights);
   return labels;

@@ -1,6 +1,8 @@
-// Everything that a fit learns from besides X: its targets, weights, offsets and events.
+// Everything that a fit learns from besides X: its targets, weights, offsets, events, groups and
+// times.
 #pragma once
 
+#include "schema.hpp"
 #include "weights.hpp"
 
 namespace vectorforge {
@@ -16,7 +18,7 @@ struct Examples {
   LabelColumn& y() { return labels.at(0); }
 };
 
-// The labels that a learner can use. Every learner takes one target and weights.
+// The labels that a learner can use. Every learner takes one target, weights, groups and times.
 struct LabelSupport {
   bool several_targets = false, offsets = false, events = false;
 
@@ -43,6 +45,9 @@ struct Labels {
   size_t rows;
   std::vector<Target> targets;
   Numbers weights, offsets, events;
+  // A number for each row's group. It depends only on the group's label, so partitions agree on it.
+  Numbers groups;
+  Numbers times;
   std::vector<u32> time_codes;        // for survival trees; see survival.hpp
   const Shard* shard = &kWholeTable;  // on a cluster, the rows are only some of the table's
 

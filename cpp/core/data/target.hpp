@@ -24,7 +24,9 @@ enum class Role : u8 {
   target,  // a value to predict, of which there may be several for each row
   weight,  // how much the row counts
   offset,  // a known part of the raw score, such as the logarithm of an exposure
-  event    // whether a survival time ended in the event (1) or was censored (0)
+  event,   // whether a survival time ended in the event (1) or was censored (0)
+  group,   // whom or what the row is about, when the model is for new groups
+  time     // when the row was observed, when the model is for later rows
 };
 
 // The levels of a factor or a Categorical, spelled as text and in their declared order. They may
