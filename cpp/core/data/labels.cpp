@@ -2,8 +2,11 @@
 
 #include "../support/random.hpp"
 #include "../support/text.hpp"
+#include "cells.hpp"
 #include "class_order.hpp"
+#include "spelling.hpp"
 
+#include <unordered_map>
 #include <unordered_set>
 
 namespace vectorforge {
@@ -37,29 +40,58 @@ Numbers read_label_numbers(const LabelColumn& given) {
   return values;
 }
 
-// Groups and times are read as a column of X is, so they may be of any type.
-Numbers read_any_column(LabelColumn given) {
-  const std::string name = argument_name(given.role);
-  const bool is_time = given.role == Role::time;
-  const Feature feature =
-      learn_feature(name, given.column, given.rows, is_time ? TextIs::interpreted : TextIs::labels);
-  if (is_time && feature.kind == Kind::category) {
+// Groups and times are read as a column of X is, so they may be of any type. A column with levels
+// gives positions among those of its `feature`.
+Numbers read_every_row(const LabelColumn& given, const Feature& feature) {
+  Numbers values(given.rows, kMissing);
+  if (feature.kind != Kind::empty) given.column.read(0, given.rows, values.data());
+  for (size_t row = 0; row < given.rows; ++row) {
+    if (std::isnan(values[row])) reject_label(given.role, "given for every row", kMissing, row);
+    values[row] += 0.0;  // Adding 0 turns -0 into 0.
+  }
+  return values;
+}
+
+// The key of a group is the number that its label spells exactly, or else a hash of the label. So
+// 7, 7.0 and "7" are one group, and whole numbers that a double cannot tell apart are not.
+double group_key(const std::string& label) {
+  const double number = parse_plain_number(label);
+  if (spell_number(number) == label) return number;
+  u64 hash = 0;
+  for (const char byte : label) hash = Random(hash + static_cast<u8>(byte)).next();
+  return static_cast<double>(hash >> 11);
+}
+
+Numbers read_groups(LabelColumn given) {
+  const Feature feature = learn_feature("groups", given.column, given.rows, TextIs::labels);
+  Numbers values = read_every_row(given, feature);
+  if (has_levels(feature.kind)) {
+    Numbers keys;
+    for (const std::string& label : feature.levels) keys.push_back(group_key(label));
+    for (double& value : values) value = keys[static_cast<size_t>(value)];
+  } else if (is_temporal(feature.kind) || given.column.is_boolean) {
+    // Dates and booleans get the keys that they would have as text or as categories.
+    std::unordered_map<double, double> keys;
+    for (double& value : values) {
+      const auto [entry, is_new] = keys.try_emplace(value);
+      if (is_new) {
+        entry->second =
+            group_key(given.column.is_boolean ? spell_boolean(value != 0) : spell_time(value));
+      }
+      value = entry->second;
+    }
+  }
+  return values;
+}
+
+Numbers read_times(LabelColumn given) {
+  const Feature feature = learn_feature("time", given.column, given.rows);
+  if (feature.kind == Kind::category) {
     throw InputError(
         "time must hold dates, times, numbers or ordered levels, but has labels such as " +
         quoted(feature.levels.front()));
   }
-  Numbers values(given.rows, kMissing), keys;
-  if (feature.kind != Kind::empty) given.column.read(0, given.rows, values.data());
-  for (size_t k = 0; !is_time && k < feature.levels.size(); ++k) {
-    u64 hash = 0;
-    for (const char byte : feature.levels[k]) hash = Random(hash + static_cast<u8>(byte)).next();
-    keys.push_back(static_cast<double>(hash >> 11));
-  }
-  for (size_t row = 0; row < given.rows; ++row) {
-    if (std::isnan(values[row])) reject_label(given.role, "given for every row", kMissing, row);
-    values[row] = keys.empty() ? values[row] + 0.0 : keys[static_cast<size_t>(values[row])];
-  }
-  return values;
+  return read_every_row(given, feature);
 }
 
 }  // namespace
@@ -117,10 +149,10 @@ Labels::Labels(std::vector<LabelColumn> columns, size_t row_count, Mode mode) : 
         events = read_label_numbers(given);
         break;
       case Role::group:
-        groups = read_any_column(std::move(given));
+        groups = read_groups(std::move(given));
         break;
       case Role::time:
-        times = read_any_column(std::move(given));
+        times = read_times(std::move(given));
     }
   }
   if (targets.empty()) throw InputError("a fit needs y");

@@ -56,3 +56,18 @@ TEST_CASE("weights that differ by a power of two have one form") {
   CHECK(Weights::from({8, 8}).values.empty());
   CHECK_FALSE(Weights::from({0.1, 1}).whole);
 }
+
+TEST_CASE("a group has one key as a number and as text, and large whole numbers stay distinct") {
+  const std::vector<i32> codes{0, 1, 2};
+  const auto keys_of = [&](Texts labels) {
+    const Column text{codes.data(), sizeof(i32), Storage::int32, Kind::text, std::move(labels), {}};
+    return Labels({labels_of(kY), {Role::group, text, 3}}, 3, Mode::regression).groups;
+  };
+  const Labels numbers({labels_of(kY), labels_of(kOther, Role::group)}, 3, Mode::regression);
+  CHECK(keys_of({"0.5", "1", " 2"}) == numbers.groups);
+  for (const Texts& labels : {Texts{"9007199254740992", "9007199254740993", "9007199254740994"},
+                              Texts{"7", "07", "7.0"}}) {
+    const Numbers keys = keys_of(labels);
+    CHECK((keys[0] != keys[1] && keys[1] != keys[2] && keys[0] != keys[2]));
+  }
+}
