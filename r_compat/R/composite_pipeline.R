@@ -33,6 +33,8 @@ fit_steps <- function(model, X, y, transforms, ...) {
   for (i in seq_along(transformers)) {
     check_transformer(transformers[[i]], paste("step", i, "of the pipeline"))
   }
+  input <- pipeline_input(X, list(...))
+  X <- input$X
   with_rollback(model, {
     fitted <- list()
     for (step in transformers) {
@@ -40,16 +42,33 @@ fit_steps <- function(model, X, y, transforms, ...) {
       fitted <- c(fitted, list(snapshot(step)))
     }
     if (predicts) {
-      if (is.null(y)) call_with_y(last$fit, X, NULL) else last$fit(X, y, ...)
+      fit_last <- function(...) last$fit(X, y, ...)
+      if (is.null(y)) call_with_y(last$fit, X, NULL) else do.call(fit_last, input$options)
       fitted <- c(fitted, list(snapshot(last)))
     }
     model$state <- list(parts = fitted)
+    model$state$groups_column <- input$groups_column
     X
   })
 }
 
+# Transformers may scale a column or lose it, so a name in `groups` or `time` is looked up in X, and
+# the groups' column is dropped. A formula is left to the last step.
+pipeline_input <- function(X, options) {
+  named <- names(Filter(is_column_name, options[intersect(c("groups", "time"), names(options))]))
+  if (!length(named) || inherits(X, "formula")) {
+    return(list(X = X, options = options))
+  }
+  grouping <- resolve_grouping(options[named], X)
+  options[named] <- grouping[named]
+  list(X = drop_column(X, grouping$column), options = options, groups_column = grouping$column)
+}
+
+# The model file has no `groups_column`, since the steps that it can hold ignore unknown columns.
 apply_steps <- function(model, method, X, ...) {
-  steps <- fitted_state(model)$parts
+  state <- fitted_state(model)
+  steps <- state$parts
+  X <- drop_column(X, state[["groups_column"]])
   finish <- needed_method(steps[[length(steps)]], method)
   for (step in steps[-length(steps)]) X <- needed_method(step, "transform")(X)
   finish(X, ...)

@@ -6,24 +6,29 @@
 #   computed     by label, the terms that are not a plain column. See formula_terms.R
 #   response     the left side, as a list of one term for each column of y
 #   offsets      the terms inside offset()
+#   cluster      a list of the call to cluster(), if there is one
 
-# What the arguments of `fit` stand for: `X`, `y`, and with a formula its `offset` and `design`.
-# `earlier` is the state that a warm start adds to.
-fit_arguments <- function(X, y, data, earlier = NULL) {
+# What the arguments of `fit` stand for: `X`, `y`, the `grouping`, and with a formula its `offset`
+# and `design`. `earlier` is the state that a warm start adds to. `frame` is that of the user's
+# call, from which `groups` and `time` are taken.
+fit_arguments <- function(X, y, data, earlier = NULL, frame = NULL) {
   if (!inherits(X, "formula")) {
     if (!is.null(data)) refuse("data goes with a formula, as in fit(y ~ ., data)")
     design <- earlier[["design"]]
-    return(list(X = design_columns(design, X), y = y, offset = NULL, design = design))
+    grouping <- resolve_grouping(grouping_arguments(frame), X)
+    X <- drop_column(design_columns(design, X), grouping$column)
+    return(list(X = X, y = y, offset = NULL, design = design, grouping = grouping))
   }
   if (is.null(y) == is.null(data)) {
     refuse("a formula needs one table, as in fit(y ~ ., data, sample_weight = weights)")
   }
-  read_formula(X, if (is.null(data)) y else data, earlier[["design"]])
+  if (is.null(data)) data <- y
+  read_formula(X, data, earlier[["design"]], grouping_arguments(frame, data))
 }
 
 # Without `data`, the variables are those of the formula's environment. A term that the `earlier`
-# design has is computed as it was there.
-read_formula <- function(formula, data, earlier = NULL) {
+# design has is computed as it was there. data_grouping.R describes the `grouping`.
+read_formula <- function(formula, data, earlier = NULL, grouping = list()) {
   if (!inherits(formula, "formula") || length(formula) != 3) {
     refuse("the formula needs y on its left, as in y ~ .")
   }
@@ -40,6 +45,9 @@ read_formula <- function(formula, data, earlier = NULL) {
   }
   # A misspelt name after a minus would leave its column in the model.
   for (label in setdiff(right$removed, source$names)) learn(right$calls[[label]])
+  clusters <- right$calls[intersect(names(Filter(is_cluster_call, right$calls)), right$labels)]
+  grouping <- resolve_grouping(with_cluster(grouping, clusters, source, home), data, "data")
+  right$labels <- setdiff(right$labels, c(names(clusters), grouping$column))
   if (!length(right$labels)) refuse("the formula leaves no columns on its right")
 
   positions <- column_positions(right$labels, source)
@@ -52,13 +60,37 @@ read_formula <- function(formula, data, earlier = NULL) {
   offsets <- lapply(right$offsets, function(call) check_rowwise(learn(call), source, home))
   design <- list(
     labels = right$labels, computed = computed, response = response, offsets = offsets,
-    left = formula[[2]]
+    left = formula[[2]], cluster = unname(clusters)
   )
   list(
     X = design_frame(design, source, home), y = design_response(design, source, home),
-    offset = design_offset(design, source, home), design = design,
+    offset = design_offset(design, source, home), design = design, grouping = grouping,
     inputs = input_values(design_inputs(design), source, home)
   )
+}
+
+is_cluster_call <- function(term) {
+  is.call(term) && length(term) == 2 &&
+    (identical(term[[1]], quote(cluster)) || identical(term[[1]], quote(survival::cluster)))
+}
+
+# Adds the groups that the formula gives as cluster(id). `clusters` lists such calls by label.
+with_cluster <- function(grouping, clusters, source, home) {
+  if (!length(clusters)) {
+    return(grouping)
+  }
+  if (length(clusters) > 1) refuse("a formula can have only one cluster()")
+  if (!is.null(grouping[["groups"]])) {
+    refuse("the formula has a cluster(), so leave out the argument groups")
+  }
+  groups <- clusters[[1]][[2]]
+  grouping$groups <- if (is.name(groups) && term_label(groups) %in% source$names) {
+    term_label(groups)
+  } else {
+    inputs <- intersect(free_names(groups)$variables, source$names)
+    evaluate(groups, input_values(inputs, source, home), home, names(clusters))
+  }
+  grouping
 }
 
 # Here cbind() lists the columns of y, and so keeps the type of each.
@@ -143,6 +175,7 @@ design_formula <- function(design, home) {
     if (is.null(term)) as.name(label) else term$written
   }
   offsets <- lapply(design$offsets, function(term) call("offset", term$written))
-  right <- Reduce(function(a, b) call("+", a, b), c(lapply(design$labels, written), offsets))
+  terms <- c(lapply(design$labels, written), offsets, design[["cluster"]])
+  right <- Reduce(function(a, b) call("+", a, b), terms)
   stats::as.formula(call("~", design$left, right), home)
 }

@@ -1,15 +1,15 @@
 # vf_tree(), vf_forest() and vf_boost(): one call from a formula to a new model.
 
 # nolint start: object_name_linter. na.action is the name that lm() has.
-vf_tree <- function(formula, data, weights, subset, na.action, ...) {
+vf_tree <- function(formula, data, weights, subset, na.action, ..., groups = NULL, time = NULL) {
   fit_call("DecisionTree", match.call(), environment(), parent.frame(), list(...))
 }
 
-vf_forest <- function(formula, data, weights, subset, na.action, ...) {
+vf_forest <- function(formula, data, weights, subset, na.action, ..., groups = NULL, time = NULL) {
   fit_call("RandomForest", match.call(), environment(), parent.frame(), list(...))
 }
 
-vf_boost <- function(formula, data, weights, subset, na.action, ...) {
+vf_boost <- function(formula, data, weights, subset, na.action, ..., groups = NULL, time = NULL) {
   fit_call("GradientBoosting", match.call(), environment(), parent.frame(), list(...))
 }
 # nolint end
@@ -25,7 +25,7 @@ fit_call <- function(type, call, frame, caller, arguments) {
   data <- if (is_given("data")) frame$data
   formula <- frame$formula
   if (is.character(formula)) formula <- stats::as.formula(formula, caller)
-  given <- read_formula(formula, data)
+  given <- read_formula(formula, data, grouping = grouping_arguments(frame, data))
   in_data <- function(name) if (is_given(name)) argument_in_data(name, frame, data)
   given$weights <- in_data("weights")
   action <- if (is_given("na.action")) frame$na.action
@@ -102,7 +102,7 @@ check_argument_names <- function(type, arguments) {
   refuse(name, " has no argument ", quoted(unknown[[1]]), "; ", advice)
 }
 
-# The value of `weights` or `subset`, which may name columns of the data.
+# The value of an argument such as `weights` or `subset`, which may name columns of the data.
 argument_in_data <- function(name, frame, data) {
   expression <- eval(call("substitute", as.name(name)), frame)
   source <- if (!is.null(data)) open_table(data, "data")
@@ -138,6 +138,7 @@ chosen_rows <- function(given, subset, action, row_names) {
   frame[["(row)"]] <- seq_len(rows)
   if (!is.null(subset)) frame <- frame[subset_rows(subset, rows, row_names), , drop = FALSE]
   frame[seq_along(y)] <- lapply(frame[seq_along(y)], blanks_as_missing)
+  check_grouping(given$grouping, rows, omit_missing(frame, seq_along(y))[["(row)"]])
   frame <- if (is.null(action)) omit_missing(frame, seq_along(y)) else match.fun(action)(frame)
   # The variables of computed terms join only now, since their gaps are not na.action's concern.
   inputs <- given$inputs[setdiff(names(given$inputs), names(frame))]
@@ -149,8 +150,22 @@ chosen_rows <- function(given, subset, action, row_names) {
     X = frame[length(y) + seq_along(given$X)],
     y = if (length(y) > 1) frame[seq_along(y)] else frame[[1]],
     weights = frame[["(weights)"]], offset = frame[["(offset)"]], design = given$design,
+    grouping = lapply(given$grouping[c("groups", "time")], pick_rows, positions),
     omitted = attr(frame, "na.action"), frame = frame
   )
+}
+
+# Refuses a missing group or time at the `positions` of the data, before na.action can drop its row.
+check_grouping <- function(grouping, rows, positions) {
+  for (name in c("groups", "time")) {
+    values <- grouping[[name]]
+    if (is.null(values)) next
+    check_row_count(values, name, rows, "data")
+    gaps <- positions[is.na(blanks_as_missing(values[positions]))]
+    if (length(gaps)) {
+      refuse(name, " must be given for every row, but row ", gaps[[1]], " of data has none")
+    }
+  }
 }
 
 subset_rows <- function(subset, rows, row_names) {

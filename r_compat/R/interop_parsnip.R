@@ -32,7 +32,8 @@ tuning_parameter <- function(argument) {
   )
 }
 
-fit_for_parsnip <- function(formula, data, weights = NULL, type, ..., cost_complexity = NULL) {
+fit_for_parsnip <- function(formula, data, weights = NULL, type, ..., cost_complexity = NULL,
+                            groups = NULL, time = NULL) {
   arguments <- list(...)
   names(arguments)[names(arguments) == "drawn_columns"] <- "mtry"
   # parsnip would silently drop an argument that is not registered.
@@ -41,7 +42,7 @@ fit_for_parsnip <- function(formula, data, weights = NULL, type, ..., cost_compl
   }
   # parsnip's min_n may be 1, which stops no more splits than 2 does.
   if (isTRUE(arguments[["min_samples_split"]] == 1)) arguments$min_samples_split <- 2
-  given <- read_formula(formula, data)
+  given <- read_formula(formula, data, grouping = list(groups = groups, time = time))
   # A grid or a finalised range may count columns that a recipe or the formula then drops.
   if (is.numeric(arguments[["mtry"]])) arguments$mtry <- min(arguments$mtry, ncol(given$X))
   defaults <- engine_defaults(type, arguments, nrow(data))

@@ -29,6 +29,10 @@ call_member <- function(.self, .member, ...) {
   run(...)
 }
 
+# In a method, the frame of the user's own call, which has the arguments as they were written. It
+# lies above those of the method and of call_member().
+user_frame <- function() parent.frame(3)
+
 # A function with the arguments of `member`, which passes them all to call_member().
 forwarder <- function(member, name) {
   passed <- lapply(names(formals(member)), as.name)

@@ -18,8 +18,8 @@ GradientBoosting <- model_class(
       initialize_model(.self, environment())
     },
     fit = function(X, y = NULL, sample_weight = NULL, data = NULL, validation = NULL,
-                   offset = NULL) {
-      fit_boosting(.self, X, y, sample_weight, data, validation, offset)
+                   offset = NULL, groups = NULL, time = NULL) {
+      fit_boosting(.self, X, y, sample_weight, data, validation, offset, user_frame())
     },
     predict = function(X, ntrees = NULL, offset = NULL) {
       predict_values(.self, X, ntrees = ntrees, offset = offset)
@@ -37,9 +37,11 @@ GradientBoosting <- model_class(
   )
 )
 
-fit_boosting <- function(model, X, y, sample_weight, data, validation, offset = NULL) {
+fit_boosting <- function(model, X, y, sample_weight, data, validation, offset = NULL,
+                         frame = NULL) {
   earlier <- warm_start_state(model)
-  fit_given(model, fit_arguments(X, y, data, earlier), sample_weight, offset, validation, earlier)
+  given <- fit_arguments(X, y, data, earlier, frame)
+  fit_given(model, given, sample_weight, offset, validation, earlier)
 }
 
 # Converts a validation set. `given` is the training set, and `locate` is NULL unless a warm start
@@ -62,6 +64,7 @@ validation_examples <- function(model, validation, given, locate) {
           offset = if (is.null(held$offset)) offset_for(design, held$X, NULL)
         )
       }
+      rows$grouping <- NULL
       convert_examples(model, rows, held$sample_weight, locate, held$offset)
     },
     error = function(error) refuse("in the validation set, ", conditionMessage(error))

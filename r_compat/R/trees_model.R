@@ -10,8 +10,9 @@ TreeModel <- model_class(
     feature_names = function(value) read_only(!missing(value), tree_feature_names(state))
   ),
   methods = list(
-    fit = function(X, y = NULL, sample_weight = NULL, data = NULL, offset = NULL) {
-      fit_trees(.self, training_examples(.self, X, y, sample_weight, data, offset = offset))
+    fit = function(X, y = NULL, sample_weight = NULL, data = NULL, offset = NULL, groups = NULL,
+                   time = NULL) {
+      fit_given(.self, fit_arguments(X, y, data, frame = user_frame()), sample_weight, offset)
     },
     predict = function(X, offset = NULL) predict_values(.self, X, offset = offset),
     predict_survival = function(X, times, offset = NULL) predict_curves(.self, X, times, offset),
@@ -44,6 +45,7 @@ TreeModel <- model_class(
   )
 )
 
+# Only objects that were saved by 0.1.0 and 0.2.0 call this.
 training_examples <- function(model, X, y, sample_weight, data, locate = NULL, offset = NULL) {
   convert_examples(model, fit_arguments(X, y, data), sample_weight, locate, offset)
 }
@@ -57,11 +59,19 @@ convert_examples <- function(model, given, sample_weight, locate, offset) {
   outcome <- read_outcome(given$y, may_classify(model$mode))
   offsets <- read_numbers(if (is.null(offset)) given$offset else offset, "offset")
   numbers <- list(weights = read_weights(sample_weight), offsets = offsets)
-  c(list(table = table, design = given$design), numbers, outcome)
+  grouping <- read_grouping(given[["grouping"]])
+  c(list(table = table, design = given$design), numbers, grouping, outcome)
 }
 
 # Fits any tree model on what fit_arguments() gave. `earlier` is from warm_start_state().
 fit_given <- function(model, given, sample_weight, offset, validation = NULL, earlier = NULL) {
+  column <- given$grouping$column
+  if (isTRUE(column %in% tree_feature_names(earlier))) {
+    refuse(
+      "groups names the column ", quoted(column), ", but warm_start keeps trees that have it as a ",
+      "predictor; pass its values, or fit afresh"
+    )
+  }
   locate <- if (!is.null(earlier)) locator(earlier)
   training <- convert_examples(model, given, sample_weight, locate, offset)
   held_out <- if (!is.null(validation)) validation_examples(model, validation, given, locate)

@@ -21,8 +21,9 @@ RandomForest <- model_class(
                           keep_targets = FALSE, warm_start = FALSE, intervals = FALSE) {
       initialize_model(.self, environment())
     },
-    fit = function(X, y = NULL, sample_weight = NULL, data = NULL, offset = NULL) {
-      fit_forest(.self, X, y, sample_weight, data, offset)
+    fit = function(X, y = NULL, sample_weight = NULL, data = NULL, offset = NULL, groups = NULL,
+                   time = NULL) {
+      fit_forest(.self, X, y, sample_weight, data, offset, user_frame())
     },
     predict_quantiles = function(X, quantiles) forest_quantiles(.self, X, quantiles),
     predict_interval = function(X, coverage = 0.9) predict_bounds(.self, X, coverage),
@@ -30,9 +31,10 @@ RandomForest <- model_class(
   )
 )
 
-fit_forest <- function(model, X, y, sample_weight, data, offset = NULL) {
+fit_forest <- function(model, X, y, sample_weight, data, offset = NULL, frame = NULL) {
   earlier <- warm_start_state(model)
-  fit_given(model, fit_arguments(X, y, data, earlier), sample_weight, offset, earlier = earlier)
+  given <- fit_arguments(X, y, data, earlier, frame)
+  fit_given(model, given, sample_weight, offset, earlier = earlier)
 }
 
 forest_quantiles <- function(model, X, quantiles) {

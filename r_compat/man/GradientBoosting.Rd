@@ -52,7 +52,8 @@ keeps to one group, and the columns that none lists make one more.}
 \section{Methods and results}{
 Those of \code{\link{TreeModel}}, and:
 \describe{
-\item{\code{fit(X, y, sample_weight = NULL, validation = NULL, offset = NULL)}}{\code{offset} is
+\item{\code{fit(X, y, sample_weight = NULL, validation = NULL, offset = NULL, groups = NULL, time = NULL)}}{
+\code{\link{TreeModel}} describes \code{groups} and \code{time}. \code{offset} is
 a known part of each row's \code{predict_raw}, which every prediction then needs too. \code{validation} is
 \code{list(X, y)}, with any \code{sample_weight} and \code{offset} after those, for \code{history()} and early stopping. When
 the fit has a formula, it may be a data frame. An automatic fit makes its choices on these rows, in

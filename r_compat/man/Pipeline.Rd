@@ -19,7 +19,8 @@ Reference Class object with \code{fit} and \code{transform} is a step; the last 
 \item{\code{Pipeline$new(steps)}}{A list of transformers, and then any model or another
 transformer.}
 \item{\code{fit(X, y = NULL, ...), fit_transform(X, y = NULL), fit_predict(X, y = NULL)}}{A fit that
-fails leaves the previous model.}
+fails leaves the previous model. A name in \code{groups} or \code{time} is that of a column of
+\code{X}. No step sees the \code{groups} column, in the fit or in a prediction.}
 \item{\code{predict(X, ...), predict_proba(X, ...), predict_survival(X, ...), transform(X), score(X, y, ...)}}{
 Further arguments, such as \code{offset}, go to the last step, as they do in \code{fit}.
 Each is the last step's method. It is

@@ -53,6 +53,19 @@ column for each tree.}
 \item{\code{score(X, y, sample_weight = NULL)}}{Accuracy for classes, and R squared for numbers.}
 }
 }
+\section{Groups and time}{
+Every \code{fit} takes these two arguments, alone or together. Each is a vector with a value for
+every row, or the name of a column of \code{X}. With a formula they are evaluated in \code{data}, so
+\code{groups = id} works too.
+\describe{
+\item{\code{groups}}{Labels of any type, such as patients, when the model is for new groups. Rows are
+then held out a whole group at a time. A named column is not a predictor: predictions do not need it,
+and positions in \code{monotonic_cst} and \code{interaction_cst} do not count it.
+\code{cluster(id)} in a formula means \code{groups = id}.}
+\item{\code{time}}{Dates, times, numbers or an ordered factor, when the model is for later rows. The
+rows that are held out are then later than those trained on. A named column stays a predictor.}
+}
+}
 \section{Offsets, survival and several outputs}{
 AdaBoost has none of these.
 \describe{

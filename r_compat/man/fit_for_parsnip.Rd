@@ -8,7 +8,8 @@ Loading this package, before or after parsnip, registers the engine \code{"vecto
 reach the model as they are, and case weights are supported. parsnip calls \code{fit_for_parsnip}.
 }
 \usage{
-fit_for_parsnip(formula, data, weights = NULL, type, ..., cost_complexity = NULL)
+fit_for_parsnip(formula, data, weights = NULL, type, ..., cost_complexity = NULL,
+  groups = NULL, time = NULL)
 }
 \arguments{
 \item{formula, data, weights}{As in the model's \code{fit}.}
@@ -16,6 +17,11 @@ fit_for_parsnip(formula, data, weights = NULL, type, ..., cost_complexity = NULL
 \item{...}{The model's parameters, including those given to \code{set_engine}.}
 \item{cost_complexity}{rpart's \code{cp}: the cost of a leaf, as a share of the error at the root.
 The error is the misclassified weight for classes, and the loss for numbers.}
+\item{groups, time}{The names of columns, as in
+\code{set_engine("vectorforge", groups = "id", time = "date")}; see \code{\link{TreeModel}}. A
+workflow passes on only its predictors, so its formula or recipe must keep these columns among them.
+The model then takes the \code{groups} column out. A workflow and \code{fit_xy} themselves still
+ask for that column in new data, though its values are not used.}
 }
 \details{
 \tabular{lll}{

@@ -9,11 +9,14 @@ a factor, text or a logical is classification; and \code{Surv(time, event)} is s
 comes from R's generator, so \code{\link{set.seed}} applies.
 }
 \usage{
-vf_tree(formula, data, weights, subset, na.action, ...)
+vf_tree(formula, data, weights, subset, na.action, ...,
+  groups = NULL, time = NULL)
 
-vf_forest(formula, data, weights, subset, na.action, ...)
+vf_forest(formula, data, weights, subset, na.action, ...,
+  groups = NULL, time = NULL)
 
-vf_boost(formula, data, weights, subset, na.action, ...)
+vf_boost(formula, data, weights, subset, na.action, ...,
+  groups = NULL, time = NULL)
 }
 \arguments{
 \item{formula}{The response and the predictors, as in \code{\link{lm}}.}
@@ -27,6 +30,12 @@ only rows with a missing response are left out, since the trees handle missing p
 \item{\dots}{The parameters of \code{\link{DecisionTree}}, \code{\link{RandomForest}} or
 \code{\link{GradientBoosting}}, by their full names. \code{vf_boost} also takes a data frame of
 \code{validation} rows.}
+\item{groups}{A label for each row, when the model is for \link[=TreeModel]{new groups}. It is
+evaluated in \code{data}, as \code{weights} is. A column that is given as \code{id} or \code{"id"}
+is not a predictor, even under \code{.}. \code{cluster(id)} in the formula means the same.}
+\item{time}{A time or a number for each row, when the model is for later rows. It is given as
+\code{groups} is, but its column stays a predictor. A missing group or time in a row that has a
+response is an error, whatever \code{na.action} is.}
 }
 \section{Defaults}{
 \describe{

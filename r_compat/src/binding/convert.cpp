@@ -184,6 +184,12 @@ Examples to_examples(SEXP given) {
     if (!Rf_isNull(values))
       examples.labels.push_back({role, view(values, 0, length_of(values)), length_of(values)});
   }
+  for (const auto& [name, role] : {std::pair("groups", Role::group), {"times", Role::time}}) {
+    const SEXP column = field(given, name);
+    if (Rf_isNull(column)) continue;
+    const size_t rows = length_of(TYPEOF(column) == VECSXP ? field(column, "values") : column);
+    examples.labels.push_back({role, to_column(column, rows), rows});
+  }
   return examples;
 }
 
