@@ -208,6 +208,12 @@ Examples to_examples(py::handle given) {
     const py::array values = borrow_array(numbers, 1);
     examples.labels.push_back({role, array_column(values), py::len(values)});
   }
+  for (const auto& [field, role] : {std::pair("groups", Role::group), {"times", Role::time}}) {
+    const py::object column = given.attr(field);
+    if (column.is_none()) continue;
+    const size_t rows = py::len(column.attr("values"));
+    examples.labels.push_back({role, to_column(column, rows), rows});
+  }
   return examples;
 }
 

@@ -136,9 +136,10 @@ def _from_narwhals(series: "nw.Series[Any]", exact_integers: bool) -> Any:
         return pd.Categorical(series.to_numpy(), list(dtype.categories), ordered=True)
     if isinstance(dtype, nw.Categorical):
         return pd.Categorical(series.to_numpy())
-    if exact_integers and dtype.is_integer() and series.null_count():
+    is_wide = isinstance(dtype, (nw.Int128, nw.UInt128))  # numpy has no 128-bit integers
+    if exact_integers and dtype.is_integer() and (is_wide or series.null_count()):
         return np.array(series.to_list(), dtype=object)
-    if isinstance(dtype, (nw.Int128, nw.UInt128)):  # numpy has no 128-bit integers
+    if is_wide:
         series = series.cast(nw.Float64)
     cells = series.to_numpy()
     return cells if cells.ndim == 1 else np.fromiter(cells, dtype=object)

@@ -50,6 +50,9 @@ class Examples(NamedTuple):
     offsets: NDArray[np.float64] | None = None
     events: NDArray[np.float64] | None = None
     """For survival, where `y` holds the times."""
+    groups: Column | None = None
+    times: Column | None = None
+    """When each row was observed, from the argument `time`."""
 
     @property
     def targets(self) -> tuple[Target, ...]:

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .columns import Column
-from .frames import is_frame, is_series, pandas_frame
+from .frames import Source, is_frame, is_series, pandas_frame
+from .grouping import column_values, read_groups, read_time
 from .labels import (
     Examples,
     Target,
@@ -28,10 +29,23 @@ class RowArguments(NamedTuple):
     y: Any
     sample_weight: Any = None
     offset: Any = None
+    groups: Any = None
+    time: Any = None
+
+    def with_columns_of(self, source: Source) -> "RowArguments":
+        """Replaces a `groups` or a `time` that names a column of X with that column."""
+        return self._replace(
+            groups=column_values(source, self.groups, "groups"),
+            time=column_values(source, self.time, "time"),
+        )
 
     def complete(self, examples: Examples) -> Examples:
         """Converts the arguments other than y and the weights, which `examples` already has."""
-        return examples._replace(offsets=read_offset(self.offset))
+        return examples._replace(
+            offsets=read_offset(self.offset),
+            groups=None if self.groups is None else read_groups(self.groups),
+            times=None if self.time is None else read_time(self.time),
+        )
 
 
 def split_columns(y: Any) -> tuple[list[Vector], tuple[Any, ...]]:

@@ -12,6 +12,12 @@ from .. import _core
 from .._base.model import Model
 from .._base.output import ChoosesOutput
 
+GROUPS_COLUMN = "groups_column"
+"""The array of a pipeline's state that names the column to drop before its first step.
+
+The model file leaves it out. The steps that a file can hold ignore columns that they do not know.
+"""
+
 
 def has_method(step: object, name: str) -> bool:
     return callable(getattr(step, name, None))
@@ -90,6 +96,7 @@ class Composite(ChoosesOutput):
                     "vectorforge's models; use pickle"
                 )
         files = [b"" if part is None else part.to_bytes() for part in parts]
+        arrays = {name: array for name, array in arrays.items() if name != GROUPS_COLUMN}
         head, tail = _core.pack_composite({"type": [self._type], **arrays}, files)
         return b"".join([head, *files, tail])
 

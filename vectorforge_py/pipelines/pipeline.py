@@ -4,9 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, Self
 
+from sklearn import get_config
 from sklearn.utils import get_tags
+from sklearn.utils.metadata_routing import MetadataRouter, MethodMapping, process_routing
 
+from .._data.grouping import column_values, drop_column
+from .._data.table import open_table
 from .composite import (
+    GROUPS_COLUMN,
     Composite,
     call_with_y,
     check_transformer,
@@ -15,6 +20,15 @@ from .composite import (
     needed_method,
     snapshot,
 )
+
+
+def _resolve_names(X: Any, options: dict[str, Any]) -> dict[str, Any]:
+    """Replaces a `groups` or a `time` that names a column of X with that column."""
+    named = [key for key in ("groups", "time") if isinstance(options.get(key), str)]
+    if not named:
+        return options
+    source = open_table(X, accept_sparse=True)
+    return options | {key: column_values(source, options[key], key) for key in named}
 
 
 class Pipeline(Composite):
@@ -37,8 +51,9 @@ class Pipeline(Composite):
         """Fits each step on the result of those before. A failure leaves the previous model.
 
         Here and in predictions, options such as `offset` go to the last step, which is a model.
+        A name in `groups` or `time` is that of a column of X. No step sees the `groups` column.
         """
-        self._fit(X, y, transforms=False, **options)
+        self._fit(X, y, transforms=False, **self._routed("fit", options))
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> Any:
@@ -67,7 +82,7 @@ class Pipeline(Composite):
 
     def score(self, X: Any, y: Any, **options: Any) -> float:
         """The last step's score."""
-        return float(self._apply("score", X, y, **options))
+        return float(self._apply("score", X, y, **self._routed("score", options)))
 
     @property
     def classes_(self) -> Any:
@@ -102,6 +117,16 @@ class Pipeline(Composite):
             self.steps[names.index(name)].set_params(**{inner: value})
         return self
 
+    def get_metadata_routing(self) -> MetadataRouter:
+        """Under metadata routing, `fit` and `score` request what those of the last step do."""
+        router = MetadataRouter(owner=type(self).__name__)
+        mapping = (
+            MethodMapping().add(caller="fit", callee="fit").add(caller="score", callee="score")
+        )
+        for step in self._parts()[-1:]:
+            router.add(last=step, method_mapping=mapping)
+        return router
+
     def __sklearn_tags__(self) -> Any:
         last = self._parts()[-1:]
         if last and self.trained and getattr(last[0], "mode", None) == "auto":
@@ -120,6 +145,15 @@ class Pipeline(Composite):
             for i, name in enumerate(names)
         ]
 
+    def _routed(self, method: str, options: dict[str, Any]) -> dict[str, Any]:
+        """Renames the options that the last step has requested under an alias."""
+        if not (options and get_config()["enable_metadata_routing"]):
+            return options
+        requested = self.get_metadata_routing().consumes(method, options)
+        routed = process_routing(self, method, **{key: options[key] for key in requested})
+        others = {key: value for key, value in options.items() if key not in requested}
+        return others | dict(routed["last"][method])
+
     def _fit(self, X: Any, y: Any, transforms: bool, **options: Any) -> Any:
         steps, fitted = self._parts(), []
         if not steps:
@@ -131,6 +165,9 @@ class Pipeline(Composite):
         transformers = steps[:-1] if predicts else steps
         for i, step in enumerate(transformers):
             check_transformer(step, f"step {i + 1} of the pipeline (counting from 1)")
+        groups, options, arrays = options.get("groups"), _resolve_names(X, options), {}
+        if isinstance(groups, str):
+            X, arrays = drop_column(X, groups), {GROUPS_COLUMN: [groups]}
         with self._fitting():
             for step in transformers:
                 X = fit_transformer(step, X, y)
@@ -141,13 +178,15 @@ class Pipeline(Composite):
                 else:
                     last.fit(X, y, **options)
                 fitted.append(snapshot(last))
-            self._fitted = fitted, {}
+            self._fitted = fitted, arrays
         return X
 
     def _apply(self, method: str, X: Any, *arguments: Any, **options: Any) -> Any:
-        steps = self._state[0]
+        steps, arrays = self._state
         for step in steps:
             needed_method(step, method if step is steps[-1] else "transform")
+        for name in arrays.get(GROUPS_COLUMN, ()):
+            X = drop_column(X, name)
         for step in steps[:-1]:
             X = step.transform(X)
         return getattr(steps[-1], method)(X, *arguments, **options)

@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from numbers import Integral
 from typing import Any, TypeVar
 
+import numpy as np
 import pandas as pd
 from scipy.sparse import issparse
 from sklearn.base import clone
 
 from .._base.model import Model
+from .._data.grouping import column_values, group_vector, read_groups, without_groups
 from .._data.labels import declared_levels, may_classify, read_labels, read_vector
 from .._data.outcomes import read_offset, split_columns
 from .._data.survival import is_survival
@@ -67,6 +69,14 @@ def _table(X: Any) -> RObject:
     return frame(source, null()) if source.matrix is None else convert(source.matrix, "X")
 
 
+def _groups(groups: Any) -> RObject:
+    """Whole numbers that R cannot hold exactly cross as text, which names the same groups."""
+    vector = group_vector(groups)
+    if (read := read_groups(vector)).kind == "text":
+        vector = np.array([*read.levels, None], dtype=object)[read.values]
+    return column(vector, "groups")
+
+
 def _copy_state(model: Any, fitted: Any) -> None:
     """Copies the fitted state, but not the parameters, into a model and each of its parts."""
     if isinstance(model, Composite):
@@ -78,7 +88,14 @@ def _copy_state(model: Any, fitted: Any) -> None:
 
 
 def fit(
-    model: AnyModel, X: Any, y: Any = None, sample_weight: Any = None, *, offset: Any = None
+    model: AnyModel,
+    X: Any,
+    y: Any = None,
+    sample_weight: Any = None,
+    *,
+    offset: Any = None,
+    groups: Any = None,
+    time: Any = None,
 ) -> AnyModel:
     """Fits a copy of `model` in R, with the R package's own build, and returns it.
 
@@ -90,6 +107,10 @@ def fit(
     if not isinstance(model, Model):
         raise TypeError(f"fit needs a model of vectorforge's, but got a {type(model).__name__}")
     attach_package()
+    if isinstance(groups, str) or isinstance(time, str):
+        source = open_table(X, accept_sparse=True)
+        X, time = without_groups(source, groups), column_values(source, time, "time")
+        groups = column_values(source, groups, "groups")
     table = column(read_vector(X, "x"), "x") if isinstance(model, LabelEncoder) else _table(X)
     arguments, changes, labels = {"X": table}, {}, None
     if is_survival(y):
@@ -119,6 +140,10 @@ def fit(
         arguments["sample_weight"] = column(weights, "sample_weight")
     if offset is not None:
         arguments["offset"] = convert(read_offset(offset), "offset")
+    if groups is not None:
+        arguments["groups"] = _groups(groups)
+    if time is not None:
+        arguments["time"] = column(read_vector(time, "time"), "time")
 
     fitted = from_r(call("fit_model", _construct(model, changes), convert(arguments, "fit")))
     if labels is not None:

@@ -24,7 +24,16 @@ def offset_argument(offset: Any) -> dict[str, Any]:
 class OutcomeModel(TreeModel):
     """A tree, a forest or a booster."""
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None, *, offset: Any = None) -> Self:
+    def fit(
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        *,
+        offset: Any = None,
+        groups: Any = None,
+        time: Any = None,
+    ) -> Self:
         """Fits the model. A fit that fails or is interrupted leaves the previous one.
 
         Args:
@@ -35,8 +44,14 @@ class OutcomeModel(TreeModel):
                 In a forest, all rows of positive weight are equally likely to be drawn, and a
                 drawn row keeps its weight.
             offset: Under criterion="poisson", the logarithm of each row's exposure.
+            groups: A label for each row, such as its patient, when the model is for new groups.
+                Rows are then held out a whole group at a time. It may be the name of a column of
+                X, which is then not a predictor, and which positions in constraints do not count.
+            time: A time or a number for each row, when the model is for later rows. The rows that
+                are held out are then later than those trained on. It may be the name of a column
+                of X, which stays a predictor.
         """
-        return self._fit(X, RowArguments(y, sample_weight, offset))
+        return self._fit(X, RowArguments(y, sample_weight, offset, groups, time))
 
     def predict(self, X: Any, *, offset: Any = None) -> Any:
         """For each row a number, a class in y's own type, or a risk, which is higher for sooner.

@@ -1,11 +1,12 @@
 """AdaBoost."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .._data.outcomes import RowArguments
 from .tree_model import TreeModel
 
 
@@ -72,6 +73,24 @@ class AdaBoost(TreeModel):
         self.min_weight_fraction_leaf = min_weight_fraction_leaf
         self.mtry = mtry
         self.splitter = splitter
+
+    def fit(
+        self, X: Any, y: Any, sample_weight: Any = None, *, groups: Any = None, time: Any = None
+    ) -> Self:
+        """Fits the model. A fit that fails or is interrupted leaves the previous one.
+
+        Args:
+            X: The table to learn from.
+            y: Numbers, or labels of any type. None may be missing.
+            sample_weight: A weight for each row. Whole weights count as repeated rows.
+            groups: A label for each row, such as its patient, when the model is for new groups.
+                Rows are then held out a whole group at a time. It may be the name of a column of
+                X, which is then not a predictor, and which positions in constraints do not count.
+            time: A time or a number for each row, when the model is for later rows. The rows that
+                are held out are then later than those trained on. It may be the name of a column
+                of X, which stays a predictor.
+        """
+        return self._fit(X, RowArguments(y, sample_weight, groups=groups, time=time))
 
     def predict(self, X: Any, *, ntrees: int | None = None) -> NDArray[Any]:
         """The weighted vote or weighted median of the first `ntrees` trees, or of all."""

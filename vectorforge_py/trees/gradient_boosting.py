@@ -121,6 +121,8 @@ class GradientBoosting(IntervalModel):
         *,
         validation: Sequence[Any] | None = None,
         offset: Any = None,
+        groups: Any = None,
+        time: Any = None,
     ) -> Self:
         """Fits the model. A fit that fails or is interrupted leaves the previous one.
 
@@ -133,8 +135,14 @@ class GradientBoosting(IntervalModel):
                 `history()` and early stopping. An automatic fit makes its choices on these rows, in
                 place of cross-validating.
             offset: A known part of each row's `predict_raw`, such as the logarithm of an exposure.
+            groups: A label for each row, such as its patient, when the model is for new groups.
+                Rows are then held out a whole group at a time. It may be the name of a column of
+                X, which is then not a predictor, and which positions in constraints do not count.
+            time: A time or a number for each row, when the model is for later rows. The rows that
+                are held out are then later than those trained on. It may be the name of a column
+                of X, which stays a predictor.
         """
-        return self._fit(X, RowArguments(y, sample_weight, offset), validation)
+        return self._fit(X, RowArguments(y, sample_weight, offset, groups, time), validation)
 
     def predict(self, X: Any, *, ntrees: int | None = None, offset: Any = None) -> Any:
         """A number, class or relative risk for each row, from the first `ntrees` rounds or all.

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._data.frames import Source
+from .._data.grouping import without_groups
 from .._data.labels import Examples, may_classify
 from .._data.outcomes import RowArguments, read_outcome
 from .._data.table import BY_TYPE, Data, Locate, ReadOptions, locate_columns, open_table, read_table
@@ -28,16 +29,6 @@ class TreeModel(Readable):
     """
 
     mode: str | None
-
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Fits the model. A fit that fails or is interrupted leaves the previous one.
-
-        Args:
-            X: The table to learn from.
-            y: Numbers, or labels of any type. None may be missing.
-            sample_weight: A weight for each row. Whole weights count as repeated rows.
-        """
-        return self._fit(X, RowArguments(y, sample_weight))
 
     def predict(self, X: Any) -> Any:
         """A number for each row, or a class in y's own type. A tie goes to the first class."""
@@ -112,6 +103,17 @@ class TreeModel(Readable):
         """
         earlier = self._warm_start_state()
         source = open_table(X, accept_sparse=True)
+        if (
+            earlier
+            and earlier.named
+            and isinstance(rows.groups, str)
+            and rows.groups in earlier.columns
+        ):
+            raise ValueError(
+                f'groups names the column "{rows.groups}", but warm_start keeps trees that have '
+                "it as a predictor; pass its values, or fit afresh"
+            )
+        source, rows = without_groups(source, rows.groups), rows.with_columns_of(source)
         options = earlier.read_options if earlier else self._read_options(source)
         table = earlier.read(source) if earlier else read_table(source, None, options)
         training = self._add_rows(table, rows)
