@@ -95,7 +95,7 @@ class ForestPlan(TablePlan):
     def join(parts: Sequence[Model], fingerprint: int, /) -> Model: ...
 
 Sketches = NDArray[np.float64]
-Extent = tuple[int, int, int]
+Extent = tuple[int, int]
 """A partition's rows, its places, and the position of its first representative."""
 
 class BoostingPlan(TablePlan):
@@ -149,8 +149,8 @@ class ShardTable:
 
 def survey(
     parameters: dict[str, Any], partition: Examples, /
-) -> tuple[Schema, list[int], list[float]]:
-    """A partition's schema, and its representatives' rows and counts.
+) -> tuple[Schema, Schema, list[int], list[float]]:
+    """A partition's schema, that of its groups and times, and its representatives' rows and counts.
 
     See cpp/core/distributed/survey.hpp.
     """

@@ -44,14 +44,16 @@ Model fit_part(const py::dict& parameters, py::handle training, const Model* ear
   return fit_model(std::move(request), runtime).model;
 }
 
-std::tuple<Schema, std::vector<u32>, Numbers> survey(const py::dict& parameters,
-                                                     py::handle partition) {
+std::tuple<Schema, Schema, std::vector<u32>, Numbers> survey(const py::dict& parameters,
+                                                             py::handle partition) {
   const Record given = to_record(parameters);
   Examples examples = to_examples(partition);
   const ReleasedGil released;
   Schema schema = survey_schema(examples.table);
+  Schema grouping = survey_groups_and_times(examples.labels);
   Representatives representatives = find_representatives(std::move(examples), given);
-  return {std::move(schema), std::move(representatives.rows), std::move(representatives.counts)};
+  return {std::move(schema), std::move(grouping), std::move(representatives.rows),
+          std::move(representatives.counts)};
 }
 
 Places places(const ForestPlan& plan, size_t first, size_t last) {

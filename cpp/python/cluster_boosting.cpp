@@ -9,11 +9,9 @@ namespace {
 // An array that has come over the network is copied if it is not aligned.
 template <class T>
 using Array = py::array_t<T, py::array::c_style | py::detail::npy_api::NPY_ARRAY_ALIGNED_>;
-using ExtentState = std::tuple<size_t, size_t, size_t>;
+using ExtentState = std::pair<size_t, size_t>;
 
-Extent to_extent(const ExtentState& state) {
-  return {std::get<0>(state), std::get<1>(state), std::get<2>(state)};
-}
+Extent to_extent(const ExtentState& state) { return {state.first, state.second}; }
 
 Sketches to_sketches(const Array<double>& packed) {
   return unpack_sketches({packed.data(), static_cast<size_t>(packed.size())});

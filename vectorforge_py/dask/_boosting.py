@@ -44,8 +44,8 @@ _SECONDS_TO_SETTLE = 2  # Workers often go together, and should count as one los
 _SECONDS_FOR_A_REPLACEMENT = 120
 
 
-def _sizes(extent: Extent) -> tuple[int, int, int]:
-    return extent.rows, extent.population, extent.first_representative
+def _sizes(extent: Extent) -> tuple[int, int]:
+    return extent.rows, extent.population
 
 
 def _sketch(partition: Partition, extent: Extent, plan: Plan, questions: Sketches) -> Sketches:

@@ -28,6 +28,16 @@ def _check_arguments(model: object, X: Any, rows: RowArguments, validation: Any)
     boosts = isinstance(model, GradientBoosting)
     if not boosts and (rows.offset is not None or validation is not None):
         raise TypeError("on a cluster, only GradientBoosting takes offset or validation")
+    for name in ("groups", "time"):
+        if boosts or getattr(rows, name) is None:
+            continue
+        if isinstance(model, Forest):
+            raise TypeError(f"a {type(model).__name__} takes no {name}; use RandomForest")
+        if is_dask_collection(X):
+            raise TypeError(
+                f"a forest takes {name} only with X in memory; pass X.compute(), or use "
+                "GradientBoosting"
+            )
     if is_dask_collection(X):
         if isinstance(model, Forest):
             raise TypeError(
@@ -41,7 +51,9 @@ def _check_arguments(model: object, X: Any, rows: RowArguments, validation: Any)
             "it with model.fit(X, y)"
         )
     elif any(map(is_dask_collection, rows)):
-        raise TypeError("X is in memory, so y and sample_weight must be too; compute them")
+        raise TypeError(
+            "X is in memory, so y, sample_weight, groups and time must be too; compute them"
+        )
     for part in validation if isinstance(validation, tuple | list) else ():
         if is_dask_collection(part) or isinstance(part, str):
             raise TypeError(
@@ -59,6 +71,8 @@ def fit(
     offset: Any = None,
     validation: Any = None,
     client: Client | None = None,
+    groups: Any = None,
+    time: Any = None,
 ) -> Model:
     """Fits a model on a cluster, in place, and returns it. It has the bytes of a local fit.
 
@@ -76,11 +90,14 @@ def fit(
         offset: For boosting. Given as y is.
         validation: For boosting, as for `model.fit`. It must be in memory.
         client: By default the current one.
+        groups: As for `model.fit`, and given as y is. A `RandomForest` takes it only with X in
+            memory.
+        time: Likewise, but a column that it names stays a predictor.
 
     Raises:
         MemoryError: The workers have too little memory. The message says how much they need.
     """
-    rows = RowArguments(y, sample_weight, offset)
+    rows = RowArguments(y, sample_weight, offset, groups, time)
     _check_arguments(model, X, rows, validation)
     client = client or get_client()
     if is_dask_collection(X):

@@ -90,7 +90,8 @@ def _blocks(collection: Any) -> list[Delayed]:
 def list_partitions(X: Any, rows: RowArguments) -> tuple[list[Delayed], Any]:
     """A lazy `Partition` for each of X's, and an empty table with the partitions' columns.
 
-    Those leave out any column that `rows` names. Rows are matched by position, as in a local fit.
+    Those leave out any column that `rows` names, except that of `time`. Rows are matched by
+    position, as in a local fit.
     """
     X = table = whole_rows(X)
     given = {}
@@ -98,7 +99,9 @@ def list_partitions(X: Any, rows: RowArguments) -> tuple[list[Delayed], Any]:
         if isinstance(values, str) and isinstance(X, dd.DataFrame):
             if values not in table.columns:
                 raise ValueError(f'{subject} names the column "{values}", which X does not have')
-            X, values = X.drop(columns=values, errors="ignore"), table[values]
+            if subject != "time":
+                X = X.drop(columns=values, errors="ignore")
+            values = table[values]
         if subject == "y" or values is not None:
             given[subject] = _partitioned_like(X, values, subject)
     empty = (

@@ -19,6 +19,7 @@ from pandas.api.types import union_categoricals
 from scipy.sparse import issparse
 
 from .. import _core
+from .._data.columns import Column
 from .._data.labels import Examples, Vector, may_classify, read_examples
 from ._partitions import Partition, naming_partition
 from ._workers import Core, Portable, cancelling, reduce_in_groups
@@ -38,6 +39,10 @@ class PartitionSummary(NamedTuple):
     weights: NDArray[np.float64] | None
     counts: list[float]
     has_offset: bool
+    has_groups: bool
+    has_times: bool
+    grouping: _core.Schema
+    """The types of the groups and the times, on which all partitions must agree."""
 
 
 class Extent(NamedTuple):
@@ -48,7 +53,6 @@ class Extent(NamedTuple):
     rows: int
     first_index: int
     population: int
-    first_representative: int
 
 
 @dataclass(frozen=True)
@@ -87,7 +91,7 @@ class Survey:
         for number, each in self.summaries.items():
             last = first + len(each.counts)
             population = int(sum(places[first:last]))
-            extents.append(Extent(number, row, each.rows, index, population, first))
+            extents.append(Extent(number, row, each.rows, index, population))
             row, index, first = row + each.rows, index + population, last
         return extents
 
@@ -101,7 +105,7 @@ def _summarize(
         return None, None, None
     with naming_partition(index):
         examples = partition.read(may_classify(mode))
-        schema, rows, counts = _core.survey({"mode": mode}, examples)
+        schema, grouping, rows, counts = _core.survey({"mode": mode}, examples)
     labels, weights = examples.labels, examples.weights
     summary = PartitionSummary(
         len(labels),
@@ -110,6 +114,9 @@ def _summarize(
         None if weights is None else weights[rows],
         counts,
         examples.offsets is not None,
+        examples.groups is not None,
+        examples.times is not None,
+        grouping,
     )
     return schema, summary, partition if summary.size <= limit else None
 
@@ -157,9 +164,16 @@ def survey(
         raise ValueError("X has no rows; fitting needs at least one")
 
     found = {index: each for index, each in enumerate(results) if each is not None}
+    _merge(*(each.grouping for each in found.values()))  # This refuses types that do not agree.
     labels = _concatenate([each.labels for each in found.values()])
     weights = _concatenate([each.weights for each in found.values()])
     representatives = read_examples(np.empty((len(labels), 0)), labels, weights, may_classify(mode))
+    # A plan needs to know only which of these labels the table has, so their values are made up.
+    distinct = Column(np.arange(len(labels), dtype=np.float64))
+    if any(each.has_groups for each in found.values()):
+        representatives = representatives._replace(groups=distinct)
+    if any(each.has_times for each in found.values()):
+        representatives = representatives._replace(times=distinct)
     if any(each.has_offset for each in found.values()):
         representatives = representatives._replace(offsets=np.zeros(len(labels)))
     return Survey(schema.resolve(), representatives, found)

@@ -81,6 +81,8 @@ size_t BoostingPlan::shard_bytes(size_t rows, size_t threads) const {
   if (!labels_.weights.empty()) per_row += 24;
   if (holds_rows_out_) per_row += 16;
   if (!labels_.offsets.empty()) per_row += 32;
+  if (!labels_.groups.empty()) per_row += 32;
+  if (!labels_.times.empty()) per_row += 32;
   // Automatic boosting runs several boosters at once, and each has its own copy of these.
   if (cross_validates_) per_row *= 8 * threads;
   size_t fixed = 0;

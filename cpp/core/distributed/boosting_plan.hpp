@@ -15,7 +15,7 @@ void check_cluster_boosting(const Record& parameters);
 
 // What the survey found of one partition.
 struct Extent {
-  size_t rows, places, first_representative;
+  size_t rows, places;
 };
 
 class BoostingPlan : public TablePlan {

@@ -12,6 +12,12 @@ namespace vectorforge {
 
 namespace {
 
+// The labels that follow y among a row's numbers, in this order, if the fit has them.
+constexpr std::pair<Role, Numbers Labels::*> kOtherLabels[] = {{Role::weight, &Labels::weights},
+                                                               {Role::offset, &Labels::offsets},
+                                                               {Role::group, &Labels::groups},
+                                                               {Role::time, &Labels::times}};
+
 BinEdges edges_of(const std::vector<ValueRange>& bins) {
   BinEdges edges{{0}, {0}, {0}};
   for (size_t b = 0; b < bins.size(); ++b) {
@@ -60,7 +66,9 @@ RowCoder::RowCoder(const BoostingPlan& plan, const Sketches& bins) : plan_(plan)
 }
 
 size_t RowCoder::number_columns() const {
-  return uncoded_.size() + 1 + !plan_.labels_.weights.empty() + !plan_.labels_.offsets.empty();
+  size_t count = uncoded_.size() + 1;
+  for (const auto& other : kOtherLabels) count += !(plan_.labels_.*other.second).empty();
+  return count;
 }
 
 void RowCoder::code(Examples partition, const Extent& extent, CodedRows<Code, double> out) const {
@@ -87,8 +95,11 @@ void RowCoder::code(Examples partition, const Extent& extent, CodedRows<Code, do
   for (const size_t feature : uncoded_)
     read_column(feature, std::exchange(out.numbers, out.numbers + rows));
   for (size_t row = 0; row < rows; ++row) *out.numbers++ = labels.target().at(row);
-  out.numbers = std::copy(labels.weights.begin(), labels.weights.end(), out.numbers);
-  std::copy(labels.offsets.begin(), labels.offsets.end(), out.numbers);
+  for (const auto& other : kOtherLabels) {
+    const Numbers& numbers = labels.*other.second;
+    if (numbers.empty() != (plan_.labels_.*other.second).empty()) reject_changed_partition();
+    out.numbers = std::copy(numbers.begin(), numbers.end(), out.numbers);
+  }
 }
 
 ShardTable::ShardTable(const RowCoder& coder, size_t index, size_t first, size_t last)
@@ -132,10 +143,10 @@ Labels ShardTable::take_labels() {
   const Labels& whole = coder_.plan_.labels_;
   const size_t y = coder_.uncoded_.size();
   std::vector<LabelColumn> others;
-  if (!whole.weights.empty())
-    others.push_back({Role::weight, number_column(numbers_[y + 1].data()), rows_});
-  if (!whole.offsets.empty())
-    others.push_back({Role::offset, number_column(numbers_.back().data()), rows_});
+  for (const auto& [role, member] : kOtherLabels) {
+    if ((whole.*member).empty()) continue;
+    others.push_back({role, number_column(numbers_[y + 1 + others.size()].data()), rows_});
+  }
   Labels labels =
       coder_.plan_.make_labels(rows_, number_column(numbers_[y].data()), std::move(others));
   labels.target().lowest = whole.target().lowest, labels.target().highest = whole.target().highest;

@@ -21,7 +21,8 @@ class RowCoder {
   RowCoder(const BoostingPlan& plan, const Sketches& bins);
 
   // A row travels as codes and as doubles. The doubles are its columns of many categories, then y,
-  // then its weight and offset if the fit has them. Every other column is a code.
+  // then whichever of a weight, an offset, a group and a time the fit has. Every other column is a
+  // code.
   size_t code_columns() const { return coded_.size(); }
   size_t number_columns() const;
 

@@ -112,6 +112,23 @@ Schema merge_schemas(Schema a, const Schema& b) {
   return a;
 }
 
+Schema survey_groups_and_times(const std::vector<LabelColumn>& labels) {
+  Schema schema;
+  for (const LabelColumn& given : labels) {
+    if (given.role == Role::time) {
+      Column column = given.column;
+      schema.features.push_back(learn_feature("time", column, given.rows));
+    } else if (given.role == Role::group) {
+      // Numbers, text and categories agree on the key of a group, so they count as one kind.
+      const Column& column = given.column;
+      const bool is_label =
+          has_levels(column.kind) || (column.kind == Kind::number && !column.is_boolean);
+      schema.features.push_back({"groups", is_label ? Kind::category : column.kind, {}});
+    }
+  }
+  return schema;
+}
+
 Representatives find_representatives(Examples partition, const Record& given) {
   const size_t rows = partition.table.rows;
   static const ParameterTable table{mode_parameter(kNone)};

@@ -16,6 +16,10 @@ Schema resolve_schema(Schema merged, const Host& host);
 // The schema of two partitions taken together.
 Schema merge_schemas(Schema a, const Schema& b);
 
+// A feature for a partition's groups and one for its times, if it has them. Merging these schemas
+// refuses partitions whose groups or times cannot be compared, such as dates and numbers.
+Schema survey_groups_and_times(const std::vector<LabelColumn>& labels);
+
 // A few rows that stand for a partition's y and weights. They include every class, and the extremes
 // of y and of each class's weights, so a fit's input checks give the same result on them as on all
 // rows.

@@ -56,7 +56,7 @@ std::vector<std::string> fit_shards(const Record& parameters, const Problem& pro
   for (const u32 row : found.rows)
     few.y.push_back(problem.y[row]), few.weights.push_back(problem.weights[row]);
   const BoostingPlan plan(parameters, schema, few.examples(), found.counts, rows, false);
-  const Extent extent{rows, static_cast<size_t>(found.counts[0]), 0};
+  const Extent extent{rows, static_cast<size_t>(found.counts[0])};
 
   BinFinder finder = plan.find_bins();
   for (Sketches asked; !(asked = finder.questions()).empty(); finder.answer(asked))
