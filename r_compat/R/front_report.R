@@ -18,11 +18,7 @@ model_report <- function(model) {
     "Fitted on ", stats::nobs(model), " rows, by ", c(used[["loss"]], used[["criterion"]])[[1]],
     if (omitted) paste0("; ", omitted, " more had missing values and were left out")
   )
-  findings <- switch(fitted$facts$type,
-    DecisionTree = pruning_report(tree_cv_table(fitted)),
-    RandomForest = out_of_bag_report(fitted),
-    GradientBoosting = validation_report(fitted)
-  )
+  findings <- if (fitted$facts$type == "RandomForest") out_of_bag_report(fitted)
   c(paste("Call:", deparse1(training$call)), "", description, rows, findings)
 }
 
@@ -41,17 +37,6 @@ describe_trees <- function(model) {
 }
 
 short_number <- function(value) format(value, digits = 4)
-
-pruning_report <- function(table) {
-  if (!is.null(table)) {
-    chosen <- table[table$chosen, ]
-    paste0(
-      "Cross-validated error ", short_number(chosen$error), " (standard error ",
-      format(chosen$standard_error, digits = 2), "), against ",
-      short_number(table$error[[nrow(table)]]), " with no split"
-    )
-  }
-}
 
 out_of_bag_report <- function(fitted) {
   error <- out_of_bag_error(fitted)
@@ -92,15 +77,4 @@ out_of_bag_error <- function(fitted) {
   squares <- rowMeans(as.matrix(prediction_errors(fitted, training$y, training$fitted))^2)
   weights <- if (is.null(training$weights)) rep(1, length(squares)) else training$weights
   stats::weighted.mean(squares, weights, na.rm = TRUE)
-}
-
-validation_report <- function(fitted) {
-  losses <- fit_results(fitted, "history")[["validation"]]
-  if (length(losses)) {
-    kept <- losses[[min(fitted$facts$rounds + 1, length(losses))]]
-    paste0(
-      "Held-out loss ", short_number(kept), ", against ", short_number(losses[[1]]),
-      " with no trees"
-    )
-  }
 }

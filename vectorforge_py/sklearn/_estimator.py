@@ -104,7 +104,7 @@ class Estimator(TreeModel):
             raise ValueError(
                 f"X has 0 feature(s) (shape=({rows}, 0)) while a minimum of 1 is required."
             )
-        return {"mode": self.mode, "seed": seed_of(self.random_state)}
+        return {"mode": self.mode, "seed": seed_of(self.random_state), "independent_rows": True}
 
     def _draws_seed(self) -> bool:
         return not isinstance(self.random_state, Integral)

@@ -7,6 +7,9 @@
 #include "../io/storage.hpp"
 #include "../support/text.hpp"
 
+#include "../learners/fallbacks.hpp"
+#include "../resampling/copies.hpp"
+
 namespace vectorforge {
 
 static void adopt_classes(const Model& earlier, Target& target) {
@@ -30,13 +33,22 @@ Fit fit_model(FitRequest request, const Runtime& runtime) {
   learner->labels.check(request.training.labels, learner->name);
   Labels given = read_labels(std::move(request.training.labels), table.rows, parameters);
   if (extended) adopt_classes(*extended, given.target());
+  request.extras.is_drop_in =
+      parameters.has("independent_rows") && parameters.flag("independent_rows");
+  parameters.discard("independent_rows");
+  const CopiesAre copies =
+      learner->copies(parameters, request.extras.validation.has_value(), has_many_levels(schema));
+  if (copies != CopiesAre::ignored && !request.extras.is_drop_in) {
+    given.copy_of = find_copies(table, schema, given, runtime);
+    if (copies == CopiesAre::merged) merge_copies(given.copy_of, given);
+  }
   const Outcome outcome = Outcome::of(given);
   const std::optional<Labels> derived =
       learner->boosts_gradients ? std::nullopt : derive_tree_labels(given, parameters);
 
   FitContext fit{table,      schema,  derived ? *derived : given, given, outcome,
                  parameters, runtime, std::move(request.extras),  {}};
-  Ensemble ensemble = learner->fit(fit);
+  Ensemble ensemble = fit_with_fallbacks(*learner, fit);
   std::vector<u32> example_rows;
   for (const Target& target : given.targets)
     example_rows.insert(example_rows.end(), target.example_row.begin(), target.example_row.end());

@@ -179,8 +179,8 @@ Record inspect(const Model& model, const std::string& question, const Record& gi
     answer.numbers("counts") = bagging.counts(arguments.integer("tree"));
   } else if (question == "importance") {
     const bool permuted = arguments.word("kind") == "permutation";
-    answer.numbers("importance") =
-        permuted ? permutation_importance(model) : impurity_importance(model);
+    answer.numbers("importance") = permuted ? permutation_importance(model)
+                                            : impurity_importance(model.ensemble, model.schema);
   } else {
     throw InputError("a " + model.type + " has no " + quoted(question));
   }

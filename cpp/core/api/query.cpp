@@ -6,6 +6,8 @@
 #include "../model/survival_curves.hpp"
 #include "../support/text.hpp"
 
+#include <numeric>
+
 namespace vectorforge {
 
 namespace {
@@ -51,7 +53,7 @@ Query::Query(const Model& model, const std::string& name, const Record& argument
     : model_(model), table_{rows, {}, {}}, grid_(grid), rounds_(model.ensemble.rounds()) {
   choose(name, arguments);
   if (model.ensemble.features.is_identity()) return;
-  table_ = as_table(), grid_.reset();
+  table_ = as_table(grid, rows), grid_.reset();
   model.ensemble.features.derive(table_);
 }
 
@@ -138,8 +140,8 @@ void Query::read_earlier_scores(const Parameters& arguments) {
     arguments.reject("earlier_scores", "a booster's raw scores of the same rows");
 }
 
-void Query::run_prediction(const GridReader& reader, const Runtime& runtime, Matrix out) const {
-  const Ensemble& ensemble = model_.ensemble;
+void Query::run_prediction(const Part& part, const Runtime& runtime, Matrix out) const {
+  const Ensemble& ensemble = part.ensemble;
   const size_t features = model_.feature_count(), scores = ensemble.trees_per_round();
   if (!earlier_scores_.empty()) {
     // Only the last round is predicted, with the earlier scores as its offsets.
@@ -148,37 +150,73 @@ void Query::run_prediction(const GridReader& reader, const Runtime& runtime, Mat
     Ensemble last = start_like(std::move(sum), ensemble);
     const FlatTree* first = &ensemble.trees[(rounds_ - 1) * scores];
     last.trees.assign(first, first + scores);
-    return predict(last, reader, rows(), features, output_, 1, runtime, out,
+    return predict(last, part.reader, part.rows, features, output_, 1, runtime, out,
                    {earlier_scores_.data(), scores, 1});
   }
-  predict(ensemble, reader, rows(), features, output_, rounds_, runtime, out,
-          {offsets_.empty() ? nullptr : offsets_.data()});
+  predict(ensemble, part.reader, part.rows, features, output_, part.rounds, runtime, out,
+          {part.offsets.empty() ? nullptr : part.offsets.data()});
 }
 
-Table Query::as_table() const {
-  Table table = table_;
-  for (size_t j = 0; grid_ && j < model_.schema.features.size(); ++j) {
-    const char* first = grid_->data + static_cast<std::ptrdiff_t>(j) * grid_->column_stride;
-    table.columns.push_back(number_column(first, grid_->row_stride));
+Table Query::as_table(Grid grid, size_t rows) const {
+  Table table{rows, {}, {}};
+  for (size_t j = 0; j < model_.schema.features.size(); ++j) {
+    const char* first = grid.data + static_cast<std::ptrdiff_t>(j) * grid.column_stride;
+    table.columns.push_back(number_column(first, grid.row_stride));
   }
   return table;
 }
 
+void Query::run_part(const Part& part, const Runtime& runtime, Matrix out) const {
+  const auto& [ensemble, reader, grid, rows, rounds, offsets] = part;
+  if (kind_ == Kind::prediction) return run_prediction(part, runtime, out);
+  if (kind_ == Kind::interval)
+    return predict_interval(ensemble, grid ? as_table(*grid, rows) : table_, coverage_, runtime,
+                            out);
+  if (kind_ == Kind::quantiles)
+    return predict_quantiles(ensemble, reader, rows, quantiles_, runtime, out);
+  if (kind_ == Kind::explanation)
+    return explain(ensemble, reader, rows, model_.feature_count(), rounds, runtime, out);
+  if (ensemble.leaves_have_curves())
+    return predict_pooled_curves(ensemble, reader, rows, times_, runtime, out);
+  Numbers risks(rows);
+  run_prediction(part, runtime, {risks.data(), 1, 1});
+  predict_cox_curves(ensemble.outcome, risks, times_, out);
+}
+
+void Query::run_fallback(const FallbackRows& rows, const Runtime& runtime, Matrix out) const {
+  const Ensemble& ensemble = *rows.fallback.ensemble;
+  const size_t count = rows.rows.size(), columns = model_.schema.features.size();
+  const size_t outputs = kind_ == Kind::explanation ? width_ / (columns + 1) : 0;
+  Numbers bases;
+  for (size_t i = 0; i < count * outputs; ++i)
+    bases.push_back(out(i / outputs, columns * outputs + i % outputs));
+
+  // Asking for the model's first rounds takes the same share of the fallback's.
+  const size_t rounds = divide_up(rounds_ * ensemble.rounds(), model_.ensemble.rounds());
+  run_part({ensemble, GridReader(rows.grid), rows.grid, count, rounds, rows.pick(offsets_)},
+           runtime, out);
+
+  // SHAP values keep the model's base value. The unseen label accounts for the fallback's other
+  // one.
+  for (size_t i = 0; i < count * outputs; ++i) {
+    double& base = out(i / outputs, columns * outputs + i % outputs);
+    out(i / outputs, rows.fallback.column * outputs + i % outputs) = base - bases[i];
+    base = bases[i];
+  }
+}
+
 void Query::run(const Runtime& runtime, Matrix out) const {
-  if (kind_ == Kind::interval) return predict_interval(model_, as_table(), coverage_, runtime, out);
   const GridReader reader = grid_ ? GridReader(*grid_) : GridReader(table_, model_.used_features);
-  if (kind_ == Kind::quantiles) {
-    return predict_quantiles(model_.ensemble, reader, rows(), quantiles_, runtime, out);
-  }
-  if (kind_ == Kind::explanation) {
-    return explain(model_.ensemble, reader, rows(), model_.feature_count(), rounds_, runtime, out);
-  }
-  if (kind_ == Kind::prediction) return run_prediction(reader, runtime, out);
-  if (model_.ensemble.leaves_have_curves())
-    return predict_pooled_curves(model_.ensemble, reader, rows(), times_, runtime, out);
-  Numbers risks(rows());
-  run_prediction(reader, runtime, {risks.data(), 1, 1});
-  predict_cox_curves(model_.ensemble.outcome, risks, times_, out);
+  run_part({model_.ensemble, reader, grid_, rows(), rounds_, offsets_}, runtime, out);
+  if (model_.ensemble.fallbacks.empty() || output_ == Output::leaf || !earlier_scores_.empty())
+    return;
+  // The model of the intervals' spread may read any column.
+  std::vector<u32> all(kind_ == Kind::interval ? model_.feature_count() : 0);
+  std::iota(all.begin(), all.end(), 0u);
+  apply_fallbacks(
+      model_.ensemble, reader, rows(), model_.feature_count(),
+      all.empty() ? model_.used_features : all, width_, out,
+      [&](const FallbackRows& taken, Matrix results) { run_fallback(taken, runtime, results); });
 }
 
 }  // namespace vectorforge

@@ -4,6 +4,8 @@
 #include "../model/model.hpp"
 #include "../model/prediction.hpp"
 
+#include "../model/fallbacks.hpp"
+
 namespace vectorforge {
 
 // One prediction call, which gives a row of results for each row of a table. The host constructs
@@ -28,8 +30,18 @@ class Query {
   void choose(const std::string& name, const Record& arguments);
   void read_offsets(const Parameters& arguments);
   void read_earlier_scores(const Parameters& arguments);
-  void run_prediction(const GridReader& reader, const Runtime& runtime, Matrix out) const;
-  Table as_table() const;
+  // One ensemble's share of the work: the model's own on all rows, or a fallback's on some.
+  struct Part {
+    const Ensemble& ensemble;
+    const GridReader& reader;
+    std::optional<Grid> grid;  // if the rows are not those of `table_`
+    size_t rows, rounds;
+    const Numbers& offsets;
+  };
+  void run_part(const Part& part, const Runtime& runtime, Matrix out) const;
+  void run_prediction(const Part& part, const Runtime& runtime, Matrix out) const;
+  void run_fallback(const FallbackRows& rows, const Runtime& runtime, Matrix out) const;
+  Table as_table(Grid grid, size_t rows) const;
 
   const Model& model_;
   Table table_;

@@ -63,10 +63,9 @@ BoostingResult fit_large_table(FitContext& fit, BoostingRequest request) {
     request.recipe.options.learning_rate /= kSlowdown, request.recipe.top_rate /= kSlowdown;
   const TrialLimits limits = limits_of(request, {500, {20}});
   request.rounds = limits.rounds, request.stopping.patience = limits.stopping.patience;
-  Ensemble ensemble = fit_plain_boosting(fit, request);
-  describe({request.recipe, ensemble.rounds(), ensemble.rounds(), 1, {}}, request, fit.results);
-  Numbers unseen = predict_unseen_rows(fit, request, ensemble.rounds());
-  return {std::move(ensemble), std::move(unseen)};
+  BoostingResult result = fit_one_booster(fit, request);
+  describe(result.boosters[0], request, fit.results);
+  return result;
 }
 
 Holdout folds_for(const BoostingProblem& problem, Size size, Worker& worker) {
@@ -85,9 +84,12 @@ BoostingResult fit_several(FitContext& fit, const BoostingRequest& request, Size
   BoostingProblem problem(fit.table, fit.schema, fit.labels, request.make_objective,
                           request.max_bins, request.seed, pool, fit.extras.binned);
   problem.metric = request.metric, problem.shows_losses = true;
-  const std::vector<Recipe> recipes = candidate_recipes(request, problem, worker);
+  std::vector<Recipe> recipes = candidate_recipes(request, problem, worker);
   Effort effort{limits_of(request, {400, {10, 0.001}}), size == Size::small ? 4u : 2u,
                 request.open.rate ? kSlowdown : 1};
+  // A fallback serves few rows, so it does without the slowest recipe and without the short steps.
+  if (fit.extras.is_fallback)
+    recipes.erase(recipes.begin()), effort.boosters = 2, effort.slowdown = 1;
 
   const Holdout holdout =
       validation ? Holdout(problem, *validation) : folds_for(problem, size, worker);
@@ -98,18 +100,9 @@ BoostingResult fit_several(FitContext& fit, const BoostingRequest& request, Size
       grow_boosters(problem, choice, validation ? &*validation : nullptr, history, worker);
   history.store(fit.results);
   for (const PlannedBooster& booster : choice.boosters) describe(booster, request, fit.results);
-  if (!request.intervals) return {std::move(ensemble), {}};
-
-  // Intervals are calibrated on folds of the training rows, whether or not those made the choice.
-  Numbers unseen;
-  if (validation) {
-    const Holdout folds = folds_for(problem, size, worker);
-    const Choice on_folds = choose_boosters(problem, recipes, folds, effort, worker);
-    unseen = folds.predictions(problem, on_folds.scores, worker);
-  } else {
-    unseen = holdout.predictions(problem, choice.scores, worker);
-  }
-  return {std::move(ensemble), std::move(unseen)};
+  if (!request.intervals || validation) return {std::move(ensemble), choice.boosters};
+  return {std::move(ensemble), choice.boosters,
+          holdout.predictions(problem, choice.scores, worker)};
 }
 
 }  // namespace
@@ -126,18 +119,33 @@ BoostingResult fit_automatic_boosting(FitContext& fit, const BoostingRequest& re
   return result;
 }
 
-// A large table needs only some of its rows for this.
-Numbers predict_unseen_rows(FitContext& fit, const BoostingRequest& request, size_t rounds) {
-  if (!request.intervals) return {};
-  ThreadPool pool(fit.runtime, fit.table.stored_cells());
-  BoostingProblem problem(fit.table, fit.schema, fit.labels, request.make_objective,
-                          request.max_bins, request.seed, pool);
+BoostingResult fit_one_booster(FitContext& fit, const BoostingRequest& request) {
+  Ensemble ensemble = fit_plain_boosting(fit, request);
+  const size_t rounds = ensemble.rounds();
+  return {std::move(ensemble), {{request.recipe, rounds, rounds, 1, {}}}};
+}
+
+Numbers cross_validate(const FitContext& fit, const Labels& labels, const BoostingRequest& request,
+                       const std::vector<PlannedBooster>& boosters) {
+  ThreadPool pool(fit.runtime, 16 * fit.table.stored_cells());
+  BoostingProblem problem(fit.table, fit.schema, labels, request.make_objective, request.max_bins,
+                          request.seed, pool);
+  // A large table needs only some of its rows for this, but a forecast needs a long span of time.
   const bool is_small = problem.data.weighted_rows < 25'000;
-  const Holdout holdout(problem, problem.folds(is_small ? 5 : 10, is_small ? 5 : 1, pool.caller()));
+  const size_t count = is_small || !labels.times.empty() ? 5 : 10;
+  const Holdout holdout(problem, problem.folds(count, is_small ? count : 1, pool.caller()));
+  size_t rounds = 0;
+  for (const PlannedBooster& booster : boosters) rounds += booster.trial_rounds;
   pool.expect_trees(rounds * holdout.parts.size());
-  const Trial trial =
-      run_trial(problem, request.recipe, holdout, {rounds}, request.seed, pool.caller());
-  return holdout.predictions(problem, trial.scores, pool.caller());
+  Numbers mean;
+  for (const PlannedBooster& booster : boosters) {
+    const Trial trial = run_trial(problem, booster.recipe, holdout, {booster.trial_rounds},
+                                  request.seed, pool.caller());
+    mean.resize(trial.scores.size());
+    for (size_t i = 0; i < mean.size(); ++i)
+      mean[i] += trial.scores[i] / static_cast<double>(boosters.size());
+  }
+  return holdout.predictions(problem, mean, pool.caller());
 }
 
 }  // namespace vectorforge

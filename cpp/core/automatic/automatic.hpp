@@ -3,6 +3,8 @@
 
 #include "../boosting/request.hpp"
 
+#include "choice.hpp"
+
 namespace vectorforge {
 
 // Whether the fit compares several boosters, as it does for "auto" unless the table is large.
@@ -10,13 +12,19 @@ bool cross_validates(const BoostingRequest& request);
 
 struct BoostingResult {
   Ensemble ensemble;
-  // If the request asks for intervals, each row's prediction by trees that did not see it, or NaN.
-  Numbers unseen;
+  // The boosters that it is the mean of, each with the rounds that it took on the folds.
+  std::vector<PlannedBooster> boosters;
+  // If the fit has cross-validated them and wants intervals, what `cross_validate` would give.
+  Numbers unseen{};
 };
 
 BoostingResult fit_automatic_boosting(FitContext& fit, const BoostingRequest& request);
+// A plain fit, in the same form.
+BoostingResult fit_one_booster(FitContext& fit, const BoostingRequest& request);
 
-// BoostingResult::unseen for a plain booster with that many rounds, by cross-validation.
-Numbers predict_unseen_rows(FitContext& fit, const BoostingRequest& request, size_t rounds);
+// Each row's prediction by such boosters that did not see it, or NaN. `labels` say how the rows are
+// held out.
+Numbers cross_validate(const FitContext& fit, const Labels& labels, const BoostingRequest& request,
+                       const std::vector<PlannedBooster>& boosters);
 
 }  // namespace vectorforge

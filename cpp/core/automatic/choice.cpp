@@ -1,5 +1,7 @@
 #include "choice.hpp"
 
+#include "../support/first_equal.hpp"
+
 namespace vectorforge {
 
 namespace {
@@ -36,12 +38,26 @@ std::vector<const Trial*> pick_trials(const std::vector<Trial>& trials, size_t c
   return picked;
 }
 
+// How many times the variance of the terms' sum exceeds what it would be if related rows were
+// independent (Kish 1965). It is 1 if no rows are related.
+double design_effect(const Numbers& terms, const Numbers& related) {
+  const std::vector<u32> firsts = first_equal(related);
+  double mean = 0, alone = 0, together = 0;
+  for (const double term : terms) mean += term / static_cast<double>(terms.size());
+  Numbers sums(terms.size());
+  for (size_t i = 0; i < terms.size(); ++i)
+    sums[firsts[i]] += terms[i] - mean, alone += (terms[i] - mean) * (terms[i] - mean);
+  for (const double sum : sums) together += sum * sum;
+  return together > alone ? together / alone : 1;
+}
+
 // How far the held-out scores are better than luck, from 0 to 1. Scores that predict y correlate
 // with the gradients of the constant model, `start`. This is the James-Stein shrinkage factor for
 // the t statistic of that correlation.
 double trust_in(const Numbers& scores, const ScoredRows& start, const Weights& weights,
-                const Objective& objective) {
+                const Numbers& related, const Objective& objective) {
   const std::vector<u32> rows = weighted_rows(weights, start.count);
+  Numbers terms(related.size());  // what each row adds to the correlation
   double total = 0, weight_squares = 0;
   for (const u32 row : rows) total += weights[row], weight_squares += weights[row] * weights[row];
   double products = 0, score_squares = 0, gradient_squares = 0;
@@ -60,6 +76,7 @@ double trust_in(const Numbers& scores, const ScoredRows& start, const Weights& w
       const double share = weights[row] / total, score = moved[row] - moved[rows[0]] - mean_score;
       const double gradient = pairs[row].gradient - pairs[rows[0]].gradient - mean_gradient;
       products -= share * gradient * score;
+      if (!terms.empty()) terms[row] -= share * gradient * score;
       score_squares += share * score * score, gradient_squares += share * gradient * gradient;
     }
   }
@@ -67,7 +84,8 @@ double trust_in(const Numbers& scores, const ScoredRows& start, const Weights& w
   if (!(products > 0 && score_squares > 0)) return 0;
   const double r = std::min(1.0, products / std::sqrt(score_squares) / std::sqrt(gradient_squares));
   const size_t free_scores = objective.link() == Link::softmax ? objective.outputs() - 1 : 1;
-  const double count = total * total / weight_squares * static_cast<double>(free_scores);
+  const double count = total * total / weight_squares * static_cast<double>(free_scores) /
+                       design_effect(terms, related);
   return std::max(0.0, 1 - kLuckyT * kLuckyT * (1 - r * r) / (count * r * r));
 }
 
@@ -121,8 +139,9 @@ Choice choose_boosters(BoostingProblem& problem, const std::vector<Recipe>& reci
   // A few heavy rows can hide a pattern that the others show clearly.
   Weights equal = holdout.weights;
   for (double& weight : equal.values) weight = weight > 0;
-  const double trust = std::max(trust_in(held.scores, start, holdout.weights, objective),
-                                trust_in(held.scores, start, equal, objective));
+  const double trust =
+      std::max(trust_in(held.scores, start, holdout.weights, holdout.related, objective),
+               trust_in(held.scores, start, equal, holdout.related, objective));
   const double stretch = effort.slowdown * (holdout.is_validation() ? 1 : kMoreRows);
   Choice choice;
   for (const Trial* trial : picked) {

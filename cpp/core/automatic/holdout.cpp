@@ -1,5 +1,7 @@
 #include "holdout.hpp"
 
+#include "../resampling/groups.hpp"
+
 namespace vectorforge {
 
 Holdout::Holdout(const BoostingProblem& problem, std::vector<Fold> folds)
@@ -8,6 +10,7 @@ Holdout::Holdout(const BoostingProblem& problem, std::vector<Fold> folds)
   const ScoredRows& all = problem.start;
   const Weights& all_weights = problem.data.weights;
   weights = {{}, all_weights.whole, all_weights.exponent};
+  std::vector<u32> rows;
   for (const Fold& fold : parts) {
     for (const u32 row : fold.held_out) {
       target.is_classification() ? class_of_.push_back(target.class_of[row])
@@ -17,7 +20,9 @@ Holdout::Holdout(const BoostingProblem& problem, std::vector<Fold> folds)
       if (!all_weights.values.empty()) weights.values.push_back(all_weights[row]);
     }
     starts_.push_back(starts_.back() + fold.held_out.size());
+    rows.insert(rows.end(), fold.held_out.begin(), fold.held_out.end());
   }
+  related = related_rows(problem.labels, rows);
 }
 
 ScoredRows Holdout::start(const BoostingProblem& problem) const {
@@ -33,7 +38,7 @@ void Holdout::update(size_t fold, const Stepper& booster, const std::vector<Flat
                      const Objective& objective, ScoredRows& held, Worker& worker) const {
   if (validation_) return add_round(trees, validation_->table, objective, held, worker);
   const ScoredRows& all = booster.rows();
-  for (size_t k = 0; k < trees.size(); ++k) {
+  for (size_t k = 0; k < objective.outputs(); ++k) {
     double* out = held.scores.data() + k * held.count + starts_[fold];
     for (const u32 row : parts[fold].held_out) *out++ = all.scores[k * all.count + row];
   }

@@ -29,6 +29,7 @@ class Holdout {
 
   std::vector<Fold> parts;
   Weights weights;  // of the held-out rows
+  Numbers related;  // their related_rows
 
  private:
   const ValidationSet* validation_ = nullptr;

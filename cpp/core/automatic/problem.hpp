@@ -22,9 +22,9 @@ struct BoostingProblem {
   }
 
   size_t outputs() const { return initial_scores.size(); }
-  // The first `used` of `count` folds.
+  // Deals the rows into `count` folds, and returns `used` of them.
   std::vector<Fold> folds(size_t count, size_t used, Worker& worker) const {
-    return Folds(labels, data.weights, count, Dealing::stratified, seed, worker).first(used);
+    return Folds(labels, data.weights, count, used, Dealing::stratified, seed, worker).all();
   }
 
   const Labels& labels;

@@ -12,11 +12,15 @@ Trial run_trial(BoostingProblem& problem, const Recipe& recipe, const Holdout& h
   const Objective& objective = *problem.objective;
   const size_t folds = holdout.parts.size();
   std::deque<Stepper> boosters;
-  for (size_t k = 0; k < folds; ++k) {
-    boosters.emplace_back(problem.data, holdout.parts[k], problem.initial_scores,
-                          random.derive(Purpose::folds, k), /*is_alone=*/false, worker);
-  }
   ScoredRows held = holdout.start(problem);
+  // The mean of all rows would tell a fold that goes forward in time where y is heading.
+  const bool starts_afresh = !problem.labels.times.empty() && !holdout.is_validation();
+  for (size_t k = 0; k < folds; ++k) {
+    boosters.emplace_back(problem.data, holdout.parts[k],
+                          starts_afresh ? Numbers{} : problem.initial_scores,
+                          random.derive(Purpose::folds, k), /*is_alone=*/false, worker);
+    if (starts_afresh) holdout.update(k, boosters[k], {}, objective, held, worker);
+  }
   Trial trial{recipe, 0, {}, held.scores};
   if (folds == 0) return trial;
 
@@ -38,7 +42,7 @@ Trial run_trial(BoostingProblem& problem, const Recipe& recipe, const Holdout& h
   const auto observe = [&](size_t round) {
     if (problem.shows_losses) history.show(worker.pool);
     if (stopping.best() == round) trial.scores = held.scores;
-    if (round > trial.recipe.stumps) return true;
+    if (round > trial.recipe.stumps || limits.stopping.patience == kUnlimited) return true;
     stopping.restart(round), stumps.record(history, round);
     if (stumps.is_over(round)) trial.recipe.stumps = round;
     return true;

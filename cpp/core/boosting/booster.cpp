@@ -1,5 +1,7 @@
 #include "booster.hpp"
 
+#include "../support/order_statistic.hpp"
+
 #include "../fitting/tree_parameters.hpp"
 #include "../tree/traversal.hpp"
 
@@ -32,25 +34,6 @@ Weights weights_for_trees(const Weights& weights, const Shard& shard) {
   if (!shard.all(std::all_of(weights.values.begin(), weights.values.end(), is_trivial)))
     return weights;
   return {{}, weights.whole, weights.exponent};
-}
-
-// The positive weight at that rank, counting from the lightest as 0. Positive doubles are ordered
-// as their bits are, so it is found a byte at a time by counting, which shards can share.
-double select_weight(const Numbers& weights, size_t rank, const Shard& shard, Worker& worker) {
-  u64 found = 0;
-  for (int shift = 56; shift >= 0; shift -= 8) {
-    Words counts(256);
-    for (const double weight : weights) {
-      const u64 bits = bit_cast<u64>(weight) >> shift;
-      if (weight > 0 && bits >> 8 == found) ++counts[bits & 0xff];
-    }
-    worker.tick(weights.size());
-    counts = shard.all_sum(std::move(counts));
-    size_t byte = 0;
-    while (rank >= counts[byte]) rank -= counts[byte++];
-    found = found << 8 | byte;
-  }
-  return bit_cast<double>(found);
 }
 
 }  // namespace
@@ -179,9 +162,11 @@ void Booster::score_others(const FlatTree& tree, const std::vector<u32>& rows, d
 double median_weight(const Weights& weights, const Shard& shard, Worker& worker) {
   const Numbers& values = weights.values;
   if (values.empty()) return 1;
-  const size_t count = shard.total(weighted_rows(weights, values.size()).size());
-  const double upper = select_weight(values, count / 2, shard, worker);
-  return count % 2 ? upper : midpoint(select_weight(values, count / 2 - 1, shard, worker), upper);
+  const std::vector<u32> rows = weighted_rows(weights, values.size());
+  const size_t count = shard.total(rows.size());
+  const double upper = value_at_rank(values, rows, count / 2, shard, worker);
+  return count % 2 ? upper
+                   : midpoint(value_at_rank(values, rows, count / 2 - 1, shard, worker), upper);
 }
 
 void refresh(Objective& objective, ScoredRows& rows, const Weights& weights, Worker& worker) {

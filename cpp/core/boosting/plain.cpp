@@ -24,7 +24,8 @@ class PlainFit {
         history_(objective_, request.metric),
         model_(objective_, stepper_.initial_scores(), fit.target()) {
     // A count of rows is drawn from those that are left to train on.
-    const RowSampler sampler(fit.parameters, stepper_.population(), /*bootstrap=*/false);
+    const RowSampler sampler(fit.parameters, stepper_.population(), /*bootstrap=*/false,
+                             stepper_.population() + fit.labels.merged_copies);
     row_share_ = static_cast<double>(sampler.count()) / static_cast<double>(sampler.population());
     if (stepper_.population() < data.weighted_rows)
       held_out_ = weights_of(fold.held_out, data.weights, fit.table.rows);
@@ -38,12 +39,38 @@ class PlainFit {
     EarlyStopping stopping(request_.stopping, std::max<size_t>(1, kept));
     run_rounds(
         request_.rounds, [&](size_t round) { grow(round - 1); }, history_, stopping,
-        [&](size_t) { return history_.show(worker_.pool), true; });
-    history_.store(fit_.results);
+        [&](size_t round) {
+          if (round == kept && held_out_ && !fit_.extras.is_drop_in) require_unseen_rows();
+          history_.show(worker_.pool);
+          return true;
+        });
     return model_.finish(stopping.best());
   }
 
+  const History& history() const { return history_; }
+
  private:
+  // The earlier rounds did not train on the held-out rows if their fit held out the same ones.
+  // Going through them again has then given the losses that it recorded. The boosters of several
+  // targets keep no losses of their own, and there the training rows' mean stands in for them.
+  void require_unseen_rows() const {
+    const Record& recorded = fit_.extras.earlier->results;
+    Record own;
+    history_.store(own);
+    const auto is_repeated = [&](const char* name) {
+      const Numbers &now = own.numbers_in(name), &then = recorded.numbers_in(name);
+      return now.size() <= then.size() && std::equal(now.begin(), now.end(), then.begin());
+    };
+    if (recorded.entries.empty()
+            ? objective_.initial_scores(stepper_.rows(), stepper_.training_weights(), worker_) ==
+                  earlier_.initial_scores
+            : is_repeated("history.training") && is_repeated("history.validation"))
+      return;
+    refuse_warm_start(
+        "early stopping would hold out rows that its earlier rounds may have trained on; give fit "
+        "a validation set, or leave early_stopping_rounds out");
+  }
+
   // A warm start goes through its earlier rounds again, which gives the scores and the history that
   // one longer fit would have.
   void grow(size_t round) {
@@ -101,12 +128,24 @@ Ensemble fit_plain_boosting(FitContext& fit, const BoostingRequest& request) {
   ThreadPool pool(fit.runtime, fit.table.stored_cells() * request.objective->outputs());
   BoostingData data(fit.table, fit.schema, fit.labels, request.make_objective, request.max_bins,
                     fit.extras.binned, pool);
-  const Fold fold = validation || request.stopping.patience == kUnlimited
-                        ? Fold::of_all(data.weights, fit.table.rows)
-                        : hold_out(fit.labels, data.weights,
-                                   fit.parameters.number("validation_fraction"), request.seed);
-  return PlainFit(fit, request, data, fold, validation ? &*validation : nullptr, pool.caller())
-      .run();
+  const bool holds_out = !validation && request.stopping.patience != kUnlimited;
+  const Fold fold =
+      !holds_out ? Fold::of_all(data.weights, fit.table.rows)
+                 : hold_out(fit.labels, data.weights, fit.parameters.number("validation_fraction"),
+                            request.seed, pool.caller());
+  Ensemble ensemble;
+  {
+    PlainFit plain(fit, request, data, fold, validation ? &*validation : nullptr, pool.caller());
+    ensemble = plain.run();
+    plain.history().store(fit.results);
+  }
+  if (fit.labels.times.empty() || !holds_out) return ensemble;
+
+  // The latest rows say most about those to come, so the chosen rounds are grown again on all rows.
+  BoostingRequest again = request;
+  again.rounds = ensemble.rounds(), again.stopping = {};
+  const Fold all = Fold::of_all(data.weights, fit.table.rows);
+  return PlainFit(fit, again, data, all, nullptr, pool.caller()).run();
 }
 
 }  // namespace vectorforge

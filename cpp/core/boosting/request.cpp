@@ -19,9 +19,12 @@ struct Setting {
 
 const std::vector<Setting>& settings() {
   static const std::vector<Setting> table{
-      {"ntrees", 1, &OpenSettings::rounds},        {"max_depth", 6, &OpenSettings::depth},
-      {"learning_rate", 0.1, &OpenSettings::rate}, {"min_samples_leaf", 20, &OpenSettings::leaf},
-      {"l2_regularization", 0, &OpenSettings::l2}, {"max_samples", kNone, &OpenSettings::rows},
+      {"ntrees", 1, &OpenSettings::rounds},
+      {"max_depth", 6, &OpenSettings::depth},
+      {"learning_rate", kPlainLearningRate, &OpenSettings::rate},
+      {"min_samples_leaf", 20, &OpenSettings::leaf},
+      {"l2_regularization", 0, &OpenSettings::l2},
+      {"max_samples", kNone, &OpenSettings::rows},
       {"mtry", kNone, &OpenSettings::mtry}};
   return table;
 }
@@ -71,7 +74,8 @@ BoostingRequest read_boosting_request(FitContext& fit, std::optional<size_t> rep
   request.max_bins = parameters.integer("max_bins");
   request.stopping.patience = parameters.integer("early_stopping_rounds");
   request.seed = read_feature_sampling(parameters, options.tree, true);
-  const RowSampler sampler(parameters, request.rows, /*bootstrap=*/false);
+  const RowSampler sampler(parameters, request.rows, /*bootstrap=*/false,
+                           request.rows + fit.labels.merged_copies);
   request.recipe.row_share =
       static_cast<double>(sampler.count()) / static_cast<double>(request.rows);
 

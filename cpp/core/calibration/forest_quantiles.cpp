@@ -12,25 +12,33 @@ struct Votes {
 
 class VoteCounter {
  public:
-  VoteCounter(const KeptTargets& targets, const std::vector<u32>& rows)
-      : targets_(targets), rows_(rows), votes_(rows.size()) {}
+  VoteCounter(const KeptTargets& targets, const std::vector<u32>& rows, const Numbers& groups)
+      : targets_(targets), rows_(rows), votes_(rows.size()), own_(rows.size()) {
+    if (!groups.empty()) group_of_ = Groups(groups, rows).of;
+  }
 
   // `draws` says how often the tree drew each training row. The members are in order of value.
   void add_leaf(Span<const u32> members, const Numbers& draws) {
     double total = 0, below = 0;
-    for (const u32 member : members) total += weight(member);
+    for (const u32 member : members) own(member) = {};
+    for (const u32 member : members)
+      total += weight(member), own(member).total += weight(member), own(member).members += 1;
     for (size_t first = 0, last = 0; first < members.size; first = last) {
       double tied = 0;
       const double value = targets_.values[members[first]];
-      while (last < members.size && targets_.values[members[last]] == value)
-        tied += weight(members[last++]);
-      for (const u32 member : members.first(last).after(first)) {
-        const double others = total - weight(member);
-        if (draws[rows_[member]] > 0 || others <= 0) continue;
+      for (; last < members.size && targets_.values[members[last]] == value; ++last)
+        tied += weight(members[last]), own(members[last]).tied += weight(members[last]);
+      const Span<const u32> ties = members.first(last).after(first);
+      for (const u32 member : ties) {
+        const Share& mine = own(member);
+        const double others = total - mine.total,
+                     voters = static_cast<double>(members.size) - mine.members;
+        if (draws[rows_[member]] > 0 || others <= 0 || voters == 0) continue;
         Votes& votes = votes_[member];
-        votes.trees += 1, votes.single += 1 / static_cast<double>(members.size - 1);
-        votes.below += below / others, votes.equal += (tied - weight(member)) / others;
+        votes.trees += 1, votes.single += 1 / voters;
+        votes.below += (below - mine.below) / others, votes.equal += (tied - mine.tied) / others;
       }
+      for (const u32 member : ties) own(member).below += std::exchange(own(member).tied, 0);
       below += tied;
     }
   }
@@ -50,6 +58,12 @@ class VoteCounter {
   }
 
  private:
+  // The part of a leaf that is in one group. Without groups, each target is a group of its own.
+  struct Share {
+    double members, total, below, tied;
+  };
+
+  Share& own(u32 member) { return own_[group_of_.empty() ? member : group_of_[member]]; }
   double weight(u32 member) const {
     return targets_.weights.empty() ? 1 : targets_.weights[member];
   }
@@ -57,13 +71,16 @@ class VoteCounter {
   const KeptTargets& targets_;
   const std::vector<u32>& rows_;
   std::vector<Votes> votes_;
+  std::vector<u32> group_of_;
+  std::vector<Share> own_;
 };
 
 }  // namespace
 
 QuantileFunction calibrate_quantiles(const KeptTargets& targets, const std::vector<u32>& rows,
-                                     const Bagging& bagging, Worker& worker) {
-  VoteCounter counter(targets, rows);
+                                     const Bagging& bagging, const Numbers& groups,
+                                     Worker& worker) {
+  VoteCounter counter(targets, rows, groups);
   for (size_t t = 0; t < targets.members.size(); ++t) {
     const Numbers draws = bagging.counts(t);
     const std::vector<u32>& starts = targets.starts[t];

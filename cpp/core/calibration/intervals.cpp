@@ -5,6 +5,9 @@
 #include "../data/mode.hpp"
 #include "../objectives/registry.hpp"
 
+#include "../model/intervals.hpp"
+#include "../resampling/groups.hpp"
+
 namespace vectorforge {
 
 namespace {
@@ -21,7 +24,7 @@ std::vector<u32> calibration_rows(const Weights& weights, const Numbers& unseen,
       std::remove_if(rows.begin(), rows.end(), [&](u32 row) { return std::isnan(unseen[row]); }),
       rows.end());
   if (rows.size() < 2) {
-    throw InputError(
+    throw TooFewRows(
         "intervals need at least 2 rows that some trees did not see; give more rows or trees");
   }
   if (rows.size() <= kMostCalibrationRows) return rows;
@@ -55,30 +58,39 @@ void find_limits(const Target& target, const Weights& weights, size_t count, Int
   model.highest = is_common(high) ? high + 0.0 : kInfinity;
 }
 
-}  // namespace
-
-IntervalModel fit_intervals(FitContext& fit, const Numbers& unseen) {
+// `given` and `all` are the rows that `unseen` predicts: the fit's own, or its validation set.
+IntervalModel fit_intervals(const FitContext& fit, const Table& given, const Labels& all,
+                            const Numbers& unseen) {
   ThreadPool pool(fit.runtime, 64 * fit.table.stored_cells());
   const Random seed = Random(fit.parameters.integer("seed")).derive(Purpose::calibration);
-  const Weights all_weights = Weights::from(fit.labels.weights);
+  const Weights all_weights = Weights::from(all.weights);
   const std::vector<u32> rows = calibration_rows(all_weights, unseen, seed);
   Numbers predictions, errors, weights;
   for (const u32 row : rows) {
     predictions.push_back(unseen[row]), weights.push_back(all_weights[row]);
-    errors.push_back(fit.target().values()[row] - unseen[row]);
+    errors.push_back(all.target().values()[row] - unseen[row]);
     if (!std::isfinite(errors.back()))
       throw InputError("an error is too large for a float; rescale y");
   }
 
-  Table table = pick_rows(fit.table, rows);
+  Table table = pick_rows(given, rows);
+  // Trees cannot be grown on a validation set's unseen labels, so those count as missing.
+  for (Column& column : table.columns) {
+    if (has_levels(column.kind))
+      std::replace(column.recode.begin(), column.recode.end(), kUnseenLevel, kMissing);
+  }
   const FeatureMap features = FeatureMap().with_prediction(fit.schema);
   features.derive(table, &predictions);
   make_columns(table);
   const Schema schema = features.describe_all(fit.schema);
   const Numbers sizes = relative_sizes(errors);
-  const Labels labels({{Role::target, number_column(sizes.data()), rows.size()},
-                       {Role::weight, number_column(weights.data()), rows.size()}},
-                      rows.size(), Mode::regression);
+  Labels labels({{Role::target, number_column(sizes.data()), rows.size()},
+                 {Role::weight, number_column(weights.data()), rows.size()}},
+                rows.size(), Mode::regression);
+  // Related rows have alike errors, which the spread must not be credited with predicting.
+  Numbers related = related_rows(all, rows);
+  if (std::adjacent_find(related.begin(), related.end(), std::not_equal_to()) != related.end())
+    labels.groups = std::move(related);
   BoostingProblem problem(
       table, schema, labels, [&] { return make_objective("poisson", labels.target()); }, kMaxBins,
       seed, pool);
@@ -97,8 +109,50 @@ IntervalModel fit_intervals(FitContext& fit, const Numbers& unseen) {
   spread.features = features;
   model.spread = std::make_shared<const Ensemble>(std::move(spread));
   model.errors = QuantileFunction::of(std::move(sample), pool.caller());
-  find_limits(fit.target(), all_weights, fit.table.rows, model);
+  find_limits(fit.target(), Weights::from(fit.labels.weights), fit.table.rows, model);
   return model;
+}
+
+// The column that most likely says when a row was observed: of those with at least two dates, the
+// one that reaches furthest, with its last date.
+std::optional<std::pair<u32, double>> find_date_column(const FitContext& fit) {
+  std::optional<std::pair<u32, double>> found;
+  for (u32 j = 0; j < fit.schema.features.size(); ++j) {
+    if (!is_temporal(fit.schema.features[j].kind)) continue;
+    double first = kInfinity, last = -kInfinity;
+    for (const u32 row : weighted_rows({fit.labels.weights}, fit.table.rows)) {
+      const double date = fit.table.columns[j].at(row);
+      if (std::isfinite(date)) first = std::min(first, date), last = std::max(last, date);
+    }
+    if (first < last && (!found || last > found->second)) found = {j, last};
+  }
+  return found;
+}
+
+}  // namespace
+
+void calibrate_intervals(const FitContext& fit, const Numbers& unseen,
+                         const CrossValidate& cross_validate, Ensemble& ensemble) {
+  ensemble.intervals = fit_intervals(fit, fit.table, fit.labels, unseen);
+  const auto dates = fit.labels.times.empty() ? find_date_column(fit) : std::nullopt;
+  if (!dates) return;
+  Labels forward = fit.labels;
+  forward.times.resize(forward.rows);
+  fit.table.columns[dates->first].read(0, forward.rows, forward.times.data());
+  // A row without a date is always learned from.
+  for (double& time : forward.times) time = std::isfinite(time) ? time + 0.0 : -kInfinity;
+  // The user asked for no forecast, so a table that is too small for one keeps its other intervals.
+  try {
+    ensemble.later = {dates->first, dates->second,
+                      fit_intervals(fit, fit.table, forward, cross_validate(forward))};
+  } catch (const TooFewRows&) {
+  }
+}
+
+void calibrate_intervals(const FitContext& fit, const ValidationSet& validation,
+                         Ensemble& ensemble) {
+  ensemble.intervals = fit_intervals(fit, validation.table, validation.labels,
+                                     predict_numbers(ensemble, validation.table, fit.runtime));
 }
 
 }  // namespace vectorforge

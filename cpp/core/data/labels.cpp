@@ -199,6 +199,7 @@ Labels Labels::with_target(Target only) const {
   Labels labels;
   labels.rows = rows, labels.weights = weights, labels.offsets = offsets, labels.events = events;
   labels.groups = groups, labels.times = times;
+  labels.copy_of = copy_of, labels.merged_copies = merged_copies;
   labels.targets.push_back(std::move(only));
   labels.target().ignore_zero_weights(weights);
   return labels;

@@ -15,6 +15,11 @@ inline bool has_many_levels(const Feature& feature) {
   return feature.kind == Kind::category && feature.levels.size() > kFewCategories;
 }
 
+inline bool has_many_levels(const Schema& schema) {
+  return std::any_of(schema.features.begin(), schema.features.end(),
+                     [](const Feature& feature) { return has_many_levels(feature); });
+}
+
 // Which columns a TrainingSet ranks. Binned boosting needs only those that it does not bin.
 enum class Ranked { all, many_categories };
 

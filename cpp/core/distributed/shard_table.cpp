@@ -5,7 +5,7 @@
 
 #include <utility>
 
-#include "../learners/learner.hpp"
+#include "../learners/fallbacks.hpp"
 #include "shard_splitter.hpp"
 
 namespace vectorforge {
@@ -177,7 +177,7 @@ Model ShardTable::fit(std::optional<Examples> validation, Shard::Exchange exchan
   FitContext fit{table,   schema,     labels,  labels,
                  outcome, parameters, runtime, {std::move(validation), nullptr, {}, &bins},
                  {}};
-  Ensemble ensemble = learner.fit(fit);
+  Ensemble ensemble = fit_with_fallbacks(learner, fit);
   return loadable(Model(learner.name, parameters.stored(), schema, labels.target().classes,
                         std::move(ensemble), std::move(fit.results)));
 }

@@ -1,14 +1,10 @@
 #include "sketch.hpp"
 
+#include "../support/order_statistic.hpp"
+
 namespace vectorforge {
 
 namespace {
-
-// An integer that is ordered as the values are.
-u64 ordered_bits(double value) {
-  const u64 bits = bit_cast<u64>(value);
-  return bits >> 63 ? ~bits : bits | u64{1} << 63;
-}
 
 // Stores the ranges in the sketch. Neighbours are joined, by ignoring ever more low bits of their
 // values, until they are no more than the sketch's limit.

@@ -1,5 +1,7 @@
 #include "altered_rows.hpp"
 
+#include "../model/fallbacks.hpp"
+
 namespace vectorforge {
 
 AlteredRows::AlteredRows(const Model& model, Table table)
@@ -28,6 +30,15 @@ Numbers AlteredRows::predict(const std::vector<Change>& changes, Output output,
   const Runtime alone{1, [&] { worker.tick(work()); }, {}};
   vectorforge::predict(ensemble, reader, rows(), model_.feature_count(), output, ensemble.rounds(),
                        alone, out, {offsets.empty() ? nullptr : offsets.data()});
+  const size_t features = model_.feature_count();
+  apply_fallbacks(ensemble, reader, rows(), features, model_.used_features, results.size() / rows(),
+                  out, [&](const FallbackRows& taken, Matrix own) {
+                    const Ensemble& other = *taken.fallback.ensemble;
+                    const Numbers picked = taken.pick(offsets);
+                    vectorforge::predict(other, GridReader(taken.grid), taken.rows.size(), features,
+                                         output, other.rounds(), alone, own,
+                                         {picked.empty() ? nullptr : picked.data()});
+                  });
   worker.tick(work());
   return results;
 }

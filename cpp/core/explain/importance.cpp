@@ -6,12 +6,11 @@
 
 namespace vectorforge {
 
-Numbers impurity_importance(const Model& model) {
-  const Ensemble& ensemble = model.ensemble;
+Numbers impurity_importance(const Ensemble& ensemble, const Schema& schema) {
   const auto total = [](const Numbers& values) {
     return std::accumulate(values.begin(), values.end(), 0.0);
   };
-  Numbers importance(model.feature_count());
+  Numbers importance(ensemble.features.size(schema));
   for (size_t t = 0; t < ensemble.trees.size(); ++t) {
     const double gain = total(ensemble.trees[t].gains);
     if (gain > 0x1p-900)
@@ -20,7 +19,7 @@ Numbers impurity_importance(const Model& model) {
   ensemble.features.for_each_share([&](size_t column, size_t feature, double share) {
     importance[column] += share * importance[feature];
   });
-  importance.resize(model.schema.features.size());
+  importance.resize(schema.features.size());
   const double sum = total(importance);
   for (double& value : importance) value = sum > 0 ? value / sum : 0;
   return importance;

@@ -1,6 +1,7 @@
 #include "summary.hpp"
 
 #include "../support/text.hpp"
+#include "holdout_report.hpp"
 
 namespace vectorforge {
 
@@ -85,6 +86,7 @@ std::string summary(const Model& model) {
     if (!chosen.empty())
       text += "\nFor " + quoted(target_name(outcome.targets[j].name, j)) + ":" + chosen;
   }
+  for (const std::string& line : holdout_report(model)) text += "\n" + line;
   return text;
 }
 

@@ -17,16 +17,14 @@ using Entries = std::vector<LeafEntry>;
 
 class Translator : public CombinationVisitor {
  public:
-  Translator(const Model& model, const ExportedColumns& columns, Program& program)
+  Translator(const Model& model, const ExportedColumns& columns, std::optional<Value> offset,
+             Program& program)
       : model_(model),
         ensemble_(model.ensemble),
         program_(program),
         trees_(program, model, columns),
-        count_(ensemble_.trees.size()) {
-    if (!ensemble_.outcome.has_offset) return;
-    const double position = static_cast<double>(program.add_input("offset", Kind::number));
-    offset_ = program.add(Op::input, {}, {position});
-  }
+        count_(ensemble_.trees.size()),
+        offset_(offset) {}
 
   void visit(const TreeMean& mean) override {
     if (ensemble_.classifies()) return average_shares(mean.is_single_tree());
@@ -170,14 +168,40 @@ class Translator : public CombinationVisitor {
   Program& program_;
   TreeExporter trees_;
   const size_t count_;
-  std::optional<Value> offset_;
+  const std::optional<Value> offset_;
 };
 
 }  // namespace
 
 void translate_trees(const Model& model, const ExportedColumns& columns, Program& program) {
-  Translator translator(model, columns, program);
-  model.ensemble.combination->accept(translator);
+  std::optional<Value> offset;
+  if (model.ensemble.outcome.has_offset) {
+    const double position = static_cast<double>(program.add_input("offset", Kind::number));
+    offset = program.add(Op::input, {}, {position});
+  }
+  const auto outputs_of = [&](const Model& part) {
+    Translator translator(part, columns, offset, program);
+    part.ensemble.combination->accept(translator);
+    return std::exchange(program.outputs, {});
+  };
+  std::vector<ProgramOutput> outputs = outputs_of(model);
+  // The first fallback has the last word, so it is applied last.
+  const std::vector<Fallback>& fallbacks = model.ensemble.fallbacks;
+  for (auto fallback = fallbacks.rbegin(); fallback != fallbacks.rend(); ++fallback) {
+    const Feature& feature = model.feature(fallback->column);
+    std::vector<std::pair<std::string, double>> known;
+    for (const std::string& label : feature.levels) known.emplace_back(label, 0);
+    const Value is_unseen = look_up(read_column(program, columns[fallback->column], feature),
+                                    feature, std::move(known), 1, 0);
+    const std::vector<ProgramOutput> others =
+        outputs_of({model.type, {}, model.schema, model.classes, *fallback->ensemble});
+    for (size_t k = 0; k < outputs.size(); ++k) {
+      outputs[k].value = if_above(is_unseen, program.constant(0), {&program, others[k].value},
+                                  {&program, outputs[k].value})
+                             .id;
+    }
+  }
+  program.outputs = std::move(outputs);
 }
 
 }  // namespace vectorforge

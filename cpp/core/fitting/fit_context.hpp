@@ -23,6 +23,11 @@ struct FitExtras {
   const Model* earlier = nullptr;      // the model that a warm start adds trees to
   std::optional<TreeRange> part;       // the only trees of a forest to grow, on a cluster
   const ShardBins* binned = nullptr;   // for boosting on a cluster
+  bool is_fallback =
+      false;  // whether this is the model for unseen labels; see learners/fallbacks.hpp
+  bool has_users_groups =
+      false;                // in a fallback, whose groups are otherwise the labels of its column
+  bool is_drop_in = false;  // whether rows are to be drawn and held out as scikit-learn does
 };
 
 struct FitContext {

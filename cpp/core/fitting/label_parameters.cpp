@@ -11,6 +11,11 @@ ParameterTable label_parameters(Parameter::Default default_mode) {
       mode_parameter(default_mode),
       {"class_weight", Parameter::numbers, kNone, at_least(0).or_word("balanced"),
        "A factor for each class, by label or in the classes' order, on the weights of its rows."},
+      {"independent_rows",
+       Parameter::flag,
+       kNone,
+       {},
+       "Drop-in classes only: whether every row counts on its own, even a copy of another."},
   };
 }
 

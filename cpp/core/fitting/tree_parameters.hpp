@@ -10,6 +10,9 @@ namespace vectorforge {
 // For trees that are averaged or shrunk.
 inline constexpr CategoryTest kEnsembleCategoryTest{2.5, 0};
 
+// What "auto" stands for in a plain booster.
+inline constexpr double kPlainLearningRate = 0.1;
+
 // The limits on a tree's size and shape, which every learner has.
 ParameterTable shape_parameters(int max_depth, int min_samples_leaf);
 TreeOptions read_shape_options(Parameters& parameters, const Schema& schema, const Target& target);

@@ -10,7 +10,7 @@ namespace vectorforge {
 
 // The newest format. A model that came from an older one, and is unchanged, is written in that
 // again.
-inline constexpr u32 kFormatVersion = 2;
+inline constexpr u32 kFormatVersion = 3;
 
 std::string pack(const Record& record);
 Record unpack(std::string_view bytes);

@@ -124,14 +124,7 @@ void write_classes(const Classes& classes, Record& record) {
   record.numbers("classes.ordered") = {static_cast<double>(classes.declared.is_ordered)};
 }
 
-Record to_record(const Model& model, Packer* packer) {
-  const Ensemble& ensemble = model.ensemble;
-  Record record;
-  record.texts("type") = {model.type};
-  record.add_section("metadata.", model.metadata);
-  record.add_section("parameters.", model.parameters);
-  write_schema(model.schema, record);
-  write_classes(model.classes, record);
+static void write_ensemble(const Ensemble& ensemble, Record& record, Packer* packer) {
   write_outcome(ensemble.outcome, record);
   // The format has these arrays even for trees of scores, which have no criterion.
   const CriterionSettings criterion =
@@ -142,6 +135,62 @@ Record to_record(const Model& model, Packer* packer) {
   write_combination(*ensemble.combination, record);
   write_trees(ensemble, "", record, packer);
   write_uncertainty(ensemble, record, packer);
+}
+
+static Ensemble read_ensemble(const Record& record, const Schema& schema, const Classes& classes) {
+  Ensemble ensemble =
+      read_combination(record, classes, ArrayReader(record, "trees.weight_exponent").remaining());
+  ensemble.criterion = read_stored_criterion(record, ensemble);
+  read_trees(record, "", schema, ensemble);
+  read_uncertainty(record, schema, ensemble);
+  const bool has_uncertainty = ensemble.intervals || !ensemble.targets.values.empty();
+  if (has_uncertainty && !ensemble.outcome.is_plain())
+    reject_file("it has intervals or kept targets, but no single number to predict");
+  return ensemble;
+}
+
+static std::string fallback_prefix(size_t index) {
+  return "fallback" + std::to_string(index) + ".";
+}
+
+// A fallback answers in the model's place, so it must give results of the same kinds and widths.
+static void read_fallbacks(const Record& record, const Schema& schema, const Classes& classes,
+                           Ensemble& ensemble) {
+  ArrayReader columns(record, "fallbacks.column");
+  if (columns.remaining() > kMaxFallbacks) columns.reject("has too many elements");
+  while (columns.remaining()) {
+    const u32 column = columns.index(schema.features.size());
+    if (schema.features[column].kind != Kind::category)
+      columns.reject("is not a column of categories");
+    Record section = record.section(fallback_prefix(ensemble.fallbacks.size()));
+    section.texts("type") = {"fallback"};
+    Ensemble other = read_ensemble(section, schema, classes);
+    const Combination &own = *ensemble.combination, &theirs = *other.combination;
+    if (typeid(own) != typeid(theirs) || !is_alike(ensemble.outcome, other.outcome) ||
+        own.trees_per_round() != theirs.trees_per_round() ||
+        own.quantiles() != theirs.quantiles() || !ensemble.intervals != !other.intervals ||
+        ensemble.targets.values.empty() != other.targets.values.empty()) {
+      reject_file("a fallback does not suit its model");
+    }
+    ensemble.fallbacks.push_back({column, std::make_shared<const Ensemble>(std::move(other))});
+  }
+}
+
+Record to_record(const Model& model, Packer* packer) {
+  Record record;
+  record.texts("type") = {model.type};
+  record.add_section("metadata.", model.metadata);
+  record.add_section("parameters.", model.parameters);
+  write_schema(model.schema, record);
+  write_classes(model.classes, record);
+  write_ensemble(model.ensemble, record, packer);
+  for (size_t k = 0; k < model.ensemble.fallbacks.size(); ++k) {
+    const auto& [column, ensemble] = model.ensemble.fallbacks[k];
+    record.numbers("fallbacks.column").push_back(column);
+    Record section;
+    write_ensemble(*ensemble, section, nullptr);
+    record.add_section(fallback_prefix(k), section);
+  }
   record.add_section("results.", model.results);
   return record;
 }
@@ -171,14 +220,8 @@ Model from_record(const Record& record) {
   const std::string type = ArrayReader(record, "type").text();
   Schema schema = read_schema(record);
   Classes classes = read_classes(record);
-  Ensemble ensemble =
-      read_combination(record, classes, ArrayReader(record, "trees.weight_exponent").remaining());
-  ensemble.criterion = read_stored_criterion(record, ensemble);
-  read_trees(record, "", schema, ensemble);
-  read_uncertainty(record, schema, ensemble);
-  const bool has_uncertainty = ensemble.intervals || !ensemble.targets.values.empty();
-  if (has_uncertainty && !ensemble.outcome.is_plain())
-    reject_file("it has intervals or kept targets, but no single number to predict");
+  Ensemble ensemble = read_ensemble(record, schema, classes);
+  read_fallbacks(record, schema, classes, ensemble);
   check_values(ensemble);
   Model model(type, record.section("parameters."), std::move(schema), std::move(classes),
               std::move(ensemble), record.section("results."));

@@ -78,16 +78,24 @@ IntervalModel read_intervals(const Record& record, const Schema& schema,
   return model;
 }
 
-}  // namespace
-
-void write_uncertainty(const Ensemble& ensemble, Record& record, Packer* packer) {
-  write_targets(ensemble.targets, record, packer);
-  if (!ensemble.intervals) return;
-  const IntervalModel& model = *ensemble.intervals;
+void write_intervals(const IntervalModel& model, Record& record, Packer* packer) {
   record.numbers("intervals.limits") = {model.lowest, model.highest};
   write_function(model.errors, "intervals.", record);
   record.numbers("spread.initial") = model.spread->combined_by<ScoreSum>()->initial_scores;
   write_trees(*model.spread, "spread.", record, packer);
+}
+
+}  // namespace
+
+void write_uncertainty(const Ensemble& ensemble, Record& record, Packer* packer) {
+  write_targets(ensemble.targets, record, packer);
+  if (ensemble.intervals) write_intervals(*ensemble.intervals, record, packer);
+  if (!ensemble.later) return;
+  Record section;
+  section.numbers("column") = {static_cast<double>(ensemble.later->column)};
+  section.numbers("latest") = {ensemble.later->latest};
+  write_intervals(ensemble.later->intervals, section, nullptr);
+  record.add_section("later.", section);
 }
 
 void read_uncertainty(const Record& record, const Schema& schema, Ensemble& ensemble) {
@@ -96,6 +104,13 @@ void read_uncertainty(const Record& record, const Schema& schema, Ensemble& ense
   if (ensemble.classes || ensemble.trees_per_round() > 1)
     reject_file("its intervals do not suit it");
   ensemble.intervals = read_intervals(record, schema, ensemble.features);
+  if (!record.find("later.column")) return;
+  ArrayReader columns(record, "later.column");
+  const u32 column = columns.index(schema.features.size());
+  if (!is_temporal(schema.features[column].kind))
+    columns.reject("is not a column of dates or times");
+  ensemble.later = {column, ArrayReader(record, "later.latest").number(),
+                    read_intervals(record.section("later."), schema, ensemble.features)};
 }
 
 }  // namespace vectorforge

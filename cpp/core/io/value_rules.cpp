@@ -64,12 +64,13 @@ void check_values(const Ensemble& ensemble) {
   check_each("survival.hazard", ensemble.outcome.baseline_hazard, 0, kLargestDouble);
   check_each("targets.value", ensemble.targets.values, -kLargestDouble, kLargestDouble);
   check_each("targets.weight", ensemble.targets.weights, 0, kLargestWeight);
-  if (!ensemble.intervals) return;
-  const Ensemble& spread = *ensemble.intervals->spread;
-  check_values(spread);
-  check_each("spread.initial", spread.combined_by<ScoreSum>()->initial_scores, -kLargestDouble,
-             kLargestDouble);
-  check_each("intervals.value", ensemble.intervals->errors.values, -kLargestDouble, kLargestDouble);
+  for (const Fallback& fallback : ensemble.fallbacks) check_values(*fallback.ensemble);
+  const auto check_intervals = [](const IntervalModel& intervals) {
+    check_values(*intervals.spread);
+    check_each("intervals.value", intervals.errors.values, -kLargestDouble, kLargestDouble);
+  };
+  if (ensemble.intervals) check_intervals(*ensemble.intervals);
+  if (ensemble.later) check_intervals(ensemble.later->intervals);
 }
 
 }  // namespace vectorforge

@@ -121,6 +121,11 @@ Ensemble fit_ada_boost(FitContext& fit) {
 
 }  // namespace
 
-Learner ada_boost_learner() { return {"AdaBoost", ada_boost_parameters(), fit_ada_boost}; }
+Learner ada_boost_learner() {
+  return {"AdaBoost", ada_boost_parameters(), fit_ada_boost,
+          [](const Parameters&, bool, bool has_many_categories) {
+            return has_many_categories ? CopiesAre::merged : CopiesAre::ignored;
+          }};
+}
 
 }  // namespace vectorforge

@@ -201,7 +201,7 @@ void score_concordance(const TrainingSet& data, const Sample& sample,
 CrossValidation cross_validate(const Pruner& pruner, const TrainingSet& data, const Sample& sample,
                                const Ensemble& ensemble, TreeBuilder& builder, Random random,
                                Worker& worker) {
-  const Folds folds(data.labels, sample.weights, kFolds, Dealing::random, random, worker);
+  const Folds folds(data.labels, sample.weights, kFolds, kFolds, Dealing::random, random, worker);
   const auto for_each_fold = [&](const VisitFold& visit) {
     Sample training = sample;
     for (size_t k = 0; k < folds.size(); ++k) {
@@ -217,11 +217,19 @@ CrossValidation cross_validate(const Pruner& pruner, const TrainingSet& data, co
   if (ensemble.leaves_have_curves()) {
     score_concordance(data, sample, for_each_fold, result);
   } else {
-    double squared_weights = 0;
-    for (const u32 row : weighted_rows(sample.weights, data.table.rows))
-      squared_weights += sample.weights[row] * sample.weights[row];
-    score_losses(data, sample, ensemble, pruner.statistics.weight[0], squared_weights,
-                 for_each_fold, result);
+    // Folds that go forward in time never hold out the earliest rows.
+    const bool holds_all_out = data.labels.times.empty();
+    std::vector<u32> scored =
+        holds_all_out ? weighted_rows(sample.weights, data.table.rows) : std::vector<u32>{};
+    for (size_t k = 0; !holds_all_out && k < folds.size(); ++k) {
+      const Fold fold = folds[k];
+      scored.insert(scored.end(), fold.held_out.begin(), fold.held_out.end());
+    }
+    double weight = 0, squared_weights = 0;
+    for (const u32 row : scored)
+      weight += sample.weights[row], squared_weights += sample.weights[row] * sample.weights[row];
+    score_losses(data, sample, ensemble, holds_all_out ? pruner.statistics.weight[0] : weight,
+                 squared_weights, for_each_fold, result);
   }
   const Numbers& error = result.error;
   for (size_t k = 0; k < error.size(); ++k) {

@@ -86,6 +86,7 @@ Ensemble boost_each_target(FitContext& fit, Ensemble (*fit_one)(FitContext&)) {
     FitContext own{fit.table,   fit.schema, labels,
                    labels,      plain,      j + 1 < count ? copy : fit.parameters,
                    fit.runtime, {},         {}};
+    own.extras.is_fallback = fit.extras.is_fallback;
     if (fit.extras.validation)
       own.extras.validation = validation_for(*fit.extras.validation, fit.labels, j);
     std::optional<Model> earlier;

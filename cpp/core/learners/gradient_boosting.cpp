@@ -13,6 +13,8 @@
 #include "../resampling/bagging.hpp"
 #include "each_target.hpp"
 
+#include "../resampling/copies.hpp"
+
 namespace vectorforge {
 
 namespace {
@@ -100,15 +102,41 @@ Numbers cox_baseline(const FitContext& fit, const Ensemble& ensemble) {
   return baseline;
 }
 
+void add_intervals(const FitContext& fit, const BoostingRequest& request, BoostingResult& result) {
+  // A plain booster may have kept its copies, since asking for intervals changes no prediction.
+  Labels labels = fit.labels;
+  if (labels.copy_of.empty() && !request.open.rounds)
+    merge_copies(find_copies(fit.table, fit.schema, labels, fit.runtime), labels);
+  const FitContext merged{fit.table,      fit.schema,  labels, labels, fit.outcome,
+                          fit.parameters, fit.runtime, {},     {}};
+  const auto on_folds = [&](const Labels& held_out_by) {
+    return cross_validate(fit, held_out_by, request, result.boosters);
+  };
+  calibrate_intervals(merged, result.unseen.empty() ? on_folds(labels) : result.unseen, on_folds,
+                      result.ensemble);
+}
+
+CopiesAre copies_in_boosting(const Parameters& parameters, bool has_validation,
+                             bool has_many_categories) {
+  const bool holds_out = !has_validation && parameters.has("early_stopping_rounds");
+  return parameters.is_word("ntrees", "auto") || holds_out || has_many_categories
+             ? CopiesAre::merged
+             : CopiesAre::ignored;
+}
+
 // The booster always learns the log-odds of class 1, and negation is exact. So the declared order
 // of the classes does not change a probability, even in its last bit.
 Ensemble boost_one_target(FitContext& fit) {
   BoostingRequest request = read_boosting_request(fit);
-  auto [ensemble, unseen] = request.open.rounds
-                                ? fit_automatic_boosting(fit, request)
-                                : BoostingResult{fit_plain_boosting(fit, request), {}};
-  if (!request.open.rounds) unseen = predict_unseen_rows(fit, request, ensemble.rounds());
-  if (request.intervals) ensemble.intervals = fit_intervals(fit, unseen);
+  std::optional<Examples> validation = request.intervals ? fit.extras.validation : std::nullopt;
+  BoostingResult result =
+      request.open.rounds ? fit_automatic_boosting(fit, request) : fit_one_booster(fit, request);
+  Ensemble& ensemble = result.ensemble;
+  if (validation) {
+    calibrate_intervals(fit, ValidationSet(*validation, fit, *request.objective), ensemble);
+  } else if (request.intervals) {
+    add_intervals(fit, request, result);
+  }
   if (first_class_is_positive(fit.target().classes)) negate_scores(ensemble);
   ensemble.outcome = fit.outcome;
   if (fit.outcome.is_survival()) ensemble.outcome.baseline_hazard = cox_baseline(fit, ensemble);
@@ -135,7 +163,8 @@ Ensemble fit_boosting(FitContext& fit) {
 }  // namespace
 
 Learner gradient_boosting_learner() {
-  return {"GradientBoosting", boosting_parameters(), fit_boosting, kEveryLabel,
+  return {"GradientBoosting",       boosting_parameters(), fit_boosting,
+          copies_in_boosting,       kEveryLabel,
           /*boosts_gradients=*/true};
 }
 

@@ -5,6 +5,8 @@
 #include "cross_validation.hpp"
 #include "error_pruning.hpp"
 
+#include "../resampling/copies.hpp"
+
 namespace vectorforge {
 
 namespace {
@@ -78,7 +80,7 @@ Ensemble fit_single_tree(FitContext& fit) {
   const TrainingSet data(fit.table, fit.schema, fit.labels, pool, fit.labels.weights);
   Sample sample(fit.target(), Weights::from(fit.labels.weights), rows);
   const bool has_class_weights = read_has_class_weights(parameters);
-  options.observations = find_observations(data, sample.weights, has_class_weights, pool.caller());
+  options.observations = find_observations(data, sample.weights, has_class_weights, pool);
   TreeBuilder builder(data, options, pool);
   Ensemble ensemble = start_ensemble(SingleTree(), options.criterion, fit.classes(), fit.outcome);
   FlatTree tree = builder.grow(sample, random);
@@ -96,6 +98,12 @@ Ensemble fit_single_tree(FitContext& fit) {
     add_pruned(std::move(tree), alpha, fit.schema, ensemble);
   }
   return ensemble;
+}
+
+CopiesAre copies_in_tree(const Parameters& parameters, bool, bool) {
+  const bool validates =
+      parameters.is_word("ccp_alpha", "cv") || parameters.is_word("ccp_alpha", "cv_min");
+  return validates ? CopiesAre::marked : CopiesAre::ignored;
 }
 
 // The alpha at which a fitted tree was pruned.
@@ -129,7 +137,7 @@ Record parameters_at(const Model& model, double alpha) {
 }  // namespace
 
 Learner decision_tree_learner() {
-  return {"DecisionTree", decision_tree_parameters(), fit_single_tree, kEveryLabel};
+  return {"DecisionTree", decision_tree_parameters(), fit_single_tree, copies_in_tree, kEveryLabel};
 }
 
 FlatTree prune_at(const FlatTree& tree, double alpha, const Schema& schema,

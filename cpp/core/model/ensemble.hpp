@@ -11,6 +11,7 @@
 namespace vectorforge {
 
 inline constexpr size_t kMaxTrees = 1'000'000;
+inline constexpr size_t kMaxFallbacks = 2;
 
 // The training targets that a forest keeps for `predict_quantiles`.
 struct KeptTargets {
@@ -31,6 +32,20 @@ struct IntervalModel {
   double lowest = -kInfinity, highest = kInfinity;  // limits that y is known to keep to
 };
 
+// The intervals of rows whose date is later than that of every training row.
+struct LaterIntervals {
+  u32 column;
+  double latest;  // in the training rows
+  IntervalModel intervals;
+};
+
+// What predicts the rows that have an unseen label in one column: the same learner, fitted without
+// that column. It has no fallbacks of its own.
+struct Fallback {
+  u32 column;
+  std::shared_ptr<const Ensemble> ensemble;
+};
+
 struct Ensemble {
   std::shared_ptr<const Combination> combination;
   // What each tree minimised, or null if the leaves hold scores.
@@ -41,6 +56,8 @@ struct Ensemble {
   std::vector<FlatTree> trees;
   KeptTargets targets;
   std::optional<IntervalModel> intervals;
+  std::optional<LaterIntervals> later;
+  std::vector<Fallback> fallbacks;  // a row takes the first whose column it has an unseen label in
   // What a pruned single tree was before pruning, so that it can be pruned again at a lower alpha.
   std::optional<FlatTree> unpruned;
 

@@ -1,5 +1,7 @@
 #include "model.hpp"
 
+#include "fallbacks.hpp"
+
 #include "../tree/traversal.hpp"
 
 namespace vectorforge {
@@ -12,8 +14,7 @@ Model::Model(std::string learner, Record stored_parameters, Schema columns, Clas
       classes(std::move(labels)),
       ensemble(std::move(trees)),
       results(std::move(fit_results)),
-      used_features(vectorforge::used_features({ensemble.trees.data(), ensemble.trees.size()},
-                                               feature_count())),
+      used_features(features_read(ensemble, feature_count())),
       reads_only_numbers(
           std::all_of(schema.features.begin(), schema.features.end(), [](const Feature& feature) {
             return feature.kind == Kind::number || feature.kind == Kind::empty;

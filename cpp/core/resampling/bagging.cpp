@@ -10,18 +10,19 @@ namespace vectorforge {
 
 namespace {
 
-size_t read_draws(Parameters& parameters, size_t population, bool bootstrap) {
+size_t read_draws(Parameters& parameters, size_t population, bool bootstrap, size_t all_rows) {
   if (!parameters.has("max_samples")) return population;
   const double given = parameters.number("max_samples");
   if (given == 0 || (given > 1 && given != std::floor(given))) {
     parameters.reject("max_samples", "a fraction above 0 and up to 1, or a whole number of rows");
   }
-  const double rows = static_cast<double>(population);
+  const double rows = static_cast<double>(all_rows);
   if (!bootstrap && given > rows) {
-    parameters.reject("max_samples", "at most the " + std::to_string(population) +
+    parameters.reject("max_samples", "at most the " + std::to_string(all_rows) +
                                          " rows that there are, without the bootstrap");
   }
-  return given > 1 ? static_cast<size_t>(given) : share_of(population, given);
+  if (given > 1 && all_rows == population) return static_cast<size_t>(given);
+  return share_of(population, given > 1 ? given / rows : given);
 }
 
 }  // namespace
@@ -53,10 +54,10 @@ BaggingVariants BaggingVariants::read(Parameters& parameters) {
   return {is_on("balanced_subsample"), is_on("weighted_draws")};
 }
 
-RowSampler::RowSampler(Parameters& parameters, size_t population, bool bootstrap)
+RowSampler::RowSampler(Parameters& parameters, size_t population, bool bootstrap, size_t rows)
     : population_(population),
       bootstrap_(bootstrap),
-      count_(read_draws(parameters, population, bootstrap)),
+      count_(read_draws(parameters, population, bootstrap, std::max(rows, population))),
       seed_(parameters.integer("seed")) {}
 
 std::vector<u64> RowSampler::indices(size_t tree) const {
@@ -72,11 +73,13 @@ std::vector<u64> RowSampler::indices(size_t tree) const {
 }
 
 Bagging::Bagging(Parameters& parameters, Weights weights, size_t rows, bool bootstrap,
-                 BaggingVariants variants)
+                 BaggingVariants variants, const Numbers& groups, size_t merged_copies)
     : weights_(std::move(weights)),
       rows_(rows),
       population_(weighted_rows(weights_, rows)),
-      sampler_(parameters, population_.size(), bootstrap),
+      groups_(groups.empty() ? std::nullopt : std::optional(Groups(groups, population_))),
+      sampler_(parameters, groups_ ? groups_->sizes.size() : population_.size(), bootstrap,
+               population_.size() + merged_copies),
       balanced_(variants.balanced_subsample) {
   if (!variants.weighted_draws || !bootstrap || weights_.values.empty()) return;
   double total = 0;
@@ -86,6 +89,12 @@ Bagging::Bagging(Parameters& parameters, Weights weights, size_t rows, bool boot
 Numbers Bagging::counts(size_t tree) const {
   Numbers counts(rows_);
   const size_t size = population_.size();
+  if (groups_) {
+    Numbers by_group(sampler_.population());
+    for (const u64 group : sampler_.indices(tree)) by_group[group] += 1;
+    for (size_t i = 0; i < size; ++i) counts[population_[i]] = by_group[groups_->of[i]];
+    return counts;
+  }
   if (cumulative_.empty()) {
     const auto count_at = [&](size_t index) -> double& {
       return counts[size == rows_ ? index : population_[index]];

@@ -5,6 +5,8 @@
 #include "../support/parameters.hpp"
 #include "../support/random.hpp"
 
+#include "groups.hpp"
+
 namespace vectorforge {
 
 Parameter max_samples_parameter();
@@ -13,8 +15,9 @@ Parameter max_samples_parameter();
 // seed and i.
 class RowSampler {
  public:
-  // Reads `max_samples` and `seed`.
-  RowSampler(Parameters& parameters, size_t population, bool bootstrap);
+  // Reads `max_samples` and `seed`. If an index stands for a group or for a row with its copies,
+  // `rows` is the number of the user's rows, of which a count for `max_samples` is a share.
+  RowSampler(Parameters& parameters, size_t population, bool bootstrap, size_t rows = 0);
 
   Random stream(size_t tree) const { return seed_.derive(Purpose::tree, tree); }
   size_t count() const { return count_; }
@@ -56,12 +59,13 @@ struct BaggingVariants {
   bool weighted_draws = false;      // a row's weight is its chance of being drawn
 };
 
-// Rows are drawn uniformly from those of positive weight, and a drawn row keeps its weight.
+// Rows of positive weight, or whole groups of them, are drawn uniformly. A drawn row keeps its
+// weight.
 class Bagging {
  public:
-  // Reads `max_samples` and `seed`.
+  // Reads `max_samples` and `seed`. `groups` and `merged_copies` are those of Labels.
   Bagging(Parameters& parameters, Weights weights, size_t rows, bool bootstrap,
-          BaggingVariants variants = {});
+          BaggingVariants variants = {}, const Numbers& groups = {}, size_t merged_copies = 0);
 
   Random stream(size_t tree) const { return sampler_.stream(tree); }
   size_t draws() const { return sampler_.count(); }
@@ -81,6 +85,7 @@ class Bagging {
   Weights weights_;
   size_t rows_;
   std::vector<u32> population_;
+  std::optional<Groups> groups_;  // of the population
   RowSampler sampler_;
   bool balanced_;
   Numbers cumulative_;  // the running sum of the population's weights, for weighted draws

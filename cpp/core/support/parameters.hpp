@@ -102,6 +102,8 @@ class Parameters {
   }
   void store(const std::string& name, Numbers values) { used_.numbers(name) = std::move(values); }
 
+  // Takes this value in place of the one that was given.
+  void replace(const std::string& name, double value) { given_.numbers(name) = {value}; }
   // If the value is "auto", it becomes `fallback`, and the result is true.
   bool settle(const std::string& name, const Parameter::Default& fallback);
 

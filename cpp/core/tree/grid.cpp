@@ -61,6 +61,13 @@ Grid GridReader::read(size_t first, size_t count, GridCopy& copy) const {
   return {reinterpret_cast<const char*>(cells), 8, static_cast<std::ptrdiff_t>(8 * height)};
 }
 
+double GridReader::cell(size_t row, size_t feature) const {
+  for (const auto& [j, values, step] : replacements_) {
+    if (j == feature) return values[row * step];
+  }
+  return table_ ? table_->columns[feature].at(row) : whole_.at(whole_.row(row), feature);
+}
+
 Grid GridReader::pick(Span<const u32> rows, GridCopy& copy) const {
   if (sparse_) return scatter(rows.size, [=](size_t i) { return rows[i]; }, copy);
   double* cells = copy.cells.reserve(rows.size * table_->columns.size());

@@ -46,6 +46,8 @@ class GridReader {
   // Copies the given rows, column by column if the table is dense. The reader must have been made
   // from a Table.
   Grid pick(Span<const u32> rows, GridCopy& copy) const;
+  // One cell of a dense table. It is slow, and meant for a few rows or columns.
+  double cell(size_t row, size_t feature) const;
   bool copies() const { return !in_place_; }
   bool is_sparse() const { return sparse_; }
   // `wanted`, or fewer rows if a copy of that many sparse ones would be large.

@@ -54,7 +54,7 @@ TEST_CASE("a prediction is a feature that follows the columns and comes from all
 TEST_CASE("rules name a derived feature, and its source columns share its credit equally") {
   const Model model = split_on_prediction();
   CHECK(rules(model, 0, 1, {4, 4, 4}).find("prediction <= 2") != std::string::npos);
-  CHECK(impurity_importance(model) == Numbers{0.5, 0.5});
+  CHECK(impurity_importance(model.ensemble, model.schema) == Numbers{0.5, 0.5});
 
   Table table = table_of(kColumns);
   model.ensemble.features.derive(table, &kPredictions);

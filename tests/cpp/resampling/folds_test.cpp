@@ -34,6 +34,8 @@ struct Rows {
   }
 
   Numbers y, given;
+  const Runtime runtime;
+  ThreadPool pool{runtime, 0};
 };
 
 }  // namespace
@@ -68,32 +70,34 @@ TEST_CASE("each index, and each pair, is drawn about as often as in a fair draw"
 }
 
 TEST_CASE("folds hold out each row of positive weight once, and share out each class evenly") {
-  const Rows rows;
-  const Runtime runtime;
-  ThreadPool pool(runtime, 0);
-  const Folds folds(rows.labels(), rows.weights(), 5, Dealing::stratified, Random(1),
-                    pool.caller());
+  Rows rows;
+  const Labels labels = rows.labels();
+  const Folds folds(labels, rows.weights(), 5, 5, Dealing::stratified, Random(1),
+                    rows.pool.caller());
   REQUIRE(folds.size() == 5);
   Numbers times_held(300);
-  for (const Fold& fold : folds.first(5)) {
+  for (const Fold& fold : folds.all()) {
     CHECK(rows.is_divided_by(fold));
     for (const u32 row : fold.held_out) ++times_held[row];
     CHECK(rows.positives(fold.held_out) >= 4);  // of 25
     CHECK(rows.positives(fold.held_out) <= 6);
   }
   CHECK(times_held == rows.given);
-  CHECK(Folds(rows.labels(), rows.weights(), 5, Dealing::stratified, Random(2), pool.caller())[0]
+  CHECK(Folds(labels, rows.weights(), 5, 5, Dealing::stratified, Random(2), rows.pool.caller())[0]
             .held_out != folds[0].held_out);
-  CHECK(Folds(rows.labels(), rows.weights(), 1000, Dealing::stratified, Random(1), pool.caller())
-            .size() == 257);
+  CHECK(
+      Folds(labels, rows.weights(), 1000, 1000, Dealing::stratified, Random(1), rows.pool.caller())
+          .size() == 257);
 }
 
 TEST_CASE("a held-out share has that share of each class, and leaves a row of each to train on") {
-  const Rows rows;
-  const Fold fifth = hold_out(rows.labels(), rows.weights(), 0.2, Random(1));
+  Rows rows;
+  const Fold fifth = hold_out(rows.labels(), rows.weights(), 0.2, Random(1), rows.pool.caller());
   CHECK(rows.is_divided_by(fifth));
   CHECK(rows.positives(fifth.held_out) == 5);
   CHECK(fifth.held_out.size() == 5 + 46);
-  CHECK(hold_out(rows.labels(), rows.weights(), 0.9999, Random(1)).training.size() == 2);
-  CHECK_REFUSES(hold_out(rows.labels(), rows.weights(), 0.001, Random(1)), "too few rows");
+  CHECK(hold_out(rows.labels(), rows.weights(), 0.9999, Random(1), rows.pool.caller())
+            .training.size() == 2);
+  CHECK_REFUSES(hold_out(rows.labels(), rows.weights(), 0.001, Random(1), rows.pool.caller()),
+                "too few rows");
 }

@@ -2,6 +2,8 @@
 
 #include "../../support/random.hpp"
 
+#include "../../support/first_equal.hpp"
+
 namespace vectorforge {
 
 namespace {
@@ -58,6 +60,7 @@ void mix_sparse_row(const SparseLine& row, size_t width, u64& hash) {
 Fingerprint Fingerprint::of(const Table& table, const Labels& labels, size_t first_row,
                             ThreadPool& pool) {
   std::atomic<u64> total{0};
+  const std::vector<u32> groups = first_equal(labels.groups);
   const SparseLines* sparse = table.sparse ? &table.sparse->by_row() : nullptr;
   pool.for_each(
       pool.caller(), divide_up(table.rows, kBlockRows), [&](Worker& worker, size_t block) {
@@ -67,6 +70,7 @@ Fingerprint Fingerprint::of(const Table& table, const Labels& labels, size_t fir
           hashes[i] = Random(first_row + row).next();
           for (const Target& target : labels.targets) mix(hashes[i], target.at(row));
           if (!labels.weights.empty()) mix(hashes[i], labels.weights[row]);
+          if (!labels.groups.empty()) mix(hashes[i], groups[row]);
           if (sparse) mix_sparse_row((*sparse)[row], table.width(), hashes[i]);
         }
         if (!sparse) mix_dense_rows(table, first, count, hashes);

@@ -10,9 +10,15 @@
 #include "out_of_bag.hpp"
 #include "warm_start.hpp"
 
+#include "../../model/intervals.hpp"
+#include "../../resampling/folds.hpp"
+
 namespace vectorforge {
 
 namespace {
+
+// More trees than this hardly change the errors that calibrate intervals.
+constexpr size_t kMostTreesInFold = 100;
 
 ParameterTable forest_parameters() {
   const ParameterTable own{
@@ -52,11 +58,42 @@ size_t default_mtry(size_t features, Mode mode) {
   return std::min(features, std::max<size_t>(3, mode == Mode::regression ? features / 3 : root));
 }
 
+CopiesAre copies_in_forest(const Parameters& parameters, bool, bool has_many_categories) {
+  const bool draws_rows =
+      parameters.raw_numbers("bootstrap") != Numbers{0} || parameters.has("max_samples");
+  return draws_rows || has_many_categories ? CopiesAre::merged : CopiesAre::ignored;
+}
+
+// Each held-out row's prediction by a forest that is grown on the rest of its fold.
+Numbers cross_validate(const FitContext& fit, const Labels& labels, ForestOptions options,
+                       ThreadPool& pool) {
+  const Weights weights = Weights::from(labels.weights);
+  options.ntrees = std::min(options.ntrees, kMostTreesInFold);
+  const Random seed(fit.parameters.integer("seed"));
+  Numbers unseen(labels.rows, kMissing);
+  for (const Fold& fold :
+       Folds(labels, weights, 4, 4, Dealing::stratified, seed, pool.caller()).all()) {
+    const size_t all_rows = weighted_rows(weights, labels.rows).size() + labels.merged_copies;
+    const Bagging bagging(fit.parameters, weights_of(fold.training, weights, labels.rows),
+                          labels.rows, options.bootstrap, {}, {}, all_rows - fold.training.size());
+    const Ensemble forest =
+        grow_trees(fit.table, fit.schema, labels, options, bagging.sampler(), {0, options.ntrees},
+                   pool, [&](size_t tree) { return bagging.weights(tree, labels.target()); });
+    const Numbers values =
+        predict_numbers(forest, pick_rows(fit.table, fold.held_out), fit.runtime);
+    for (size_t i = 0; i < values.size(); ++i) unseen[fold.held_out[i]] = values[i];
+  }
+  return unseen;
+}
+
 Ensemble fit_forest(FitContext& fit) {
   const size_t rows = fit.table.rows;
   const ForestOptions options(fit.parameters, fit.schema, fit.labels);
+  // A fallback draws rows and not groups, so that a cluster can grow it from gathered rows.
+  const bool draws_groups = !fit.extras.is_fallback || fit.extras.has_users_groups;
   const Bagging bagging(fit.parameters, Weights::from(fit.labels.weights), rows, options.bootstrap,
-                        BaggingVariants::read(fit.parameters));
+                        BaggingVariants::read(fit.parameters),
+                        draws_groups ? fit.labels.groups : Numbers{}, fit.labels.merged_copies);
   if ((options.oob_score || options.oob_importance || options.intervals) &&
       !bagging.leaves_rows_out()) {
     throw InputError(
@@ -84,11 +121,17 @@ Ensemble fit_forest(FitContext& fit) {
     // A warm start on other rows leaves no fingerprint, and no way to tell which rows a tree saw.
     if (bagging.leaves_rows_out() && !fit.results.numbers_in("fingerprint").empty())
       forest.targets.calibration =
-          calibrate_quantiles(forest.targets, kept, bagging, pool.caller());
+          calibrate_quantiles(forest.targets, kept, bagging, fit.labels.groups, pool.caller());
   }
   if (options.intervals) {
-    const Numbers unseen = predict_out_of_bag(forest, bagging, fit.table, pool);
-    forest.intervals = fit_intervals(fit, unseen);
+    const auto on_folds = [&](const Labels& labels) {
+      return cross_validate(fit, labels, options, pool);
+    };
+    const bool has_unseen_rows = draws_groups && fit.labels.times.empty();
+    calibrate_intervals(fit,
+                        has_unseen_rows ? predict_out_of_bag(forest, bagging, fit.table, pool)
+                                        : on_folds(fit.labels),
+                        on_folds, forest);
   }
   return forest;
 }
@@ -96,7 +139,7 @@ Ensemble fit_forest(FitContext& fit) {
 }  // namespace
 
 Learner random_forest_learner() {
-  return {"RandomForest", forest_parameters(), fit_forest, kEveryLabel};
+  return {"RandomForest", forest_parameters(), fit_forest, copies_in_forest, kEveryLabel};
 }
 
 ForestOptions::ForestOptions(Parameters& parameters, const Schema& schema, const Labels& labels)

@@ -147,6 +147,10 @@ void score_out_of_bag(const Ensemble& forest, const Bagging& bagging, FitContext
                       ThreadPool& pool) {
   Numbers& predictions = fit.results.numbers("oob.prediction") =
       predict_out_of_bag(forest, bagging, fit.table, pool);
+  // A copy has no weight of its own, and is out of bag with its first row.
+  const std::vector<u32>& copy_of = fit.labels.copy_of;
+  for (size_t i = 0, width = forest.leaf_width(); i < copy_of.size() * width; ++i)
+    predictions[i] = predictions[copy_of[i / width] * width + i % width];
   apply_exposures(fit.given.offsets, {predictions.data(), 1, 1});
   fit.results.numbers("oob.score") = {score(predictions, fit.given)};
 }

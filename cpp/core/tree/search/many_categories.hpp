@@ -117,12 +117,21 @@ struct SortedTotals : SortedGroups<Scorer> {
     for (u32 i = group.begin; i < group.end; ++i) {
       const u32 position = this->sorted.position(i);
       const i64 s = this->scorer.order_sum(position, ordering), w = this->scorer.weight(position);
-      Observation whole{w, 1};
-      if (observations) whole = (*observations)[context.table_row(rows[position])];
-      const i64 whole_w = std::min(whole.weight, group.weight),
-                whole_s = whole_w == w ? s : s / w * whole_w;
+      i64 whole_w = w, whole_s = s, count = 1;
+      if (observations) {
+        const size_t row = context.table_row(rows[position]);
+        const Observation& whole = (*observations)[row];
+        // The scorer's weights are the sample's in a unit of its own.
+        const double times = whole.weight / context.sample.weights[rows[position]];
+        const auto scaled = [times](i64 value) {
+          return static_cast<i64>(std::round(static_cast<double>(value) * times));
+        };
+        if (times != 1)
+          whole_w = std::min(scaled(w), group.weight), whole_s = s / w * whole_w + scaled(s % w);
+        count = whole.count;
+      }
       ss += i128{s} * whole_s, sw += i128{s} * whole_w, ww += i128{w} * whole_w;
-      observed += whole.count;
+      observed += count;
     }
     const auto real = [](i128 sum) { return to_double(static_cast<u128>(sum)); };
     const double weight = static_cast<double>(group.weight), noise = real(ww);

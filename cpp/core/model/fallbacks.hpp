@@ -1,0 +1,30 @@
+// Sending the rows that have an unseen label to the model's fallbacks.
+#pragma once
+
+#include "../support/matrix.hpp"
+#include "../tree/grid.hpp"
+#include "ensemble.hpp"
+
+namespace vectorforge {
+
+// The features that the trees or the fallbacks read, ascending.
+std::vector<u32> features_read(const Ensemble& ensemble, size_t features);
+
+// Some rows that one fallback is to answer for.
+struct FallbackRows {
+  const Fallback& fallback;
+  Grid grid;                     // their cells
+  const std::vector<u32>& rows;  // where they are in the table
+
+  // The rows' elements of an array that has one for each row of the table, or that is empty.
+  Numbers pick(const Numbers& values) const;
+};
+
+// Calls answer(rows, results) for batches of the rows that fallbacks take, and puts the `width`
+// results of each row in `out`. They start as the row's results in `out`, from the main trees.
+// Only the `used` ones of the `features` are copied.
+void apply_fallbacks(const Ensemble& ensemble, const GridReader& reader, size_t rows,
+                     size_t features, const std::vector<u32>& used, size_t width, Matrix out,
+                     const std::function<void(const FallbackRows&, Matrix)>& answer);
+
+}  // namespace vectorforge

@@ -1,0 +1,92 @@
+#include "copies.hpp"
+
+#include "repeats.hpp"
+
+#include <numeric>
+
+namespace vectorforge {
+
+namespace {
+
+// For each of the keys, the position of its first copy. Key i stands for count(i) rows.
+template <class Count>
+std::pair<CopyRule, std::vector<u32>> judge(const std::vector<RowKey>& keys, const Schema& schema,
+                                            Count count) {
+  std::vector<u32> firsts = first_identical(keys);
+  size_t rows = 0, distinct = 0;
+  for (size_t i = 0; i < keys.size(); ++i) rows += count(i), distinct += firsts[i] == i;
+  if (distinct == rows) return {{true, true}, {}};
+
+  Words counts(keys.size());
+  for (size_t i = 0; i < keys.size(); ++i) counts[firsts[i]] += count(i);
+  std::vector<RepeatSample::Entry> entries;
+  for (size_t i = 0; i < keys.size(); ++i) {
+    if (counts[i]) entries.push_back({keys[i], counts[i]});
+  }
+  const CopyRule rule = RepeatSample(std::move(entries)).rule(schema, rows);
+  if (!rule.with_one_y) return {rule, {}};
+  keep_copies(keys, rule, firsts);
+  return {rule, std::move(firsts)};
+}
+
+}  // namespace
+
+std::vector<u32> find_copies(const Table& table, const Schema& schema, const Labels& labels,
+                             const Runtime& runtime) {
+  ThreadPool pool(runtime, table.stored_cells() / 4);
+  const std::vector<u32> rows = weighted_rows({labels.weights}, table.rows);
+  const std::vector<u32> firsts =
+      judge(row_keys(table, labels, rows, pool), schema, [](size_t) { return size_t{1}; }).second;
+  std::vector<u32> copy_of;
+  for (size_t i = 0; i < firsts.size(); ++i) {
+    if (firsts[i] == i) continue;
+    if (copy_of.empty()) copy_of.resize(table.rows), std::iota(copy_of.begin(), copy_of.end(), 0u);
+    copy_of[rows[i]] = rows[firsts[i]];
+  }
+  return copy_of;
+}
+
+void merge_copies(std::vector<u32> copy_of, Labels& labels) {
+  if (copy_of.empty()) return;
+  labels.weights.resize(labels.rows, 1);
+  for (size_t row = 0; row < labels.rows; ++row) {
+    if (copy_of[row] == row) continue;
+    labels.weights[copy_of[row]] += std::exchange(labels.weights[row], 0);
+    ++labels.merged_copies;
+    if (!std::isfinite(labels.weights[copy_of[row]]))
+      throw InputError(
+          "the weights of a row's copies add up to more than a float holds; scale sample_weight "
+          "down");
+  }
+  labels.copy_of = std::move(copy_of);
+}
+
+std::shared_ptr<const Observations> find_observations(const TrainingSet& data,
+                                                      const Weights& weights,
+                                                      bool has_class_weights, ThreadPool& pool) {
+  if (data.many_category_features.empty()) return nullptr;
+  const std::vector<u32> rows = weighted_rows(weights, data.table.rows);
+  // A factor that all weights share is their unit, and not a number of repeats.
+  i64 unit = 0;
+  for (const u32 row : rows)
+    unit = weights.whole ? std::gcd(unit, static_cast<i64>(weights[row])) : 1;
+  const bool weights_repeat = weights.whole && !has_class_weights;
+  const auto repeats = [&](size_t i) {
+    return weights_repeat ? static_cast<size_t>(static_cast<i64>(weights[rows[i]]) / unit) : 1;
+  };
+  const auto [rule, firsts] =
+      judge(row_keys(data.table, data.labels, rows, pool), data.schema, repeats);
+  if (rule.with_one_y ? firsts.empty() : !weights_repeat) return nullptr;
+
+  auto observations = std::make_shared<Observations>(data.table.rows);
+  Numbers totals(rows.size());
+  for (size_t i = 0; i < firsts.size(); ++i) totals[firsts[i]] += weights[rows[i]];
+  for (size_t i = 0; i < rows.size(); ++i) {
+    (*observations)[rows[i]] =
+        rule.with_one_y ? Observation{totals[firsts[i]], firsts[i] == i}
+                        : Observation{static_cast<double>(unit), static_cast<i64>(repeats(i))};
+  }
+  return observations;
+}
+
+}  // namespace vectorforge
