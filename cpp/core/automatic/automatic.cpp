@@ -4,6 +4,8 @@
 #include "blend.hpp"
 #include "candidates.hpp"
 
+#include "../boosting/clocks.hpp"
+
 namespace vectorforge {
 
 namespace {
@@ -37,7 +39,9 @@ TrialLimits limits_of(const BoostingRequest& request, TrialLimits limits) {
 }
 
 // Adds a row to the results "boosters.", which printing the model shows.
-void describe(const PlannedBooster& booster, const BoostingRequest& request, Record& results) {
+void describe(const PlannedBooster& booster, const BoostingRequest& request, FitContext& fit) {
+  Record& results = fit.results;
+  const bool has_times = !fit.labels.times.empty();
   const auto add = [&](const std::string& name, auto value) {
     results.numbers("boosters." + name).push_back(static_cast<double>(value));
   };
@@ -53,6 +57,7 @@ void describe(const PlannedBooster& booster, const BoostingRequest& request, Rec
   add("min_samples_leaf", options.tree.min_samples_leaf);
   add("l2_regularization", std::ldexp(options.l2, request.l2_exponent));
   add("max_samples", booster.recipe.row_share), add("mtry", options.tree.mtry);
+  if (has_times) add("without_clocks", options.unused != nullptr);
 }
 
 // One booster with early stopping.
@@ -64,7 +69,7 @@ BoostingResult fit_large_table(FitContext& fit, BoostingRequest request) {
   const TrialLimits limits = limits_of(request, {500, {20}});
   request.rounds = limits.rounds, request.stopping.patience = limits.stopping.patience;
   BoostingResult result = fit_one_booster(fit, request);
-  describe(result.boosters[0], request, fit.results);
+  describe(result.boosters[0], request, fit);
   return result;
 }
 
@@ -85,11 +90,17 @@ BoostingResult fit_several(FitContext& fit, const BoostingRequest& request, Size
                           request.max_bins, request.seed, pool, fit.extras.binned);
   problem.metric = request.metric, problem.shows_losses = true;
   std::vector<Recipe> recipes = candidate_recipes(request, problem, worker);
-  Effort effort{limits_of(request, {400, {10, 0.001}}), size == Size::small ? 4u : 2u,
+  // Errors on later rows wander with the drift of y, so a trial waits longer for progress.
+  const StoppingRule stopping =
+      fit.labels.times.empty() ? StoppingRule{10, 0.001} : StoppingRule{30, 0.001};
+  Effort effort{limits_of(request, {400, stopping}), size == Size::small ? 4u : 2u,
                 request.open.rate ? kSlowdown : 1};
   // A fallback serves few rows, so it does without the slowest recipe and without the short steps.
   if (fit.extras.is_fallback)
     recipes.erase(recipes.begin()), effort.boosters = 2, effort.slowdown = 1;
+  const auto clocks = validation ? nullptr : find_clocks(problem.data, worker);
+  for (size_t k = 0, count = recipes.size(); clocks && k < count; ++k)
+    recipes.emplace_back(recipes[k]).options.unused = clocks;
 
   const Holdout holdout =
       validation ? Holdout(problem, *validation) : folds_for(problem, size, worker);
@@ -99,7 +110,7 @@ BoostingResult fit_several(FitContext& fit, const BoostingRequest& request, Size
   Ensemble ensemble =
       grow_boosters(problem, choice, validation ? &*validation : nullptr, history, worker);
   history.store(fit.results);
-  for (const PlannedBooster& booster : choice.boosters) describe(booster, request, fit.results);
+  for (const PlannedBooster& booster : choice.boosters) describe(booster, request, fit);
   if (!request.intervals || validation) return {std::move(ensemble), choice.boosters};
   return {std::move(ensemble), choice.boosters,
           holdout.predictions(problem, choice.scores, worker)};
@@ -120,9 +131,9 @@ BoostingResult fit_automatic_boosting(FitContext& fit, const BoostingRequest& re
 }
 
 BoostingResult fit_one_booster(FitContext& fit, const BoostingRequest& request) {
-  Ensemble ensemble = fit_plain_boosting(fit, request);
+  auto [ensemble, recipe] = fit_plain_boosting(fit, request);
   const size_t rounds = ensemble.rounds();
-  return {std::move(ensemble), {{request.recipe, rounds, rounds, 1, {}}}};
+  return {std::move(ensemble), {{recipe, rounds, rounds, 1, {}}}};
 }
 
 Numbers cross_validate(const FitContext& fit, const Labels& labels, const BoostingRequest& request,

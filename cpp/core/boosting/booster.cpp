@@ -85,6 +85,7 @@ void Booster::configure(const BoosterOptions& options) {
   tree_options_.category_test = kEnsembleCategoryTest;
   settings_.learning_rate = options.learning_rate, settings_.cuts = options.cuts;
   settings_.l2 = options.l2, settings_.interactions = options.interactions.get();
+  settings_.unused = options.unused.get();
 }
 
 std::vector<FlatTree> Booster::grow_round(const RoundRows& rows, Random random, Worker& worker) {

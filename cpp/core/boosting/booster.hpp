@@ -46,6 +46,7 @@ struct BoosterOptions {
   double l2 = 0;    // in the units of the objective and of the weights
   size_t cuts = 0;  // see BoostingSettings
   std::shared_ptr<const InteractionGroups> interactions;
+  std::shared_ptr<const std::vector<u8>> unused;  // see BoostingSettings
 };
 
 // The rows of one round: those that its trees are grown on, and the others that need scores.

@@ -2,6 +2,7 @@
 
 #include "../resampling/bagging.hpp"
 #include "boosted_model.hpp"
+#include "clocks.hpp"
 #include "stepper.hpp"
 #include "validation.hpp"
 #include "warm_start.hpp"
@@ -9,6 +10,16 @@
 namespace vectorforge {
 
 namespace {
+
+// An automatic fit for later rows holds out at least this share, since the next few days alone are
+// much like the last ones.
+constexpr double kLeastLaterShare = 0.25;
+
+struct Boosted {
+  Ensemble ensemble;
+  Record results;
+  double error;  // on the held-out rows, if there are any
+};
 
 class PlainFit {
  public:
@@ -32,7 +43,7 @@ class PlainFit {
     if (validation) set_scores(objective_, validation->rows, stepper_.initial_scores());
   }
 
-  Ensemble run() {
+  Boosted run() {
     const size_t kept = earlier_.rounds.size();
     worker_.pool.expect_trees((request_.rounds - kept) * objective_.outputs());
     record_losses();
@@ -44,10 +55,10 @@ class PlainFit {
           history_.show(worker_.pool);
           return true;
         });
-    return model_.finish(stopping.best());
+    history_.store(results_);
+    return {model_.finish(stopping.best()), std::move(results_),
+            history_.validation.empty() ? 0 : history_.error(stopping.best())};
   }
-
-  const History& history() const { return history_; }
 
  private:
   // The earlier rounds did not train on the held-out rows if their fit held out the same ones.
@@ -104,7 +115,7 @@ class PlainFit {
 
   void record_loss(const char* result, const Weights& weights) {
     const double loss = mean_loss(objective_, stepper_.rows(), weights, worker_);
-    fit_.results.numbers(result).push_back(std::ldexp(loss, objective_.exponents().loss));
+    results_.numbers(result).push_back(std::ldexp(loss, objective_.exponents().loss));
   }
 
   FitContext& fit_;
@@ -116,36 +127,44 @@ class PlainFit {
   const Objective& objective_;
   History history_;
   BoostedModel model_;
+  Record results_;
   double row_share_;
   std::optional<Weights> held_out_;
 };
 
 }  // namespace
 
-Ensemble fit_plain_boosting(FitContext& fit, const BoostingRequest& request) {
+std::pair<Ensemble, Recipe> fit_plain_boosting(FitContext& fit, const BoostingRequest& request) {
   std::optional<ValidationSet> validation;
   if (fit.extras.validation) validation.emplace(*fit.extras.validation, fit, *request.objective);
   ThreadPool pool(fit.runtime, fit.table.stored_cells() * request.objective->outputs());
+  Worker& worker = pool.caller();
   BoostingData data(fit.table, fit.schema, fit.labels, request.make_objective, request.max_bins,
                     fit.extras.binned, pool);
+  const auto boost = [&](const BoostingRequest& settings, const Fold& fold) {
+    return PlainFit(fit, settings, data, fold, validation ? &*validation : nullptr, worker).run();
+  };
   const bool holds_out = !validation && request.stopping.patience != kUnlimited;
-  const Fold fold =
-      !holds_out ? Fold::of_all(data.weights, fit.table.rows)
-                 : hold_out(fit.labels, data.weights, fit.parameters.number("validation_fraction"),
-                            request.seed, pool.caller());
-  Ensemble ensemble;
-  {
-    PlainFit plain(fit, request, data, fold, validation ? &*validation : nullptr, pool.caller());
-    ensemble = plain.run();
-    plain.history().store(fit.results);
+  const bool looks_ahead = holds_out && !fit.labels.times.empty();
+  double share = holds_out ? fit.parameters.number("validation_fraction") : 0;
+  if (looks_ahead && request.open.rounds) share = std::max(share, kLeastLaterShare);
+  const Fold fold = holds_out ? hold_out(fit.labels, data.weights, share, request.seed, worker)
+                              : Fold::of_all(data.weights, fit.table.rows);
+
+  BoostingRequest chosen = request;
+  Boosted best = boost(request, fold);
+  BoostingRequest timeless = request;
+  if (looks_ahead && request.open.rounds &&
+      (timeless.recipe.options.unused = find_clocks(data, worker))) {
+    if (Boosted other = boost(timeless, fold); other.error < best.error)
+      best = std::move(other), chosen = timeless;
   }
-  if (fit.labels.times.empty() || !holds_out) return ensemble;
+  fit.results.add_section("", best.results);
+  if (!looks_ahead) return {std::move(best.ensemble), chosen.recipe};
 
   // The latest rows say most about those to come, so the chosen rounds are grown again on all rows.
-  BoostingRequest again = request;
-  again.rounds = ensemble.rounds(), again.stopping = {};
-  const Fold all = Fold::of_all(data.weights, fit.table.rows);
-  return PlainFit(fit, again, data, all, nullptr, pool.caller()).run();
+  chosen.rounds = best.ensemble.rounds(), chosen.stopping = {};
+  return {boost(chosen, Fold::of_all(data.weights, fit.table.rows)).ensemble, chosen.recipe};
 }
 
 }  // namespace vectorforge

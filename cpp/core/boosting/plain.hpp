@@ -5,6 +5,7 @@
 
 namespace vectorforge {
 
-Ensemble fit_plain_boosting(FitContext& fit, const BoostingRequest& request);
+// The result has the recipe that it was grown by.
+std::pair<Ensemble, Recipe> fit_plain_boosting(FitContext& fit, const BoostingRequest& request);
 
 }  // namespace vectorforge

@@ -8,6 +8,8 @@
 #include "../model/intervals.hpp"
 #include "../resampling/groups.hpp"
 
+#include <numeric>
+
 namespace vectorforge {
 
 namespace {
@@ -56,6 +58,28 @@ void find_limits(const Target& target, const Weights& weights, size_t count, Int
   };
   model.lowest = is_common(low) ? low + 0.0 : low >= 0 ? 0 : -kInfinity;
   model.highest = is_common(high) ? high + 0.0 : kInfinity;
+}
+
+// Errors differ from one span of time to the next, and the span to come is a single one. So each
+// tail reaches as far as it does in the worst of up to four spans.
+void widen_for_drift(const std::vector<std::pair<double, double>>& sample,
+                     const std::vector<u32>& rows, const Numbers& times, QuantileFunction& errors,
+                     Worker& worker) {
+  std::vector<u32> order(rows.size());
+  std::iota(order.begin(), order.end(), 0u);
+  std::stable_sort(order.begin(), order.end(),
+                   [&](u32 a, u32 b) { return times[rows[a]] < times[rows[b]]; });
+  const size_t spans = std::clamp<size_t>(rows.size() / 200, 1, 4);
+  for (size_t k = 0; k < spans; ++k) {
+    std::vector<std::pair<double, double>> own;
+    for (size_t i = rows.size() * k / spans; i < rows.size() * (k + 1) / spans; ++i)
+      own.push_back(sample[order[i]]);
+    const QuantileFunction span = QuantileFunction::of(std::move(own), worker);
+    for (size_t i = 0; i < errors.levels.size(); ++i) {
+      const double value = span.at(errors.levels[i]);
+      if ((value < errors.values[i]) == (errors.levels[i] < 0.5)) errors.values[i] = value;
+    }
+  }
 }
 
 // `given` and `all` are the rows that `unseen` predicts: the fit's own, or its validation set.
@@ -108,7 +132,8 @@ IntervalModel fit_intervals(const FitContext& fit, const Table& given, const Lab
   Ensemble spread = grow_boosters(problem, choice, nullptr, history, pool.caller());
   spread.features = features;
   model.spread = std::make_shared<const Ensemble>(std::move(spread));
-  model.errors = QuantileFunction::of(std::move(sample), pool.caller());
+  model.errors = QuantileFunction::of(sample, pool.caller());
+  if (!all.times.empty()) widen_for_drift(sample, rows, all.times, model.errors, pool.caller());
   find_limits(fit.target(), Weights::from(fit.labels.weights), fit.table.rows, model);
   return model;
 }

@@ -29,13 +29,14 @@ std::string chosen_settings(const Record& boosters) {
     };
     const std::string first = value("first_rate", 2), last = value("last_rate", 2);
     const std::string stumps = value("stumps");
-    lines.push_back(value("rounds") + (value("rounds") == "1" ? " round" : " rounds") +
-                    (stumps == "0" ? "" : " (" + stumps + " of stumps)") + ": max_depth " +
-                    value("max_depth") + ", learning_rate " +
-                    (first == last ? first : first + " to " + last) + ", min_samples_leaf " +
-                    value("min_samples_leaf") + ", l2_regularization " +
-                    value("l2_regularization", 3) + ", max_samples " + value("max_samples", 3) +
-                    ", mtry " + value("mtry"));
+    lines.push_back(
+        value("rounds") + (value("rounds") == "1" ? " round" : " rounds") +
+        (stumps == "0" ? "" : " (" + stumps + " of stumps)") + ": max_depth " + value("max_depth") +
+        ", learning_rate " + (first == last ? first : first + " to " + last) +
+        ", min_samples_leaf " + value("min_samples_leaf") + ", l2_regularization " +
+        value("l2_regularization", 3) + ", max_samples " + value("max_samples", 3) + ", mtry " +
+        value("mtry") +
+        (value("without_clocks") == "1" ? ", without the columns that tell the time" : ""));
   }
   for (auto line = lines.begin(); line != lines.end(); ++line) {
     if (std::find(lines.begin(), line, *line) != line) continue;

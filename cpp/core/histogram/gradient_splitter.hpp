@@ -17,6 +17,8 @@ struct BoostingSettings {
   // evenly spaced from a random start. The sum of many such trees is smoother.
   size_t cuts = 0;
   const InteractionGroups* interactions = nullptr;
+  const std::vector<u8>* unused =
+      nullptr;  // if it is set, flags the features that no split may test
 };
 
 struct LeafRows {
@@ -87,10 +89,12 @@ class GradientSplitter : public Splitter {
     const FeaturePath* path = node_of(view).path;
     if (path) settings_.interactions->find_allowed(*path, allowed_);
     const auto search_allowed = [&](Search<Scorer>& part, Span<const DrawnFeature> picks) {
-      if (!path) return search_features(part, picks);
+      if (!path && !settings_.unused) return search_features(part, picks);
       std::vector<DrawnFeature> kept;
-      std::copy_if(picks.begin(), picks.end(), std::back_inserter(kept),
-                   [&](DrawnFeature pick) { return allowed_[pick.feature]; });
+      std::copy_if(picks.begin(), picks.end(), std::back_inserter(kept), [&](DrawnFeature pick) {
+        return (!path || allowed_[pick.feature]) &&
+               !(settings_.unused && (*settings_.unused)[pick.feature]);
+      });
       search_features(part, {kept.data(), kept.size()});
     };
     if (!search_node(scorer, context, view, worker, arena, split, search_allowed)) return false;

@@ -16,8 +16,8 @@
 #include <cstring>
 #include <limits>
 #include <stdexcept>
-#include <utility>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace vectorforge {
