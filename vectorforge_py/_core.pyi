@@ -1,7 +1,7 @@
 """The compiled core. Bad input is a ValueError whose message is meant for the user."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,6 +51,14 @@ class Schema:
     def resolve(self) -> Schema:
         """Decides what each column of plain text holds, once all partitions are merged."""
 
+Packed = NDArray[np.uint64]
+"""Keys of rows, a sample of them, or new weights. See cpp/core/distributed/copy_finder.hpp."""
+CopyRule = tuple[bool, bool]
+MergedCopies = tuple[int, float]
+"""How many copies were merged, and the heaviest weight that this gave."""
+Extent = tuple[int, int, Packed | None]
+"""A partition's rows, its places, and its new weights."""
+
 class TablePlan:
     """The plan of a fit on a partitioned table. See cpp/core/distributed/table_plan.hpp.
 
@@ -60,6 +68,19 @@ class TablePlan:
     classes: int
     places_of_representatives: list[float]
     example_rows: list[int]
+    population: int
+    merges_copies: bool
+    def key_partition(self, partition: Examples, extent: Extent, /) -> tuple[Packed, Packed]:
+        """The keys of the rows of positive weight, and a sample of them."""
+
+    def copy_rule(self, sample: Packed, /) -> CopyRule | None: ...
+
+def merge_samples(parts: Sequence[Packed], /) -> Packed: ...
+def deal_keys(keys: Packed, rule: CopyRule, buckets: int, /) -> list[Packed]: ...
+def merge_bucket(
+    pieces: Sequence[Packed], rule: CopyRule, /
+) -> tuple[list[MergedCopies], list[Packed]]:
+    """For each piece, what was merged in it, and its new weights."""
 
 class ForestPlan(TablePlan):
     """See cpp/core/distributed/forest_plan.hpp."""
@@ -67,18 +88,27 @@ class ForestPlan(TablePlan):
     width: int
     ntrees: int
     draws: int
+    @overload
     def __init__(
         self,
         parameters: dict[str, Any],
         schema: Schema,
         representatives: Examples,
         counts: list[float],
+        merged: MergedCopies,
         /,
     ) -> None: ...
+    @overload
+    def __init__(self, forest: ForestPlan, column: int, /) -> None: ...
     def max_leaves(self, draws: int, /) -> int: ...
     def places(self, first: int, last: int, /) -> NDArray[np.uint64]: ...
     def gather(
-        self, partition: Examples, first_row: int, count: int, wanted: list[NDArray[np.uint64]], /
+        self,
+        partition: Examples,
+        first_row: int,
+        extent: Extent,
+        wanted: list[NDArray[np.uint64]],
+        /,
     ) -> tuple[int, list[NDArray[np.float64]]]:
         """The partition's fingerprint, and the gathered rows for each list of places."""
 
@@ -91,12 +121,13 @@ class ForestPlan(TablePlan):
         n_jobs: int | None,
         /,
     ) -> Model: ...
+    def join(self, parts: Sequence[Model], fingerprint: int, /) -> Model: ...
     @staticmethod
-    def join(parts: Sequence[Model], fingerprint: int, /) -> Model: ...
+    def fallback_columns(forest: Model, /) -> list[int]: ...
+    @staticmethod
+    def add_fallback(forest: Model, column: int, parts: Sequence[Model], /) -> Model: ...
 
 Sketches = NDArray[np.float64]
-Extent = tuple[int, int]
-"""A partition's rows, its places, and the position of its first representative."""
 
 class BoostingPlan(TablePlan):
     """See cpp/core/distributed/boosting_plan.hpp."""
@@ -110,6 +141,7 @@ class BoostingPlan(TablePlan):
         counts: list[float],
         rows: int,
         has_validation: bool,
+        merged: MergedCopies,
         /,
     ) -> None: ...
     @staticmethod

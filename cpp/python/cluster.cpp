@@ -1,8 +1,10 @@
 #include "cluster.hpp"
 
+#include "cluster_copies.hpp"
 #include "core/distributed/forest_plan.hpp"
 #include "core/distributed/survey.hpp"
 #include "core/io/storage.hpp"
+#include "core/learners/fallbacks.hpp"
 
 namespace vectorforge::python {
 
@@ -64,9 +66,10 @@ Places places(const ForestPlan& plan, size_t first, size_t last) {
   return Places(py::ssize_t_cast(found.size()), found.data());
 }
 
-py::tuple gather(const ForestPlan& plan, py::handle partition, size_t first_row, size_t count,
-                 const std::vector<Places>& lists) {
+py::tuple gather(const ForestPlan& plan, py::handle partition, size_t first_row,
+                 const py::tuple& state, const std::vector<Places>& lists) {
   Examples examples = to_examples(partition);
+  const Extent extent = to_extent(state);
   py::list pieces;
   std::vector<ForestPlan::RowRequest> requests;
   for (const Places& wanted : lists) {
@@ -76,7 +79,7 @@ py::tuple gather(const ForestPlan& plan, py::handle partition, size_t first_row,
   Fingerprint fingerprint;
   {
     const ReleasedGil released;
-    fingerprint = plan.gather(std::move(examples), first_row, count, requests);
+    fingerprint = plan.gather(std::move(examples), first_row, extent, requests);
   }
   return py::make_tuple(fingerprint.sum, pieces);
 }
@@ -101,17 +104,14 @@ void bind_cluster(py::module_& module) {
       .def("resolve", [](const Schema& schema) { return resolve_schema(schema, kPython); })
       .def("merge", merge_schemas, py::call_guard<ReleasedGil>());
 
-  py::class_<TablePlan>(module, "TablePlan")
-      .def_property_readonly("classes", &TablePlan::classes)
-      .def_property_readonly("places_of_representatives", &TablePlan::places_of_representatives)
-      .def_property_readonly("example_rows", &TablePlan::example_rows);
-
+  bind_cluster_copies(module);
   py::class_<ForestPlan, TablePlan>(module, "ForestPlan")
       .def(py::init([](const py::dict& parameters, const Schema& schema, py::handle representatives,
-                       const Numbers& counts) {
-        return std::make_unique<ForestPlan>(to_record(parameters), schema,
-                                            to_examples(representatives), counts);
+                       const Numbers& counts, const MergedState& merged) {
+        return std::make_unique<ForestPlan>(
+            to_record(parameters), schema, to_examples(representatives), counts, to_merged(merged));
       }))
+      .def(py::init<const ForestPlan&, u32>(), py::keep_alive<1, 2>())
       .def_property_readonly("width", &ForestPlan::width)
       .def_property_readonly("ntrees", &ForestPlan::ntrees)
       .def_property_readonly("draws", &ForestPlan::draws)
@@ -119,9 +119,12 @@ void bind_cluster(py::module_& module) {
       .def("places", places)
       .def("gather", gather)
       .def("grow", grow)
-      .def_static("join", [](const std::vector<const Model*>& parts, u64 fingerprint) {
-        return ForestPlan::join(parts, {fingerprint});
-      });
+      .def("join", [](const ForestPlan& plan, const std::vector<const Model*>& parts,
+                      u64 fingerprint) { return plan.join(parts, {fingerprint}); })
+      .def_static(
+          "fallback_columns",
+          [](const Model& forest) { return fallback_columns(forest.ensemble, forest.schema); })
+      .def_static("add_fallback", &ForestPlan::add_fallback);
 
   module.def("fit_part", fit_part);
   module.def("join_forests",

@@ -1,5 +1,6 @@
 #include "cluster_boosting.hpp"
 
+#include "cluster_copies.hpp"
 #include "core/distributed/shard_table.hpp"
 
 namespace vectorforge::python {
@@ -9,9 +10,6 @@ namespace {
 // An array that has come over the network is copied if it is not aligned.
 template <class T>
 using Array = py::array_t<T, py::array::c_style | py::detail::npy_api::NPY_ARRAY_ALIGNED_>;
-using ExtentState = std::pair<size_t, size_t>;
-
-Extent to_extent(const ExtentState& state) { return {state.first, state.second}; }
 
 Sketches to_sketches(const Array<double>& packed) {
   return unpack_sketches({packed.data(), static_cast<size_t>(packed.size())});
@@ -22,11 +20,12 @@ Array<T> to_numpy(const std::vector<T>& items) {
   return Array<T>(py::ssize_t_cast(items.size()), items.data());
 }
 
-Array<double> sketch(const BoostingPlan& plan, py::handle partition, const ExtentState& extent,
+Array<double> sketch(const BoostingPlan& plan, py::handle partition, const py::tuple& state,
                      const Array<double>& questions) {
   Examples examples = to_examples(partition);
+  const Extent extent = to_extent(state);
   Sketches sketches = to_sketches(questions);
-  without_gil([&] { plan.sketch(std::move(examples), to_extent(extent), sketches); });
+  without_gil([&] { plan.sketch(std::move(examples), extent, sketches); });
   return to_numpy(pack(sketches));
 }
 
@@ -39,7 +38,7 @@ Array<double> merge_sketches(const std::vector<Array<double>>& parts) {
   return to_numpy(pack(merged));
 }
 
-py::tuple code(const RowCoder& coder, py::handle partition, const ExtentState& state) {
+py::tuple code(const RowCoder& coder, py::handle partition, const py::tuple& state) {
   Examples examples = to_examples(partition);
   const Extent extent = to_extent(state);
   Array<Code> codes({coder.code_columns(), extent.rows});
@@ -85,10 +84,11 @@ Model fit(ShardTable& table, py::handle validation, py::handle exchange, py::han
 void bind_cluster_boosting(py::module_& module) {
   py::class_<BoostingPlan, TablePlan>(module, "BoostingPlan")
       .def(py::init([](const py::dict& parameters, const Schema& schema, py::handle representatives,
-                       const Numbers& counts, size_t rows, bool has_validation) {
+                       const Numbers& counts, size_t rows, bool has_validation,
+                       const MergedState& merged) {
         return std::make_unique<BoostingPlan>(to_record(parameters), schema,
                                               to_examples(representatives), counts, rows,
-                                              has_validation);
+                                              has_validation, to_merged(merged));
       }))
       .def_static("check",
                   [](const py::dict& parameters) { check_cluster_boosting(to_record(parameters)); })

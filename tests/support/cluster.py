@@ -11,6 +11,9 @@ import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 from distributed import Client, LocalCluster, WorkerPlugin
+from sklearn.base import clone
+
+import vectorforge_py.dask as vfd
 
 
 @contextmanager
@@ -38,6 +41,17 @@ def partitioned(values, cuts):
     values = pd.Series(values) if isinstance(values, np.ndarray) else values
     pieces = [dask.delayed(values.iloc[first:last]) for first, last in pairwise(cuts)]
     return dd.from_delayed(pieces, meta=values.iloc[:0], verify_meta=False)
+
+
+def assert_fits_as_local(model, X, y, *, cuts, validation=None, **columns):
+    """Fits the model on those partitions, checks its bytes against a local fit, and returns it."""
+    columns = {name: values for name, values in columns.items() if values is not None}
+    others = {} if validation is None else {"validation": validation}
+    local = clone(model).fit(X, y, **columns, **others)
+    lazy = {name: partitioned(values, cuts) for name, values in columns.items()}
+    vfd.fit(model, partitioned(X, cuts), partitioned(y, cuts), **lazy, **others)
+    assert model.to_bytes() == local.to_bytes()
+    return model
 
 
 class DieOnce(WorkerPlugin):

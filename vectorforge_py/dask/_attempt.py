@@ -12,7 +12,7 @@ from distributed import Client, wait
 from .. import _core
 from ._shard import LostWorkerError, ShardFit, load, occupy
 from ._survey import Extent
-from ._workers import Worker, cancelling, release
+from ._workers import Worker, cancelling, let_go
 
 logger = logging.getLogger("vectorforge_py.dask")
 
@@ -33,7 +33,7 @@ class Attempt:
 
         Args:
             coded: Each partition's coded rows.
-            kept: Futures to cancel once those are loaded.
+            kept: Futures to let go of once those are loaded.
             arguments: The last ones of `ShardFit`.
         """
         with cancelling(self._client) as futures:
@@ -43,7 +43,7 @@ class Attempt:
             ]
             actors = self._gather(futures)
             self._load(coded)
-            release(self._client, kept)
+            let_go(kept)
             return self._fit(actors, futures)
 
     def _submit(self, index: int, task: Callable[..., Any], *arguments: Any, **options: Any) -> Any:

@@ -1,7 +1,7 @@
 """Boosting on a Dask table, of which each worker keeps only its own rows, binned.
 
-After the survey, a few passes find the bins, and one more loads the shards. See
-cpp/core/distributed/boosting_plan.hpp.
+After the survey, one pass may look for copies, a few find the bins, and one loads the shards.
+See cpp/core/distributed/boosting_plan.hpp.
 """
 
 import time
@@ -21,6 +21,7 @@ from ..trees._fitted import Fitted
 from ..trees._training import FitRequest
 from ._attempt import Attempt, logger
 from ._budget import check_shards, has_room_for_table, largest_to_keep
+from ._copies import NO_COPIES, MergedTable, Packed, Source, merge_copies
 from ._partitions import Partition, naming_partition
 from ._shard import LostWorkerError
 from ._survey import Extent, Survey, survey
@@ -30,9 +31,10 @@ from ._workers import (
     cancelling,
     compute,
     divide,
+    holding,
+    let_go,
     list_workers,
     reduce_in_groups,
-    release,
     share,
 )
 
@@ -44,13 +46,16 @@ _SECONDS_TO_SETTLE = 2  # Workers often go together, and should count as one los
 _SECONDS_FOR_A_REPLACEMENT = 120
 
 
-def _sizes(extent: Extent) -> tuple[int, int]:
-    return extent.rows, extent.population
-
-
-def _sketch(partition: Partition, extent: Extent, plan: Plan, questions: Sketches) -> Sketches:
+def _sketch(
+    partition: Partition,
+    extent: Extent,
+    new_weights: Packed | None,
+    plan: Plan,
+    questions: Sketches,
+) -> Sketches:
     with naming_partition(extent.number):
-        return plan.core.sketch(partition.read(plan.core.classes > 0), _sizes(extent), questions)
+        examples = partition.read(plan.core.classes > 0)
+        return plan.core.sketch(examples, extent.for_core(new_weights), questions)
 
 
 def _merge(*sketches: Sketches) -> Sketches:
@@ -58,19 +63,23 @@ def _merge(*sketches: Sketches) -> Sketches:
 
 
 def _code(
-    partition: Partition, extent: Extent, coder: Portable[_core.RowCoder], as_classes: bool
+    partition: Partition,
+    extent: Extent,
+    new_weights: Packed | None,
+    coder: Portable[_core.RowCoder],
+    as_classes: bool,
 ) -> tuple[Any, Any]:
     with naming_partition(extent.number):
-        return coder.core.code(partition.read(as_classes), _sizes(extent))
+        return coder.core.code(partition.read(as_classes), extent.for_core(new_weights))
 
 
-def find_bins(client: Client, plan: Plan, partitions: list[tuple[Delayed, Extent]]) -> Sketches:
+def find_bins(client: Client, plan: Plan, sources: list[Source]) -> Sketches:
     finder = plan.core.find_bins()
     with cancelling(client) as shared:
         shared.append(share(client, plan))
         while len(questions := finder.questions()):
             shared.append(share(client, questions))
-            sketches = [delayed(_sketch)(*each, shared[0], shared[-1]) for each in partitions]
+            sketches = [delayed(_sketch)(*each, shared[0], shared[-1]) for each in sources]
             [merged] = compute(client, [reduce_in_groups(_merge, sketches, _SKETCHES_PER_MERGE)])
             finder.answer(merged)
     return finder.bins()
@@ -100,23 +109,23 @@ def _reassign_rows(
 def _boost(
     client: Client,
     found: Survey,
-    plan: Plan,
+    table: MergedTable[_core.BoostingPlan],
     lazy: list[Delayed],
     kept: list[Any],
     validation: Examples | None,
     n_jobs: int | None,
 ) -> _core.Model:
     """`kept` has a future for each partition, to read in place of `lazy`, or is empty."""
-    extents = found.extents(plan.core)
+    plan = table.plan
     count = len(list_workers(client))
     losses_left = dask.config.get("distributed.scheduler.allowed-failures")
-    bins = find_bins(client, plan, [((kept or lazy)[each.number], each) for each in extents])
+    bins = find_bins(client, plan, table.sources(kept or lazy))
     with cancelling(client) as shared:
         shared += [share(client, Portable(_core.RowCoder, plan, bins)), share(client, validation)]
         code = partial(delayed(_code), coder=shared[0], as_classes=plan.core.classes > 0)
         while True:
             shards = _reassign_rows(client, found, plan, n_jobs, count)
-            coded = [(code((kept or lazy)[each.number], each), each) for each in extents]
+            coded = [(code(*source), source[1]) for source in table.sources(kept or lazy)]
             try:
                 return Attempt(client, shards).run(coded, kept, *shared, n_jobs)
             except LostWorkerError as error:
@@ -126,26 +135,34 @@ def _boost(
                         "their logs should say why"
                     ) from error
                 logger.warning("boosting starts again, since a worker was lost: %s", error)
-                release(client, kept)
+                let_go(kept)
                 time.sleep(_SECONDS_TO_SETTLE)
 
 
 def train_booster(client: Client, lazy: list[Delayed], request: FitRequest) -> Fitted:
     """The `Trainer` that boosts on the rows of these partitions."""
-    parameters, validation = request.parameters, request.validation
+    parameters, validation, n_jobs = request.parameters, request.validation, request.n_jobs
     _core.BoostingPlan.check(parameters)
 
     # Where there is room, the partitions stay in memory until they are binned.
     limit = largest_to_keep(list_workers(client), len(lazy))
-    with cancelling(client) as kept:
+    with holding() as kept, holding() as held:
         found = survey(client, lazy, parameters["mode"], kept, limit)
-        plan = found.plan(_core.BoostingPlan, parameters, found.rows, validation is not None)
+
+        def check_memory(plan: Plan) -> None:
+            shards = _assign_rows(client, found, plan, n_jobs)
+            if found.largest > limit or not has_room_for_table(found, plan.core, shards, n_jobs):
+                let_go(kept)
+
+        has_validation = validation is not None
+        make_plan = partial(found.plan, _core.BoostingPlan, parameters, found.rows, has_validation)
+        plan = make_plan(NO_COPIES)
         if validation is not None:
             plan.core.check_validation(validation)
-        shards = _assign_rows(client, found, plan, request.n_jobs)
-        if found.largest > limit or not has_room_for_table(
-            found, plan.core, shards, request.n_jobs
-        ):
-            release(client, kept)
-        booster = _boost(client, found, plan, lazy, kept, validation, request.n_jobs)
+        check_memory(plan)
+        table = merge_copies(client, found, plan, make_plan, kept or lazy, held)
+        if table.new_weights:
+            # The shards now have weights, and so few distinct rows may need a single worker.
+            check_memory(table.plan)
+        booster = _boost(client, found, table, lazy, kept, validation, n_jobs)
     return Fitted.from_fit(booster, found.representatives.labels, plan.core.example_rows)

@@ -1,7 +1,8 @@
 """Whether the workers have the memory for a fit, and for how many trees at once.
 
 The estimate uses only the workers' limits and the survey, so a `max_samples` or a limit that
-it suggests is accepted the next time.
+it suggests is accepted the next time. A booster is checked again if its table proves to have
+copies, and may then need more.
 """
 
 import math
@@ -19,6 +20,10 @@ _USABLE = 0.75  # Dask pauses a worker at 0.8 of its limit
 _LIBRARIES = 256 * 2**20  # The memory of Python with pandas, Arrow, scikit-learn and Dask
 _ALLOCATORS = 64 * 2**20
 _MOST_ROWS = 10**9
+_BYTES_PER_KEY = (
+    160  # A row's key as it is received and unpacked, its hash slots and its new weight
+)
+_SMALLEST_BUCKET, _LARGEST_BUCKET = 2**17, 2**24
 
 
 def _largest(most: int, fits: Callable[[int], bool]) -> int:
@@ -46,6 +51,19 @@ def largest_to_keep(workers: list[Worker], partitions: int) -> float:
     """The size up to which all partitions together take a quarter of the workers' spare memory."""
     spare = sum(worker.memory - _LIBRARIES for worker in workers)
     return spare / 4 / partitions if spare < math.inf else 0
+
+
+def count_buckets(survey: Survey, plan: _core.TablePlan, workers: list[Worker]) -> int:
+    """How many tasks share the search for copies.
+
+    Each thread gets one if the table is large. There are more if the tasks that run at once would
+    otherwise take over half of a worker's spare memory.
+    """
+    spare = min((each.memory - _overhead(survey, each.threads)) / each.threads for each in workers)
+    by_memory = min(spare / 2 / _BYTES_PER_KEY, _LARGEST_BUCKET)
+    by_threads = plan.population / sum(each.threads for each in workers)
+    rows = max(math.ceil(min(by_memory, by_threads)), _SMALLEST_BUCKET)
+    return math.ceil(plan.population / rows)
 
 
 def has_room_for_table(
@@ -88,7 +106,7 @@ def trees_at_once(
     memory = min(worker.memory for worker in workers)
     slots = max(worker.threads for worker in workers)
     threads = thread_count(n_jobs, slots)
-    population = int(sum(plan.places_of_representatives))
+    population = plan.population
     fixed = _overhead(survey, slots)
     # A cell is held three times as a float64 (gathered, received and concatenated), and once as a
     # 4-byte rank. Each worker also holds the 8-byte row indices that every worker drew.

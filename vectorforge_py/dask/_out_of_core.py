@@ -1,9 +1,11 @@
 """A forest on a Dask table, of which each tree gathers only the rows that it draws.
 
-After the survey, trees are grown in waves. A wave reads every partition once, and gives each worker
-the rows of as many trees as its memory holds. See cpp/core/distributed/forest_plan.hpp.
+After the survey and the search for copies, trees are grown in waves. A wave reads every partition
+once, and gives each worker the rows of as many trees as its memory holds. Each fallback is then
+grown in the same way. See cpp/core/distributed/forest_plan.hpp.
 """
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,13 +17,15 @@ from .. import _core
 from ..trees._fitted import Fitted
 from ..trees._training import FitRequest
 from ._budget import trees_at_once
+from ._copies import NO_COPIES, Packed, Source, merge_copies
 from ._partitions import Partition, naming_partition
-from ._survey import Extent, survey
+from ._survey import Extent, Survey, survey
 from ._workers import (
     Portable,
     Worker,
     assign_trees,
     cancelling,
+    holding,
     list_workers,
     share,
     submit_to,
@@ -38,14 +42,18 @@ def _draw(plan: Plan, trees: range) -> Indices:
     return plan.core.places(trees.start, trees.stop)
 
 
-def _gather(partition: Partition, extent: Extent, plan: Plan, *drawn: Indices) -> tuple[Any, ...]:
+def _gather(
+    partition: Partition, extent: Extent, new_weights: Packed | None, plan: Plan, *drawn: Indices
+) -> tuple[Any, ...]:
     """Returns the partition's fingerprint, followed by its drawn rows for each batch of trees."""
     start, count = extent.first_index, extent.population
     bounds = np.array([start, start + count], dtype=np.uint64)
     wanted = [indices[slice(*indices.searchsorted(bounds))] - bounds[0] for indices in drawn]
     with naming_partition(extent.number):
         examples = partition.read(plan.core.classes > 0)
-        fingerprint, pieces = plan.core.gather(examples, extent.first_row, count, wanted)
+        fingerprint, pieces = plan.core.gather(
+            examples, extent.first_row, extent.for_core(new_weights), wanted
+        )
     return fingerprint, *pieces
 
 
@@ -60,7 +68,7 @@ def _run_wave(
     client: Client,
     plan: Any,
     n_jobs: int | None,
-    partitions: list[tuple[Delayed, Extent]],
+    sources: list[Source],
     assignments: list[tuple[Worker, range]],
 ) -> tuple[list[_core.Model], int]:
     """Grows one batch of trees on each worker. Returns them, and the table's fingerprint."""
@@ -71,7 +79,7 @@ def _run_wave(
         step = len(assignments) + 1
         gather = delayed(_gather, nout=step)
         gathered = client.compute(
-            [part for each, extent in partitions for part in gather(each, extent, plan, *drawn)]
+            [part for source in sources for part in gather(*source, plan, *drawn)]
         )
         futures += gathered
         parts = [
@@ -87,6 +95,28 @@ def _run_wave(
         return client.gather(parts), sum(client.gather(fingerprints)) % 2**64
 
 
+def _grow_forest(
+    client: Client,
+    found: Survey,
+    workers: list[Worker],
+    n_jobs: int | None,
+    sources: list[Source],
+    plan: Plan,
+) -> tuple[list[_core.Model], int]:
+    """Grows all of a plan's trees. Returns them in parts, and the table's fingerprint."""
+    most = trees_at_once(found, plan.core, workers, n_jobs)
+    parts: list[_core.Model] = []
+    trees = range(plan.core.ntrees)
+    with cancelling(client) as shared:
+        shared.append(share(client, plan))
+        while trees:
+            assignments = assign_trees(trees, workers, most)
+            grown, fingerprint = _run_wave(client, shared[0], n_jobs, sources, assignments)
+            parts += grown
+            trees = range(assignments[-1][1].stop, trees.stop)
+    return parts, fingerprint
+
+
 def train_out_of_core(client: Client, lazy: list[Delayed], request: FitRequest) -> Fitted:
     """The `Trainer` that grows a forest on the rows of these partitions."""
     parameters = request.parameters
@@ -98,21 +128,13 @@ def train_out_of_core(client: Client, lazy: list[Delayed], request: FitRequest) 
             )
     workers = list_workers(client)
     found = survey(client, lazy, parameters["mode"])
-    plan = found.plan(_core.ForestPlan, parameters)
-    most = trees_at_once(found, plan.core, workers, request.n_jobs)
-
-    partitions = [(lazy[extent.number], extent) for extent in found.extents(plan.core)]
-    parts: list[_core.Model] = []
-    trees = range(plan.core.ntrees)
-    with cancelling(client) as shared:
-        shared.append(share(client, plan))
-        while trees:
-            assignments = assign_trees(trees, workers, most)
-            grown, fingerprint = _run_wave(
-                client, shared[0], request.n_jobs, partitions, assignments
-            )
-            parts += grown
-            trees = range(assignments[-1][1].stop, trees.stop)
-
-    forest = _core.ForestPlan.join(parts, fingerprint)
+    make_plan = partial(found.plan, _core.ForestPlan, parameters)
+    with holding() as held:
+        table = merge_copies(client, found, make_plan(NO_COPIES), make_plan, lazy, held)
+        plan = table.plan
+        grow = partial(_grow_forest, client, found, workers, request.n_jobs, table.sources(lazy))
+        forest = plan.core.join(*grow(plan))
+        for column in _core.ForestPlan.fallback_columns(forest):
+            parts, _ = grow(Portable(_core.ForestPlan, plan, column))
+            forest = _core.ForestPlan.add_fallback(forest, column, parts)
     return Fitted.from_fit(forest, found.representatives.labels, plan.core.example_rows)

@@ -54,6 +54,11 @@ class Extent(NamedTuple):
     first_index: int
     population: int
 
+    def for_core(
+        self, new_weights: NDArray[np.uint64] | None
+    ) -> tuple[int, int, NDArray[np.uint64] | None]:
+        return self.rows, self.population, new_weights
+
 
 @dataclass(frozen=True)
 class Survey:
@@ -85,12 +90,13 @@ class Survey:
             raise ValueError(re.sub(r" in row \d+ \(counting from 1\)", "", str(error))) from None
         return plan
 
-    def extents(self, plan: _core.TablePlan) -> list[Extent]:
+    def extents(self, plan: _core.TablePlan, copies: dict[int, int] | None = None) -> list[Extent]:
+        """`copies` says how many rows of each partition have left the population as copies."""
         extents, row, index, first = [], 0, 0, 0
         places = plan.places_of_representatives
         for number, each in self.summaries.items():
             last = first + len(each.counts)
-            population = int(sum(places[first:last]))
+            population = int(sum(places[first:last])) - (copies[number] if copies else 0)
             extents.append(Extent(number, row, each.rows, index, population))
             row, index, first = row + each.rows, index + population, last
         return extents

@@ -95,6 +95,27 @@ def release(client: Client, futures: list[Any]) -> None:
     futures.clear()
 
 
+def let_go(futures: list[Any]) -> None:
+    """Frees the futures' results once no task needs them, and empties the list.
+
+    Use it for futures that others may still be computed from. Cancelling them would cancel those
+    too, and Dask's scheduler drops the client if that meets a task which has no future.
+    """
+    for future in futures:
+        future.release()
+    futures.clear()
+
+
+@contextmanager
+def holding() -> Iterator[list[Any]]:
+    """Yields a list, and lets go of the futures that are in it at the end."""
+    futures: list[Any] = []
+    try:
+        yield futures
+    finally:
+        let_go(futures)
+
+
 def compute(client: Client, tasks: list[Delayed]) -> list[Any]:
     with cancelling(client) as futures:
         futures += client.compute(tasks)

@@ -45,9 +45,10 @@ void BoostingPlan::with_fit(Use use) const {
 }
 
 BoostingPlan::BoostingPlan(const Record& parameters, Schema schema, Examples representatives,
-                           const Numbers& counts, size_t rows, bool has_validation)
+                           const Numbers& counts, size_t rows, bool has_validation,
+                           MergedCopies merged)
     : TablePlan(boosting_learner(), parameters, std::move(schema), std::move(representatives),
-                counts),
+                counts, has_validation, merged),
       rows_(rows) {
   check_training_shape(rows, schema_.features.size());
   with_fit([&](FitContext&, const BoostingRequest& request) {
@@ -74,6 +75,24 @@ void BoostingPlan::check_validation(Examples validation) const {
   });
 }
 
+// Fallbacks are fitted one at a time after the model, so they reuse most of its memory. This is
+// what they need besides.
+size_t BoostingPlan::fallback_bytes(size_t rows) const {
+  size_t levels = 0;
+  for (const Feature& feature : schema_.features) {
+    if (has_many_levels(feature)) levels = std::max(levels, feature.levels.size());
+  }
+  if (levels == 0 || !labels_.groups.empty()) return 0;
+  // A fallback copies the labels, and adds those of its column as groups.
+  size_t per_row = 8 + 8;
+  for (const Numbers* copied : {&labels_.weights, &labels_.offsets, &labels_.times})
+    per_row += copied->empty() ? 0 : 8;
+  if (!holds_rows_out_ && !cross_validates_) return rows * per_row;
+  // To hold groups out, a shard numbers its own, and then those that all shards have sent it.
+  const size_t shards = divide_up(rows_, std::max(rows, kChunkRows));
+  return rows * (per_row + 32) + 64 * std::min(rows_, levels * shards);
+}
+
 size_t BoostingPlan::shard_bytes(size_t rows, size_t threads) const {
   // A row has its y, its gradients and its place in six lists of rows.
   size_t per_row = 8 + 16 + 6 * 4;
@@ -85,7 +104,9 @@ size_t BoostingPlan::shard_bytes(size_t rows, size_t threads) const {
   if (!labels_.times.empty()) per_row += 32;
   // Automatic boosting runs several boosters at once, and each has its own copy of these.
   if (cross_validates_) per_row *= 8 * threads;
-  size_t fixed = 0;
+  // The new weights stay on the workers, in case the shards must be loaded again.
+  if (labels_.merged_copies) per_row += sizeof(NewWeight);
+  size_t fixed = fallback_bytes(rows);
   for (size_t j = 0; j < schema_.features.size(); ++j) {
     // Bins are kept by column and by row. Many categories are kept as floats and as ranks.
     per_row += has_many_levels(schema_.features[j]) ? 12 : 2;
@@ -107,8 +128,7 @@ BinFinder BoostingPlan::find_bins() const {
 }
 
 Labels BoostingPlan::read(Examples& partition, const Extent& extent) const {
-  if (partition.table.rows != extent.rows) reject_changed_partition();
-  Labels labels = read_partition(partition, extent.places);
+  Labels labels = read_partition(partition, extent);
   check_offsets(labels.offsets, has_log_offsets_);
   return labels;
 }

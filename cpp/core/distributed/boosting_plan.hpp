@@ -1,6 +1,7 @@
 // Boosting on a table that is split into partitions across a cluster. The host surveys the
-// partitions, makes a plan, finds the bins, and loads each worker's shard with binned rows. Every
-// shard then runs the ordinary fit, which has the bytes that `fit_model` gives on the whole table.
+// partitions, makes a plan, merges copies, finds the bins, and loads each worker's shard with
+// binned rows. Every shard then runs the ordinary fit, which has the bytes that `fit_model` gives
+// on the whole table.
 #pragma once
 
 #include "../boosting/request.hpp"
@@ -13,16 +14,11 @@ namespace vectorforge {
 // Refuses, by name, a parameter that needs all rows in one place. It needs no data.
 void check_cluster_boosting(const Record& parameters);
 
-// What the survey found of one partition.
-struct Extent {
-  size_t rows, places;
-};
-
 class BoostingPlan : public TablePlan {
  public:
   // `rows` counts those of the table, whatever their weight.
   BoostingPlan(const Record& parameters, Schema schema, Examples representatives,
-               const Numbers& counts, size_t rows, bool has_validation);
+               const Numbers& counts, size_t rows, bool has_validation, MergedCopies merged = {});
 
   // Throws what a fit would for this validation set.
   void check_validation(Examples validation) const;
@@ -42,6 +38,7 @@ class BoostingPlan : public TablePlan {
 
   bool is_numeric(size_t feature) const { return schema_.features[feature].kind != Kind::category; }
 
+  size_t fallback_bytes(size_t rows) const;
   Labels read(Examples& partition, const Extent& extent) const;
   template <class Use>
   void with_fit(Use use) const;

@@ -1,6 +1,7 @@
 #include "forest_plan.hpp"
 
 #include "../io/storage.hpp"
+#include "../learners/fallbacks.hpp"
 #include "../support/arithmetic.hpp"
 
 #include <numeric>
@@ -10,11 +11,23 @@ namespace vectorforge {
 static const Learner& forest_learner() { return *find_learner("RandomForest"); }
 
 ForestPlan::ForestPlan(const Record& parameters, Schema schema, Examples representatives,
-                       const Numbers& counts)
-    : TablePlan(forest_learner(), parameters, std::move(schema), std::move(representatives),
-                counts),
-      options_(parameters_, schema_, labels_),
-      sampler_(parameters_, population(), options_.bootstrap) {}
+                       const Numbers& counts, MergedCopies merged)
+    : TablePlan(forest_learner(), parameters, std::move(schema), std::move(representatives), counts,
+                /*has_validation=*/false, merged),
+      tree_schema_(schema_),
+      tree_parameters_(parameters_),
+      options_(tree_parameters_, tree_schema_, labels_),
+      sampler_(tree_parameters_, population(), options_.bootstrap, population() + merged.count) {}
+
+// The parameters of a fallback depend on how the trees are combined, but not on the trees.
+ForestPlan::ForestPlan(const ForestPlan& forest, u32 column)
+    : TablePlan(forest),
+      tree_schema_(without_column(schema_, column)),
+      tree_parameters_(fallback_parameters(
+          start_ensemble(TreeMean(), forest.options_.tree.criterion, classes(), {}), parameters_,
+          population())),
+      options_(tree_parameters_, tree_schema_, labels_),
+      sampler_(forest.sampler_) {}
 
 size_t ForestPlan::max_leaves(size_t draws) const {
   const TreeOptions& tree = options_.tree;
@@ -39,10 +52,10 @@ std::vector<u64> ForestPlan::places(TreeRange trees) const {
   return places;
 }
 
-Fingerprint ForestPlan::gather(Examples partition, size_t first_row, size_t count,
+Fingerprint ForestPlan::gather(Examples partition, size_t first_row, const Extent& extent,
                                const std::vector<RowRequest>& requests) const {
   const Table& table = partition.table;
-  const Labels labels = read_partition(partition, count);
+  const Labels labels = read_partition(partition, extent);
   const Weights weights{labels.weights};
   const std::vector<u32> rows = weighted_rows(weights, table.rows);
 
@@ -90,22 +103,34 @@ Model ForestPlan::grow(TreeRange trees, Span<const u64> places, const double* ro
     return Column{rows + j, stride, Storage::float64, kind, {}, {}};
   };
   Table table{places.size, {}, {}};
-  for (size_t j = 0; j < features; ++j)
-    table.columns.push_back(column(j, schema_.features[j].kind));
+  for (size_t j = 0; j < features; ++j) {
+    const Kind kind = tree_schema_.features[j].kind;
+    table.columns.push_back(kind == Kind::empty ? number_column(&kMissing, 0) : column(j, kind));
+  }
   const Labels labels = make_labels(places.size, column(features, Kind::number));
 
   const Column weights = column(features + 1, Kind::number);
   ThreadPool pool(runtime, places.size * features * trees.size());
-  Ensemble part = grow_trees(table, schema_, labels, options_, sampler_, trees, pool,
+  Ensemble part = grow_trees(table, tree_schema_, labels, options_, sampler_, trees, pool,
                              [&](size_t tree) { return tree_weights(tree, places, weights); });
-  return loadable({forest_learner().name, parameters_.stored(), schema_, labels.target().classes,
-                   std::move(part)});
+  return loadable({forest_learner().name, tree_parameters_.stored(), tree_schema_,
+                   labels.target().classes, std::move(part)});
 }
 
-Model ForestPlan::join(const std::vector<const Model*>& parts, Fingerprint whole) {
+Model ForestPlan::join(const std::vector<const Model*>& parts, Fingerprint whole) const {
   Model model = join_forests(parts);
   model.results.numbers("fingerprint") = {whole.number()};
+  note_holdout(labels_, /*has_validation=*/false, model.results);
   return loadable(std::move(model));
+}
+
+Model ForestPlan::add_fallback(Model forest, u32 column, const std::vector<const Model*>& parts) {
+  forest.ensemble.fallbacks.push_back(
+      {column, std::make_shared<const Ensemble>(join_forests(parts).ensemble)});
+  // A new Model works out again which columns are read.
+  return loadable({forest.type, std::move(forest.parameters), std::move(forest.schema),
+                   std::move(forest.classes), std::move(forest.ensemble),
+                   std::move(forest.results)});
 }
 
 }  // namespace vectorforge

@@ -1,7 +1,8 @@
 // Fitting a forest on a table that is split into partitions across a cluster. The host surveys the
-// partitions, makes a plan, gathers the rows that a range of trees draws, grows those trees, and
-// joins the parts. The result has the bytes that `fit_model` gives on the whole table.
-// Trees draw their rows by place; see table_plan.hpp.
+// partitions, makes a plan, merges copies, gathers the rows that a range of trees draws, grows
+// those trees, and joins the parts. It then does the same for each fallback. The result has the
+// bytes that `fit_model` gives on the whole table. Trees draw their rows by place; see
+// table_plan.hpp.
 #pragma once
 
 #include "../learners/forest/forest.hpp"
@@ -14,7 +15,9 @@ namespace vectorforge {
 class ForestPlan : public TablePlan {
  public:
   ForestPlan(const Record& parameters, Schema schema, Examples representatives,
-             const Numbers& counts);
+             const Numbers& counts, MergedCopies merged = {});
+  // The plan of that forest's fallback for a column. See learners/fallbacks.hpp.
+  ForestPlan(const ForestPlan& forest, u32 column);
 
   // A gathered row is its features, its target and its weight.
   size_t width() const { return schema_.features.size() + 2; }
@@ -33,8 +36,8 @@ class ForestPlan : public TablePlan {
     Matrix out;
   };
   // Fills the requests from one partition, and returns its fingerprint. The partition starts at
-  // `first_row` of the table, and had `count` places in the survey.
-  Fingerprint gather(Examples partition, size_t first_row, size_t count,
+  // `first_row` of the table.
+  Fingerprint gather(Examples partition, size_t first_row, const Extent& extent,
                      const std::vector<RowRequest>& requests) const;
 
   // `rows` are those gathered at `places(trees)`, one after another.
@@ -42,11 +45,17 @@ class ForestPlan : public TablePlan {
              const Runtime& runtime) const;
 
   // `whole` is the sum of what `gather` gave for each partition.
-  static Model join(const std::vector<const Model*>& parts, Fingerprint whole);
+  Model join(const std::vector<const Model*>& parts, Fingerprint whole) const;
+
+  // The joined forest with one more fallback, whose trees are those of `parts`.
+  static Model add_fallback(Model forest, u32 column, const std::vector<const Model*>& parts);
 
  private:
   Weights tree_weights(size_t tree, Span<const u64> places, const Column& weights) const;
 
+  // A fallback reads the partitions as its forest does, but grows its trees with these.
+  const Schema tree_schema_;
+  Parameters tree_parameters_;
   const ForestOptions options_;
   const RowSampler sampler_;
 };

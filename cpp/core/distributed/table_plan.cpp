@@ -1,5 +1,6 @@
 #include "table_plan.hpp"
 
+#include "../data/training_set.hpp"
 #include "../fitting/label_parameters.hpp"
 #include "../support/arithmetic.hpp"
 
@@ -39,14 +40,23 @@ void adopt_classes(Target& target, const Classes& all) {
   target.classes = all;
 }
 
+[[noreturn]] void reject_range_of_weights() {
+  throw InputError("the positive weights span a wider range than floating point has");
+}
+
 }  // namespace
 
 TablePlan::TablePlan(const Learner& learner, const Record& parameters, Schema schema,
-                     Examples representatives, const Numbers& counts)
+                     Examples representatives, const Numbers& counts, bool has_validation,
+                     MergedCopies merged)
     : parameters_(learner.parameters, parameters),
       schema_(std::move(schema)),
       labels_(read_labels(representatives.labels, counts.size(), parameters_, total(counts))),
-      places_(weigh_representatives(representatives, counts)) {}
+      places_(weigh_representatives(representatives, counts)),
+      merges_copies_(learner.copies(parameters_, has_validation, has_many_levels(schema_)) ==
+                     CopiesAre::merged) {
+  if (merged.count) weigh_copies(merged);
+}
 
 // Finds the class weights and the unit of weight that the whole table has, and returns the number
 // of places that each representative stands for.
@@ -73,22 +83,49 @@ Numbers TablePlan::weigh_representatives(Examples& representatives, const Number
       places[row] = 0;
     } else if (heaviest == kInfinity ||
                ((given.empty() || given[row] > 0) && canonical[row] == 0)) {
-      throw InputError("the positive weights span a wider range than floating point has");
+      reject_range_of_weights();
     }
   }
   return places;
 }
 
-size_t TablePlan::population() const { return total(places_); }
+// A table with merged copies has weights, whether or not it was given any.
+void TablePlan::weigh_copies(MergedCopies merged) {
+  Numbers& weights = labels_.weights;
+  weights.resize(labels_.rows, 1);
+  labels_.merged_copies = merged.count;
+  equal_weights_ = false;
+  weight_exponent_ =
+      exponent_above(std::max(merged.heaviest, *std::max_element(weights.begin(), weights.end())));
+  const PowerOfTwo scale(-weight_exponent_);
+  for (const double weight : weights) {
+    if (weight > 0 && scale(weight) == 0) reject_range_of_weights();
+  }
+}
 
-Labels TablePlan::read_partition(Examples& partition, size_t places) const {
+size_t TablePlan::population() const { return total(places_) - labels_.merged_copies; }
+
+PartitionKeys TablePlan::key_partition(Examples partition, const Extent& extent) const {
+  const Labels labels = read_partition(partition, extent);
+  return key_rows(partition.table, labels);
+}
+
+std::optional<CopyRule> TablePlan::copy_rule(const RepeatSample& sample) const {
+  const CopyRule rule = sample.rule(schema_, total(places_));
+  return rule.with_one_y ? std::optional(rule) : std::nullopt;
+}
+
+Labels TablePlan::read_partition(Examples& partition, const Extent& extent) const {
+  if (partition.table.rows != extent.rows) reject_changed_partition();
   schema_.bind(partition.table);
   Labels labels(std::move(partition.labels), partition.table.rows, labels_.target().mode());
   Target& target = labels.target();
   if (target.is_classification()) adopt_classes(target, labels_.target().classes);
   if (!class_weights_.empty()) apply_class_weights(class_weights_, target.class_of, labels.weights);
+  if (labels_.merged_copies) labels.weights.resize(labels.rows, 1);
+  for (const auto& [row, weight] : extent.new_weights) labels.weights.at(row) = weight;
   const auto absent = std::count(labels.weights.begin(), labels.weights.end(), 0.0);
-  if (labels.rows - static_cast<size_t>(absent) != places) reject_changed_partition();
+  if (labels.rows - static_cast<size_t>(absent) != extent.places) reject_changed_partition();
   return labels;
 }
 
@@ -100,6 +137,7 @@ Labels TablePlan::make_labels(size_t rows, const Column& targets,
   Target& target = labels.target();
   for (u32& label : target.class_of) label = static_cast<u32>(target.classes.numbers[label]);
   target.classes = whole.classes;
+  labels.merged_copies = labels_.merged_copies;
   return labels;
 }
 

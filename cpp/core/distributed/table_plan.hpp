@@ -3,33 +3,51 @@
 // A *place* is a row's index in the whole table when rows of zero weight are not counted. Trees
 // draw their rows by place. The *representatives* are the few rows that the survey keeps; see
 // survey.hpp.
+//
+// A plan is first made as if the table had no copies. If it `merges_copies`, the host looks for
+// them as copy_finder.hpp describes, and makes the plan again if there are any. A merged copy has
+// no weight, and so no place.
 #pragma once
 
 #include "../learners/learner.hpp"
+#include "copy_finder.hpp"
 
 namespace vectorforge {
 
 [[noreturn]] void reject_changed_partition();
+
+// What the passes so far have found of one partition.
+struct Extent {
+  size_t rows, places;
+  std::vector<NewWeight> new_weights = {};
+};
 
 // A plan is immutable, so any number of threads may use it.
 class TablePlan {
  public:
   // `representatives` and `counts` are the Representatives of all partitions, end to end.
   TablePlan(const Learner& learner, const Record& parameters, Schema schema,
-            Examples representatives, const Numbers& counts);
+            Examples representatives, const Numbers& counts, bool has_validation,
+            MergedCopies merged);
 
+  size_t population() const;  // the number of places
   size_t classes() const { return labels_.target().classes.size(); }
   // The number of rows of positive weight in each partition and class, listed at that class's first
-  // representative. The other representatives have 0.
+  // representative. The other representatives have 0. Copies still count here.
   const Numbers& places_of_representatives() const { return places_; }
   // For each class, a representative that has it.
   const std::vector<u32>& example_rows() const { return labels_.target().example_row; }
 
+  // Whether a local fit would look for copies and merge them.
+  bool merges_copies() const { return merges_copies_; }
+  PartitionKeys key_partition(Examples partition, const Extent& extent) const;
+  // Takes the merged sample of all partitions. There is no rule if no repeat would be a copy.
+  std::optional<CopyRule> copy_rule(const RepeatSample& sample) const;
+
  protected:
-  size_t population() const;  // the number of places
   // Codes a partition's columns and classes as the whole table's, and returns its labels with the
-  // class weights applied. It had `places` places in the survey.
-  Labels read_partition(Examples& partition, size_t places) const;
+  // class weights applied and the copies merged.
+  Labels read_partition(Examples& partition, const Extent& extent) const;
   // Refuses a value of such a partition that the survey rules out.
   double checked_cell(size_t feature, double value) const {
     const Kind kind = schema_.features[feature].kind;
@@ -51,8 +69,10 @@ class TablePlan {
 
  private:
   Numbers weigh_representatives(Examples& representatives, const Numbers& counts);
+  void weigh_copies(MergedCopies merged);
 
   const Numbers places_;
+  const bool merges_copies_;
 };
 
 }  // namespace vectorforge

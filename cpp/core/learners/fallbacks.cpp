@@ -50,22 +50,6 @@ Ensemble fit_fallback(const Learner& learner, const FitContext& fit, u32 column,
   }
 }
 
-// Adds the results "holdout.", for printing. A fit without them held its rows out at random, if at
-// all, but older boosters do not say whether they had a validation set.
-void note_holdout(const FitContext& fit, bool has_validation, Record& results) {
-  const Labels& labels = fit.labels;
-  Texts by;
-  if (!labels.groups.empty()) by.push_back("groups");
-  if (!labels.times.empty()) by.push_back("time");
-  if (has_validation) by = {"validation"};
-  if (by.empty() && results.find("history.validation")) by = {"chance"};
-  if (!by.empty()) results.texts("holdout.by") = by;
-  size_t copies = labels.merged_copies;
-  for (size_t row = 0; labels.merged_copies == 0 && row < labels.copy_of.size(); ++row)
-    copies += labels.copy_of[row] != row;
-  if (copies) results.numbers("holdout.copies") = {static_cast<double>(copies)};
-}
-
 }  // namespace
 
 std::vector<u32> fallback_columns(const Ensemble& ensemble, const Schema& schema) {
@@ -105,6 +89,19 @@ Schema without_column(Schema schema, u32 column) {
   return schema;
 }
 
+void note_holdout(const Labels& labels, bool has_validation, Record& results) {
+  Texts by;
+  if (!labels.groups.empty()) by.push_back("groups");
+  if (!labels.times.empty()) by.push_back("time");
+  if (has_validation) by = {"validation"};
+  if (by.empty() && results.find("history.validation")) by = {"chance"};
+  if (!by.empty()) results.texts("holdout.by") = by;
+  size_t copies = labels.merged_copies;
+  for (size_t row = 0; labels.merged_copies == 0 && row < labels.copy_of.size(); ++row)
+    copies += labels.copy_of[row] != row;
+  if (copies) results.numbers("holdout.copies") = {static_cast<double>(copies)};
+}
+
 Ensemble fit_with_fallbacks(const Learner& learner, FitContext& fit) {
   check_groups_and_times(fit.labels);
   // A fit settles its parameters and uses up its validation set, so fallbacks start from copies.
@@ -112,7 +109,7 @@ Ensemble fit_with_fallbacks(const Learner& learner, FitContext& fit) {
   const std::optional<Examples> validation = fit.extras.validation;
   Ensemble ensemble = learner.fit(fit);
   if (fit.extras.is_drop_in) return ensemble;
-  note_holdout(fit, validation.has_value(), fit.results);
+  note_holdout(fit.labels, validation.has_value(), fit.results);
   if (fit.extras.part) return ensemble;
   for (const u32 column : fallback_columns(ensemble, fit.schema)) {
     const size_t rows =

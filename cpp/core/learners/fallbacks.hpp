@@ -19,6 +19,10 @@ Parameters fallback_parameters(const Ensemble& ensemble, Parameters parameters, 
 // The schema in which that column has no values.
 Schema without_column(Schema schema, u32 column);
 
+// Adds the results "holdout.", for printing. A fit without them held its rows out at random, if at
+// all, but older boosters do not say whether they had a validation set.
+void note_holdout(const Labels& labels, bool has_validation, Record& results);
+
 // Runs the learner's fit, and those of any fallbacks. It also notes how rows were held out.
 Ensemble fit_with_fallbacks(const Learner& learner, FitContext& fit);
 

@@ -46,18 +46,24 @@ std::vector<u32> find_copies(const Table& table, const Schema& schema, const Lab
   return copy_of;
 }
 
-void merge_copies(std::vector<u32> copy_of, Labels& labels) {
-  if (copy_of.empty()) return;
-  labels.weights.resize(labels.rows, 1);
-  for (size_t row = 0; row < labels.rows; ++row) {
-    if (copy_of[row] == row) continue;
-    labels.weights[copy_of[row]] += std::exchange(labels.weights[row], 0);
-    ++labels.merged_copies;
-    if (!std::isfinite(labels.weights[copy_of[row]]))
+size_t move_weights_to_firsts(const std::vector<u32>& firsts, Numbers& weights) {
+  size_t moved = 0;
+  for (size_t row = 0; row < firsts.size(); ++row) {
+    if (firsts[row] == row) continue;
+    weights[firsts[row]] += std::exchange(weights[row], 0);
+    ++moved;
+    if (!std::isfinite(weights[firsts[row]]))
       throw InputError(
           "the weights of a row's copies add up to more than a float holds; scale sample_weight "
           "down");
   }
+  return moved;
+}
+
+void merge_copies(std::vector<u32> copy_of, Labels& labels) {
+  if (copy_of.empty()) return;
+  labels.weights.resize(labels.rows, 1);
+  labels.merged_copies += move_weights_to_firsts(copy_of, labels.weights);
   labels.copy_of = std::move(copy_of);
 }
 

@@ -11,6 +11,10 @@ namespace vectorforge {
 std::vector<u32> find_copies(const Table& table, const Schema& schema, const Labels& labels,
                              const Runtime& runtime);
 
+// Adds each weight to that of its first row, in row order, and leaves zero in its place. Returns
+// how many weights have moved.
+size_t move_weights_to_firsts(const std::vector<u32>& firsts, Numbers& weights);
+
 // Moves the weight of each copy to its first row, so that the fit is that of the distinct rows
 // with weights. The labels keep `copy_of`.
 void merge_copies(std::vector<u32> copy_of, Labels& labels);

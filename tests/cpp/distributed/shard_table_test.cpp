@@ -46,6 +46,23 @@ struct Problem {
   }
 };
 
+// Finds the copies in three buckets, and updates the extent of the table's only partition.
+MergedCopies merge_in_buckets(const BoostingPlan& plan, const Problem& problem, Extent& extent) {
+  MergedCopies all;
+  if (!plan.merges_copies()) return all;
+  const PartitionKeys keys = plan.key_partition(problem.examples(), extent);
+  const std::optional<CopyRule> rule = plan.copy_rule(keys.sample);
+  if (!rule) return all;
+  for (const auto& bucket : deal_keys({keys.rows.data(), keys.rows.size()}, *rule, 3)) {
+    const Span<const KeyedRow> rows{bucket.data(), bucket.size()};
+    const auto [new_weights, merged] = merge_bucket({rows}, *rule)[0];
+    extent.new_weights.insert(extent.new_weights.end(), new_weights.begin(), new_weights.end());
+    all.count += merged.count, all.heaviest = std::max(all.heaviest, merged.heaviest);
+  }
+  extent.places -= all.count;
+  return all;
+}
+
 // The whole table is one partition, and each shard gets one chunk of it.
 std::vector<std::string> fit_shards(const Record& parameters, const Problem& problem) {
   const size_t rows = problem.y.size(), shards = divide_up(rows, kChunkRows);
@@ -55,8 +72,10 @@ std::vector<std::string> fit_shards(const Record& parameters, const Problem& pro
   Problem few{{{}}, {}, {}};
   for (const u32 row : found.rows)
     few.y.push_back(problem.y[row]), few.weights.push_back(problem.weights[row]);
-  const BoostingPlan plan(parameters, schema, few.examples(), found.counts, rows, false);
-  const Extent extent{rows, static_cast<size_t>(found.counts[0])};
+  Extent extent{rows, static_cast<size_t>(found.counts[0])};
+  const BoostingPlan unmerged(parameters, schema, few.examples(), found.counts, rows, false);
+  const BoostingPlan plan(parameters, schema, few.examples(), found.counts, rows, false,
+                          merge_in_buckets(unmerged, problem, extent));
 
   BinFinder finder = plan.find_bins();
   for (Sketches asked; !(asked = finder.questions()).empty(); finder.answer(asked))
@@ -101,6 +120,11 @@ TEST_CASE("every shard ends with the bytes of a local fit") {
       problem.y[row] += problem.X[0][row] + (problem.X[1][row] > 30000);
       double& weight = problem.weights[row];
       weight = weighting == 0 ? random.fraction() : weighting == 1 || row % 2 ? 1 : weight;
+    }
+    // In some tables, every third row is a copy of an earlier one, but has a weight of its own.
+    for (size_t row = 3; seed % 4 < 2 && row < rows; row += 3) {
+      for (Numbers& column : problem.X) column[row] = column[row / 3];
+      problem.y[row] = problem.y[row / 3];
     }
     const Record parameters = record_of({{"ntrees", 3},
                                          {"loss", pick({"squared_error", "poisson", "tweedie"})},
