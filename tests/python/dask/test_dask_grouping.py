@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from support import grouped
-from support.cluster import local_client, partitioned
+from support.cluster import assert_fits_as_local, local_client, partitioned
 
 import vectorforge_py as vf
 import vectorforge_py.dask as vfd
@@ -56,6 +56,43 @@ def test_a_booster_has_the_bytes_of_a_local_fit(names):
     series = {name: cut(table[column]) for name, column in names.items()}
     predictors = cut(X if "groups" in names else table)
     assert vfd.fit(boosting(), predictors, cut(Y), **others, **series).to_bytes() == expected
+
+
+@pytest.mark.parametrize("names", [["groups"], ["time"], ["groups", "time"]], ids=str)
+@pytest.mark.parametrize("is_sorted", [False, True], ids=["mixed", "sorted"])
+def test_several_shards_hold_out_the_rows_that_a_local_fit_does(caplog, names, is_sorted):
+    caplog.set_level("INFO", "vectorforge_py.dask")
+    # In a sorted table, one shard has all late rows, and the shards share hardly any group.
+    values = {"groups": IDS, "time": DAYS}
+    given = {name: np.sort(values[name]) if is_sorted else values[name] for name in names}
+    model = assert_fits_as_local(boosting(), X, Y, cuts=CUTS, **given)
+    assert [each.args[0] for each in caplog.records if each.name == "vectorforge_py.dask"] == [2]
+    for name in names:
+        without = boosting().fit(X, Y, **{key: given[key] for key in names if key != name})
+        assert not np.array_equal(model.predict(X), without.predict(X))
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"groups": np.zeros(ROWS)}, "groups puts all rows in a single group"),
+        ({"time": np.zeros(ROWS)}, "time has a single value"),
+        ({"groups": IDS % 2, "sample_weight": IDS % 2}, "groups puts all rows in a single group"),
+    ],
+    ids=["group", "time", "group of positive weight"],
+)
+def test_a_single_group_or_time_gives_the_error_of_a_local_fit(given, message):
+    with pytest.raises(ValueError, match=message) as local:
+        boosting().fit(X, Y, **given)
+    with pytest.raises(ValueError, match=message) as spread:
+        vfd.fit(boosting(), cut(X), cut(Y), **{name: cut(each) for name, each in given.items()})
+    assert str(spread.value) == str(local.value)
+
+
+def test_one_group_and_one_time_on_each_shard_are_enough():
+    later = 1 * (np.arange(ROWS) >= 4096)
+    assert_fits_as_local(boosting(), X, Y, cuts=CUTS, groups=later)
+    assert_fits_as_local(boosting(), X, Y, cuts=CUTS, time=later)
 
 
 def test_partitions_agree_on_groups_of_different_types():
