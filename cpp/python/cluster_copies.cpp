@@ -87,7 +87,8 @@ void bind_cluster_copies(py::module_& module) {
       .def_property_readonly("example_rows", &TablePlan::example_rows)
       .def_property_readonly("merges_copies", &TablePlan::merges_copies)
       .def("key_partition", key_partition)
-      .def("copy_rule", copy_rule);
+      .def("copy_rule", copy_rule)
+      .def("copies_matter", &TablePlan::copies_matter);
 
   module.def("merge_samples", [](const std::vector<Packed>& parts) {
     return to_packed(to_sample(parts).entries());

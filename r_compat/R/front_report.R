@@ -13,13 +13,14 @@ model_report <- function(model) {
     return(description)
   }
   omitted <- length(training$omitted)
+  lines <- strsplit(description, "\n", fixed = TRUE)[[1]]
   used <- inspect(fitted$core, "parameters")
   rows <- paste0(
     "Fitted on ", stats::nobs(model), " rows, by ", c(used[["loss"]], used[["criterion"]])[[1]],
     if (omitted) paste0("; ", omitted, " more had missing values and were left out")
   )
   findings <- if (fitted$facts$type == "RandomForest") out_of_bag_report(fitted)
-  c(paste("Call:", deparse1(training$call)), "", description, rows, findings)
+  c(paste("Call:", deparse1(training$call)), "", append(lines, rows, 1), findings)
 }
 
 describe_trees <- function(model) {

@@ -129,7 +129,7 @@ def merge_copies(
             ]
             if changes:
                 joined[extent.number] = delayed(_join_weights)(*changes)
-        if not joined:
+        if not plan.core.copies_matter(sum(copies.values())):
             return unchanged
         held += (new_weights := client.compute(list(joined.values())))
 

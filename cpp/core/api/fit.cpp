@@ -12,7 +12,9 @@
 
 namespace vectorforge {
 
-static void adopt_classes(const Model& earlier, Target& target) {
+static void adopt_classes(const Model& earlier, Labels& labels) {
+  Target& target = labels.target();
+  const std::vector<u32> before = target.class_of;
   if (target.is_classification() != (earlier.classes.size() > 0))
     refuse_warm_start("its mode has changed");
   try {
@@ -20,6 +22,11 @@ static void adopt_classes(const Model& earlier, Target& target) {
   } catch (const InputError& error) {
     refuse_warm_start(error.what());
   }
+  if (labels.class_factors.empty()) return;
+  Numbers factors(target.classes.size(), 1);
+  for (size_t row = 0; row < before.size(); ++row)
+    factors[target.class_of[row]] = labels.class_factors[before[row]];
+  labels.class_factors = std::move(factors);
 }
 
 Fit fit_model(FitRequest request, const Runtime& runtime) {
@@ -32,7 +39,7 @@ Fit fit_model(FitRequest request, const Runtime& runtime) {
   Schema schema = extended ? extended->schema.extended(table) : Schema::learn(table);
   learner->labels.check(request.training.labels, learner->name);
   Labels given = read_labels(std::move(request.training.labels), table.rows, parameters);
-  if (extended) adopt_classes(*extended, given.target());
+  if (extended) adopt_classes(*extended, given);
   request.extras.is_drop_in =
       parameters.has("independent_rows") && parameters.flag("independent_rows");
   parameters.discard("independent_rows");

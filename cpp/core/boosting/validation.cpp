@@ -37,9 +37,7 @@ ValidationSet::ValidationSet(Examples& examples, const FitContext& fit,
   check_offsets(labels.offsets, objective.link() != Link::identity);
   objective.check_validation(labels.target());
   if (fit.parameters.has("class_weight")) {
-    apply_class_weights(
-        read_class_weights(fit.target(), fit.labels.weights, fit.parameters, *fit.labels.shard),
-        labels.target().class_of, labels.weights);
+    apply_class_weights(fit.labels.class_factors, labels.target().class_of, labels.weights);
     require_positive_weight(labels.weights, "class_weight");
   }
   weights = Weights::from(labels.weights);

@@ -16,12 +16,12 @@ int lowest_bit(double value) {
 
 }  // namespace
 
-Numbers balanced_weights(const Target& target, const Numbers& counts, const Shard& shard) {
+Numbers balanced_weights(const Target& target, const Numbers& counts) {
   Words totals(target.classes.size());
   for (size_t row = 0; row < counts.size(); ++row)
     totals[target.class_of[row]] += static_cast<u64>(counts[row]);
   Numbers weights;
-  for (const u64 total : shard.all_sum(totals)) weights.push_back(static_cast<double>(total));
+  for (const u64 total : totals) weights.push_back(static_cast<double>(total));
   double rows = 0, present = 0;
   for (const double weight : weights) rows += weight, present += weight > 0;
   for (double& weight : weights) weight = weight > 0 ? rows / (present * weight) : 0;

@@ -24,7 +24,6 @@ std::vector<u32> weighted_rows(const Weights& weights, size_t rows);
 
 // The factor for each class that gives all classes the same total, when row i counts counts[i]
 // times, which is a whole number.
-Numbers balanced_weights(const Target& target, const Numbers& counts,
-                         const Shard& shard = kWholeTable);
+Numbers balanced_weights(const Target& target, const Numbers& counts);
 
 }  // namespace vectorforge

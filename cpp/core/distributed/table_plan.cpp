@@ -137,7 +137,7 @@ Labels TablePlan::make_labels(size_t rows, const Column& targets,
   Target& target = labels.target();
   for (u32& label : target.class_of) label = static_cast<u32>(target.classes.numbers[label]);
   target.classes = whole.classes;
-  labels.merged_copies = labels_.merged_copies;
+  labels.merged_copies = labels_.merged_copies, labels.class_factors = class_weights_;
   return labels;
 }
 

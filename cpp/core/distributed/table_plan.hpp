@@ -43,6 +43,9 @@ class TablePlan {
   PartitionKeys key_partition(Examples partition, const Extent& extent) const;
   // Takes the merged sample of all partitions. There is no rule if no repeat would be a copy.
   std::optional<CopyRule> copy_rule(const RepeatSample& sample) const;
+  bool copies_matter(size_t copies) const {
+    return vectorforge::copies_matter(copies, population(), schema_);
+  }
 
  protected:
   // Codes a partition's columns and classes as the whole table's, and returns its labels with the

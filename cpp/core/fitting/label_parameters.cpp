@@ -31,22 +31,21 @@ Labels read_labels(std::vector<LabelColumn> columns, size_t rows, Parameters& pa
   if (by_class) {
     if (labels.targets.size() > 1)
       parameters.reject("class_weight", "left out for several columns of y; use sample_weight");
-    const Numbers factors = read_class_weights(target, labels.weights, parameters);
-    apply_class_weights(factors, target.class_of, labels.weights);
+    labels.class_factors = read_class_weights(target, labels.weights, parameters);
+    apply_class_weights(labels.class_factors, target.class_of, labels.weights);
   }
   require_positive_weight(labels.weights, by_class ? "class_weight" : "sample_weight");
   for (Target& each : labels.targets) each.ignore_zero_weights(labels.weights);
   return labels;
 }
 
-Numbers read_class_weights(const Target& target, const Numbers& weights, Parameters& parameters,
-                           const Shard& shard) {
+Numbers read_class_weights(const Target& target, const Numbers& weights, Parameters& parameters) {
   if (!target.is_classification()) reject_for_mode(parameters, "class_weight", target.mode());
   if (parameters.is_word("class_weight", "balanced")) {
     parameters.word("class_weight");
     Numbers counts(target.class_of.size(), 1);
     for (size_t row = 0; row < weights.size(); ++row) counts[row] = weights[row] > 0;
-    return balanced_weights(target, counts, shard);
+    return balanced_weights(target, counts);
   }
   // The weights are listed and stored in the classes' declared order.
   const std::vector<size_t> ranks = declared_ranks(target.classes);

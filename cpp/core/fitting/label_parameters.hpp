@@ -16,8 +16,7 @@ Labels read_labels(std::vector<LabelColumn> columns, size_t rows, Parameters& pa
 
 // The factor for each class that `class_weight` asks for. "balanced" counts the rows of positive
 // weight, or all rows if `weights` is empty.
-Numbers read_class_weights(const Target& target, const Numbers& weights, Parameters& parameters,
-                           const Shard& shard = kWholeTable);
+Numbers read_class_weights(const Target& target, const Numbers& weights, Parameters& parameters);
 
 // Multiplies each row's weight by the factor of its class. Empty weights count as all 1.
 void apply_class_weights(const Numbers& factors, const std::vector<u32>& class_of,

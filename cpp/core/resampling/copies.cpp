@@ -15,7 +15,7 @@ std::pair<CopyRule, std::vector<u32>> judge(const std::vector<RowKey>& keys, con
   std::vector<u32> firsts = first_identical(keys);
   size_t rows = 0, distinct = 0;
   for (size_t i = 0; i < keys.size(); ++i) rows += count(i), distinct += firsts[i] == i;
-  if (distinct == rows) return {{true, true}, {}};
+  if (!copies_matter(rows - distinct, rows, schema)) return {{true, true}, {}};
 
   Words counts(keys.size());
   for (size_t i = 0; i < keys.size(); ++i) counts[firsts[i]] += count(i);
@@ -37,12 +37,12 @@ std::vector<u32> find_copies(const Table& table, const Schema& schema, const Lab
   const std::vector<u32> rows = weighted_rows({labels.weights}, table.rows);
   const std::vector<u32> firsts =
       judge(row_keys(table, labels, rows, pool), schema, [](size_t) { return size_t{1}; }).second;
-  std::vector<u32> copy_of;
-  for (size_t i = 0; i < firsts.size(); ++i) {
-    if (firsts[i] == i) continue;
-    if (copy_of.empty()) copy_of.resize(table.rows), std::iota(copy_of.begin(), copy_of.end(), 0u);
-    copy_of[rows[i]] = rows[firsts[i]];
-  }
+  size_t copies = 0;
+  for (size_t i = 0; i < firsts.size(); ++i) copies += firsts[i] != i;
+  if (!copies_matter(copies, rows.size(), schema)) return {};
+  std::vector<u32> copy_of(table.rows);
+  std::iota(copy_of.begin(), copy_of.end(), 0u);
+  for (size_t i = 0; i < firsts.size(); ++i) copy_of[rows[i]] = rows[firsts[i]];
   return copy_of;
 }
 

@@ -7,7 +7,7 @@
 namespace vectorforge {
 
 // For each row, the first row that it is a copy of, or else itself. It is empty if there are no
-// copies. Rows of weight zero have none.
+// copies that matter. Rows of weight zero have none.
 std::vector<u32> find_copies(const Table& table, const Schema& schema, const Labels& labels,
                              const Runtime& runtime);
 

@@ -1,5 +1,6 @@
 #include "repeats.hpp"
 
+#include "../data/training_set.hpp"
 #include "../support/first_equal.hpp"
 
 #include <map>
@@ -112,6 +113,10 @@ CopyRule RepeatSample::rule(const Schema& schema, size_t rows) const {
       static_cast<double>(patterns.size()) * static_cast<double>(rows) / sampled;
   const bool are_copies = !is_lookup(patterns, all_patterns, schema);
   return {are_copies, are_copies && is_y_fine};
+}
+
+bool copies_matter(size_t copies, size_t rows, const Schema& schema) {
+  return copies > (has_many_levels(schema) ? 0 : std::max<size_t>(2, rows / 100));
 }
 
 std::vector<u32> first_identical(const std::vector<RowKey>& keys) {

@@ -34,6 +34,10 @@ class RepeatSample {
   std::vector<Entry> entries_;
 };
 
+// Whether that many copies among those rows could mislead a fit. A handful cannot, unless they make
+// a column of ids look like a column of categories.
+bool copies_matter(size_t copies, size_t rows, const Schema& schema);
+
 // For each key, the position of the first that is the same in both x and y.
 std::vector<u32> first_identical(const std::vector<RowKey>& keys);
 

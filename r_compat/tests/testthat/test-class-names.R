@@ -39,7 +39,7 @@ for (order in list(c("party", "vectorforge"), c("vectorforge", "party"))) {
     })
     saved <- readRDS(released_path)$RandomForest
     for (ours in found$ours) {
-      expect_identical(c(ours$printed, ours$summary), rep(saved$printed, 3))
+      expect_identical(unchanged_lines(c(ours$printed, ours$summary)), rep(saved$printed, 3))
       expect_identical(ours$predictions, rep(list(saved$result), 5))
     }
     expect_match(found$printed, "Conditional Inference Trees", all = FALSE)

@@ -65,7 +65,8 @@ def copies_in(model):
 @pytest.mark.parametrize("rows", PICKS.values(), ids=PICKS)
 def test_copies_within_and_between_partitions(make, rows):
     model = assert_as_local(make(), *pick(rows, X, NUMBERS))
-    assert copies_in(model) == ROWS - len(set(rows))
+    copies = ROWS - len(set(rows))
+    assert copies_in(model) == (copies if copies > ROWS / 100 else 0)
 
 
 @both_models
