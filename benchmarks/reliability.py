@@ -1,4 +1,4 @@
-"""How noise columns and prediction intervals fare on the real tables."""
+"""How noise columns, prediction intervals and rows that are not independent fare on real tables."""
 
 import statistics
 from collections.abc import Callable, Iterator
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 import vectorforge_py as vf
 
+from . import dependent_rows
 from .real_tables import DEVELOPMENT, UNSEEN, RealTable, Split
 from .timing import print_table
 
@@ -108,3 +109,4 @@ def run(quick: bool) -> None:
     tables = DEVELOPMENT[3:5] if quick else DEVELOPMENT + UNSEEN
     print_table("A column of noise", _noise_rows(tables))
     print_table("90% intervals", _interval_rows([t for t in tables if not t.classifies]))
+    dependent_rows.run(quick)

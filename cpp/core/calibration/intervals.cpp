@@ -61,7 +61,9 @@ void find_limits(const Target& target, const Weights& weights, size_t count, Int
 }
 
 // Errors differ from one span of time to the next, and the span to come is a single one. So each
-// tail reaches as far as it does in the worst of up to four spans.
+// tail reaches as far as it does in the worst of up to four spans. The level of y can also move on
+// in either direction, so both tails then reach further by half the distance between the medians of
+// the spans.
 void widen_for_drift(const std::vector<std::pair<double, double>>& sample,
                      const std::vector<u32>& rows, const Numbers& times, QuantileFunction& errors,
                      Worker& worker) {
@@ -70,6 +72,7 @@ void widen_for_drift(const std::vector<std::pair<double, double>>& sample,
   std::stable_sort(order.begin(), order.end(),
                    [&](u32 a, u32 b) { return times[rows[a]] < times[rows[b]]; });
   const size_t spans = std::clamp<size_t>(rows.size() / 200, 1, 4);
+  double lowest = kInfinity, highest = -kInfinity;
   for (size_t k = 0; k < spans; ++k) {
     std::vector<std::pair<double, double>> own;
     for (size_t i = rows.size() * k / spans; i < rows.size() * (k + 1) / spans; ++i)
@@ -79,7 +82,10 @@ void widen_for_drift(const std::vector<std::pair<double, double>>& sample,
       const double value = span.at(errors.levels[i]);
       if ((value < errors.values[i]) == (errors.levels[i] < 0.5)) errors.values[i] = value;
     }
+    lowest = std::min(lowest, span.at(0.5)), highest = std::max(highest, span.at(0.5));
   }
+  for (size_t i = 0; i < errors.levels.size(); ++i)
+    errors.values[i] += (errors.levels[i] - 0.5) * (highest - lowest);
 }
 
 // `given` and `all` are the rows that `unseen` predicts: the fit's own, or its validation set.

@@ -101,3 +101,36 @@ TEST_CASE("a held-out share has that share of each class, and leaves a row of ea
   CHECK_REFUSES(hold_out(rows.labels(), rows.weights(), 0.001, Random(1), rows.pool.caller()),
                 "too few rows");
 }
+
+TEST_CASE("no fold divides a group, or learns from a row as late as one that it holds out") {
+  Rows rows;
+  Random random(4);
+  const Numbers groups = random_values(300, 40, random), times = random_values(300, 25, random);
+  for (const int roles : {1, 2, 3}) {
+    CAPTURE(roles);
+    Labels labels = rows.labels();
+    if (roles & 1) labels.groups = groups;
+    if (roles & 2) labels.times = times;
+    std::vector<Fold> folds =
+        Folds(labels, rows.weights(), 4, 4, Dealing::stratified, Random(1), rows.pool.caller())
+            .all();
+    CHECK(folds.size() == 4);
+    Numbers times_held(300);
+    for (const Fold& fold : folds) {
+      for (const u32 row : fold.held_out) ++times_held[row];
+    }
+    CHECK(*std::max_element(times_held.begin(), times_held.end()) == 1);
+    folds.push_back(hold_out(labels, rows.weights(), 0.2, Random(1), rows.pool.caller()));
+    CHECK(folds.back().held_out.size() == doctest::Approx(51).epsilon(0.3));
+    for (const Fold& fold : folds) {
+      size_t clashes = 0;
+      for (const u32 held : fold.held_out) {
+        for (const u32 learned : fold.training)
+          clashes += (roles & 1 && groups[held] == groups[learned]) ||
+                     (roles & 2 && times[learned] >= times[held]);
+      }
+      CHECK(clashes == 0);
+      CHECK(std::min(fold.training.size(), fold.held_out.size()) > 10);
+    }
+  }
+}
