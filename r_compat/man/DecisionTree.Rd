@@ -61,8 +61,8 @@ one is unchanged. A pruned tree keeps the nodes that it lost, so \code{alpha} ma
 own.}
 \item{\code{cv_table}}{After cross-validation, the path with each subtree's
 \code{error} and \code{standard_error}, and the row that was \code{chosen}. Otherwise \code{NULL}.
-The error is misclassification for classes, 1 less the concordance for survival, and else the tree's
-loss. \code{plot_cv()} draws it.}
+The error is half the Brier score summed over the classes, 1 less the concordance for survival, and else
+the tree's loss. \code{plot_cv()} draws it.}
 }
 }
 \seealso{\code{\link{vf_tree}}, \code{\link{RandomForest}}, \code{\link{load_model}}}

@@ -113,8 +113,8 @@ class DecisionTree(OutcomeModel):
     def cv_table_(self) -> pd.DataFrame:
         """After cross-validation, the path with each subtree's `error` and `standard_error`.
 
-        The error is misclassification for classes, 1 less the concordance for survival, and else
-        the tree's loss. `chosen` marks a row.
+        The error is half the Brier score summed over the classes, 1 less the concordance for
+        survival, and else the tree's loss. `chosen` marks a row.
         """
         table = self._state.results("cv")
         if not table:

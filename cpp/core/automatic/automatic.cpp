@@ -89,6 +89,7 @@ BoostingResult fit_several(FitContext& fit, const BoostingRequest& request, Size
   BoostingProblem problem(fit.table, fit.schema, fit.labels, request.make_objective,
                           request.max_bins, request.seed, pool, fit.extras.binned);
   problem.metric = request.metric, problem.shows_losses = true;
+  problem.balanced_to = request.balanced_to;
   std::vector<Recipe> recipes = candidate_recipes(request, problem, worker);
   // Errors on later rows wander with the drift of y, so a trial waits longer for progress.
   const StoppingRule stopping =

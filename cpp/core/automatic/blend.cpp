@@ -1,5 +1,6 @@
 #include "blend.hpp"
 
+#include "../boosting/balance.hpp"
 #include "../boosting/boosted_model.hpp"
 
 namespace vectorforge {
@@ -37,11 +38,15 @@ class Blend {
       if (due_.empty()) steps_ ? grow_step() : grow_constant();
       add(*due_.front(), round == 1), due_.pop_front();
     };
-    run_rounds(rounds, add_next, history_, stopping, [&](size_t) {
+    Balance balance(objective_, problem_.balanced_to);
+    run_rounds(rounds, add_next, history_, stopping, [&](size_t round) {
+      if (round == stopping.best() && (validation_ || round == rounds)) balance.note(rows_);
       if (problem_.shows_losses) history_.show(worker_.pool);
       return true;
     });
-    return model_.finish(stopping.best());
+    Ensemble ensemble = model_.finish(stopping.best());
+    balance.apply(problem_.data.weights, ensemble, history_, worker_);
+    return ensemble;
   }
 
  private:

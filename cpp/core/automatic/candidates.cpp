@@ -47,7 +47,9 @@ Recipe complete(Recipe recipe, const OpenSettings& open, const Preset& preset, c
   BoosterOptions& options = recipe.options;
   TreeOptions& tree = options.tree;
   options.cuts = preset.cuts;
-  if (open.depth) tree.max_depth = preset.depth;
+  // With a limit on the leaves, the deepest recipes are limited by that alone.
+  if (open.depth && (tree.max_leaf_nodes == kUnlimited || preset.depth < kCandidates[0].depth))
+    tree.max_depth = preset.depth;
   if (open.depth && open.rate) recipe.stumps = preset.stumps;
   if (open.rate) {
     // A shallow tree can do little harm, and so takes longer steps.

@@ -35,7 +35,8 @@ struct BoostingProblem {
   ScoredRows start;                            // every row at the initial scores
   const Numbers initial_scores;
   StoppingMetric metric;
-  bool shows_losses = false;  // beside the progress bar
+  const double* balanced_to = nullptr;  // see Balance
+  bool shows_losses = false;            // beside the progress bar
 };
 
 }  // namespace vectorforge

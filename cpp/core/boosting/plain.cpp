@@ -1,6 +1,7 @@
 #include "plain.hpp"
 
 #include "../resampling/bagging.hpp"
+#include "balance.hpp"
 #include "boosted_model.hpp"
 #include "clocks.hpp"
 #include "stepper.hpp"
@@ -48,15 +49,21 @@ class PlainFit {
     worker_.pool.expect_trees((request_.rounds - kept) * objective_.outputs());
     record_losses();
     EarlyStopping stopping(request_.stopping, std::max<size_t>(1, kept));
+    Balance balance(objective_, request_.balanced_to);
     run_rounds(
         request_.rounds, [&](size_t round) { grow(round - 1); }, history_, stopping,
         [&](size_t round) {
           if (round == kept && held_out_ && !fit_.extras.is_drop_in) require_unseen_rows();
+          if (round == stopping.best() &&
+              (round == request_.rounds || request_.stopping.patience != kUnlimited))
+            balance.note(stepper_.rows());
           history_.show(worker_.pool);
           return true;
         });
+    Ensemble ensemble = model_.finish(stopping.best());
+    balance.apply(stepper_.training_weights(), ensemble, history_, worker_);
     history_.store(results_);
-    return {model_.finish(stopping.best()), std::move(results_),
+    return {std::move(ensemble), std::move(results_),
             history_.validation.empty() ? 0 : history_.error(stopping.best())};
   }
 

@@ -49,8 +49,13 @@ BoostingRequest read_boosting_request(FitContext& fit, std::optional<size_t> rep
   request.make_objective = [&fit] { return read_objective(fit.parameters, fit.target()); };
   request.objective = request.make_objective();
   const bool is_automatic = parameters.is_word("ntrees", "auto");
-  for (const Setting& setting : settings())
-    request.open.*setting.is_open = parameters.settle(setting.name, setting.plain) && is_automatic;
+  for (const Setting& setting : settings()) {
+    // A limit on the leaves takes the place of one on the depth.
+    const bool is_unlimited = setting.is_open == &OpenSettings::depth &&
+                              parameters.integer("max_leaf_nodes") != kUnlimited;
+    request.open.*setting.is_open =
+        parameters.settle(setting.name, is_unlimited ? kNone : setting.plain) && is_automatic;
+  }
 
   const Weights weights = fit.labels.canonical_weights();
   request.rows =

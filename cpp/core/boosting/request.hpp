@@ -26,6 +26,7 @@ struct BoostingRequest {
   bool intervals;
   StoppingMetric metric;
 
+  const double* balanced_to = nullptr;  // see Balance
   bool scores_out_of_bag = false;
 };
 

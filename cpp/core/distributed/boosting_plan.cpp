@@ -60,7 +60,8 @@ BoostingPlan::BoostingPlan(const Record& parameters, Schema schema, Examples rep
     routes_rows_ = holds_rows_out_ || cross_validates_ || request.recipe.row_share < 1;
 
     const TreeOptions& tree = request.recipe.options.tree;
-    const size_t depth = std::min<size_t>(request.open.depth ? 8 : tree.max_depth, 40);
+    const size_t depth = std::min<size_t>(
+        request.open.depth && tree.max_leaf_nodes == kUnlimited ? 8 : tree.max_depth, 40);
     const size_t leaves = std::min(
         {size_t{1} << depth, tree.max_leaf_nodes, population() / tree.min_samples_leaf + 1});
     const size_t batches = depth * nodes_in_message(histogram_bytes(schema_));

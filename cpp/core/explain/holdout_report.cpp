@@ -31,8 +31,10 @@ void add_error(const Model& model, Texts& lines) {
   const Numbers& spreads = results.numbers_in("cv.standard_error");
   const auto k = static_cast<size_t>(std::find(chosen.begin(), chosen.end(), 1) - chosen.begin());
   if (model.ensemble.criterion && k < std::min(errors.size(), spreads.size())) {
+    const Texts named = texts_in(results, "holdout.measure");
     lines.push_back(
-        "Cross-validated error (" + measure_of(model.ensemble.criterion->settings().name) + ") " +
+        "Cross-validated error (" +
+        (named.empty() ? measure_of(model.ensemble.criterion->settings().name) : named[0]) + ") " +
         format_number(errors[k], 4) + " (standard error " + format_number(spreads[k], 2) +
         "), against " + format_number(errors.back(), 4) + " with no split");
   }

@@ -69,7 +69,9 @@ std::string summary(const Model& model) {
   if (outcome.has_offset) parts.push_back("with an offset");
   const bool classifies = ensemble.classifies();
   const auto* score = std::get_if<Numbers>(model.results.find("oob.score"));
-  if (score && score->size() == 1) {
+  if (const Numbers& deviance = model.results.numbers_in("oob.deviance"); deviance.size() == 1) {
+    parts.push_back("out-of-bag Poisson deviance " + format_number(deviance[0], 4));
+  } else if (score && score->size() == 1) {
     parts.push_back(std::string("out-of-bag ") +
                     (outcome.is_survival() ? "concordance "
                      : classifies          ? "accuracy "

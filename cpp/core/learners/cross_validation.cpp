@@ -46,17 +46,44 @@ std::vector<PruningStep> distinct_steps(const Pruner& pruner) {
   return steps;
 }
 
-// The errors that each node would make as a leaf, given its prediction of each target.
-std::vector<Errors> node_errors(const FlatTree& tree, const Numbers& values,
-                                const TrainingSet& data, const Sample& sample,
-                                const Criterion& criterion, Span<const u32> rows) {
-  const PowerOfTwo scaled(-error_exponent(data.labels, criterion));
+// The Brier score of each node's class shares, halved so that two classes give (p - y)^2. Unlike
+// the share misclassified, it rewards a split that changes risks without changing a class.
+class BrierScores {
+ public:
+  explicit BrierScores(const FlatTree& tree)
+      : shares_(tree.nodes.size()), squares_(tree.nodes.size()) {
+    for_each_distribution(tree, [&](size_t node, Span<const LeafEntry> entries) {
+      double total = 0;
+      for (const LeafEntry& entry : entries) total += entry.value;
+      for (const LeafEntry& entry : entries) {
+        shares_[node].push_back({entry.output, entry.value / total});
+        squares_[node] += entry.value / total * (entry.value / total);
+      }
+    });
+  }
+
+  double of(size_t node, u32 label) const {
+    const std::vector<LeafEntry>& shares = shares_[node];
+    const auto found = std::partition_point(
+        shares.begin(), shares.end(), [&](const LeafEntry& entry) { return entry.output < label; });
+    return (1 + squares_[node]) / 2 -
+           (found != shares.end() && found->output == label ? found->value : 0);
+  }
+
+ private:
+  std::vector<std::vector<LeafEntry>> shares_;
+  Numbers squares_;
+};
+
+// The errors that each node would make as a leaf, given loss_at(node, row).
+template <class Loss>
+std::vector<Errors> node_errors(const FlatTree& tree, const TrainingSet& data, const Sample& sample,
+                                Span<const u32> rows, Loss loss_at) {
   std::vector<Errors> errors(tree.nodes.size());
   for (const u32 row : rows) {
     const double weight = sample.weights[row];
     for (size_t i = 0;;) {
-      const double error = weight * scaled(joint_loss(criterion, data.labels, row,
-                                                      &values[i * data.labels.targets.size()]));
+      const double error = weight * loss_at(i, row);
       errors[i] += {error, error * error, weight * error};
       const FlatNode& node = tree.nodes[i];
       if (node.is_leaf()) break;
@@ -107,12 +134,19 @@ void score_losses(const TrainingSet& data, const Sample& sample, const Ensemble&
   const Numbers probes = probe_alphas(result.steps);
   const size_t count = probes.size();
   std::vector<Errors> segments(2 * count);
+  const PowerOfTwo scaled(-error_exponent(data.labels, criterion));
   for_each_fold([&](const FlatTree& tree, Span<const u32> held_out) {
     const Pruner pruner(tree, ensemble.trees_have_classes());
     const Numbers values = ensemble.has_joint_trees() ? joint_predictions(tree, ensemble.outcome)
                                                       : pruner.statistics.value;
-    add_fold(tree, pruner, node_errors(tree, values, data, sample, criterion, held_out), probes,
-             segments);
+    std::optional<BrierScores> brier;
+    if (ensemble.trees_have_classes()) brier.emplace(tree);
+    const auto loss_at = [&](size_t node, u32 row) {
+      if (brier) return brier->of(node, sample.class_of[row]);
+      return scaled(
+          joint_loss(criterion, data.labels, row, &values[node * data.labels.targets.size()]));
+    };
+    add_fold(tree, pruner, node_errors(tree, data, sample, held_out, loss_at), probes, segments);
   });
 
   const PowerOfTwo unscaled(error_exponent(data.labels, criterion));

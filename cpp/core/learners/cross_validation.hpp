@@ -10,7 +10,8 @@ namespace vectorforge {
 // One row for each subtree on the pruning path, in the units of Pruner. Survival skips some.
 struct CrossValidation {
   std::vector<PruningStep> steps;
-  // Misclassification for classes, 1 less the concordance for survival, and else the tree's loss.
+  // The Brier score for a column of classes, 1 less the concordance for survival, and else the
+  // tree's loss.
   Numbers error, standard_error;
   size_t least = 0;  // the smallest subtree of those with the least error
   size_t chosen = 0;

@@ -13,6 +13,7 @@
 #include "../resampling/bagging.hpp"
 #include "each_target.hpp"
 
+#include "../automatic/taming.hpp"
 #include "../resampling/copies.hpp"
 
 namespace vectorforge {
@@ -36,7 +37,8 @@ ParameterTable boosting_parameters() {
   };
   ParameterTable shape = shape_parameters(0, 0);
   for (Parameter& row : shape) {
-    if (row.name == "max_depth") row = automatic(row, row.meaning, "6");
+    if (row.name == "max_depth")
+      row = automatic(row, row.meaning, "6, or no limit with max_leaf_nodes");
     if (row.name == "min_samples_leaf") row = automatic(row, row.meaning, "20");
   }
   const Parameter rate = learning_rate_parameter(0), rows = max_samples_parameter();
@@ -127,13 +129,25 @@ CopiesAre copies_in_boosting(const Parameters& parameters, bool has_validation,
 // The booster always learns the log-odds of class 1, and negation is exact. So the declared order
 // of the classes does not change a probability, even in its last bit.
 Ensemble boost_one_target(FitContext& fit) {
-  BoostingRequest request = read_boosting_request(fit);
-  std::optional<Examples> validation = request.intervals ? fit.extras.validation : std::nullopt;
+  const bool is_automatic = fit.parameters.is_word("ntrees", "auto");
+  const std::optional<Labels> tamed = is_automatic ? tame_extremes(fit) : std::nullopt;
+  FitContext own{fit.table,   fit.schema,  tamed ? *tamed : fit.labels,
+                 fit.given,   fit.outcome, fit.parameters,
+                 fit.runtime, fit.extras,  {}};
+  BoostingRequest request = read_boosting_request(own);
+  const bool has_log_mean = request.objective->link() == Link::log && !fit.target().is_survival;
+  const bool has_tamed_y =
+      tamed && request.objective->link() == Link::identity && !request.objective->refits_leaves();
+  if (is_automatic && !fit.parameters.has("metric") && (has_log_mean || has_tamed_y))
+    request.balanced_to = fit.target().values();
+
   BoostingResult result =
-      request.open.rounds ? fit_automatic_boosting(fit, request) : fit_one_booster(fit, request);
+      request.open.rounds ? fit_automatic_boosting(own, request) : fit_one_booster(own, request);
+  fit.results = std::move(own.results);
   Ensemble& ensemble = result.ensemble;
-  if (validation) {
-    calibrate_intervals(fit, ValidationSet(*validation, fit, *request.objective), ensemble);
+  if (request.intervals && fit.extras.validation) {
+    calibrate_intervals(fit, ValidationSet(*fit.extras.validation, fit, *request.objective),
+                        ensemble);
   } else if (request.intervals) {
     add_intervals(fit, request, result);
   }

@@ -70,6 +70,7 @@ Ensemble fit_single_tree(FitContext& fit) {
   Parameters& parameters = fit.parameters;
   const size_t rows = fit.table.rows;
   TreeOptions options = read_tree_options(parameters, fit.schema, fit.labels);
+  options.keeps_equal_leaves = fit.extras.is_drop_in;
   const bool takes_least = parameters.is_word("ccp_alpha", "cv_min");
   const bool validates = takes_least || parameters.is_word("ccp_alpha", "cv");
   const double alpha = validates ? 0 : parameters.number("ccp_alpha");
@@ -89,6 +90,7 @@ Ensemble fit_single_tree(FitContext& fit) {
     const Pruner pruner(tree, ensemble.trees_have_classes());
     CrossValidation result =
         cross_validate(pruner, data, sample, ensemble, builder, random, pool.caller());
+    if (ensemble.trees_have_classes()) fit.results.texts("holdout.measure") = {"Brier score"};
     if (takes_least) result.chosen = result.least;
     fit.results.add_section("cv.", cross_validation_table(result, *options.criterion));
     ensemble.trees.push_back(

@@ -2,6 +2,8 @@
 // remain.
 #include "DecisionTree.hpp"
 
+#include "equal_leaves.hpp"
+
 #include <queue>
 #include <utility>
 
@@ -205,12 +207,15 @@ Node* TreeBuilder::build_root(const Job& job, Worker& worker, const IndexView& v
   return root;
 }
 
-FlatTree TreeBuilder::finish(const Node* root, const Sample& sample, Span<Workspace> used) {
+FlatTree TreeBuilder::finish(Node* root, const Sample& sample, Span<Workspace> used) {
   size_t nodes = 1;
   for (Workspace& space : used) {
     space.partitioner.finish();
     nodes += 2 * std::exchange(space.splits, 0);
   }
+  if (!options_.monotonic.empty() && !options_.keeps_equal_leaves)
+    join_equal_leaves(*root, options_.criterion && options_.criterion->has_classes(),
+                      used[0].arena);
   FlatTree tree =
       flatten(root, {data_.schema, *options_.criterion, sample.weights.exponent, nodes});
   for (Workspace& space : used) space.arena.clear();
@@ -225,7 +230,7 @@ FlatTree TreeBuilder::grow(Sample& sample, Random random) {
 }
 
 FlatTree TreeBuilder::grow_on_worker(Worker& worker, Sample& sample, Random random) {
-  const Node* root = build_root(prepare(sample, false), worker, root_view(sample, random));
+  Node* root = build_root(prepare(sample, false), worker, root_view(sample, random));
   return finish(root, sample, {&workspaces_[worker.index], 1});
 }
 

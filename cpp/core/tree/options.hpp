@@ -19,7 +19,8 @@ struct TreeOptions {
   size_t max_leaf_nodes = kUnlimited;
   double min_weight_fraction_leaf = 0;
   double min_impurity_decrease = 0;
-  Numbers monotonic;  // -1, 0 or 1 for each feature, or empty
+  Numbers monotonic;                // -1, 0 or 1 for each feature, or empty
+  bool keeps_equal_leaves = false;  // that the constraints leave, as scikit-learn does
   bool observed_threshold = false;
   bool random_cuts = false;
   // For the test of many categories. If it is null, each row is one observation.

@@ -43,6 +43,10 @@ def assert_same_fit(ours, theirs, training):
     X = training[0]
     assert theirs.get_n_leaves() > 3
     assert_array_equal(pd.factorize(ours.apply(X))[0], pd.factorize(theirs.apply(X))[0])
+    assert_same_predictions(ours, theirs, X)
+
+
+def assert_same_predictions(ours, theirs, X):
     method = "predict_proba" if hasattr(theirs, "classes_") else "predict"
     assert_allclose(getattr(ours, method)(X), getattr(theirs, method)(X), rtol=1e-9, atol=1e-12)
 
@@ -81,7 +85,10 @@ def test_size_limits(criterion, options):
 
 @pytest.mark.parametrize("criterion", SHARED_CRITERIA)
 def test_monotonic_constraints(criterion):
-    assert_same_fit(*fit_both(criterion, classes=2, monotonic_cst=[1, -1, 0, 0, 1]))
+    ours, theirs, (X, _, _) = fit_both(criterion, classes=2, monotonic_cst=[1, -1, 0, 0, 1])
+    # scikit-learn keeps a split between equal leaves, so each of its leaves lies in one of ours.
+    assert (pd.Series(ours.apply(X)).groupby(theirs.apply(X)).nunique() == 1).all()
+    assert_same_predictions(ours, theirs, X)
 
 
 @pytest.mark.parametrize("class_weight", ["balanced", {0: 0.3, 2: 4.0}], ids=str)

@@ -77,6 +77,7 @@ def test_monotonic_classes():
         library.DecisionTreeClassifier(random_state=0, **options).fit(X, NUMBERS > 1, WEIGHTS)
         for library in (vf, sklearn.tree)
     )
+    assert_array_equal(ours.apply(X), theirs.apply(X))
     assert_allclose(ours.predict_proba(X), theirs.predict_proba(X))
 
 

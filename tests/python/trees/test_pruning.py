@@ -15,12 +15,16 @@ from support.streams import folds
 import vectorforge_py as vf
 
 ROW_LOSSES = {
-    "gini": lambda y, predicted: y != predicted,
-    "entropy": lambda y, predicted: y != predicted,
     "squared_error": lambda y, predicted: (y - predicted) ** 2,
     "absolute_error": lambda y, predicted: np.abs(y - predicted),
     "quantile": lambda y, predicted: np.maximum(0.25 * (y - predicted), 0.75 * (predicted - y)),
 }
+
+
+def row_losses(criterion, tree, X, y):
+    if criterion in ROW_LOSSES:
+        return ROW_LOSSES[criterion](y, tree.predict(X))
+    return ((tree.predict_proba(X) - (y[:, None] == tree.classes_)) ** 2).sum(axis=1) / 2
 
 
 def tree_for(criterion, **options):
@@ -47,7 +51,7 @@ def test_prune_gives_the_fit_with_that_alpha(criterion):
     assert tree.to_bytes() == before == tree.prune(0).to_bytes()
 
 
-@pytest.mark.parametrize("criterion", ROW_LOSSES)
+@pytest.mark.parametrize("criterion", ["gini", "entropy", *ROW_LOSSES])
 @pytest.mark.parametrize("weighted", [False, True])
 def test_cross_validation_follows_the_one_standard_error_rule(criterion, weighted):
     X, y = mixed_problem(criterion, 203)
@@ -62,7 +66,7 @@ def test_cross_validation_follows_the_one_standard_error_rule(criterion, weighte
         rest = np.setdiff1d(np.arange(len(y)), held)
         full = tree_for(criterion).fit(X.iloc[rest], y[rest], weights[rest])
         for k, probe in enumerate(probes):
-            losses[k, held] = ROW_LOSSES[criterion](y[held], full.prune(probe).predict(X)[held])
+            losses[k, held] = row_losses(criterion, full.prune(probe), X, y)[held]
     errors = np.average(losses, axis=1, weights=weights)
     spreads = np.linalg.norm((losses - errors[:, None]) * weights, axis=1) / weights.sum()
     chosen = np.flatnonzero(errors <= errors.min() + spreads[errors.argmin()])[-1]

@@ -58,6 +58,24 @@ size_t default_mtry(size_t features, Mode mode) {
   return std::min(features, std::max<size_t>(3, mode == Mode::regression ? features / 3 : root));
 }
 
+// A rate from a leaf with a few events is mostly noise, and too high, since splits gather the
+// events in leaves of little exposure. So unless the user sizes the leaves, each has the exposure
+// for this many events at the overall rate.
+constexpr double kLeastExpectedEvents = 30;
+
+// `labels` hold rates, weighted by their exposures. A small table can still have eight leaves.
+double least_share_of_exposure(const Labels& labels) {
+  double events = 0, weight = 0, rows = 0;
+  Numbers exposures = labels.offsets;
+  choose_kernels().exponentiate({exposures.data(), exposures.size()});
+  for (const u32 row : weighted_rows({labels.weights}, labels.rows))
+    events += labels.weights[row] * labels.target().values()[row],
+        weight += labels.weights[row] / exposures[row], ++rows;
+  return std::min(0.125,
+                  kLeastExpectedEvents /
+                      (events / weight * (rows + static_cast<double>(labels.merged_copies))));
+}
+
 CopiesAre copies_in_forest(const Parameters& parameters, bool, bool has_many_categories) {
   const bool draws_rows =
       parameters.raw_numbers("bootstrap") != Numbers{0} || parameters.has("max_samples");
@@ -88,7 +106,8 @@ Numbers cross_validate(const FitContext& fit, const Labels& labels, ForestOption
 
 Ensemble fit_forest(FitContext& fit) {
   const size_t rows = fit.table.rows;
-  const ForestOptions options(fit.parameters, fit.schema, fit.labels);
+  ForestOptions options(fit.parameters, fit.schema, fit.labels);
+  options.tree.keeps_equal_leaves = fit.extras.is_drop_in;
   // A fallback draws rows and not groups, so that a cluster can grow it from gathered rows.
   const bool draws_groups = !fit.extras.is_fallback || fit.extras.has_users_groups;
   const Bagging bagging(fit.parameters, Weights::from(fit.labels.weights), rows, options.bootstrap,
@@ -157,6 +176,8 @@ ForestOptions::ForestOptions(Parameters& parameters, const Schema& schema, const
                                      : default_mtry(features, labels.target().mode());
   tree.draws_features = true;
   tree.category_test = kEnsembleCategoryTest;
+  if (!labels.offsets.empty() && tree.min_samples_leaf == 1 && tree.min_weight_fraction_leaf == 0)
+    tree.min_weight_fraction_leaf = least_share_of_exposure(labels);
   if (keep_targets) require_plain_numbers(labels, "keep_targets");
   if (keep_targets && classifies) throw InputError("keep_targets is for regression only");
 }

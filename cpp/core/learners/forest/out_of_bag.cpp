@@ -1,5 +1,7 @@
 #include "out_of_bag.hpp"
 
+#include "../../criteria/poisson.hpp"
+
 #include "../../metrics/registry.hpp"
 #include "../../model/prediction.hpp"
 
@@ -153,6 +155,15 @@ void score_out_of_bag(const Ensemble& forest, const Bagging& bagging, FitContext
     predictions[i] = predictions[copy_of[i / width] * width + i % width];
   apply_exposures(fit.given.offsets, {predictions.data(), 1, 1});
   fit.results.numbers("oob.score") = {score(predictions, fit.given)};
+  if (fit.given.offsets.empty()) return;
+  const Weights weights = Weights::from(fit.given.weights);
+  double sum = 0, total = 0;
+  for (const u32 row : weighted_rows(weights, fit.given.rows)) {
+    if (std::isnan(predictions[row])) continue;
+    sum += weights[row] * half_poisson_deviance(fit.given.target().values()[row], predictions[row]),
+        total += weights[row];
+  }
+  fit.results.numbers("oob.deviance") = {2 * sum / total};
 }
 
 void permute_out_of_bag(const Ensemble& forest, const Bagging& bagging, FitContext& fit,
