@@ -3,7 +3,7 @@
 # vip's own name for the kind of importance is `type`.
 vip_importance <- function(object, type = "impurity", ...) {
   values <- tree_importance(object, type, ...)
-  table <- tibble::tibble(Variable = names(values), Importance = unname(values))
+  table <- data.frame(Variable = names(values), Importance = unname(values))
   structure(table, type = type, class = c("vi", class(table)))
 }
 

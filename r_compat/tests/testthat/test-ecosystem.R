@@ -30,7 +30,8 @@ test_that("vip finds the model's importance, and agrees on permutations", {
   skip_if_not_installed("vip")
   scores <- vip::vi(forest)
   expect_identical(scores$Importance, unname(sort(forest$importance(), decreasing = TRUE)))
-  expect_s3_class(vip::vip(forest), "ggplot")
+  withr::local_pdf(NULL)
+  expect_s3_class(vip::vip(forest), if (utils::packageVersion("vip") < "0.5.0") "ggplot" else "vi")
   theirs <- withr::with_seed(1, vip::vi_permute(
     forest,
     train = iris, target = "Species", metric = "accuracy", pred_wrapper = predict, nsim = 30
