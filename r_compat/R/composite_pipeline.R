@@ -43,7 +43,8 @@ fit_steps <- function(model, X, y, transforms, ...) {
     }
     if (predicts) {
       fit_last <- function(...) last$fit(X, y, ...)
-      if (is.null(y)) call_with_y(last$fit, X, NULL) else do.call(fit_last, input$options)
+      options <- with_validation_transformed(input$options, fitted, input$groups_column)
+      if (is.null(y)) call_with_y(last$fit, X, NULL) else do.call(fit_last, options)
       fitted <- c(fitted, list(snapshot(last)))
     }
     model$state <- list(parts = fitted)
@@ -64,13 +65,32 @@ pipeline_input <- function(X, options) {
   list(X = drop_column(X, grouping$column), options = options, groups_column = grouping$column)
 }
 
+# Passes the rows of a `validation` set through the fitted `steps`. R lets its name be shortened. A
+# set in any other form than a list that starts with X is for the last step to judge.
+with_validation_transformed <- function(options, steps, groups_column) {
+  for (k in which(pmatch(names(options), "validation", duplicates.ok = TRUE) == 1)) {
+    held <- options[[k]]
+    if (!is.list(held) || is.object(held) || !length(held) || inherits(held[[1]], "formula")) next
+    options[[k]][[1]] <- tryCatch(
+      transform_by(steps, drop_column(held[[1]], groups_column)),
+      error = function(error) refuse("in the validation set, ", conditionMessage(error))
+    )
+  }
+  options
+}
+
+transform_by <- function(steps, X) {
+  for (step in steps) X <- needed_method(step, "transform")(X)
+  X
+}
+
 # The model file has no `groups_column`, since the steps that it can hold ignore unknown columns.
 apply_steps <- function(model, method, X, ...) {
   state <- fitted_state(model)
   steps <- state$parts
   X <- drop_column(X, state[["groups_column"]])
   finish <- needed_method(steps[[length(steps)]], method)
-  for (step in steps[-length(steps)]) X <- needed_method(step, "transform")(X)
+  X <- transform_by(steps[-length(steps)], X)
   finish(X, ...)
 }
 

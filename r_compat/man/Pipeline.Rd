@@ -20,7 +20,8 @@ Reference Class object with \code{fit} and \code{transform} is a step; the last 
 transformer.}
 \item{\code{fit(X, y = NULL, ...), fit_transform(X, y = NULL), fit_predict(X, y = NULL)}}{A fit that
 fails leaves the previous model. A name in \code{groups} or \code{time} is that of a column of
-\code{X}. No step sees the \code{groups} column, in the fit or in a prediction.}
+\code{X}. No step sees the \code{groups} column, in the fit or in a prediction. The rows of
+\code{validation} pass through the fitted steps.}
 \item{\code{predict(X, ...), predict_proba(X, ...), predict_survival(X, ...), transform(X), score(X, y, ...)}}{
 Further arguments, such as \code{offset}, go to the last step, as they do in \code{fit}.
 Each is the last step's method. It is

@@ -31,6 +31,30 @@ def _resolve_names(X: Any, options: dict[str, Any]) -> dict[str, Any]:
     return options | {key: column_values(source, options[key], key) for key in named}
 
 
+def _transform(steps: Sequence[Any], arrays: dict[str, list[str]], X: Any) -> Any:
+    """X without the groups' column, after each of the fitted steps."""
+    for name in arrays.get(GROUPS_COLUMN, ()):
+        X = drop_column(X, name)
+    for step in steps:
+        X = step.transform(X)
+    return X
+
+
+def _transform_validation(
+    steps: Sequence[Any], arrays: dict[str, list[str]], options: dict[str, Any]
+) -> dict[str, Any]:
+    """The options, with the rows of `validation` or of a drop-in's `X_val` transformed."""
+    options, held = dict(options), options.get("validation")
+    try:
+        if isinstance(held, tuple | list) and held:
+            options["validation"] = (_transform(steps, arrays, held[0]), *held[1:])
+        if options.get("X_val") is not None:
+            options["X_val"] = _transform(steps, arrays, options["X_val"])
+    except ValueError as error:
+        raise ValueError(f"in the validation set, {error}") from error
+    return options
+
+
 class Pipeline(Composite):
     """Transformers, and then a last step, which may be any model or another transformer.
 
@@ -51,6 +75,7 @@ class Pipeline(Composite):
         """Fits each step on the result of those before. A failure leaves the previous model.
 
         Here and in predictions, options such as `offset` go to the last step, which is a model.
+        The rows of `validation` or `X_val` first pass through the fitted steps.
         A name in `groups` or `time` is that of a column of X. No step sees the `groups` column.
         """
         self._fit(X, y, transforms=False, **self._routed("fit", options))
@@ -176,7 +201,7 @@ class Pipeline(Composite):
                 if y is None:
                     call_with_y(last.fit, X, None)
                 else:
-                    last.fit(X, y, **options)
+                    last.fit(X, y, **_transform_validation(fitted, arrays, options))
                 fitted.append(snapshot(last))
             self._fitted = fitted, arrays
         return X
@@ -185,10 +210,7 @@ class Pipeline(Composite):
         steps, arrays = self._state
         for step in steps:
             needed_method(step, method if step is steps[-1] else "transform")
-        for name in arrays.get(GROUPS_COLUMN, ()):
-            X = drop_column(X, name)
-        for step in steps[:-1]:
-            X = step.transform(X)
+        X = _transform(steps[:-1], arrays, X)
         return getattr(steps[-1], method)(X, *arguments, **options)
 
     @classmethod

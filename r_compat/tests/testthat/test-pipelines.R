@@ -77,3 +77,25 @@ test_that("a user's own step works, outlives a failed fit, and is kept by saveRD
   expect_identical(unserialize(serialize(pipeline, NULL))$predict(flowers), expected)
   expect_error(pipeline$to_bytes(), "cannot hold a list")
 })
+
+test_that("validation rows pass through the fitted steps", {
+  X <- mtcars[c("wt", "hp")]
+  y <- mtcars$mpg
+  rows <- 1:22
+  scaled <- scale(X, colMeans(X[rows, ]), vapply(X[rows, ], sd, 0))
+  booster <- function() GradientBoosting$new(10, min_samples_leaf = 2)
+  plain <- booster()$fit(scaled[rows, ], y[rows], validation = list(scaled[-rows, ], y[-rows]))
+  pipe <- function(...) Pipeline$new(list(...))
+  layouts <- list(
+    function(last) pipe(StandardScaler$new(), last),
+    function(last) pipe(pipe(StandardScaler$new()), pipe(MinMaxScaler$new(), last))
+  )
+  for (layout in layouts) {
+    last <- booster()
+    layout(last)$fit(X[rows, ], y[rows], validation = list(X[-rows, ], y[-rows]))
+    expect_equal(last$history(), plain$history())
+  }
+  expect_error(
+    layouts[[1]](booster())$fit(X, y, validation = list(X[1], y)), "in the validation set.*hp"
+  )
+})

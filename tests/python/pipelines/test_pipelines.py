@@ -13,6 +13,7 @@ from sklearn.pipeline import make_pipeline
 from support.array_models import CASES, case, numeric_table
 
 import vectorforge_py as vf
+from vectorforge_py.sklearn import HistGradientBoostingRegressor
 
 X, CLASSES, NUMBER = numeric_table()
 RAW = pd.DataFrame({"town": ["b", "a", "b"], "id": 0, "size": [1, 3, 5]}, index=[7, 7, 2])
@@ -97,3 +98,34 @@ def test_every_model_works_in_scikit_learns_pipeline(name):
     steps, y = ([model, vf.KNN()], CLASSES) if y is None else ([model], y)
     search = GridSearchCV(make_pipeline(*steps), {}, cv=2, error_score="raise").fit(x, y)
     assert_array_equal(search.predict(x), vf.Pipeline(steps).fit(x, y).predict(x))
+
+
+@pytest.mark.parametrize("nested", [False, True])
+def test_validation_rows_pass_through_the_fitted_steps(nested):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"a": rng.normal(100, 10, 400), "id": np.arange(400) // 4})
+    y = table["a"].to_numpy() + rng.normal(size=400)
+    last = vf.GradientBoosting(20)
+    steps = [vf.StandardScaler(), last]
+    if nested:
+        steps = [vf.Pipeline([vf.MinMaxScaler()]), vf.Pipeline(steps)]
+    model = vf.Pipeline(steps)
+    model.fit(table[:300], y[:300], validation=(table[300:], y[300:]), groups="id")
+
+    history = last.history()
+    errors = [
+        np.mean((model.predict(table[rows]) - y[rows]) ** 2)
+        for rows in (slice(300), slice(300, None))
+    ]
+    ratio = history["validation"].iloc[-1] / history["training"].iloc[-1]
+    assert ratio == pytest.approx(errors[1] / errors[0])
+    with pytest.raises(ValueError, match=r'in the validation set, .*"a"'):
+        model.fit(table, y, validation=(table[["id"]], y))
+
+
+def test_a_drop_in_gets_its_validation_rows_transformed():
+    shifted = np.random.default_rng(0).normal(100, 10, (200, 1))
+    y = shifted[:, 0]
+    last = HistGradientBoostingRegressor(max_iter=20, early_stopping=True)
+    vf.Pipeline([vf.StandardScaler(), last]).fit(shifted, y, X_val=shifted, y_val=y)
+    assert_allclose(last.validation_score_, last.train_score_)
