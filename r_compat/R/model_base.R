@@ -25,19 +25,33 @@ call_member <- function(.self, .member, ...) {
     members <- class_members[[intersect(without_prefix(is(.self)), names(class_members))[[1]]]]
   }
   run <- members[[.member]]
-  environment(run) <- as.environment(.self)
+  environment(run) <- member_scope(as.environment(.self), run)
   run(...)
+}
+
+# Where a `member` finds the fields of the `object`, and then this package's functions. The object
+# of a user's subclass has the user's environment as its parent, so its fields are lent to another.
+member_scope <- function(object, member) {
+  if (identical(parent.env(object), topenv())) {
+    return(object)
+  }
+  scope <- new.env(parent = topenv())
+  lend <- function(name) delayedAssign(name, object[[name]], assign.env = scope)
+  lapply(intersect(all.vars(body(member)), names(object)), lend)
+  scope
 }
 
 # In a method, the frame of the user's own call, which has the arguments as they were written. It
 # lies above those of the method and of call_member().
 user_frame <- function() parent.frame(3)
 
-# A function with the arguments of `member`, which passes them all to call_member().
+# A function with the arguments of `member`, which passes them all to call_member(). It names the
+# package, since a subclass may be defined outside it.
 forwarder <- function(member, name) {
   passed <- lapply(names(formals(member)), as.name)
   names(passed) <- sub("...", "", names(formals(member)), fixed = TRUE)
-  body(member, topenv()) <- as.call(c(quote(call_member), quote(.self), name, passed))
+  callee <- quote(asNamespace("vectorforge")$call_member)
+  body(member, topenv()) <- as.call(c(callee, quote(.self), name, passed))
   member
 }
 

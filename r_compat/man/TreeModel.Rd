@@ -122,8 +122,7 @@ columns in the fit. \code{NULL} where there are none.}
 \code{save(path)}, \code{to_bytes()} and \code{copy()} are described under \code{\link{load_model}}.
 }
 \section{Subclasses}{
-Give \code{\link{setRefClass}} the argument \code{inheritPackage = TRUE}, since the inherited
-methods call this package's own functions. A forest's class is named
+A class from \code{\link{setRefClass}} may contain any model, and add fields and methods. A forest's class is named
 \code{"vectorforge_RandomForest"}, because \pkg{party} has a class \code{"RandomForest"}.
 }
 \examples{
