@@ -44,17 +44,20 @@ stored_categories <- function(state) {
   stats::setNames(columns, stored[["columns.name"]])
 }
 
-label_table <- function(x) read_table(list(x = read_vector(x, "x")))
+label_table <- function(x, reader = NULL) read_table(list(x = read_vector(x, "x")), reader = reader)
 
 fit_labels <- function(model, x) {
+  labelled <- if (is_labelled(x)) read_table(list(x = x))$labelled
   x <- read_vector(x, "x")
   state <- learn_arrays("LabelEncoder", label_table(x), list(booleans = is.logical(x)))
+  if (is.factor(x)) state$labelled <- labelled
   state$labels <- own_labels(x, state$found$example_rows + 1)
   finish_fit(model, state)
 }
 
 code_labels <- function(model, x) {
-  codes <- query_table(fitted_state(model)$stored, label_table(x))[, 1]
+  state <- fitted_state(model)
+  codes <- query_table(state$stored, label_table(x, array_reader(state)))[, 1]
   replace(codes, is.na(codes), NA_real_)
 }
 

@@ -3,6 +3,7 @@
 #   stored   the arrays of the model file. The core's baselines/stored.cpp checks their shapes
 #   facts    the kind, the labels and any declared order of the classes
 #   classes  sorted as in the core, in y's own type. Empty unless the model is a classifier
+#   labelled  only after a fit on haven columns: see data_as_fitted.R
 #   found    intermediate results of the fit, which the model file does not keep
 
 ArrayModel <- model_class(
@@ -55,6 +56,7 @@ learn_arrays <- function(type, data, parameters = list(), n_jobs = NULL) {
     .Call(core_arrays_fit, type, as_record(parameters), data, has_y, as_jobs(n_jobs))
   )
   if (has_y) state$classes <- own_labels(data$labels, state$found$example_rows + 1)
+  state$labelled <- (if (has_y) data$table else data)[["labelled"]]
   state
 }
 
@@ -77,8 +79,10 @@ query_arrays <- function(state, X, ...) {
   locate <- function(names, width) {
     .Call(core_locate_like, feature_names(state), feature_count(state), names, width)
   }
-  query_table(state$stored, read_table(X, locate), ...)
+  query_table(state$stored, read_table(X, locate, reader = array_reader(state)), ...)
 }
+
+array_reader <- function(state) schema_reader(state[["labelled"]], state$stored)
 
 feature_count <- function(state) length(state$stored[["columns.name"]])
 

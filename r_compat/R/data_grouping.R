@@ -1,7 +1,8 @@
 # The arguments `groups` and `time`, which have a value for each row or name a column of the table.
 #
 # A *grouping* is a list of the two. Once it is resolved, both are vectors or NULL, and `column` is
-# the name of the column that held the groups, if they were given by name.
+# the name of the column that held the groups, if they were given by name. Before that, `written`
+# may hold the expression that gave the groups.
 
 is_column_name <- function(given) is.character(given) && length(given) == 1
 
@@ -9,7 +10,7 @@ is_column_name <- function(given) is.character(given) && length(given) == 1
 # methods of an object that was saved before these arguments existed have neither.
 grouping_arguments <- function(frame, data = NULL) {
   columns <- if (!is.null(data)) open_table(data, "data")$names
-  lapply(c(groups = "groups", time = "time"), function(name) {
+  grouping <- lapply(c(groups = "groups", time = "time"), function(name) {
     if (is.null(frame) || !exists(name, frame, inherits = FALSE)) {
       return(NULL)
     }
@@ -17,6 +18,8 @@ grouping_arguments <- function(frame, data = NULL) {
     is_column <- is.name(expression) && term_label(expression) %in% columns
     if (is_column) term_label(expression) else argument_in_data(name, frame, data)
   })
+  if (!is.null(grouping$groups)) grouping$written <- eval(quote(substitute(groups)), frame)
+  grouping
 }
 
 # Looks up names among the columns of X. `table` is what an error message calls X.

@@ -52,7 +52,8 @@ column_names <- function(names, subject) {
 
 # Converts the columns of X that `locate` picks, or all of them. Given a table's names and width,
 # `locate` returns positions. A numeric matrix stays a matrix, with the positions as its `columns`.
-read_table <- function(X, locate = NULL, takes_sparse = FALSE) {
+# New rows come with the model's `reader`, from data_as_fitted.R.
+read_table <- function(X, locate = NULL, takes_sparse = FALSE, reader = NULL) {
   if (is_sparse(X) && !takes_sparse) {
     refuse("X is sparse, but this call needs a dense table; pass as.matrix(X)")
   }
@@ -68,17 +69,22 @@ read_table <- function(X, locate = NULL, takes_sparse = FALSE) {
   if (is_sparse(X)) {
     return(c(table, list(sparse = read_sparse(X, positions))))
   }
-  if (is_number_matrix(X)) {
+  if (is_number_matrix(X) && !isTRUE(reader$has_labelled)) {
     return(c(table, list(matrix = X, columns = positions)))
   }
   subject <- function(j) paste("column", quoted(if (named) source$names[[j]] else paste0("x", j)))
-  table$columns <- lapply(positions, function(j) {
+  table$columns <- lapply(seq_along(positions), function(k) {
+    j <- positions[[k]]
     values <- source$column(j)
+    if (!is.null(reader)) values <- reader$read(values, k)
     plain <- is.numeric(values) && is.null(attributes(values))
     column <- if (plain) values else read_column(values, subject(j))
     if (length(values) != source$rows) refuse(subject(j), " does not have one value for each row")
     column
   })
+  if (is.null(reader)) {
+    table$labelled <- labelled_attributes(table$columns, function(k) source$column(positions[[k]]))
+  }
   table
 }
 

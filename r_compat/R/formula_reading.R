@@ -39,15 +39,24 @@ read_formula <- function(formula, data, earlier = NULL, grouping = list()) {
   learn <- function(expression) learn_term(expression, source, home)
 
   response <- lapply(left, learn)
-  right <- read_side(formula[[3]], setdiff(source$names, unlist(lapply(response, `[[`, "inputs"))))
+  others <- setdiff(source$names, columns_read(formula[[2]], home))
+  right <- read_side(formula[[3]], others, home)
+  refuse_survival_specials(right$calls[intersect(names(right$calls), right$labels)], home)
   if (length(twice <- intersect(vapply(left, term_label, ""), right$labels))) {
     refuse("column ", quoted(twice[[1]]), " is on both sides of the formula")
   }
   # A misspelt name after a minus would leave its column in the model.
-  for (label in setdiff(right$removed, source$names)) learn(right$calls[[label]])
+  for (term in right$calls[setdiff(right$removed, source$names)]) {
+    learnt <- learn(term)
+    if (is_call_to(term, c("$", "[["), 2)) term_value(learnt, source, home)
+  }
   clusters <- right$calls[intersect(names(Filter(is_cluster_call, right$calls)), right$labels)]
-  grouping <- resolve_grouping(with_cluster(grouping, clusters, source, home), data, "data")
-  right$labels <- setdiff(right$labels, c(names(clusters), grouping$column))
+  grouping <- with_cluster(grouping, clusters, source, home)
+  written <- grouping[["written"]]
+  grouping <- resolve_grouping(grouping, data, "data")
+  # A column that labels the groups leaves `.`, but stays if the formula itself names it.
+  ids <- setdiff(group_label_columns(written, grouping$groups, source, home), names(right$calls))
+  right$labels <- setdiff(right$labels, c(names(clusters), grouping$column, ids))
   if (!length(right$labels)) refuse("the formula leaves no columns on its right")
 
   positions <- column_positions(right$labels, source)
@@ -67,30 +76,6 @@ read_formula <- function(formula, data, earlier = NULL, grouping = list()) {
     offset = design_offset(design, source, home), design = design, grouping = grouping,
     inputs = input_values(design_inputs(design), source, home)
   )
-}
-
-is_cluster_call <- function(term) {
-  is.call(term) && length(term) == 2 &&
-    (identical(term[[1]], quote(cluster)) || identical(term[[1]], quote(survival::cluster)))
-}
-
-# Adds the groups that the formula gives as cluster(id). `clusters` lists such calls by label.
-with_cluster <- function(grouping, clusters, source, home) {
-  if (!length(clusters)) {
-    return(grouping)
-  }
-  if (length(clusters) > 1) refuse("a formula can have only one cluster()")
-  if (!is.null(grouping[["groups"]])) {
-    refuse("the formula has a cluster(), so leave out the argument groups")
-  }
-  groups <- clusters[[1]][[2]]
-  grouping$groups <- if (is.name(groups) && term_label(groups) %in% source$names) {
-    term_label(groups)
-  } else {
-    inputs <- intersect(free_names(groups)$variables, source$names)
-    evaluate(groups, input_values(inputs, source, home), home, names(clusters))
-  }
-  grouping
 }
 
 # Here cbind() lists the columns of y, and so keeps the type of each.
@@ -117,7 +102,7 @@ is_call_to <- function(term, operators, arguments) {
 # The `labels` of a right side, the `calls` that they stand for, the labels that were `removed`, and
 # its `offsets`. `.` is the labels in `others`. Trees find interactions by themselves, so a * b and
 # a:b give a and b. terms() would take memory in the square of the number of columns.
-read_side <- function(side, others) {
+read_side <- function(side, others, home) {
   calls <- new.env()
   offsets <- list()
   removed <- character()
@@ -133,9 +118,12 @@ read_side <- function(side, others) {
       if (step$adds) {
         labels <- c(labels, labels_of(step$term))
       } else if (!is_call_to(step$term, c(":", "%in%"), 2)) {
-        if (is_call_to(step$term, "offset", 1)) refuse("a formula cannot subtract an offset()")
+        if (is_offset_call(step$term)) refuse("a formula cannot subtract an offset()")
         removed <<- c(removed, gone <- labels_of(step$term))
-        labels <- setdiff(labels, gone)
+        # Subtracting train$b also removes the column b.
+        terms <- Filter(is.call, mget(as.character(gone), calls, ifnotfound = NA))
+        picks <- lapply(terms, own_picks, home)
+        labels <- setdiff(labels, c(gone, unlist(picks)))
       }
     }
     unique(labels)
@@ -145,7 +133,7 @@ read_side <- function(side, others) {
       labels_of(term[[2]])
     } else if (identical(term, quote(.))) {
       others
-    } else if (is_call_to(term, c("offset"), 1)) {
+    } else if (is_offset_call(term)) {
       offsets <<- unique(c(offsets, term[[2]]))
       NULL
     } else if (!is.numeric(term) && !is_call_to(term, "-", 1)) {

@@ -59,18 +59,7 @@ front_end_defaults <- function(type, arguments, given) {
       oob_score = !isTRUE(arguments[["bootstrap"]] == 0) || !is.null(arguments[["max_samples"]])
     )
   )
-  loss <- if (type == "GradientBoosting") "loss" else "criterion"
-  implies_loss <- !is.null(arguments[["quantile"]]) ||
-    identical(arguments[["mode"]], "classification")
-  if (has_exposure(given) && !implies_loss) own[[loss]] <- "poisson"
-  c(own, list(mode = "auto", seed = NULL))
-}
-
-# Whether y is counts, and the formula has offset(log(...)).
-has_exposure <- function(given) {
-  is_log <- vapply(given$design$offsets, function(term) is_call_to(term$written, "log", 1), NA)
-  y <- given$y
-  any(is_log) && is.numeric(y) && is.null(dim(y)) && isTRUE(all(y >= 0 & y == round(y)))
+  c(own, offset_loss(type, arguments, given$y, given$offset), list(mode = "auto", seed = NULL))
 }
 
 # What rpart and ranger call our arguments.

@@ -50,6 +50,8 @@ out_of_bag_report <- function(fitted) {
     "1 - concordance"
   } else if (length(own_classes(fitted))) {
     "misclassified"
+  } else if (is_poisson(fitted)) {
+    "mean Poisson deviance"
   } else {
     "mean squared"
   }
@@ -65,7 +67,8 @@ out_of_bag_report <- function(fitted) {
   c(line, "", utils::capture.output(print(counts)))
 }
 
-# As ranger's prediction.error. NULL if the forest has no out-of-bag results or no training record.
+# As ranger's prediction.error, but for counts their deviance. NULL if the forest has no out-of-bag
+# results or no training record.
 out_of_bag_error <- function(fitted) {
   score <- forest_oob_result(fitted)
   training <- fitted[["training"]]
@@ -75,7 +78,17 @@ out_of_bag_error <- function(fitted) {
   if (fitted$facts$survival == 1 || length(own_classes(fitted))) {
     return(1 - score)
   }
-  squares <- rowMeans(as.matrix(prediction_errors(fitted, training$y, training$fitted))^2)
-  weights <- if (is.null(training$weights)) rep(1, length(squares)) else training$weights
-  stats::weighted.mean(squares, weights, na.rm = TRUE)
+  residuals <- as.matrix(prediction_errors(fitted, training$y, training$fitted))
+  losses <- if (is_poisson(fitted)) {
+    y <- as.double(as.vector(as.matrix(training$y)))
+    array(stats::poisson()$dev.resids(y, c(training$fitted), 1), dim(residuals))
+  } else {
+    residuals^2
+  }
+  weights <- if (is.null(training$weights)) rep(1, nrow(losses)) else training$weights
+  stats::weighted.mean(rowMeans(losses), weights, na.rm = TRUE)
+}
+
+is_poisson <- function(fitted) {
+  identical(inspect(fitted$core, "parameters")[["criterion"]], "poisson")
 }

@@ -42,13 +42,20 @@ fit_for_parsnip <- function(formula, data, weights = NULL, type, ..., cost_compl
   }
   # parsnip's min_n may be 1, which stops no more splits than 2 does.
   if (isTRUE(arguments[["min_samples_split"]] == 1)) arguments$min_samples_split <- 2
-  given <- read_formula(formula, data, grouping = list(groups = groups, time = time))
+  # parsnip wraps each argument in a quosure, which is a plain call once it has no class.
+  grouping <- list(groups = groups, time = time, written = unclass(substitute(groups)))
+  given <- read_formula(formula, data, grouping = grouping)
+  given$weights <- weights
+  given <- chosen_rows(given, NULL, NULL, NULL)
   # A grid or a finalised range may count columns that a recipe or the formula then drops.
   if (is.numeric(arguments[["mtry"]])) arguments$mtry <- min(arguments$mtry, ncol(given$X))
-  defaults <- engine_defaults(type, arguments, nrow(data))
+  defaults <- c(
+    engine_defaults(type, arguments, nrow(given$X)),
+    offset_loss(type, arguments, given$y, given$offset)
+  )
   if (type == "DecisionTree" && is.null(cost_complexity)) defaults$ccp_alpha <- "cv_min"
   model <- do.call(model_types()[[type]]$new, with_defaults(arguments, defaults))
-  fit_given(model, given, weights, NULL)
+  fit_given(model, given, given$weights, NULL)
   if (is.null(cost_complexity)) model else prune_as_rpart(model, cost_complexity, "cost_complexity")
 }
 

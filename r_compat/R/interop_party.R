@@ -9,10 +9,15 @@ as_party <- function(obj, data, y = NULL, sample_weight = NULL, ...) {
     refuse("as.party takes no tree of several outputs, of survival, or with an offset")
   }
   if (missing(data)) {
-    refuse("as.party needs data, for the types and levels of the columns: as.party(tree, data)")
+    data <- training_frame(obj, "as.party", "data, for the types and levels of the columns")
   }
   if (length(fitted[["design"]]$computed)) {
     refuse("as.party takes no tree whose formula computes columns; compute them in data first")
+  }
+  if (is.null(y) && is.null(sample_weight) && !is.null(own <- own_training_rows(obj, data))) {
+    data <- own
+    y <- fitted$training$y
+    sample_weight <- fitted$training$weights
   }
   leaves <- obj$apply(data)
   table <- splits_frame(fitted, counts = FALSE)
@@ -20,8 +25,12 @@ as_party <- function(obj, data, y = NULL, sample_weight = NULL, ...) {
   rows <- party_rows(fitted, data, leaves + 1L, infos, y, sample_weight)
   if (is_sparse(data)) refuse("a party holds a data frame, but data is sparse; use as.matrix(data)")
   data <- model_columns(fitted, data)
-  kinds <- obj$schema()$kind
-  data[] <- Map(party_column, data, names(data), kinds, list(table))
+  schema <- obj$schema()
+  for (k in which(lengths(fitted[["labelled"]]) > 0)) {
+    data[[k]] <- party_labels(data[[k]], fitted$labelled[[k]])
+  }
+  data[] <- Map(party_column, data, names(data), schema$kind, list(table))
+  data[] <- Map(with_known_levels, data, schema$levels)
   sides <- level_sides(obj, table, data)
 
   nodes <- vector("list", nrow(table))
@@ -40,8 +49,38 @@ as_party <- function(obj, data, y = NULL, sample_weight = NULL, ...) {
     fitted = rows,
     terms = stats::terms(stats::as.formula(call("~", columns), baseenv()))
   )
+  if (length(fitted[["labelled"]])) party$labelled <- stats::setNames(fitted$labelled, names(data))
   class(party) <- c("vectorforge_party", "simpleparty", class(party))
   party
+}
+
+# The rows that vf_tree() fitted on, if `data` is the table that it was given or just those rows.
+own_training_rows <- function(tree, data) {
+  training <- fitted_state(tree)[["training"]]
+  if (is.null(training) || !is.data.frame(data)) {
+    return(NULL)
+  }
+  if (nrow(data) == training$all_rows && !identical(data, .Call(core_weak_value, training$frame))) {
+    data <- data[training$positions, , drop = FALSE]
+  }
+  design <- fitted_state(tree)$design
+  source <- open_table(data)
+  has_other_y <- has_inputs(design$response, source) &&
+    !identical(label_text(design_response(design, source)), label_text(training$y))
+  if (!has_other_y && identical(tree$predict(data), training$fitted)) data
+}
+
+# The values of a column that was fitted from haven's: its labels, or else its codes.
+party_labels <- function(values, fitted) {
+  values <- with_fitted_labels(values, fitted)
+  if (!is_labelled(values)) {
+    return(values)
+  }
+  if (!fitted$is_category) {
+    return(labelled_codes(values))
+  }
+  column <- labelled_column(values, "a column")
+  factor(column$levels[column$values], unique(column$levels))
 }
 
 # A column in a type that partykit can split as the tree does.
@@ -69,6 +108,12 @@ party_column <- function(column, name, fitted_kind, table) {
   }
 }
 
+# Adds the levels that the tree knows and a factor lacks, so that the party can place them too.
+with_known_levels <- function(column, known) {
+  if (is.factor(column)) levels(column) <- union(levels(column), known)
+  column
+}
+
 # The party's table of rows: each one's node, and if y is known, what as.constparty() summarises.
 party_rows <- function(fitted, data, nodes, infos, y, sample_weight) {
   weights <- if (is.null(sample_weight)) rep(1, length(nodes)) else read_weights(sample_weight)
@@ -80,12 +125,18 @@ party_rows <- function(fitted, data, nodes, infos, y, sample_weight) {
       as.double(values)
     }
   }
+  weighs_classes <- length(inspect(fitted$core, "parameters")[["class_weight"]]) > 0
+  weights_for <- function(response) {
+    if (weighs_classes) with_class_shares(weights, response, infos[[1]]$distribution) else weights
+  }
   is_complete <- function(response) length(response) == length(nodes) && !anyNA(response)
   if (is.null(y)) {
     source <- open_table(data)
     others <- setdiff(seq_len(source$width), locator(fitted)(source$names, source$width))
     responses <- lapply(Filter(is.atomic, lapply(others, source$column)), as_response)
-    gives_tree <- function(response) reproduces_leaves(response, weights, nodes, infos)
+    gives_tree <- function(response) {
+      reproduces_leaves(response, weights_for(response), nodes, infos)
+    }
     response <- Find(gives_tree, Filter(is_complete, responses))
   } else {
     response <- as_response(read_vector(y, "y"))
@@ -93,8 +144,18 @@ party_rows <- function(fitted, data, nodes, infos, y, sample_weight) {
       refuse("y needs a value for each row of data, of the kind that the tree predicts")
     }
   }
-  rows <- list("(fitted)" = nodes, "(response)" = response, "(weights)" = weights)
-  list2DF(if (is.null(response)) rows[1] else rows)
+  if (is.null(response)) {
+    return(list2DF(list("(fitted)" = nodes)))
+  }
+  list2DF(list("(fitted)" = nodes, "(response)" = response, "(weights)" = weights_for(response)))
+}
+
+# Scales each class's weights to its share of their total, as rpart's priors do. On the training
+# rows, the `shares` at the root give back the tree's class_weight in whichever form it was given.
+with_class_shares <- function(weights, response, shares) {
+  totals <- tapply(weights, response, sum, default = 0)
+  factors <- ifelse(totals > 0, shares * sum(totals) / totals, 0)
+  weights * as.vector(factors)[as.integer(response)]
 }
 
 # Whether the mean or the class shares of `response` in each leaf are the tree's own.
@@ -209,6 +270,7 @@ predict.vectorforge_party <- function(object, newdata = NULL, ...) {
   for (name in intersect(names(object$data), names(newdata))) {
     own <- object$data[[name]]
     given <- newdata[[name]]
+    if (!is.null(labelled <- object$labelled[[name]])) given <- party_labels(given, labelled)
     if (is.factor(own)) {
       labels <- extended_levels(own)
       codes <- match(replace(as.character(given), given %in% "", NA), labels, length(labels))

@@ -37,6 +37,7 @@ pruned_copy <- function(model, arguments) {
   fitted <- fitted_state(model)
   state <- new_fitted(.Call(core_prune, fitted$core, as_record(arguments)), own_classes(fitted))
   state$design <- fitted[["design"]]
+  state$labelled <- fitted[["labelled"]]
   pruned <- set_fields(model$copy(), list(state = state))
   if (is.null(fitted[["training"]])) pruned else keep_training(pruned, fitted$training)
 }

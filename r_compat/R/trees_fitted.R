@@ -5,6 +5,7 @@
 #   classes  sorted as in the core, in y's own type. Empty for regression
 #   target_classes  only for several columns of classes, in place of `classes`: those of each
 #   design   only after a fit with a formula: see formula_reading.R
+#   labelled  only after a fit on haven columns: see data_as_fitted.R
 #   training  only after vf_tree(), vf_forest() or vf_boost(): see front_training.R
 
 # `labels` is `classes` or `target_classes`, and by default the file's own.
@@ -48,8 +49,11 @@ model_columns <- function(fitted, X) {
 
 # The model's columns of X, converted for the core.
 fitted_table <- function(fitted, X) {
-  read_table(design_columns(fitted[["design"]], X), locator(fitted), takes_sparse = TRUE)
+  X <- design_columns(fitted[["design"]], X)
+  read_table(X, locator(fitted), takes_sparse = TRUE, reader = tree_reader(fitted))
 }
+
+tree_reader <- function(fitted) schema_reader(fitted[["labelled"]], inspect(fitted$core, "schema"))
 
 # A matrix with a row of results for each row of X.
 query <- function(fitted, output, X, n_jobs, ..., offset = NULL) {

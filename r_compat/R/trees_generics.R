@@ -86,9 +86,25 @@ formula.TreeModel <- function(x, ...) {
 
 getCall.TreeModel <- function(x, ...) fitted_state(x)[["training"]]$call
 
-model.frame.TreeModel <- function(formula, ...) {
-  training_frame(formula, "model.frame", "the training rows")
+# nolint start: object_name_linter. na.action is the name that lm() has.
+model.frame.TreeModel <- function(formula, data = NULL, subset = NULL, na.action = NULL, ...) {
+  if (...length()) refuse("model.frame takes only data, subset and na.action")
+  if (is.null(data)) {
+    if (!missing(subset) || !is.null(na.action)) refuse("subset and na.action go with data")
+    return(training_frame(formula, "model.frame", "data"))
+  }
+  design <- fitted_state(formula)[["design"]]
+  if (is.null(design)) refuse("this model was not fitted with a formula")
+  source <- open_table(data, "data")
+  given <- list(
+    X = design_frame(design, source), y = design_response(design, source),
+    offset = design_offset(design, source), design = design,
+    inputs = input_values(intersect(design_inputs(design), source$names), source, NULL)
+  )
+  rows <- argument_in_data("subset", environment(), data)
+  chosen_rows(given, rows, na.action, rownames(data))$frame
 }
+# nolint end
 
 update.TreeModel <- function(object, formula, ..., evaluate = TRUE) {
   call <- training_of(object, "update")$call

@@ -46,7 +46,7 @@ fit_boosting <- function(model, X, y, sample_weight, data, validation, offset = 
 
 # Converts a validation set. `given` is the training set, and `locate` is NULL unless a warm start
 # has chosen the columns.
-validation_examples <- function(model, validation, given, locate) {
+validation_examples <- function(model, validation, given, locate, reader = NULL) {
   design <- given$design
   held <- validation_arguments(validation, !is.null(design))
   if (is.null(locate)) {
@@ -65,7 +65,7 @@ validation_examples <- function(model, validation, given, locate) {
         )
       }
       rows$grouping <- NULL
-      convert_examples(model, rows, held$sample_weight, locate, held$offset)
+      convert_examples(model, rows, held$sample_weight, locate, held$offset, reader)
     },
     error = function(error) refuse("in the validation set, ", conditionMessage(error))
   )

@@ -51,11 +51,11 @@ training_examples <- function(model, X, y, sample_weight, data, locate = NULL, o
 }
 
 # `given` is from fit_arguments().
-convert_examples <- function(model, given, sample_weight, locate, offset) {
+convert_examples <- function(model, given, sample_weight, locate, offset, reader = NULL) {
   if (!is.null(offset) && !is.null(given$offset)) {
     refuse("the formula has an offset(), so leave out the argument offset")
   }
-  table <- read_table(given$X, locate, takes_sparse = TRUE)
+  table <- read_table(given$X, locate, takes_sparse = TRUE, reader = reader)
   outcome <- read_outcome(given$y, may_classify(model$mode))
   offsets <- read_numbers(if (is.null(offset)) given$offset else offset, "offset")
   numbers <- list(weights = read_weights(sample_weight), offsets = offsets)
@@ -73,9 +73,27 @@ fit_given <- function(model, given, sample_weight, offset, validation = NULL, ea
     )
   }
   locate <- if (!is.null(earlier)) locator(earlier)
-  training <- convert_examples(model, given, sample_weight, locate, offset)
-  held_out <- if (!is.null(validation)) validation_examples(model, validation, given, locate)
-  fit_trees(model, training, held_out, earlier)
+  reader <- if (!is.null(earlier)) tree_reader(earlier)
+  training <- convert_examples(model, given, sample_weight, locate, offset, reader)
+  if (is.null(reader)) reader <- table_reader(training$table)
+  held_out <- if (!is.null(validation)) {
+    validation_examples(model, validation, given, locate, reader)
+  }
+  fit_trees(model, training, held_out, earlier, implied_loss(model, given, training, earlier))
+}
+
+# The loss that the offset of a fit with a formula implies. A warm start keeps its earlier loss.
+implied_loss <- function(model, given, training, earlier) {
+  if (is.null(given$design) || is.null(training$offsets)) {
+    return(list())
+  }
+  type <- model$.type()
+  parameters <- model_parameters(model, model_types()[[type]])
+  if (is.null(earlier)) {
+    return(offset_loss(type, parameters, given$y, training$offsets))
+  }
+  name <- if (type == "GradientBoosting") "loss" else "criterion"
+  if (is.null(parameters[[name]])) inspect(earlier$core, "parameters")[name] else list()
 }
 
 # The state that a warm start adds to, or NULL to start afresh.
@@ -89,12 +107,13 @@ warm_start_state <- function(model) {
 }
 
 # `training` and `validation` are from convert_examples(). For a warm start, `earlier` is the state
-# of the previous fit.
-fit_trees <- function(model, training, validation = NULL, earlier = NULL) {
+# of the previous fit. The `implied` parameters replace the model's own.
+fit_trees <- function(model, training, validation = NULL, earlier = NULL, implied = list()) {
   force(training)
   # The fields that a user's subclass adds are not parameters of the learner.
   type <- model$.type()
   parameters <- model_parameters(model, model_types()[[type]])
+  parameters[names(implied)] <- implied
   keeps_seed <- is.null(parameters[["seed"]]) && !is.null(earlier)
   parameters$seed <- if (keeps_seed) {
     inspect(earlier$core, "parameters")[["seed"]]
@@ -114,6 +133,7 @@ fit_trees <- function(model, training, validation = NULL, earlier = NULL) {
   labels <- if (keeps_labels) earlier$classes else fitted_labels(training, facts, fit$example_rows)
   fitted <- new_fitted(fit$core, labels, facts)
   fitted$design <- training[["design"]]
+  fitted$labelled <- (if (is.null(earlier)) training$table else earlier)[["labelled"]]
   set_fields(model, list(state = fitted))
 }
 

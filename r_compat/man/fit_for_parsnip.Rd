@@ -5,7 +5,8 @@
 \description{
 Loading this package, before or after parsnip, registers the engine \code{"vectorforge"} for
 \code{decision_tree()}, \code{rand_forest()} and \code{boost_tree()}. Factors and missing values
-reach the model as they are, and case weights are supported. parsnip calls \code{fit_for_parsnip}.
+reach the model as they are, and case weights are supported. Rows with a missing response are left
+out, and an offset chooses the loss, as in \code{\link{vf_tree}}. parsnip calls \code{fit_for_parsnip}.
 }
 \usage{
 fit_for_parsnip(formula, data, weights = NULL, type, ..., cost_complexity = NULL,

@@ -19,7 +19,8 @@
 
 \method{getCall}{TreeModel}(x, ...)
 
-\method{model.frame}{TreeModel}(formula, ...)
+\method{model.frame}{TreeModel}(formula, data = NULL, subset = NULL,
+  na.action = NULL, ...)
 
 \method{update}{TreeModel}(object, formula, ..., evaluate = TRUE)
 }
@@ -29,6 +30,7 @@
 \code{model.frame}, the model.}
 \item{\dots}{For \code{update}, arguments to change or add. \code{NULL} is a value, as in
 \code{max_depth = NULL}. The others use none.}
+\item{data, subset, na.action}{Other rows for \code{model.frame}, chosen as in \code{\link{vf_tree}}.}
 \item{evaluate}{\code{FALSE} returns the new call, in place of the new model.}
 }
 \value{
@@ -37,7 +39,8 @@
 are right. A survival model has none. Both have \code{NA} for the rows that \code{na.exclude} left out.
 
 \code{nobs} counts the rows of positive weight. \code{formula} has \code{.} written out.
-\code{model.frame} works only in the session that made the model. \code{update} fits a new model.
+Without \code{data}, \code{model.frame} gives the training rows, in the session that made the model.
+ \code{update} fits a new model.
 }
 \section{Pruning}{
 \code{tree$prune(alpha)} returns a new tree. So does the generic \code{prune} of \pkg{rpart} or of

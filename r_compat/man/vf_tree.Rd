@@ -32,7 +32,8 @@ only rows with a missing response are left out, since the trees handle missing p
 \code{validation} rows.}
 \item{groups}{A label for each row, when the model is for \link[=TreeModel]{new groups}. It is
 evaluated in \code{data}, as \code{weights} is. A column that is given as \code{id} or \code{"id"}
-is not a predictor, even under \code{.}. \code{cluster(id)} in the formula means the same.}
+is not a predictor, even under \code{.}. \code{cluster(id)} in the formula means the same.
+\code{factor(id)} and \code{train$id} leave \code{id} out of \code{.} too.}
 \item{time}{A time or a number for each row, when the model is for later rows. It is given as
 \code{groups} is, but its column stays a predictor. A missing group or time in a row that has a
 response is an error, whatever \code{na.action} is.}
@@ -45,12 +46,16 @@ to the least error in 10-fold cross-validation.}
 least 10 rows.}
 \item{\code{vf_boost}}{Automatic boosting, which chooses its own settings.}
 }
-Counts with an \code{offset(log(exposure))} get the Poisson loss.
+With an \code{offset()}, counts get the Poisson loss, and any other numbers need their loss named.
 }
 \section{Formulas}{
 Terms such as \code{log(y)}, \code{factor(x)}, \code{I(a / b)}, \code{offset(log(exposure))} and
 \code{cbind(a, b)} work. Trees find interactions by themselves, so \code{a * b} and \code{a:b} mean
 \code{a + b}. Predictions are on the scale of the left side.
+
+\code{.} leaves out the columns of the response and those after a minus, also when they are written as
+\code{train$y} or \code{train[, "y"]}. \pkg{survival}'s \code{strata}, \code{tt}, \code{frailty},
+\code{pspline} and \code{ridge} are refused.
 
 A term keeps what it took from the training rows, so \code{poly(x, 2)}, \code{scale(x)} and
 \code{I(x - mean(x))} are right on new rows. A term whose value depends on the rows beside it in

@@ -113,7 +113,7 @@ test_that("offsets, survival times and several outputs work", {
   expect_identical(
     vf_boost(Claims ~ Age + offset(log(Holders)), claims, ntrees = 1)$loss, "poisson"
   )
-  expect_null(vf_boost(mpg ~ hp + offset(wt), mtcars, ntrees = 1)$loss)
+  expect_error(vf_boost(mpg ~ hp + offset(wt), mtcars, ntrees = 1), "needs its loss named")
   expect_error(vf_tree(mpg ~ hp + offset(wt), mtcars), "only for counts")
   lives <- vf_tree(survival::Surv(time, status) ~ ., survival::veteran, max_depth = 0)
   curve <- survival::survfit(survival::Surv(time, status) ~ 1, survival::veteran)

@@ -74,3 +74,44 @@ test_that("a pipeline passes an offset on, and so does a formula", {
   days <- as.difftime(mtcars$gear, units = "days")
   expect_error(GradientBoosting$new(2)$fit(X, mtcars$carb, offset = days), "offset holds durations")
 })
+
+test_that("with a formula, counts with an offset get glm's Poisson fit in any spelling", {
+  claims <- transform(MASS::Insurance, le = log(Holders))
+  expected <- unname(fitted(glm(Claims ~ Age + offset(le), poisson, claims)))
+  settings <- list(ntrees = 200, learning_rate = 0.5, min_samples_leaf = 1, l2_regularization = 0)
+  formulas <- list(
+    Claims ~ Age + offset(le), Claims ~ Age + stats::offset(log(Holders)),
+    Claims ~ Age + offset(log(Holders) + 0)
+  )
+  for (formula in formulas) {
+    models <- list(
+      do.call(vf_boost, c(list(formula, claims), settings)),
+      do.call(GradientBoosting$new, settings)$fit(formula, claims),
+      DecisionTree$new()$fit(formula, claims),
+      do.call(fit_for_parsnip, c(list(formula, claims, type = "GradientBoosting"), settings))
+    )
+    for (model in models) expect_equal(predict(model, claims), expected, tolerance = 1e-5)
+  }
+  warm <- GradientBoosting$new(2, warm_start = TRUE)$fit(formulas[[1]], claims)
+  warm$ntrees <- 4
+  whole <- GradientBoosting$new(4, loss = "poisson")$fit(formulas[[1]], claims)
+  expect_equal(warm$fit(formulas[[1]], claims)$predict(claims), whole$predict(claims))
+})
+
+test_that("with a formula, other numbers with an offset need their loss named", {
+  formula <- mpg ~ hp + offset(log(wt))
+  expect_error(vf_boost(formula, mtcars), "needs its loss named")
+  expect_error(GradientBoosting$new(2)$fit(formula, mtcars), "needs its loss named")
+  expect_error(fit_for_parsnip(formula, mtcars, type = "GradientBoosting"), "needs its loss named")
+  flat <- vf_boost(formula, mtcars, ntrees = 1, loss = "squared_error")
+  expect_equal(fitted(flat), unname(fitted(lm(mpg ~ offset(log(wt)), mtcars))))
+})
+
+test_that("a forest of counts reports its out-of-bag Poisson deviance", {
+  claims <- MASS::Insurance
+  forest <- vf_forest(Claims ~ Age + Group + offset(log(Holders)), claims, ntrees = 50, seed = 1)
+  y <- claims$Claims
+  deviance <- 2 * mean(dpois(y, y, log = TRUE) - dpois(y, fitted(forest), log = TRUE))
+  line <- paste0("Out-of-bag error (mean Poisson deviance): ", format(deviance, digits = 4))
+  expect_output(print(forest), line, fixed = TRUE)
+})

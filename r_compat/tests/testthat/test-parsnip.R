@@ -238,3 +238,23 @@ test_that("tuning trees alone gives what separate fits do", {
   }
   expect_equal(errors(c(3, 20)), c(errors(3), errors(20)))
 })
+
+test_that("rows with a missing response are left out, as by rpart's engine", {
+  spec <- parsnip::decision_tree("regression", tree_depth = 1, cost_complexity = 0)
+  weights <- parsnip::importance_weights(airquality$Day)
+  fit <- function(engine) {
+    parsnip::fit(parsnip::set_engine(spec, engine), Ozone ~ Temp, airquality, weights)
+  }
+  expect_equal(predict(fit("vectorforge"), airquality), predict(fit("rpart"), airquality))
+})
+
+test_that("an offset gives counts glm's Poisson fit, and groups leave the dot", {
+  claims <- transform(MASS::Insurance, le = log(Holders))
+  spec <- parsnip::decision_tree("regression", "vectorforge", min_n = 2, cost_complexity = 0)
+  formula <- Claims ~ Age + offset(le)
+  expected <- unname(fitted(glm(formula, poisson, claims)))
+  expect_equal(predict(parsnip::fit(spec, formula, claims), claims)$.pred, expected)
+  spec <- parsnip::set_engine(spec, "vectorforge", groups = claims$District)
+  model <- parsnip::fit(spec, Claims ~ ., claims[c("Claims", "District", "Age")])
+  expect_identical(model$fit$feature_names, "Age")
+})

@@ -104,3 +104,29 @@ test_that("as.constparty uses the y and the weights that as.party was given", {
 test_that("as.party asks for the table", {
   expect_error(partykit::as.party(fit_tree(1:8, step)), "needs data")
 })
+
+test_that("as.constparty of a tree with class_weight has rpart's shares under those priors", {
+  table <- rpart::kyphosis
+  priors <- list(prior = c(0.5, 0.5))
+  theirs <- rpart::rpart(Kyphosis ~ Start, table, parms = priors, maxdepth = 1, cp = 0)
+  for (class_weight in list("balanced", c(present = 64, absent = 17))) {
+    tree <- DecisionTree$new(1, class_weight = class_weight)$fit(Kyphosis ~ Start, table)
+    party <- partykit::as.constparty(partykit::as.party(tree, table))
+    expect_equal(predict(party, table, type = "prob"), predict(theirs), ignore_attr = TRUE)
+  }
+})
+
+test_that("a tree from vf_tree gives as.constparty its own rows and weights", {
+  tree <- vf_tree(Ozone ~ Temp + Wind, airquality, Day, Month > 5, ccp_alpha = 0, max_depth = 2)
+  for (party in list(partykit::as.party(tree), partykit::as.party(tree, airquality))) {
+    predicted <- predict(partykit::as.constparty(party), airquality)
+    expect_equal(unname(predicted), predict(tree, airquality))
+  }
+})
+
+test_that("a party places the levels that the tree knows and data lacks", {
+  table <- data.frame(town = letters[1:6])
+  tree <- fit_tree(table, c(5, 1, 4, 2, 6, 3))
+  party <- partykit::as.party(tree, table[1:2, , drop = FALSE])
+  expect_equal(unname(predict(party, table)), c(5, 1, 4, 2, 6, 3))
+})

@@ -65,7 +65,8 @@ test_that("partial dependence is the mean prediction, on a grid of the column's 
 
 test_that("permutation importance finds y and the offset through the formula", {
   booster <- vf_boost(
-    log(mpg) ~ sqrt(hp) + wt + offset(am), mtcars, ntrees = 9, min_samples_leaf = 2
+    log(mpg) ~ sqrt(hp) + wt + offset(am), mtcars,
+    loss = "squared_error", ntrees = 9, min_samples_leaf = 2
   )
   rows <- list("sqrt(hp)" = sqrt(mtcars$hp), wt = mtcars$wt)
   expected <- load_model(booster$to_bytes())$importance(

@@ -1,0 +1,92 @@
+# The terms of a formula that are not predictors: offset(), cluster() and survival's others.
+
+# Whether a term calls one of the functions with those `names`, with or without its `package`.
+is_special <- function(term, names, package) {
+  if (!is.call(term)) {
+    return(FALSE)
+  }
+  called <- term[[1]]
+  if (is_call_to(called, c("::", ":::"), 2) && called[[2]] == package) called <- called[[3]]
+  is.name(called) && as.character(called) %in% names
+}
+
+is_offset_call <- function(term) is_special(term, "offset", "stats") && length(term) == 2
+
+is_cluster_call <- function(term) is_special(term, "cluster", "survival") && length(term) == 2
+
+# Adds the groups that the formula gives as cluster(id). `clusters` lists such calls by label.
+with_cluster <- function(grouping, clusters, source, home) {
+  if (!length(clusters)) {
+    return(grouping)
+  }
+  if (length(clusters) > 1) refuse("a formula can have only one cluster()")
+  if (!is.null(grouping[["groups"]])) {
+    refuse("the formula has a cluster(), so leave out the argument groups")
+  }
+  groups <- clusters[[1]][[2]]
+  grouping$written <- groups
+  grouping$groups <- if (is.name(groups) && term_label(groups) %in% source$names) {
+    term_label(groups)
+  } else {
+    inputs <- intersect(free_names(groups)$variables, source$names)
+    evaluate(groups, input_values(inputs, source, home), home, names(clusters))
+  }
+  grouping
+}
+
+# What each of coxph's special terms asks for, and what to write in its place.
+survival_specials <- local({
+  frailty <- "a random effect; use cluster() to hold out whole groups, or the plain variable"
+  penalty <- "penalised coefficients; use the plain variables"
+  c(
+    strata = "a baseline for each stratum; use the plain variable, or fit a model to each stratum",
+    tt = "a predictor that changes with time; use the plain variable",
+    frailty = frailty, frailty.gamma = frailty, frailty.gaussian = frailty, frailty.t = frailty,
+    pspline = penalty, ridge = penalty
+  )
+})
+
+# Refuses such a term among the `calls`, unless it calls a function that the user wrote.
+refuse_survival_specials <- function(calls, home) {
+  for (term in Filter(is.call, calls)) {
+    if (!is_special(term, names(survival_specials), "survival")) next
+    name <- rev(all.names(term[[1]]))[[1]]
+    found <- if (is.name(term[[1]])) get0(name, home, mode = "function")
+    if (!is.null(found) && !isNamespace(environment(found))) next
+    refuse(
+      "the formula's ", term_label(term), " is not supported, since ", name, "() asks for ",
+      survival_specials[[name]]
+    )
+  }
+}
+
+# The loss that an offset implies in a fit with a formula, as a list of parameters to set. It is
+# empty if there is no offset, or if the `parameters` or the kind of y already settle the loss.
+offset_loss <- function(type, parameters, y, offset) {
+  name <- c(GradientBoosting = "loss", DecisionTree = "criterion", RandomForest = "criterion")[type]
+  is_numbers <- is.numeric(y) && NCOL(y) == 1
+  if (is.null(offset) || is.na(name) || !is_numbers || settles_loss(parameters, name)) {
+    return(list())
+  }
+  y <- read_vector(y, "y")
+  if (is.factor(y)) {
+    return(list())
+  }
+  if (all(y >= 0 & y == round(y), na.rm = TRUE)) {
+    return(stats::setNames(list("poisson"), name))
+  }
+  # The core itself tells a tree or a forest that it takes an offset only with the Poisson loss.
+  if (type != "GradientBoosting") {
+    return(list())
+  }
+  refuse(
+    "y is not counts, so an offset needs its loss named: loss = \"gamma\", \"tweedie\" or ",
+    "\"poisson\" if it is the logarithm of an exposure, or \"squared_error\" if it adds to y"
+  )
+}
+
+settles_loss <- function(parameters, name) {
+  is_given <- !vapply(parameters[c(name, "quantile", "class_weight")], is.null, NA)
+  any(is_given) || identical(parameters[["mode"]], "classification") ||
+    isTRUE(parameters[["metric"]] %in% c("auc", "accuracy"))
+}
