@@ -40,8 +40,6 @@ jobs:
       - uses: r-lib/actions/setup-r@v2
         with:
           use-public-rspm: true
-          # vip, which the package suggests, is published here and not on CRAN.
-          extra-repositories: https://bgreenwell.r-universe.dev
       - uses: r-lib/actions/setup-r-dependencies@v2
         with:
           working-directory: r_compat
