@@ -32,6 +32,9 @@ TrainingSet::TrainingSet(const Table& x, const Schema& columns, const Labels& ro
       labels(row_labels),
       ranks(x, ranked_columns(x, columns, ranked), pool),
       has_many_(features()) {
+  for (u32 j = 0; x.sparse && j < features(); ++j) {
+    if (x.sparse->by_column()[j].indices.size > 0) filled_columns.push_back(j);
+  }
   if (x.sparse && ranked == Ranked::all) sparse.emplace(*x.sparse, pool);
   for (size_t j = 0; j < features(); ++j) {
     if (!is_categorical(j)) continue;

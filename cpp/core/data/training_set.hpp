@@ -36,6 +36,7 @@ struct TrainingSet {
   std::optional<SparseRanks> sparse;
   bool has_categories = false;
   std::vector<u32> many_category_features;
+  std::vector<u32> filled_columns;  // those of a sparse table that have a stored cell
 
   size_t features() const { return table.columns.size(); }
   bool is_categorical(size_t feature) const {

@@ -24,6 +24,7 @@ class SparseBins : public BinnedTable {
     std::vector<Buffer<u32>> ranks(pool.size());
     pool.for_each(pool.caller(), table.columns, [&](Worker& worker, size_t j) {
       const SparseLine line = by_column_[j];
+      if (line.indices.size == 0) return;  // An empty column gets no bins.
       u32* own = ranks[worker.index].reserve(line.indices.size);
       const RankedLine ranked = rank_line(line, own, scratch[worker.index], worker);
       std::vector<u32> counts(size_t{ranked.highest} + 1);
@@ -42,7 +43,10 @@ class SparseBins : public BinnedTable {
     place_features();
     if (histogram_size() >> 32)
       throw InputError("X has too many columns and values to bin; lower max_bins");
-    for (u32 j = 0; j < table.columns; ++j) feature_of_.resize(offset(j + 1), j);
+    for (u32 j = 0; j < table.columns; ++j) {
+      feature_of_.resize(offset(j + 1), j);
+      if (bins(j) > 0) binned_.push_back(j);
+    }
     list_slots(table.by_row(), pool);
   }
 
@@ -73,7 +77,8 @@ class SparseBins : public BinnedTable {
     } else {
       (this->*add)(rows, sums, histogram, 0, histogram.occupied.size(), worker);
     }
-    histogram.stored_rows.assign(dense_.size(), 0);
+    histogram.stored_rows.resize(dense_.size());
+    for (const u32 j : binned_) histogram.stored_rows[j] = 0;
 
     for_each_bit(histogram.occupied.data(), histogram.occupied.size(), [&](size_t slot) {
       const GradientSum sum = histogram.sums[slot];
@@ -82,8 +87,8 @@ class SparseBins : public BinnedTable {
       const bool is_empty = (subtract_from->sums[slot] -= sum).is_empty();
       subtract_from->occupied[slot / 64] ^= u64{is_empty} << slot % 64;
     });
-    for (size_t j = 0; subtract_from && j < dense_.size(); ++j)
-      subtract_from->stored_rows[j] -= histogram.stored_rows[j];
+    if (!subtract_from) return;
+    for (const u32 j : binned_) subtract_from->stored_rows[j] -= histogram.stored_rows[j];
   }
 
   void release(Histogram& histogram) const override {
@@ -169,6 +174,7 @@ class SparseBins : public BinnedTable {
   Buffer<u8> in_columns_;  // the bin of each stored cell
   std::vector<std::vector<u8>> dense_;
   std::vector<u32> feature_of_;  // for each place in a histogram
+  std::vector<u32> binned_;      // the features that have bins
   Buffer<u32> slots_;
   std::vector<size_t> starts_{0};  // where each row's slots begin
   std::vector<size_t> shares_{0};  // where each thread's range of words begins

@@ -51,4 +51,28 @@ class FeatureDraw {
   bool shuffled_ = false;
 };
 
+// The same draw for a sparse table in which most columns are empty. It follows only the filled
+// columns through the shuffle, so an empty one costs a random number if features are drawn, and
+// nothing otherwise.
+class FilledFeatureDraw {
+ public:
+  // `filled` is ascending, and must outlive the draw.
+  void start(size_t features, const std::vector<u32>& filled, bool shuffled, Random random);
+
+  // Returns the filled features of the next batch of `count` that has any, and none once all are
+  // drawn.
+  Span<const DrawnFeature> next(size_t count);
+
+ private:
+  void shuffle_up_to(size_t end);
+
+  const std::vector<u32>* filled_ = nullptr;
+  std::vector<u64> is_filled_;  // a bit for each place in the pool that holds a filled feature
+  std::vector<u32> pool_;       // valid only at those places
+  std::vector<DrawnFeature> picks_;
+  Random random_;
+  size_t features_ = 0, drawn_ = 0, returned_ = 0;
+  bool shuffled_ = false;
+};
+
 }  // namespace vectorforge

@@ -25,6 +25,7 @@ struct Group {
 // One worker's scratch memory. It serves every scorer, and is also used when the worker helps to
 // search another worker's node.
 struct alignas(64) SearchScratch {
+  FilledFeatureDraw filled_draw;
   FeatureDraw draw;
   Lanes<u32> lanes[kLaneRows + 8] = {};
   Lanes<float> estimates[kLaneRows] = {};

@@ -128,7 +128,14 @@ bool search_node(const Scorer& scorer, const BuildContext& context, const IndexV
 
   // All splits of two rows tie, so the first feature that has one wins.
   const size_t batch = rows == 2 ? 1 : options.mtry;
-  scratch.draw.start(context.data.features(), options.draws_features, view.random);
+  const size_t features = context.data.features();
+  const std::vector<u32>& filled = context.data.filled_columns;
+  const bool skips_empty = context.data.table.sparse && 2 * filled.size() < features;
+  if (skips_empty) {
+    scratch.filled_draw.start(features, filled, options.draws_features, view.random);
+  } else {
+    scratch.draw.start(features, options.draws_features, view.random);
+  }
   if (context.data.sparse) {
     scratch.cells.start(*context.data.sparse, view.row_list(), options.mtry);
     scratch.node_bin.clear();
@@ -137,7 +144,9 @@ bool search_node(const Scorer& scorer, const BuildContext& context, const IndexV
     // A column whose categories differ only by chance does not use up one of the node's draws.
     const size_t redraws = std::exchange(search.noise_features, 0);
     const bool found = search.best.exists() || search.discounted.exists();
-    const Span<const DrawnFeature> picks = scratch.draw.next(found ? redraws : batch);
+    const size_t wanted = found ? redraws : batch;
+    const Span<const DrawnFeature> picks =
+        skips_empty ? scratch.filled_draw.next(wanted) : scratch.draw.next(wanted);
     if (picks.size == 0 && found) break;
     if (picks.size == 0) return false;
     const bool shares_by_rows = Scorer::kBinned && rows >= kMinRowsToShareHistogram &&
