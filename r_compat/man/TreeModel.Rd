@@ -26,8 +26,10 @@ ordered factor \tab categories that split by their order \cr
 character \tab numbers, dates or categories, as follows
 }
 Text is trimmed. It is read as numbers, logicals or ISO 8601 dates if every cell is one, apart from
-markers such as \code{"?"}, \code{"N/A"} or \code{"#DIV/0!"}, which are missing. Whole numbers with
-no marker among them, or with a leading zero, are codes and stay categories. Over 32 labels that look
+markers such as \code{"?"}, \code{"N/A"} or \code{"#DIV/0!"}, which are missing. Whole numbers stay
+categories if one has a leading zero. With no marker among them, they also do if all have one length of
+five digits or more, one has over 15 digits, there are at most 10, or all are from 0 to 32. Any others
+with no marker are an error: use \code{as.numeric} or \code{factor}. Over 32 labels that look
 like \code{"1,234.5"}, \code{"12 kg"} or \code{"31/12/2024"} are an error: convert the column, or
 make it a factor.
 

@@ -7,6 +7,8 @@
 #include "folding.hpp"
 #include "text_rules.hpp"
 
+#include <map>
+
 namespace vectorforge {
 
 namespace {
@@ -14,9 +16,9 @@ namespace {
 // A y with more distinct plain numbers than this is taken for a quantity, not for class codes.
 constexpr size_t kMaxNumericClasses = 100;
 
-// A model without a mode takes this many whole numbers for classes. It takes more only if they
-// are consecutive, and have this many rows each on average.
-constexpr size_t kFewClassCodes = 10, kRowsPerClassCode = 5;
+// A model without a mode takes over kFewCodes whole numbers for classes only if they are
+// consecutive, and have this many rows each on average.
+constexpr size_t kRowsPerClassCode = 5;
 
 const char kSuggestion[] = "; use mode=\"regression\", or give the labels as text";
 
@@ -30,10 +32,29 @@ const char kSuggestion[] = "; use mode=\"regression\", or give the labels as tex
                    "predict a quantity, or mode=\"classification\" for classes");
 }
 
+// Whether cells of numbers are a few whole ones, as "0.0" and "1.0" are. It throws if they are, and
+// one of them is spelled in two ways.
+bool spell_class_codes(const Texts& cells) {
+  std::map<double, const std::string*> spellings;
+  const std::string* twin = nullptr;
+  for (const std::string& cell : cells) {
+    if (cell.empty()) continue;  // R lists the empty label even if no row has it.
+    const double value = parse_plain_number(trimmed(cell));
+    if (!std::isfinite(value) || value != std::floor(value)) return false;
+    if (*spellings.try_emplace(value, &cell).first->second != cell) twin = &cell;
+    if (spellings.size() > kFewCodes) return false;
+  }
+  if (!twin) return true;
+  throw InputError("y has both " + quoted(*spellings[parse_plain_number(trimmed(*twin))]) +
+                   " and " + quoted(*twin) +
+                   ", which are one number; spell them alike, or convert y to numbers");
+}
+
 // Makes a y of plain text read as numbers, if that is what it holds or what the mode needs.
 void interpret_target(LabelColumn& y, Mode mode) {
   const Content content = content_of(y.column.levels);
-  if (mode == Mode::regression || content == Content::numbers) {
+  if (mode == Mode::regression ||
+      (content == Content::numbers && !spell_class_codes(y.column.levels))) {
     if (const auto row = parse_column(y.column, y.rows, Kind::number)) {
       throw InputError(
           "mode=\"regression\" needs a numeric y, but y holds text: " + row_name(*row) + " has " +
@@ -47,7 +68,10 @@ void interpret_target(LabelColumn& y, Mode mode) {
   } else {
     Column labels = y.column;
     take_as_categories(labels);
-    refuse_formatted_values(distinct_labels(std::move(labels.levels)), "y");
+    const Texts distinct = distinct_labels(std::move(labels.levels));
+    refuse_formatted_values(distinct, "y");
+    if (distinct.size() > kFewLabels && may_be_quantities(distinct))
+      reject_unstated_mode("over " + std::to_string(kFewLabels) + " whole numbers as text");
   }
 }
 
@@ -142,7 +166,7 @@ void Target::adopt_classes(const Classes& earlier) {
 
 void Target::check_class_codes(size_t rows) const {
   const size_t count = classes.size();
-  if (!presumes_classes_ || count <= kFewClassCodes) return;
+  if (!presumes_classes_ || count <= kFewCodes) return;
   const double span = classes.numbers.back() - classes.numbers.front();
   if (span + 1 == static_cast<double>(count) && rows >= kRowsPerClassCode * count) return;
   reject_unstated_mode(std::to_string(count) + " distinct numbers in " +
@@ -160,12 +184,12 @@ int Target::scale_exponent() const {
 }
 
 void Target::code_numbers(size_t rows, LabelKind kind) {
-  const bool may_be_quantities = kind == LabelKind::number;
+  const bool are_plain = kind == LabelKind::number;
   Dictionary dictionary;
   class_of.resize(rows);
   if (!dictionary.encode(values(), rows, class_of.data(),
-                         may_be_quantities ? kMaxNumericClasses : kMaxClasses)) {
-    if (!may_be_quantities) reject_class_count();
+                         are_plain ? kMaxNumericClasses : kMaxClasses)) {
+    if (!are_plain) reject_class_count();
     const std::string what = "over " + std::to_string(kMaxNumericClasses) + " distinct numbers";
     if (presumes_classes_) reject_unstated_mode(what);
     throw InputError("y has " + what + ", which is too many to take for classes" + kSuggestion);
@@ -178,7 +202,7 @@ void Target::code_numbers(size_t rows, LabelKind kind) {
     classes.numbers[class_of[row]] = values()[row] + 0.0;
   }
   for (const double label : classes.numbers) {
-    if (may_be_quantities && label != std::floor(label)) {
+    if (are_plain && label != std::floor(label)) {
       const std::string what = "continuous values such as " + format_number(label);
       if (presumes_classes_) reject_unstated_mode(what);
       throw InputError("y has " + what + ", which cannot be classes" + kSuggestion);

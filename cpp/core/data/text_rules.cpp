@@ -12,6 +12,11 @@ namespace {
 constexpr char kRemedies[] =
     "; convert it to numbers or dates, or make it a factor or Categorical to keep it as labels";
 
+// Whole numbers that all have one length, of at least this many digits, are postcodes or ids.
+constexpr size_t kDigitsOfCode = 5;
+// A double may round a whole number with more digits, which is therefore an id too.
+constexpr size_t kExactDigits = 15;
+
 double parse_as(Kind kind, std::string_view text) {
   if (kind == Kind::duration) return parse_duration(text);
   if (is_temporal(kind)) return parse_time(text);
@@ -31,8 +36,8 @@ bool holds_only(const Texts& cells, Parse parse) {
   return has_value;
 }
 
-// Whether numbers were kept as text on purpose. A CSV reader would have converted whole numbers
-// unless a marker stopped it, and a leading zero means a code in any case.
+// Whether numbers may have been kept as text on purpose. A CSV reader would have converted whole
+// numbers unless a marker stopped it, and a leading zero means a code in any case.
 bool are_codes(const Texts& numbers) {
   bool has_marker = false, has_zero = false;
   for (const std::string& cell : numbers) {
@@ -94,24 +99,36 @@ struct Spellings {
   std::vector<bool> is_value;
 };
 
-// Whole numbers may be quantities that are text by accident: the rows with markers were dropped, or
-// polars met a padded or a quoted empty cell. Many numbers of different lengths suggest that too.
-void warn_of_doubtful_codes(const Column& column, size_t rows, const std::string& subject) {
-  const Texts& cells = column.levels;
-  const auto is_bare_number = [](const std::string& cell) {
-    return cell.empty() || (is_whole_number(trimmed(cell)) && !has_leading_zero(trimmed(cell)));
+bool is_bare_number(const std::string& cell) {
+  return cell.empty() || (is_whole_number(trimmed(cell)) && !has_leading_zero(trimmed(cell)));
+}
+
+// Whole numbers may be quantities that are text by accident, as they are once the rows with markers
+// have been dropped. Months, hours and other small codes cannot be told from those, but every
+// subset of so few is searched, so little is lost by taking them for categories.
+void refuse_doubtful_codes(const Texts& labels, const std::string& subject) {
+  const auto is_small = [](const std::string& label) {
+    const double value = parse_plain_number(label);
+    return value >= 0 && value <= static_cast<double>(kFewLabels);
   };
-  if (!std::all_of(cells.begin(), cells.end(), is_bare_number)) return;
-  const size_t count = count_values(cells);
-  size_t first_length = 0;
-  for (size_t row = 0; count >= 3 && row < rows; ++row) {
+  if (labels.size() <= kFewCodes || !may_be_quantities(labels) ||
+      std::all_of(labels.begin(), labels.end(), is_small)) {
+    return;
+  }
+  throw InputError(subject + " holds whole numbers as text, such as " + quoted(labels.back()) +
+                   ", which may be quantities or codes; convert it to numbers, or make it a " +
+                   "factor or Categorical to keep it as labels");
+}
+
+// polars leaves whole numbers as text if it meets a padded or a quoted empty cell.
+void warn_of_padded_codes(const Column& column, size_t rows, const std::string& subject) {
+  const Texts& cells = column.levels;
+  if (!std::all_of(cells.begin(), cells.end(), is_bare_number) || count_values(cells) < 3) return;
+  for (size_t row = 0; row < rows; ++row) {
     const u32 code = column.stored<u32>(row);
-    if (code >= cells.size()) continue;
-    const std::string& cell = cells[code];
-    if (first_length == 0) first_length = cell.size();
-    if (is_whole_number(cell) && (count <= kFewLabels || cell.size() == first_length)) continue;
-    return column.host->warn(subject + " holds whole numbers as text, such as " + quoted(cell) +
-                             ", and was read as categories" + kRemedies);
+    if (code >= cells.size() || is_whole_number(cells[code])) continue;
+    return column.host->warn(subject + " holds whole numbers as text, such as " +
+                             quoted(cells[code]) + ", and was read as categories" + kRemedies);
   }
 }
 
@@ -168,9 +185,10 @@ void interpret_text(Column& column, size_t rows, const std::string& subject) {
     parse_column(column, rows, kind);
     return;
   }
-  warn_of_doubtful_codes(column, rows, subject);
+  warn_of_padded_codes(column, rows, subject);
   take_as_categories(column);
   const Texts labels = distinct_labels(column.levels);
+  refuse_doubtful_codes(labels, subject);
   const Spellings spellings(labels);
   refuse_many_values(spellings, subject);
   warn_of_values(spellings, column, rows, subject);
@@ -179,6 +197,16 @@ void interpret_text(Column& column, size_t rows, const std::string& subject) {
                       quoted(twins->second) + ", which were kept as two categories; spell them " +
                       "alike, or make it a factor or Categorical if they do differ");
   }
+}
+
+bool may_be_quantities(const Texts& labels) {
+  if (labels.empty() || !std::all_of(labels.begin(), labels.end(), is_bare_number)) return false;
+  size_t shortest = labels.front().size(), longest = 0;
+  for (const std::string& label : labels) {
+    if (!is_digit(label.front())) return true;
+    shortest = std::min(shortest, label.size()), longest = std::max(longest, label.size());
+  }
+  return longest <= kExactDigits && (shortest < longest || longest < kDigitsOfCode);
 }
 
 void take_as_categories(Column& column) {

@@ -9,6 +9,9 @@ namespace vectorforge {
 // categories.
 inline constexpr size_t kFewLabels = 32;
 
+// This many different whole numbers can be taken for codes, whatever their values.
+inline constexpr size_t kFewCodes = 10;
+
 // What the cells of a column all are, apart from missing markers.
 enum class Content { numbers, booleans, times, durations, labels };
 Content content_of(const Texts& cells);
@@ -16,6 +19,10 @@ Content content_of(const Texts& cells);
 // Decides what a column of Kind::text holds, and makes it read as that. It throws for numbers or
 // dates in a spelling that cannot be read safely. `subject` is the column's name in messages.
 void interpret_text(Column& column, size_t rows, const std::string& subject);
+
+// Whether labels are whole numbers with no sign of being codes, such as a leading zero. They are
+// trimmed and distinct, and none is empty.
+bool may_be_quantities(const Texts& labels);
 
 // Makes a column of Kind::text a column of categories, with its labels trimmed.
 void take_as_categories(Column& column);

@@ -74,6 +74,18 @@ struct Least {
   std::optional<u32> row;
 };
 
+// Rows that show a y of text to be quantities, which its extremes alone might not: one with a
+// fraction, or else more whole numbers than pass for codes.
+std::vector<u32> rows_unlike_codes(const double* values, size_t rows) {
+  std::vector<u32> distinct;
+  for (u32 row = 0; row < rows && distinct.size() <= kFewCodes; ++row) {
+    if (values[row] != std::floor(values[row])) return {row};
+    const auto is_same = [&](u32 other) { return values[other] == values[row]; };
+    if (std::none_of(distinct.begin(), distinct.end(), is_same)) distinct.push_back(row);
+  }
+  return distinct;
+}
+
 }  // namespace
 
 Schema survey_schema(Table& partition) {
@@ -133,6 +145,7 @@ Representatives find_representatives(Examples partition, const Record& given) {
   const size_t rows = partition.table.rows;
   static const ParameterTable table{mode_parameter(kNone)};
   Parameters parameters(table, given);
+  const bool is_text = partition.y().column.kind == Kind::text;
   // The weights may all be zero, since other partitions can have positive ones.
   Labels labels(std::move(partition.labels), rows, read_mode(parameters));
   const Target& target = labels.target();
@@ -163,6 +176,10 @@ Representatives find_representatives(Examples partition, const Record& given) {
       representatives.rows.push_back(*extreme.row);
       representatives.counts.push_back(std::exchange(counts[group], 0));
     }
+  }
+  if (is_text && !classifies) {
+    for (const u32 row : rows_unlike_codes(target.values(), rows))
+      representatives.rows.push_back(row), representatives.counts.push_back(0);
   }
   return representatives;
 }

@@ -82,6 +82,10 @@ def test_every_model_reads_text_alike(model):
         ([f"{i:05}" for i in range(ROWS)], "category"),
         ([f"{i:05}" for i in range(50)] + ["02134-1234"], "category"),
         ([str(10000 + i) for i in range(ROWS)], "category"),
+        ([str(i % 24) for i in range(ROWS)], "category"),
+        ([str(100 * (i % 10)) for i in range(ROWS)], "category"),
+        ([str(10**15 - 30 + i) for i in range(ROWS)], "category"),
+        (pd.Categorical([str(20 + i) for i in range(ROWS)]), "category"),
         ([f"{i} High Street, Leeds" for i in range(ROWS)], "category"),
         ([datetime.time(i % 24, i) for i in range(ROWS)], "duration"),
         (pd.Categorical([str(x) for x in AMOUNTS]), "category"),
@@ -159,9 +163,7 @@ def test_a_stray_word_among_values_is_shown(values):
         fitted(with_cell(values.tolist(), "unknown"))
 
 
-@pytest.mark.parametrize(
-    ("others", "cell"), [(range(3), ""), (range(3), " 4"), (range(10, 50), "100")]
-)
+@pytest.mark.parametrize(("others", "cell"), [(range(3), ""), (range(3), " 4")])
 def test_whole_numbers_that_may_be_text_by_accident_get_a_warning(others, cell):
     with pytest.warns(UserWarning, match=f'column "x" holds whole numbers as text.*"{cell}"'):
         assert kind_of([*map(str, others), cell]) == "category"
@@ -173,6 +175,18 @@ def test_whole_numbers_that_may_be_text_by_accident_get_a_warning(others, cell):
 def test_numbers_beside_stray_words_get_a_warning(cells):
     with pytest.warns(UserWarning, match='column "x" looks like numbers'):
         assert kind_of([str(cell) for cell in cells]) == "category"
+
+
+@pytest.mark.parametrize(
+    "values",
+    [range(20, 80), range(25, 36), range(1950, 2010), range(-6, 6), range(90_000, 120_000, 500)],
+    ids=str,
+)
+@pytest.mark.parametrize("make", [vf.DecisionTree, vf.GradientBoosting, vf.DecisionTreeRegressor])
+def test_whole_numbers_that_may_be_quantities_are_refused(make, values):
+    cells = pd.Series([*map(str, values), "?"])
+    with pytest.raises(ValueError, match=r'column "x" holds whole.*to numbers.*Categorical'):
+        fitted(cells[cells != "?"].tolist(), make())
 
 
 def test_labels_are_trimmed_and_a_blank_one_is_missing():
@@ -206,6 +220,20 @@ def test_a_text_y_of_numbers_is_regression(model):
     assert model.score(X, text) == score
 
 
+@pytest.mark.parametrize("make", [vf.DecisionTree, vf.RandomForest, vf.GradientBoosting, vf.KNN])
+def test_a_text_y_of_a_few_whole_values_is_classes(make):
+    y = ["0.0"] * 30 + ["1.0"] * 30
+    model = make().fit(X, y)
+    assert model.to_bytes() == make(mode="classification").fit(X, y).to_bytes()
+    assert model.predict([[0], [59]]).tolist() == ["0.0", "1.0"]
+
+
+def test_a_text_y_of_many_whole_values_is_numbers():
+    y = np.arange(ROWS) % 11 * 1.0
+    tree = vf.DecisionTree()
+    assert tree.fit(X, y.astype(str)).to_bytes() == tree.fit(X, y).to_bytes()
+
+
 def test_whole_numbers_and_any_text_under_classification_stay_classes():
     assert vf.DecisionTree().fit(X[:2], ["1", "2"]).classes_.tolist() == ["1", "2"]
     explicit = vf.DecisionTree(mode="classification")
@@ -221,6 +249,9 @@ def test_whole_numbers_and_any_text_under_classification_stay_classes():
         (with_cell(["a", "b"] * 30, " "), "y has a missing value in row 6"),
         ([f"{x:,}" for x in AMOUNTS], "y looks like numbers or dates"),
         (DAYS.strftime("%Y-%m-%d"), "y holds dates"),
+        (["0.0", "1.0", "nan"] * 20, "y has a missing value in row 3"),
+        (["0", "1", "1.0"] * 20, 'y has both "1" and "1.0"'),
+        ([str(20 + i) for i in range(ROWS)], 'whole numbers as text.*mode="regression"'),
         (["yes", "Yes", "no"] * 20, 'y has both "Yes" and "yes"'),
         (["yes", "yes ", "no"] * 20, 'y has both "yes" and "yes "'),
     ],
