@@ -213,6 +213,9 @@ def fit(
 ) -> tuple[Model, list[int]]:
     """Returns the model and, for each class, the index of a row that has that class."""
 
+def implies_classes(parameters: dict[str, Any], /) -> bool:
+    """Whether `mode` is left open, and another parameter is one that only suits classes."""
+
 def is_missing_marker(cell: bytes, /) -> bool:
     """Whether UTF-8 text is a way to write "no value", such as "NA" or "?"."""
 

@@ -148,7 +148,10 @@ Table sparse_table(py::handle given) {
                     static_cast<const u32*>(indices.data()),
                     static_cast<const double*>(values.data())};
   const bool by_row = given.attr("is_by_row").cast<bool>();
-  return {rows, {}, {}, std::make_shared<SparseMatrix>(rows, columns, std::move(lines), by_row)};
+  return {rows,
+          {},
+          to_texts(given.attr("names")),
+          std::make_shared<SparseMatrix>(rows, columns, std::move(lines), by_row)};
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "core/explain/comparison.hpp"
 #include "core/explain/dependence.hpp"
 #include "core/explain/permutation.hpp"
+#include "core/fitting/implied_mode.hpp"
 #include "core/io/files.hpp"
 #include "core/io/storage.hpp"
 #include "core/learners/forest/forest.hpp"
@@ -155,6 +156,8 @@ PYBIND11_MODULE(_core, module) {
              [](const std::string& type) { return to_dict(parameter_table(type)); });
   module.def("is_missing_marker",
              [](const py::bytes& cell) { return is_missing_marker(std::string(cell)); });
+  module.def("implies_classes",
+             [](const py::dict& parameters) { return implies_classes(to_record(parameters)); });
   module.def("locate_like", locate_like);
   module.def("stored_type", stored_type);
   module.def("stored_metadata",

@@ -1,10 +1,11 @@
 """The base class of the models that learn from a y."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from numpy.typing import NDArray
 from sklearn.utils import ClassifierTags, RegressorTags
 
+from .._data.alignment import check_row_order
 from ..metrics import accuracy_score, r2_score
 from .table_model import TableModel
 
@@ -37,11 +38,15 @@ class _UndecidedType:
 class Supervised(TableModel):
     """A classifier or a regressor."""
 
+    _matches_by_position: ClassVar[bool] = False
+    """Whether a reordered pandas index gets only a warning, since scikit-learn ignores it."""
+
     def predict(self, X: Any) -> NDArray[Any]:
         raise NotImplementedError
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Accuracy for classes, and R squared for numbers."""
+        self._check_row_order(X, y=y, sample_weight=sample_weight)
         metric = accuracy_score if len(self._state.classes) else r2_score
         return metric(y, self.predict(X), sample_weight)
 
@@ -64,6 +69,9 @@ class Supervised(TableModel):
         else:
             tags.estimator_type, tags.regressor_tags = "regressor", RegressorTags()
         return tags
+
+    def _check_row_order(self, X: Any, **arguments: Any) -> None:
+        check_row_order(X, arguments, only_warns=self._matches_by_position)
 
     def _classifies(self) -> bool | None:
         """True for a classifier, False for a regressor, and None if that is not settled."""

@@ -133,7 +133,7 @@ def _from_narwhals(series: "nw.Series[Any]", exact_integers: bool) -> Any:
     """Converts through numpy, because polars needs pyarrow for its own `to_pandas`."""
     dtype = series.dtype
     if isinstance(dtype, nw.Enum):
-        return pd.Categorical(series.to_numpy(), list(dtype.categories), ordered=True)
+        return pd.Categorical(series.to_numpy(), list(dtype.categories))
     if isinstance(dtype, nw.Categorical):
         return pd.Categorical(series.to_numpy())
     is_wide = isinstance(dtype, (nw.Int128, nw.UInt128))  # numpy has no 128-bit integers
@@ -145,6 +145,31 @@ def _from_narwhals(series: "nw.Series[Any]", exact_integers: bool) -> Any:
     return cells if cells.ndim == 1 else np.fromiter(cells, dtype=object)
 
 
+def _without_null_labels(values: Any) -> Any:
+    """An Arrow column in which rows that refer to a null or a NaN of its dictionary are null."""
+    arrow = get_pyarrow()
+    if not arrow.types.is_dictionary(values.type):
+        return values
+    chunks = values.chunks if isinstance(values, arrow.ChunkedArray) else [values]
+    nulls = [chunk.dictionary.is_null(nan_is_null=True) for chunk in chunks]
+    if not any(mask.true_count for mask in nulls):
+        return values
+
+    def without(chunk: Any, is_null: NDArray[np.bool_]) -> Any:
+        positions = arrow.array(np.cumsum(~is_null) - 1, mask=is_null).take(chunk.indices)
+        labels = chunk.dictionary.filter(arrow.array(~is_null))
+        return arrow.DictionaryArray.from_arrays(positions, labels, ordered=values.type.ordered)
+
+    masks = (mask.to_numpy(zero_copy_only=False) for mask in nulls)
+    return arrow.chunked_array(list(map(without, chunks, masks)))
+
+
+def is_enum(values: Any) -> bool:
+    """Whether a column is a polars Enum, which lists its labels without saying that they rank."""
+    series = _wrap(_unwrap(values))
+    return isinstance(series, nw.Series) and isinstance(series.dtype, nw.Enum)
+
+
 def to_numpy_or_pandas(values: Any, exact_integers: bool = False) -> Any:
     """Converts a column that Arrow or polars holds. Any other value is returned as it is."""
     if isinstance(values, _NEVER_WRAPPED):
@@ -152,7 +177,7 @@ def to_numpy_or_pandas(values: Any, exact_integers: bool = False) -> Any:
             return values
         values = get_pyarrow().array(pd.Series(values).array)
     if _is_arrow_array(values):  # narwhals would lose the order of a dictionary's categories.
-        column = values.to_pandas(integer_object_nulls=exact_integers)
+        column = _without_null_labels(values).to_pandas(integer_object_nulls=exact_integers)
         if isinstance(column.dtype, pd.CategoricalDtype) and not column.cat.ordered:
             # Arrow lists the labels as they first appear, which is not an order that a user chose.
             return column.cat.reorder_categories(column.cat.categories.sort_values())
@@ -169,6 +194,14 @@ def pandas_frame(X: Any) -> pd.DataFrame | None:
     """X if it is a pandas DataFrame, the only kind of table with row labels to keep, or None."""
     X = _unwrap(X)
     return X if isinstance(X, pd.DataFrame) else None
+
+
+def row_labels(values: Any) -> "pd.Index[Any] | None":
+    """The index of a pandas DataFrame or Series, or None for any other value."""
+    if values is None or np.isscalar(values):
+        return None
+    values = _unwrap(values)
+    return values.index if isinstance(values, pd.DataFrame | pd.Series) else None
 
 
 def take_rows(values: Any, rows: NDArray[np.intp]) -> Any:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from .columns import Column, as_series, distinct_cells, read_column
-from .frames import Source, is_frame, is_series, open_frame, take_columns
+from .frames import Source, is_enum, is_frame, is_series, open_frame, take_columns
 from .labels import Vector, read_vector
 from .spelling import label_texts
 
@@ -68,4 +68,5 @@ def read_groups(groups: Any) -> Column:
 
 def read_time(time: Any) -> Column:
     """Converts the times. The core checks that they have an order."""
-    return read_column(read_vector(time, "time"), "time")
+    column = read_column(read_vector(time, "time"), "time")
+    return column._replace(kind="ordered") if is_enum(time) else column

@@ -1,8 +1,10 @@
-"""scipy's sparse matrices and arrays, in the form that the core reads."""
+"""scipy's sparse matrices and pandas' sparse columns, in the form that the core reads."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 
@@ -14,6 +16,7 @@ class SparseTable(NamedTuple):
     indices: NDArray[np.int32]
     values: NDArray[np.float64]
     is_by_row: bool
+    names: Sequence[str] = ()
 
 
 def read_sparse(X: Any) -> SparseTable:
@@ -33,4 +36,39 @@ def read_sparse(X: Any) -> SparseTable:
         np.ascontiguousarray(X.indices, np.int32),
         np.ascontiguousarray(X.data, np.float64),
         X.format == "csr",
+    )
+
+
+def _omits_zeros(column: "pd.Series[Any]") -> bool:
+    dtype = column.dtype
+    return (
+        isinstance(dtype, pd.SparseDtype) and pd.notna(dtype.fill_value) and dtype.fill_value == 0
+    )
+
+
+def are_mostly_sparse(columns: Sequence[Any]) -> bool:
+    """Whether all are pandas columns of numbers, and over half of them leave out their zeros."""
+    if not all(isinstance(each, pd.Series) and each.dtype.kind in "fiub" for each in columns):
+        return False
+    return 2 * sum(map(_omits_zeros, columns)) > len(columns)
+
+
+def _stored_cells(column: Any) -> tuple[NDArray[Any], NDArray[Any]]:
+    if _omits_zeros(column):
+        return column.array.sp_index.to_int_index().indices, column.array.sp_values
+    values = column.to_numpy(dtype=np.float64, na_value=np.nan)
+    rows = np.flatnonzero(values)
+    return rows, values[rows]
+
+
+def join_sparse(rows: int, columns: Sequence[Any], names: Sequence[str]) -> SparseTable:
+    """Joins columns that `are_mostly_sparse`."""
+    indices, values = zip(*map(_stored_cells, columns), strict=True)
+    return SparseTable(
+        (rows, len(columns)),
+        np.cumsum([0, *map(len, indices)], dtype=np.int64),
+        np.concatenate(indices, dtype=np.int32),
+        np.concatenate(values, dtype=np.float64),
+        is_by_row=False,
+        names=names,
     )

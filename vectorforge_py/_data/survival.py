@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .alignment import check_row_order
 from .columns import read_column
 from .labels import read_numbers, read_plain_numbers, read_vector
 
@@ -22,6 +23,7 @@ def Surv(time: Any, event: Any) -> NDArray[np.void]:  # the field's own name for
         >>> Surv([5, 12], [1, 0]).tolist()
         [(True, 5.0), (False, 12.0)]
     """
+    check_row_order(time, {"event": event}, subject="time")
     flags = read_column(read_vector(event, "event"), "event")
     if flags.kind != "number":
         raise ValueError(

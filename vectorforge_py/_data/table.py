@@ -15,7 +15,7 @@ from scipy.sparse import issparse
 from .. import _core
 from .columns import Column, as_floats, read_categories, read_column
 from .frames import Source, open_frame, to_numpy_or_pandas
-from .sparse import SparseTable, read_sparse
+from .sparse import SparseTable, are_mostly_sparse, join_sparse, read_sparse
 
 Mask = NDArray[np.bool_]
 Locate = Callable[[list[str], int], Sequence[int]]
@@ -122,10 +122,17 @@ def _read_feature(
     return read_column(values, subject, is_fitted=is_fitted)
 
 
-def read_table(X: Any, locate: Locate | None = None, options: ReadOptions = BY_TYPE) -> Data:
+def read_table(
+    X: Any,
+    locate: Locate | None = None,
+    options: ReadOptions = BY_TYPE,
+    *,
+    keep_sparse: bool = False,
+) -> Data:
     """Converts all columns of X, or those that a fitted model's `locate` picks.
 
-    A numeric matrix is returned whole, and the core checks its width.
+    A numeric matrix is returned whole, and the core checks its width. With `keep_sparse`, a pandas
+    frame of mostly sparse columns becomes a sparse table.
     """
     keeps_matrix = options.categorical is None
     # This shortcut matters when a single row is predicted.
@@ -134,16 +141,21 @@ def read_table(X: Any, locate: Locate | None = None, options: ReadOptions = BY_T
     source = open_table(X)
     if keeps_matrix and source.matrix is not None:
         return as_floats(source.matrix)
+    marks_categories = options.categorical is not None and options.categorical.any()
     if source.sparse is not None:
-        if options.categorical is not None and options.categorical.any():
+        if marks_categories:
             raise ValueError(
                 "categorical_features needs a dense X, but X is sparse; pass X.toarray()"
             )
         return source.sparse
     positions = locate(source.names, source.width) if locate else range(source.width)
     names = source.shown_names
+    kept_names = [names[j] for j in positions] if source.names else []
+    given = [source.column(j) for j in positions]
+    if keep_sparse and not marks_categories and are_mostly_sparse(given):
+        return join_sparse(source.rows, given, kept_names)
     columns = [
-        _read_feature(source.column(j), f'column "{names[j]}"', index, options, locate is not None)
+        _read_feature(given[index], f'column "{names[j]}"', index, options, locate is not None)
         for index, j in enumerate(positions)
     ]
-    return Table(source.rows, columns, [names[j] for j in positions] if source.names else [])
+    return Table(source.rows, columns, kept_names)

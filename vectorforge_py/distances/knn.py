@@ -34,6 +34,7 @@ class KNN(Predictor):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Keeps a copy of the rows. A fit that fails leaves the previous one."""
+        self._check_row_order(X, y=y)
         examples = read_examples(X, y, None, self._classifies())
         self._fitted = Arrays.learn(self._type, examples, self.n_jobs, k=self.k, mode=self.mode)
         return self

@@ -42,6 +42,7 @@ class LinearRegressor(LinearModel):
         return _scores(self._state, X)[:, 0]
 
     def _fit(self, X: Any, y: Any, penalty: float) -> Self:
+        self._check_row_order(X, y=y)
         examples = read_examples(X, y, None, False)
         parameters = {"lambda": penalty} if self._type == "RidgeRegression" else {}
         state = Arrays.learn(self._type, examples, None, **parameters)
@@ -87,6 +88,7 @@ class LinearClassifier(LinearModel):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Fits the model to labels of any type. A fit that fails leaves the previous one."""
+        self._check_row_order(X, y=y)
         examples = read_examples(X, y, None, True)
         state = Arrays.learn(self._type, examples)
         Z, drift = standardize(state, examples.table)

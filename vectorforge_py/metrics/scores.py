@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from .. import _core
+from .._data.alignment import check_row_order
 from ._vectors import label_vectors, number_vector, positive_vector
 
 
@@ -20,8 +21,14 @@ def _score(name: str, pairs: list[Any], sample_weight: Any = None, positive: Any
     return float(_core.compute_metric(name, pairs, weights, label)["score"][0])
 
 
+def _check_row_order(y_true: Any, y_pred: Any, sample_weight: Any = None) -> None:
+    check_row_order(y_true, {"y_pred": y_pred, "sample_weight": sample_weight}, subject="y_true")
+
+
 def score_numbers(name: str, *pairs: tuple[Any, Any], weights: Any = None, **traits: Any) -> float:
     """The core's metric of that name, given y_true and y_pred for each column of y."""
+    for pair in pairs:
+        _check_row_order(*pair)
     vectors = [(number_vector(a, "y_true", **traits), number_vector(b, "y_pred")) for a, b in pairs]
     return _score(name, vectors, weights)
 
@@ -30,6 +37,8 @@ def score_classes(
     name: str, *pairs: tuple[Any, Any], weights: Any = None, positive: Any = None
 ) -> float:
     """As `score_numbers`, for labels."""
+    for pair in pairs:
+        _check_row_order(*pair)
     return _score(name, [label_vectors(*pair)[:2] for pair in pairs], weights, positive)
 
 
@@ -45,11 +54,13 @@ def rmse(y_true: Any, y_pred: Any) -> float:
 
 def r2_score(y_true: Any, y_pred: Any, sample_weight: Any = None) -> float:
     """The share of the variance explained. For a constant y_true it is 1 if exact, and else 0."""
+    _check_row_order(y_true, None, sample_weight)
     return score_numbers("r2", (y_true, y_pred), weights=sample_weight)
 
 
 def accuracy_score(y_true: Any, y_pred: Any, sample_weight: Any = None) -> float:
     """The share of the predictions that are right."""
+    _check_row_order(y_true, None, sample_weight)
     return score_classes("accuracy", (y_true, y_pred), weights=sample_weight)
 
 
@@ -85,6 +96,7 @@ def macro_f1(y_true: Any, y_pred: Any) -> float:
 
 def confusion_matrix(y_true: Any, y_pred: Any) -> pd.DataFrame:
     """Counts, with a row for each actual class and a column for each predicted one."""
+    _check_row_order(y_true, y_pred)
     actual, predicted, levels = label_vectors(y_true, y_pred)
     found = _core.compute_metric("confusion_matrix", [(actual, predicted)], None, None)
     labels = [levels[int(position)] for position in found["level"]]

@@ -8,7 +8,9 @@ from sklearn import get_config
 from sklearn.utils import get_tags
 from sklearn.utils.metadata_routing import MetadataRouter, MethodMapping, process_routing
 
+from .._data.alignment import check_row_order
 from .._data.grouping import column_values, drop_column
+from .._data.outcomes import RowArguments
 from .._data.table import open_table
 from .composite import (
     GROUPS_COLUMN,
@@ -53,6 +55,19 @@ def _transform_validation(
     except ValueError as error:
         raise ValueError(f"in the validation set, {error}") from error
     return options
+
+
+def _check_row_order(last: Any, X: Any, arguments: dict[str, Any]) -> None:
+    """Compares the indexes while X has one, since the last step may be given an array."""
+    only_warns = getattr(last, "_matches_by_position", False)
+    check_row_order(X, arguments, only_warns=only_warns)
+    validation = arguments.get("validation")
+    if isinstance(validation, tuple | list) and validation:
+        held_out = dict(zip(RowArguments._fields, validation[1:], strict=False))
+        try:
+            check_row_order(validation[0], held_out, only_warns=only_warns)
+        except ValueError as error:
+            raise ValueError(f"in the validation set, {error}") from None
 
 
 class Pipeline(Composite):
@@ -107,6 +122,7 @@ class Pipeline(Composite):
 
     def score(self, X: Any, y: Any, **options: Any) -> float:
         """The last step's score."""
+        _check_row_order(self._state[0][-1], X, {"y": y})
         return float(self._apply("score", X, y, **self._routed("score", options)))
 
     @property
@@ -190,6 +206,7 @@ class Pipeline(Composite):
         transformers = steps[:-1] if predicts else steps
         for i, step in enumerate(transformers):
             check_transformer(step, f"step {i + 1} of the pipeline (counting from 1)")
+        _check_row_order(last, X, {"y": y, **options})
         groups, options, arrays = options.get("groups"), _resolve_names(X, options), {}
         if isinstance(groups, str):
             X, arrays = drop_column(X, groups), {GROUPS_COLUMN: [groups]}
@@ -210,6 +227,7 @@ class Pipeline(Composite):
         steps, arrays = self._state
         for step in steps:
             needed_method(step, method if step is steps[-1] else "transform")
+        _check_row_order(steps[-1], X, options)
         X = _transform(steps[:-1], arrays, X)
         return getattr(steps[-1], method)(X, *arguments, **options)
 

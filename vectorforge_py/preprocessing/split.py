@@ -8,6 +8,7 @@ import pandas as pd
 
 from .. import _core
 from .._base.model import resolve_seed
+from .._data.alignment import check_row_order
 from .._data.frames import take_rows
 
 
@@ -41,6 +42,7 @@ def train_test_split(X: Any, y: Any, test_size: float = 0.2, seed: int | None = 
     rows, labels = _count_rows(X, "X"), _count_rows(y, "y")
     if rows != labels:
         raise ValueError(f"X has {rows} rows, but y has {labels} values")
+    check_row_order(X, {"y": y})
     order, training = _core.split_rows(rows, {"test_size": test_size, "seed": resolve_seed(seed)})
     halves = np.split(order.astype(np.intp), [training])
     return Split(*(take_rows(values, half) for values in (X, y) for half in halves))

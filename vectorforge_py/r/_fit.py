@@ -10,9 +10,10 @@ from scipy.sparse import issparse
 from sklearn.base import clone
 
 from .._base.model import Model
+from .._data.alignment import check_row_order
 from .._data.grouping import column_values, group_vector, read_groups, without_groups
 from .._data.labels import declared_levels, may_classify, read_labels, read_vector
-from .._data.outcomes import read_offset, split_columns
+from .._data.outcomes import RowArguments, read_offset, split_columns
 from .._data.survival import is_survival
 from .._data.table import open_table
 from ..pipelines.composite import Composite
@@ -106,6 +107,7 @@ def fit(
     """
     if not isinstance(model, Model):
         raise TypeError(f"fit needs a model of vectorforge's, but got a {type(model).__name__}")
+    check_row_order(X, RowArguments(y, sample_weight, offset, groups, time)._asdict())
     attach_package()
     if isinstance(groups, str) or isinstance(time, str):
         source = open_table(X, accept_sparse=True)

@@ -60,6 +60,7 @@ class Estimator(TreeModel):
 
     _fitted: EstimatorState
     _takes_several_outputs: ClassVar[bool] = False
+    _matches_by_position = True
     random_state: Any
     categorical_features: Any
     class_weight: Any = None

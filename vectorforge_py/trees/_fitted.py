@@ -15,7 +15,7 @@ from .._data.frames import as_record, pandas_frame
 from .._data.labels import Examples, Vector, declared_categories, own_labels, stored_labels
 from .._data.outcomes import split_columns
 from .._data.survival import read_survival
-from .._data.table import open_table
+from .._data.table import Data, open_table, read_table
 from ..metrics.scores import score_classes, score_numbers
 
 
@@ -120,6 +120,14 @@ class Fitted(FittedState):
     def palette(self) -> list[str]:
         """The colours of plots, which R shares."""
         return list(self.core.inspect("palette")["colour"])
+
+    @cached_property
+    def _has_only_numbers(self) -> bool:
+        return set(self.schema_arrays["columns.kind"]) <= {"number", "empty"}
+
+    def read(self, X: Any) -> Data:
+        keep_sparse = type(X) is not np.ndarray and self._has_only_numbers
+        return read_table(X, self.locate, self.read_options, keep_sparse=keep_sparse)
 
     def query(self, name: str, X: Any, n_jobs: int | None, **arguments: object) -> NDArray[Any]:
         """A row of results for each row of X. `name` says which, such as "probability"."""

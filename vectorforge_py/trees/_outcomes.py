@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from .._data.alignment import check_row_order
 from .._data.frames import pandas_frame
 from .._data.labels import read_plain_numbers
 from .._data.outcomes import RowArguments, read_offset
@@ -16,9 +17,12 @@ if TYPE_CHECKING:
 _MOST_PLOTTED_TIMES = 500
 
 
-def offset_argument(offset: Any) -> dict[str, Any]:
+def offset_argument(X: Any, offset: Any) -> dict[str, Any]:
     """An offset as the core's queries take it. Leaving out None keeps one-row calls quick."""
-    return {} if offset is None else {"offset": read_offset(offset)}
+    if offset is None:
+        return {}
+    check_row_order(X, {"offset": offset})
+    return {"offset": read_offset(offset)}
 
 
 class OutcomeModel(TreeModel):
@@ -59,12 +63,14 @@ class OutcomeModel(TreeModel):
         A tie goes to the first class. Several outputs have y's shape, and are a data frame if y
         was. A model that was fitted with an `offset` needs one: for each row, or one for all.
         """
-        return self._state.predict(X, self.n_jobs, **offset_argument(offset))
+        return self._state.predict(X, self.n_jobs, **offset_argument(X, offset))
 
     def predict_survival(self, X: Any, times: Any, *, offset: Any = None) -> NDArray[np.float64]:
         """The probability that each row lasts beyond each of `times`, with a column for each."""
         times = read_plain_numbers(times, "times")
-        return self._state.query("survival", X, self.n_jobs, times=times, **offset_argument(offset))
+        return self._state.query(
+            "survival", X, self.n_jobs, times=times, **offset_argument(X, offset)
+        )
 
     def plot_survival(
         self, X: Any, times: Any = None, *, offset: Any = None, ax: "Axes | None" = None
@@ -94,6 +100,7 @@ class OutcomeModel(TreeModel):
                 "score needs one prediction for each row, but the model has several quantiles; "
                 "use the pinball loss of each column of predict(X)"
             )
+        self._check_row_order(X, y=y, sample_weight=sample_weight)
         predictions = self.predict(X) if offset is None else self.predict(X, offset=offset)
         return state.score(y, predictions, sample_weight)
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from pandas.api.types import is_list_like
 
+from .. import _core
 from .._base.model import resolve_seed
 from .._data.spelling import label_texts
 from ._fitted import Fitted
@@ -30,6 +31,15 @@ def to_core(arguments: dict[str, Any]) -> dict[str, Any]:
     if "interaction_cst" in parameters:
         parameters |= flat_groups(arguments["interaction_cst"])
     return parameters | {"seed": resolve_seed(parameters["seed"])}
+
+
+def settled_mode(arguments: dict[str, Any]) -> Any:
+    """The `mode` among those arguments, or "classification" if the others settle an open one."""
+    words = {name: value for name, value in arguments.items() if isinstance(value, str)}
+    # The core needs to know only whether there are class weights, and a fit checks the rest.
+    weights = None if arguments.get("class_weight") is None else 1
+    implied = _core.implies_classes(words | {"class_weight": weights})
+    return "classification" if implied else arguments.get("mode")
 
 
 def flat_groups(groups: Any) -> dict[str, Any]:

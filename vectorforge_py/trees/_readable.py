@@ -84,6 +84,7 @@ class Readable(Supervised):
         elif kind != "permutation" or X is None or y is None:
             raise ValueError('importance on given rows is importance("permutation", X, y)')
         else:
+            self._check_row_order(X, y=y, sample_weight=sample_weight, offset=offset)
             table = state.read(open_table(X, accept_sparse=True))
             rows = read_outcome(table, y, sample_weight, state.classifies)
             rows = rows._replace(offsets=read_offset(offset))

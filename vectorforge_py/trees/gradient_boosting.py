@@ -150,14 +150,14 @@ class GradientBoosting(IntervalModel):
         With several quantiles there is a column for each, in the order that they were given.
         Several outputs have y's shape. A model that was fitted with an `offset` needs one.
         """
-        return self._state.predict(X, self.n_jobs, ntrees=ntrees, **offset_argument(offset))
+        return self._state.predict(X, self.n_jobs, ntrees=ntrees, **offset_argument(X, offset))
 
     def predict_proba(
         self, X: Any, *, ntrees: int | None = None, offset: Any = None
     ) -> NDArray[np.float64]:
         """The probability of each class, with columns in the order of `classes_`."""
         return self._state.query(
-            "probability", X, self.n_jobs, ntrees=ntrees, **offset_argument(offset)
+            "probability", X, self.n_jobs, ntrees=ntrees, **offset_argument(X, offset)
         )
 
     def predict_raw(
@@ -169,7 +169,9 @@ class GradientBoosting(IntervalModel):
         or else in sorted order. They are a column of scores for each of more `classes_`, the log of
         the prediction for the Poisson, Gamma, Tweedie and Cox losses, and else the predictions.
         """
-        scores = self._state.query("raw", X, self.n_jobs, ntrees=ntrees, **offset_argument(offset))
+        scores = self._state.query(
+            "raw", X, self.n_jobs, ntrees=ntrees, **offset_argument(X, offset)
+        )
         return scores[:, 0] if scores.shape[1] == 1 else scores
 
     def history(self) -> pd.DataFrame:

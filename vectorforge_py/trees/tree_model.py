@@ -13,9 +13,10 @@ from .._data.frames import Source
 from .._data.grouping import without_groups
 from .._data.labels import Examples, may_classify
 from .._data.outcomes import RowArguments, read_outcome
+from .._data.sparse import SparseTable
 from .._data.table import BY_TYPE, Data, Locate, ReadOptions, locate_columns, open_table, read_table
 from ._fitted import Fitted
-from ._parameters import from_stored, to_core
+from ._parameters import from_stored, settled_mode, to_core
 from ._readable import Readable
 from ._training import FitRequest, Trainer, train_locally
 
@@ -29,6 +30,8 @@ class TreeModel(Readable):
     """
 
     mode: str | None
+    _cloned_from_classifier: bool | None = None
+    """For an unfitted clone of a fitted model with mode="auto", what that model's tags said."""
 
     def predict(self, X: Any) -> Any:
         """A number for each row, or a class in y's own type. A tie goes to the first class."""
@@ -47,6 +50,7 @@ class TreeModel(Readable):
 
         Several outputs give their mean R squared, or the share of rows with every class right.
         """
+        self._check_row_order(X, y=y, sample_weight=sample_weight)
         return self._state.score(y, self.predict(X), sample_weight)
 
     @property
@@ -84,9 +88,35 @@ class TreeModel(Readable):
         tags.input_tags.sparse = True
         return tags
 
+    def __sklearn_clone__(self) -> Self:
+        """scikit-learn picks folds and scores by a model's tags, and then fits clones of it."""
+        copy: Self = super().__sklearn_clone__()
+        if self._settled_mode() == "auto":
+            is_fitted = self.__sklearn_is_fitted__()
+            kind = self._classifies() if is_fitted else self._cloned_from_classifier
+            if kind is not None:
+                copy._cloned_from_classifier = kind
+        return copy
+
+    def _check_kind_of_clone(self, fitted: Fitted) -> None:
+        """Refuses a first fit of another kind than the one that scikit-learn was told to expect."""
+        expected = None if self.__sklearn_is_fitted__() else self._cloned_from_classifier
+        if expected in (None, fitted.classifies) or self._settled_mode() != "auto":
+            return
+        before, now = ("classes", "numbers") if expected else ("numbers", "classes")
+        raise ValueError(
+            f'this {type(self).__name__} is a clone of one that mode="auto" fitted to {before}, '
+            f"and scikit-learn chooses folds and scores for those, but y now holds {now}; give "
+            'mode="classification" or mode="regression"'
+        )
+
+    def _settled_mode(self) -> Any:
+        """`mode`, or "classification" if it is open and another parameter only suits classes."""
+        return settled_mode(self._parameters()) if self.mode in ("auto", None) else self.mode
+
     def _classifies(self) -> bool | None:
-        if self.mode != "auto":
-            return self.mode != "regression"
+        if (mode := self._settled_mode()) != "auto":
+            return bool(mode != "regression")
         if not self.__sklearn_is_fitted__():
             return None
         state = self._state
@@ -101,6 +131,7 @@ class TreeModel(Readable):
         arguments, and Dask passes a `trainer` that grows the trees on a cluster. If the rows stay
         there too, X has only the table's columns, and the trainer reads the rows itself.
         """
+        self._check_row_order(X, **rows._asdict())
         earlier = self._warm_start_state()
         source = open_table(X, accept_sparse=True)
         if (
@@ -115,13 +146,17 @@ class TreeModel(Readable):
             )
         source, rows = without_groups(source, rows.groups), rows.with_columns_of(source)
         options = earlier.read_options if earlier else self._read_options(source)
-        table = earlier.read(source) if earlier else read_table(source, None, options)
+        table = (
+            earlier.read(source) if earlier else read_table(source, None, options, keep_sparse=True)
+        )
         training = self._add_rows(table, rows)
         if validation is not None:
             locate = (
                 earlier.locate if earlier else partial(locate_columns, source.names, source.width)
             )
-            validation = self._read_validation(validation, locate, options)
+            validation = self._read_validation(
+                validation, locate, options, isinstance(table, SparseTable)
+            )
         parameters = self._core_parameters(training)
         if earlier and self._draws_seed():
             parameters["seed"] = earlier.seed
@@ -129,7 +164,9 @@ class TreeModel(Readable):
         request = FitRequest(
             self._type, parameters, training, validation, earlier, self.n_jobs, progress
         )
-        self._fitted = self._finish(replace(trainer(request), read_options=options), request)
+        fitted = replace(trainer(request), read_options=options)
+        self._check_kind_of_clone(fitted)
+        self._fitted = self._finish(fitted, request)
         return self
 
     def _warm_start_state(self) -> Fitted | None:
@@ -150,9 +187,11 @@ class TreeModel(Readable):
 
     def _add_targets(self, table: Data, y: Any, sample_weight: Any) -> Examples:
         """Converts y and the weights, and joins them to the table."""
-        return read_outcome(table, y, sample_weight, may_classify(self.mode))
+        return read_outcome(table, y, sample_weight, may_classify(self._settled_mode()))
 
-    def _read_validation(self, validation: Any, locate: Locate, options: ReadOptions) -> Examples:
+    def _read_validation(
+        self, validation: Any, locate: Locate, options: ReadOptions, keep_sparse: bool
+    ) -> Examples:
         """Converts a validation set, whose columns are matched to the training table's."""
         if not isinstance(validation, tuple | list) or len(validation) not in (2, 3, 4):
             raise ValueError(
@@ -160,7 +199,9 @@ class TreeModel(Readable):
             )
         X, *rows = validation
         try:
-            table = read_table(open_table(X, accept_sparse=True), locate, options)
+            self._check_row_order(X, **RowArguments(*rows)._asdict())
+            source = open_table(X, accept_sparse=True)
+            table = read_table(source, locate, options, keep_sparse=keep_sparse)
             return self._add_rows(table, RowArguments(*rows))
         except ValueError as error:
             raise ValueError(f"in the validation set, {error}") from None

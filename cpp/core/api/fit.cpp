@@ -2,6 +2,8 @@
 
 #include "../baselines/array_parameters.hpp"
 #include "../boosting/warm_start.hpp"
+#include "../fitting/class_count.hpp"
+#include "../fitting/implied_mode.hpp"
 #include "../fitting/label_parameters.hpp"
 #include "../fitting/tree_labels.hpp"
 #include "../io/storage.hpp"
@@ -32,7 +34,8 @@ static void adopt_classes(const Model& earlier, Labels& labels) {
 Fit fit_model(FitRequest request, const Runtime& runtime) {
   const Learner* learner = find_learner(request.type);
   if (!learner) throw InputError("there is no model " + quoted(request.type));
-  Parameters parameters(learner->parameters, std::move(request.parameters));
+  Parameters parameters(learner->parameters,
+                        with_implied_mode(std::move(request.parameters), request.training.labels));
   Table& table = request.training.table;
   // A booster goes on with new rows, which need not have its categories or all of its classes.
   const Model* extended = learner->boosts_gradients ? request.extras.earlier : nullptr;
@@ -40,6 +43,7 @@ Fit fit_model(FitRequest request, const Runtime& runtime) {
   learner->labels.check(request.training.labels, learner->name);
   Labels given = read_labels(std::move(request.training.labels), table.rows, parameters);
   if (extended) adopt_classes(*extended, given);
+  if (!extended) refuse_ids(given, table.rows, learner->boosts_gradients);
   request.extras.is_drop_in =
       parameters.has("independent_rows") && parameters.flag("independent_rows");
   parameters.discard("independent_rows");

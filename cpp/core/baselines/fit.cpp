@@ -3,6 +3,7 @@
 #include "../data/labels.hpp"
 #include "../data/mode.hpp"
 #include "../data/text_rules.hpp"
+#include "../fitting/class_count.hpp"
 #include "../io/storage.hpp"
 #include "../support/arithmetic.hpp"
 #include "../support/text.hpp"
@@ -53,6 +54,7 @@ void read_target(ArrayType type, LabelColumn y, size_t rows, Mode mode, Record& 
                      counted(target.classes.size(), "class", "classes") +
                      "; SoftmaxRegression takes any number");
   }
+  if (type != ArrayType::knn) refuse_ids(labels, rows, /*scores_each_class=*/true);
   write_classes(target.classes, model);
   model.numbers("fit.example_rows").assign(target.example_row.begin(), target.example_row.end());
   model.numbers(type == ArrayType::knn ? "targets" : "fit.targets") =

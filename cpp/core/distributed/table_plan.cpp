@@ -1,6 +1,7 @@
 #include "table_plan.hpp"
 
 #include "../data/training_set.hpp"
+#include "../fitting/class_count.hpp"
 #include "../fitting/label_parameters.hpp"
 #include "../support/arithmetic.hpp"
 
@@ -55,6 +56,7 @@ TablePlan::TablePlan(const Learner& learner, const Record& parameters, Schema sc
       places_(weigh_representatives(representatives, counts)),
       merges_copies_(learner.copies(parameters_, has_validation, has_many_levels(schema_)) ==
                      CopiesAre::merged) {
+  refuse_ids(labels_, total(counts), learner.boosts_gradients);
   if (merged.count) weigh_copies(merged);
 }
 

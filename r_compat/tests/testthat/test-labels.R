@@ -82,3 +82,32 @@ test_that("score is accuracy or R squared", {
   expect_error(tree$score(mtcars, rep(NA, 32)), "missing value")
   expect_error(tree$score(mtcars, mtcars$mpg, rep(-1, 32)), "sample_weight")
 })
+
+test_that("whole numbers as text are refused unless they look like codes", {
+  y <- as.numeric(20:79)
+  kind <- function(age) DecisionTree$new()$fit(data.frame(age = age), y)$schema()$kind
+  expect_error(kind(as.character(y)), 'column "age" holds whole numbers as text')
+  expect_identical(kind(factor(y)), "category")
+  expect_identical(expect_silent(kind(as.character(y %% 12))), "category")
+  expect_identical(kind(sprintf("%05d", y)), "category")
+})
+
+test_that("a text y of 0.0 and 1.0 is classes", {
+  y <- rep(c("0.0", "1.0"), each = 5)
+  expect_identical(DecisionTree$new()$fit(matrix(1:10), y)$predict(matrix(1:10)), y)
+})
+
+test_that("an argument for classes settles the mode", {
+  rows <- data.frame(x = 1:60, y = rep(0:1, each = 30))
+  for (given in list(list(loss = "log_loss"), list(metric = "auc"), list(class_weight = 1:2))) {
+    fit <- function(...) do.call(vf_boost, c(list(y ~ x, rows, seed = 1, ...), given))$to_bytes()
+    expect_identical(fit(), fit(mode = "classification"))
+  }
+})
+
+test_that("an id is refused as y", {
+  rows <- data.frame(x = 1:5000, id = paste0("id", 1:5000))
+  for (fit in list(vf_tree, vf_forest, vf_boost)) {
+    expect_error(fit(id ~ x, rows), "looks like an id")
+  }
+})

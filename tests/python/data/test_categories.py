@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from numpy.testing import assert_array_equal
 from support import tables
@@ -95,3 +96,11 @@ def test_many_categories_fit_in_bounded_memory(levels):
         print("fitted")
     """
     assert run_script(script).stdout == "fitted\n"
+
+
+def test_an_enum_keeps_its_order_as_a_time():
+    months = ["Jan", "Feb", "Mar", "Apr", "May", "Jun"]
+    X, cells = np.arange(120.0)[:, None], np.repeat(months, 20)
+    enum, ordered = pl.Series(cells, dtype=pl.Enum(months)), pd.Categorical(cells, months, True)
+    fits = [vf.DecisionTree(ccp_alpha="cv").fit(X, X[:, 0], time=time) for time in (enum, ordered)]
+    assert fits[0].to_bytes() == fits[1].to_bytes()

@@ -114,8 +114,8 @@ def test_classification_of_measurements_suggests_regression(make, y):
 
 
 def test_thousands_of_text_classes():
-    X = np.arange(3000.0).reshape(-1, 1)
-    y = np.arange(3000).astype(str)
+    X = np.arange(6000.0).reshape(-1, 1)
+    y = [f"class {row // 2}" for row in range(6000)]
     assert_array_equal(vf.DecisionTree(None).fit(X, y).predict(X), y)
 
 

@@ -61,10 +61,15 @@ FORMS = {
         pa.array(TEXTS),
         pa.array(TEXTS, pa.string_view()),
         pa.array(TEXTS).dictionary_encode(),
+        pa.array(TEXTS).dictionary_encode(null_encoding="encode"),
+        pa.chunked_array(
+            pa.array(part, pa.string()).dictionary_encode(null_encoding="encode")
+            for part in (TEXTS[:2], TEXTS[2:])
+        ),
+        pl.Series(TEXTS, dtype=pl.Enum(ORDER)),
     ],
     "ordered": [
         pd.Series(pd.Categorical(TEXTS, ORDER, ordered=True)),
-        pl.Series(TEXTS, dtype=pl.Enum(ORDER)),
         pa.array(pd.Categorical(TEXTS, ORDER, ordered=True)),
     ],
     "days": [

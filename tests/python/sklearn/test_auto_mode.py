@@ -109,3 +109,43 @@ def test_our_pipeline_goes_by_its_own_copy_of_a_shared_step():
     pipeline = vf.Pipeline([tree]).fit(X, NAMES)
     tree.fit(X, NUMBER)
     assert is_classifier(pipeline)
+
+
+@every_model
+@every_wrapper
+@pytest.mark.parametrize(("first", "then"), [(NUMBER, NAMES), (NAMES, CODES)])
+def test_a_model_fitted_to_the_other_kind_of_y_asks_for_the_mode(make, wrap, first, then):
+    model = wrap(make()).fit(X, first)
+    with asks_for_mode():
+        model_selection.cross_val_score(model, X, then, cv=2)
+    with asks_for_mode():
+        model_selection.GridSearchCV(model, {}, cv=2).fit(X, then)
+    assert model.fit(X, then).score(X, then) > 0.8
+
+
+@pytest.mark.parametrize(
+    ("make", "options"),
+    [
+        (vf.DecisionTree, {"criterion": "gini"}),
+        (vf.DecisionTree, {"class_weight": {0: 1, 1: 3}}),
+        (vf.RandomForest, {"criterion": "entropy", "mode": "auto"}),
+        (vf.AdaBoost, {"class_weight": "balanced"}),
+        (vf.GradientBoosting, {"loss": "log_loss"}),
+        (vf.GradientBoosting, {"metric": "auc"}),
+        (vf.GradientBoosting, {"metric": "accuracy"}),
+        (vf.GradientBoosting, {"class_weight": [1, 2]}),
+    ],
+)
+def test_an_argument_for_classes_settles_the_mode(make, options):
+    y = (CODES == 1).astype(int)
+    model, explicit = make(**options), make(**options | {"mode": "classification"})
+    assert is_classifier(model)
+    assert model.fit(X, y).to_bytes() == explicit.fit(X, y).to_bytes()
+    scores = [
+        model_selection.cross_val_score(each, X, y, cv=2, scoring="roc_auc", error_score="raise")
+        for each in (model, explicit)
+    ]
+    assert_array_equal(*scores)
+    for mode, labels in ("auto", NUMBER), ("regression", y):
+        with pytest.raises(ValueError, match=f"{next(iter(options))} must be"):
+            make(**options | {"mode": mode}).fit(X, labels)

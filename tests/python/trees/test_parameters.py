@@ -172,6 +172,5 @@ def test_monotonic_constraints_hold_everywhere(make, criterion, ccp_alpha):
         vf.GradientBoosting(loss="log_loss"),
     ],
 )
-def test_an_option_for_classes_on_zeros_and_ones_suggests_the_mode(model):
-    with pytest.raises(ValueError, match='mode="classification"'):
-        model.fit([[0], [1]], [0, 1])
+def test_an_option_for_classes_on_zeros_and_ones_makes_them_classes(model):
+    assert model.fit([[0], [1]], [0, 1]).classes_.tolist() == [0, 1]
