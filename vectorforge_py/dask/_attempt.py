@@ -1,6 +1,5 @@
 """One attempt at boosting: making and loading the shards, and waiting for their model."""
 
-import logging
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -12,9 +11,7 @@ from distributed import Client, wait
 from .. import _core
 from ._shard import LostWorkerError, ShardFit, load, occupy
 from ._survey import Extent
-from ._workers import Worker, cancelling, let_go
-
-logger = logging.getLogger("vectorforge_py.dask")
+from ._workers import Worker, cancelling, let_go, logger
 
 _SECONDS_BETWEEN_CHECKS = 1
 

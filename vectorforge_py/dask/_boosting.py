@@ -19,7 +19,7 @@ from .. import _core
 from .._data.labels import Examples
 from ..trees._fitted import Fitted
 from ..trees._training import FitRequest
-from ._attempt import Attempt, logger
+from ._attempt import Attempt
 from ._budget import check_shards, has_room_for_table, largest_to_keep
 from ._copies import NO_COPIES, MergedTable, Packed, Source, merge_copies
 from ._partitions import Partition, naming_partition
@@ -34,6 +34,7 @@ from ._workers import (
     holding,
     let_go,
     list_workers,
+    logger,
     reduce_in_groups,
     share,
 )
@@ -89,7 +90,9 @@ def _assign_rows(
     client: Client, found: Survey, plan: Plan, n_jobs: int | None
 ) -> list[tuple[Worker, range]]:
     # Sorted so that a table which cannot be divided goes to the worker with most memory.
-    workers = sorted(list_workers(client), key=lambda worker: worker.memory)
+    workers = sorted(
+        list_workers(client, _SECONDS_FOR_A_REPLACEMENT), key=lambda worker: worker.memory
+    )
     shards = divide(range(found.rows), workers, plan.core.alignment)
     check_shards(found, plan.core, shards, n_jobs)
     return shards
@@ -99,7 +102,7 @@ def _reassign_rows(
     client: Client, found: Survey, plan: Plan, n_jobs: int | None, count: int
 ) -> list[tuple[Worker, range]]:
     """Goes on with the workers that are left if they suffice, and else waits for `count`."""
-    with suppress(MemoryError, RuntimeError):
+    with suppress(MemoryError):
         return _assign_rows(client, found, plan, n_jobs)
     with suppress(TimeoutError):
         client.wait_for_workers(count, timeout=_SECONDS_FOR_A_REPLACEMENT)

@@ -9,12 +9,15 @@ from distributed import Client, get_client
 
 from .._data.outcomes import RowArguments
 from ..sklearn._forest import Forest
+from ..trees._fitted import Fitted
+from ..trees._training import FitRequest, Trainer
 from ..trees.gradient_boosting import GradientBoosting
 from ..trees.random_forest import RandomForest
 from ._boosting import train_booster
 from ._in_memory import train_on_cluster
 from ._out_of_core import train_out_of_core
 from ._partitions import list_partitions
+from ._workers import yielding_thread
 
 Model = TypeVar("Model", bound=GradientBoosting | RandomForest | Forest)
 
@@ -62,6 +65,11 @@ def _check_arguments(model: object, X: Any, rows: RowArguments, validation: Any)
             )
 
 
+def _in_mode(mode: str | None, train: Trainer, request: FitRequest) -> Fitted:
+    """Trains with the mode that the parameters imply, which each partition's y is read in."""
+    return train(request._replace(parameters=request.parameters | {"mode": mode}))
+
+
 def fit(
     model: Model,
     X: Any,
@@ -76,7 +84,8 @@ def fit(
 ) -> Model:
     """Fits a model on a cluster, in place, and returns it. It has the bytes of a local fit.
 
-    A fit that fails or is interrupted leaves the previous one.
+    A fit that fails or is interrupted leaves the previous one. On a cluster with no workers, it
+    waits for one. It may be called inside a task.
 
     Args:
         model: A `GradientBoosting` or a forest. Its `n_jobs` is the threads on each worker, by
@@ -99,11 +108,13 @@ def fit(
     """
     rows = RowArguments(y, sample_weight, offset, groups, time)
     _check_arguments(model, X, rows, validation)
-    client = client or get_client()
-    if is_dask_collection(X):
-        partitions, empty = list_partitions(X, rows)
-        train = train_booster if isinstance(model, GradientBoosting) else train_out_of_core
-        model._fit(empty, RowArguments(np.empty(0)), validation, partial(train, client, partitions))
-    else:
-        model._fit(X, rows, trainer=partial(train_on_cluster, client))
+    with yielding_thread():
+        client = client or get_client()
+        if is_dask_collection(X):
+            partitions, empty = list_partitions(X, rows)
+            train = train_booster if isinstance(model, GradientBoosting) else train_out_of_core
+            trainer = partial(_in_mode, model._settled_mode(), partial(train, client, partitions))
+            model._fit(empty, RowArguments(np.empty(0)), validation, trainer)
+        else:
+            model._fit(X, rows, trainer=partial(train_on_cluster, client))
     return model

@@ -14,6 +14,7 @@ from dask.dataframe.utils import make_meta
 from dask.delayed import Delayed, delayed
 from dask.sizeof import sizeof
 
+from .._data.alignment import check_row_order
 from .._data.labels import Examples, read_examples
 from .._data.outcomes import RowArguments
 from ._workers import setting
@@ -31,6 +32,7 @@ class Partition:
 
     def read(self, as_classes: bool) -> Examples:
         rows = self.rows
+        check_row_order(self.X, rows._asdict())
         return rows.complete(read_examples(self.X, rows.y, rows.sample_weight, as_classes))
 
 
@@ -60,7 +62,8 @@ def whole_rows(X: Any) -> Any:
     return X.rechunk({1: -1})
 
 
-def _partitioned_like(X: Any, values: Any, subject: str) -> Any:
+def partitioned_like(X: Any, values: Any, subject: str) -> Any:
+    """A Dask collection of one column with as many partitions as X, or else an error."""
     if isinstance(values, da.Array) and values.ndim > 0:
         known = isinstance(X, da.Array) and values.shape[0] == X.shape[0]
         values = values.rechunk({0: X.chunks[0]} if known else {})
@@ -80,7 +83,8 @@ def _partitioned_like(X: Any, values: Any, subject: str) -> Any:
     return values
 
 
-def _blocks(collection: Any) -> list[Delayed]:
+def blocks_of(collection: Any) -> list[Delayed]:
+    """A task for each partition."""
     # Dask's tuning merges the partitions of a narrow Parquet read, so y's would not match X's.
     with setting("optimization.tune.active", False):
         blocks = collection.to_delayed()
@@ -103,7 +107,7 @@ def list_partitions(X: Any, rows: RowArguments) -> tuple[list[Delayed], Any]:
                 X = X.drop(columns=values, errors="ignore")
             values = table[values]
         if subject == "y" or values is not None:
-            given[subject] = _partitioned_like(X, values, subject)
+            given[subject] = partitioned_like(X, values, subject)
     empty = (
         pd.DataFrame(columns=X.columns, dtype=float)
         if isinstance(X, dd.DataFrame)
@@ -111,10 +115,10 @@ def list_partitions(X: Any, rows: RowArguments) -> tuple[list[Delayed], Any]:
     )
     make, collections = partial(_make_partition, tuple(given)), [X, *given.values()]
     if any(isinstance(each, da.Array) for each in collections):
-        columns = map(_blocks, collections)
+        columns = map(blocks_of, collections)
         return [delayed(make)(*blocks) for blocks in zip(*columns, strict=True)], empty
     # X and y go into one expression, so a shuffle behind both runs once and keeps them aligned.
     together = dd.map_partitions(
         make, *collections, meta=make_meta(X), enforce_metadata=False, clear_divisions=True
     )
-    return _blocks(together), empty
+    return blocks_of(together), empty

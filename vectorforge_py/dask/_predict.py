@@ -2,21 +2,24 @@
 
 import copy
 from dataclasses import dataclass, replace
+from numbers import Real
 from typing import Any
 from uuid import uuid4
 
 import dask.array as da
+import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 from dask.dataframe.utils import make_meta
-from dask.delayed import delayed
+from dask.delayed import Delayed, delayed
 from pandas.api.types import infer_dtype
 from scipy.sparse import issparse
 from sklearn.base import BaseEstimator
 
 from .._base.model import Model
 from ..pipelines.composite import Composite
-from ._partitions import whole_rows
+from ._partitions import blocks_of, partitioned_like, whole_rows
+from ._workers import yielding_thread
 
 
 @dataclass(frozen=True)
@@ -28,10 +31,11 @@ class Call:
     empty: Any = None
     """The result for no rows. scikit-learn's models refuse an empty partition."""
 
-    def on(self, partition: Any) -> Any:
+    def on(self, partition: Any, offset: Any = None) -> Any:
         if not partition.shape[0] and self.empty is not None:
             return self.empty.copy()
-        result = getattr(self.model, self.method)(partition)
+        options = {} if offset is None else {"offset": offset}
+        result = getattr(self.model, self.method)(partition, **options)
         if isinstance(result, list):
             raise ValueError(
                 f"{self.method} gives an array for each column of y, which Dask cannot hold as one "
@@ -53,8 +57,23 @@ class Call:
         return pd.DataFrame(values, partition.index, names, dtype)
 
 
-def _apply(partition: Any, call: Call) -> Any:
-    return call.on(partition)
+def _apply(partition: Any, call: Call, offset: Any = None) -> Any:
+    return call.on(partition, offset)
+
+
+def _apply_with_column(partition: pd.DataFrame, call: Call, name: str) -> Any:
+    return call.on(partition, partition[name])
+
+
+def _map_with_offsets(X: Any, offset: Any, call: Delayed, meta: Any) -> Any:
+    """Pairs the partitions of two collections, which Dask's optimizer might merge differently."""
+    pairs = zip(blocks_of(X), blocks_of(partitioned_like(X, offset, "offset")), strict=True)
+    parts = [delayed(_apply)(table, call, values) for table, values in pairs]
+    if not isinstance(X, da.Array):
+        return dd.from_delayed(parts, meta=meta, divisions=X.divisions, verify_meta=False)
+    shapes = ((rows, *meta.shape[1:]) for rows in X.chunks[0])
+    chunks = [da.from_delayed(*each, meta=meta) for each in zip(parts, shapes, strict=True)]
+    return da.concatenate(chunks)
 
 
 def _takes_no_rows(model: Any) -> bool:
@@ -69,7 +88,9 @@ def _example(model: Any, X: Any) -> Any:
     is_array = isinstance(X, da.Array)
     if not _takes_no_rows(model):
         for part in X.to_delayed().ravel() if is_array else X.to_delayed():
-            if len(row := delayed(_first_rows)(part, 1).compute()):
+            with yielding_thread():
+                row = delayed(_first_rows)(part, 1).compute()
+            if len(row):
                 return row
     return np.empty((0, X.shape[1]), X.dtype) if is_array else make_meta(X)
 
@@ -89,34 +110,43 @@ def _use_one_thread(value: Any) -> None:
             _use_one_thread(each)
 
 
-def _map(model: Any, method: str, X: Any) -> Any:
+def _map(model: Any, method: str, X: Any, offset: Any = None) -> Any:
     X = whole_rows(X)
+    names_column = isinstance(offset, str) and isinstance(X, dd.DataFrame)
+    if names_column and offset not in X.columns:
+        raise ValueError(f'offset names the column "{offset}", which X does not have')
     call = Call(copy.deepcopy(model), method)
     _use_one_thread(call.model)
     # This call also raises most errors early.
-    meta = _first_rows(call.on(_example(model, X)), 0)
+    meta = _first_rows(call.on(_example(model, X), None if offset is None else 0.0), 0)
     name = f"{type(model).__name__}-{uuid4().hex}"
     shared = delayed(replace(call, empty=meta), name=name, traverse=False)
+    if not (offset is None or names_column or isinstance(offset, Real)):
+        return _map_with_offsets(X, offset, shared, meta)
     if not isinstance(X, da.Array):
-        return X.map_partitions(_apply, shared, meta=meta, enforce_metadata=False)
+        apply = _apply_with_column if names_column else _apply
+        return X.map_partitions(apply, shared, offset, meta=meta, enforce_metadata=False)
     chunks = (X.chunks[0], *((size,) for size in meta.shape[1:]))
     axes = {"drop_axis": 1} if meta.ndim == 1 else {}
-    return X.map_blocks(_apply, shared, chunks=chunks, meta=meta, **axes)
+    return X.map_blocks(_apply, shared, offset, chunks=chunks, meta=meta, **axes)
 
 
-def predict(model: Any, X: Any) -> Any:
+def predict(model: Any, X: Any, *, offset: Any = None) -> Any:
     """`model.predict` on each partition of a Dask DataFrame or array. Nothing is computed yet.
 
     A DataFrame gives a Series with its index, and an array gives an array. The model may be any
     fitted model or pipeline. Refitting it later does not change the result. A model from another
     library is tried on the first row at once, to learn the type of its result.
+
+    A model that was fitted with an `offset` needs one: the name of a column of X, a Dask Series or
+    array that is partitioned like X, or one number for all rows.
     """
-    return _map(model, "predict", X)
+    return _map(model, "predict", X, offset)
 
 
-def predict_proba(model: Any, X: Any) -> Any:
+def predict_proba(model: Any, X: Any, *, offset: Any = None) -> Any:
     """As `predict`, for `model.predict_proba`. A DataFrame's columns are the classes."""
-    return _map(model, "predict_proba", X)
+    return _map(model, "predict_proba", X, offset)
 
 
 def transform(model: Any, X: Any) -> Any:

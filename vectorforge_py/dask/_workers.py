@@ -1,5 +1,6 @@
 """Sending tasks and data to a cluster's workers."""
 
+import logging
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,11 +11,13 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import dask.config
 from dask.delayed import Delayed, delayed
-from distributed import Client, Future, get_worker
+from distributed import Client, Future, get_worker, wait, worker_client
 
 from .. import _core
 
 Core = TypeVar("Core")
+
+logger = logging.getLogger("vectorforge_py.dask")
 
 _settings_lock = RLock()
 
@@ -43,11 +46,31 @@ class Worker(NamedTuple):
     memory: float
 
 
-def list_workers(client: Client) -> list[Worker]:
-    """The workers that the cluster has now."""
-    found = client.scheduler_info(n_workers=-1)["workers"]
-    if not found:
-        raise RuntimeError("the cluster has no workers; call client.wait_for_workers(1) first")
+@contextmanager
+def yielding_thread() -> Iterator[None]:
+    """Inside a task, gives its slot back to the worker, which may have no other for our tasks."""
+    try:
+        get_worker()
+    except ValueError:
+        yield
+    else:
+        with worker_client():
+            yield
+
+
+def list_workers(client: Client, patience: float | None = None) -> list[Worker]:
+    """The cluster's workers. If it has none, this waits for one, for up to `patience` seconds."""
+    while not (found := client.scheduler_info(n_workers=-1)["workers"]):
+        logger.warning("the cluster has no workers, so the fit is waiting for one")
+        with cancelling(client) as futures:
+            # An adaptive cluster starts a worker only when there is a task for it.
+            futures.append(client.submit(_identity, None, pure=False))
+            try:
+                wait(futures, timeout=patience)
+            except TimeoutError:
+                raise RuntimeError(
+                    f"the cluster has had no workers for {patience} seconds"
+                ) from None
     return [
         Worker(address, each["nthreads"], each["memory_limit"] or math.inf)
         for address, each in found.items()
