@@ -81,7 +81,7 @@ def _best_k(rows: int) -> dict[str, object]:
     rng = np.random.default_rng(0)
     labels = rng.integers(rows // 7, size=rows)
     X = rng.normal(size=(rows // 7, 60))[labels] + 1.5 * rng.normal(size=(rows, 60))
-    y = labels.astype(str)
+    y = np.char.add("c", labels.astype(str))
     split = vf.train_test_split(X, y, seed=42)
     model = vf.KNN(n_jobs=THREADS).fit(split.X_train, split.y_train)
     calls: dict[str, Call] = {

@@ -45,7 +45,7 @@ class RealTable:
         if len(frame) > most_rows:
             frame = frame.sample(most_rows, random_state=seed)
         for column in self.text.split():
-            frame[column] = frame[column].map("{:.0f}".format, na_action="ignore").astype("str")
+            frame[column] = frame[column].map("c{:.0f}".format, na_action="ignore").astype("str")
         y = frame.pop(self.target)
         y = np.log(y) if self.takes_log else y
         strata = y if self.classifies else None

@@ -19,7 +19,7 @@ COLUMNS = {
     "few_gaps": lambda rng, n: rng.choice([0, 1, 2, 3, np.nan], n),
     "constant": lambda rng, n: np.full(n, 3.0),
     "text": lambda rng, n: rng.choice(np.array([*"abcde", None]), n),
-    "many_texts": lambda rng, n: rng.integers(0, 70, n).astype(str),
+    "many_texts": lambda rng, n: np.char.add("k", rng.integers(0, 70, n).astype(str)),
 }
 
 WEIGHTS = {

@@ -3,7 +3,7 @@
 import logging
 import math
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cached_property, partial
 from itertools import accumulate, pairwise
 from threading import RLock
@@ -46,16 +46,19 @@ class Worker(NamedTuple):
     memory: float
 
 
-@contextmanager
-def yielding_thread() -> Iterator[None]:
-    """Inside a task, gives its slot back to the worker, which may have no other for our tasks."""
+def _is_on_worker() -> bool:
     try:
         get_worker()
     except ValueError:
+        return False
+    return True
+
+
+@contextmanager
+def yielding_thread() -> Iterator[None]:
+    """Inside a task, gives its slot back to the worker, which may have no other for our tasks."""
+    with worker_client() if _is_on_worker() else nullcontext():
         yield
-    else:
-        with worker_client():
-            yield
 
 
 def list_workers(client: Client, patience: float | None = None) -> list[Worker]:

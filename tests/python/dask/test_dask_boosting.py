@@ -65,7 +65,7 @@ def assert_as_local(model, X, y, weights=None, offset=None, cuts=CUTS, **others)
 @pytest.mark.parametrize("count", [1, 2, 3])
 def test_any_number_of_workers(monkeypatch, shard_counts, count):
     everyone = _boosting.list_workers
-    monkeypatch.setattr(_boosting, "list_workers", lambda client: everyone(client)[:count])
+    monkeypatch.setattr(_boosting, "list_workers", lambda *given: everyone(*given)[:count])
     assert_as_local(vf.GradientBoosting(5), X, Y["two"])
     assert shard_counts() == [count]
 

@@ -84,7 +84,7 @@ def test_many_categories_fit_in_bounded_memory(levels):
     script = f"""
         rng = np.random.default_rng(0)
         codes = rng.integers(0, {levels}, 60_000)
-        X = pd.DataFrame({{"x": codes.astype(str)}})
+        X = pd.DataFrame({{"x": np.char.add("k", codes.astype(str))}})
         limit_memory(200)
         for make in MODELS.values():
             for classes in (2, 20):

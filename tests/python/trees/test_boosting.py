@@ -92,7 +92,8 @@ def test_log_loss_is_scikit_learns_histogram_boosting(l2):
 )
 def test_a_bin_for_each_value_is_the_exact_search(loss, extra):
     X, y, options = problem_for(loss, 1500)
-    X = X.round(1).assign(many=np.random.default_rng(0).integers(0, 300, len(y)).astype(str))
+    many = np.random.default_rng(0).integers(0, 300, len(y)).astype(str)
+    X = X.round(1).assign(many=pd.Categorical(many))
     weights = WEIGHTS["whole"](np.random.default_rng(1), len(y))
     binned, exact = (
         vf.GradientBoosting(6, max_bins=bins, **options, **extra).fit(X, y, weights).splits()
@@ -176,7 +177,8 @@ def test_whole_weights_are_repeated_rows(loss, max_bins):
 @both_searches
 def test_one_split_finds_any_subset_of_categories(levels, max_bins):
     codes = np.repeat(np.arange(levels + 1), 3)
-    X = pd.DataFrame({"x": np.where(codes == levels, None, codes.astype(str)), "other": 1.0})
+    labels = pd.Categorical(np.where(codes == levels, None, codes.astype(str)))
+    X = pd.DataFrame({"x": labels, "other": 1.0})
     y = np.r_[0, 1, np.random.default_rng(0).integers(0, 2, levels - 1)][codes]
     model = vf.GradientBoosting(1, 1, 1, max_bins=max_bins, min_samples_leaf=1).fit(X, y)
     assert_allclose(model.predict(X), y, atol=1e-12)
