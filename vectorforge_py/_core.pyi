@@ -13,6 +13,7 @@ class Model:
     """A fitted tree model. It never changes, so any number of threads may use it."""
 
     def __init__(self, stored: bytes, /) -> None: ...
+    def locate(self, names: list[str], count: int, /) -> list[int]: ...
     def to_bytes(self) -> bytes: ...
     def query(
         self, name: str, table: Data, n_jobs: int | None, /, **arguments: object
@@ -200,6 +201,9 @@ def fit_part(
     """Validates a forest's fit as `fit` does, but grows only the trees in that range."""
 
 def join_forests(parts: Sequence[Model], /) -> Model: ...
+def abridged(model: Model, /) -> Model:
+    """The model without the labels that its predictions do not need."""
+
 def thread_count(n_jobs: int, cores: int, /) -> int: ...
 def fit(
     type: str,

@@ -5,6 +5,9 @@
 #include "core/distributed/survey.hpp"
 #include "core/io/storage.hpp"
 #include "core/learners/fallbacks.hpp"
+#include "core/model/abridging.hpp"
+
+#include <list>
 
 namespace vectorforge::python {
 
@@ -44,6 +47,16 @@ Model fit_part(const py::dict& parameters, py::handle training, const Model* ear
   const Runtime runtime = make_runtime(n_jobs);
   const ReleasedGil released;
   return fit_model(std::move(request), runtime).model;
+}
+
+// The first part has all of the table's labels. A forest that is being added to may lack some.
+Model join_parts(std::vector<const Model*> parts) {
+  std::list<Model> relabelled;
+  for (const Model*& part : parts) {
+    if (!part->schema.omitted_labels.empty())
+      part = &relabelled.emplace_back(with_labels(*part, parts.front()->schema));
+  }
+  return loadable(join_forests(parts));
 }
 
 std::tuple<Schema, Schema, std::vector<u32>, Numbers> survey(const py::dict& parameters,
@@ -127,8 +140,8 @@ void bind_cluster(py::module_& module) {
       .def_static("add_fallback", &ForestPlan::add_fallback);
 
   module.def("fit_part", fit_part);
-  module.def("join_forests",
-             [](const std::vector<const Model*>& parts) { return loadable(join_forests(parts)); });
+  module.def("join_forests", join_parts);
+  module.def("abridged", [](const Model& model) { return abridged(model, kPython); });
   module.def("survey", survey);
   module.def("thread_count", [](py::handle n_jobs, size_t cores) {
     return thread_count(to_record(py::dict(py::arg("n_jobs") = n_jobs)).entries[0].array, cores);

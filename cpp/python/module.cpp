@@ -131,6 +131,8 @@ PYBIND11_MODULE(_core, module) {
   py::class_<Model>(module, "Model")
       .def(py::init(&from_bytes))
       .def("to_bytes", to_bytes)
+      .def("locate", [](const Model& model, const Texts& names,
+                        size_t count) { return model.schema.locate(names, count); })
       .def("query", query)
       .def("query_record", query_record)
       .def("inspect", ask)

@@ -93,7 +93,12 @@ schema_frame <- function(arrays) {
   counts <- arrays[["columns.levels"]]
   owners <- factor(rep(seq_along(counts), counts), seq_along(counts))
   levels <- unname(split(as.character(arrays[["levels.label"]]), owners))
-  list2DF(list(column = arrays[["columns.name"]], kind = arrays[["columns.kind"]], levels = levels))
+  omitted <- integer(length(counts))
+  omitted[arrays[["abridged.column"]] + 1] <- as.integer(arrays[["abridged.omitted"]])
+  list2DF(list(
+    column = arrays[["columns.name"]], kind = arrays[["columns.kind"]], levels = levels,
+    omitted = omitted
+  ))
 }
 
 # Refuses `values` unless there is one for each of the `rows` of the `table`.

@@ -88,12 +88,13 @@ several columns only of numbers.}
 Nodes and trees are numbered from 0, as in Python.
 \describe{
 \item{\code{schema()}}{A data frame of each \code{column}, the \code{kind} that the fit read it as,
-and a list of its \code{levels}. Every model but a pipeline or a column transformer has it.}
+and a list of its \code{levels}. Of a column with over 32 categories, a tree model keeps only the
+labels that its predictions need, and \code{omitted} counts the others. Every model but a pipeline or a column transformer has it.}
 \item{\code{splits(counts = TRUE)}}{A data frame with a row for each node in preorder, from which
 every prediction follows. A row goes to the node \code{left} when its \code{feature} is at most the
 \code{threshold} or is in \code{categories}, and to \code{right} when it is above it or in
 \code{right_categories}. \code{missing} and \code{unseen} give the side of a missing value and of any
-other category. A node has a \code{depth}, \code{n} training rows and a \code{value}, and with
+other category. On a column of over 32 categories, the \code{unseen} side lists none. A node has a \code{depth}, \code{n} training rows and a \code{value}, and with
 \code{counts} the weight of each class in \code{count_<class>}. Ensembles add \code{tree}, boosting the
 \code{start} of the score and which \code{output} that is, and AdaBoost \code{tree_weight}.}
 \item{\code{rules(max_depth = NULL, tree = 0, digits = NULL)}}{One tree as a string for

@@ -122,6 +122,8 @@ def goes_left(node, column):
     """Applies a row of `splits()` to a column."""
     by_label = node.categories is not None
     left = pd.Series(column).isin(node.categories) if by_label else column <= node.threshold
+    if by_label and node.unseen == "left":
+        left = ~pd.Series(column).isin(node.right_categories)
     return np.where(pd.isna(column), node.missing == "left", left)
 
 

@@ -33,6 +33,8 @@ class TableModel(Model):
         """How the fit read each `column`: its `kind`, and a list of its `levels` if it has any.
 
         The kinds are "number", "date", "time", "duration", "category", "ordered" and "empty".
+        Of a column with over 32 categories, a tree model keeps only the labels that its predictions
+        need, and `omitted` counts the others.
         """
         return schema_frame(self._state.schema_arrays)
 

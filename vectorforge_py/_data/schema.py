@@ -8,10 +8,13 @@ import pandas as pd
 
 
 def schema_frame(arrays: Mapping[str, Any]) -> pd.DataFrame:
-    """The frame for a model file's "columns." and "levels." arrays."""
+    """The frame for a model file's "columns.", "levels." and "abridged." arrays."""
     ends = np.cumsum(arrays["columns.levels"]).astype(int).tolist()
     labels = list(arrays["levels.label"])
     levels = [labels[start:end] for start, end in zip([0, *ends], ends, strict=False)]
-    return pd.DataFrame(
-        {"column": arrays["columns.name"], "kind": arrays["columns.kind"], "levels": levels}
+    omitted = np.zeros(len(levels), np.int64)
+    omitted[np.array(arrays.get("abridged.column", []), np.intp)] = arrays.get(
+        "abridged.omitted", []
     )
+    names, kinds = arrays["columns.name"], arrays["columns.kind"]
+    return pd.DataFrame({"column": names, "kind": kinds, "levels": levels, "omitted": omitted})

@@ -137,4 +137,5 @@ def train_out_of_core(client: Client, lazy: list[Delayed], request: FitRequest) 
         for column in _core.ForestPlan.fallback_columns(forest):
             parts, _ = grow(Portable(_core.ForestPlan, plan, column))
             forest = _core.ForestPlan.add_fallback(forest, column, parts)
+    forest = _core.abridged(forest)
     return Fitted.from_fit(forest, found.representatives.labels, plan.core.example_rows)

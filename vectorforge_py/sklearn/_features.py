@@ -42,5 +42,7 @@ def is_categorical(table: Data, fitted: FittedState) -> Mask | None:
     if not isinstance(table, Table) or not any(column.has_levels for column in table.columns):
         return None
     declared = [column.kind in ("category", "ordered") for column in table.columns]
-    mask = np.array(declared) | (fitted.schema_arrays["columns.levels"] > 0)
+    mask = np.array(declared) | np.isin(
+        fitted.schema_arrays["columns.kind"], ["category", "ordered"]
+    )
     return mask if mask.any() else None

@@ -97,6 +97,12 @@ class Fitted(FittedState):
     def schema_arrays(self) -> dict[str, Any]:
         return self.core.inspect("schema")
 
+    def locate(self, names: list[str], count: int) -> list[int]:
+        """A term of an R formula, such as log(x), is found by its own name or by its source's."""
+        if self.facts["terms"][0]:
+            return self.core.locate(names, count)
+        return super().locate(names, count)
+
     @property
     def rounds(self) -> int:
         """The number of trees in a forest, or of rounds in a boosted model."""

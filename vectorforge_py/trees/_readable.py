@@ -35,7 +35,8 @@ class Readable(Supervised):
         It holds all that is needed to work out `predict` and `predict_proba`. A row goes `left`
         when its `feature` is at most the `threshold`, or is in `categories`, and `right` when it is
         above it, or in `right_categories`. `missing` and `unseen` give the side of a missing value
-        and of any other category. A node has `n` training rows, and predicts `value`.
+        and of any other category. A node has `n` training rows, and predicts `value`. On a column
+        of over 32 categories, the `unseen` side lists none, since it takes all the rest.
 
         Args:
             counts: Whether a tree of classes has a `count_<class>` for each, which is its weight.

@@ -48,6 +48,15 @@ def _output_names(fitted: Fitted) -> list[str]:
     return targets or label_texts(labels)
 
 
+def _compute_terms(fitted: Fitted, columns: list[NDArray[Any]], names: list[str]) -> None:
+    """Replaces each column that is the source of a term, such as log(x), by the term's values."""
+    schema = fitted.schema_arrays
+    for j in schema["terms.column"][schema["terms.steps"] > 0].astype(int):
+        if names[j] != fitted.columns[j]:
+            values = np.asarray(pd.to_numeric(columns[j], errors="coerce"), np.float64)
+            columns[j] = fitted.core.inspect("term", column=j, values=values)["values"]
+
+
 def explain(fitted: Fitted, X: Any, n_jobs: int | None) -> Explanation:
     """Computes SHAP values in the core, and reshapes them as the shap package expects."""
     flat = fitted.query("explanation", X, n_jobs)
@@ -60,6 +69,9 @@ def explain(fitted: Fitted, X: Any, n_jobs: int | None) -> Explanation:
     else:
         source = open_table(X)
         positions = fitted.locate(source.names, source.width)
-        data = _cells([np.asarray(as_series(source.column(j))) for j in positions])
+        columns = [np.asarray(as_series(source.column(j))) for j in positions]
+        if fitted.facts["terms"][0] and source.names:
+            _compute_terms(fitted, columns, [source.names[j] for j in positions])
+        data = _cells(columns)
     names = _output_names(fitted) if by_class else None
     return Explanation(shaped[:, :-1], shaped[:, -1], data, fitted.columns, names)

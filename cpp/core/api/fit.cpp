@@ -7,6 +7,7 @@
 #include "../fitting/label_parameters.hpp"
 #include "../fitting/tree_labels.hpp"
 #include "../io/storage.hpp"
+#include "../model/abridging.hpp"
 #include "../support/text.hpp"
 
 #include "../learners/fallbacks.hpp"
@@ -31,15 +32,29 @@ static void adopt_classes(const Model& earlier, Labels& labels) {
   labels.class_factors = std::move(factors);
 }
 
+// A column that the core made itself, or that holds only numbers, may have no host.
+static const Host& host_of(const Table& table) {
+  for (const Column& column : table.columns) {
+    if (column.host != &kNoHost) return *column.host;
+  }
+  return kNoHost;
+}
+
 Fit fit_model(FitRequest request, const Runtime& runtime) {
   const Learner* learner = find_learner(request.type);
   if (!learner) throw InputError("there is no model " + quoted(request.type));
   Parameters parameters(learner->parameters,
                         with_implied_mode(std::move(request.parameters), request.training.labels));
   Table& table = request.training.table;
+  const Host& host = host_of(table);
   // A booster goes on with new rows, which need not have its categories or all of its classes.
   const Model* extended = learner->boosts_gradients ? request.extras.earlier : nullptr;
   Schema schema = extended ? extended->schema.extended(table) : Schema::learn(table);
+  // A forest's earlier trees must number the labels as this fit does.
+  std::optional<Model> relabelled;
+  const Model* earlier = request.extras.earlier;
+  if (earlier && !extended && !earlier->schema.omitted_labels.empty())
+    request.extras.earlier = &relabelled.emplace(with_labels(*earlier, schema));
   learner->labels.check(request.training.labels, learner->name);
   Labels given = read_labels(std::move(request.training.labels), table.rows, parameters);
   if (extended) adopt_classes(*extended, given);
@@ -63,10 +78,13 @@ Fit fit_model(FitRequest request, const Runtime& runtime) {
   std::vector<u32> example_rows;
   for (const Target& target : given.targets)
     example_rows.insert(example_rows.end(), target.example_row.begin(), target.example_row.end());
-  return {loadable(Model(learner->name, parameters.stored(), std::move(schema),
-                         fit.classes() ? given.target().classes : Classes{}, std::move(ensemble),
-                         std::move(fit.results))),
-          std::move(example_rows)};
+  if (relabelled) schema.omitted_labels = relabelled->schema.omitted_labels;
+  Model model(learner->name, parameters.stored(), std::move(schema),
+              fit.classes() ? given.target().classes : Classes{}, std::move(ensemble),
+              std::move(fit.results));
+  // The parts of a forest keep all labels until they are joined.
+  if (!fit.extras.part) model = abridged(std::move(model), host);
+  return {loadable(std::move(model)), std::move(example_rows)};
 }
 
 Record parameter_table(const std::string& type) {

@@ -1,5 +1,6 @@
 #include "inspection.hpp"
 
+#include "../data/terms.hpp"
 #include "../explain/drawing/diagram.hpp"
 #include "../explain/drawing/palette.hpp"
 #include "../explain/importance.hpp"
@@ -37,6 +38,8 @@ const ParameterTable& question_arguments() {
           {"weights", Parameter::numbers, kNone, at_least(0), "The training rows' weights."},
           {"bootstrap", Parameter::flag, true, {}, "Whether rows were drawn with replacement."},
           {"target", Parameter::integer, 0, at_least(0), "Which column of y, counting from 0."},
+          {"column", Parameter::integer, 0, at_least(0), "Which column of X, counting from 0."},
+          {"values", Parameter::numbers, kNone, {}, "The values of a term's source."},
           max_samples_parameter(),
           seed_parameter(),
       },
@@ -85,6 +88,7 @@ Record describe(const Model& model) {
   record.texts("type") = {model.type};
   Texts& columns = record.texts("columns");
   for (const Feature& feature : model.schema.features) columns.push_back(feature.name);
+  record.numbers("terms") = {static_cast<double>(model.schema.terms.size())};
   record.numbers("named") = {static_cast<double>(model.schema.named)};
   const Outcome& outcome = model.ensemble.outcome;
   Texts& targets = record.texts("targets");
@@ -153,6 +157,10 @@ Record inspect(const Model& model, const std::string& question, const Record& gi
   Record answer;
   if (question == "schema") {
     write_schema(model.schema, answer);
+  } else if (question == "term") {
+    const auto term = model.schema.terms.find(arguments.integer("column"));
+    if (term == model.schema.terms.end()) arguments.reject("column", "that of a term");
+    apply_steps(term->second, answer.numbers("values") = given.numbers_in("values"));
   } else if (question == "summary") {
     answer.texts("text") = {summary(model)};
   } else if (question == "rules") {

@@ -8,13 +8,14 @@ namespace vectorforge {
 // Answers a question about a model by its name, so that each binding needs one entry point.
 // Tables have one array for each column, with NaN for a missing cell.
 //
-//   describe      type, columns, named, class_kind, classes, rounds, leaves,
+//   describe      type, columns, named, terms, class_kind, classes, rounds, leaves,
 //                 trees_have_classes, tree_weights, survival, has_offset, and for a y of several
 //                 columns: targets, targets_named, target_classes (their counts)
 //   classes       describe's arrays about classes, for one of those columns. Takes `target`
 //   locate_targets  position: where each of those columns is in another y, by name if both have
 //                 names. Takes that y's `names` and `width`
-//   schema        the model file's "columns." and "levels." arrays
+//   schema        the model file's "columns.", "levels.", "abridged." and "terms." arrays
+//   term          values: those of a formula's term. Takes its `column`, and its source's `values`
 //   parameters    the parameters that the fit used
 //   arguments     those as a constructor takes them: see arguments.hpp
 //   results       what the fit found besides the trees: "cv.", "oob." and "history." sections

@@ -6,6 +6,7 @@
 #include "spelling.hpp"
 
 #include <unordered_map>
+#include <unordered_set>
 
 namespace vectorforge {
 
@@ -40,22 +41,6 @@ void spell_column(Column& column, size_t rows) {
   }
   column.data = codes->data(), column.stride = sizeof(i32), column.storage = Storage::int32;
   column.owner = std::move(codes);
-}
-
-// A key that is equal for labels that stand for the same value, or empty for any other label.
-// Fractions are compared to 15 digits, which is what R and spreadsheets write.
-std::string value_key(std::string_view label, bool initials_are_booleans) {
-  const std::string_view text = trimmed(label);
-  double value = parse_plain_number(text);
-  if (std::isnan(value)) value = parse_boolean(text, initials_are_booleans);
-  if (value == std::floor(value)) return spell_number(value);
-  if (!std::isnan(value)) {
-    const float narrow = static_cast<float>(value);  // A fraction is far within a float's range.
-    return format_number(narrow == value ? widened(narrow) : value, 15);
-  }
-  if (value = parse_time(text); !std::isnan(value)) return spell_time(value);
-  if (value = parse_duration(text); !std::isnan(value)) return "PT" + format_number(value);
-  return "";
 }
 
 // Gives each unseen label the position of the known label with its key, if there is exactly one.
@@ -160,16 +145,54 @@ void match_categories(Column& column, size_t rows, const Texts& known, const std
   match_unseen(column, known, was_text);
 }
 
-bool has_only_unseen_labels(const Column& column, size_t rows) {
+std::string value_key(std::string_view label, bool initials_are_booleans) {
+  const std::string_view text = trimmed(label);
+  double value = parse_plain_number(text);
+  if (std::isnan(value)) value = parse_boolean(text, initials_are_booleans);
+  if (value == std::floor(value)) return spell_number(value);
+  if (!std::isnan(value)) {
+    const float narrow = static_cast<float>(value);  // A fraction is far within a float's range.
+    return format_number(narrow == value ? widened(narrow) : value, 15);
+  }
+  if (value = parse_time(text); !std::isnan(value)) return spell_time(value);
+  if (value = parse_duration(text); !std::isnan(value)) return "PT" + format_number(value);
+  return "";
+}
+
+Texts labels_to_keep(const Texts& known, const std::vector<u8>& is_needed, const Host& host) {
+  std::vector<u8> is_kept = is_needed;
+  const auto keep_twins = [&](const Texts& keys) {
+    std::unordered_set<std::string_view> needed;
+    for (size_t k = 0; k < keys.size(); ++k) {
+      if (is_needed[k] && !keys[k].empty()) needed.insert(keys[k]);
+    }
+    for (size_t k = 0; k < keys.size(); ++k) is_kept[k] |= needed.count(keys[k]) > 0;
+  };
+  if (std::count(is_needed.begin(), is_needed.end(), 1) > 0) {
+    keep_twins(folded(known, host));
+    keep_twins(keys_of(known, [](const std::string& label) { return value_key(label, true); }));
+  }
+  Texts kept;
+  for (size_t k = 0; k < known.size(); ++k) {
+    if (is_kept[k] || trimmed(known[k]).empty()) kept.push_back(known[k]);
+  }
+  return kept;
+}
+
+size_t count_if_all_unseen(const Column& column, size_t rows) {
   const Numbers& positions = column.recode;
-  if (std::find(positions.begin(), positions.end(), kUnseenLevel) == positions.end()) return false;
-  bool has_label = false;
+  if (std::find(positions.begin(), positions.end(), kUnseenLevel) == positions.end()) return 0;
+  std::vector<u8> occurs(positions.size());
   for (size_t row = 0; row < rows; ++row) {
     const double position = column.at(row);
-    if (position >= 0) return false;
-    has_label |= position == kUnseenLevel;
+    if (position >= 0) return 0;
+    if (position == kUnseenLevel) occurs[column.stored<u32>(row)] = 1;
   }
-  return has_label;
+  std::unordered_set<std::string_view> labels;
+  for (size_t code = 0; code < occurs.size(); ++code) {
+    if (occurs[code]) labels.insert(trimmed(column.levels[code]));
+  }
+  return labels.size();
 }
 
 void respell_exponents(Texts& levels) {

@@ -12,8 +12,16 @@ namespace vectorforge {
 // "02134". `subject` is the column's name in messages.
 void match_categories(Column& column, size_t rows, const Texts& known, const std::string& subject);
 
-// Whether a matched column has labels, but none that is known.
-bool has_only_unseen_labels(const Column& column, size_t rows);
+// A key that is equal for labels that stand for the same value, or empty for any other label.
+// Fractions are compared to 15 digits, which is what R and spreadsheets write.
+std::string value_key(std::string_view label, bool initials_are_booleans);
+
+// The `known` labels that are needed, and those that would match a needed one, or read as missing,
+// if they were no longer known.
+Texts labels_to_keep(const Texts& known, const std::vector<u8>& is_needed, const Host& host);
+
+// How many distinct labels a matched column has if none of them is known, and otherwise 0.
+size_t count_if_all_unseen(const Column& column, size_t rows);
 
 // R spells the levels of factor(1e5) and factor(1e-4) with an exponent, where Python's categories
 // have none. This gives such levels the spelling of spelling.hpp, so that both fit one model.

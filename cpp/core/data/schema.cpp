@@ -3,6 +3,7 @@
 #include "../support/text.hpp"
 #include "cells.hpp"
 #include "matching.hpp"
+#include "terms.hpp"
 #include "text_rules.hpp"
 
 #include <numeric>
@@ -119,6 +120,7 @@ void add_unseen_labels(Feature& feature, Column& column, size_t rows, bool is_pl
                      row_name(row) + ", which has no place in the order that the model knows");
   }
   if (feature.kind != Kind::category) return;
+  if (!is_plain_text) respell_exponents(added);
   Texts all = feature.levels;
   all.insert(all.end(), added.begin(), added.end());
   const Texts known = std::exchange(feature.levels, distinct_labels(std::move(all)));
@@ -229,9 +231,11 @@ std::vector<size_t> Schema::locate(const Texts& names, size_t count) const {
     if (!added) entry->second = repeated;
   }
   for (size_t j = 0; j < features.size(); ++j) {
-    const auto found = by_name.find(features[j].name);
-    if (found == by_name.end()) reject_absent(features[j].name, names, features);
-    if (found->second == repeated) reject_duplicate(features[j].name);
+    const bool takes_source = terms.count(j) && !by_name.count(features[j].name);
+    const std::string& name = takes_source ? terms.at(j).source : features[j].name;
+    const auto found = by_name.find(name);
+    if (found == by_name.end()) reject_absent(name, names, features);
+    if (found->second == repeated) reject_duplicate(name);
     positions[j] = found->second;
   }
   return positions;
@@ -247,6 +251,14 @@ std::vector<size_t> locate_like(const Texts& wanted, size_t width, const Texts& 
 
 void Schema::bind(Table& table) const {
   if (table.width() != features.size()) locate({}, table.width());
+  for (const auto& [j, term] : terms) {
+    if (term.steps.empty() || table.names.empty() || table.names[j] != term.source) continue;
+    if (table.sparse)
+      throw InputError(quoted(features[j].name) + " cannot be computed from a sparse X");
+    bind_quantities({term.source, Kind::number, {}}, table.columns[j], table.rows);
+    compute_term(term, table.columns[j], table.rows);
+    table.names[j] = features[j].name;
+  }
   if (table.sparse) return refuse_other_than_numbers(features);
   for (size_t j = 0; j < features.size(); ++j) {
     const Feature& feature = features[j];
@@ -276,7 +288,8 @@ Schema Schema::extended(Table& table) const {
     Feature& feature = schema.features[j];
     Column& column = table.columns[j];
     if (feature.kind == Kind::empty) {
-      feature = learn_feature(feature.name, column = given[j], table.rows);
+      if (!terms.count(j) || terms.at(j).steps.empty()) column = given[j];
+      feature = learn_feature(feature.name, column, table.rows);
     } else if (has_levels(feature.kind)) {
       add_unseen_labels(feature, column, table.rows, given[j].kind == Kind::text);
     }
@@ -289,9 +302,11 @@ void Schema::warn_of_unseen_labels(const Table& table,
   for (size_t j = 0; table.rows >= kRowsForWarning && j < table.columns.size(); ++j) {
     const Feature& feature = features[j];
     const Column& column = table.columns[j];
-    if (!has_levels(feature.kind) || !has_only_unseen_labels(column, table.rows) || !uses(j)) {
-      continue;
-    }
+    if (feature.levels.empty()) continue;
+    // So few labels could all be among those that the fit saw and the model left out.
+    const auto omitted = omitted_labels.find(j);
+    const size_t excused = omitted == omitted_labels.end() ? 0 : omitted->second;
+    if (count_if_all_unseen(column, table.rows) <= excused || !uses(j)) continue;
     size_t row = 0;
     while (column.at(row) != kUnseenLevel) ++row;
     column.host->warn(subject_of(feature.name) + " has no label that the model knows: it has " +

@@ -4,6 +4,7 @@
 #include "table.hpp"
 
 #include <functional>
+#include <map>
 
 namespace vectorforge {
 
@@ -29,6 +30,12 @@ enum class TextIs { interpreted, labels };
 // Learns one column of a training table, and makes it read as the kind that it turns out to be.
 Feature learn_feature(std::string name, Column& column, size_t rows,
                       TextIs text = TextIs::interpreted);
+
+// How a column such as log(x) is computed from another one. terms.hpp lists the steps.
+struct Term {
+  std::string source;
+  Texts steps;
+};
 
 // The columns that a model was fitted on, and how another table is matched to them.
 struct Schema {
@@ -56,6 +63,10 @@ struct Schema {
   bool named = false;
   // A model from a file of format 1 matches text exactly, and takes a duration for its seconds.
   bool has_format_1_rules = false;
+  // For each column that model/abridging.hpp has abridged, how many labels were left out.
+  std::map<size_t, size_t> omitted_labels{};
+  // The columns that a table may give by way of their source.
+  std::map<size_t, Term> terms{};
 };
 
 // Schema::locate without a Schema, for `width` expected columns. `wanted` holds their names, or is

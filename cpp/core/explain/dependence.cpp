@@ -1,5 +1,6 @@
 #include "dependence.hpp"
 
+#include "../model/abridging.hpp"
 #include "../support/text.hpp"
 #include "altered_rows.hpp"
 #include "output_names.hpp"
@@ -85,10 +86,16 @@ void name_outputs(const Model& model, const std::vector<NamedOutput>& outputs, R
 
 }  // namespace
 
-Record partial_dependence(const Model& model, Table given, const Record& named,
+Record partial_dependence(const Model& fitted, Table given, const Record& named,
                           const Runtime& runtime) {
   Parameters arguments(dependence_arguments(), named);
-  const std::vector<u32> columns = read_columns(model.schema, named, arguments);
+  const std::vector<u32> columns = read_columns(fitted.schema, named, arguments);
+  // The commonest labels of the rows may be ones that the model left out.
+  std::optional<Model> widened;
+  const auto is_abridged = [&](u32 j) { return fitted.schema.omitted_labels.count(j) > 0; };
+  if (std::any_of(columns.begin(), columns.end(), is_abridged))
+    widened = with_labels_of(fitted, given, columns);
+  const Model& model = widened ? *widened : fitted;
   const size_t points = arguments.has("points") ? arguments.integer("points")
                         : columns.size() == 1   ? 50
                                                 : 20;

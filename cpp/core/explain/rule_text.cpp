@@ -73,19 +73,24 @@ Condition::Condition(const Model& model, const FlatTree& tree, const FlatNode& n
   const Feature& feature = model.feature(node.feature());
   column = quoted_if_needed(feature.name);
   const bool by_subset = node.has(FlatNode::by_subset);
-  if (by_subset ? tree.subset(node).right.size == 0 : node.value == kInfinity) {
-    test = right ? "is missing" : "is not missing";
+  // A split on an abridged column lists only its lighter side, and the other takes all the rest.
+  const bool is_abridged = by_subset && model.schema.omitted_labels.count(node.feature());
+  const bool lists_right = is_abridged ? !node.has(FlatNode::right_is_heavier) : right;
+  const Subset sides = by_subset ? tree.subset(node) : Subset{};
+  const Span<const u32> listed = lists_right ? sides.right : sides.left;
+  if (by_subset ? (is_abridged ? listed : sides.right).size == 0 : node.value == kInfinity) {
+    test = right == (!is_abridged || lists_right) ? "is missing" : "is not missing";
     return;
   }
   or_missing = node.has(FlatNode::saw_missing) && node.has(FlatNode::missing_right) == right;
   test = by_subset ? "in" : (right ? "> " : "<= ") + threshold_text(feature, node.value, digits);
   if (!by_subset) return;
-  for (const u32 code : right ? tree.subset(node).right : tree.subset(node).left)
-    labels.push_back(quoted_if_needed(feature.levels[code]));
+  if (lists_right != right) test = "not in";
+  for (const u32 code : listed) labels.push_back(quoted_if_needed(feature.levels[code]));
 }
 
 std::string Condition::text() const {
-  return column + " " + test + (test == "in" ? " {" + join(labels, ", ") + "}" : "") +
+  return column + " " + test + (labels.empty() ? "" : " {" + join(labels, ", ") + "}") +
          (or_missing ? " or missing" : "");
 }
 

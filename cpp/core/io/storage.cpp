@@ -3,6 +3,7 @@
 #include "../criteria/registry.hpp"
 #include "../criteria/several_targets.hpp"
 #include "../data/class_order.hpp"
+#include "term_storage.hpp"
 #include "value_rules.hpp"
 
 #include <unordered_set>
@@ -65,6 +66,11 @@ void write_schema(const Schema& schema, Record& record) {
     counts.push_back(static_cast<double>(feature.levels.size()));
     labels.insert(labels.end(), feature.levels.begin(), feature.levels.end());
   }
+  for (const auto& [column, omitted] : schema.omitted_labels) {
+    record.numbers("abridged.column").push_back(static_cast<double>(column));
+    record.numbers("abridged.omitted").push_back(static_cast<double>(omitted));
+  }
+  write_terms(schema, record);
 }
 
 Schema read_schema(const Record& record) {
@@ -75,18 +81,28 @@ Schema read_schema(const Record& record) {
   ArrayReader names(record, "columns.name"), kinds(record, "columns.kind");
   ArrayReader counts(record, "columns.levels"), labels(record, "levels.label");
   if (names.remaining() > kMaxColumns) names.reject("has too many elements");
+  ArrayReader abridged(record, "abridged.column"), omitted(record, "abridged.omitted");
+  while (abridged.remaining()) {
+    const u32 column = abridged.index(names.remaining());
+    if (!schema.omitted_labels.emplace(column, omitted.index(kMaxRows + 1)).second)
+      abridged.reject("has a repeat");
+  }
+  omitted.expect_end();
   std::unordered_set<std::string> seen{""};
   do {
     Feature feature{names.text(), static_cast<Kind>(kinds.choice(kind_names())), {}};
     if (feature.kind == Kind::text) kinds.reject("has an unknown value");
     if (!seen.insert(feature.name).second) names.reject("has an empty or repeated name");
     feature.levels.resize(counts.index(labels.remaining() + 1));
-    if (feature.levels.empty() == has_levels(feature.kind))
+    if (schema.omitted_labels.count(schema.features.size())
+            ? feature.kind != Kind::category
+            : feature.levels.empty() == has_levels(feature.kind))
       counts.reject("does not match the kinds");
     for (std::string& label : feature.levels) label = labels.text();
     schema.features.push_back(std::move(feature));
   } while (names.remaining());
   kinds.expect_end(), counts.expect_end(), labels.expect_end();
+  read_terms(record, schema);
   return schema;
 }
 

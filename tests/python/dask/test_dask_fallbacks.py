@@ -99,3 +99,13 @@ def test_a_forest_on_a_table_in_memory_with_copies(others):
     model = vfd.fit(make(), table, y, **others)
     assert model.to_bytes() == make().fit(table, y, **others).to_bytes()
     assert_has_both_fallbacks(model)
+
+
+def test_labels_that_no_split_needs_are_left_out():
+    table = X.assign(email=[f"person{row}@example.com" for row in ROW])
+    for model in (vf.GradientBoosting(4, 3), vf.RandomForest(4, 3, mode="regression")):
+        assert b"example.com" not in assert_as_local(model, table, Y).to_bytes()
+    make = partial(vf.RandomForest, max_depth=3, mode="regression", seed=1, warm_start=True)
+    model = vfd.fit(vfd.fit(make(2), table, Y).set_params(ntrees=5), table, Y)
+    assert b"example.com" not in model.to_bytes()
+    assert model.to_bytes() == make(5).fit(table, Y).to_bytes()

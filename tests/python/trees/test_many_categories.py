@@ -148,7 +148,10 @@ def test_rules_name_the_categories_that_the_rows_follow():
     root, left, _ = tree.splits().itertuples()
     on_left = goes_left(root, X["group"].to_numpy())
     assert (left.n, left.value) == (on_left.sum(), pytest.approx(y[on_left].mean()))
-    assert all(label in tree.rules() for label in X["group"].unique())
+    lighter = X["group"][on_left == (root.unseen == "right")]
+    listed = "{" + ", ".join(sorted(set(lighter))) + "}"
+    assert f"group in {listed}" in tree.rules()
+    assert f"group not in {listed}" in tree.rules()
 
 
 def test_categories_of_weight_zero_do_not_count():

@@ -51,7 +51,7 @@ Texts condition_words(const Model& model, const FlatTree& tree, const FlatNode& 
   Condition condition(model, tree, split, right, digits);
   // The heavier side takes every category that the other does not list, which may be shorter to
   // say.
-  if (listed_labels(condition.labels) < condition.labels.size() &&
+  if (condition.test == "in" && listed_labels(condition.labels) < condition.labels.size() &&
       split.has(FlatNode::right_is_heavier) == right) {
     const Texts others = Condition(model, tree, split, !right, digits).labels;
     if (listed_labels(others) == others.size())
