@@ -11,8 +11,6 @@ def assert_agrees(engine, model, X, *, rtol=0, atol=0, **options):
     offset = {"offset": X["offset"]} if "offset" in X else {}
     X = X.drop(columns=list(offset))
     expected = pd.DataFrame(model.predict(X, **offset)).reset_index(drop=True)
-    if engine.name == "sqlite" and found.shape[1] > 1:
-        rtol = max(rtol, 1e-14)  # Several values pass through JSON.
     if not hasattr(model, "classes_"):
         return assert_allclose(found.to_numpy(float), expected, rtol=rtol, atol=atol)
 

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from .graph import Graph, tensor
+from .graph import Graph
+from .labels import Labels
 from .trees import Trees
 
 _ARITHMETIC = {"add": "Add", "subtract": "Sub", "multiply": "Mul", "divide": "Div"}
@@ -26,6 +27,8 @@ class Steps:
         self._in_matrix: dict[int, int] = {}
         self._constants: set[int] = set()
         self._joined: dict[tuple[int, ...], str] = {}
+        self._input_names: dict[int, str] = {}
+        self._labels = Labels(graph, program["spaces"].astype(int).tolist())
         self._next_tree = 0
         self._trees = Trees(program) if "tree.nodes" in program else None
         parts = (_by_step(program, name) for name in ("arguments", "numbers", "labels"))
@@ -61,6 +64,8 @@ class Steps:
 
     def _add(self, step: int, arguments: list[int], numbers: Any, labels: list[str]) -> None:
         op, value = self._program["step.op"][step], int(self._program["step.first_result"][step])
+        if op == "input":
+            self._input_names[value] = self._program["input.name"][int(numbers[0])]
         if op == "input" and numbers[0] < self._matrix_columns:
             self._in_matrix[value] = int(numbers[0])
         elif op == "trees":
@@ -80,6 +85,8 @@ class Steps:
                 return graph.add(
                     "Unsqueeze", self._program["input.name"][int(numbers[0])], graph.integers(1)
                 )
+            case "lookup":
+                return self._labels.look_up(self._input_names[arguments[0]], labels, numbers)
             case "constant":
                 return graph.constant(numbers[0])
             case "dot":
@@ -100,14 +107,6 @@ class Steps:
                 return graph.cast(graph.add("Equal", *a), np.float64)
             case "power_of_two":
                 return graph.add("Pow", graph.constant(2), a[0])
-            case "lookup":
-                return graph.add(
-                    "LabelEncoder",
-                    a[0],
-                    keys_tensor=tensor([*labels, ""], object),
-                    values_tensor=tensor(np.delete(numbers, -2)),
-                    default_tensor=tensor(numbers[-2:-1]),
-                )
         return graph.add(_ARITHMETIC[op], *a)
 
     def _median(self, values: str, weights: Any) -> str:

@@ -8,8 +8,8 @@ inline constexpr char kPreamble[] =
  *
  * $_predict scores one row, and may be called from several threads at once.
  *
- * Column j is called $_columns[j]. If $_is_label[j], it is read from labels[j]: exact
- * UTF-8 text, with NULL or "" for a missing value. Otherwise it is read from numbers[j], with NAN
+ * Column j is called $_columns[j]. If $_is_label[j], it is read from labels[j]: UTF-8
+ * text, with NULL or "" for a missing value. Otherwise it is read from numbers[j], with NAN
  * for a missing value, and dates in seconds since 1970 UTC. An array that is not needed may be NULL.
  *
  * Unless `outputs` is NULL, outputs[k] receives the result that is called $_outputs[k]. The
@@ -35,17 +35,39 @@ double $_predict(const double *numbers, const char *const *labels, double *outpu
 )";
 
 inline constexpr char kLookup[] = R"(
-/* After the numbers of the sorted labels come those of any other label, and of none. */
-static double $_look_up(const char *label, const char *const *labels, const double *numbers, size_t count) {
+/* The position of the first `size` bytes of the label among the sorted labels, or else `count`. */
+static size_t $_find(const char *label, size_t size, const char *const *labels, size_t count) {
   size_t low = 0, high = count;
-  if (!label || !*label) return numbers[count + 1];
   while (low < high) {
     const size_t middle = low + (high - low) / 2;
-    const int order = strcmp(label, labels[middle]);
-    if (order == 0) return numbers[middle];
-    if (order < 0) high = middle; else low = middle + 1;
+    const int order = strncmp(label, labels[middle], size);
+    if (order == 0 && !labels[middle][size]) return middle;
+    if (order <= 0) high = middle; else low = middle + 1;
   }
-  return numbers[count];
+  return count;
+}
+
+/* The length of the space at the start or the end of the label, or 0. */
+static size_t $_space(const char *label, size_t size, int at_end, const char *const *spaces) {
+  for (; **spaces; ++spaces) {
+    const size_t length = strlen(*spaces);
+    if (length <= size && !memcmp(label + (at_end ? size - length : 0), *spaces, length)) return length;
+  }
+  return 0;
+}
+
+/* After the numbers of the sorted labels come those of any other label, and of none. A label that
+ * is not among them is tried again without the space around it. */
+static double $_look_up(const char *label, const char *const *labels, const double *numbers, size_t count,
+    const char *const *spaces) {
+  size_t size, length, found;
+  if (!label) return numbers[count + 1];
+  size = strlen(label);
+  found = $_find(label, size, labels, count);
+  if (found < count) return numbers[found];
+  while ((length = $_space(label, size, 0, spaces)) > 0) label += length, size -= length;
+  while ((length = $_space(label, size, 1, spaces)) > 0) size -= length;
+  return numbers[size ? $_find(label, size, labels, count) : count + 1];
 }
 )";
 

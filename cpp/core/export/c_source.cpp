@@ -2,6 +2,7 @@
 
 #include "../support/text.hpp"
 #include "c_runtime.hpp"
+#include "formulas.hpp"
 
 #include <cstdio>
 
@@ -229,9 +230,15 @@ class CWriter {
     Texts labels;
     for (const std::string& label : step.labels) labels.push_back(c_text(label));
     const std::string keys = table("char *const", labels), numbers = number_table(step.numbers);
+    if (spaces_.empty()) {
+      Texts spaces;
+      for (const u32 point : space_code_points()) spaces.push_back(c_text(utf8_of(point)));
+      spaces.push_back(c_text(""));
+      spaces_ = table("char *const", spaces);
+    }
     return call(c_runtime::kLookup, "_look_up") + "(labels[" +
            std::to_string(places_[step.arguments[0]]) + "], " + keys + ", " + numbers + ", " +
-           std::to_string(labels.size()) + ")";
+           std::to_string(labels.size()) + ", " + spaces_ + ")";
   }
 
   std::string largest(Span<const u32> values, bool wants_value) {
@@ -276,6 +283,7 @@ class CWriter {
   size_t used_ = 1, table_count_ = 0;
   std::vector<const char*> runtime_;
   std::string tables_, body_;
+  std::string spaces_;  // the name of the table of spaces, once there is one
 };
 
 }  // namespace

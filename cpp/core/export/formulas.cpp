@@ -1,6 +1,7 @@
 #include "formulas.hpp"
 
 #include "../data/cells.hpp"
+#include "../data/matching.hpp"
 #include "../support/kernels/exponential.hpp"
 #include "../support/text.hpp"
 
@@ -15,20 +16,63 @@ Value read_column(Program& program, const ExportedColumn& column, const Feature&
         "an export cannot read the numbers that a step gives as the categories of column " +
         quoted(feature.name));
   }
-  program.inputs[*column.input].kind = feature.kind == Kind::empty ? Kind::number : feature.kind;
+  // Several terms of a formula may read one input.
+  Feature& input = program.inputs[*column.input];
+  const Kind kind = feature.kind == Kind::empty ? Kind::number : feature.kind;
+  if (input.kind != Kind::empty && input.kind != kind)
+    throw InputError("an export cannot read column " + quoted(input.name) + " in two ways");
+  input.kind = kind;
   return program.add(Op::input, {}, {static_cast<double>(*column.input)});
 }
 
 static Texts other_spellings(const std::string& label) {
-  if (label == "TRUE") return {"true", "1"};
-  if (label == "FALSE") return {"false", "0"};
+  if (label == "TRUE") return {"true", "True", "1"};
+  if (label == "FALSE") return {"false", "False", "0"};
   if (is_whole_number(label) && !has_leading_zero(label)) return {label + ".0"};
   if (label.size() == 10 && !std::isnan(parse_time(label))) return {label + " 00:00:00"};
   return {};
 }
 
+const std::vector<u32>& space_code_points() {
+  static const std::vector<u32> points = [] {
+    std::vector<u32> found;
+    for (u32 point = 1; point < 0x10000; ++point) {
+      if (trimmed(utf8_of(point)).empty()) found.push_back(point);
+    }
+    return found;
+  }();
+  return points;
+}
+
+std::string utf8_of(u32 point) {
+  const auto byte = [](u32 bits) { return static_cast<char>(bits); };
+  const char last = byte(0x80 | (point & 63));
+  if (point < 0x80) return {byte(point)};
+  if (point < 0x800) return {byte(0xc0 | point >> 6), last};
+  return {byte(0xe0 | point >> 12), byte(0x80 | (point >> 6 & 63)), last};
+}
+
+// A target tries a cell without its space, and SQL tries its value too. So a level that has no
+// number of its own is still listed if it has such space, or could pass for a listed level. All
+// times are listed if any is, since together they show the zone of the fit.
+static void add_twins(const Feature& feature, std::vector<std::pair<std::string, double>>& numbers,
+                      double other) {
+  const auto key_of = [](const std::string& label) {
+    if (!std::isnan(parse_time(trimmed(label)))) return std::string("time");
+    const std::string value = value_key(label, false);
+    return value.empty() ? " " + std::string(trimmed(label)) : value;
+  };
+  std::unordered_set<std::string> listed, keys;
+  for (const auto& [label, number] : numbers) listed.insert(label), keys.insert(key_of(label));
+  for (const std::string& level : feature.levels) {
+    if (!listed.count(level) && (trimmed(level) != level || keys.count(key_of(level))))
+      numbers.emplace_back(level, other);
+  }
+}
+
 Value look_up(Value label, const Feature& feature,
               std::vector<std::pair<std::string, double>> numbers, double other, double missing) {
+  add_twins(feature, numbers, other);
   const std::unordered_set<std::string> levels(feature.levels.begin(), feature.levels.end());
   for (size_t k = numbers.size(); k-- > 0;) {
     for (const std::string& spelling : other_spellings(numbers[k].first)) {

@@ -16,8 +16,13 @@ using ExportedColumns = std::vector<ExportedColumn>;
 // The value of a column that a model was fitted on as `feature`. That decides an input's kind.
 Value read_column(Program& program, const ExportedColumn& column, const Feature& feature);
 
+// The characters that `trimmed` takes from around a label, ascending.
+const std::vector<u32>& space_code_points();
+// The bytes of a character below 0x10000.
+std::string utf8_of(u32 point);
+
 // The number of each label, `other` for any other, and `missing` for none. A label that spells a
-// whole number, a boolean or a date is also found as a database spells that value.
+// whole number, a boolean or a date is also found as other programs spell that value.
 Value look_up(Value label, const Feature& feature,
               std::vector<std::pair<std::string, double>> numbers, double other, double missing);
 

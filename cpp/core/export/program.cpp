@@ -1,6 +1,7 @@
 #include "program.hpp"
 
 #include "../io/storage.hpp"
+#include "formulas.hpp"
 
 namespace vectorforge {
 
@@ -73,6 +74,7 @@ Record program_arrays(const Program& program) {
     arrays.texts("input.kind").push_back(kind_names()[static_cast<size_t>(input.kind)]);
   }
   count("matrix_columns", program.matrix_columns);
+  append(arrays.numbers("spaces"), space_code_points());
   program.for_each_needed([&](const Step& step) {
     arrays.texts("step.op").push_back(ops[static_cast<size_t>(step.op)]);
     count("step.first_result", step.first_result), count("step.results", step.results);

@@ -62,7 +62,8 @@ struct Step {
   std::vector<u32> arguments{};  // the values of earlier steps
   Numbers numbers{};
   // For `lookup`, in the order of their bytes. `numbers` has one for each label, then one for any
-  // other label, and then one for a missing value.
+  // other label, and then one for a missing value. A label that is not listed is tried again
+  // without the space around it.
   Texts labels{};
   TreeSum sum{};
   u32 results = 1, first_result = 0;  // its values are numbered consecutively
@@ -134,6 +135,7 @@ VECTORFORGE_OPERATOR(/, divide)
 //
 //   For each    Arrays
 //   program     matrix_columns
+//               spaces: the code points that are trimmed from a label
 //   input       input.name, input.kind
 //   step        step.op, step.first_result, step.results
 //               step.arguments, step.numbers, step.labels: how many elements it has in the

@@ -1,6 +1,8 @@
 #include "sql.hpp"
 
 #include "../support/text.hpp"
+#include "sql_cells.hpp"
+#include "sql_labels.hpp"
 #include "sql_stages.hpp"
 #include "sql_trees.hpp"
 
@@ -23,14 +25,22 @@ class SqlWriter {
         dialect_(dialect),
         stages_(stages),
         uses_(program.count_uses()),
-        terms_(uses_.size()) {
+        terms_(uses_.size()),
+        reals_(readings_of_reals(program)),
+        labels_(dialect, stages) {
     program.for_each_needed([&](const Step& step) {
       if (step.op == Op::trees) return add_trees(step);
       SqlTerm term;
       Texts arguments;
       for (const u32 argument : step.arguments)
         term.also_reads(terms_[argument]), arguments.push_back(terms_[argument].text);
-      term.text = expression(step, arguments);
+      if (step.op == Op::input) {
+        term.text = read(step);
+      } else if (step.op == Op::lookup) {
+        term.text = labels_.look_up(step, columns_.at(step.arguments[0]), arguments[0], term);
+      } else {
+        term.text = expression(step, arguments);
+      }
       // One-hot indicators could pass the limit on columns, so they are repeated where needed.
       const bool is_cheap = step.op == Op::constant || (step.op == Op::equals && term.depth == 1);
       keep(step.first_result, std::move(term), is_cheap);
@@ -46,6 +56,14 @@ class SqlWriter {
   }
 
   std::string number(double value) const { return dialect_.number(value); }
+
+  std::string read(const Step& step) {
+    const size_t position = static_cast<size_t>(step.numbers[0]);
+    const Feature& input = program_.inputs[position];
+    const SqlCells cells(dialect_, columns_[step.first_result] = input.name);
+    if (has_levels(input.kind)) return cells.label_text();
+    return input.kind == Kind::number ? cells.number(reals_[position]) : cells.seconds(input.kind);
+  }
 
   // Joins the parts in groups, and then the groups, so that no list is too long.
   static std::string grouped(Texts parts, const std::string& open, const std::string& separator) {
@@ -65,8 +83,6 @@ class SqlWriter {
     const Numbers& numbers = step.numbers;
     std::string text;
     switch (step.op) {
-      case Op::input:
-        return dialect_.read(program_.inputs[static_cast<size_t>(numbers[0])]);
       case Op::constant:
         return number(numbers[0]);
       case Op::add:
@@ -84,11 +100,6 @@ class SqlWriter {
                " END";
       case Op::power_of_two:
         return "power(" + number(2) + ", " + a[0] + ")";
-      case Op::lookup:
-        for (size_t k = 0; k < step.labels.size(); ++k)
-          text += " WHEN " + dialect_.text(step.labels[k]) + " THEN " + number(numbers[k]);
-        return "CASE " + a[0] + text + " WHEN '' THEN " + number(numbers.back()) + " ELSE " +
-               number(numbers[step.labels.size()]) + " END";
       case Op::dot:
         for (size_t k = 0; k < a.size(); ++k) a[k] += " * " + number(numbers[k]);
         return "(" + grouped(std::move(a), "(", " + ") + ")";
@@ -159,6 +170,9 @@ class SqlWriter {
   SqlStages& stages_;
   const std::vector<u32> uses_;
   std::vector<SqlTerm> terms_;
+  const std::vector<RealIs> reals_;
+  SqlLabels labels_;
+  std::map<u32, std::string> columns_;  // the name of the column that each input's value is from
   size_t tests_ = 0;
 };
 

@@ -70,51 +70,6 @@ std::string SqlDialect::text(const std::string& value) const {
 
 std::string SqlDialect::identifier(const std::string& name) { return enclosed(name, '"'); }
 
-std::string SqlDialect::read(const Feature& input) const {
-  const std::string column = "t." + identifier(input.name),
-                    as_text = "CAST(" + column + " AS TEXT)";
-  if (has_levels(input.kind)) return "COALESCE(" + as_text + ", '')";
-  const bool is_number = input.kind == Kind::number;
-  // A time is its whole seconds plus its fraction, which rounds as it does in the hosts.
-  if (engine == duckdb) {
-    if (is_number) return "NULLIF(CAST(" + column + " AS DOUBLE), 'NaN'::DOUBLE)";
-    const std::string micros = "epoch_us(" + column + ")",
-                      part = "((" + micros + " % 1000000 + 1000000) % 1000000)";
-    return "((" + micros + " - " + part + ") // 1000000 + " + part + " / 1e6)";
-  }
-  if (engine == postgresql) {
-    const std::string seconds = "EXTRACT(EPOCH FROM " + column + ")",
-                      whole = "floor(" + seconds + ")";
-    if (!is_number)
-      return "NULLIF(" + whole + "::float8 + (" + seconds + " - " + whole + ")::float8, 'NaN')";
-    // A boolean has no cast to a double, so every type goes by way of its text.
-    return "CASE " + as_text +
-           " WHEN 'true' THEN 1 WHEN 'false' THEN 0 WHEN 'NaN' THEN NULL ELSE CASE WHEN "
-           "pg_typeof(" +
-           column + ") = 'real'::regtype THEN " + as_text + "::real ELSE " + as_text +
-           "::float8 END END";
-  }
-  // A cell of SQLite may hold any type, and a cast never fails. To raise an error, the query passes
-  // the message as an invalid JSON path, which SQLite quotes in its own error.
-  const auto failure = [&](const std::string& expected) {
-    return "json_extract('{}', " + text("column " + quoted(input.name) + " must hold " + expected) +
-           ")";
-  };
-  if (!is_temporal(input.kind)) {
-    return "CASE WHEN typeof(" + column + ") IN ('real', 'integer', 'null') THEN CAST(" + column +
-           " AS REAL) ELSE " + failure("numbers") + " END";
-  }
-  // The date functions round to milliseconds, so the fraction of a second is read apart.
-  const std::string whole = "strftime('%s', substr(" + column + ", 1, 19) || CASE substr(" +
-                            column + ", 20, 1) WHEN '.' THEN ltrim(substr(" + column +
-                            ", 21), '0123456789') ELSE substr(" + column + ", 20) END)";
-  const std::string fraction = "CASE substr(" + column + ", 20, 1) WHEN '.' THEN CAST(substr(" +
-                               column + ", 20) AS REAL) ELSE 0.0 END";
-  return "CASE WHEN " + column + " IS NULL THEN NULL ELSE COALESCE(CASE WHEN " + column +
-         " LIKE '____-__-__%' THEN " + whole + " + " + fraction + " END, " +
-         failure("ISO 8601 text") + ") END";
-}
-
 void SqlDialect::check_names(const Texts& inputs, const Texts& outputs) const {
   std::unordered_map<std::string, const std::string*> seen;
   for (const Texts* names : {&inputs, &outputs}) {

@@ -1,4 +1,4 @@
-// How each database spells numbers, text and the reading of a column.
+// How each database spells numbers, text and names.
 #pragma once
 
 #include "../data/schema.hpp"
@@ -18,9 +18,6 @@ class SqlDialect {
   std::string number(double value, const std::string& column = "") const;
   std::string text(const std::string& value) const;
   static std::string identifier(const std::string& name);
-
-  // A column of the table `t`: a double with NULL for any missing value, or for categories text.
-  std::string read(const Feature& input) const;
 
   // Refuses names that the engine would not tell apart, or would cut short.
   void check_names(const Texts& inputs, const Texts& outputs) const;

@@ -97,14 +97,20 @@ std::string SqlStages::select(const std::string& table, const std::vector<SqlTer
     return "SELECT t.*, " + finished(subquery) + "\nFROM " + table + " AS t" + guard;
   }
   // SQLite has no LATERAL, but a table-valued function may read the row. So the values go as JSON.
+  // That may keep only 15 digits, so each value is paired with the remainder that it loses.
+  for (std::string& value : values) {
+    value = "json_array(" + value + ", ifnull(" + value + " - json_extract(json_array(" + value +
+            "), '$[0]'), 0))";
+  }
   Texts groups;
   for (size_t k = 0; k < values.size(); k += kJsonGroup) {
     const Texts group(values.data() + k, values.data() + std::min(values.size(), k + kJsonGroup));
     groups.push_back("json_array(" + join(group, ", ") + ")");
   }
   const auto extracted = [](size_t k) {
-    return "json_extract(s.value, '$[" + std::to_string(k / kJsonGroup) + "][" +
-           std::to_string(k % kJsonGroup) + "]')";
+    const std::string pair = "json_extract(s.value, '$[" + std::to_string(k / kJsonGroup) + "][" +
+                             std::to_string(k % kJsonGroup) + "]";
+    return "(" + pair + "[0]') + " + pair + "[1]'))";
   };
   return "SELECT t.*,\n  " + finished(extracted) + "\nFROM " + table + " AS t, json_each((\n" +
          stages + "SELECT json_array(json_array(" + join(groups, ", ") + "))" + from + ")) AS s" +

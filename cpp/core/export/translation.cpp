@@ -30,12 +30,27 @@ ExportedColumns pick(const Given& given, const Texts& wanted, size_t count, Prog
   return picked;
 }
 
+// The user's table gives each term's source, which other columns of the model may read too.
+ExportedColumns sources_for(const Schema& schema, Program& program) {
+  ExportedColumns columns;
+  std::map<std::string, size_t> inputs;
+  for (size_t j = 0; j < schema.features.size(); ++j) {
+    const std::string& name =
+        schema.terms.count(j) ? schema.terms.at(j).source : schema.features[j].name;
+    const auto [input, is_new] = inputs.emplace(name, program.inputs.size());
+    if (is_new) program.inputs.push_back({name, Kind::empty, {}});
+    columns.push_back({name, input->second});
+  }
+  return columns;
+}
+
 // A later step of a pipeline gets its columns in the order of its fit.
 ExportedColumns columns_for(const Schema& schema, const Given& given, Program& program) {
   Texts names;
   bool has_labels = false;
   for (const Feature& feature : schema.features)
     names.push_back(feature.name), has_labels |= has_levels(feature.kind);
+  if (!given && !schema.terms.empty()) return sources_for(schema, program);
   if (!given && !schema.named && !has_labels) program.matrix_columns = names.size();
   return pick(given, given ? Texts{} : names, names.size(), program);
 }

@@ -32,6 +32,7 @@ class TreeExporter {
   Program& program_;
   const Model& model_;
   Values features_;
+  std::map<size_t, const Term*> terms_;  // of the features that are computed from their sources
   // For each feature of categories, the levels that some split tests for, ascending. Their codes
   // count from 1, the next code is a missing value, and 0 is any other label.
   std::vector<std::vector<u32>> tested_;
