@@ -19,6 +19,7 @@ save_model <- function(model, path, metadata = NULL) {
     bytes <- .Call(core_with_metadata, bytes, keys, as_utf8(as.character(metadata), "metadata"))
   }
   .Call(core_write_atomically, path, bytes)
+  warn_of_lost_terms(model)
   invisible(model)
 }
 
@@ -38,5 +39,7 @@ model_metadata <- function(model) {
 
 export_text <- function(model, target, ...) {
   arguments <- lapply(list(...), unname)
-  .Call(core_export_model, model$to_bytes(), target, as_record(arguments))$text
+  text <- .Call(core_export_model, model$to_bytes(), target, as_record(arguments))$text
+  warn_of_lost_terms(model)
+  text
 }

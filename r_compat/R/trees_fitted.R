@@ -43,7 +43,7 @@ model_columns <- function(fitted, X) {
   if (is_sparse(X)) {
     return(X[, positions, drop = FALSE])
   }
-  columns <- lapply(positions, source$column)
+  columns <- with_stored_terms(fitted, lapply(positions, source$column), source$names[positions])
   list2DF(stats::setNames(columns, fitted$facts$columns))
 }
 

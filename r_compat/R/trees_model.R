@@ -134,6 +134,7 @@ fit_trees <- function(model, training, validation = NULL, earlier = NULL, implie
   fitted <- new_fitted(fit$core, labels, facts)
   fitted$design <- training[["design"]]
   fitted$labelled <- (if (is.null(earlier)) training$table else earlier)[["labelled"]]
+  if (length(fitted$design$computed)) fitted$design$is_stored <- TRUE
   set_fields(model, list(state = fitted))
 }
 
@@ -198,7 +199,7 @@ tree_rules <- function(model, max_depth, tree, digits = NULL) {
 
 # c() makes an ordinary vector of the bytes, which does not keep the unpacked model alive.
 tree_bytes <- function(model) {
-  c(fitted_state(model)$core$bytes)
+  bytes_with_terms(fitted_state(model))
 }
 
 tree_classes <- function(fitted) {

@@ -16,10 +16,14 @@ model$to_c(name)}
 \item{\code{to_c}}{One C99 file that defines \code{<name>_predict}. Its first comment says how to call
 it.}
 }
-Unlike \code{predict}, an export converts nothing. Each column must have the kind that
-\code{model$schema()} shows, and each label the spelling there. In SQLite, dates and times must be ISO
-8601 text, so write \code{format(x, tz = "UTC")}, and durations must be seconds. A term of a formula is a column with that
-label, such as \code{log(x)}, and an offset is the column \code{offset}.
+On the table of the fit, an export gives the answers of \code{predict}, or fails and names the column.
+Each column must have the kind that \code{model$schema()} shows, and each label the case there. In
+SQLite, dates and times must be ISO 8601 text, so write \code{format(x, tz = "UTC")}, and durations
+must be seconds.
+
+The export computes terms of one variable, such as \code{log(x + 1)} and \code{factor(x)}. A warning
+names any other term, which is then read from a column with that label. An offset is the column
+\code{offset}.
 
 A model that is too large for the target is refused, with the limit named. For ONNX, \code{save} the
 model and open it in Python.

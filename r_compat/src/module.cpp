@@ -12,6 +12,7 @@
 #include "core/explain/permutation.hpp"
 #include "core/io/files.hpp"
 #include "core/io/storage.hpp"
+#include "core/io/term_storage.hpp"
 #include "core/learners/single_tree.hpp"
 #include "core/support/cores.hpp"
 
@@ -105,6 +106,10 @@ SEXP add_metadata(SEXP bytes, SEXP keys, SEXP values) {
       [&] { return as_raw(with_metadata(to_bytes(bytes), to_texts(keys), to_texts(values))); });
 }
 
+SEXP add_terms(SEXP bytes, SEXP arrays) {
+  return guarded([&] { return as_raw(with_terms(to_bytes(bytes), to_record(arrays))); });
+}
+
 SEXP exported(SEXP bytes, SEXP target, SEXP arguments) {
   return guarded(
       [&] { return as_r(export_model(to_bytes(bytes), to_text(target), to_record(arguments))); });
@@ -142,6 +147,7 @@ extern "C" attribute_visible void R_init_vectorforge(DllInfo* library) {
       entry("stored_type", type_in),
       entry("stored_metadata", metadata_in),
       entry("with_metadata", add_metadata),
+      entry("with_terms", add_terms),
       entry("export_model", exported),
       entry("write_atomically", write_file),
       entry("code_text", code_text),
