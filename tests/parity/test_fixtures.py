@@ -1,5 +1,6 @@
 """The committed files of each format open in both languages, and give what they gave when saved."""
 
+import re
 import subprocess
 
 import pytest
@@ -15,16 +16,43 @@ def outputs_in(folder):
 
 
 def test_the_format_that_is_written_has_a_folder():
-    assert vf.StandardScaler().fit([[1]]).to_bytes()[8] == max(FOLDERS)
+    ids = {"id": [f"row {k}" for k in range(40)]}
+    assert vf.DecisionTree().fit(ids, range(40)).to_bytes()[8] == max(FOLDERS)
+    assert vf.StandardScaler().fit([[1]]).to_bytes()[8] == 2
+
+
+def test_every_kind_of_model_has_a_file():
+    exports = [getattr(vf, name) for name in vf.__all__ if name not in vf.sklearn.__all__]
+    kinds = {kind for kind in exports if isinstance(kind, type) and issubclass(kind, Model)}
+    # No new fit is written in format 1.
+    paths = [path for v, folder in FOLDERS.items() if v > 1 for path in folder.glob("*.vf")]
+    assert {type(vf.load_model(path)) for path in paths} == kinds
+
+
+@pytest.mark.parametrize(
+    "array",
+    [
+        "abridged.column",
+        "terms.step",
+        "fallback0.boosting.link",
+        "fallback0.targets.leaf",
+        "fallback0.spread.initial",
+        "later.column",
+        "results.holdout.by",
+        "results.holdout.copies",
+        "parameters.stops_by_recent",
+    ],
+)
+def test_each_array_of_format_3_is_in_a_file_that_the_fuzzer_reads_whole(array):
+    makefile = (FOLDERS[3].parents[1] / "native" / "Makefile").read_text("utf-8")
+    longest = max(map(int, re.findall(r"-max_len=(\d+)", makefile)))
+    files = [path.read_bytes() for path in FOLDERS[3].glob("*.vf")]
+    assert any(array.encode() in file and len(file) <= longest for file in files)
 
 
 @pytest.mark.parametrize("version", FOLDERS)
-def test_every_kind_of_model_has_a_file_with_outputs(version):
+def test_every_file_has_outputs_and_its_folders_format(version):
     paths = list(FOLDERS[version].glob("*.vf"))
-    exports = [getattr(vf, name) for name in vf.__all__ if name not in vf.sklearn.__all__]
-    kinds = {kind for kind in exports if isinstance(kind, type) and issubclass(kind, Model)}
-    # An older format has only the kinds that existed then.
-    assert {type(vf.load_model(path)) for path in paths} == kinds or version < max(FOLDERS)
     with_outputs = {file.split(".")[0] for file in outputs_in(FOLDERS[version])}
     assert with_outputs == {path.stem for path in paths}
     assert {path.read_bytes()[8:12] for path in paths} == {version.to_bytes(4, "little")}

@@ -9,8 +9,8 @@ import vectorforge_py as vf
 
 _ROOT = Path(__file__).parents[1] / "fixtures"
 FORMAT_1, PICKLES = _ROOT / "format-1", _ROOT / "pickles"
-FOLDERS = {1: FORMAT_1, 2: _ROOT / "format-2"}
-"""By format version. The models of all of them were fitted on format 1's table."""
+FOLDERS = {1: FORMAT_1, 2: _ROOT / "format-2", 3: _ROOT / "format-3"}
+"""By format version. The outputs in all of them are for format 1's table."""
 
 OUTPUTS = {
     "predict": lambda model, X: model.predict(X),
