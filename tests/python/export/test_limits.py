@@ -74,7 +74,7 @@ def test_past_a_limit_the_limit_is_named():
     with pytest.raises(ValueError, match="limit of 150 subqueries for SQLite"):
         vf.GradientBoosting(40_000, 1).fit(X[:99], y[:99]).to_sql("t", "sqlite")
     with pytest.raises(ValueError, match="limit of 800 outputs for PostgreSQL"):
-        vf.DecisionTree().fit(X[:900], pd.Categorical(range(900))).to_sql("t", "postgresql")
+        vf.DecisionTree().fit(X[:1800], pd.Categorical([*range(900)] * 2)).to_sql("t", "postgresql")
     X, y = smooth(600, 4000)
     with pytest.raises(ValueError, match="limit of 1600 columns in a subquery for PostgreSQL"):
         vf.RandomForest(20, None, mode="regression").fit(X, y).to_sql("t", "postgresql")
