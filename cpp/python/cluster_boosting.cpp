@@ -2,7 +2,6 @@
 
 #include "cluster_copies.hpp"
 #include "core/distributed/shard_table.hpp"
-#include "core/model/abridging.hpp"
 
 namespace vectorforge::python {
 
@@ -77,7 +76,7 @@ Model fit(ShardTable& table, py::handle validation, py::handle exchange, py::han
     words.assign(all.data(), all.data() + all.size());
   };
   const ReleasedGil released;
-  return abridged(table.fit(std::move(examples), send, runtime), kPython);
+  return table.fit(std::move(examples), send, runtime, kPython);
 }
 
 }  // namespace

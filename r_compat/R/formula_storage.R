@@ -47,7 +47,9 @@ is_plain_factor <- function(term) {
 
 # The value of a part of a term if it is one finite number, and else NULL.
 term_constant <- function(part, term) {
-  if (is.name(part) && !term_label(part) %in% term$inputs) part <- get0(term_label(part), term$scope)
+  if (is.name(part) && !term_label(part) %in% term$inputs) {
+    part <- get0(term_label(part), term$scope)
+  }
   if (is.numeric(part) && !is.object(part) && length(part) == 1 && is.finite(part)) part
 }
 
@@ -130,8 +132,8 @@ warn_of_lost_terms <- function(model) {
   }
 }
 
-# A model from a file finds a term such as log(x) by its source. This puts the term's values in place
-# of each such source among the model's `columns`, which a table had under those `names`.
+# A model from a file finds a term such as log(x) by its source. This puts the term's values in
+# place of each such source among the model's `columns`, which a table had under those `names`.
 with_stored_terms <- function(fitted, columns, names) {
   if (!length(names) || !isTRUE(fitted$facts[["terms"]] > 0)) {
     return(columns)

@@ -1,6 +1,7 @@
 #include "shard_table.hpp"
 
 #include "../io/storage.hpp"
+#include "../model/abridging.hpp"
 #include "../tree/partitioner.hpp"
 
 #include <utility>
@@ -156,7 +157,7 @@ Labels ShardTable::take_labels() {
 }
 
 Model ShardTable::fit(std::optional<Examples> validation, Shard::Exchange exchange,
-                      const Runtime& runtime) {
+                      const Runtime& runtime, const Host& host) {
   const BoostingPlan& plan = coder_.plan_;
   const Schema& schema = plan.schema_;
   const Shard shard =
@@ -178,8 +179,9 @@ Model ShardTable::fit(std::optional<Examples> validation, Shard::Exchange exchan
                  outcome, parameters, runtime, {std::move(validation), nullptr, {}, &bins},
                  {}};
   Ensemble ensemble = fit_with_fallbacks(learner, fit);
-  return loadable(Model(learner.name, parameters.stored(), schema, labels.target().classes,
-                        std::move(ensemble), std::move(fit.results)));
+  return loadable(abridged(Model(learner.name, parameters.stored(), schema, labels.target().classes,
+                                 std::move(ensemble), std::move(fit.results)),
+                           host));
 }
 
 }  // namespace vectorforge

@@ -57,7 +57,8 @@ class ShardTable {
   size_t add(CodedRows<const Code, const double> rows, size_t first_row);
 
   // Runs the fit. Call it once, after all of the shard's rows have been added.
-  Model fit(std::optional<Examples> validation, Shard::Exchange exchange, const Runtime& runtime);
+  Model fit(std::optional<Examples> validation, Shard::Exchange exchange, const Runtime& runtime,
+            const Host& host = kNoHost);
 
  private:
   Labels take_labels();
