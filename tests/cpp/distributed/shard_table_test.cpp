@@ -59,6 +59,10 @@ MergedCopies merge_in_buckets(const BoostingPlan& plan, const Problem& problem, 
     extent.new_weights.insert(extent.new_weights.end(), new_weights.begin(), new_weights.end());
     all.count += merged.count, all.heaviest = std::max(all.heaviest, merged.heaviest);
   }
+  if (!plan.copies_matter(all.count)) {
+    extent.new_weights.clear();
+    return {};
+  }
   extent.places -= all.count;
   return all;
 }
