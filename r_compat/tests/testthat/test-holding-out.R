@@ -1,6 +1,6 @@
 # Five alike visits of each of 200 patients, whose times have nothing to do with the columns.
-visits <- function() {
-  withr::local_seed(1)
+visits <- function(seed = 1) {
+  withr::local_seed(seed)
   id <- rep(1:200, each = 5)
   wobble <- function() stats::rnorm(200)[id] + stats::rnorm(1000, sd = 0.05)
   data.frame(id, a = wobble(), b = wobble(), c = wobble(), days = exp(wobble()), died = 1)
@@ -9,10 +9,12 @@ visits <- function() {
 test_that("cluster() keeps a patient's visits out of bag together", {
   skip_if_not_installed("survival")
   concordance <- function(formula) {
-    vf_forest(formula, visits(), ntrees = 100, min_samples_leaf = 3, seed = 1)$oob_result
+    mean(vapply(1:5, function(seed) {
+      vf_forest(formula, visits(seed), ntrees = 100, min_samples_leaf = 3, seed = 1)$oob_result
+    }, 0))
   }
   expect_gt(concordance(survival::Surv(days, died) ~ a + b + c), 0.7)
-  expect_lt(abs(concordance(survival::Surv(days, died) ~ a + b + c + cluster(id)) - 0.5), 0.07)
+  expect_lt(abs(concordance(survival::Surv(days, died) ~ a + b + c + cluster(id)) - 0.5), 0.04)
 })
 
 test_that("pruning keeps groups whole, and printing says so", {
