@@ -46,9 +46,13 @@ survival_specials <- local({
   )
 })
 
-# Refuses such a term among the `calls`, unless it calls a function that the user wrote.
+# Refuses such a term among the `calls`, unless it calls a function that the user wrote. lme4's
+# (1 | id) is refused too.
 refuse_survival_specials <- function(calls, home) {
   for (term in Filter(is.call, calls)) {
+    if (is_call_to(term, "|", 2) && is.numeric(term[[2]])) {
+      refuse("the formula's (", term_label(term), ") asks for ", survival_specials[["frailty"]])
+    }
     if (!is_special(term, names(survival_specials), "survival")) next
     name <- rev(all.names(term[[1]]))[[1]]
     found <- if (is.name(term[[1]])) get0(name, home, mode = "function")

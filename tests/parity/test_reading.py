@@ -1,6 +1,7 @@
 """Both languages read the same things from a model, and R's front end gives Python's model."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from support import tables
@@ -53,7 +54,12 @@ def test_a_formula_gives_the_model_of_its_labelled_columns(call, model, tmp_path
     )
     X = X[["I(hp/wt)", "factor(cyl)", "qsec"]]
     loaded = vf.load_model(tmp_path / "cars.vf")
-    assert loaded.to_bytes() == model.fit(X, cars["mpg"]).to_bytes()
+    pd.testing.assert_frame_equal(
+        loaded.splits(), model.fit(X, cars["mpg"]).splits(), check_exact=True
+    )
+    # The file computes factor(cyl) from cyl.
+    new = cars.assign(**{"I(hp/wt)": X["I(hp/wt)"]})
+    assert (loaded.predict(new) == model.predict(X)).all()
     assert_allclose(np.mean(loaded.predict(X)), cars["mpg"].mean(), rtol=0.05)
 
 

@@ -66,6 +66,7 @@ Fit fit_model(FitRequest request, const Runtime& runtime) {
       learner->copies(parameters, request.extras.validation.has_value(), has_many_levels(schema));
   if (copies != CopiesAre::ignored && !request.extras.is_drop_in) {
     given.copy_of = find_copies(table, schema, given, runtime);
+    place_copies_with_firsts(given);
     if (copies == CopiesAre::merged) merge_copies(given.copy_of, given);
   }
   const Outcome outcome = Outcome::of(given);

@@ -10,12 +10,13 @@ namespace {
 constexpr size_t kMostOutputsShown = 5;
 
 // What automatic boosting chose, with a line for each booster.
-std::string chosen_settings(const Record& boosters) {
+std::string chosen_settings(const Record& boosters, bool predicts_numbers) {
   const size_t count = boosters.numbers_in("rounds").size();
   if (count == 0) return "";
   if (boosters.numbers_in("rounds") == Numbers(count)) {
-    return "\nIt is a constant, because no booster did clearly better on held-out rows. If y has "
-           "outliers, try loss=\"huber\".";
+    return std::string(
+               "\nIt is a constant, because no booster did clearly better on held-out rows.") +
+           (predicts_numbers ? " If y has outliers, try loss=\"huber\"." : "");
   }
   std::string text =
       count == 1 ? "\nChosen on held-out rows:"
@@ -82,10 +83,10 @@ std::string summary(const Model& model) {
                            : classifies          ? "classification"
                                                  : "regression";
   std::string text = model.type + " for " + task + ": " + join(parts, ", ") +
-                     chosen_settings(model.results.section("boosters."));
+                     chosen_settings(model.results.section("boosters."), task == "regression");
   for (size_t j = 0; j < std::min(outcome.targets.size(), kMostOutputsShown); ++j) {
-    const std::string chosen =
-        chosen_settings(model.results.section("output" + std::to_string(j) + ".boosters."));
+    const std::string chosen = chosen_settings(
+        model.results.section("output" + std::to_string(j) + ".boosters."), task == "regression");
     if (!chosen.empty())
       text += "\nFor " + quoted(target_name(outcome.targets[j].name, j)) + ":" + chosen;
   }

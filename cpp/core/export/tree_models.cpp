@@ -1,6 +1,7 @@
 #include "tree_models.hpp"
 
 #include "../explain/output_names.hpp"
+#include "../model/fallbacks.hpp"
 #include "../model/prediction.hpp"
 #include "tree_sums.hpp"
 
@@ -191,8 +192,9 @@ void translate_trees(const Model& model, const ExportedColumns& columns, Program
     const Feature& feature = model.feature(fallback->column);
     std::vector<std::pair<std::string, double>> known;
     for (const std::string& label : feature.levels) known.emplace_back(label, 0);
-    const Value is_unseen = look_up(read_column(program, columns[fallback->column], feature),
-                                    feature, std::move(known), 1, 0);
+    const Value is_unseen =
+        look_up(read_column(program, columns[fallback->column], feature), feature, std::move(known),
+                1, takes_missing(model.ensemble, *fallback));
     const std::vector<ProgramOutput> others =
         outputs_of({model.type, {}, model.schema, model.classes, *fallback->ensemble});
     for (size_t k = 0; k < outputs.size(); ++k) {

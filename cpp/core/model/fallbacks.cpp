@@ -17,6 +17,15 @@ std::vector<u32> features_read(const Ensemble& ensemble, size_t features) {
   return used;
 }
 
+bool takes_missing(const Ensemble& ensemble, const Fallback& fallback) {
+  for (const FlatTree& tree : ensemble.trees) {
+    for (const FlatNode& node : tree.nodes) {
+      if (node.has(FlatNode::saw_missing) && node.feature() == fallback.column) return false;
+    }
+  }
+  return true;
+}
+
 Numbers FallbackRows::pick(const Numbers& values) const {
   Numbers picked;
   for (size_t i = 0; !values.empty() && i < rows.size(); ++i) picked.push_back(values[rows[i]]);
@@ -30,10 +39,16 @@ void apply_fallbacks(const Ensemble& ensemble, const GridReader& reader, size_t 
   const size_t most = std::max<size_t>(1, kCellsInBatch / (features + width));
   std::vector<u8> is_taken(rows);
   for (const Fallback& fallback : ensemble.fallbacks) {
+    std::optional<bool> is_missing_new;
+    const auto is_new = [&](double label) {
+      if (!std::isnan(label)) return label == kUnseenLevel;
+      if (!is_missing_new) is_missing_new = takes_missing(ensemble, fallback);
+      return *is_missing_new;
+    };
     for (size_t next = 0; next < rows;) {
       std::vector<u32> batch;
       for (; next < rows && batch.size() < most; ++next) {
-        if (reader.cell(next, fallback.column) == kUnseenLevel && !std::exchange(is_taken[next], 1))
+        if (is_new(reader.cell(next, fallback.column)) && !std::exchange(is_taken[next], 1))
           batch.push_back(static_cast<u32>(next));
       }
       if (batch.empty()) continue;

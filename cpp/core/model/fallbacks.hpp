@@ -10,6 +10,9 @@ namespace vectorforge {
 // The features that the trees or the fallbacks read, ascending.
 std::vector<u32> features_read(const Ensemble& ensemble, size_t features);
 
+// Whether a missing label goes to the fallback too, because no split on its column has seen one.
+bool takes_missing(const Ensemble& ensemble, const Fallback& fallback);
+
 // Some rows that one fallback is to answer for.
 struct FallbackRows {
   const Fallback& fallback;

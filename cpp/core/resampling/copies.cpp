@@ -67,6 +67,13 @@ void merge_copies(std::vector<u32> copy_of, Labels& labels) {
   labels.copy_of = std::move(copy_of);
 }
 
+void place_copies_with_firsts(Labels& labels) {
+  for (Numbers* values : {&labels.groups, &labels.times}) {
+    for (size_t row = 0; !values->empty() && row < labels.copy_of.size(); ++row)
+      (*values)[row] = (*values)[labels.copy_of[row]];
+  }
+}
+
 std::shared_ptr<const Observations> find_observations(const TrainingSet& data,
                                                       const Weights& weights,
                                                       bool has_class_weights, ThreadPool& pool) {

@@ -19,6 +19,9 @@ size_t move_weights_to_firsts(const std::vector<u32>& firsts, Numbers& weights);
 // with weights. The labels keep `copy_of`.
 void merge_copies(std::vector<u32> copy_of, Labels& labels);
 
+// Gives each copy the group and the time of its first row, so that they are held out together.
+void place_copies_with_firsts(Labels& labels);
+
 // A single tree keeps its copies, so that its nodes count the user's rows. This says how its test
 // of many categories is to count them, or is null if each row is one observation. Whole weights
 // count as repeats here, unless they include class weights.

@@ -89,6 +89,14 @@ std::vector<u8> draw_groups(const Labels& labels, const std::vector<u32>& rows, 
   return is_drawn;
 }
 
+void drop_new_classes(const Target& target, Fold& fold) {
+  std::vector<u8> is_known(target.classes.size());
+  for (const u32 row : fold.training) is_known[target.class_of[row]] = 1;
+  std::vector<u32>& rows = fold.held_out;
+  const auto is_new = [&](u32 row) { return !is_known[target.class_of[row]]; };
+  rows.erase(std::remove_if(rows.begin(), rows.end(), is_new), rows.end());
+}
+
 [[noreturn]] void reject_groups_and_times() {
   throw TooFewRows(
       "with both groups and time, a fit holds out the later rows of some groups and learns from "
@@ -110,6 +118,7 @@ Folds::Folds(const Labels& labels, const Weights& weights, size_t count, size_t 
   if (labels.groups.empty() && !labels.times.empty()) {
     go_forward(used < count ? static_cast<double>(used) / static_cast<double>(count) : kLaterShare,
                used, worker);
+    skip_new_classes();
     return;
   }
   const size_t hands = labels.groups.empty() ? deal_rows(count, dealing, random, worker)
@@ -125,6 +134,7 @@ Folds::Folds(const Labels& labels, const Weights& weights, size_t count, size_t 
     }
     if (usable.empty()) reject_groups_and_times();
     turns_ = std::move(usable);
+    skip_new_classes();
   }
   turns_.resize(std::min(used, turns_.size()));
 }
@@ -185,6 +195,19 @@ void Folds::go_forward(double share, size_t used, Worker& worker) {
   }
 }
 
+// No model can predict a class that first appears among the later rows, and its enormous loss would
+// drown that of the others. So such rows are not held out, unless there are no others.
+void Folds::skip_new_classes() {
+  skips_new_classes_ = labels_.target().is_classification();
+  if (!skips_new_classes_) return;
+  std::vector<Turn> usable;
+  for (size_t k = 0; k < size(); ++k) {
+    if (!(*this)[k].held_out.empty()) usable.push_back(turns_[k]);
+  }
+  skips_new_classes_ = !usable.empty();
+  if (skips_new_classes_) turns_ = std::move(usable);
+}
+
 Fold Folds::operator[](size_t k) const {
   const auto [hand, after, until] = turns_[k];
   const Numbers& times = labels_.times;
@@ -196,6 +219,7 @@ Fold Folds::operator[](size_t k) const {
         (times.empty() || (times[row] > after && times[row] <= until)))
       fold.held_out.push_back(row);
   }
+  if (skips_new_classes_) drop_new_classes(labels_.target(), fold);
   if (!std::is_sorted(fold.training.begin(), fold.training.end()))
     std::sort(fold.training.begin(), fold.training.end());
   return fold;

@@ -56,10 +56,12 @@ class Folds {
   size_t deal_rows(size_t count, Dealing dealing, Random random, Worker& worker);
   size_t deal_groups(size_t count, Random random);
   void go_forward(double share, size_t used, Worker& worker);
+  void skip_new_classes();
 
   const Labels& labels_;
   std::vector<u32> rows_, hand_of_;
   std::vector<Turn> turns_;
+  bool skips_new_classes_ = false;
 };
 
 // Holds out about that share of the rows: whole groups, the latest rows, or else some of each class

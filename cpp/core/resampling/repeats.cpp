@@ -20,6 +20,9 @@ constexpr double kRecurrences = 5;
 // A lone column with more distinct numbers than this is a measurement, and not a list of codes.
 constexpr double kMostNumericKeys = 256;
 
+// Fewer patterns than this say too little about how their counts came about.
+constexpr double kLeastPatterns = 50;
+
 using Entry = RepeatSample::Entry;
 
 // The sampled rows that have one pattern of cells.
@@ -52,6 +55,18 @@ bool y_varies(const std::vector<Pattern>& patterns, double agreement) {
   return 5 * found > expected;
 }
 
+// Whether the counts are those of a bootstrap, which has under two rows for each pattern, or of
+// repeating all or some rows a few times. Drawing often from a lookup table gives a spread of
+// counts.
+bool has_counts_of_copies(const std::vector<Pattern>& patterns) {
+  std::set<double> counts;
+  double rows = 0;
+  for (const Pattern& pattern : patterns) counts.insert(pattern.rows), rows += pattern.rows;
+  const double count = static_cast<double>(patterns.size());
+  return count >= kLeastPatterns &&
+         (rows < 2 * count || (counts.size() <= 2 && rows <= kRecurrences * count));
+}
+
 // Whether a table in which the cells decide y is a lookup table, whose rows will come again.
 // `all_patterns` estimates their number in the whole table.
 bool is_lookup(const std::vector<Pattern>& patterns, double all_patterns, const Schema& schema) {
@@ -77,7 +92,8 @@ bool is_lookup(const std::vector<Pattern>& patterns, double all_patterns, const 
   // Several fine columns are measurements, unless a few rows occur very often, as a catalogue's do.
   const bool is_catalogue = all_patterns <= 10 * rows / count;
   if (grid > kSparseGrid * all_patterns) return recurs && (keys == 0 || is_catalogue);
-  if (keys == 0) return true;
+  // A panel, such as people by days, has as few possible rows as a lookup table.
+  if (keys == 0) return !has_counts_of_copies(patterns);
   if (has_numeric_key) return recurs && (is_catalogue || all_patterns <= kMostNumericKeys);
   // One column of labels decides the row. Beside other columns, labels that occur once are ids.
   return varying == 1 ? 2 * singles < rows : has_few_singles;

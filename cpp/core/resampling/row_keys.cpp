@@ -23,9 +23,6 @@ RowKey key_of(const u64 (*sums)[kBlockRows], size_t i, const Labels& labels, siz
     const u64 hash = Random(sums[part][i]).derive(Purpose::sampling, part).next();
     key.x += hash, key.parts |= hash >> 48 << 16 * part;
   }
-  for (const Numbers* values : {&labels.groups, &labels.times}) {
-    if (!values->empty()) key.x = with_value(key.x, (*values)[row]);
-  }
   for (const Target& target : labels.targets) key.y = with_value(key.y, target.at(row));
   for (const Numbers* values : {&labels.events, &labels.offsets}) {
     if (!values->empty()) key.y = with_value(key.y, (*values)[row]);

@@ -12,7 +12,7 @@ inline constexpr size_t kKeyParts = 4;
 // It depends only on the row's own values, so every partition of a table can make its own keys. A
 // sparse row has the key of its dense form.
 struct RowKey {
-  u64 x;      // of its cells, its group and its time
+  u64 x;      // of its cells
   u64 y;      // of its targets, its event and its offset
   u64 parts;  // 16 bits for each part of its cells
 

@@ -32,3 +32,7 @@ test_that("a bootstrap sample gives the booster of its rows with weights", {
     predict(vf_boost(mag ~ ., distinct, weights = counts, seed = 1), datasets::quakes)
   )
 })
+
+test_that("a random effect in lme4's form points to cluster()", {
+  expect_error(vf_tree(days ~ a + (1 | id), visits()), "use cluster\\(\\)")
+})

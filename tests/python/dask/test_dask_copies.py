@@ -102,12 +102,12 @@ def test_rows_with_the_same_cells_but_another_y():
     assert copies_in(assert_as_local(forest(mode="classification"), table, y)) == 6000 - 2 * 20
 
 
-def test_rows_that_differ_in_group_time_or_offset_are_not_copies():
+def test_copies_may_differ_in_group_or_time_but_not_in_offset():
     table, y = pick(PICKS["appended"], X, NUMBERS)
     row = np.arange(ROWS)
     others = {"groups": row % 30 + (row >= 8900), "time": row % 50 + (row < 200)}
     model = assert_as_local(boosting(), table, y, offset=0.5 * (row // 1000 == 4), **others)
-    assert copies_in(model) == 6000 - 100 - 200 - 1000
+    assert copies_in(model) == 6000 - 1000
 
 
 def test_a_large_table_of_few_distinct_rows_is_cross_validated():

@@ -202,3 +202,32 @@ def test_a_warm_start_never_stops_early_on_rows_that_it_has_trained_on():
         model.set_params(ntrees=20).fit(X[::-1], y[::-1])
     at_once = vf.GradientBoosting(20, early_stopping_rounds=5).fit(X, y)
     assert_array_equal(model.fit(X, y).predict(X), at_once.predict(X))
+
+
+def line(rows=3000):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(rows, 2))
+    return X, 3 * X[:, 0] + rng.normal(size=rows)
+
+
+@pytest.mark.parametrize("name", WITH_INTERVALS)
+def test_a_few_latest_rows_are_not_all_that_is_held_out(name):
+    X, y = line()
+    time = np.r_[np.zeros(498), np.ones(499), 2, 3, 4]
+    model = WITH_INTERVALS[name]().fit(X[:1000], y[:1000], time=time)
+    assert coverage(model, X[1000:], y[1000:]) > 0.85
+
+
+@pytest.mark.parametrize("argument", ["groups", "time"])
+@pytest.mark.parametrize("values", [np.arange(1000) >= 961, np.arange(1000) >= 39])
+def test_one_group_or_time_with_nearly_all_rows_is_refused(argument, values):
+    with pytest.raises(ValueError, match=f"{argument} has one value in 961 of 1000 rows"):
+        stopped().fit(*line(1000), **{argument: values * 1})
+
+
+def test_a_class_of_the_last_period_alone_does_not_spoil_the_others():
+    X, y = line()
+    time, labels = np.arange(3000) % 7, np.where(y > 0, "high", "low")
+    given = np.where(time == 6, "new", labels)
+    model = vf.GradientBoosting().fit(X[:2000], given[:2000], time=time[:2000])
+    assert np.mean(model.predict(X[2000:]) == labels[2000:]) > 0.85

@@ -118,3 +118,20 @@ def test_a_fallback_takes_the_offsets_of_its_rows():
     assert_array_equal(
         model.predict(mixed, offset=offset)[::3], without.predict(X, offset=offset)[::3]
     )
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_a_missing_label_is_a_new_one_if_the_fit_saw_none(name):
+    X, _, is_new, _ = wages()
+    assert_array_equal(
+        fitted(name).predict(X[is_new].assign(id=None)), fitted(name).predict(X[is_new])
+    )
+
+
+def test_a_missing_label_keeps_what_the_fit_learned_about_it():
+    X, y = wages()[:2]
+    is_blank = X["id"].str.endswith("7")
+    X = X.assign(id=X["id"].mask(is_blank))
+    model = vf.GradientBoosting(100).fit(X, y + 2 * is_blank)
+    assert "unseen label" in str(model)
+    assert np.mean(model.predict(X[is_blank]) - y[is_blank]) == pytest.approx(2, abs=0.1)
