@@ -50,7 +50,7 @@ class Record {
   }
 
   void add_section(const std::string& prefix, const Record& part) {
-    for (const Entry& entry : part.entries) entries.push_back({prefix + entry.name, entry.array});
+    for (const Entry& entry : part.entries) entries.emplace_back(entry).name.insert(0, prefix);
   }
 
   // Whether the two differ in that array, or only one has it.
