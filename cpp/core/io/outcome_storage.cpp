@@ -19,7 +19,7 @@ std::vector<TargetColumn> read_targets(const Record& record) {
     if (name[0] != 'y' || dot == std::string::npos) continue;
     const double target = parse_number(name.substr(1, dot - 1));
     if (target >= 0 && target < static_cast<double>(sections.size()))
-      sections[static_cast<size_t>(target)].entries.push_back({name.substr(dot + 1), array});
+      sections[static_cast<size_t>(target)].append(name.substr(dot + 1), array);
   }
   std::vector<TargetColumn> targets;
   for (const Record& section : sections) {

@@ -39,18 +39,24 @@ class Record {
     return nullptr;
   }
 
+  // Adds an array. It copies the vector and not the variant, whose copy GCC mistakes for
+  // uninitialised.
+  void append(const std::string& name, const Array& array) {
+    std::visit([&](const auto& values) { entries.push_back({name, values}); }, array);
+  }
+
   // The entries whose names start with `prefix`, without it.
   Record section(const std::string& prefix) const {
     Record part;
     for (const Entry& entry : entries) {
       if (entry.name.compare(0, prefix.size(), prefix) != 0) continue;
-      part.entries.push_back({entry.name.substr(prefix.size()), entry.array});
+      part.append(entry.name.substr(prefix.size()), entry.array);
     }
     return part;
   }
 
   void add_section(const std::string& prefix, const Record& part) {
-    for (const Entry& entry : part.entries) entries.emplace_back(entry).name.insert(0, prefix);
+    for (const Entry& entry : part.entries) append(prefix + entry.name, entry.array);
   }
 
   // Whether the two differ in that array, or only one has it.
