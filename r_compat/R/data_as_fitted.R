@@ -36,7 +36,7 @@ table_reader <- function(table) {
 
 # factor() writes times as their own zone's clock shows them, and leaves the zone out. The core
 # reads a label without a zone as UTC, so this moves each time to where UTC shows the same clock.
-# Labels that Python wrote have their zone, except at midnight.
+# Labels that Python wrote have their zone, though a midnight may be written as its date.
 on_fitted_clock <- function(times, levels) {
   if (!length(levels)) {
     return(times)

@@ -166,8 +166,6 @@ def _from_cells(series: "pd.Series[Any]", subject: str, is_fitted: bool) -> Colu
         kind: Literal["ordered", "category"] = "ordered" if series.dtype.ordered else "category"
         return Column(codes, kind, label_texts(cells))
     if is_fitted and len(_kinds(cells)) > 1:
-        # A label leaves out the zone of a midnight, so times are spelled in full.
-        cells = [c.isoformat() if isinstance(c, datetime.datetime) else c for c in cells]
         return Column(codes, "text", label_texts(cells))
     cell_kind = _shared_kind(cells, subject)
     if cell_kind == "text":

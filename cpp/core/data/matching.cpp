@@ -75,6 +75,14 @@ Texts keys_of(const Texts& labels, Key key) {
   return keys;
 }
 
+// The date of a label that is a midnight on its own clock, or else the empty text.
+std::string midnight_key(const std::string& label) {
+  const std::string_view rest = std::string_view(label).substr(std::min<size_t>(10, label.size()));
+  const bool is_midnight =
+      rest.empty() || rest.substr(0, 10) == " 00:00:00+" || rest.substr(0, 10) == " 00:00:00-";
+  return is_midnight && !std::isnan(parse_time(label)) ? label.substr(0, 10) : "";
+}
+
 void match_unseen(Column& column, const Texts& known, bool was_text) {
   std::vector<size_t> unseen;
   for (size_t code = 0; code < column.levels.size(); ++code) {
@@ -106,6 +114,7 @@ void match_unseen(Column& column, const Texts& known, bool was_text) {
   });
   if (std::any_of(keys.begin(), keys.end(), [](const auto& each) { return !each.empty(); })) {
     match_keys(column, unseen, keys, keys_of(known, key));
+    match_midnights(column, known);
   }
 }
 
@@ -145,6 +154,17 @@ void match_categories(Column& column, size_t rows, const Texts& known, const std
   match_unseen(column, known, was_text);
 }
 
+void match_midnights(Column& column, const Texts& known) {
+  std::vector<size_t> unseen;
+  Texts keys;
+  for (size_t code = 0; code < column.levels.size(); ++code) {
+    if (column.recode[code] != kUnseenLevel) continue;
+    std::string key = midnight_key(column.levels[code]);
+    if (!key.empty()) unseen.push_back(code), keys.push_back(std::move(key));
+  }
+  if (!unseen.empty()) match_keys(column, unseen, keys, keys_of(known, midnight_key));
+}
+
 std::string value_key(std::string_view label, bool initials_are_booleans) {
   const std::string_view text = trimmed(label);
   double value = parse_plain_number(text);
@@ -169,7 +189,7 @@ Texts labels_to_keep(const Texts& known, const std::vector<u8>& is_needed, const
     for (size_t k = 0; k < keys.size(); ++k) is_kept[k] |= needed.count(keys[k]) > 0;
   };
   if (std::count(is_needed.begin(), is_needed.end(), 1) > 0) {
-    keep_twins(folded(known, host));
+    keep_twins(folded(known, host)), keep_twins(keys_of(known, midnight_key));
     keep_twins(keys_of(known, [](const std::string& label) { return value_key(label, true); }));
   }
   Texts kept;

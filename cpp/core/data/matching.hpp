@@ -12,6 +12,10 @@ namespace vectorforge {
 // "02134". `subject` is the column's name in messages.
 void match_categories(Column& column, size_t rows, const Texts& known, const std::string& subject);
 
+// The last of those steps: a midnight with a zone finds the label that is its date, and the
+// reverse. R's factor() leaves the zone out, and so do the models of 0.1.0 and 0.2.0.
+void match_midnights(Column& column, const Texts& known);
+
 // A key that is equal for labels that stand for the same value, or empty for any other label.
 // Fractions are compared to 15 digits, which is what R and spreadsheets write.
 std::string value_key(std::string_view label, bool initials_are_booleans);

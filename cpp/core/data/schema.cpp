@@ -270,7 +270,7 @@ void Schema::bind(Table& table) const {
       if (has_format_1_rules && column.kind == Kind::duration) column.kind = Kind::number;
       bind_quantities(feature, column, table.rows);
     } else if (has_format_1_rules && is_text) {
-      recode_to(column, feature.levels);
+      recode_to(column, feature.levels), match_midnights(column, feature.levels);
     } else {
       match_categories(column, table.rows, feature.levels, subject_of(feature.name));
       column.kind = feature.kind;

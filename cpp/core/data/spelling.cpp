@@ -52,7 +52,8 @@ std::string spell_time(double seconds, double nanoseconds, double utc_offset) {
   const double remainder = std::fmod(whole, kSecondsPerDay);
   const i64 clock = static_cast<i64>(remainder < 0 ? remainder + kSecondsPerDay : remainder);
   // The first microsecond of a day counts as midnight.
-  if (clock == 0 && fraction < 1000) return format_date(whole);
+  const bool is_utc = std::isnan(utc_offset) || utc_offset == 0;
+  if (clock == 0 && fraction < 1000 && is_utc) return format_date(whole);
   return format_date(whole) + " " + hours_and_minutes(clock) + ":" + zero_padded(clock % 60, 2) +
          spell_fraction(fraction) + spell_offset(utc_offset);
 }

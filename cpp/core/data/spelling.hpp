@@ -15,7 +15,7 @@ std::string spell_number(double value);
 // "TRUE" or "FALSE".
 std::string spell_boolean(bool value);
 
-// "2021-03-01" at midnight, and otherwise "2021-03-01 09:30:00", followed by any fraction of a
+// "2021-03-01" at midnight UTC, and otherwise "2021-03-01 09:30:00", followed by any fraction of a
 // second and any offset from UTC: "2021-03-01 09:30:00.250000+01:00".
 //
 // `seconds` is the time on the local clock since 1970, and is rounded to a microsecond. A host with

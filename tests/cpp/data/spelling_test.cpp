@@ -20,10 +20,11 @@ TEST_CASE("any other number has the fewest digits that read back") {
   CHECK(spell_number(-kInfinity) == "-inf");
 }
 
-TEST_CASE("a time is spelled as Python's datetime spells it, and midnight as its date") {
+TEST_CASE("a time is spelled as Python's datetime spells it, and midnight UTC as its date") {
   constexpr double kLeapDay = 951'782'400;
   CHECK(spell_time(kLeapDay) == "2000-02-29");
-  CHECK(spell_time(kLeapDay, 0, 3600) == "2000-02-29");
+  CHECK(spell_time(kLeapDay, 0, 3600) == "2000-02-29 00:00:00+01:00");
+  CHECK(spell_time(kLeapDay, 0, 0) == "2000-02-29");
   CHECK(spell_time(kLeapDay + 3723) == "2000-02-29 01:02:03");
   CHECK(spell_time(kLeapDay + 0.25) == "2000-02-29 00:00:00.250000");
   CHECK(spell_time(kLeapDay + 1, 5) == "2000-02-29 00:00:01.000000005");

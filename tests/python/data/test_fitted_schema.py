@@ -266,3 +266,23 @@ def test_a_name_is_not_taken_for_data():
         vf.DecisionTree().fit("table.csv", [0, 1])
     with pytest.raises(ValueError, match="y is one string"):
         vf.DecisionTree().fit(pd.DataFrame({"x": [1, 2], "y": [0, 1]}), "y")
+
+
+@pytest.mark.parametrize("step", ["D", "7h", "h"])
+def test_zoned_times_are_the_same_as_categories_and_as_times(step):
+    times = pd.Series(pd.date_range("2020-03-05", periods=30, freq=step, tz="America/New_York"))
+    forms = [times, times.dt.tz_convert("Asia/Tokyo"), times.map(pd.Timestamp.isoformat)]
+    forms += [each.astype("category") for each in forms[:2]]
+    for fitted in times, times.astype("category"):
+        tree = vf.DecisionTree(None).fit({"x": fitted}, np.arange(30.0))
+        for form in forms:
+            assert tree.predict({"x": form}).tolist() == list(range(30))
+        assert tree.predict({"x": times[0]}) == [0]
+
+
+def test_a_zoned_midnight_and_its_date_are_one_label():
+    days = pd.date_range("2020-03-05", periods=6)
+    plain, zoned = pd.Categorical(days), pd.Categorical(days.tz_localize("America/New_York"))
+    for fitted, new in (plain, zoned), (zoned, plain):
+        tree = vf.DecisionTree(None).fit({"x": fitted}, np.arange(6.0))
+        assert tree.predict({"x": new}).tolist() == list(range(6))

@@ -28,5 +28,5 @@ def test_times_are_spelled_as_python_spells_them():
 def test_mixed_labels_keep_their_order():
     midnight = pd.Timestamp("2021-03-01", tz="Asia/Tokyo")
     labels = [1.5, True, "a", 2**53 + 1, midnight, np.False_, 2.0]
-    expected = ["1.5", "TRUE", "a", "9007199254740993", "2021-03-01", "FALSE", "2"]
+    expected = ["1.5", "TRUE", "a", "9007199254740993", "2021-03-01 00:00:00+09:00", "FALSE", "2"]
     assert label_texts(labels) == expected

@@ -182,10 +182,18 @@ def test_nan_is_a_missing_label(database, type_name):
 
 
 @cases("texts", on("dp", DAYS[:2]), on("dp", HOURS))
-def test_labels_at_midnight_need_the_zone_of_the_fit(database, texts):
+def test_zoned_labels_match_in_any_zone(database, texts):
     labels = times(texts, "Europe/Berlin")
     tree, expected = memorised(labels)
     database.fill("timestamptz", labels)
+    database.execute("SET TimeZone = 'America/New_York'")
+    assert database.predict(tree) == expected
+
+
+@cases("texts", on("dp", DAYS[:2]))
+def test_dates_need_the_zone_in_which_they_are_midnights(database, texts):
+    tree, expected = memorised(times(texts))
+    database.fill("timestamptz", times(texts, "Europe/Berlin"))
     database.execute("SET TimeZone = 'Europe/Berlin'")
     assert database.predict(tree) == expected
     database.execute("SET TimeZone = 'America/New_York'")
