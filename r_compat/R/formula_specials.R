@@ -63,34 +63,3 @@ refuse_survival_specials <- function(calls, home) {
     )
   }
 }
-
-# The loss that an offset implies in a fit with a formula, as a list of parameters to set. It is
-# empty if there is no offset, or if the `parameters` or the kind of y already settle the loss.
-offset_loss <- function(type, parameters, y, offset) {
-  name <- c(GradientBoosting = "loss", DecisionTree = "criterion", RandomForest = "criterion")[type]
-  is_numbers <- is.numeric(y) && NCOL(y) == 1
-  if (is.null(offset) || is.na(name) || !is_numbers || settles_loss(parameters, name)) {
-    return(list())
-  }
-  y <- read_vector(y, "y")
-  if (is.factor(y)) {
-    return(list())
-  }
-  if (all(y >= 0 & y == round(y), na.rm = TRUE)) {
-    return(stats::setNames(list("poisson"), name))
-  }
-  # The core itself tells a tree or a forest that it takes an offset only with the Poisson loss.
-  if (type != "GradientBoosting") {
-    return(list())
-  }
-  refuse(
-    "y is not counts, so an offset needs its loss named: loss = \"gamma\", \"tweedie\" or ",
-    "\"poisson\" if it is the logarithm of an exposure, or \"squared_error\" if it adds to y"
-  )
-}
-
-settles_loss <- function(parameters, name) {
-  is_given <- !vapply(parameters[c(name, "quantile", "class_weight")], is.null, NA)
-  any(is_given) || identical(parameters[["mode"]], "classification") ||
-    isTRUE(parameters[["metric"]] %in% c("auc", "accuracy"))
-}

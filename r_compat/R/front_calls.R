@@ -59,7 +59,7 @@ front_end_defaults <- function(type, arguments, given) {
       oob_score = !isTRUE(arguments[["bootstrap"]] == 0) || !is.null(arguments[["max_samples"]])
     )
   )
-  c(own, offset_loss(type, arguments, given$y, given$offset), list(mode = "auto", seed = NULL))
+  c(own, list(mode = "auto", seed = NULL))
 }
 
 # What rpart and ranger call our arguments.

@@ -79,21 +79,7 @@ fit_given <- function(model, given, sample_weight, offset, validation = NULL, ea
   held_out <- if (!is.null(validation)) {
     validation_examples(model, validation, given, locate, reader)
   }
-  fit_trees(model, training, held_out, earlier, implied_loss(model, given, training, earlier))
-}
-
-# The loss that the offset of a fit with a formula implies. A warm start keeps its earlier loss.
-implied_loss <- function(model, given, training, earlier) {
-  if (is.null(given$design) || is.null(training$offsets)) {
-    return(list())
-  }
-  type <- model$.type()
-  parameters <- model_parameters(model, model_types()[[type]])
-  if (is.null(earlier)) {
-    return(offset_loss(type, parameters, given$y, training$offsets))
-  }
-  name <- if (type == "GradientBoosting") "loss" else "criterion"
-  if (is.null(parameters[[name]])) inspect(earlier$core, "parameters")[name] else list()
+  fit_trees(model, training, held_out, earlier)
 }
 
 # The state that a warm start adds to, or NULL to start afresh.
@@ -107,13 +93,12 @@ warm_start_state <- function(model) {
 }
 
 # `training` and `validation` are from convert_examples(). For a warm start, `earlier` is the state
-# of the previous fit. The `implied` parameters replace the model's own.
-fit_trees <- function(model, training, validation = NULL, earlier = NULL, implied = list()) {
+# of the previous fit.
+fit_trees <- function(model, training, validation = NULL, earlier = NULL) {
   force(training)
   # The fields that a user's subclass adds are not parameters of the learner.
   type <- model$.type()
   parameters <- model_parameters(model, model_types()[[type]])
-  parameters[names(implied)] <- implied
   keeps_seed <- is.null(parameters[["seed"]]) && !is.null(earlier)
   parameters$seed <- if (keeps_seed) {
     inspect(earlier$core, "parameters")[["seed"]]

@@ -54,10 +54,11 @@ Those of \code{\link{TreeModel}}, and:
 \describe{
 \item{\code{fit(X, y, sample_weight = NULL, validation = NULL, offset = NULL, groups = NULL, time = NULL)}}{
 \code{\link{TreeModel}} describes \code{groups} and \code{time}. \code{offset} is
-a known part of each row's \code{predict_raw}, which every prediction then needs too. \code{validation} is
+a known part of each row's \code{predict_raw}, which every prediction then needs too. With one, counts get
+the Poisson loss, and other numbers need their \code{loss} named. \code{validation} is
 \code{list(X, y)}, with any \code{sample_weight} and \code{offset} after those, for \code{history()} and early stopping. When
 the fit has a formula, it may be a data frame. An automatic fit makes its choices on these rows, in
-place of cross-validating.}
+place of cross-validating. Its choices, early stopping and intervals leave out copies of training rows.}
 \item{\code{predict(X, ntrees = NULL)}, \code{predict_proba(X, ntrees = NULL)}}{Predictions from the
 first \code{ntrees} rounds, or from all. Several quantiles give a matrix, with a column for each.}
 \item{\code{predict_interval(X, coverage = 0.9)}}{A matrix of \code{lower} and \code{upper} bounds,

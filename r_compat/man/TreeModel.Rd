@@ -72,7 +72,7 @@ rows that are held out are then later than those trained on. A named column stay
 AdaBoost has none of these.
 \describe{
 \item{\code{offset}}{\code{fit}, \code{predict} and \code{score} take one. For a tree or a forest with
-\code{criterion = "poisson"}, it is the logarithm of each row's exposure. A model that was fitted with
+\code{criterion = "poisson"}, which counts then get by default, it is the logarithm of each row's exposure. A model that was fitted with
 one needs one to predict: for each row, or one for all.}
 \item{\code{Surv(time, event)}}{With right-censored times from \pkg{survival} as \code{y}, or on the left
 of a formula, \code{predict} gives a risk that is higher for an earlier event, and \code{score} is

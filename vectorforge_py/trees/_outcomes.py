@@ -47,7 +47,8 @@ class OutcomeModel(TreeModel):
             sample_weight: A weight for each row. In a tree, whole weights count as repeated rows.
                 In a forest, all rows of positive weight are equally likely to be drawn, and a
                 drawn row keeps its weight.
-            offset: Under criterion="poisson", the logarithm of each row's exposure.
+            offset: The logarithm of each row's exposure. It needs criterion="poisson", which counts
+                then get by default.
             groups: A label for each row, such as its patient, when the model is for new groups.
                 Rows are then held out a whole group at a time. It may be the name of a column of
                 X, which is then not a predictor, and which positions in constraints do not count.

@@ -133,8 +133,10 @@ class GradientBoosting(IntervalModel):
             sample_weight: A weight for each row.
             validation: `(X, y)`, `(X, y, sample_weight)` or `(X, y, sample_weight, offset)`, for
                 `history()` and early stopping. An automatic fit makes its choices on these rows, in
-                place of cross-validating.
+                place of cross-validating. Its choices, early stopping and intervals leave out
+                copies of training rows.
             offset: A known part of each row's `predict_raw`, such as the logarithm of an exposure.
+                Counts then get the Poisson loss, and other numbers need their `loss` named.
             groups: A label for each row, such as its patient, when the model is for new groups.
                 Rows are then held out a whole group at a time. It may be the name of a column of
                 X, which is then not a predictor, and which positions in constraints do not count.

@@ -11,6 +11,7 @@
 #include "../support/text.hpp"
 
 #include "../learners/fallbacks.hpp"
+#include "../learners/implied_loss.hpp"
 #include "../resampling/copies.hpp"
 
 namespace vectorforge {
@@ -43,9 +44,12 @@ static const Host& host_of(const Table& table) {
 Fit fit_model(FitRequest request, const Runtime& runtime) {
   const Learner* learner = find_learner(request.type);
   if (!learner) throw InputError("there is no model " + quoted(request.type));
-  Parameters parameters(learner->parameters,
-                        with_implied_mode(std::move(request.parameters), request.training.labels));
   Table& table = request.training.table;
+  Parameters parameters(
+      learner->parameters,
+      with_implied_loss(*learner,
+                        with_implied_mode(std::move(request.parameters), request.training.labels),
+                        request.training.labels, table.rows, request.extras.earlier));
   const Host& host = host_of(table);
   // A booster goes on with new rows, which need not have its categories or all of its classes.
   const Model* extended = learner->boosts_gradients ? request.extras.earlier : nullptr;

@@ -154,16 +154,19 @@ Representatives find_representatives(Examples partition, const Record& given) {
 
   const bool classifies = target.is_classification();
   Numbers counts(std::max<size_t>(1, target.classes.size()));
-  std::vector<std::array<Least, 5>> extremes(counts.size());
+  std::vector<std::array<Least, 6>> extremes(counts.size());
   for (u32 row = 0; row < rows; ++row) {
     const size_t group = classifies ? target.class_of[row] : 0;
-    auto& [lightest, heaviest, lightest_positive, lowest, highest] = extremes[group];
+    auto& [lightest, heaviest, lightest_positive, lowest, highest, fraction] = extremes[group];
     lightest.offer(weights[row], row), heaviest.offer(-weights[row], row);
     if (weights[row] == 0) continue;
     ++counts[group];
     lightest_positive.offer(weights[row], row);
     if (classifies) continue;
     lowest.offer(target.values()[row], row), highest.offer(-target.values()[row], row);
+    // With an offset, one fraction shows that y is not counts.
+    if (!labels.offsets.empty() && target.values()[row] != std::floor(target.values()[row]))
+      fraction.offer(0, row);
   }
 
   Representatives representatives;

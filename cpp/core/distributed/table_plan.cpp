@@ -3,6 +3,7 @@
 #include "../data/training_set.hpp"
 #include "../fitting/class_count.hpp"
 #include "../fitting/label_parameters.hpp"
+#include "../learners/implied_loss.hpp"
 #include "../support/arithmetic.hpp"
 
 #include <numeric>
@@ -50,7 +51,8 @@ void adopt_classes(Target& target, const Classes& all) {
 TablePlan::TablePlan(const Learner& learner, const Record& parameters, Schema schema,
                      Examples representatives, const Numbers& counts, bool has_validation,
                      MergedCopies merged)
-    : parameters_(learner.parameters, parameters),
+    : parameters_(learner.parameters,
+                  with_implied_loss(learner, parameters, representatives.labels, counts.size())),
       schema_(std::move(schema)),
       labels_(read_labels(representatives.labels, counts.size(), parameters_, total(counts))),
       places_(weigh_representatives(representatives, counts)),

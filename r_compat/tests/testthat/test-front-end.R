@@ -110,8 +110,9 @@ test_that("offsets, survival times and several outputs work", {
   line <- glm(Claims ~ Age + offset(log(Holders)), poisson, claims)
   expect_equal(fitted(tree), unname(fitted(line)))
   expect_equal(predict(tree, claims[1:3, ]), unname(fitted(line))[1:3])
-  expect_identical(
-    vf_boost(Claims ~ Age + offset(log(Holders)), claims, ntrees = 1)$loss, "poisson"
+  expect_equal(
+    fitted(vf_boost(Claims ~ Age + offset(log(Holders)), claims, ntrees = 1)),
+    fitted(vf_boost(Claims ~ Age + offset(log(Holders)), claims, ntrees = 1, loss = "poisson"))
   )
   expect_error(vf_boost(mpg ~ hp + offset(wt), mtcars, ntrees = 1), "needs its loss named")
   expect_error(vf_tree(mpg ~ hp + offset(wt), mtcars), "only for counts")

@@ -103,7 +103,7 @@ test_that("with a formula, other numbers with an offset need their loss named", 
   expect_error(vf_boost(formula, mtcars), "needs its loss named")
   expect_error(GradientBoosting$new(2)$fit(formula, mtcars), "needs its loss named")
   expect_error(fit_for_parsnip(formula, mtcars, type = "GradientBoosting"), "needs its loss named")
-  flat <- vf_boost(formula, mtcars, ntrees = 1, loss = "squared_error")
+  flat <- vf_boost(formula, mtcars, ntrees = 1, loss = "squared_error", min_samples_leaf = 20)
   expect_equal(fitted(flat), unname(fitted(lm(mpg ~ offset(log(wt)), mtcars))))
 })
 
@@ -114,4 +114,16 @@ test_that("a forest of counts reports its out-of-bag Poisson deviance", {
   deviance <- 2 * mean(dpois(y, y, log = TRUE) - dpois(y, fitted(forest), log = TRUE))
   line <- paste0("Out-of-bag error (mean Poisson deviance): ", format(deviance, digits = 4))
   expect_output(print(forest), line, fixed = TRUE)
+})
+
+test_that("counts with an offset get the Poisson loss without a formula too", {
+  exposure <- seq(0.1, 3, length.out = 60)
+  X <- data.frame(x = rep(0, 60))
+  y <- round(2 * exposure)
+  for (model in list(GradientBoosting$new(3), DecisionTree$new())) {
+    model$fit(X, y, offset = log(exposure))
+    expected <- exposure * sum(y) / sum(exposure)
+    expect_equal(model$predict(X, offset = log(exposure)), expected, tolerance = 1e-6)
+  }
+  expect_error(GradientBoosting$new(3)$fit(X, y + 0.5, offset = exposure), "needs its loss named")
 })

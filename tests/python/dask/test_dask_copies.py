@@ -106,7 +106,9 @@ def test_copies_may_differ_in_group_or_time_but_not_in_offset():
     table, y = pick(PICKS["appended"], X, NUMBERS)
     row = np.arange(ROWS)
     others = {"groups": row % 30 + (row >= 8900), "time": row % 50 + (row < 200)}
-    model = assert_as_local(boosting(), table, y, offset=0.5 * (row // 1000 == 4), **others)
+    model = assert_as_local(
+        boosting(loss="squared_error"), table, y, offset=0.5 * (row // 1000 == 4), **others
+    )
     assert copies_in(model) == 6000 - 1000
 
 

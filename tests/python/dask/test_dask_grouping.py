@@ -47,15 +47,13 @@ def in_types(values, types):
 )
 def test_a_booster_has_the_bytes_of_a_local_fit(names):
     weights, offset = RNG.integers(0, 3, ROWS), RNG.normal(size=ROWS)
-    table = X.assign(id=IDS)
-    expected = boosting().fit(table, Y, weights, offset=offset, **names).to_bytes()
+    model, table = boosting(loss="squared_error"), X.assign(id=IDS)
+    expected = model.fit(table, Y, weights, offset=offset, **names).to_bytes()
     others = {"sample_weight": cut(weights), "offset": cut(offset)}
-    assert (
-        vfd.fit(boosting(), cut(table.assign(y=Y)), "y", **others, **names).to_bytes() == expected
-    )
+    assert vfd.fit(model, cut(table.assign(y=Y)), "y", **others, **names).to_bytes() == expected
     series = {name: cut(table[column]) for name, column in names.items()}
     predictors = cut(X if "groups" in names else table)
-    assert vfd.fit(boosting(), predictors, cut(Y), **others, **series).to_bytes() == expected
+    assert vfd.fit(model, predictors, cut(Y), **others, **series).to_bytes() == expected
 
 
 @pytest.mark.parametrize("names", [["groups"], ["time"], ["groups", "time"]], ids=str)

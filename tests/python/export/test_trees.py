@@ -144,7 +144,7 @@ def test_every_kind_of_outcome(engine, name):
     [
         (vf.RandomForest(3, mode="regression", criterion="poisson"), "poisson"),
         (vf.GradientBoosting(5, loss="poisson"), "poisson"),
-        (vf.GradientBoosting(5), "squared_error"),
+        (vf.GradientBoosting(5, loss="squared_error"), "squared_error"),
         (vf.GradientBoosting(5, mode="classification"), "gini"),
     ],
 )

@@ -147,7 +147,7 @@ def test_a_validation_set_has_its_own_offset():
             r"log\(exposure\).* row 3",
         ),
         (vf.GradientBoosting(1, intervals=True), [1, 2, 3], [0, 0, 0], "intervals .* an offset"),
-        (vf.DecisionTree(), [1, 2, 3], [0, 0, 0], 'criterion="poisson"'),
+        (vf.DecisionTree(), [1, 2, 3.5], [0, 0, 0], 'criterion="poisson"'),
     ],
 )
 def test_bad_input_is_named(model, y, offset, message):
@@ -158,3 +158,25 @@ def test_bad_input_is_named(model, y, offset, message):
 def test_a_model_without_an_offset_refuses_one():
     with pytest.raises(ValueError, match="without an offset"):
         vf.DecisionTree().fit([[1], [2]], [1, 2]).predict([[1]], offset=0)
+
+
+@pytest.mark.parametrize(
+    "model", [vf.GradientBoosting(5), vf.DecisionTree(), vf.RandomForest(5, mode="regression")]
+)
+def test_counts_with_an_offset_get_the_poisson_loss(model):
+    exposure = np.linspace(0.01, 3, 300)
+    X, y = np.zeros((300, 1)), np.random.default_rng(0).poisson(2 * exposure)
+    predicted = model.fit(X, y, offset=np.log(exposure)).predict(X, offset=np.log(exposure))
+    assert_allclose(predicted, exposure * y.sum() / exposure.sum(), rtol=0.03)
+
+
+def test_other_numbers_with_an_offset_need_their_loss_named():
+    X, y = np.zeros((4, 1)), np.array([1, 2, 3, 4.5])
+    for other in y, y.astype(str), -np.floor(y):
+        with pytest.raises(ValueError, match="y is not counts, so an offset needs its loss named"):
+            vf.GradientBoosting(2).fit(X, other, offset=np.ones(4))
+    with pytest.raises(ValueError, match='if it adds to y, give loss="squared_error"'):
+        vf.GradientBoosting(2).fit(X, 200 * y, offset=200 * y)
+    model = vf.GradientBoosting(2, loss="squared_error", warm_start=True).fit(X, y, offset=y - 1)
+    model.set_params(ntrees=3, loss=None).fit(X, y, offset=y - 1)
+    assert_allclose(model.predict(X, offset=10), 11)

@@ -103,7 +103,7 @@ def test_the_result_depends_only_on_the_rows_and_the_seed():
 def test_offsets_stay_with_their_rows():
     X, y = mixed_problem()
     offset = np.linspace(-50, 50, len(y))
-    shifted = vf.GradientBoosting(9).fit(X, y + offset, offset=offset)
+    shifted = vf.GradientBoosting(9, loss="squared_error").fit(X, y + offset, offset=offset)
     expected = vf.GradientBoosting(9).fit(X, y).importance("permutation", X, y)
     assert_allclose(
         shifted.importance("permutation", X, y + offset, offset=offset), expected, atol=1e-6
