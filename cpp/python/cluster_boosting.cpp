@@ -38,6 +38,18 @@ Array<double> merge_sketches(const std::vector<Array<double>>& parts) {
   return to_numpy(pack(merged));
 }
 
+Packed search_overlap(const BoostingPlan& plan, const Overlap& overlap, py::handle partition,
+                      const py::tuple& state) {
+  Examples examples = to_examples(partition);
+  const Extent extent = to_extent(state);
+  return to_packed(without_gil([&] { return plan.search(overlap, std::move(examples), extent); }));
+}
+
+Array<double> weigh_overlap(const BoostingPlan& plan, const Overlap& overlap, const Packed& found) {
+  const auto evidence = items_of<RepeatSample::Entry>(found);
+  return to_numpy(overlap.weights({evidence.begin(), evidence.end()}, plan.population()));
+}
+
 py::tuple code(const RowCoder& coder, py::handle partition, const py::tuple& state) {
   Examples examples = to_examples(partition);
   const Extent extent = to_extent(state);
@@ -96,10 +108,19 @@ void bind_cluster_boosting(py::module_& module) {
            [](const BoostingPlan& plan, py::handle validation) {
              plan.check_validation(to_examples(validation));
            })
+      .def_property_readonly("relies_on_validation", &BoostingPlan::relies_on_validation)
+      .def("search_overlap", search_overlap)
+      .def("weigh_overlap", weigh_overlap)
       .def_property_readonly("alignment", &BoostingPlan::alignment)
       .def("shard_bytes", &BoostingPlan::shard_bytes)
       .def("find_bins", &BoostingPlan::find_bins)
       .def("sketch", sketch);
+
+  py::class_<Overlap>(module, "Overlap")
+      .def(py::init([](const BoostingPlan& plan, py::handle validation) {
+             return std::make_unique<Overlap>(plan.overlap_with(to_examples(validation)));
+           }),
+           py::keep_alive<1, 2>());
 
   py::class_<BinFinder>(module, "BinFinder")
       .def("most_bytes", &BinFinder::most_bytes)

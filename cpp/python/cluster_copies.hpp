@@ -6,6 +6,24 @@
 
 namespace vectorforge::python {
 
+// A list of structs travels as its 64-bit words. An array that has come over the network is copied
+// if it is not aligned.
+using Packed = py::array_t<u64, py::array::c_style | py::detail::npy_api::NPY_ARRAY_ALIGNED_>;
+
+template <class T>
+Packed to_packed(const std::vector<T>& items) {
+  static_assert(std::is_trivially_copyable_v<T> && sizeof(T) % sizeof(u64) == 0);
+  Packed packed(py::ssize_t_cast(items.size() * sizeof(T) / sizeof(u64)));
+  if (!items.empty()) std::memcpy(packed.mutable_data(), items.data(), items.size() * sizeof(T));
+  return packed;
+}
+
+template <class T>
+Span<const T> items_of(const Packed& packed) {
+  return {reinterpret_cast<const T*>(packed.data()),
+          static_cast<size_t>(packed.nbytes()) / sizeof(T)};
+}
+
 // A partition's rows, its places, and its new weights or None.
 Extent to_extent(const py::tuple& state);
 

@@ -39,7 +39,8 @@ def fit_and_write(number, case):
         yield "y <- survival::Surv(y[[1]], y[[2]])"
     offset = ", offset = X$smooth" * case.has_offset
     times = f", {literal(SURVIVAL_TIMES)}" * (case.target == "survival")
-    arguments = "X, y" + f', w_{case.rows}[["{case.weights}"]]' * bool(case.weights)
+    arguments = "X[-held, ], y[-held]" if case.validates else "X, y"
+    arguments += f', w_{case.rows}[["{case.weights}"]]' * bool(case.weights)
     arguments += ", validation = list(X[held, ], y[held])" * case.validates + offset
     yield f"model <- {constructor(case.model)}; model$fit({arguments})"
     if case.grows_to:

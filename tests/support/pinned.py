@@ -298,7 +298,9 @@ def hashes(case):
     arguments |= case.offset()
     if case.validates:
         arguments["validation"] = X[:VALIDATION_ROWS], y[:VALIDATION_ROWS]
-    model.fit(X, y, **arguments)
+        model.fit(X[VALIDATION_ROWS:], y[VALIDATION_ROWS:], **arguments)
+    else:
+        model.fit(X, y, **arguments)
     if case.grows_to:
         model.set_params(ntrees=case.grows_to).fit(X, y, **arguments)
     times = [SURVIVAL_TIMES] * (case.target == "survival")

@@ -1,6 +1,6 @@
 """Boosting on a Dask table, of which each worker keeps only its own rows, binned.
 
-After the survey, one pass may look for copies, a few find the bins, and one loads the shards.
+After the survey, two passes may look for copies, a few find the bins, and one loads the shards.
 See cpp/core/distributed/boosting_plan.hpp.
 """
 
@@ -72,6 +72,27 @@ def _code(
 ) -> tuple[Any, Any]:
     with naming_partition(extent.number):
         return coder.core.code(partition.read(as_classes), extent.for_core(new_weights))
+
+
+def _search_overlap(
+    partition: Partition, extent: Extent, plan: Plan, overlap: Portable[_core.Overlap]
+) -> Packed:
+    with naming_partition(extent.number):
+        examples = partition.read(plan.core.classes > 0)
+        return plan.core.search_overlap(overlap.core, examples, extent.for_core(None))
+
+
+def _without_overlap(
+    client: Client, found: Survey, plan: Plan, partitions: list[Any], validation: Examples
+) -> Examples:
+    """The validation set, with no weight on its copies of training rows."""
+    overlap = Portable(_core.Overlap, plan, validation)
+    with cancelling(client) as shared:
+        shared += [share(client, plan), share(client, overlap)]
+        search, extents = delayed(_search_overlap), found.extents(plan.core)
+        evidence = compute(client, [search(partitions[e.number], e, *shared) for e in extents])
+    weights = plan.core.weigh_overlap(overlap.core, np.concatenate(evidence))
+    return validation._replace(weights=weights) if len(weights) else validation
 
 
 def find_bins(client: Client, plan: Plan, sources: list[Source]) -> Sketches:
@@ -163,6 +184,8 @@ def train_booster(client: Client, lazy: list[Delayed], request: FitRequest) -> F
         if validation is not None:
             plan.core.check_validation(validation)
         check_memory(plan)
+        if validation is not None and plan.core.relies_on_validation:
+            validation = _without_overlap(client, found, plan, kept or lazy, validation)
         table = merge_copies(client, found, plan, make_plan, kept or lazy, held)
         if table.new_weights:
             # The shards now have weights, and so few distinct rows may need a single worker.

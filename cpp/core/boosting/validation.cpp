@@ -7,42 +7,46 @@
 
 namespace vectorforge {
 
-namespace {
+[[noreturn]] static void reject_validation(const InputError& error) {
+  throw InputError(std::string("in the validation set, ") + error.what());
+}
 
-Labels read_validation_labels(Examples& examples, const FitContext& fit) {
+Labels read_validation_labels(Examples& examples, const Schema& schema,
+                              const Labels& training) try {
   if (examples.table.rows == 0) throw InputError("X has no rows");
-  fit.schema.bind(examples.table);
-  fit.schema.warn_of_unseen_labels(examples.table, [](size_t) { return true; });
+  schema.bind(examples.table);
+  const Target& target = training.target();
   LabelKind& kind = examples.y().kind;
-  if (fit.target().is_classification() && kind == LabelKind::number) kind = LabelKind::nominal;
-  Labels labels(std::move(examples.labels), examples.table.rows, fit.target().mode());
+  if (target.is_classification() && kind == LabelKind::number) kind = LabelKind::nominal;
+  Labels labels(std::move(examples.labels), examples.table.rows, target.mode());
   require_positive_weight(labels.weights, "sample_weight");
   if (labels.targets.size() > 1)
     throw InputError("y has several columns, but the training y has one");
-  if (labels.target().is_survival != fit.target().is_survival)
+  if (labels.target().is_survival != target.is_survival)
     throw InputError("y must be a survival y if the training y is one, and otherwise must not be");
-  if (labels.offsets.empty() != fit.labels.offsets.empty())
+  if (labels.offsets.empty() != training.offsets.empty())
     throw InputError("there must be an offset if the training rows have one, and otherwise none");
-  labels.target().adopt_classes(fit.target().classes);
+  labels.target().adopt_classes(target.classes);
   return labels;
+} catch (const InputError& error) {
+  reject_validation(error);
 }
 
-}  // namespace
-
-ValidationSet::ValidationSet(Examples& examples, const FitContext& fit,
-                             const Objective& objective) try
+ValidationSet::ValidationSet(Examples& examples, const FitContext& fit, const Objective& objective)
     : table(examples.table),
-      labels(read_validation_labels(examples, fit)),
+      labels(read_validation_labels(examples, fit.schema, fit.labels)),
       rows(scored_rows(labels)) {
-  check_offsets(labels.offsets, objective.link() != Link::identity);
-  objective.check_validation(labels.target());
-  if (fit.parameters.has("class_weight")) {
-    apply_class_weights(fit.labels.class_factors, labels.target().class_of, labels.weights);
-    require_positive_weight(labels.weights, "class_weight");
+  try {
+    check_offsets(labels.offsets, objective.link() != Link::identity);
+    objective.check_validation(labels.target());
+    if (fit.parameters.has("class_weight")) {
+      apply_class_weights(fit.labels.class_factors, labels.target().class_of, labels.weights);
+      require_positive_weight(labels.weights, "class_weight");
+    }
+    weights = Weights::from(labels.weights);
+  } catch (const InputError& error) {
+    reject_validation(error);
   }
-  weights = Weights::from(labels.weights);
-} catch (const InputError& error) {
-  throw InputError(std::string("in the validation set, ") + error.what());
 }
 
 }  // namespace vectorforge

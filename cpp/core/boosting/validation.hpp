@@ -6,6 +6,9 @@
 
 namespace vectorforge {
 
+// Binds a validation set's table to the schema, and codes its classes as those of `training`.
+Labels read_validation_labels(Examples& examples, const Schema& schema, const Labels& training);
+
 // A validation set that the user gave, with its columns and classes coded as in training.
 struct ValidationSet {
   ValidationSet(Examples& examples, const FitContext& fit, const Objective& objective);

@@ -54,6 +54,7 @@ BoostingPlan::BoostingPlan(const Record& parameters, Schema schema, Examples rep
   with_fit([&](FitContext&, const BoostingRequest& request) {
     max_bins_ = request.max_bins, outputs_ = request.objective->outputs();
     has_log_offsets_ = request.objective->link() != Link::identity;
+    relies_on_validation_ = has_validation && vectorforge::relies_on_validation(parameters_);
     cross_validates_ = cross_validates(request);
     const bool stops_early = request.open.rounds || request.stopping.patience != kUnlimited;
     holds_rows_out_ = stops_early && !has_validation && !cross_validates_;
@@ -74,6 +75,20 @@ void BoostingPlan::check_validation(Examples validation) const {
   with_fit([&](FitContext& fit, const BoostingRequest& request) {
     ValidationSet(validation, fit, *request.objective);
   });
+}
+
+Overlap BoostingPlan::overlap_with(Examples validation) const {
+  const Runtime one_thread;
+  ThreadPool pool(one_thread, 0);
+  return {std::move(validation), schema_, labels_, pool};
+}
+
+Overlap::Evidence BoostingPlan::search(const Overlap& overlap, Examples partition,
+                                       const Extent& extent) const {
+  const Runtime one_thread;
+  ThreadPool pool(one_thread, 0);
+  const Labels labels = read(partition, extent);
+  return overlap.search(partition.table, labels, pool);
 }
 
 // Fallbacks are fitted one at a time after the model, so they reuse most of its memory. This is

@@ -6,6 +6,7 @@
 
 #include "../boosting/request.hpp"
 #include "../boosting/validation.hpp"
+#include "../learners/overlap.hpp"
 #include "bin_finder.hpp"
 #include "table_plan.hpp"
 
@@ -22,6 +23,10 @@ class BoostingPlan : public TablePlan {
 
   // Throws what a fit would for this validation set.
   void check_validation(Examples validation) const;
+  // The steps of learners/overlap.hpp, for a plan that has merged no copies yet.
+  bool relies_on_validation() const { return relies_on_validation_; }
+  Overlap overlap_with(Examples validation) const;
+  Overlap::Evidence search(const Overlap& overlap, Examples partition, const Extent& extent) const;
 
   // Shards must start at a multiple of this many rows.
   size_t alignment() const { return cross_validates_ ? rows_ : kChunkRows; }
@@ -49,6 +54,7 @@ class BoostingPlan : public TablePlan {
   bool cross_validates_ = false;
   bool routes_rows_ = false;  // whether some tree must score rows that it was not grown on
   bool has_log_offsets_ = false;
+  bool relies_on_validation_ = false;
   bool holds_rows_out_ = false;  // for early stopping
 };
 

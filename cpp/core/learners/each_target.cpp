@@ -4,9 +4,6 @@
 
 namespace vectorforge {
 
-namespace {
-
-// The validation set with only the target at position j of the training y, or with its name.
 Examples validation_for(const Examples& all, const Labels& training, size_t j) {
   Examples own{all.table, {}};
   std::vector<const LabelColumn*> targets;
@@ -29,6 +26,8 @@ Examples validation_for(const Examples& all, const Labels& training, size_t j) {
                [](const LabelColumn& column) { return column.role != Role::target; });
   return own;
 }
+
+namespace {
 
 Model booster_of(const Model& model, size_t j) {
   const Ensemble& all = model.ensemble;

@@ -5,6 +5,7 @@
 #include "../fitting/tree_parameters.hpp"
 #include "../resampling/folds.hpp"
 #include "../resampling/groups.hpp"
+#include "overlap.hpp"
 
 namespace vectorforge {
 
@@ -104,6 +105,10 @@ void note_holdout(const Labels& labels, bool has_validation, Record& results) {
 
 Ensemble fit_with_fallbacks(const Learner& learner, FitContext& fit) {
   check_groups_and_times(fit.labels);
+  // On a cluster, the host has done this with the help of the plan.
+  if (fit.extras.validation && !fit.extras.is_drop_in && !fit.extras.binned &&
+      relies_on_validation(fit.parameters))
+    leave_out_overlap(*fit.extras.validation, fit.table, fit.schema, fit.given, fit.runtime);
   // A fit settles its parameters and uses up its validation set, so fallbacks start from copies.
   const Parameters parameters = fit.parameters;
   const std::optional<Examples> validation = fit.extras.validation;

@@ -83,7 +83,7 @@ test_that("formula() and update() keep a cluster()", {
 })
 
 test_that("a validation set and a warm start need no groups among the predictors", {
-  held <- visits[1:50, ]
+  held <- transform(visits[1:50, ], y = y + 0.1)
   expect_same_bytes(list(
     booster()$fit(X, visits$y, groups = visits$id, validation = list(held[2:4], held$y)),
     booster()$fit(visits[1:4], visits$y, groups = "id", validation = list(held, held$y)),

@@ -36,3 +36,14 @@ test_that("a bootstrap sample gives the booster of its rows with weights", {
 test_that("a random effect in lme4's form points to cluster()", {
   expect_error(vf_tree(days ~ a + (1 | id), visits()), "use cluster\\(\\)")
 })
+
+test_that("validation rows that are training rows are left out", {
+  set.seed(1)
+  rows <- data.frame(a = rnorm(300), b = rnorm(300))
+  rows$y <- rows$a + rnorm(300)
+  model <- GradientBoosting$new(50, early_stopping_rounds = 3)
+  model$fit(y ~ ., rows[1:200, ], validation = rows)
+  new <- rows[201:300, ]
+  expect_equal(min(model$history()$validation), mean((model$predict(new) - new$y)^2))
+  expect_error(model$fit(y ~ ., rows, validation = rows), "300 of the 300 rows are copies")
+})

@@ -73,7 +73,12 @@ def test_any_number_of_workers(monkeypatch, shard_counts, count):
 @pytest.mark.parametrize(
     ("y", "weights", "has_offset", "options"),
     [
-        ("number", "real", True, {"max_samples": 0.5, "mtry": 3, "l2_regularization": 2}),
+        (
+            "number",
+            "real",
+            True,
+            {"loss": "squared_error", "max_samples": 0.5, "mtry": 3, "l2_regularization": 2},
+        ),
         ("number", "late", False, {"max_leaf_nodes": 9, "monotonic_cst": {"normal": 1}}),
         ("number", None, False, {"max_depth": None, "min_samples_leaf": 30, "max_bins": 7}),
         ("two", "whole", True, {"early_stopping_rounds": 1, "learning_rate": 1.5}),
@@ -92,7 +97,9 @@ def test_losses_and_options(y, weights, has_offset, options):
 
 def test_a_validation_set_in_memory():
     model = vf.GradientBoosting(8, 3, 1.0, early_stopping_rounds=1, class_weight="balanced")
-    assert_as_local(model, X, Y["three"], validation=(X.iloc[:300, ::-1], Y["three"][:300]))
+    assert_as_local(
+        model, X, Y["three"], validation=(X.iloc[:300, ::-1], Y["three"][300:600].to_numpy())
+    )
     with pytest.raises(ValueError, match='in the validation set, y has the class "z"'):
         vfd.fit(model, cut(X), cut(Y["three"]), validation=(X[:1], ["z"]))
 

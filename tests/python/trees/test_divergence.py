@@ -59,9 +59,9 @@ def test_scores_stop_growing_once_the_hessians_vanish(loss, mode):
 def test_validation_weights_that_overflow_with_class_weight_are_an_error():
     model = vf.GradientBoosting(20, class_weight=[1, 4], early_stopping_rounds=3)
     with pytest.raises(ValueError, match="validation set, sample_weight times class_weight"):
-        model.fit(X, STEP > 0, validation=(X, STEP > 0, np.full(100, 1e308)))
+        model.fit(X, STEP > 0, validation=(X + 1e-3, STEP > 0, np.full(100, 1e308)))
     huge, plain = (
-        model.fit(X, STEP > 0, validation=(X, STEP > 0, np.full(100, weight))).to_bytes()
+        model.fit(X, STEP > 0, validation=(X + 1e-3, STEP > 0, np.full(100, weight))).to_bytes()
         for weight in (2.0**1021, 1)
     )
     assert huge == plain

@@ -164,9 +164,10 @@ def test_boosting_gives_each_output_its_own_booster(options):
     X, Y, _ = penguins()
     model = vf.GradientBoosting(**options)
     alone = {
-        name: model.fit(X, Y[name], validation=(X[:50], Y[name][:50])).predict(X) for name in Y
+        name: model.fit(X[50:], Y[name][50:], validation=(X[:50], Y[name][:50])).predict(X)
+        for name in Y
     }
-    model.fit(X, Y, validation=(X[:50], Y[Y.columns[::-1]][:50]))
+    model.fit(X[50:], Y[50:], validation=(X[:50], Y[Y.columns[::-1]][:50]))
     assert_array_equal(model.predict(X), pd.DataFrame(alone))
     assert len(model.history()) == model.ntrees_ + 1
 
