@@ -1,5 +1,6 @@
 """The arguments `groups` and `time`, which have a value for each row or name a column of X."""
 
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,11 @@ from .spelling import label_texts
 
 def column_values(source: Source, given: Any, subject: str) -> Any:
     """The column that `given` names if it is a string, and otherwise `given` itself."""
+    if isinstance(given, Number):
+        raise ValueError(
+            f"{subject} is the number {given}; pass a value for each row, or the name of one "
+            "column as text"
+        )
     if not isinstance(given, str):
         return given
     count = source.names.count(given)

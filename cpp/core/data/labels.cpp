@@ -131,9 +131,11 @@ Labels::Labels(std::vector<LabelColumn> columns, size_t row_count, Mode mode) : 
   if (has_events || mode == Mode::survival) mode = Mode::regression;
   for (LabelColumn& given : columns) {
     if (given.rows != rows) {
-      throw InputError("X has " + counted(rows, "row", "rows") + ", but " +
-                       argument_name(given.role) + " has " +
-                       counted(given.rows, "value", "values"));
+      const bool may_name_column = given.role == Role::group || given.role == Role::time;
+      throw InputError(
+          "X has " + counted(rows, "row", "rows") + ", but " + argument_name(given.role) + " has " +
+          counted(given.rows, "value", "values") +
+          (may_name_column ? "; pass a value for each row, or the name of one column" : ""));
     }
     switch (given.role) {
       case Role::target:

@@ -148,3 +148,11 @@ test_that("parsnip's engine takes the names of columns, in a workflow and in res
   expected <- by_hand(rsample::analysis(split))$predict(rsample::assessment(split))
   expect_identical(found$.predictions[[1]]$.pred, expected)
 })
+
+test_that("several names or a position as groups are told what to pass", {
+  for (given in list(c("cyl", "gear"), 2)) {
+    expect_error(
+      DecisionTree$new()$fit(mtcars[-1], mtcars$mpg, groups = given), "the name of one column"
+    )
+  }
+})

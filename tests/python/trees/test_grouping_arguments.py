@@ -83,9 +83,9 @@ def test_a_list_may_mix_ids_that_no_one_integer_type_holds():
 
 
 def test_a_validation_set_need_not_have_the_groups():
-    expected = boosting().fit(X, Y, groups=IDS, validation=(X[:50], Y[:50])).to_bytes()
+    expected = boosting().fit(X, Y, groups=IDS, validation=(X[:50], Y[50:100])).to_bytes()
     for held in (X[:50], WITH_IDS[:50], X[:50].to_numpy()):
-        model = boosting().fit(WITH_IDS, Y, groups="id", validation=(held, Y[:50]))
+        model = boosting().fit(WITH_IDS, Y, groups="id", validation=(held, Y[50:100]))
         assert model.to_bytes() == expected
 
 
@@ -193,3 +193,12 @@ def test_every_model_can_request_groups_and_time(make):
         search = GridSearchCV(model, {}, cv=GroupKFold(2), error_score="raise")
         search.fit(X, Y, groups=IDS, time=DAYS)
     assert search.best_estimator_.to_bytes() == make().fit(X, Y, groups=IDS, time=DAYS).to_bytes()
+
+
+@pytest.mark.parametrize("name", ["groups", "time"])
+@pytest.mark.parametrize("given", [["a", "b"], 0])
+def test_several_names_or_a_position_are_told_what_to_pass(name, given):
+    with pytest.raises(
+        ValueError, match=f"{name} .*; pass a value for each row, or the name of one"
+    ):
+        vf.DecisionTree().fit(X, Y, **{name: given})
