@@ -1,6 +1,7 @@
 #include "query.hpp"
 
 #include "../explain/shap.hpp"
+#include "../model/fallbacks.hpp"
 #include "../model/intervals.hpp"
 #include "../model/quantiles.hpp"
 #include "../model/survival_curves.hpp"
@@ -44,7 +45,8 @@ Query::Query(const Model& model, const std::string& name, const Record& argument
     : model_(model), table_(std::move(table)), rounds_(model.ensemble.rounds()) {
   model.schema.bind(table_);
   choose(name, arguments);
-  model.schema.warn_of_unseen_labels(table_, [&](size_t j) { return model.splits_on(j); });
+  model.schema.warn_of_unseen_labels(table_,
+                                     [&](size_t j) { return needs_known_labels(model, j); });
   model.ensemble.features.derive(table_);
 }
 

@@ -17,6 +17,12 @@ std::vector<u32> features_read(const Ensemble& ensemble, size_t features) {
   return used;
 }
 
+bool needs_known_labels(const Model& model, size_t column) {
+  const std::vector<Fallback>& fallbacks = model.ensemble.fallbacks;
+  const auto is_for_it = [&](const Fallback& fallback) { return fallback.column == column; };
+  return std::none_of(fallbacks.begin(), fallbacks.end(), is_for_it) && model.splits_on(column);
+}
+
 bool takes_missing(const Ensemble& ensemble, const Fallback& fallback) {
   for (const FlatTree& tree : ensemble.trees) {
     for (const FlatNode& node : tree.nodes) {

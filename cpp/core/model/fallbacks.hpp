@@ -3,12 +3,15 @@
 
 #include "../support/matrix.hpp"
 #include "../tree/grid.hpp"
-#include "ensemble.hpp"
+#include "model.hpp"
 
 namespace vectorforge {
 
 // The features that the trees or the fallbacks read, ascending.
 std::vector<u32> features_read(const Ensemble& ensemble, size_t features);
+
+// Whether an unseen label in that column decides a split, with no fallback to answer for it.
+bool needs_known_labels(const Model& model, size_t column);
 
 // Whether a missing label goes to the fallback too, because no split on its column has seen one.
 bool takes_missing(const Ensemble& ensemble, const Fallback& fallback);

@@ -11,8 +11,6 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import vectorforge_py as vf
 
-pytestmark = pytest.mark.filterwarnings("ignore:column .* has no label that the model knows")
-
 forest = partial(vf.RandomForest, mode="auto")
 MODELS = {
     "forest": forest,
@@ -135,3 +133,16 @@ def test_a_missing_label_keeps_what_the_fit_learned_about_it():
     model = vf.GradientBoosting(100).fit(X, y + 2 * is_blank)
     assert "unseen label" in str(model)
     assert np.mean(model.predict(X[is_blank]) - y[is_blank]) == pytest.approx(2, abs=0.1)
+
+
+def test_new_people_get_no_warning_where_a_fallback_answers():
+    rng = np.random.default_rng(0)
+    person = np.repeat(np.arange(80), 10)
+    X = pd.DataFrame({"id": [f"p{each}" for each in person], "x": rng.normal(size=800)})
+    y = 3 * rng.normal(size=80)[person] + X["x"]
+    model = vf.GradientBoosting(20).fit(X[:500], y[:500], validation=(X[500:], y[500:]))
+    without = vf.GradientBoosting(20).fit(X[["x"]][:500], y[:500])
+    assert_allclose(model.predict(X[500:]), without.predict(X[500:]))
+    model.partial_dependence(X[500:], "x")
+    with pytest.warns(UserWarning, match="no label that the model knows"):
+        vf.DecisionTree().fit(X[:500], y[:500]).predict(X[500:])
