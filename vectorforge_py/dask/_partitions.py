@@ -12,7 +12,10 @@ import numpy as np
 import pandas as pd
 from dask.dataframe.utils import make_meta
 from dask.delayed import Delayed, delayed
+from dask.highlevelgraph import HighLevelGraph
 from dask.sizeof import sizeof
+from dask.task_spec import Alias
+from dask.tokenize import tokenize
 
 from .._data.alignment import check_row_order
 from .._data.labels import Examples, read_examples
@@ -83,12 +86,27 @@ def partitioned_like(X: Any, values: Any, subject: str) -> Any:
     return values
 
 
+def _with_named_aliases(blocks: list[Delayed]) -> list[Delayed]:
+    """`from_delayed(verify_meta=False)` misnames its aliases, which an array's optimizer loses."""
+    graph = dict(blocks[0].dask)
+    renamed = {
+        key: Alias(key, node.target)
+        for key, node in graph.items()
+        if isinstance(node, Alias) and node.key != key
+    }
+    if not renamed:
+        return blocks
+    name = f"blocks-{tokenize([block.key for block in blocks])}"
+    mended = HighLevelGraph.from_collections(name, graph | renamed)
+    return [Delayed(block.key, mended, layer=name) for block in blocks]
+
+
 def blocks_of(collection: Any) -> list[Delayed]:
     """A task for each partition."""
     # Dask's tuning merges the partitions of a narrow Parquet read, so y's would not match X's.
     with setting("optimization.tune.active", False):
         blocks = collection.to_delayed()
-    return list(blocks.ravel() if isinstance(collection, da.Array) else blocks)
+    return _with_named_aliases(list(blocks.ravel() if isinstance(collection, da.Array) else blocks))
 
 
 def list_partitions(X: Any, rows: RowArguments) -> tuple[list[Delayed], Any]:

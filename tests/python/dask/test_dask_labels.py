@@ -69,6 +69,7 @@ def test_predictions_take_an_offset():
     for table in frame, array:
         for given in (
             dd.from_map(lambda part: offset.iloc[part], parts, meta=offset[:0]),
+            partitioned(offset, cuts),
             da.from_array(offset.to_numpy(), (chunks,)),
         ):
             assert_array_equal(vfd.predict(model, table, offset=given).compute(), expected)
@@ -82,6 +83,41 @@ def test_predictions_take_an_offset():
     model = vf.GradientBoosting(3).fit(X, X["x"] > 50, offset=offset)
     shares = vfd.predict_proba(model, with_column, offset="exposure").compute()
     assert_array_equal(shares, model.predict_proba(X, offset=offset))
+
+
+@pytest.mark.usefixtures("client")
+def test_an_array_is_fitted_with_labels_from_delayed():
+    y, offset = X["x"] % 4, np.log(X["x"] + 1)
+    array = da.from_array(X.to_numpy(), (tuple(np.diff(CUTS)), 1))
+    model = vf.GradientBoosting(3)
+    vfd.fit(model, array, partitioned(y, CUTS), offset=partitioned(offset, CUTS))
+    local = vf.GradientBoosting(3, loss="poisson").fit(X.to_numpy(), y, offset=offset)
+    assert model.to_bytes() == local.to_bytes()
+
+
+@pytest.mark.usefixtures("client")
+def test_one_fraction_shows_that_y_is_not_counts():
+    y = X["x"] % 4 + (X["x"] == 73) / 2
+    with pytest.raises(ValueError, match="y is not counts"):
+        vfd.fit(
+            vf.GradientBoosting(3),
+            *(partitioned(each, CUTS) for each in (X, y)),
+            offset=partitioned(y, CUTS),
+        )
+
+
+@pytest.mark.usefixtures("client")
+def test_validation_rows_that_are_training_rows_are_left_out():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.normal(size=(200, 3))).add_prefix("x")
+    y = table["x0"] + rng.normal(size=200)
+    model = vf.GradientBoosting(30, early_stopping_rounds=3)
+    assert_fits_as_local(model, table[:120], y[:120], cuts=CUTS, validation=(table, y))
+    new = np.mean((model.predict(table[120:]) - y[120:]) ** 2)
+    assert model.history()["validation"].min() == pytest.approx(new)
+    lazy = (partitioned(each[:120], CUTS) for each in (table, y))
+    with pytest.raises(ValueError, match="120 of the 120 rows are copies"):
+        vfd.fit(model, *lazy, validation=(table[:120], y[:120]))
 
 
 @pytest.mark.usefixtures("client")
