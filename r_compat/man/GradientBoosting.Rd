@@ -19,7 +19,7 @@ into one model. Printing it says what was chosen. It chooses each argument that 
 Those that are not described here are as in \code{\link{DecisionTree}}.
 \describe{
 \item{\code{ntrees}}{A number gives one plain booster of at most that many rounds. \code{"auto"} then
-means a depth of 6, a rate of 0.1, leaves of 20 rows, no penalty, and all rows and columns. With more
+means a depth of 6, a rate of 0.1, leaves of 20 rows (a quarter of under 80), no penalty, and all rows and columns. With more
 than two classes or several quantiles, a round grows one tree for each.}
 \item{\code{learning_rate}}{The factor that scales each tree's leaf values.}
 \item{\code{loss}}{\code{"squared_error"} (the default), \code{"absolute_error"}, \code{"huber"},

@@ -27,8 +27,9 @@ class GradientBoosting(IntervalModel):
 
     Args:
         ntrees: A number gives one plain booster of at most that many rounds. "auto" then means a
-            depth of 6, a rate of 0.1, leaves of 20 rows, no penalty, and all rows and columns. With
-            more than two classes or several quantiles, a round grows a tree for each.
+            depth of 6, a rate of 0.1, leaves of 20 rows (a quarter of under 80), no penalty, and
+            all rows and columns. With more than two classes or several quantiles, a round grows a
+            tree for each.
         learning_rate: The factor that shrinks each tree's leaf values.
         loss: "squared_error" (the default), "absolute_error", "huber", "quantile", "poisson",
             "gamma" or "tweedie" for numbers, "log_loss" for classes, and "cox" for survival.

@@ -11,6 +11,8 @@ namespace vectorforge {
 
 namespace {
 
+constexpr int kPlainLeafRows = 20;
+
 struct Setting {
   const char* name;
   Parameter::Default plain;  // what "auto" stands for in a plain booster
@@ -22,7 +24,7 @@ const std::vector<Setting>& settings() {
       {"ntrees", 1, &OpenSettings::rounds},
       {"max_depth", 6, &OpenSettings::depth},
       {"learning_rate", kPlainLearningRate, &OpenSettings::rate},
-      {"min_samples_leaf", 20, &OpenSettings::leaf},
+      {"min_samples_leaf", kPlainLeafRows, &OpenSettings::leaf},
       {"l2_regularization", 0, &OpenSettings::l2},
       {"max_samples", kNone, &OpenSettings::rows},
       {"mtry", kNone, &OpenSettings::mtry}};
@@ -49,6 +51,13 @@ BoostingRequest read_boosting_request(FitContext& fit, std::optional<size_t> rep
   request.make_objective = [&fit] { return read_objective(fit.parameters, fit.target()); };
   request.objective = request.make_objective();
   const bool is_automatic = parameters.is_word("ntrees", "auto");
+  const Weights weights = fit.labels.canonical_weights();
+  request.rows =
+      represented.value_or(fit.labels.shard->total(weighted_rows(weights, fit.table.rows).size()));
+  // Leaves of 20 rows would leave a small table with one split, or none.
+  if (!is_automatic)
+    parameters.settle("min_samples_leaf",
+                      static_cast<double>(std::clamp<size_t>(request.rows / 4, 1, kPlainLeafRows)));
   for (const Setting& setting : settings()) {
     // A limit on the leaves takes the place of one on the depth.
     const bool is_unlimited = setting.is_open == &OpenSettings::depth &&
@@ -57,9 +66,6 @@ BoostingRequest read_boosting_request(FitContext& fit, std::optional<size_t> rep
         parameters.settle(setting.name, is_unlimited ? kNone : setting.plain) && is_automatic;
   }
 
-  const Weights weights = fit.labels.canonical_weights();
-  request.rows =
-      represented.value_or(fit.labels.shard->total(weighted_rows(weights, fit.table.rows).size()));
   request.l2_exponent = weights.exponent + request.objective->exponents().hessian;
   request.rounds = parameters.integer("ntrees");
   BoosterOptions& options = request.recipe.options;

@@ -39,7 +39,8 @@ ParameterTable boosting_parameters() {
   for (Parameter& row : shape) {
     if (row.name == "max_depth")
       row = automatic(row, row.meaning, "6, or no limit with max_leaf_nodes");
-    if (row.name == "min_samples_leaf") row = automatic(row, row.meaning, "20");
+    if (row.name == "min_samples_leaf")
+      row = automatic(row, row.meaning, "20, or a quarter of under 80 rows");
   }
   const Parameter rate = learning_rate_parameter(0), rows = max_samples_parameter();
   const ParameterTable rest{

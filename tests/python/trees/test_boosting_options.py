@@ -160,3 +160,8 @@ def test_the_progress_bar_shows_the_validation_loss():
             vf.GradientBoosting(10**6, 1, 1e-12).fit(X, X[:, 0] * 0, validation=(X[:2], [3, 3]))
     """
     assert "/1000000 trees, validation loss 9" in run_script(script).stderr
+
+
+def test_a_plain_booster_splits_a_small_table():
+    X, y = np.arange(16.0)[:, None], np.repeat([0.0, 1, 5, 6], 4)
+    assert vf.GradientBoosting(1, learning_rate=1).fit(X, y).predict(X) == pytest.approx(y)
