@@ -3,6 +3,7 @@
 #include "../resampling/bagging.hpp"
 #include "balance.hpp"
 #include "boosted_model.hpp"
+#include "checkpoint.hpp"
 #include "clocks.hpp"
 #include "stepper.hpp"
 #include "validation.hpp"
@@ -42,12 +43,13 @@ class PlainFit {
     if (stepper_.population() < data.weighted_rows)
       held_out_ = weights_of(fold.held_out, data.weights, fit.table.rows);
     if (validation) set_scores(objective_, validation->rows, stepper_.initial_scores());
+    if (fit.extras.earlier) inputs_ = hash_inputs(fit, fold, validation, worker.pool);
   }
 
   Boosted run() {
     const size_t kept = earlier_.rounds.size();
     worker_.pool.expect_trees((request_.rounds - kept) * objective_.outputs());
-    record_losses();
+    if (!resume()) record_losses();
     EarlyStopping stopping(request_.stopping, std::max<size_t>(1, kept));
     Balance balance(objective_, request_.balanced_to);
     run_rounds(
@@ -60,14 +62,33 @@ class PlainFit {
           history_.show(worker_.pool);
           return true;
         });
+    const size_t last = history_.training.size() - 1;
     Ensemble ensemble = model_.finish(stopping.best());
     balance.apply(stepper_.training_weights(), ensemble, history_, worker_);
+    if (inputs_ && ensemble.rounds() == last) ensemble.checkpoint = checkpoint();
     history_.store(results_);
     return {std::move(ensemble), std::move(results_),
             history_.validation.empty() ? 0 : history_.error(stopping.best())};
   }
 
  private:
+  std::shared_ptr<const Checkpoint> checkpoint() const {
+    return std::make_shared<const Checkpoint>(Checkpoint{
+        *inputs_, stepper_.rows().scores, validation_ ? validation_->rows.scores : Numbers{},
+        history_.training, history_.validation, results_});
+  }
+
+  // Goes on from the earlier model's checkpoint, if it has one for these inputs.
+  bool resume() {
+    const Checkpoint* last = inputs_ ? fit_.extras.earlier->ensemble.checkpoint.get() : nullptr;
+    if (!last || last->inputs != *inputs_) return false;
+    stepper_.resume(last->scores, earlier_.rounds.size(), worker_);
+    if (validation_) validation_->rows.scores = last->validation_scores;
+    history_.training = last->training, history_.validation = last->validation;
+    results_.add_section("", last->results);
+    return true;
+  }
+
   // The earlier rounds did not train on the held-out rows if their fit held out the same ones.
   // Going through them again has then given the losses that it recorded. The boosters of several
   // targets keep no losses of their own, and there the training rows' mean stands in for them.
@@ -89,9 +110,13 @@ class PlainFit {
         "a validation set, or leave early_stopping_rounds out");
   }
 
-  // A warm start goes through its earlier rounds again, which gives the scores and the history that
-  // one longer fit would have.
+  // A warm start that could not resume goes through its earlier rounds again, which gives the
+  // scores and the history that one longer fit would have.
   void grow(size_t round) {
+    if (round + 1 < history_.training.size()) {
+      for (FlatTree& tree : earlier_.rounds[round]) model_.add(std::move(tree));
+      return;
+    }
     const std::optional<Weights> undrawn = out_of_bag_weights();
     if (undrawn) record_loss("oob.before", *undrawn);
     const bool is_kept = round < earlier_.rounds.size();
@@ -137,6 +162,7 @@ class PlainFit {
   Record results_;
   double row_share_;
   std::optional<Weights> held_out_;
+  std::optional<u64> inputs_;  // their hash, in a warm start
 };
 
 }  // namespace

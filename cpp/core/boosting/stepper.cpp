@@ -38,6 +38,11 @@ void Stepper::replay(const std::vector<FlatTree>& trees, Worker& worker) {
   finish_round(worker);
 }
 
+void Stepper::resume(const Numbers& scores, size_t rounds, Worker& worker) {
+  rows_.scores = scores, rounds_ = rounds;
+  refresh(*objective_, rows_, weights_, worker);
+}
+
 void Stepper::finish_round(Worker& worker) {
   refresh(*objective_, rows_, weights_, worker);
   ++rounds_;

@@ -20,6 +20,9 @@ class Stepper {
   // Takes the trees of an earlier fit for the next round, as if it had grown them.
   void replay(const std::vector<FlatTree>& trees, Worker& worker);
 
+  // Takes the scores that replaying that many rounds would give.
+  void resume(const Numbers& scores, size_t rounds, Worker& worker);
+
   // The rows that the next round will draw, and the others that it will score.
   const RoundRows& next_draw(double row_share);
 

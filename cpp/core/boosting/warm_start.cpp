@@ -34,6 +34,12 @@ FlatTree recoded(const FlatTree& tree, const Model& earlier, const Schema& schem
   return writer.finish();
 }
 
+void negate_leaves(FlatTree& tree) {
+  for (FlatNode& node : tree.nodes) {
+    if (node.is_leaf()) node.value = 0 - node.value;
+  }
+}
+
 }  // namespace
 
 void refuse_warm_start(const std::string& reason) {
@@ -49,21 +55,26 @@ EarlierRounds earlier_rounds(const FitContext& fit, const Objective& objective, 
     if (earlier.parameters.differs_from(stored, name))
       refuse_warm_start(std::string(name) + " has changed");
   }
-  Ensemble ensemble = earlier.ensemble;
+  const Ensemble& ensemble = earlier.ensemble;
   if (ensemble.trees_per_round() != objective.outputs() ||
       ensemble.combined_by<ScoreSum>()->link != objective.link())
     refuse_warm_start("its loss has changed");
   if (rounds <= ensemble.rounds())
     refuse_warm_start("ntrees must be above the " + std::to_string(ensemble.rounds()) +
                       " that it has");
-  if (first_class_is_positive(earlier.classes)) negate_scores(ensemble);
+  const bool negates = first_class_is_positive(earlier.classes);
+  const bool has_same_levels = std::equal(
+      earlier.schema.features.begin(), earlier.schema.features.end(), fit.schema.features.begin(),
+      [](const Feature& a, const Feature& b) { return a.levels == b.levels; });
 
   EarlierRounds result;
   for (const double score : ensemble.combined_by<ScoreSum>()->initial_scores)
-    result.initial_scores.push_back(objective.from_model(score));
+    result.initial_scores.push_back(objective.from_model(negates ? 0 - score : score));
   for (size_t t = 0; t < ensemble.trees.size(); ++t) {
     if (t % objective.outputs() == 0) result.rounds.emplace_back();
-    result.rounds.back().push_back(recoded(ensemble.trees[t], earlier, fit.schema));
+    const FlatTree& tree = ensemble.trees[t];
+    result.rounds.back().push_back(has_same_levels ? tree : recoded(tree, earlier, fit.schema));
+    if (negates) negate_leaves(result.rounds.back().back());
   }
   return result;
 }
@@ -73,11 +84,7 @@ void negate_scores(Ensemble& ensemble) {
   for (double& score : sum.initial_scores) score = 0 - score;
   sum.scores_first_class = !sum.scores_first_class;
   ensemble.combine_by(std::move(sum));
-  for (FlatTree& tree : ensemble.trees) {
-    for (FlatNode& node : tree.nodes) {
-      if (node.is_leaf()) node.value = 0 - node.value;
-    }
-  }
+  for (FlatTree& tree : ensemble.trees) negate_leaves(tree);
 }
 
 }  // namespace vectorforge

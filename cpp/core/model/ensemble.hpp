@@ -46,6 +46,8 @@ struct Fallback {
   std::shared_ptr<const Ensemble> ensemble;
 };
 
+struct Checkpoint;
+
 struct Ensemble {
   std::shared_ptr<const Combination> combination;
   // What each tree minimised, or null if the leaves hold scores.
@@ -60,6 +62,8 @@ struct Ensemble {
   std::vector<Fallback> fallbacks;  // a row takes the first whose column it has an unseen label in
   // What a pruned single tree was before pruning, so that it can be pruned again at a lower alpha.
   std::optional<FlatTree> unpruned;
+  // After a warm start of a booster, what makes the next one quick. It is never stored.
+  std::shared_ptr<const Checkpoint> checkpoint;
 
   // The combination if it is of exactly that class, and otherwise null.
   template <class Way>
