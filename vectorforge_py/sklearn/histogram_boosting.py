@@ -4,7 +4,7 @@ import copy
 import math
 from collections.abc import Mapping
 from itertools import combinations
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
@@ -102,6 +102,17 @@ class HistogramBoosting(Boosting):
             return rows > _MOST_ROWS_WITHOUT_STOPPING
         return bool(self.early_stopping)
 
+    def _undamped(self, classes: int) -> dict[str, float]:
+        """The core multiplies the hessians of K > 2 classes by K / (K - 1). These undo that."""
+        if earlier := self._warm_start_state():
+            classes = len(earlier.classes)
+        given = {name: getattr(self, name) for name in ("learning_rate", "l2_regularization")}
+        return {
+            name: float(value) * classes / (classes - 1)
+            for name, value in given.items()
+            if classes > 2 and isinstance(value, Real) and float(value) > 0
+        }
+
     def _groups(self, width: int) -> Any:
         if not isinstance(self.interaction_cst, str):
             return self.interaction_cst
@@ -119,6 +130,8 @@ class HistogramBoosting(Boosting):
             "monotonic_cst": with_text_keys(self.monotonic_cst),
             "mtry": math.ceil(share * width),
         }
+        if self.mode == "classification":
+            parameters |= self._undamped(len(np.unique(training.y.values)))
         if not self._stops_early(rows):
             return parameters
         scoring = self.scoring or ("accuracy" if self.mode == "classification" else None)

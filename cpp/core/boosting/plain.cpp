@@ -50,7 +50,9 @@ class PlainFit {
     const size_t kept = earlier_.rounds.size();
     worker_.pool.expect_trees((request_.rounds - kept) * objective_.outputs());
     if (!resume()) record_losses();
-    EarlyStopping stopping(request_.stopping, std::max<size_t>(1, kept));
+    // scikit-learn compares with the starting scores too.
+    EarlyStopping stopping(request_.stopping,
+                           fit_.extras.is_drop_in ? kept : std::max<size_t>(1, kept));
     Balance balance(objective_, request_.balanced_to);
     run_rounds(
         request_.rounds, [&](size_t round) { grow(round - 1); }, history_, stopping,
@@ -62,8 +64,9 @@ class PlainFit {
           history_.show(worker_.pool);
           return true;
         });
+    // scikit-learn keeps the rounds after the best one.
     const size_t last = history_.training.size() - 1;
-    Ensemble ensemble = model_.finish(stopping.best());
+    Ensemble ensemble = model_.finish(fit_.extras.is_drop_in ? last : stopping.best());
     balance.apply(stepper_.training_weights(), ensemble, history_, worker_);
     if (inputs_ && ensemble.rounds() == last) ensemble.checkpoint = checkpoint();
     history_.store(results_);

@@ -140,7 +140,7 @@ def test_early_stopping_scores_are_scikit_learns(scoring):
     assert len(ours.validation_score_) == ours.n_iter_ + 1 < 500
     assert_allclose(ours.validation_score_[:5], theirs.validation_score_[:5], rtol=0.03)
     assert_allclose(ours.train_score_[:5], theirs.train_score_[:5], rtol=0.03)
-    assert ours.set_params(early_stopping=True, tol=100).fit(x, y).n_iter_ == 1
+    assert ours.set_params(early_stopping=True, tol=100).fit(x, y).n_iter_ == 10
 
 
 def test_categories_and_constraints_by_name():
@@ -178,3 +178,26 @@ def test_what_cannot_be_honoured_is_refused_by_name(model, name, value):
 def test_a_monitor_is_refused():
     with pytest.raises(ValueError, match="monitor"):
         clone(BOOSTERS[0]).fit(X, Y, monitor=print)
+
+
+@pytest.mark.parametrize("l2", [0, 3])
+def test_binned_boosting_of_three_classes_takes_scikit_learns_steps(l2):
+    X, y = datasets.make_classification(600, 5, n_informative=3, n_classes=3, random_state=0)
+    X, options = X.round(1), {"max_iter": 5, "max_depth": 2, "l2_regularization": l2}
+    ours = vf.HistGradientBoostingClassifier(**options).fit(X, y)
+    theirs = sklearn.ensemble.HistGradientBoostingClassifier(**options).fit(X, y)
+    assert_allclose(ours.predict_proba(X), theirs.predict_proba(X), atol=1e-4)
+
+
+@pytest.mark.new_peer
+def test_binned_boosting_keeps_the_rounds_that_scikit_learn_keeps():
+    X, y = datasets.make_regression(600, 3, noise=80, random_state=0)
+    X, options = X.round(1), {"max_depth": 2, "learning_rate": 0.5, "early_stopping": True}
+    ours, theirs = (
+        module.HistGradientBoostingRegressor(**options).fit(
+            X[:400], y[:400], X_val=X[400:], y_val=y[400:]
+        )
+        for module in (vf, sklearn.ensemble)
+    )
+    assert ours.n_iter_ == theirs.n_iter_ < 100
+    assert_allclose(ours.predict(X[:400]), theirs.predict(X[:400]), atol=1e-2)
