@@ -38,15 +38,22 @@ score_classes <- function(name, y_true, y_pred, ...) {
 
 mse <- function(y_true, y_pred) score_numbers("mse", y_true, y_pred)
 
-rmse <- function(y_true, y_pred, ...) {
-  if (...length()) {
-    refuse(
-      "vectorforge's rmse takes two vectors, and it masks yardstick's, which takes a data frame, ",
-      "truth and estimate. Call yardstick::rmse(), or load it or tidymodels after vectorforge"
-    )
-  }
-  score_numbers("rmse", y_true, y_pred)
-}
+# This masks yardstick's rmse if it is attached later, so it passes on the calls that are meant for
+# that. The attributes are those that yardstick::metric_set() asks for.
+rmse <- structure(
+  function(y_true, y_pred, ...) {
+    if (!...length()) {
+      return(score_numbers("rmse", y_true, y_pred))
+    }
+    if (!requireNamespace("yardstick", quietly = TRUE)) {
+      refuse("rmse takes two vectors, unless yardstick is installed for its form with a data frame")
+    }
+    call <- sys.call()
+    call[[1]] <- quote(yardstick::rmse)
+    eval.parent(call)
+  },
+  direction = "minimize", range = c(0, Inf), class = c("numeric_metric", "metric", "function")
+)
 
 r2_score <- function(y_true, y_pred, sample_weight = NULL) {
   score_numbers("r2", y_true, y_pred, sample_weight)

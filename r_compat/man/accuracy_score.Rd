@@ -27,8 +27,8 @@ recall_score(y_true, y_pred, positive = NULL)
 f1_score(y_true, y_pred, positive = NULL)
 }
 \arguments{
-\item{\dots}{Refused. \pkg{yardstick} has an \code{rmse} that takes a data frame: load it after this
-package, or call \code{yardstick::rmse}.}
+\item{\dots}{With further arguments, the call goes to \code{yardstick::rmse}, which takes a data
+frame. So tidymodels code works whichever package is attached last.}
 \item{y_true, y_pred}{Vectors of one length, without missing values.}
 \item{sample_weight}{A weight for each row. A row of weight 0 is left out.}
 \item{positive}{The class to score. The default is the later of two, in a factor's order or else

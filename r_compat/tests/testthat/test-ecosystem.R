@@ -58,10 +58,13 @@ test_that("DALEX explains each kind of model, and agrees on partial dependence",
   expect_gt(DALEX::model_performance(two)$measures$auc, 0.8)
 })
 
-test_that("a call meant for yardstick's rmse says so, and loading yardstick last avoids it", {
-  expect_error(rmse(mtcars, truth = mpg, estimate = wt), "yardstick::rmse")
-  expect_error(rmse(mtcars, mpg, wt), "yardstick::rmse")
+test_that("rmse serves yardstick's calls, whichever package is attached last", {
   skip_if_not_installed("yardstick")
+  expected <- sqrt(mean((mtcars$mpg - mtcars$wt)^2))
+  expect_equal(rmse(mtcars, truth = mpg, estimate = wt)$.estimate, expected)
+  expect_equal(rmse(mtcars, mpg, wt)$.estimate, expected)
+  scores <- yardstick::metric_set(rmse, yardstick::mae)(mtcars, mpg, estimate = wt)
+  expect_equal(scores$.estimate, c(expected, mean(abs(mtcars$mpg - mtcars$wt))))
   score <- callr::r(function() {
     library(vectorforge)
     library(yardstick)
