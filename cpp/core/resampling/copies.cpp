@@ -29,14 +29,33 @@ std::pair<CopyRule, std::vector<u32>> judge(const std::vector<RowKey>& keys, con
   return {rule, std::move(firsts)};
 }
 
+// The end of a study censors many rows at one time, however finely the events are timed. Copying
+// takes no notice of the event, so censored rows are copies only if events have been copied too,
+// and about as often.
+void part_censored_ties(const Numbers& events, const std::vector<u32>& rows, const Schema& schema,
+                        std::vector<u32>& firsts) {
+  std::vector<size_t> sizes(firsts.size());
+  size_t event_rows = 0, copies = 0, largest = 0;
+  for (size_t i = 0; i < firsts.size(); ++i) {
+    ++sizes[firsts[i]];
+    if (events[rows[i]] == 0) continue;
+    ++event_rows, copies += firsts[i] != i, largest = std::max(largest, sizes[firsts[i]]);
+  }
+  const size_t limit = copies_matter(copies, event_rows, schema) ? 2 * largest : 0;
+  for (u32 i = 0; i < firsts.size(); ++i) {
+    if (sizes[firsts[i]] > limit) firsts[i] = i;
+  }
+}
+
 }  // namespace
 
 std::vector<u32> find_copies(const Table& table, const Schema& schema, const Labels& labels,
                              const Runtime& runtime) {
   ThreadPool pool(runtime, table.stored_cells() / 4);
   const std::vector<u32> rows = weighted_rows({labels.weights}, table.rows);
-  const std::vector<u32> firsts =
+  std::vector<u32> firsts =
       judge(row_keys(table, labels, rows, pool), schema, [](size_t) { return size_t{1}; }).second;
+  if (!labels.events.empty()) part_censored_ties(labels.events, rows, schema, firsts);
   size_t copies = 0;
   for (size_t i = 0; i < firsts.size(); ++i) copies += firsts[i] != i;
   if (!copies_matter(copies, rows.size(), schema)) return {};
