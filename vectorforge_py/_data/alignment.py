@@ -12,10 +12,43 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from .frames import row_labels
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
+
+
+class IndexedArray(np.ndarray[Any, Any]):
+    """A structured array that remembers the index of the pandas columns it was made from.
+
+    Picking rows picks their labels too. Any other new array has no index.
+    """
+
+    row_index: "pd.Index[Any] | None" = None
+
+    def __getitem__(self, key: Any) -> Any:
+        picked = super().__getitem__(key)
+        if not isinstance(picked, IndexedArray):
+            return picked
+        if self.row_index is None or picked.dtype != self.dtype or picked.ndim != 1:
+            return picked.view(np.ndarray)
+        picked.row_index = self.row_index[np.arange(len(self))[key]]
+        return picked
+
+    def sort(self, *arguments: Any, **options: Any) -> None:
+        super().sort(*arguments, **options)
+        self.row_index = None
+
+
+def with_index(values: NDArray[np.void], *sources: Any) -> NDArray[np.void]:
+    """The array, with the index of the first of the sources that has one."""
+    for source in sources:
+        if (index := row_labels(source)) is not None:
+            indexed = values.view(IndexedArray)
+            indexed.row_index = index
+            return indexed
+    return values
 
 
 def _is_reordered(index: "pd.Index[Any]", other: "pd.Index[Any]") -> bool:
@@ -41,12 +74,19 @@ def check_row_order(
     if (index := row_labels(X)) is None:
         return
     for name, values in arguments.items():
-        if (other := row_labels(values)) is None or not _is_reordered(index, other):
+        is_array = isinstance(values, IndexedArray)
+        other = values.row_index if is_array else row_labels(values)
+        if other is None or not _is_reordered(index, other):
             continue
+        by_label, by_position = (
+            (f"make {name} from columns in {subject}'s order", f"pass np.asarray({name})")
+            if is_array
+            else (f"pass {name}.loc[{subject}.index]", f"{name}.to_numpy()")
+        )
         message = (
             f"the index of {name} has the labels of {subject}'s in another order, but rows are "
-            f"matched by position; pass {name}.loc[{subject}.index] to match them by label, or "
-            f"{name}.to_numpy() if the positions are right"
+            f"matched by position; {by_label} to match them by label, or {by_position} if the "
+            "positions are right"
         )
         if not only_warns:
             raise ValueError(message)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .alignment import check_row_order
+from .alignment import check_row_order, with_index
 from .columns import read_column
 from .labels import read_numbers, read_plain_numbers, read_vector
 
@@ -14,6 +14,8 @@ SURVIVAL_FIELDS = np.dtype([("event", bool), ("time", np.float64)])
 
 def Surv(time: Any, event: Any) -> NDArray[np.void]:  # the field's own name for it
     """A survival y: a structured array with the fields `event` and `time`.
+
+    It remembers the index of a pandas argument, so that a model can refuse an X in another order.
 
     Args:
         time: How long each row was followed.
@@ -41,7 +43,7 @@ def Surv(time: Any, event: Any) -> NDArray[np.void]:  # the field's own name for
         )
     y = np.empty(len(times), SURVIVAL_FIELDS)
     y["event"], y["time"] = events, times
-    return y
+    return with_index(y, time, event)
 
 
 def is_survival(y: Any) -> bool:
