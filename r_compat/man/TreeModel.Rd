@@ -75,7 +75,8 @@ AdaBoost has none of these.
 \code{criterion = "poisson"}, which counts then get by default, it is the logarithm of each row's exposure. A model that was fitted with
 one needs one to predict: for each row, or one for all.}
 \item{\code{Surv(time, event)}}{With right-censored times from \pkg{survival} as \code{y}, or on the left
-of a formula, \code{predict} gives a risk that is higher for an earlier event, and \code{score} is
+of a formula, \code{predict} gives a risk that is higher for an earlier event: a log hazard ratio for a
+tree or a forest, and a hazard ratio for boosting. \code{score} is
 Harrell's concordance. \code{predict_survival(X, times)} gives the probability of lasting beyond each
 time: from the Kaplan-Meier curve of the row's leaves, or for boosting from Cox's model.}
 \item{\code{cbind(a, b)}}{With that on the left, or a matrix or a data frame as \code{y}, \code{predict}

@@ -52,8 +52,7 @@ struct Labels {
   // For each row, the first row that it is a copy of. It is empty if there are no copies, or if the
   // fit has not looked for them. See resampling/copies.hpp.
   std::vector<u32> copy_of;
-  size_t merged_copies = 0;     // the rows of all shards whose weight was moved to their first row
-  std::vector<u32> time_codes;  // for survival trees; see survival.hpp
+  size_t merged_copies = 0;  // the rows of all shards whose weight was moved to their first row
   const Shard* shard = &kWholeTable;  // on a cluster, the rows are only some of the table's
 
  private:

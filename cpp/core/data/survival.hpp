@@ -15,8 +15,7 @@ Numbers event_times(const Labels& labels);
 
 inline size_t time_code_count(size_t event_times) { return 2 * event_times + 2; }
 
-// Adds the time codes, and replaces each time with its log-rank score: the row's event, less the
-// Nelson-Aalen cumulative hazard of all rows at its time.
-Labels with_log_rank_scores(const Labels& labels);
+// Replaces each time with its code.
+Labels with_time_codes(const Labels& labels);
 
 }  // namespace vectorforge

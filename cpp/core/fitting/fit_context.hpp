@@ -34,7 +34,7 @@ struct FitContext {
   const Table& table;
   const Schema& schema;
   // What the learner fits. Its weights include the class weights. It is `given`, except where
-  // tree_labels.hpp has made a survival y or an offset into a plain regression.
+  // tree_labels.hpp has derived another y from survival times or an offset.
   const Labels& labels;
   const Labels& given;
   const Outcome& outcome;

@@ -31,7 +31,7 @@ Labels as_rates(const Labels& given) {
 
 std::optional<Labels> derive_tree_labels(const Labels& given, const Parameters& parameters) {
   if (given.offsets.empty()) {
-    if (given.target().is_survival) return with_log_rank_scores(given);
+    if (given.target().is_survival) return with_time_codes(given);
     return std::nullopt;
   }
   if (!parameters.is_word("criterion", "poisson") || given.target().mode() != Mode::regression) {

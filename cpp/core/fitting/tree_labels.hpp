@@ -1,5 +1,4 @@
-// Survival and offsets for trees and forests, as regressions on a y that is derived from the
-// labels.
+// The y that trees and forests derive from survival times, or from counts with an offset.
 #pragma once
 
 #include "../data/labels.hpp"

@@ -1,6 +1,8 @@
 // The trees of a model file. They lie end to end, in preorder, in arrays that they share.
 // Reading checks their lengths and indices, and value_rules.cpp checks their other numbers.
+#include "../criteria/log_rank.hpp"
 #include "../data/survival.hpp"
+#include "../model/survival_curves.hpp"
 #include "storage.hpp"
 
 namespace vectorforge {
@@ -12,6 +14,9 @@ constexpr u32 kLeaf = 0, kSplit = 1, kMissingRight = 2, kRightIsHeavier = 4, kSa
 
 // The arrays of Ensemble::unpruned have the same names, after this prefix.
 constexpr char kUnpruned[] = "unpruned.";
+
+// Survival trees without this array hold mean log-rank scores.
+constexpr char kLogRisks[] = "survival.log_risks";
 
 // The arrays, as Numbers& for writing or as ArrayReader for reading.
 template <class Array>
@@ -190,6 +195,7 @@ void write_arrays(Span<const FlatTree> trees, bool has_vectors, const std::strin
 
 void write_trees(const Ensemble& ensemble, const std::string& prefix, Record& record,
                  Packer* packer) {
+  if (has_log_risks(ensemble)) record.numbers(kLogRisks) = {1};
   const bool has_vectors = vector_width(ensemble) > 0;
   write_arrays({ensemble.trees.data(), ensemble.trees.size()}, has_vectors, prefix, record, packer);
   if (ensemble.unpruned)
@@ -198,6 +204,8 @@ void write_trees(const Ensemble& ensemble, const std::string& prefix, Record& re
 
 void read_trees(const Record& record, const std::string& prefix, const Schema& schema,
                 Ensemble& ensemble) {
+  if (ensemble.leaves_have_curves() && !record.find(kLogRisks))
+    ensemble.criterion = mean_score_criterion();
   TreeReader reader(record, prefix, schema, ensemble);
   do {
     ensemble.trees.push_back(reader.read_tree());

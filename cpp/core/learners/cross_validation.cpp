@@ -162,29 +162,6 @@ void score_losses(const TrainingSet& data, const Sample& sample, const Ensemble&
   }
 }
 
-// The survival of some rows of a tree's labels. Their time codes keep the order of their times.
-class FoldSurvival {
- public:
-  FoldSurvival(const Labels& labels, const Weights& weights, Span<const u32> rows) {
-    for (const u32 row : rows) {
-      times_.push_back(labels.time_codes[row] / 2), events_.push_back(labels.events[row]);
-      weights_.push_back(weights[row]);
-    }
-  }
-
-  Labels labels() const {
-    const size_t rows = times_.size();
-    return {{{Role::target, number_column(times_.data()), rows},
-             {Role::event, number_column(events_.data()), rows},
-             {Role::weight, number_column(weights_.data()), rows}},
-            rows,
-            Mode::survival};
-  }
-
- private:
-  Numbers times_, events_, weights_;
-};
-
 // Scores survival subtrees by the mean over the folds of 1 less the concordance. That is not a sum
 // over nodes, so each subtree costs a pass, and only sizes at least a tenth apart are kept.
 void score_concordance(const TrainingSet& data, const Sample& sample,
@@ -201,8 +178,7 @@ void score_concordance(const TrainingSet& data, const Sample& sample,
   std::vector<Numbers> errors(probes.size());
   for_each_fold([&](const FlatTree& tree, Span<const u32> held_out) {
     const Pruner pruner(tree, false);
-    const FoldSurvival survival(data.labels, sample.weights, held_out);
-    const Labels labels = survival.labels();
+    const SurvivalRows survival(data.labels, sample.weights, held_out);
     // From the smallest subtree to the largest, each row only moves further down.
     std::vector<u32> ends(held_out.size);
     Numbers risks(held_out.size);
@@ -216,7 +192,7 @@ void score_concordance(const TrainingSet& data, const Sample& sample,
         }
         risks[r] = pruner.statistics.value[i];
       }
-      const double error = 1 - concordance(labels, risks);
+      const double error = 1 - survival.concordance(risks);
       if (!std::isnan(error)) errors[k].push_back(error);
     }
   });

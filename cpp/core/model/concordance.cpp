@@ -54,4 +54,20 @@ double concordance(const Labels& labels, const Numbers& risks) {
   return all > 0 ? agreeing / all : kMissing;
 }
 
+SurvivalRows::SurvivalRows(const Labels& labels, const Weights& weights, Span<const u32> rows) {
+  for (const u32 row : rows) {
+    times_.push_back(labels.target().values()[row]), events_.push_back(labels.events[row]);
+    weights_.push_back(weights[row]);
+  }
+}
+
+double SurvivalRows::concordance(const Numbers& risks) const {
+  const size_t rows = times_.size();
+  const Labels labels({{Role::target, number_column(times_.data()), rows},
+                       {Role::event, number_column(events_.data()), rows},
+                       {Role::weight, number_column(weights_.data()), rows}},
+                      rows, Mode::survival);
+  return vectorforge::concordance(labels, risks);
+}
+
 }  // namespace vectorforge

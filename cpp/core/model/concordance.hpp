@@ -11,4 +11,16 @@ namespace vectorforge {
 // whose risk is NaN is left out.
 double concordance(const Labels& labels, const Numbers& risks);
 
+// Some rows of survival labels, for scoring several sets of risks.
+class SurvivalRows {
+ public:
+  SurvivalRows(const Labels& labels, const Weights& weights, Span<const u32> rows);
+
+  // `risks` has an element for each of the rows.
+  double concordance(const Numbers& risks) const;
+
+ private:
+  Numbers times_, events_, weights_;
+};
+
 }  // namespace vectorforge

@@ -4,6 +4,8 @@
 #include "../tree/statistics.hpp"
 
 #include <numeric>
+#include <unordered_map>
+#include <utility>
 
 namespace vectorforge {
 
@@ -30,25 +32,105 @@ void kaplan_meier(std::vector<LeafEntry>& curve) {
   for (size_t k = 1; k < curve.size(); ++k) curve[k].value *= curve[k - 1].value;
 }
 
+// A span ends once this share of the weight that was at risk at its start has left. The cumulative
+// hazard is then too low by under that share, and by about half of it times the share censored.
+constexpr double kShareInSpan = 1.0 / 64;
+
+// For each number of event times, whether a span ends with the censorings after that many. The
+// rows of one tree stand for those of the forest.
+std::vector<u8> span_ends(const FlatTree& tree, size_t event_times) {
+  Numbers leaving(event_times + 1);
+  double at_risk = 0;
+  size_t leaves = 0;
+  for (const FlatNode& node : tree.nodes) {
+    if (!node.is_leaf()) continue;
+    const double weight = tree.leaf_weights[leaves++];
+    for (const auto& [code, share] : tree.entries_of(node)) leaving[code / 2] += share * weight;
+    at_risk += weight;
+  }
+  std::vector<u8> ends(leaving.size(), true);
+  at_risk -= leaving[0];
+  double left = 0;
+  for (size_t j = 1; j < event_times; ++j) {
+    left += leaving[j];
+    ends[j] = left >= kShareInSpan * at_risk;
+    if (ends[j]) at_risk -= left, left = 0;
+  }
+  return ends;
+}
+
+// New time codes, for a forest's curve at some times. Their event times are the *stops*: the times
+// asked for, and the ends of the spans before the last of those. Events move to the next stop,
+// which changes nothing at a stop, and censorings move to the end of their span.
+struct CoarseCodes {
+  // `counts` has the number of event times by each time asked for. They become numbers of stops.
+  CoarseCodes(const Ensemble& forest, std::vector<size_t>& counts) {
+    const size_t times = forest.outcome.event_times.size();
+    const std::vector<u8> ends = span_ends(forest.trees[0], times);
+    const size_t last = counts.empty() ? 0 : *std::max_element(counts.begin(), counts.end());
+    std::vector<u8> is_stop = ends;
+    for (const size_t count : counts) is_stop[count] = true;
+    const u32 stops = static_cast<u32>(std::count(&is_stop[0] + 1, &is_stop[0] + last + 1, true));
+    size = time_code_count(stops);
+    // All that comes after the last stop counts as censored there.
+    of.assign(time_code_count(times), 2 * stops + 1);
+    u32 stop = stops + 1, end = stops;
+    for (size_t j = last + 1; j-- > 0;) {
+      stop -= is_stop[j];
+      if (ends[j]) end = stop;
+      of[2 * j] = 2 * stop, of[2 * j + 1] = 2 * end + 1;
+    }
+    for (size_t& count : counts) count = of[2 * count] / 2;
+  }
+
+  std::vector<u32> of;  // for each of the model's codes
+  size_t size;
+};
+
+// Sums of weights by time code.
+class CodeWeights {
+ public:
+  explicit CodeWeights(size_t codes) : weights_(codes), present_(divide_up(codes, 64)) {}
+
+  void add(u32 code, double weight) {
+    weights_[code] += weight, present_[code / 64] |= u64{1} << code % 64;
+  }
+
+  // Moves the sums to `entries`, in order of code.
+  void take(std::vector<LeafEntry>& entries) {
+    entries.clear();
+    for_each_bit(present_.data(), present_.size(), [&](size_t code) {
+      entries.push_back({static_cast<u32>(code), std::exchange(weights_[code], 0)});
+    });
+    std::fill(present_.begin(), present_.end(), 0);
+  }
+
+ private:
+  Numbers weights_;
+  std::vector<u64> present_;
+};
+
 // One worker's memory for the curve of some leaves' rows.
 class PooledCurve {
  public:
-  explicit PooledCurve(size_t codes) : weights_(codes), present_(divide_up(codes, 64)) {}
+  // Without `coarse`, the curve is in the model's own codes.
+  PooledCurve(size_t codes, const CoarseCodes* coarse)
+      : coarse_(coarse), pooled_(coarse ? coarse->size : codes), leaf_(coarse ? coarse->size : 0) {}
 
   // leaves[t * step] is the leaf in tree t.
   void pool(const std::vector<FlatTree>& trees, const u32* leaves, size_t step, Worker& worker) {
     for (size_t t = 0; t < trees.size(); ++t) {
       const Span<const LeafEntry> entries = trees[t].entries_of(trees[t].nodes[leaves[t * step]]);
-      for (const auto& [code, share] : entries)
-        weights_[code] += share, present_[code / 64] |= u64{1} << code % 64;
+      if (!coarse_) {
+        for (const auto& [code, share] : entries) pooled_.add(code, share);
+      } else if (entries.size < kEntriesWorthKeeping) {
+        for (const auto& [code, share] : entries) pooled_.add(coarse_->of[code], share);
+      } else {
+        for (const auto& [code, share] : recoded(entries)) pooled_.add(code, share);
+      }
       worker.tick(entries.size);
     }
-    curve_.clear();
-    for_each_bit(present_.data(), present_.size(), [&](size_t code) {
-      curve_.push_back({static_cast<u32>(code), weights_[code]});
-      weights_[code] = 0;
-    });
-    std::fill(present_.begin(), present_.end(), 0);
+    pooled_.take(curve_);
     kaplan_meier(curve_);
   }
 
@@ -59,8 +141,21 @@ class PooledCurve {
   }
 
  private:
-  Numbers weights_;
-  std::vector<u64> present_;
+  static constexpr size_t kEntriesWorthKeeping = 64;
+
+  // A large leaf's vector in the coarse codes, which is worked out once for all of its rows.
+  const std::vector<LeafEntry>& recoded(Span<const LeafEntry> entries) {
+    std::vector<LeafEntry>& kept = recoded_[entries.data];
+    if (kept.empty()) {
+      for (const auto& [code, share] : entries) leaf_.add(coarse_->of[code], share);
+      leaf_.take(kept);
+    }
+    return kept;
+  }
+
+  const CoarseCodes* const coarse_;
+  CodeWeights pooled_, leaf_;
+  std::unordered_map<const LeafEntry*, std::vector<LeafEntry>> recoded_;
   std::vector<LeafEntry> curve_;
 };
 
@@ -69,12 +164,15 @@ class PooledCurve {
 void predict_pooled_curves(const Ensemble& ensemble, const GridReader& reader, size_t rows,
                            const Numbers& times, const Runtime& runtime, Matrix out) {
   const std::vector<FlatTree>& trees = ensemble.trees;
-  const std::vector<size_t> counts = events_by(ensemble.outcome, times);
+  std::vector<size_t> counts = events_by(ensemble.outcome, times);
+  std::optional<CoarseCodes> coarse;
+  if (trees.size() > 1 && has_log_risks(ensemble)) coarse.emplace(ensemble, counts);
   const size_t codes = time_code_count(ensemble.outcome.event_times.size());
   // A single tree takes long blocks, in which many rows share each leaf's curve.
   const size_t step = reader.block_rows(trees.size() == 1 ? 65536 : 256);
   ThreadPool pool(runtime, rows * (16 * trees.size() + times.size()));
   std::vector<GridCopy> cells(pool.size());
+  std::vector<std::optional<PooledCurve>> curves(pool.size());
   pool.for_each(pool.caller(), divide_up(rows, step), [&](Worker& worker, size_t block) {
     const size_t first = block * step, count = std::min(step, rows - first);
     const Grid grid = reader.read(first, count, cells[worker.index]);
@@ -83,7 +181,8 @@ void predict_pooled_curves(const Ensemble& ensemble, const GridReader& reader, s
       find_leaves(trees[t], grid, count, &leaves[t * count]);
     std::iota(order.begin(), order.end(), 0u);
     std::sort(order.begin(), order.end(), [&](u32 a, u32 b) { return leaves[a] < leaves[b]; });
-    PooledCurve curve(codes);
+    if (!curves[worker.index]) curves[worker.index].emplace(codes, coarse ? &*coarse : nullptr);
+    PooledCurve& curve = *curves[worker.index];
     for (size_t i = 0; i < count; ++i) {
       const u32 row = order[i];
       if (i == 0 || trees.size() > 1 || leaves[row] != leaves[order[i - 1]])

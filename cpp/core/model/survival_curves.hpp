@@ -5,9 +5,18 @@
 
 namespace vectorforge {
 
+// Whether it is a survival tree or forest whose values are log hazard ratios. Those that release
+// 0.2.0 stored have mean log-rank scores.
+inline bool has_log_risks(const Ensemble& ensemble) {
+  return ensemble.leaves_have_curves() && ensemble.criterion->stores_split_values();
+}
+
 // For a tree, it is the Kaplan-Meier curve of the row's leaf. A forest pools the rows of the row's
 // leaves, with each tree weighing the same, and takes their curve. Averaging the leaves' own curves
 // would overstate survival, since a leaf of a few censored rows never falls.
+//
+// The exact curve costs a step for each pooled row. So a forest with log risks divides time into
+// short spans, and keeps a censored row at risk to the end of its span.
 void predict_pooled_curves(const Ensemble& ensemble, const GridReader& reader, size_t rows,
                            const Numbers& times, const Runtime& runtime, Matrix out);
 

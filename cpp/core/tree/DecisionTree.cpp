@@ -213,6 +213,7 @@ FlatTree TreeBuilder::finish(Node* root, const Sample& sample, Span<Workspace> u
     space.partitioner.finish();
     nodes += 2 * std::exchange(space.splits, 0);
   }
+  if (options_.criterion) options_.criterion->fit_nodes(*root, options_, sample);
   if (!options_.monotonic.empty() && !options_.keeps_equal_leaves)
     join_equal_leaves(*root, options_.criterion && options_.criterion->has_classes(),
                       used[0].arena);

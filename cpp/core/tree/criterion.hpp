@@ -9,6 +9,7 @@
 namespace vectorforge {
 
 struct BuildContext;
+struct TreeOptions;
 class Splitter;
 
 // All that a model file stores of its criterion.
@@ -47,6 +48,9 @@ class Criterion {
   // Sets a leaf's value or vector, its weight and its weighted loss. A vector goes in the arena.
   virtual void fit_leaf(const BuildContext& context, const IndexView& view, LeafScratch& scratch,
                         Arena& arena, Node& leaf) const = 0;
+
+  // Called once a tree has all its nodes, for values that depend on more than a node's own rows.
+  virtual void fit_nodes(Node& /*root*/, const TreeOptions&, const Sample&) const {}
 
   // The error of one prediction, as cross-validation and permutation importance measure it.
   virtual double loss(double target, double prediction) const = 0;

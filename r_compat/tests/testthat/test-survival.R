@@ -22,6 +22,26 @@ test_that("each leaf has survfit's curve, and the score is survival's concordanc
   }
 })
 
+test_that("a tree's risks are coxph's log hazard ratios of its leaves, a little shrunk", {
+  y <- with(survival::rotterdam, survival::Surv(dtime, death))
+  X <- survival::rotterdam[2:11]
+  tree <- DecisionTree$new(2, min_samples_leaf = 200)$fit(X, y)
+  theirs <- predict(survival::coxph(y ~ factor(tree$apply(X)), ties = "breslow"))
+  risks <- tree$predict(X)
+  expect_gt(diff(range(theirs)), 1)
+  expect_lt(diff(range(risks - theirs)), 0.05)
+})
+
+test_that("a stump's events differ most from those that survdiff expects", {
+  deviance <- function(cut) {
+    test <- survival::survdiff(lung_y ~ I(lung$age <= cut))
+    sum((test$obs + 0.5) * log((test$obs + 0.5) / (test$exp + 0.5)))
+  }
+  cuts <- utils::head(sort(unique(lung$age)), -1)
+  stump <- DecisionTree$new(1, threshold = "observed")$fit(lung["age"], lung_y)
+  expect_equal(stump$splits()$threshold[[1]], cuts[[which.max(vapply(cuts, deviance, 0))]])
+})
+
 test_that("Cox boosting of a saturated design is coxph's fit", {
   table <- data.frame(group = interaction(lung$sex, lung$age > 62), shift = lung$age / 50)
   theirs <- survival::coxph(lung_y ~ group + offset(shift), table, ties = "breslow")

@@ -11,7 +11,8 @@ TEST_CASE("a stump has the least loss of any cut, and its gain is the loss that 
   const Numbers weights = random_values(60, 4, random);
 
   for (const std::string& name : criterion_names()) {
-    if (name == "log_rank") continue;  // Its scores depend on all rows, so a part has other ones.
+    if (name == "log_rank")
+      continue;  // Each node has a hazard of its own, so losses do not add up.
     CAPTURE(name);
     const char* mode = make_criterion({name})->has_classes() ? "classification" : "regression";
     const auto grow = [&](int depth, const Numbers& row_weights) {

@@ -63,6 +63,14 @@ def test_table_in_memory(model):
     assert getattr(model, "oob_score_", None) == getattr(local, "oob_score_", None)
 
 
+def test_the_parts_of_a_survival_forest_join():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.random((ROWS, 3)), columns=list("abc"))
+    y = vf.Surv(rng.exponential(size=ROWS) / (1 + 3 * X["a"]), X["b"] < 0.7)
+    model = vf.RandomForest(7, oob_score=True, oob_importance=True)
+    assert vfd.fit(model, X, y).to_bytes() == clone(model).fit(X, y).to_bytes()
+
+
 def test_warm_start_in_memory():
     X, y = mixed_problem("gini")
     model = vf.RandomForest(3, warm_start=True).fit(X, y).set_params(ntrees=8, oob_score=True)

@@ -1,13 +1,16 @@
 """Survival models against their definitions. R's tests compare them with survival and ranger."""
 
 import pickle
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
+from scipy.optimize import minimize_scalar
 from sklearn.model_selection import cross_val_score
+from support.fixtures import FOLDERS, read_table
 
 import vectorforge_py as vf
 
@@ -63,20 +66,180 @@ def test_each_leaf_has_the_kaplan_meier_curve_of_its_rows(seed):
     assert grown.score(X, y, weights) == pytest.approx(concordance(y, grown.predict(X), weights))
 
 
-def test_a_stump_has_the_largest_log_rank_statistic():
+def deviance(y, weights, left):
+    """Half the Poisson deviance of both sides' events from a log-rank test's expected events."""
+    observed, expected = np.full((2, 2), 0.5)
+    sides = np.array([left, ~left]) * weights
+    for time in np.unique(y["time"][y["event"]]):
+        died, at_risk = sides @ ((y["time"] == time) & y["event"]), sides @ (y["time"] >= time)
+        observed += died
+        expected += died.sum() * at_risk / at_risk.sum()
+    return (observed * np.log(observed / expected)).sum()
+
+
+@pytest.mark.parametrize("kind", ["none", "whole", "real"])
+def test_each_split_departs_most_from_the_hazard_of_its_own_node(kind):
     X, y, _ = patients(120)
-    x, n = X["age"].to_numpy(), len(y)
+    rng = np.random.default_rng(0)
+    weights = {"none": np.ones(120), "whole": rng.integers(1, 4, 120), "real": rng.random(120)}
+    x, weights = X["age"].to_numpy(), weights[kind]
+    tree = vf.DecisionTree(2, threshold="observed").fit(X[["age"]], y, weights)
+    nodes = tree.splits()
+    cuts = nodes["threshold"]
+    for node, own in (0, x >= 0), (1, x <= cuts[0]), (int(nodes["right"][0]), x > cuts[0]):
+        counts = weights[own] / (weights[own].mean() if kind == "real" else 1)
+        gains = {cut: deviance(y[own], counts, x[own] <= cut) for cut in np.sort(x[own])[:-1]}
+        assert cuts[node] == max(gains, key=gains.get)
 
-    def statistic(left):
-        excess = 0
-        for time in np.unique(y["time"][y["event"]]):
-            at_risk, died = y["time"] >= time, (y["time"] == time) & y["event"]
-            excess += died[left].sum() - died.sum() * at_risk[left].sum() / at_risk.sum()
-        return excess**2 / (left.sum() * (n - left.sum()))
 
-    best = max(np.sort(x)[:-1], key=lambda cut: statistic(x <= cut))
-    stump = vf.DecisionTree(1, threshold="observed").fit(X[["age"]], y)
-    assert stump.splits()["threshold"][0] == best
+def test_a_split_of_categories_is_the_best_subset():
+    _, y, hazard = patients(300)
+    codes = np.argsort(np.argsort(hazard)) // 50 * 5 % 6
+    X = pd.DataFrame({"ward": pd.Categorical(codes)})
+    sides = [(subset >> codes) % 2 == 1 for subset in range(1, 32)]
+    best = max(sides, key=partial(deviance, y, np.ones(300)))
+    leaves = vf.DecisionTree(1).fit(X, y).apply(X)
+    assert_array_equal(leaves == leaves[0], best == best[0])
+
+
+def test_every_search_finds_the_same_tree(monkeypatch):
+    X, y, _ = patients(5000)
+    weights, models = np.random.default_rng(0).random(5000), set()
+    for strategy in ("sort", "histogram"):
+        monkeypatch.setenv("VECTORFORGE_SEARCH", strategy)
+        models.add(tuple(vf.DecisionTree(8).fit(X, y, w).to_bytes() for w in (None, weights)))
+    assert len(models) == 1
+
+
+def test_threads_that_share_a_tree_give_it_the_same_risks():
+    X, y, _ = patients(60_000)
+    alone, shared = (vf.DecisionTree(12, n_jobs=jobs).fit(X, y) for jobs in (1, 4))
+    assert alone.to_bytes() == shared.to_bytes()
+
+
+def test_a_stump_has_the_hazard_ratio_of_cox():
+    rng = np.random.default_rng(0)
+    ill = rng.random(4000) < 0.5
+    times = rng.exponential(1 / 5.0**ill)
+    times, ill = np.sort(times), ill[np.argsort(times)]
+
+    def loss(beta):
+        return (np.log(np.cumsum(np.exp(beta * ill)[::-1])[::-1]) - beta * ill).sum()
+
+    stump = vf.DecisionTree(1).fit(ill[:, None], vf.Surv(times, np.ones(4000)))
+    low, high = stump.predict([[0], [1]])
+    assert high - low == pytest.approx(minimize_scalar(loss).x, abs=0.02)
+
+
+TREES = {
+    "tree": partial(vf.DecisionTree, 2),
+    "pruned": partial(vf.DecisionTree, None, min_samples_leaf=15, ccp_alpha="cv_min"),
+    "forest": vf.RandomForest,
+    "deep forest": partial(vf.RandomForest, 50, None, min_samples_leaf=3),
+}
+every_tree_model = pytest.mark.parametrize("make", TREES.values(), ids=TREES)
+
+
+@every_tree_model
+def test_a_risk_follows_the_hazard_and_not_the_follow_up(make):
+    rng = np.random.default_rng(0)
+    group = rng.integers(3, size=6000)
+    X, times = np.c_[group, rng.normal(size=6000)], rng.exponential(1 / 2.0**group)
+    ends = np.where(group == 2, 0.05, 3)
+    risks = make().fit(X, vf.Surv(np.minimum(times, ends), times < ends)).predict(X)
+    steps = np.diff(pd.Series(risks).groupby(group).mean())
+    assert steps == pytest.approx(np.log([2, 2]), abs=0.2)
+
+
+def staggered_entry(rows=6000):
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"ill": rng.integers(2, size=rows), "year": rng.integers(10, size=rows)})
+    times, ends = rng.exponential(20 / 5.0 ** X["ill"]), 10 - X["year"]
+    return X, vf.Surv(np.minimum(times, ends), times < ends)
+
+
+@every_tree_model
+def test_the_year_of_entry_has_no_importance_if_it_only_sets_the_follow_up(make):
+    assert make().fit(*staggered_entry()).importance()["year"] < 0.03
+
+
+def test_shuffling_the_year_of_entry_costs_no_concordance():
+    X, y = staggered_entry()
+    rises = vf.RandomForest(oob_importance=True).fit(X, y).importance("permutation")
+    expected = concordance(y[:2000], X["ill"].to_numpy()[:2000], np.ones(2000)) - 0.5
+    assert rises.to_dict() == pytest.approx({"ill": expected, "year": 0}, abs=0.015)
+
+
+def test_rows_that_the_end_of_a_study_censors_together_are_not_copies():
+    X, y = staggered_entry()
+    assert "copies" not in str(vf.RandomForest(oob_score=True).fit(X, y))
+    X, y, _ = patients(300)
+    rows = np.tile(np.arange(300), 2)
+    assert "300 " in str(vf.RandomForest(oob_score=True).fit(X.iloc[rows], y[rows]))
+
+
+def test_a_leaf_without_events_has_a_lower_risk_the_longer_it_was_followed():
+    def risk(follow_up):
+        times = np.r_[np.linspace(0.01, 1, 100), np.full(20, follow_up)]
+        X = (np.arange(120) >= 100)[:, None]
+        return np.diff(vf.DecisionTree(1).fit(X, vf.Surv(times, ~X[:, 0])).predict([[0], [1]]))[0]
+
+    assert -4 < risk(0.9) < risk(0.3) < risk(0.02) < 0
+    assert risk(0.02) > -0.2
+
+
+@pytest.mark.parametrize("make", [partial(vf.DecisionTree, 8), partial(vf.RandomForest, 10, None)])
+def test_a_monotonic_constraint_holds_for_the_risks(make):
+    X, y, _ = patients()
+    X = X[["age", "noise"]].fillna(0).to_numpy()
+    model = make(monotonic_cst=[1, -1]).fit(X, y)
+    grid = np.stack(np.meshgrid(*[np.linspace(0, 1, 40)] * 2, indexing="ij"), axis=-1)
+    risks = model.predict(grid.reshape(-1, 2)).reshape(40, 40)
+    assert (np.diff(risks, axis=0) >= 0).all()
+    assert (np.diff(risks, axis=1) <= 0).all()
+    assert (risks[30] - risks[10]).mean() == pytest.approx(1, abs=0.35)
+
+
+@pytest.mark.parametrize(("rows", "tolerance"), [(60, 1e-12), (3000, 0.005)])
+@pytest.mark.parametrize("depth", [3, None])
+def test_a_forest_has_the_curve_of_the_pooled_rows_of_its_leaves(rows, tolerance, depth):
+    X, y, _ = patients(rows)
+    y["time"] += np.random.default_rng(0).random(rows) / 200
+    forest = vf.RandomForest(8, depth, bootstrap=False, mtry=1, min_samples_leaf=5).fit(X, y)
+    leaves, times = forest.apply(X), np.array([0.7, 0, 0.01, 0.2, 0.21, 1.5, np.inf])
+    curves = forest.predict_survival(X, times)
+    for row in range(6):
+        shared = leaves == leaves[row]
+        weights = (shared / shared.sum(axis=0)).sum(axis=1)
+        assert_allclose(curves[row], kaplan_meier(y, weights, times), atol=tolerance)
+    for k, time in enumerate(times):
+        assert_allclose(forest.predict_survival(X[:6], time)[:, 0], curves[:6, k], atol=1e-12)
+
+
+def test_a_warm_start_adds_only_to_a_forest_with_the_same_scale_of_risk():
+    X, y, _ = patients(300)
+    grown = vf.RandomForest(3, warm_start=True).fit(X, y).set_params(ntrees=6).fit(X, y)
+    assert_array_equal(grown.predict(X), vf.RandomForest(6).fit(X, y).predict(X))
+    stored = vf.load_model(FOLDERS[2] / "survival-forest.vf")
+    X = read_table()[list(stored.feature_names_in_)]
+    with pytest.raises(ValueError, match=r"scale of vectorforge 0\.2\.0"):
+        stored.set_params(ntrees=6, warm_start=True).fit(X, y[: len(X)])
+
+
+def test_surv_keeps_the_index_that_shows_a_reordered_table():
+    X, y, _ = patients(100)
+    table = X.assign(time=y["time"], event=y["event"])
+    indexed, order = vf.Surv(table["time"], table["event"]), np.argsort(X["age"].to_numpy())
+    tree = vf.DecisionTree().fit(X, indexed)
+    for call in (vf.DecisionTree().fit, tree.score):
+        with pytest.raises(ValueError, match=r"another order.*np\.asarray\(y\)"):
+            call(X.iloc[order], indexed)
+        with pytest.raises(ValueError, match="another order"):
+            call(X, indexed[order])
+        call(X.iloc[order], np.asarray(indexed))
+    for picked in (indexed[order], indexed.take(order)):
+        assert vf.DecisionTree().fit(X.iloc[order], picked).to_bytes() == tree.to_bytes()
+    assert type(indexed["time"]) is np.ndarray
 
 
 @every_model

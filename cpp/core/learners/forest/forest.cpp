@@ -5,6 +5,7 @@
 #include "../../criteria/registry.hpp"
 #include "../../fitting/tree_parameters.hpp"
 #include "../../model/quantiles.hpp"
+#include "../../model/survival_curves.hpp"
 #include "../../tree/DecisionTree.hpp"
 #include "../single_tree.hpp"
 #include "out_of_bag.hpp"
@@ -217,6 +218,7 @@ Model join_forests(const std::vector<const Model*>& parts) {
     if (!part->ensemble.combined_by<TreeMean>() || first.schema.features != part->schema.features ||
         first.classes.size() != part->classes.size() ||
         !is_alike(forest.outcome, part->ensemble.outcome) ||
+        has_log_risks(forest) != has_log_risks(part->ensemble) ||
         forest.outcome.event_times != part->ensemble.outcome.event_times) {
       throw InputError("only forests with the same columns and classes can be joined");
     }

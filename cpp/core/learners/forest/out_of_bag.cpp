@@ -3,6 +3,7 @@
 #include "../../criteria/poisson.hpp"
 
 #include "../../metrics/registry.hpp"
+#include "../../model/concordance.hpp"
 #include "../../model/prediction.hpp"
 
 #include <numeric>
@@ -98,6 +99,14 @@ double score(const Numbers& predictions, const Labels& labels) {
   return find_metric(name).of_columns(std::move(columns));
 }
 
+// 1 less the concordance of the leaves' risks, or that of chance if no two rows can be compared.
+double discordance(const SurvivalRows& rows, const FlatTree& tree, const std::vector<u32>& leaves) {
+  Numbers risks;
+  for (const u32 leaf : leaves) risks.push_back(tree.nodes[leaf].value);
+  const double concordance = rows.concordance(risks);
+  return std::isnan(concordance) ? 0.5 : 1 - concordance;
+}
+
 }  // namespace
 
 Numbers predict_out_of_bag(const Ensemble& forest, const Bagging& bagging, const Table& table,
@@ -176,7 +185,12 @@ void permute_out_of_bag(const Ensemble& forest, const Bagging& bagging, FitConte
     const FlatTree& tree = forest.trees[t];
     const Numbers joint =
         forest.has_joint_trees() ? joint_predictions(tree, forest.outcome) : Numbers{};
+    std::optional<SurvivalRows> survival;
+    if (forest.leaves_have_curves())
+      survival.emplace(fit.labels, bagging.row_weights(),
+                       Span<const u32>{unseen.rows.data(), unseen.rows.size()});
     const auto mean_error = [&](const std::vector<u32>& leaves) {
+      if (survival) return discordance(*survival, tree, leaves);
       double sum = 0, total = 0;
       for (size_t k = 0; k < unseen.rows.size(); ++k) {
         const u32 row = unseen.rows[k];

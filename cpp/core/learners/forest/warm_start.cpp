@@ -1,6 +1,7 @@
 #include "warm_start.hpp"
 
 #include "../../data/class_order.hpp"
+#include "../../model/survival_curves.hpp"
 
 namespace vectorforge {
 
@@ -15,6 +16,8 @@ namespace {
 std::vector<FlatTree> warm_start_trees(const Model& earlier, FitContext& fit, size_t ntrees) {
   const std::vector<FlatTree>& trees = earlier.ensemble.trees;
   if (!earlier.ensemble.combined_by<TreeMean>()) refuse("the earlier model is not a forest");
+  if (earlier.ensemble.leaves_have_curves() && !has_log_risks(earlier.ensemble))
+    refuse("its risks are on the scale of vectorforge 0.2.0; fit it again without warm_start");
   if (ntrees < trees.size())
     refuse("ntrees is below the " + std::to_string(trees.size()) + " that it has");
   const Classes& classes = fit.classes() ? fit.target().classes : Classes{};
