@@ -51,6 +51,9 @@ class Schema:
     def merge(self, other: Schema, /) -> Schema: ...
     def resolve(self) -> Schema:
         """Decides what each column of plain text holds, once all partitions are merged."""
+    @property
+    def formats(self) -> dict[str, str]:
+        """The format of each column's text, by the column's name."""
 
 Packed = NDArray[np.uint64]
 """Keys of rows, a sample of them, or new weights. See cpp/core/distributed/copy_finder.hpp."""

@@ -15,27 +15,35 @@ namespace {
 
 using Places = py::array_t<u64, py::array::c_style>;
 using Rows = py::array_t<double, py::array::c_style>;
-using FeatureState = std::tuple<std::string, u8, Texts>;
-using SchemaState = std::pair<bool, std::vector<FeatureState>>;
+using FeatureState = std::tuple<std::string, u8, Texts, std::string>;
+using SchemaState = std::tuple<bool, std::vector<FeatureState>, std::map<size_t, size_t>>;
 
 Span<const u64> span_of(const Places& places) {
   return {places.data(), static_cast<size_t>(places.size())};
 }
 
 SchemaState state_of(const Schema& schema) {
-  SchemaState state{schema.named, {}};
-  for (const auto& [name, kind, levels] : schema.features) {
-    state.second.emplace_back(name, static_cast<u8>(kind), levels);
+  std::vector<FeatureState> features;
+  for (const auto& [name, kind, levels, format] : schema.features) {
+    features.emplace_back(name, static_cast<u8>(kind), levels, format);
   }
-  return state;
+  return {schema.named, std::move(features), schema.omitted_labels};
 }
 
 Schema schema_from(const SchemaState& state) {
-  Schema schema{{}, state.first};
-  for (const auto& [name, kind, levels] : state.second) {
-    schema.features.push_back({name, static_cast<Kind>(kind), levels});
+  const auto& [named, features, omitted_labels] = state;
+  Schema schema{{}, named};
+  for (const auto& [name, kind, levels, format] : features) {
+    schema.features.push_back({name, static_cast<Kind>(kind), levels, format});
   }
+  schema.omitted_labels = omitted_labels;
   return schema;
+}
+
+std::map<std::string, std::string> formats_of(const Schema& schema) {
+  std::map<std::string, std::string> formats;
+  for (const Feature& feature : schema.features) formats[feature.name] = feature.format;
+  return formats;
 }
 
 Model fit_part(const py::dict& parameters, py::handle training, const Model* earlier, size_t first,
@@ -115,6 +123,7 @@ void bind_cluster(py::module_& module) {
   py::class_<Schema>(module, "Schema")
       .def(py::pickle(&state_of, &schema_from))
       .def("resolve", [](const Schema& schema) { return resolve_schema(schema, kPython); })
+      .def_property_readonly("formats", formats_of)
       .def("merge", merge_schemas, py::call_guard<ReleasedGil>());
 
   bind_cluster_copies(module);

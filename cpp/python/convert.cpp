@@ -216,6 +216,7 @@ Examples to_examples(py::handle given) {
     if (column.is_none()) continue;
     const size_t rows = py::len(column.attr("values"));
     examples.labels.push_back({role, to_column(column, rows), rows});
+    if (role == Role::time) examples.labels.back().format = py::str(given.attr("time_format"));
   }
   return examples;
 }

@@ -51,6 +51,9 @@ base_cell <- function(cell) {
 
 # A value as text that the core reads back as that value.
 cell_text <- function(cell) {
+  if (is.double(cell) && !is.object(cell)) {
+    return(.Call(core_spell_labels, "number among text", list(values = cell)))
+  }
   if (!is_duration(cell)) {
     return(label_text(cell))
   }

@@ -95,9 +95,11 @@ schema_frame <- function(arrays) {
   levels <- unname(split(as.character(arrays[["levels.label"]]), owners))
   omitted <- integer(length(counts))
   omitted[arrays[["abridged.column"]] + 1] <- as.integer(arrays[["abridged.omitted"]])
+  format <- character(length(counts))
+  format[arrays[["formats.column"]] + 1] <- as.character(arrays[["formats.name"]])
   list2DF(list(
     column = arrays[["columns.name"]], kind = arrays[["columns.kind"]], levels = levels,
-    omitted = omitted
+    omitted = omitted, format = format
   ))
 }
 

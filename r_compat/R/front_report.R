@@ -80,7 +80,7 @@ out_of_bag_error <- function(fitted) {
   }
   residuals <- as.matrix(prediction_errors(fitted, training$y, training$fitted))
   losses <- if (is_poisson(fitted)) {
-    y <- as.double(as.vector(as.matrix(training$y)))
+    y <- unlist(lapply(as.data.frame(training$y), target_numbers), use.names = FALSE)
     array(stats::poisson()$dev.resids(y, c(training$fitted), 1), dim(residuals))
   } else {
     residuals^2

@@ -84,6 +84,12 @@ padded <- function(values, training) {
   if (length(dim(values)) == 2) values[rows, , drop = FALSE] else values[rows]
 }
 
+# One column of a numeric y. Text is read as a fit reads it.
+target_numbers <- function(y) {
+  y <- as.vector(y)
+  if (is.character(y)) .Call(core_text_numbers, as_utf8(y, "y")) else as.double(y)
+}
+
 # y less the predictions, or for classes 1 where they differ and 0 where they agree.
 prediction_errors <- function(fitted, y, predicted) {
   if (isTRUE(fitted$facts[["survival"]] == 1)) {
@@ -91,7 +97,7 @@ prediction_errors <- function(fitted, y, predicted) {
   }
   error <- function(truth, guess) {
     if (!length(own_classes(fitted))) {
-      return(suppressWarnings(as.double(as.vector(truth))) - guess)
+      return(target_numbers(truth) - guess)
     }
     differs <- trimws(label_text(truth)) != trimws(label_text(guess))
     replace(as.double(differs), is.na(truth) | is.na(guess), NA)

@@ -27,11 +27,14 @@ character \tab numbers, dates or categories, as follows
 }
 Text is trimmed. It is read as numbers, logicals or ISO 8601 dates if every cell is one, apart from
 markers such as \code{"?"}, \code{"N/A"} or \code{"#DIV/0!"}, which are missing. Whole numbers stay
-categories if one has a leading zero. With no marker among them, they also do if all have one length of
-five digits or more, one has over 15 digits, there are at most 10, or all are from 0 to 32. Any others
-with no marker are an error: use \code{as.numeric} or \code{factor}. Over 32 labels that look
-like \code{"1,234.5"}, \code{"12 kg"} or \code{"31/12/2024"} are an error: convert the column, or
-make it a factor.
+categories if one has a leading zero. With no marker among them, they also do if they look like postcodes
+or ids of one length, one has over 15 digits, there are at most 10, or all are from 0 to 32. Any others
+with no marker are an error: use \code{as.numeric} or \code{factor}.
+
+Text such as \code{"$1,234.50"}, \code{"12,5 kg"}, \code{"31/12/2024"} or \code{"1 Aug 2008"} is read as
+numbers or dates if one format fits every cell, and the model keeps that format for new rows.
+\code{"45\%"} is 45. A column with two readings, such as \code{"03/04/2024"} with no day over 12, is an
+error: convert it, or make it a factor.
 
 At prediction a column is read as it was in the fit, whatever its type, and a value that cannot be is
 an error. A label matches whatever its case and surrounding space, if only one known label does.
@@ -90,7 +93,8 @@ Nodes and trees are numbered from 0, as in Python.
 \describe{
 \item{\code{schema()}}{A data frame of each \code{column}, the \code{kind} that the fit read it as,
 and a list of its \code{levels}. Of a column with over 32 categories, a tree model keeps only the
-labels that its predictions need, and \code{omitted} counts the others. Every model but a pipeline or a column transformer has it.}
+labels that its predictions need, and \code{omitted} counts the others. \code{format} shows how text
+spelled numbers or dates, and is otherwise empty. Every model but a pipeline or a column transformer has it.}
 \item{\code{splits(counts = TRUE)}}{A data frame with a row for each node in preorder, from which
 every prediction follows. A row goes to the node \code{left} when its \code{feature} is at most the
 \code{threshold} or is in \code{categories}, and to \code{right} when it is above it or in

@@ -153,6 +153,7 @@ extern "C" attribute_visible void R_init_vectorforge(DllInfo* library) {
       entry("code_text", code_text),
       entry("is_ascii", is_ascii),
       entry("is_blank", is_blank),
+      entry("text_numbers", text_numbers),
       entry("integer64_as_double", integer64_as_double),
       entry("arrays_fit", arrays_fit),
       entry("arrays_query", arrays_query),

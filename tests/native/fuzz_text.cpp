@@ -1,5 +1,6 @@
 // A libFuzzer target for the rules about text. Each line of the input is a cell of one column.
 #include "core/data/cells.hpp"
+#include "core/data/formats.hpp"
 #include "core/data/schema.hpp"
 #include "core/support/text.hpp"
 
@@ -48,12 +49,27 @@ std::optional<Schema> learn(Table& table) try {
   return std::nullopt;
 }
 
+// A cluster decides what a column holds from a few cells of each partition.
+void check_telling_cells(const Texts& cells, const std::optional<Schema>& schema) {
+  if (readings_of(cells).formats.empty()) return;
+  Texts few;
+  for (const size_t position : telling_cells(cells).value_or(std::vector<size_t>{}))
+    few.push_back(cells[position]);
+  TextTable sample(few);
+  const std::optional<Schema> other = learn(sample.table);
+  require(!schema == !other && (!schema || schema->features == other->features),
+          "the telling cells give the schema that all cells give");
+}
+
 void check_column(const Texts& cells) {
   TextTable training(cells), again(cells), reversed({cells.rbegin(), cells.rend()});
   const std::optional<Schema> schema = learn(training.table), other = learn(reversed.table);
   require(!schema == !other,
           "whether a column is refused does not depend on the order of the rows");
+  check_telling_cells(cells, schema);
   if (!schema) return;
+  const Feature& feature = schema->features[0];
+  require(is_valid_format(feature.format, feature.kind), "a model file can hold the format");
   require(schema->features == other->features,
           "the schema does not depend on the order of the rows");
   schema->bind(again.table);
@@ -61,6 +77,9 @@ void check_column(const Texts& cells) {
   for (size_t row = 0; row < cells.size(); ++row) {
     require(are_same(training.table.columns[0].at(row), again.table.columns[0].at(row)),
             "a prediction reads the training cells as the fit did");
+    require(feature.format.empty() ||
+                std::isnan(again.table.columns[0].at(row)) == is_missing_marker(cells[row]),
+            "a format reads every training cell");
   }
 }
 

@@ -56,7 +56,12 @@ def outcome(table):
 def check(name, form_name, found, may_complain=False):
     table = clean_table(name)
     if isinstance(found, bytes) or (FORMS[form_name].is_readable and not may_complain):
-        assert found == outcome(table), form_name
+        assert isinstance(found, bytes), found
+        model, expected = vf.load_model(found), vf.load_model(outcome(table))
+        if any(model.schema()["format"]):
+            pd.testing.assert_frame_equal(model.splits(), expected.splits(), check_exact=True)
+        else:
+            assert found == expected.to_bytes(), form_name
     else:
         subject = re.match(r'column "(.+?)"|(y)', found)
         assert (subject[1] or subject[2]) in table.columns, found

@@ -33,6 +33,7 @@ def test_every_kind_of_model_has_a_file():
     "array",
     [
         "abridged.column",
+        "formats.name",
         "terms.step",
         "fallback0.boosting.link",
         "fallback0.targets.leaf",

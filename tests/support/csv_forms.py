@@ -94,7 +94,7 @@ FORMS = {
     "gaps beside decimal commas": Form(";", ",", gap="?", is_readable=False),
     "undeclared decimal commas": Form(";", written_decimal=",", is_readable=False),
     "thousands": Form(number="{:,}", is_readable=False),
-    "currency": Form(number="${}", is_readable=False),
+    "currency": Form(number="${}"),
     "day first": Form(date="%d/%m/%Y", is_readable=False),
     "month names": Form(date="%d-%b-%y", is_readable=False),
     "mixed case": Form(shouts=True, is_readable=False),

@@ -34,7 +34,8 @@ class TableModel(Model):
 
         The kinds are "number", "date", "time", "duration", "category", "ordered" and "empty".
         Of a column with over 32 categories, a tree model keeps only the labels that its predictions
-        need, and `omitted` counts the others.
+        need, and `omitted` counts the others. `format` shows how text spelled numbers or dates,
+        such as "$1,234.5" or "DD/MM/YYYY", and is otherwise empty.
         """
         return schema_frame(self._state.schema_arrays)
 

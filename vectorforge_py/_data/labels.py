@@ -53,6 +53,8 @@ class Examples(NamedTuple):
     groups: Column | None = None
     times: Column | None = None
     """When each row was observed, from the argument `time`."""
+    time_format: str = ""
+    """The format of a whole Dask table's times, if they are formatted text."""
 
     @property
     def targets(self) -> tuple[Target, ...]:

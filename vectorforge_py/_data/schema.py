@@ -8,7 +8,7 @@ import pandas as pd
 
 
 def schema_frame(arrays: Mapping[str, Any]) -> pd.DataFrame:
-    """The frame for a model file's "columns.", "levels." and "abridged." arrays."""
+    """The frame for a model file's "columns.", "levels.", "abridged." and "formats." arrays."""
     ends = np.cumsum(arrays["columns.levels"]).astype(int).tolist()
     labels = list(arrays["levels.label"])
     levels = [labels[start:end] for start, end in zip([0, *ends], ends, strict=False)]
@@ -17,4 +17,8 @@ def schema_frame(arrays: Mapping[str, Any]) -> pd.DataFrame:
         "abridged.omitted", []
     )
     names, kinds = arrays["columns.name"], arrays["columns.kind"]
-    return pd.DataFrame({"column": names, "kind": kinds, "levels": levels, "omitted": omitted})
+    formats = np.full(len(levels), "", object)
+    formats[np.array(arrays.get("formats.column", []), np.intp)] = arrays.get("formats.name", [])
+    return pd.DataFrame(
+        {"column": names, "kind": kinds, "levels": levels, "omitted": omitted, "format": formats}
+    )

@@ -170,7 +170,8 @@ def survey(
         raise ValueError("X has no rows; fitting needs at least one")
 
     found = {index: each for index, each in enumerate(results) if each is not None}
-    _merge(*(each.grouping for each in found.values()))  # This refuses types that do not agree.
+    # This refuses types that do not agree.
+    grouping = reduce(_core.Schema.merge, (each.grouping for each in found.values())).resolve()
     labels = _concatenate([each.labels for each in found.values()])
     weights = _concatenate([each.weights for each in found.values()])
     representatives = read_examples(np.empty((len(labels), 0)), labels, weights, may_classify(mode))
@@ -179,7 +180,9 @@ def survey(
     if any(each.has_groups for each in found.values()):
         representatives = representatives._replace(groups=distinct)
     if any(each.has_times for each in found.values()):
-        representatives = representatives._replace(times=distinct)
+        representatives = representatives._replace(
+            times=distinct, time_format=grouping.formats["time"]
+        )
     if any(each.has_offset for each in found.values()):
         representatives = representatives._replace(offsets=np.zeros(len(labels)))
     return Survey(schema.resolve(), representatives, found)

@@ -40,7 +40,8 @@ Mode mode_of(ArrayType type, const Record& given) {
 void read_target(ArrayType type, LabelColumn y, size_t rows, Mode mode, Record& model) {
   const std::string& name = model.texts("type")[0];
   if (y.kind == LabelKind::text && (type == ArrayType::linear || type == ArrayType::ridge)) {
-    if (y.column.kind != Kind::text || parse_column(y.column, y.rows, Kind::number)) {
+    if (y.column.kind != Kind::text ||
+        parse_column(y.column, y.rows, Kind::number, format_of_numbers(y.column.levels, "y"))) {
       throw InputError(name + " needs a numeric y, but y holds text");
     }
     y.kind = LabelKind::number;

@@ -18,6 +18,7 @@ Labels read_validation_labels(Examples& examples, const Schema& schema,
   const Target& target = training.target();
   LabelKind& kind = examples.y().kind;
   if (target.is_classification() && kind == LabelKind::number) kind = LabelKind::nominal;
+  examples.y().format = target.format;
   Labels labels(std::move(examples.labels), examples.table.rows, target.mode());
   require_positive_weight(labels.weights, "sample_weight");
   if (labels.targets.size() > 1)

@@ -1,6 +1,7 @@
 #include "cells.hpp"
 
 #include "../support/text.hpp"
+#include "scanner.hpp"
 
 namespace vectorforge {
 
@@ -35,63 +36,6 @@ size_t space_length(std::string_view text, bool at_end) {
 
 std::string_view without_sign(std::string_view text) {
   return text.substr(!text.empty() && (text[0] == '-' || text[0] == '+'));
-}
-
-// Reads a text from left to right. A number that cannot be read is NaN, and so is every result
-// that is computed from it.
-class Scanner {
- public:
-  explicit Scanner(std::string_view text) : rest_(text) {}
-
-  bool at_end() const { return rest_.empty(); }
-  bool at_digit() const { return !at_end() && is_digit(rest_[0]); }
-
-  // Moves past `word` if it comes next.
-  bool skip(std::string_view word) {
-    const bool found = rest_.substr(0, word.size()) == word;
-    if (found) rest_.remove_prefix(word.size());
-    return found;
-  }
-
-  // A whole number of `fewest` to `most` digits that is at most `highest`.
-  double whole(size_t fewest, size_t most, double highest = kInfinity) {
-    double value = 0;
-    size_t count = 0;
-    for (; count < most && at_digit(); ++count) value = value * 10 + next_digit();
-    return count >= fewest && value <= highest ? value : kMissing;
-  }
-
-  // The fraction of a second, to the nanosecond, or 0 if none comes next.
-  double fraction() {
-    if (!skip(".") && !skip(",")) return 0;
-    if (!at_digit()) return kMissing;
-    double nanoseconds = 0;
-    for (int place = 0; place < 9; ++place) {
-      nanoseconds = nanoseconds * 10 + (at_digit() ? next_digit() : 0);
-    }
-    while (at_digit()) next_digit();
-    return nanoseconds / 1e9;
-  }
-
- private:
-  int next_digit() {
-    const int digit = rest_[0] - '0';
-    rest_.remove_prefix(1);
-    return digit;
-  }
-
-  std::string_view rest_;
-};
-
-// The seconds by which a zone such as "Z", " UTC", "+01:00" or "-0530" is ahead of UTC.
-double read_zone(Scanner& scanner) {
-  scanner.skip(" ");
-  if (scanner.at_end() || scanner.skip("Z") || scanner.skip("UTC") || scanner.skip("GMT")) return 0;
-  const double sign = scanner.skip("+") ? 1 : scanner.skip("-") ? -1 : kMissing;
-  double seconds = scanner.whole(2, 2, 23) * 3600;
-  if (scanner.skip(":") || scanner.at_digit()) seconds += scanner.whole(2, 2, 59) * 60;
-  if (scanner.skip(":")) seconds += scanner.whole(2, 2, 59);
-  return sign * seconds;
 }
 
 // What follows the "P" of an ISO 8601 duration. Months and years have no fixed length, so they are
@@ -160,6 +104,13 @@ bool is_missing_marker(std::string_view cell) {
   return text.empty() || std::find(std::begin(kMissingMarkers), end, ascii_lower(text)) != end;
 }
 
+Texts missing_markers() { return {std::begin(kMissingMarkers), std::end(kMissingMarkers)}; }
+
+size_t count_values(const Texts& cells) {
+  return cells.size() -
+         static_cast<size_t>(std::count_if(cells.begin(), cells.end(), is_missing_marker));
+}
+
 bool is_whole_number(std::string_view text) {
   const std::string_view digits = without_sign(text);
   return !digits.empty() && std::all_of(digits.begin(), digits.end(), is_digit);
@@ -201,7 +152,7 @@ double parse_time(std::string_view text) {
   seconds += scanner.whole(2, 2, 59) * 60;
   double fraction = 0;
   if (has_next_field()) seconds += scanner.whole(2, 2, 60), fraction = scanner.fraction();
-  seconds -= read_zone(scanner);
+  seconds -= scanner.zone();
   return scanner.at_end() ? seconds + fraction : kMissing;
 }
 

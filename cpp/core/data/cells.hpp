@@ -19,6 +19,12 @@ inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 // "?", "#DIV/0!" or nothing but space.
 bool is_missing_marker(std::string_view cell);
 
+// Those markers that are not blank, in lower case.
+Texts missing_markers();
+
+// How many of the cells are not missing markers.
+size_t count_values(const Texts& cells);
+
 // The functions below take trimmed text. The parsers return NaN unless all of it is one value.
 
 // Digits, perhaps after a sign.

@@ -1,6 +1,8 @@
 #include "formatted.hpp"
 
-#include "cells.hpp"
+#include "date_format.hpp"
+#include "number_format.hpp"
+#include "scanner.hpp"
 
 #include <map>
 #include <optional>
@@ -11,33 +13,7 @@ namespace {
 
 using View = std::string_view;
 
-constexpr size_t kLongestValue = 64, kLongestUnit = 12, kMostUnits = 3;
-
-constexpr View kSigns[] = {"-", "+", "\u2212", "\u2013", "(", "<",
-                           ">", "=", "~",      "'",      " ", "\u00a0"};
-constexpr View kCurrencies[] = {"$",   "\u20ac", "\u00a3", "\u00a5", "\u20b9", "\u20a9", "\u20bd",
-                                "R$",  "US$",    "A$",     "C$",     "USD",    "EUR",    "GBP",
-                                "CHF", "JPY",    "CNY",    "INR",    "CAD",    "AUD",    "Rs"};
-constexpr View kGroupSeparators[] = {",", ".", "'", " ", "\u00a0", "\u202f", "\u2009", "\u2019"};
-constexpr View kMonths[] = {"january", "february", "march",     "april",   "may",      "june",
-                            "july",    "august",   "september", "october", "november", "december"};
-
-template <size_t N>
-bool is_one_of(View text, const View (&choices)[N]) {
-  return std::find(choices, choices + N, text) != choices + N;
-}
-
-template <size_t N>
-View without_leading(View text, const View (&choices)[N]) {
-  for (size_t i = 0; i < N;) {
-    const bool found = text.substr(0, choices[i].size()) == choices[i];
-    if (found) text.remove_prefix(choices[i].size());
-    i = found ? 0 : i + 1;
-  }
-  return text;
-}
-
-bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+constexpr size_t kLongestValue = 64;
 
 // A label cut into its runs of digits, and the text before, between and after them.
 struct Pieces {
@@ -55,47 +31,16 @@ struct Pieces {
   std::vector<View> digits, gaps;  // gaps[i] comes before digits[i], and there is one more gap
 };
 
-// Whether the runs of digits are the groups and decimals of one number, in any country's style.
-bool is_one_number(const Pieces& pieces) {
-  size_t runs = pieces.digits.size();
-  const View before_last = pieces.gaps[runs - 1];
-  if (runs > 1 && is_one_of(ascii_lower(before_last), {"e", "e+", "e-"})) --runs;
-  const View last = pieces.gaps[runs - 1];
-  const bool has_decimals =
-      runs > 1 && (last == "," || last == ".") && (runs == 2 || last != pieces.gaps[runs - 2]);
-  runs -= has_decimals;
-  for (size_t i = 1; i < runs; ++i) {
-    // India writes 12,34,567.
-    const size_t length = pieces.digits[i].size();
-    const bool is_group = length == 3 || (length == 2 && pieces.gaps[i] == "," && i + 1 < runs);
-    if (!is_group || pieces.gaps[i] != pieces.gaps[1]) return false;
-  }
-  return runs == 1 || (pieces.digits[0].size() <= 3 && is_one_of(pieces.gaps[1], kGroupSeparators));
-}
-
-// The letters that follow a formatted number, which may be none. Nothing if it is no number.
-std::optional<View> unit_of_number(const Pieces& pieces) {
-  const View prefix = without_leading(
-      without_leading(without_leading(pieces.gaps[0], kSigns), kCurrencies), kSigns);
-  const View suffix = pieces.gaps.back();
-  if (!is_one_of(prefix, {"", ".", ","}) || suffix.size() > kLongestUnit ||
-      !is_one_number(pieces)) {
-    return std::nullopt;
-  }
-  if (is_one_of(suffix, {"st", "nd", "rd", "th"})) return std::nullopt;
-  const bool has_letters = std::any_of(suffix.begin(), suffix.end(), is_letter);
-  return has_letters ? trimmed(suffix) : View{};
+// The unit of a number that may be a bound or an estimate, such as "<5", "~12 kg" or "10+".
+std::optional<View> unit_of_rough_number(View label) {
+  const size_t start = std::min(label.find_first_not_of("<>=~' "), label.size());
+  label.remove_prefix(start);
+  return unit_of_number(label.substr(0, label.find_last_not_of("+*. ") + 1));
 }
 
 bool names_a_month(View gap) {
-  const std::string lower = ascii_lower(gap);
-  for (size_t start = 0, end = 0; start < lower.size(); start = ++end) {
-    while (end < lower.size() && is_letter(lower[end])) ++end;
-    const View word = View(lower).substr(start, end - start);
-    const auto starts_with_word = [&](View month) { return month.substr(0, word.size()) == word; };
-    if (word.size() >= 3 && std::any_of(std::begin(kMonths), std::end(kMonths), starts_with_word)) {
-      return true;
-    }
+  for (Scanner scanner(gap); !scanner.at_end(); scanner.take(1)) {
+    if (month_named(scanner.take_while(is_letter))) return true;
   }
   return false;
 }
@@ -128,9 +73,8 @@ std::vector<bool> find_formatted_values(const Texts& labels) {
     const std::string& label = labels[i];
     if (label.size() > kLongestValue || std::none_of(label.begin(), label.end(), is_digit))
       continue;
-    const Pieces pieces(label);
-    const std::optional<View> unit = unit_of_number(pieces);
-    found[i] = (unit && unit->empty()) || is_date(pieces);
+    const std::optional<View> unit = unit_of_rough_number(label);
+    found[i] = (unit && unit->empty()) || is_date(Pieces(label));
     if (!found[i] && unit && labels_by_unit.size() <= kMostUnits)
       labels_by_unit[*unit].push_back(i);
   }

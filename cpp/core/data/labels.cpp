@@ -5,6 +5,7 @@
 #include "cells.hpp"
 #include "class_order.hpp"
 #include "spelling.hpp"
+#include "text_rules.hpp"
 
 #include <unordered_map>
 #include <unordered_set>
@@ -84,8 +85,14 @@ Numbers read_groups(LabelColumn given) {
   return values;
 }
 
-Numbers read_times(LabelColumn given) {
+// Sets the format of `given`, unless it has one.
+Numbers read_times(LabelColumn& given) {
+  if (given.column.kind == Kind::text && !given.format.empty()) {
+    const Kind kind = is_valid_format(given.format, Kind::time) ? Kind::time : Kind::number;
+    parse_column(given.column, given.rows, kind, given.format);
+  }
   const Feature feature = learn_feature("time", given.column, given.rows);
+  if (given.format.empty()) given.format = feature.format;
   if (feature.kind == Kind::category) {
     throw InputError(
         "time must hold dates, times, numbers or ordered levels, but has labels such as " +
@@ -154,7 +161,7 @@ Labels::Labels(std::vector<LabelColumn> columns, size_t row_count, Mode mode) : 
         groups = read_groups(std::move(given));
         break;
       case Role::time:
-        times = read_times(std::move(given));
+        times = read_times(given), time_format = given.format;
     }
   }
   if (targets.empty()) throw InputError("a fit needs y");

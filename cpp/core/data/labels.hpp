@@ -48,7 +48,8 @@ struct Labels {
   // A number for each row's group. It depends only on the group's label, so partitions agree on it.
   Numbers groups;
   Numbers times;
-  Numbers class_factors;  // what `class_weight` has multiplied the weights of each class by
+  std::string time_format;  // in which text was read as the times; see formats.hpp
+  Numbers class_factors;    // what `class_weight` has multiplied the weights of each class by
   // For each row, the first row that it is a copy of. It is empty if there are no copies, or if the
   // fit has not looked for them. See resampling/copies.hpp.
   std::vector<u32> copy_of;

@@ -83,10 +83,10 @@ std::string describe(Kind kind) {
   const std::string value = has_levels(column.kind) ? quoted(column.levels[column.stored<u32>(row)])
                             : is_temporal(column.kind) ? format_time(column.at(row))
                                                        : format_number(column.at(row));
-  const std::string remedy = is_temporal(feature.kind)
-                                 ? "dates, or ISO 8601 text such as 2024-12-31"
-                             : feature.kind == Kind::duration ? "durations, which have a unit"
-                                                              : "plain numbers";
+  std::string remedy = is_temporal(feature.kind) ? "dates, or ISO 8601 text such as 2024-12-31"
+                       : feature.kind == Kind::duration ? "durations, which have a unit"
+                                                        : "plain numbers";
+  if (!feature.format.empty()) remedy += ", or spell it as in the fit: " + feature.format;
   throw InputError(subject_of(feature.name) + " held " + describe(feature.kind) +
                    " when the model was fitted, but now holds " + describe(column.kind) + ": " +
                    row_name(row) + " has " + value + "; convert it to " + remedy);
@@ -103,7 +103,7 @@ void bind_quantities(const Feature& feature, Column& column, size_t rows) {
     }
   } else if (feature.kind == Kind::number && !column.recode.empty()) {
     column.kind = Kind::number;  // The host gave a number for each label.
-  } else if (const auto row = parse_column(column, rows, feature.kind)) {
+  } else if (const auto row = parse_column(column, rows, feature.kind, feature.format)) {
     reject_cell(feature, column, *row);
   }
 }
@@ -151,14 +151,15 @@ std::optional<size_t> Feature::find(const std::string& label) const {
 }
 
 Feature learn_feature(std::string name, Column& column, size_t rows, TextIs text) {
+  std::string format;
   if (column.kind != Kind::text) {
     respell_exponents(column.levels);
   } else if (text == TextIs::labels) {
     take_as_categories(column);
   } else {
-    interpret_text(column, rows, subject_of(name));
+    format = interpret_text(column, rows, subject_of(name));
   }
-  Feature feature{std::move(name), column.kind, {}};
+  Feature feature{std::move(name), column.kind, {}, std::move(format)};
   if (has_levels(column.kind)) feature.levels = sorted_labels(column, rows);
   if (has_levels(column.kind) ? feature.levels.empty() : is_all_missing(column, rows)) {
     feature.kind = Kind::empty;

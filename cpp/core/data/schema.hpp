@@ -15,12 +15,16 @@ struct Feature {
   std::string name;
   Kind kind = Kind::number;
   Texts levels;
+  // How the training text spelled numbers or dates, such as "$1,234.5" or "DD/MM/YYYY". It is empty
+  // for any other column, and for plain numbers and ISO 8601. See formats.hpp.
+  std::string format{};
 
   // The position of the level that is spelled exactly so.
   std::optional<size_t> find(const std::string& label) const;
 
   bool operator==(const Feature& other) const {
-    return name == other.name && kind == other.kind && levels == other.levels;
+    return name == other.name && kind == other.kind && levels == other.levels &&
+           format == other.format;
   }
 };
 

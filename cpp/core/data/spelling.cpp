@@ -63,6 +63,12 @@ Texts spell_labels(const std::string& type, Record labels) {
   Texts texts(values.size());
   if (type == "number") {
     std::transform(values.begin(), values.end(), texts.begin(), spell_number);
+  } else if (type == "number among text") {
+    std::transform(values.begin(), values.end(), texts.begin(), [](double value) {
+      // Where the point parts thousands, "1.018" would be read as 1018. "1.0180" cannot be.
+      const std::string text = spell_number(value);
+      return text.size() > 4 && text[text.size() - 4] == '.' ? text + "0" : text;
+    });
   } else if (type == "boolean") {
     std::transform(values.begin(), values.end(), texts.begin(),
                    [](double value) { return std::isnan(value) ? "" : spell_boolean(value != 0); });

@@ -50,12 +50,24 @@ bool spell_class_codes(const Texts& cells) {
                    ", which are one number; spell them alike, or convert y to numbers");
 }
 
+// Whether a y of plain text holds quantities. A few formatted labels, such as "10%" and "20%", are
+// classes.
+bool holds_quantities(const Texts& cells, Content content) {
+  if (content == Content::numbers) return !spell_class_codes(cells);
+  if (content != Content::labels || count_values(cells) <= kFewCodes) return false;
+  return readings_of(cells).kind == Kind::number && settle_format(cells, "y");
+}
+
 // Makes a y of plain text read as numbers, if that is what it holds or what the mode needs.
 void interpret_target(LabelColumn& y, Mode mode) {
-  const Content content = content_of(y.column.levels);
-  if (mode == Mode::regression ||
-      (content == Content::numbers && !spell_class_codes(y.column.levels))) {
-    if (const auto row = parse_column(y.column, y.rows, Kind::number)) {
+  Content content = content_of(y.column.levels);
+  if (content == Content::labels && count_values(y.column.levels) > kFewLabels &&
+      readings_of(y.column.levels).kind == Kind::time) {
+    content = Content::times;
+  }
+  if (mode == Mode::regression || !y.format.empty() || holds_quantities(y.column.levels, content)) {
+    if (y.format.empty()) y.format = format_of_numbers(y.column.levels, "y");
+    if (const auto row = parse_column(y.column, y.rows, Kind::number, y.format)) {
       throw InputError(
           "mode=\"regression\" needs a numeric y, but y holds text: " + row_name(*row) + " has " +
           quoted(y.column.levels[y.column.stored<u32>(*row)]));
@@ -103,6 +115,7 @@ Target::Target(Numbers derived) : copy_(std::move(derived)) { find_range(copy_.s
 
 Target::Target(LabelColumn y, Mode mode) : name(std::move(y.name)) {
   if (y.column.kind == Kind::text && mode != Mode::classification) interpret_target(y, mode);
+  format = y.format;
   presumes_classes_ = mode == Mode::unstated && y.kind == LabelKind::number;
   const bool classify =
       mode == Mode::automatic ? y.kind != LabelKind::number : mode != Mode::regression;

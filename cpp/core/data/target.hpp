@@ -44,6 +44,8 @@ struct LabelColumn {
   LabelKind kind = LabelKind::number;
   DeclaredLevels declared{};
   std::string name{};  // of one of several targets, if it has one
+  // The format in which to read text as numbers or dates, if other rows have settled that.
+  std::string format{};
 };
 
 // `automatic` means regression for plain numbers, and classification for any other kind. `unstated`
@@ -105,6 +107,7 @@ class Target {
   double lowest = kInfinity, highest = -kInfinity;
   bool is_survival = false;
   std::string name;
+  std::string format;  // in which text was read as numbers; see formats.hpp
 
  private:
   void find_range(size_t rows, const Numbers& weights);

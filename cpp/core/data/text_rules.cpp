@@ -2,8 +2,10 @@
 
 #include "../support/text.hpp"
 #include "cells.hpp"
+#include "date_format.hpp"
 #include "folding.hpp"
 #include "formatted.hpp"
+#include "number_format.hpp"
 
 namespace vectorforge {
 
@@ -12,8 +14,10 @@ namespace {
 constexpr char kRemedies[] =
     "; convert it to numbers or dates, or make it a factor or Categorical to keep it as labels";
 
-// Whole numbers that all have one length, of at least this many digits, are postcodes or ids.
+// Whole numbers that all have one length, of at least this many digits, may be postcodes or ids.
 constexpr size_t kDigitsOfCode = 5;
+// From this length on they are ids or telephone numbers, however widely they are spread.
+constexpr size_t kDigitsOfId = 8;
 // A double may round a whole number with more digits, which is therefore an id too.
 constexpr size_t kExactDigits = 15;
 
@@ -56,11 +60,6 @@ bool contains(const Texts& cells, std::string_view text) {
   return std::any_of(cells.begin(), cells.end(), [&](auto& cell) { return trimmed(cell) == text; });
 }
 
-size_t count_values(const Texts& cells) {
-  return cells.size() -
-         static_cast<size_t>(std::count_if(cells.begin(), cells.end(), is_missing_marker));
-}
-
 // The labels without the missing markers, and which of them are numbers or dates in some spelling.
 struct Spellings {
   explicit Spellings(const Texts& all) {
@@ -83,14 +82,13 @@ struct Spellings {
         std::any_of(labels.begin(), labels.end(), has_leading_zero)) {
       return nullptr;
     }
-    const std::string* stray = nullptr;
-    for (size_t i = 0; i < labels.size(); ++i) {
-      const std::string& label = labels[i];
+    const std::string* formatted = nullptr;
+    for (const std::string& label : labels) {
       if (!std::isnan(parse_plain_number(label)) || !std::isnan(parse_time(label))) continue;
-      if (is_value[i]) return &label;
-      if (!stray) stray = &label;
+      if (possible_numbers(label).empty() && possible_times(label).empty()) return &label;
+      if (!formatted) formatted = &label;
     }
-    if (stray) return stray;
+    if (formatted) return formatted;
     const auto found = std::find_if_not(labels.begin(), labels.end(), is_whole_number);
     return found == labels.end() ? nullptr : &*found;
   }
@@ -101,6 +99,17 @@ struct Spellings {
 
 bool is_bare_number(const std::string& cell) {
   return cell.empty() || (is_whole_number(trimmed(cell)) && !has_leading_zero(trimmed(cell)));
+}
+
+// Whether sorted whole numbers of one length look like codes, and not like salaries. The postcodes
+// of a region lie close together, serial numbers have no gaps, and few of either are round.
+bool look_like_long_codes(const Texts& labels) {
+  const auto is_round = [](const std::string& label) { return label.back() == '0'; };
+  const auto round = static_cast<size_t>(std::count_if(labels.begin(), labels.end(), is_round));
+  if (round * 2 > labels.size()) return false;
+  const double least = parse_number(labels.front()), greatest = parse_number(labels.back());
+  return labels.front().size() >= kDigitsOfId || greatest <= 1.25 * least ||
+         greatest - least + 1 == static_cast<double>(labels.size());
 }
 
 // Whole numbers may be quantities that are text by accident, as they are once the rows with markers
@@ -136,8 +145,7 @@ void refuse_many_values(const Spellings& spellings, const std::string& subject) 
   if (spellings.labels.size() <= kFewLabels || !spellings.are_mostly_values()) return;
   if (const std::string* obstacle = spellings.obstacle()) {
     throw InputError(subject + " looks like numbers or dates, but has cells such as " +
-                     quoted(*obstacle) + " that are not plain numbers or ISO 8601 dates" +
-                     kRemedies);
+                     quoted(*obstacle) + " that cannot be read as the others are" + kRemedies);
   }
 }
 
@@ -176,14 +184,18 @@ Content content_of(const Texts& cells) {
   return Content::labels;
 }
 
-void interpret_text(Column& column, size_t rows, const std::string& subject) {
+std::string interpret_text(Column& column, size_t rows, const std::string& subject) {
   const Content content = content_of(column.levels);
   if (content != Content::labels) {
     const Kind kind = content == Content::times       ? Kind::time
                       : content == Content::durations ? Kind::duration
                                                       : Kind::number;
     parse_column(column, rows, kind);
-    return;
+    return "";
+  }
+  if (const std::optional<Readings> reading = settle_format(column.levels, subject)) {
+    parse_column(column, rows, reading->kind, reading->formats[0]);
+    return reading->formats[0];
   }
   warn_of_padded_codes(column, rows, subject);
   take_as_categories(column);
@@ -197,6 +209,7 @@ void interpret_text(Column& column, size_t rows, const std::string& subject) {
                       quoted(twins->second) + ", which were kept as two categories; spell them " +
                       "alike, or make it a factor or Categorical if they do differ");
   }
+  return "";
 }
 
 bool may_be_quantities(const Texts& labels) {
@@ -206,7 +219,8 @@ bool may_be_quantities(const Texts& labels) {
     if (!is_digit(label.front())) return true;
     shortest = std::min(shortest, label.size()), longest = std::max(longest, label.size());
   }
-  return longest <= kExactDigits && (shortest < longest || longest < kDigitsOfCode);
+  return longest <= kExactDigits &&
+         (shortest < longest || longest < kDigitsOfCode || !look_like_long_codes(labels));
 }
 
 void take_as_categories(Column& column) {
@@ -221,13 +235,20 @@ void refuse_formatted_values(const Texts& labels, const std::string& subject) {
   refuse_many_values(Spellings(labels), subject);
 }
 
-std::optional<size_t> parse_column(Column& column, size_t rows, Kind kind) {
+Numbers read_cells(const Texts& cells, Kind kind, const std::string& format) {
+  if (!format.empty()) return read_formatted(cells, kind, format);
   Numbers values;
+  for (const std::string& cell : cells) values.push_back(parse_as(kind, trimmed(cell)));
+  return values;
+}
+
+std::optional<size_t> parse_column(Column& column, size_t rows, Kind kind,
+                                   const std::string& format) {
+  const Texts& cells = column.levels;
+  Numbers values = read_cells(cells, kind, format);
   std::vector<bool> is_unreadable;
-  for (const std::string& cell : column.levels) {
-    values.push_back(parse_as(kind, trimmed(cell)));
-    is_unreadable.push_back(std::isnan(values.back()) && !is_missing_marker(cell));
-  }
+  for (size_t code = 0; code < cells.size(); ++code)
+    is_unreadable.push_back(std::isnan(values[code]) && !is_missing_marker(cells[code]));
   if (std::find(is_unreadable.begin(), is_unreadable.end(), true) != is_unreadable.end()) {
     for (size_t row = 0; row < rows; ++row) {
       const u32 code = column.stored<u32>(row);

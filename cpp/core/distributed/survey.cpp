@@ -40,19 +40,84 @@ Feature beside_quantities(const Feature& text, Kind other) {
   return learn_cells(text.name, std::move(cells), kNoHost);
 }
 
+[[noreturn]] void reject_types(const Feature& feature) {
+  throw InputError("column " + quoted(feature.name) +
+                   " does not have the same type in all partitions; convert it to one type");
+}
+
+// The few cells that stand for a column of many numbers or dates as text. Whole numbers that may be
+// codes have none, since all of them may turn out to be categories.
+std::optional<Texts> sample_of_values(const Column& column) {
+  const Texts& cells = column.levels;
+  if (cells.size() <= kFewLabels) return std::nullopt;
+  const Content content = content_of(cells);
+  if (content == Content::labels && readings_of(cells).formats.empty()) return std::nullopt;
+  const std::optional<std::vector<size_t>> positions = telling_cells(cells);
+  if (!positions) return std::nullopt;
+  Texts sample;
+  for (const size_t position : *positions) sample.push_back(cells[position]);
+  return distinct_labels(std::move(sample));
+}
+
+// Surveys a column as the feature at position j.
+void survey_column(Column column, size_t rows, Schema& schema, size_t j) {
+  Feature& feature = schema.features[j];
+  const bool is_text = column.kind == Kind::text;
+  if (std::optional<Texts> sample = is_text ? sample_of_values(column) : std::nullopt) {
+    feature.kind = Kind::text, feature.levels = std::move(*sample);
+    if (feature.levels.size() < column.levels.size())
+      schema.omitted_labels[j] = column.levels.size() - feature.levels.size();
+  } else if (!is_text || content_of(column.levels) == Content::durations) {
+    feature = learn_feature(feature.name, column, rows);
+  } else {
+    feature.levels = sorted_labels(column, rows);
+    if (!feature.levels.empty()) feature.kind = Kind::text;
+  }
+}
+
+// A partition alone may not settle the format of its times or its y. Any format that fits will do
+// for the checks of a survey, and the plan then finds the whole table's.
+void assume_format(LabelColumn& given, Mode mode) {
+  if (given.column.kind != Kind::text) return;
+  const Readings readings = readings_of(given.column.levels);
+  const bool is_quantity =
+      readings.kind == Kind::number &&
+      (mode == Mode::regression ||
+       (mode != Mode::classification &&
+        count_values(given.column.levels) > std::max(kFewCodes, readings.most_categories)));
+  if (!readings.formats.empty() &&
+      (given.role == Role::time || (given.role == Role::target && is_quantity))) {
+    given.format = readings.formats[0];
+  }
+}
+
+// Rows whose text settles the format of y as the whole partition's does.
+std::vector<u32> telling_rows(const Column& y, size_t rows) {
+  std::vector<u8> is_wanted(y.levels.size());
+  for (const size_t code : telling_cells(y.levels).value_or(std::vector<size_t>{}))
+    is_wanted[code] = 1;
+  std::vector<u32> found;
+  for (u32 row = 0; row < rows; ++row) {
+    const u32 code = y.stored<u32>(row);
+    if (code < is_wanted.size() && std::exchange(is_wanted[code], 0)) found.push_back(row);
+  }
+  return found;
+}
+
 void merge_feature(Feature& feature, Feature other) {
   if (feature.kind == Kind::text) std::swap(feature, other);
   if (other.kind == Kind::text && feature.kind != Kind::empty && !has_levels(feature.kind)) {
     other = beside_quantities(other, feature.kind);
   }
   if (other.kind == Kind::empty) return;
+  if (feature.format.empty()) feature.format = other.format;
+  if (!other.format.empty() && other.format != feature.format) reject_types(feature);
   if (feature.kind == Kind::empty) {
     feature = std::move(other);
   } else if (is_temporal(feature.kind) && is_temporal(other.kind)) {
     if (other.kind == Kind::time) feature.kind = Kind::time;
   } else if (feature.kind != other.kind) {
-    throw InputError("column " + quoted(feature.name) +
-                     " does not have the same type in all partitions; convert it to one type");
+    reject_types(feature);
   } else if (feature.kind == Kind::category || feature.kind == Kind::text) {
     Texts levels;
     std::set_union(feature.levels.begin(), feature.levels.end(), other.levels.begin(),
@@ -90,26 +155,16 @@ std::vector<u32> rows_unlike_codes(const double* values, size_t rows) {
 
 Schema survey_schema(Table& partition) {
   Schema schema = Schema::outline(partition);
-  for (size_t j = 0; j < schema.features.size(); ++j) {
-    Feature& feature = schema.features[j];
-    Column& column = partition.columns[j];
-    // Many numbers or dates are decided now, so that the survey does not gather them all.
-    const bool is_decided =
-        column.kind != Kind::text ||
-        (column.levels.size() > kFewLabels && content_of(column.levels) != Content::labels);
-    if (is_decided) {
-      feature = learn_feature(feature.name, column, partition.rows);
-    } else {
-      feature.levels = sorted_labels(column, partition.rows);
-      if (!feature.levels.empty()) feature.kind = Kind::text;
-    }
-  }
+  for (size_t j = 0; j < schema.features.size(); ++j)
+    survey_column(partition.columns[j], partition.rows, schema, j);
   return schema;
 }
 
 Schema resolve_schema(Schema merged, const Host& host) {
-  for (Feature& feature : merged.features) {
+  for (size_t j = 0; j < merged.features.size(); ++j) {
+    Feature& feature = merged.features[j];
     if (feature.kind == Kind::text) feature = learn_cells(feature.name, feature.levels, host);
+    if (merged.omitted_labels.erase(j) && has_levels(feature.kind)) reject_types(feature);
   }
   return merged;
 }
@@ -121,6 +176,7 @@ Schema merge_schemas(Schema a, const Schema& b) {
     throw InputError("the partitions of X do not all have the same columns");
   }
   for (size_t j = 0; j < a.features.size(); ++j) merge_feature(a.features[j], b.features[j]);
+  for (const auto& [j, omitted] : b.omitted_labels) a.omitted_labels[j] += omitted;
   return a;
 }
 
@@ -128,8 +184,8 @@ Schema survey_groups_and_times(const std::vector<LabelColumn>& labels) {
   Schema schema;
   for (const LabelColumn& given : labels) {
     if (given.role == Role::time) {
-      Column column = given.column;
-      schema.features.push_back(learn_feature("time", column, given.rows));
+      schema.features.push_back({"time", Kind::empty, {}});
+      survey_column(given.column, given.rows, schema, schema.features.size() - 1);
     } else if (given.role == Role::group) {
       // Numbers, text and categories agree on the key of a group, so they count as one kind.
       const Column& column = given.column;
@@ -145,9 +201,11 @@ Representatives find_representatives(Examples partition, const Record& given) {
   const size_t rows = partition.table.rows;
   static const ParameterTable table{mode_parameter(kNone)};
   Parameters parameters(table, given);
-  const bool is_text = partition.y().column.kind == Kind::text;
+  const Mode mode = read_mode(parameters);
+  const Column y = partition.y().column;
+  for (LabelColumn& column : partition.labels) assume_format(column, mode);
   // The weights may all be zero, since other partitions can have positive ones.
-  Labels labels(std::move(partition.labels), rows, read_mode(parameters));
+  Labels labels(std::move(partition.labels), rows, mode);
   const Target& target = labels.target();
   Numbers& weights = labels.weights;
   weights.resize(rows, 1);
@@ -180,9 +238,10 @@ Representatives find_representatives(Examples partition, const Record& given) {
       representatives.counts.push_back(std::exchange(counts[group], 0));
     }
   }
-  if (is_text && !classifies) {
-    for (const u32 row : rows_unlike_codes(target.values(), rows))
-      representatives.rows.push_back(row), representatives.counts.push_back(0);
+  if (y.kind == Kind::text && !classifies) {
+    for (const auto& more : {rows_unlike_codes(target.values(), rows), telling_rows(y, rows)})
+      representatives.rows.insert(representatives.rows.end(), more.begin(), more.end());
+    representatives.counts.resize(representatives.rows.size());
   }
   return representatives;
 }

@@ -7,7 +7,8 @@
 namespace vectorforge {
 
 // The schema of one partition. What plain text holds depends on the other partitions too, so its
-// feature may still be Kind::text, with the distinct cells as its levels.
+// feature may still be Kind::text, with the distinct cells as its levels. Of many numbers or dates
+// those are only a sample, and the schema's `omitted_labels` counts the rest.
 Schema survey_schema(Table& partition);
 
 // Decides the features that are still text, once all partitions are merged.

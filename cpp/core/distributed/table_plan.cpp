@@ -122,6 +122,8 @@ std::optional<CopyRule> TablePlan::copy_rule(const RepeatSample& sample) const {
 Labels TablePlan::read_partition(Examples& partition, const Extent& extent) const {
   if (partition.table.rows != extent.rows) reject_changed_partition();
   schema_.bind(partition.table);
+  for (LabelColumn& given : partition.labels)
+    given.format = given.role == Role::time ? labels_.time_format : labels_.target().format;
   Labels labels(std::move(partition.labels), partition.table.rows, labels_.target().mode());
   Target& target = labels.target();
   if (target.is_classification()) adopt_classes(target, labels_.target().classes);

@@ -92,8 +92,8 @@ Record::Array read_array(ByteReader& reader) {
 // of format 1 gains the other new arrays when it is pruned or given metadata.
 u32 first_format_with(const std::string& array) {
   for (const char* prefix :
-       {"abridged.", "terms.", "fallback", "later.", "results.holdout.", "results.oob.deviance",
-        "survival.log_risks", "parameters.stops_by_recent"}) {
+       {"abridged.", "formats.", "terms.", "fallback", "later.", "results.holdout.",
+        "results.oob.deviance", "survival.log_risks", "parameters.stops_by_recent"}) {
     if (array.rfind(prefix, 0) == 0) return 3;
   }
   return array == "columns.rules" || array.rfind("unpruned.", 0) == 0 || array == "metadata.key"

@@ -3,6 +3,7 @@
 #include "../criteria/registry.hpp"
 #include "../criteria/several_targets.hpp"
 #include "../data/class_order.hpp"
+#include "format_storage.hpp"
 #include "term_storage.hpp"
 #include "value_rules.hpp"
 
@@ -70,7 +71,7 @@ void write_schema(const Schema& schema, Record& record) {
     record.numbers("abridged.column").push_back(static_cast<double>(column));
     record.numbers("abridged.omitted").push_back(static_cast<double>(omitted));
   }
-  write_terms(schema, record);
+  write_formats(schema, record), write_terms(schema, record);
 }
 
 Schema read_schema(const Record& record) {
@@ -102,7 +103,7 @@ Schema read_schema(const Record& record) {
     schema.features.push_back(std::move(feature));
   } while (names.remaining());
   kinds.expect_end(), counts.expect_end(), labels.expect_end();
-  read_terms(record, schema);
+  read_formats(record, schema), read_terms(record, schema);
   return schema;
 }
 

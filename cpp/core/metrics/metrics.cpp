@@ -14,7 +14,8 @@ constexpr size_t kMaxConfusionClasses = 46'340;
 // Plain text counts if it is all numbers, as it does in the y of a fit.
 MetricVector as_numbers(MetricVector vector, const std::string& subject) {
   Column& column = vector.column;
-  if (column.kind == Kind::text) parse_column(column, vector.rows, Kind::number);
+  if (column.kind == Kind::text)
+    parse_column(column, vector.rows, Kind::number, format_of_numbers(column.levels, subject));
   if (column.kind != Kind::number && column.kind != Kind::duration) {
     throw InputError(subject + " must hold numbers");
   }

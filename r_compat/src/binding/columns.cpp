@@ -1,6 +1,7 @@
 #include "columns.hpp"
 
 #include "core/data/cells.hpp"
+#include "core/data/text_rules.hpp"
 
 #include <unordered_map>
 
@@ -44,6 +45,13 @@ SEXP is_blank(SEXP text) {
     std::transform(cells.begin(), cells.end(), LOGICAL(answers),
                    [](const std::string& cell) { return trimmed(cell).empty(); });
     return answers;
+  });
+}
+
+SEXP text_numbers(SEXP text) {
+  return guarded([&] {
+    const Texts cells = to_texts(text);
+    return as_r(read_cells(cells, Kind::number, format_of_numbers(cells, "y")));
   });
 }
 

@@ -15,6 +15,9 @@ SEXP is_ascii(SEXP text);
 // Whether each text is empty or all spaces, by the core's rule.
 SEXP is_blank(SEXP text);
 
+// The number in each cell of a y of text, or NaN if it has none.
+SEXP text_numbers(SEXP text);
+
 // A bit64::integer64 vector as the nearest doubles, whether or not bit64 is loaded.
 SEXP integer64_as_double(SEXP integers);
 

@@ -25,9 +25,9 @@ test_that("text with markers is the numbers, logicals or dates that it spells", 
   expect_identical(StandardScaler$new()$fit(text["count"])$schema()$kind, "number")
 })
 
-test_that("formatted amounts are refused, unless they are a factor", {
-  amounts <- format(1000.5 + 1:40, big.mark = ",")
-  expect_error(fit_tree(data.frame(price = amounts), 1:40), 'column "price".*"1,001.5".*factor')
+test_that("amounts that no format reads are refused, unless they are a factor", {
+  amounts <- paste0("<", format(1000.5 + 1:40, big.mark = ","))
+  expect_error(fit_tree(data.frame(price = amounts), 1:40), 'column "price".*"<1,001.5".*factor')
   expect_warning(fit_tree(data.frame(price = amounts[1:5]), 1:5), "read as categories")
   expect_identical(fit_tree(data.frame(price = factor(amounts)), 1:40)$schema()$kind, "category")
 })

@@ -127,26 +127,12 @@ def test_durations_as_text_are_the_durations_that_pandas_holds(spell):
 @pytest.mark.parametrize(
     "cells",
     [
-        *([form.format(x) for x in AMOUNTS] for form in ["{:,}", "${}", "{} kg", "{}%", "({})"]),
-        [f"{x:,}".replace(",", " ").replace(".", ",") + " €" for x in AMOUNTS],
-        [str(x).replace(".", ",") for x in AMOUNTS],
-        [f"EUR {x}" for x in AMOUNTS],
-        [f"\u2212{x}" for x in AMOUNTS],
-        *(
-            DAYS.strftime(form)
-            for form in [
-                "%d/%m/%Y",
-                "%m/%d/%y %H:%M",
-                "%d.%m.%Y",
-                "%d-%b-%y",
-                "%B %d, %Y",
-                "%Y/%m/%d",
-            ]
-        ),
+        *([form.format(x) for x in AMOUNTS] for form in ["<{:,}", "~{} kg", "{}+"]),
+        *(DAYS.strftime(form) for form in ["%d/%m/%Y %H:%M CET", "%Y %m %d"]),
     ],
     ids=lambda cells: cells[0],
 )
-def test_formatted_values_are_refused_and_few_of_them_get_a_warning(cells):
+def test_values_that_no_format_reads_are_refused_and_few_of_them_get_a_warning(cells):
     message = r'column "x" looks like numbers or dates.* such as "(.+?)".*convert it.*Categorical'
     with pytest.raises(ValueError, match=message) as refusal:
         fitted(cells)
@@ -247,8 +233,10 @@ def test_whole_numbers_and_any_text_under_classification_stay_classes():
         (with_cell([str(x) for x in AMOUNTS], "?"), "y has a missing value in row 6"),
         (with_cell(AMOUNTS.tolist(), "?"), "y has a missing value in row 6"),
         (with_cell(["a", "b"] * 30, " "), "y has a missing value in row 6"),
-        ([f"{x:,}" for x in AMOUNTS], "y looks like numbers or dates"),
+        ([f"<{x:,}" for x in AMOUNTS], "y looks like numbers or dates"),
+        ([f"{1000 + i:,}" for i in range(ROWS)], 'y has "1,059", which may be 1059 or 1.059'),
         (DAYS.strftime("%Y-%m-%d"), "y holds dates"),
+        (DAYS.strftime("%d/%m/%Y"), "y holds dates"),
         (["0.0", "1.0", "nan"] * 20, "y has a missing value in row 3"),
         (["0", "1", "1.0"] * 20, 'y has both "1" and "1.0"'),
         ([str(20 + i) for i in range(ROWS)], 'whole numbers as text.*mode="regression"'),
