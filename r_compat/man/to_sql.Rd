@@ -19,7 +19,8 @@ it.}
 On the table of the fit, an export gives the answers of \code{predict}, or fails and names the column.
 Each column must have the kind that \code{model$schema()} shows, and each label the case there. In
 SQLite, dates and times must be ISO 8601 text, so write \code{format(x, tz = "UTC")}, and durations
-must be seconds.
+must be seconds. SQL also reads text in the \code{format} that the schema shows, and C takes the
+value of such text.
 
 The export computes terms of one variable, such as \code{log(x + 1)} and \code{factor(x)}. A warning
 names any other term, which is then read from a column with that label. An offset is the column

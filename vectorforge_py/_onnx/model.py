@@ -26,11 +26,12 @@ def _inputs(program: dict[str, Any]) -> list[ValueInfoProto]:
     inputs = (
         [helper.make_tensor_value_info("X", TensorProto.DOUBLE, [_ROWS, width])] if width else []
     )
-    for name, kind in zip(
-        program["input.name"][width:], program["input.kind"][width:], strict=True
-    ):
+    fields = (program[f"input.{field}"][width:] for field in ("name", "kind", "format"))
+    for name, kind, spelling in zip(*fields, strict=True):
         element = TensorProto.STRING if kind in ("category", "ordered") else TensorProto.DOUBLE
-        inputs.append(helper.make_tensor_value_info(name, element, [_ROWS]))
+        value = "number" if kind == "number" else "seconds since 1970 UTC"
+        note = f'Fitted on text like "{spelling}". Pass the {value}.' if spelling else ""
+        inputs.append(helper.make_tensor_value_info(name, element, [_ROWS], note))
     return inputs
 
 

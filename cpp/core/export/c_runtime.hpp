@@ -12,6 +12,9 @@ inline constexpr char kPreamble[] =
  * text, with NULL or "" for a missing value. Otherwise it is read from numbers[j], with NAN
  * for a missing value, and dates in seconds since 1970 UTC. An array that is not needed may be NULL.
  *
+ * If $_formats[j] is not "", the fit read column j from text in that format. Pass the value
+ * that such text stands for: 1018.5 for "1.018,5 kg", 45 for "45%", and seconds for a date.
+ *
  * Unless `outputs` is NULL, outputs[k] receives the result that is called $_outputs[k]. The
  * first is also returned. A class is given as its position in $_classes. With several
  * columns of classes, those lie end to end there, and each position counts from its own first.

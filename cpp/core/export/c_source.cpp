@@ -130,9 +130,11 @@ class CWriter {
   }
 
   std::string interface() const {
-    Texts columns, kinds, outputs, classes;
-    for (const Feature& input : program_.inputs)
+    Texts columns, kinds, formats, outputs, classes;
+    for (const Feature& input : program_.inputs) {
       columns.push_back(c_text(input.name)), kinds.push_back(has_levels(input.kind) ? "1" : "0");
+      formats.push_back(c_text(input.format));
+    }
     for (const ProgramOutput& output : program_.outputs) {
       outputs.push_back(c_text(output.name));
       for (size_t k = 0; k < output.classes.size(); ++k)
@@ -147,6 +149,7 @@ class CWriter {
     return count("_column_count", columns) + count("_output_count", outputs) +
            count("_class_count", classes) + list("const char *const $_columns[] = ", columns) +
            list("const char $_is_label[] = ", kinds) +
+           list("const char *const $_formats[] = ", formats) +
            list("const char *const $_outputs[] = ", outputs) +
            list("const char *const $_classes[] = ", classes);
   }

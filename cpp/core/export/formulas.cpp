@@ -19,9 +19,9 @@ Value read_column(Program& program, const ExportedColumn& column, const Feature&
   // Several terms of a formula may read one input.
   Feature& input = program.inputs[*column.input];
   const Kind kind = feature.kind == Kind::empty ? Kind::number : feature.kind;
-  if (input.kind != Kind::empty && input.kind != kind)
+  if (input.kind != Kind::empty && (input.kind != kind || input.format != feature.format))
     throw InputError("an export cannot read column " + quoted(input.name) + " in two ways");
-  input.kind = kind;
+  input.kind = kind, input.format = feature.format;
   return program.add(Op::input, {}, {static_cast<double>(*column.input)});
 }
 

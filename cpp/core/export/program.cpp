@@ -72,6 +72,7 @@ Record program_arrays(const Program& program) {
   for (const Feature& input : program.inputs) {
     arrays.texts("input.name").push_back(input.name);
     arrays.texts("input.kind").push_back(kind_names()[static_cast<size_t>(input.kind)]);
+    arrays.texts("input.format").push_back(input.format);
   }
   count("matrix_columns", program.matrix_columns);
   append(arrays.numbers("spaces"), space_code_points());

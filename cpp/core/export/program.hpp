@@ -136,7 +136,7 @@ VECTORFORGE_OPERATOR(/, divide)
 //   For each    Arrays
 //   program     matrix_columns
 //               spaces: the code points that are trimmed from a label
-//   input       input.name, input.kind
+//   input       input.name, input.kind, input.format
 //   step        step.op, step.first_result, step.results
 //               step.arguments, step.numbers, step.labels: how many elements it has in the
 //               arrays `arguments`, `numbers` and `labels`

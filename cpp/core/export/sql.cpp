@@ -2,6 +2,7 @@
 
 #include "../support/text.hpp"
 #include "sql_cells.hpp"
+#include "sql_formats.hpp"
 #include "sql_labels.hpp"
 #include "sql_stages.hpp"
 #include "sql_trees.hpp"
@@ -35,7 +36,7 @@ class SqlWriter {
       for (const u32 argument : step.arguments)
         term.also_reads(terms_[argument]), arguments.push_back(terms_[argument].text);
       if (step.op == Op::input) {
-        term.text = read(step);
+        term = read(step);
       } else if (step.op == Op::lookup) {
         term.text = labels_.look_up(step, columns_.at(step.arguments[0]), arguments[0], term);
       } else {
@@ -57,12 +58,15 @@ class SqlWriter {
 
   std::string number(double value) const { return dialect_.number(value); }
 
-  std::string read(const Step& step) {
+  SqlTerm read(const Step& step) {
     const size_t position = static_cast<size_t>(step.numbers[0]);
     const Feature& input = program_.inputs[position];
     const SqlCells cells(dialect_, columns_[step.first_result] = input.name);
-    if (has_levels(input.kind)) return cells.label_text();
-    return input.kind == Kind::number ? cells.number(reals_[position]) : cells.seconds(input.kind);
+    if (has_levels(input.kind)) return {cells.label_text()};
+    if (!input.format.empty())
+      return read_formatted_column(input, reals_[position], dialect_, stages_);
+    return {input.kind == Kind::number ? cells.number(reals_[position])
+                                       : cells.seconds(input.kind)};
   }
 
   // Joins the parts in groups, and then the groups, so that no list is too long.

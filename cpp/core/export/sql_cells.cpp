@@ -160,6 +160,19 @@ std::string SqlCells::label_text() const {
       "ELSE COALESCE(#, '') END");
 }
 
+std::string SqlCells::time_text() const {
+  if (dialect_.engine != SqlDialect::postgresql) return filled("COALESCE(#, '')");
+  return exact(filled("COALESCE(to_jsonb(ARRAY[@]) ->> 0, '')"));
+}
+
+std::string SqlCells::has_number_type() const {
+  if (dialect_.engine == SqlDialect::sqlite) return is_sqlite_number();
+  if (dialect_.engine == SqlDialect::duckdb)
+    return filled("(typeof(@) <> 'VARCHAR' AND typeof(@) NOT LIKE 'ENUM%')");
+  return filled(
+      "(pg_typeof(COALESCE(@, NULL)) IN ('float8', 'real', 'int8', 'int4', 'int2', 'numeric'))");
+}
+
 std::string SqlCells::label_number() const {
   if (dialect_.engine == SqlDialect::sqlite) {
     return filled(

@@ -25,6 +25,12 @@ class SqlCells {
   std::string label_instant() const;
   std::string label_duration() const;
 
+  // The cell's text, which is ISO 8601 if the column holds dates or times, and empty if it is
+  // missing.
+  std::string time_text() const;
+  // Whether the cell is a number, and not text.
+  std::string has_number_type() const;
+
   // Text without the space around it, and text that compares byte by byte.
   std::string trimmed(const std::string& text) const;
   std::string exact(const std::string& text) const;
