@@ -160,8 +160,6 @@ def _seconds(series: "pd.Series[Any]") -> NDArray[np.float64]:
 
 def _before_spelling(cell: object) -> object:
     """A cell of a mixed column, in a form whose text keeps its value."""
-    if isinstance(cell, datetime.datetime):
-        return cell.isoformat()  # A label would leave out the zone of a midnight.
     is_fraction = isinstance(cell, decimal.Decimal) and "." in str(cell)
     return float(str(cell)) if is_fraction else cell
 
@@ -174,7 +172,7 @@ def _from_cells(series: "pd.Series[Any]", subject: str, is_fitted: bool) -> Colu
         kind: Literal["ordered", "category"] = "ordered" if series.dtype.ordered else "category"
         return Column(codes, kind, label_texts(cells))
     if is_fitted and len(_kinds(cells)) > 1:
-        return Column(codes, "text", label_texts(map(_before_spelling, cells)))
+        return Column(codes, "text", label_texts(map(_before_spelling, cells), among_text=True))
     cell_kind = _shared_kind(cells, subject)
     if cell_kind == "text":
         return Column(codes, "text", cells)
