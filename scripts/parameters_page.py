@@ -32,7 +32,8 @@ def parameters(model: str) -> dict[str, dict[str, Any]]:
     ]
     for row in rows:
         default = None if row["default"] == "nothing" else json.loads(row["default"])
-        row["default"] = bool(default) if row["type"] == "flag" else default
+        is_flag = row["type"] == "flag" and default != "auto"
+        row["default"] = bool(default) if is_flag else default
     return {row["name"]: row for row in rows if not row["meaning"].startswith("Drop-in")}
 
 

@@ -55,13 +55,25 @@ class Schema:
     def formats(self) -> dict[str, str]:
         """The format of each column's text, by the column's name."""
 
+class TextTallies:
+    """What partitions hold in their plain text. See cpp/core/distributed/text_tally.hpp."""
+
+    def merge(self, other: TextTallies, /) -> TextTallies: ...
+    def settle(self, merged: Schema, /) -> tuple[Schema, TextTallies, list[int]]:
+        """Both without the withheld cells, and the columns that must be spelled out."""
+
+    def resolve(self, settled: Schema, /) -> Schema:
+        """Decides what each column of plain text holds."""
+
 Packed = NDArray[np.uint64]
 """Keys of rows, a sample of them, or new weights. See cpp/core/distributed/copy_finder.hpp."""
 CopyRule = tuple[bool, bool]
 MergedCopies = tuple[int, float]
 """How many copies were merged, and the heaviest weight that this gave."""
-Extent = tuple[int, int, Packed | None]
-"""A partition's rows, its places, and its new weights."""
+Extent = tuple[int, int, Packed | None, int]
+"""A partition's rows, its places, its new weights, and its first row in the table."""
+RowBundle = tuple[NDArray[np.float64], list[str]]
+"""Some rows of a partition. See cpp/core/distributed/gathered_rows.hpp."""
 
 class TablePlan:
     """The plan of a fit on a partitioned table. See cpp/core/distributed/table_plan.hpp.
@@ -74,11 +86,20 @@ class TablePlan:
     example_rows: list[int]
     population: int
     merges_copies: bool
+    derives: bool
     def key_partition(self, partition: Examples, extent: Extent, /) -> tuple[Packed, Packed]:
         """The keys of the rows of positive weight, and a sample of them."""
 
     def copy_rule(self, sample: Packed, /) -> CopyRule | None: ...
     def copies_matter(self, copies: int, /) -> bool: ...
+    def studied_rows(self, partition: Examples, extent: Extent, /) -> RowBundle: ...
+    def study(
+        self, bundles: Sequence[RowBundle], poll: Callable[[], None], n_jobs: int | None, /
+    ) -> dict[str, Any]:
+        """Derives the features, in the form that a plan's `with_features` takes."""
+
+    def study_bytes(self, text_bytes: int, threads: int, /) -> int: ...
+    def feature_bytes(self, rows: int, /) -> int: ...
 
 def merge_samples(parts: Sequence[Packed], /) -> Packed: ...
 def deal_keys(keys: Packed, rule: CopyRule, buckets: int, /) -> list[Packed]: ...
@@ -105,12 +126,12 @@ class ForestPlan(TablePlan):
     ) -> None: ...
     @overload
     def __init__(self, forest: ForestPlan, column: int, /) -> None: ...
+    def with_features(self, features: dict[str, Any], /) -> ForestPlan: ...
     def max_leaves(self, draws: int, /) -> int: ...
     def places(self, first: int, last: int, /) -> NDArray[np.uint64]: ...
     def gather(
         self,
         partition: Examples,
-        first_row: int,
         extent: Extent,
         wanted: list[NDArray[np.uint64]],
         /,
@@ -127,8 +148,7 @@ class ForestPlan(TablePlan):
         /,
     ) -> Model: ...
     def join(self, parts: Sequence[Model], fingerprint: int, /) -> Model: ...
-    @staticmethod
-    def fallback_columns(forest: Model, /) -> list[int]: ...
+    def fallback_columns(self, forest: Model, /) -> list[int]: ...
     @staticmethod
     def add_fallback(forest: Model, column: int, parts: Sequence[Model], /) -> Model: ...
 
@@ -138,6 +158,7 @@ class BoostingPlan(TablePlan):
     """See cpp/core/distributed/boosting_plan.hpp."""
 
     alignment: int
+    needs_one_worker: bool
     def __init__(
         self,
         parameters: dict[str, Any],
@@ -160,6 +181,16 @@ class BoostingPlan(TablePlan):
     def weigh_overlap(self, overlap: Overlap, evidence: Packed, /) -> NDArray[np.float64]:
         """The validation set's new weights, or none if it has no copies of training rows."""
 
+    def with_features(self, features: dict[str, Any], /) -> BoostingPlan: ...
+    def fit_gathered(
+        self,
+        bundles: Sequence[RowBundle],
+        validation: Examples | None,
+        poll: Callable[[], None],
+        n_jobs: int | None,
+        /,
+    ) -> Model: ...
+    def gathered_bytes(self, text_bytes: int, threads: int, /) -> int: ...
     def shard_bytes(self, rows: int, threads: int, /) -> int: ...
     def find_bins(self) -> BinFinder: ...
     def sketch(self, partition: Examples, extent: Extent, questions: Sketches, /) -> Sketches: ...
@@ -196,11 +227,11 @@ class ShardTable:
     ) -> Model: ...
 
 def survey(
-    parameters: dict[str, Any], partition: Examples, /
-) -> tuple[Schema, Schema, list[int], list[float]]:
-    """A partition's schema, that of its groups and times, and its representatives' rows and counts.
+    parameters: dict[str, Any], partition: Examples, spelled_out: Sequence[int], /
+) -> tuple[Schema, TextTallies, Schema, list[int], list[float]]:
+    """A partition's schema, its tallies, its groups' and times' schema, and its representatives.
 
-    See cpp/core/distributed/survey.hpp.
+    Those are their rows and counts. See cpp/core/distributed/survey.hpp.
     """
 
 def fit_part(

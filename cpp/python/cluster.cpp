@@ -1,10 +1,10 @@
 #include "cluster.hpp"
 
 #include "cluster_copies.hpp"
+#include "cluster_features.hpp"
 #include "core/distributed/forest_plan.hpp"
 #include "core/distributed/survey.hpp"
 #include "core/io/storage.hpp"
-#include "core/learners/fallbacks.hpp"
 #include "core/model/abridging.hpp"
 
 #include <list>
@@ -67,16 +67,17 @@ Model join_parts(std::vector<const Model*> parts) {
   return loadable(join_forests(parts));
 }
 
-std::tuple<Schema, Schema, std::vector<u32>, Numbers> survey(const py::dict& parameters,
-                                                             py::handle partition) {
+std::tuple<Schema, Tallies, Schema, std::vector<u32>, Numbers> survey(
+    const py::dict& parameters, py::handle partition, const std::vector<u32>& spelled_out) {
   const Record given = to_record(parameters);
   Examples examples = to_examples(partition);
   const ReleasedGil released;
   Schema schema = survey_schema(examples.table);
+  Tallies tallies{tally_text(examples.table, spelled_out, schema)};
   Schema grouping = survey_groups_and_times(examples.labels);
   Representatives representatives = find_representatives(std::move(examples), given);
-  return {std::move(schema), std::move(grouping), std::move(representatives.rows),
-          std::move(representatives.counts)};
+  return {std::move(schema), std::move(tallies), std::move(grouping),
+          std::move(representatives.rows), std::move(representatives.counts)};
 }
 
 Places places(const ForestPlan& plan, size_t first, size_t last) {
@@ -87,8 +88,8 @@ Places places(const ForestPlan& plan, size_t first, size_t last) {
   return Places(py::ssize_t_cast(found.size()), found.data());
 }
 
-py::tuple gather(const ForestPlan& plan, py::handle partition, size_t first_row,
-                 const py::tuple& state, const std::vector<Places>& lists) {
+py::tuple gather(const ForestPlan& plan, py::handle partition, const py::tuple& state,
+                 const std::vector<Places>& lists) {
   Examples examples = to_examples(partition);
   const Extent extent = to_extent(state);
   py::list pieces;
@@ -100,7 +101,7 @@ py::tuple gather(const ForestPlan& plan, py::handle partition, size_t first_row,
   Fingerprint fingerprint;
   {
     const ReleasedGil released;
-    fingerprint = plan.gather(std::move(examples), first_row, extent, requests);
+    fingerprint = plan.gather(std::move(examples), extent, requests);
   }
   return py::make_tuple(fingerprint.sum, pieces);
 }
@@ -126,13 +127,17 @@ void bind_cluster(py::module_& module) {
       .def_property_readonly("formats", formats_of)
       .def("merge", merge_schemas, py::call_guard<ReleasedGil>());
 
-  bind_cluster_copies(module);
+  bind_cluster_features(module, bind_cluster_copies(module));
   py::class_<ForestPlan, TablePlan>(module, "ForestPlan")
       .def(py::init([](const py::dict& parameters, const Schema& schema, py::handle representatives,
                        const Numbers& counts, const MergedState& merged) {
         return std::make_unique<ForestPlan>(
             to_record(parameters), schema, to_examples(representatives), counts, to_merged(merged));
       }))
+      .def("with_features",
+           [](const ForestPlan& plan, const py::dict& features) {
+             return std::make_unique<ForestPlan>(plan, to_record(features));
+           })
       .def(py::init<const ForestPlan&, u32>(), py::keep_alive<1, 2>())
       .def_property_readonly("width", &ForestPlan::width)
       .def_property_readonly("ntrees", &ForestPlan::ntrees)
@@ -143,9 +148,7 @@ void bind_cluster(py::module_& module) {
       .def("grow", grow)
       .def("join", [](const ForestPlan& plan, const std::vector<const Model*>& parts,
                       u64 fingerprint) { return plan.join(parts, {fingerprint}); })
-      .def_static(
-          "fallback_columns",
-          [](const Model& forest) { return fallback_columns(forest.ensemble, forest.schema); })
+      .def("fallback_columns", &ForestPlan::fallback_columns)
       .def_static("add_fallback", &ForestPlan::add_fallback);
 
   module.def("fit_part", fit_part);

@@ -1,6 +1,7 @@
 #include "cluster_boosting.hpp"
 
 #include "cluster_copies.hpp"
+#include "cluster_features.hpp"
 #include "core/distributed/shard_table.hpp"
 
 namespace vectorforge::python {
@@ -67,15 +68,21 @@ size_t add(ShardTable& table, const Array<Code>& codes, const Array<double>& num
   return without_gil([&] { return table.add(rows, first_row); });
 }
 
+Model fit_gathered(const BoostingPlan& plan, const py::sequence& bundles, py::handle validation,
+                   py::handle poll, py::handle n_jobs) {
+  std::optional<Examples> examples;
+  if (!validation.is_none()) examples = to_examples(validation);
+  std::vector<RowBundle> rows = to_bundles(bundles);
+  const Runtime runtime = polling_runtime(n_jobs, poll);
+  const ReleasedGil released;
+  return plan.fit_gathered(std::move(rows), std::move(examples), runtime, kPython);
+}
+
 Model fit(ShardTable& table, py::handle validation, py::handle exchange, py::handle poll,
           py::handle n_jobs) {
   std::optional<Examples> examples;
   if (!validation.is_none()) examples = to_examples(validation);
-  Runtime runtime = make_runtime(n_jobs);
-  runtime.poll = [&] {
-    const HeldGil gil;
-    call_python(poll, py::tuple());
-  };
+  const Runtime runtime = polling_runtime(n_jobs, poll);
   // Dask has its workers give freed memory back at once, so a new array would cost page faults.
   Array<u64> outbox(0);
   const auto send = [&](Words& words, bool adds) {
@@ -111,6 +118,13 @@ void bind_cluster_boosting(py::module_& module) {
       .def_property_readonly("relies_on_validation", &BoostingPlan::relies_on_validation)
       .def("search_overlap", search_overlap)
       .def("weigh_overlap", weigh_overlap)
+      .def("with_features",
+           [](const BoostingPlan& plan, const py::dict& features) {
+             return std::make_unique<BoostingPlan>(plan, to_record(features));
+           })
+      .def_property_readonly("needs_one_worker", &BoostingPlan::needs_one_worker)
+      .def("fit_gathered", fit_gathered)
+      .def("gathered_bytes", &BoostingPlan::gathered_bytes)
       .def_property_readonly("alignment", &BoostingPlan::alignment)
       .def("shard_bytes", &BoostingPlan::shard_bytes)
       .def("find_bins", &BoostingPlan::find_bins)

@@ -54,7 +54,7 @@ py::tuple merge(const std::vector<Packed>& keys, const RuleState& rule) {
 }  // namespace
 
 Extent to_extent(const py::tuple& state) {
-  Extent extent{state[0].cast<size_t>(), state[1].cast<size_t>()};
+  Extent extent{state[0].cast<size_t>(), state[1].cast<size_t>(), {}, state[3].cast<size_t>()};
   if (state[2].is_none()) return extent;
   const auto packed = state[2].cast<Packed>();
   const Span<const NewWeight> new_weights = items_of<NewWeight>(packed);
@@ -62,9 +62,9 @@ Extent to_extent(const py::tuple& state) {
   return extent;
 }
 
-void bind_cluster_copies(py::module_& module) {
-  py::class_<TablePlan>(module, "TablePlan")
-      .def_property_readonly("classes", &TablePlan::classes)
+py::class_<TablePlan> bind_cluster_copies(py::module_& module) {
+  py::class_<TablePlan> plan(module, "TablePlan");
+  plan.def_property_readonly("classes", &TablePlan::classes)
       .def_property_readonly("population", &TablePlan::population)
       .def_property_readonly("places_of_representatives", &TablePlan::places_of_representatives)
       .def_property_readonly("example_rows", &TablePlan::example_rows)
@@ -78,6 +78,7 @@ void bind_cluster_copies(py::module_& module) {
   });
   module.def("deal_keys", deal);
   module.def("merge_bucket", merge);
+  return plan;
 }
 
 }  // namespace vectorforge::python

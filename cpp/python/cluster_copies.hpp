@@ -24,13 +24,13 @@ Span<const T> items_of(const Packed& packed) {
           static_cast<size_t>(packed.nbytes()) / sizeof(T)};
 }
 
-// A partition's rows, its places, and its new weights or None.
+// A partition's rows, its places, its new weights or None, and its first row in the table.
 Extent to_extent(const py::tuple& state);
 
 using MergedState = std::pair<size_t, double>;
 inline MergedCopies to_merged(const MergedState& state) { return {state.first, state.second}; }
 
 // Adds TablePlan and the steps that find copies. Call it before binding any other plan.
-void bind_cluster_copies(py::module_& module);
+py::class_<TablePlan> bind_cluster_copies(py::module_& module);
 
 }  // namespace vectorforge::python

@@ -76,10 +76,10 @@ py::array query(const Model& model, const std::string& name, py::handle table, p
 
 py::object query_record(const Model& model, const std::string& name, const py::dict& record,
                         py::handle n_jobs, const py::kwargs& arguments) {
-  const std::optional<Numbers> cells = read_plain_record(model.schema, record);
-  if (!cells) return py::none();
-  const Grid grid{reinterpret_cast<const char*>(cells->data()), 0, sizeof(double)};
-  return run_query(model, name, {model, name, to_record(arguments), grid, 1}, n_jobs);
+  const std::optional<PlainRecord> plain = read_plain_record(model, record);
+  if (!plain) return py::none();
+  const Grid grid{reinterpret_cast<const char*>(plain->cells.data()), 0, sizeof(double)};
+  return run_query(model, name, {model, name, to_record(arguments), grid, 1, plain->texts}, n_jobs);
 }
 
 py::dict ask(const Model& model, const std::string& question, const py::kwargs& arguments) {

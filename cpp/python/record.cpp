@@ -33,6 +33,7 @@ std::optional<double> read_cell(const Feature& feature, PyObject* cell) {
     if (is_float) return PyFloat_AS_DOUBLE(cell);
     return integer ? std::optional(static_cast<double>(*integer)) : std::nullopt;
   }
+  if (feature.kind == Kind::text) return plain_text(cell) ? std::optional(0.0) : std::nullopt;
   const bool is_code = integer && !PyBool_Check(cell) && has_levels(feature.kind);
   const std::optional<std::string> text = is_code ? std::to_string(*integer) : plain_text(cell);
   if (!text) return std::nullopt;
@@ -46,17 +47,22 @@ std::optional<double> read_cell(const Feature& feature, PyObject* cell) {
 
 }  // namespace
 
-std::optional<Numbers> read_plain_record(const Schema& schema, const py::dict& record) {
-  if (!schema.named) return std::nullopt;
-  Numbers cells;
-  cells.reserve(schema.features.size());
-  for (const Feature& feature : schema.features) {
+std::optional<PlainRecord> read_plain_record(const Model& model, const py::dict& record) {
+  if (!model.schema.named) return std::nullopt;
+  PlainRecord plain;
+  plain.cells.reserve(model.schema.features.size());
+  for (const Feature& feature : model.schema.features) {
     PyObject* cell = PyDict_GetItemString(record.ptr(), feature.name.c_str());
     const std::optional<double> value = cell ? read_cell(feature, cell) : std::nullopt;
     if (!value) return std::nullopt;
-    cells.push_back(*value);
+    if (model.ensemble.features.reads_words_of(plain.cells.size())) {
+      const std::optional<std::string> text = plain_text(cell);
+      if (!text && !std::isnan(*value)) return std::nullopt;
+      plain.texts[plain.cells.size()] = text.value_or("");
+    }
+    plain.cells.push_back(*value);
   }
-  return cells;
+  return plain;
 }
 
 }  // namespace vectorforge::python

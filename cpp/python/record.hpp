@@ -5,9 +5,14 @@
 
 namespace vectorforge::python {
 
-// The record's cells as the trees read them, in the model's order. It takes only plain numbers,
-// None, ISO times and known labels that are spelled exactly. For anything else it returns nothing,
-// and the table reader converts the record, or says what is wrong with it.
-std::optional<Numbers> read_plain_record(const Schema& schema, const py::dict& record);
+struct PlainRecord {
+  Numbers cells;                        // as the trees read them, in the model's order
+  std::map<size_t, std::string> texts;  // of the columns whose words the model reads
+};
+
+// It takes only plain numbers, None, ISO times, free text and known labels that are spelled
+// exactly. For anything else it returns nothing, and the table reader converts the record, or says
+// what is wrong with it.
+std::optional<PlainRecord> read_plain_record(const Model& model, const py::dict& record);
 
 }  // namespace vectorforge::python

@@ -21,6 +21,9 @@ as_party <- function(obj, data, y = NULL, sample_weight = NULL, ...) {
   }
   leaves <- obj$apply(data)
   table <- splits_frame(fitted, counts = FALSE)
+  if (!all(table$feature %in% c(fitted$facts$columns, NA))) {
+    refuse("as.party takes no tree that splits on a derived feature; refit it with derive = FALSE")
+  }
   infos <- party_infos(fitted, table)
   rows <- party_rows(fitted, data, leaves + 1L, infos, y, sample_weight)
   if (is_sparse(data)) refuse("a party holds a data frame, but data is sparse; use as.matrix(data)")

@@ -13,7 +13,8 @@ AdaBoost <- model_class(
                           min_impurity_decrease = 0, max_leaf_nodes = NULL, quantile = NULL,
                           class_weight = NULL, monotonic_cst = NULL, threshold = "midpoint",
                           seed = 42, n_jobs = NULL, min_weight_fraction_leaf = 0, mtry = NULL,
-                          splitter = "best") {
+                          splitter = "best",
+                          derive = "auto") {
       initialize_model(.self, environment())
     },
     predict = function(X, ntrees = NULL) predict_values(.self, X, ntrees = ntrees),

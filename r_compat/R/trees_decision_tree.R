@@ -11,7 +11,8 @@ DecisionTree <- model_class(
                           min_samples_leaf = 1, min_impurity_decrease = 0, max_leaf_nodes = NULL,
                           ccp_alpha = 0, quantile = NULL, class_weight = NULL, monotonic_cst = NULL,
                           threshold = "midpoint", seed = 42, n_jobs = NULL,
-                          min_weight_fraction_leaf = 0, mtry = NULL, splitter = "best") {
+                          min_weight_fraction_leaf = 0, mtry = NULL, splitter = "best",
+                          derive = "auto") {
       initialize_model(.self, environment())
     },
     pruning_path = function() tree_pruning_path(.self),

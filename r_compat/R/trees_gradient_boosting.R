@@ -14,7 +14,8 @@ GradientBoosting <- model_class(
                           monotonic_cst = NULL, early_stopping_rounds = NULL,
                           validation_fraction = 0.1, seed = 42, n_jobs = NULL, intervals = FALSE,
                           tweedie_power = 1.5, metric = NULL, interaction_cst = NULL,
-                          warm_start = FALSE) {
+                          warm_start = FALSE,
+                          derive = "auto") {
       initialize_model(.self, environment())
     },
     fit = function(X, y = NULL, sample_weight = NULL, data = NULL, validation = NULL,

@@ -22,6 +22,7 @@ TreeModel <- model_class(
       score_trees(.self, X, y, sample_weight, offset)
     },
     schema = function() schema_frame(inspect(fitted_state(.self)$core, "schema")),
+    features = function() features_frame(fitted_state(.self)),
     splits = function(counts = TRUE) splits_frame(fitted_state(.self), counts),
     rules = function(max_depth = NULL, tree = 0, digits = NULL) {
       tree_rules(.self, max_depth, tree, digits)

@@ -18,7 +18,8 @@ RandomForest <- model_class(
                           threshold = "midpoint", seed = 42, n_jobs = NULL,
                           min_weight_fraction_leaf = 0, splitter = "best", bootstrap = TRUE,
                           max_samples = NULL, oob_score = FALSE, oob_importance = FALSE,
-                          keep_targets = FALSE, warm_start = FALSE, intervals = FALSE) {
+                          keep_targets = FALSE, warm_start = FALSE, intervals = FALSE,
+                          derive = "auto") {
       initialize_model(.self, environment())
     },
     fit = function(X, y = NULL, sample_weight = NULL, data = NULL, offset = NULL, groups = NULL,

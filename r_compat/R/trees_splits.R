@@ -17,7 +17,7 @@ splits_frame <- function(fitted, counts = TRUE) {
   table$right_categories <- runs(table$category_middle, table$category_end)
   table[c("category_start", "category_middle", "category_end")] <- NULL
 
-  table$feature <- fitted$facts$columns[table$feature + 1]
+  table$feature <- inspect(fitted$core, "features")$feature[table$feature + 1]
   for (name in c("missing", "unseen")) table[[name]] <- c("left", "right")[table[[name]] + 1]
   whole <- intersect(c("tree", "node", "depth", "left", "right", "n"), names(table))
   table[whole] <- lapply(table[whole], as.integer)
@@ -36,4 +36,11 @@ splits_frame <- function(fitted, counts = TRUE) {
   table[c("counts", "count_name")] <- NULL
   table[names] <- lapply(seq_along(names), function(k) weights[(k - 1) * nodes + seq_len(nodes)])
   list2DF(table)
+}
+
+features_frame <- function(fitted) {
+  table <- inspect(fitted$core, "features")
+  frame <- data.frame(feature = table$feature, kind = table$kind)
+  frame$columns <- unname(split(table$columns, rep(seq_along(table$count), table$count)))
+  frame
 }

@@ -10,7 +10,8 @@ error, or that is no better than guessing, ends the fit.
   min_samples_leaf = 1, min_impurity_decrease = 0, max_leaf_nodes = NULL,
   quantile = NULL, class_weight = NULL, monotonic_cst = NULL,
   threshold = "midpoint", seed = 42, n_jobs = NULL,
-  min_weight_fraction_leaf = 0, mtry = NULL, splitter = "best")}
+  min_weight_fraction_leaf = 0, mtry = NULL, splitter = "best",
+  derive = "auto")}
 }
 \section{Parameters}{
 Those that are not described here are as in \code{\link{DecisionTree}}, and apply to each tree.

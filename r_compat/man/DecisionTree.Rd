@@ -10,7 +10,8 @@ and in any order of the rows.
   min_samples_split = 2, min_samples_leaf = 1, min_impurity_decrease = 0,
   max_leaf_nodes = NULL, ccp_alpha = 0, quantile = NULL, class_weight = NULL,
   monotonic_cst = NULL, threshold = "midpoint", seed = 42, n_jobs = NULL,
-  min_weight_fraction_leaf = 0, mtry = NULL, splitter = "best")}
+  min_weight_fraction_leaf = 0, mtry = NULL, splitter = "best",
+  derive = "auto")}
 }
 \section{Parameters}{
 Each is a field, which may be changed before the next \code{fit}. \code{fit} checks them.
@@ -48,6 +49,8 @@ random state.}
 \item{\code{mtry}}{The number of columns sampled at each node. \code{NULL} is all of them.}
 \item{\code{splitter}}{\code{"best"}, or \code{"random"} to try one random threshold for each
 numeric column.}
+\item{\code{derive}}{Whether to also split on the calendar parts of dates and on the words of text,
+which \code{features()} lists. \code{"auto"} does not.}
 }
 }
 \section{Methods and results}{

@@ -13,7 +13,8 @@ into one model. Printing it says what was chosen. It chooses each argument that 
   max_samples = "auto", mtry = "auto", quantile = NULL, class_weight = NULL,
   monotonic_cst = NULL, early_stopping_rounds = NULL, validation_fraction = 0.1,
   seed = 42, n_jobs = NULL, intervals = FALSE, tweedie_power = 1.5,
-  metric = NULL, interaction_cst = NULL, warm_start = FALSE)}
+  metric = NULL, interaction_cst = NULL, warm_start = FALSE,
+  derive = "auto")}
 }
 \section{Parameters}{
 Those that are not described here are as in \code{\link{DecisionTree}}.
@@ -45,6 +46,9 @@ from 1 (Poisson) to 2 (Gamma).}
 for numbers. Early stopping then watches it in place of the loss, and \code{history()} has it too.}
 \item{\code{interaction_cst}}{A list of groups of columns, by name or by position. Each path of a tree
 keeps to one group, and the columns that none lists make one more.}
+\item{\code{derive}}{Whether to also split on the calendar parts of dates and on the words of text,
+and in an automatic fit on pairs of columns. \code{features()} lists them. \code{"auto"} does if
+\code{ntrees} is. Calendar parts are those of UTC.}
 \item{\code{warm_start}}{Whether \code{fit} keeps the existing rounds, and adds more until there are
 \code{ntrees}, on the same rows or on new ones.}
 }

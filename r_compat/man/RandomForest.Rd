@@ -12,7 +12,8 @@ parameters, the seed and i. A long fit shows a progress bar in an interactive se
   threshold = "midpoint", seed = 42, n_jobs = NULL,
   min_weight_fraction_leaf = 0, splitter = "best", bootstrap = TRUE,
   max_samples = NULL, oob_score = FALSE, oob_importance = FALSE,
-  keep_targets = FALSE, warm_start = FALSE, intervals = FALSE)}
+  keep_targets = FALSE, warm_start = FALSE, intervals = FALSE,
+  derive = "auto")}
 }
 \section{Parameters}{
 Those that are not described here are as in \code{\link{DecisionTree}}.

@@ -95,6 +95,8 @@ Nodes and trees are numbered from 0, as in Python.
 and a list of its \code{levels}. Of a column with over 32 categories, a tree model keeps only the
 labels that its predictions need, and \code{omitted} counts the others. \code{format} shows how text
 spelled numbers or dates, and is otherwise empty. Every model but a pipeline or a column transformer has it.}
+\item{\code{features()}}{A data frame of what trees may split on: the columns, and then the features
+derived from them. Each \code{feature} has a \code{kind}, and a list of the \code{columns} that it reads.}
 \item{\code{splits(counts = TRUE)}}{A data frame with a row for each node in preorder, from which
 every prediction follows. A row goes to the node \code{left} when its \code{feature} is at most the
 \code{threshold} or is in \code{categories}, and to \code{right} when it is above it or in

@@ -2,11 +2,13 @@
 #include "core/data/cells.hpp"
 #include "core/data/formats.hpp"
 #include "core/data/schema.hpp"
+#include "core/data/words.hpp"
 #include "core/support/text.hpp"
 
 #include <cstdio>
 #include <cstdlib>
 #include <numeric>
+#include <set>
 #include <sstream>
 
 using namespace vectorforge;
@@ -83,6 +85,18 @@ void check_column(const Texts& cells) {
   }
 }
 
+// An export finds a phrase as a substring, and the core by listing the phrases of a cell.
+void check_phrases(const std::string& cell, const std::string& other) {
+  const std::string plain = plain_text(cell);
+  require(plain_text(plain) == plain, "plain text stays as it is");
+  std::set<std::string_view> own;
+  for_each_phrase(plain, true, [&](std::string_view phrase) { own.insert(phrase); });
+  for_each_phrase(plain_text(other), true, [&](std::string_view phrase) {
+    require(own.count(phrase) == (plain.find(phrase) != plain.npos),
+            "a cell has a phrase exactly if its plain text does");
+  });
+}
+
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const u8* data, size_t size) {
@@ -90,6 +104,7 @@ extern "C" int LLVMFuzzerTestOneInput(const u8* data, size_t size) {
   Texts cells;
   for (std::string cell; std::getline(input, cell);) check_cell(cell), cells.push_back(cell);
   if (cells.empty()) return 0;
+  check_phrases(cells[0], cells.back());
   check_column(cells);
 
   // Some rules apply only to a column of many labels, so vary the first cell's last digit or two.

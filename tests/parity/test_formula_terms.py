@@ -85,3 +85,22 @@ def test_exports_compute_the_terms(fits, formula, name):
     engine = partial(getattr(engines, f"run_{name}"))
     engine.name = name
     assert_agrees(engine, model, new)
+
+
+@pytest.fixture(scope="module")
+def derived_from_terms(tmp_path_factory):
+    folder, rng = tmp_path_factory.mktemp("derived"), np.random.default_rng(0)
+    X = pd.DataFrame(rng.uniform(1, 40, (600, 2)), columns=["x", "z"])
+    X["y"] = np.sin(3 * (np.log(X["x"]) + np.sqrt(X["z"])))
+    code = f'vf_boost(y ~ log(x) + sqrt(z), {write_table(X, folder)})$save("model.vf")'
+    rscript(code, folder)
+    model = vf.load_model(folder / "model.vf")
+    assert ["log(x)", "sqrt(z)"] in model.features()["columns"].tolist()
+    return model
+
+
+@pytest.mark.parametrize("name", ["duckdb", "sqlite", "onnx", "c"])
+def test_exports_derive_features_from_the_terms(derived_from_terms, name):
+    engine = partial(getattr(engines, f"run_{name}"))
+    engine.name = name
+    assert_agrees(engine, derived_from_terms, table(np.random.default_rng(1), -3))

@@ -60,3 +60,11 @@ def mixed_problem(criterion="squared_error", rows=200, seed=0):
     rng = np.random.default_rng(seed)
     X = random_table(rng, rows, ["normal", "few", "gaps", "text"])
     return X, random_target(rng, X, criterion)
+
+
+def uniform(stream, rows):
+    """Numbers in [0, 1) from integer arithmetic alone, so that no library release changes them."""
+    bits = (np.arange(rows, dtype=np.uint64) + np.uint64(stream << 32)) * np.uint64(2**63 + 12345)
+    for _ in range(3):
+        bits = (bits ^ bits >> np.uint64(31)) * np.uint64(0xD6E8FEB86659FD93)
+    return (bits >> np.uint64(11)) / 2.0**53

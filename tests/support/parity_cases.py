@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import vectorforge_py as vf
-from support import tables
+from support import featured, tables
 
 
 class Case(NamedTuple):
@@ -112,6 +112,8 @@ CASES = {
     "boosted quantiles": Case(boosting(loss="quantile", quantile=0.2), number, weighted=True),
     "boosted medians": Case(boosting(loss="absolute_error", monotonic_cst={"normal": 1}), number),
     "stopped early": Case(boosting(ntrees=50, learning_rate=0.9, early_stopping_rounds=2), text),
+    "derived words": Case(tree(derive=True), featured.table, weighted=True),
+    "derived pairs": Case(vf.GradientBoosting(early_stopping_rounds=1), featured.table),
     "samme": Case(adaboost(), text, weighted=True),
     "r2": Case(adaboost(loss="exponential", learning_rate=0.5), number),
 }

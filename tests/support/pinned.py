@@ -14,6 +14,8 @@ import pandas as pd
 from sklearn.base import clone
 
 import vectorforge_py as vf
+from support import featured
+from support.generated import uniform
 
 PATH = Path(__file__).parents[1] / "fixtures" / "pinned.json"
 NUMERIC = ["smooth", "skewed", "tied"]
@@ -21,20 +23,14 @@ VALIDATION_ROWS = 300
 EXPLAINED_ROWS = 20
 MANY_CATEGORY_ROWS = 1500
 """The table of this size has two columns of over 32 categories."""
+WORDED_ROWS = 1600
+"""The table of this size has free text, dirty labels and a ratio that matters."""
 JOINT_TARGETS = {
     "survival": ["count", "boolean"],
     "numbers": ["number", "count"],
     "classes": ["boolean", "text"],
 }
 SURVIVAL_TIMES = [0, 2, 7]
-
-
-def uniform(stream, rows):
-    """Numbers in [0, 1) from integer arithmetic alone, so that no library release changes them."""
-    bits = (np.arange(rows, dtype=np.uint64) + np.uint64(stream << 32)) * np.uint64(2**63 + 12345)
-    for _ in range(3):
-        bits = (bits ^ bits >> np.uint64(31)) * np.uint64(0xD6E8FEB86659FD93)
-    return (bits >> np.uint64(11)) / 2.0**53
 
 
 @cache
@@ -70,6 +66,9 @@ def table(rows):
         + codes(u[8], 3) * u[9]
         + 2 * (u[10] + u[11])
     ).to_numpy()
+    if rows == WORDED_ROWS:
+        more, effects = featured.table(rows)
+        X, signal = X.assign(**more), signal / 4 + effects / 2 + 1
     targets = {
         "number": signal,
         "huge": signal * 2.0**600,
@@ -214,6 +213,13 @@ CASES = {
     "automatic, one booster": Case(automatic(max_depth=2), rows=120_000, columns=NUMERIC),
     "boosting, several quantiles": Case(boosting(quantile=[0.9, 0.1, 0.5]), weights="real"),
     "boosting, intervals": Case(boosting(intervals=True), weights="real"),
+    "automatic, derived": Case(automatic(intervals=True), weights="real", rows=WORDED_ROWS),
+    "automatic, derived classes": Case(automatic(), "text", rows=WORDED_ROWS, validates=True),
+    "automatic, nothing derived": Case(automatic(derive=False), rows=WORDED_ROWS),
+    **{
+        f"{name}, derived": Case(make(derive=True), "boolean", "whole", rows=WORDED_ROWS)
+        for name, make in dict(tree=tree, forest=forest, boosting=boosting, ada=adaboost).items()
+    },
     "automatic, intervals": Case(automatic(intervals=True)),
     "forest, intervals": Case(forest(intervals=True), weights="whole"),
     **{

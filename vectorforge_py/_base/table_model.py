@@ -32,7 +32,8 @@ class TableModel(Model):
     def schema(self) -> pd.DataFrame:
         """How the fit read each `column`: its `kind`, and a list of its `levels` if it has any.
 
-        The kinds are "number", "date", "time", "duration", "category", "ordered" and "empty".
+        The kinds are "number", "date", "time", "duration", "category", "ordered", "text"
+        and "empty". Free text has no levels, since only its words are read.
         Of a column with over 32 categories, a tree model keeps only the labels that its predictions
         need, and `omitted` counts the others. `format` shows how text spelled numbers or dates,
         such as "$1,234.5" or "DD/MM/YYYY", and is otherwise empty.

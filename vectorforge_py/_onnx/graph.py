@@ -8,6 +8,8 @@ import numpy as np
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 ML_DOMAIN = "ai.onnx.ml"
+RUNTIME_DOMAIN = "com.microsoft"  # onnxruntime's own operators
+_DOMAINS = {"TreeEnsemble": ML_DOMAIN, "LabelEncoder": ML_DOMAIN, "Tokenizer": RUNTIME_DOMAIN}
 
 
 def tensor(values: Any, dtype: Any = np.float64) -> TensorProto:
@@ -25,6 +27,16 @@ class Graph:
         self._scalars: dict[tuple[bytes, str, int], str] = {}
         self.nodes: list[NodeProto] = []
         self.constants: list[TensorProto] = []
+        self.domains: set[str] = set()
+
+    def nested(self) -> "Graph":
+        """A graph for the body of a loop. It may read this one's values, and shares its domains."""
+        body = Graph([])
+        body._names, body.domains = self._names, self.domains
+        return body
+
+    def new_name(self) -> str:
+        return next(self._names)
 
     def add(self, op: str, *inputs: str, output: str | None = None, **attributes: Any) -> str:
         """Adds a node, and returns the name of its output."""
@@ -34,7 +46,7 @@ class Graph:
         self, op: str, inputs: Iterable[str], outputs: int | list[str], **attributes: Any
     ) -> list[str]:
         names = [next(self._names) for _ in range(outputs)] if isinstance(outputs, int) else outputs
-        domain = ML_DOMAIN if op in ("TreeEnsemble", "LabelEncoder") else ""
+        self.domains.add(domain := _DOMAINS.get(op, ""))
         self.nodes.append(helper.make_node(op, list(inputs), names, domain=domain, **attributes))
         return names
 

@@ -7,12 +7,17 @@ import numpy as np
 from .graph import Graph, tensor
 
 
+def any_of(points: list[int]) -> str:
+    """A regular expression for one of those code points."""
+    return "[" + "".join(rf"\x{{{point:x}}}" for point in points) + "]"
+
+
 class Labels:
     """Translates `lookup` steps. `spaces` are the code points that the core trims from a label."""
 
     def __init__(self, graph: Graph, spaces: list[int]) -> None:
         self._graph = graph
-        space = "[" + "".join(rf"\x{{{point:x}}}" for point in spaces) + "]"
+        space = any_of(spaces)
         self._has_space = f"(?s){space}.*|.*{space}"
         self._trimmed: dict[str, tuple[str, str]] = {}
         self._checks = 0

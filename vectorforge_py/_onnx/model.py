@@ -7,13 +7,14 @@ from numpy.typing import NDArray
 from onnx import ModelProto, TensorProto, ValueInfoProto, helper
 
 from .._data.labels import stored_labels
-from .graph import ML_DOMAIN, Graph
+from .graph import ML_DOMAIN, RUNTIME_DOMAIN, Graph
 from .steps import Steps
 
 _OPSETS = {"": 21, ML_DOMAIN: 5}
 _IR_VERSION = 10
 _MOST_BYTES = 2**31 - 1  # of a protobuf message
 _ROWS = "rows"
+_TEXT_KINDS = ("category", "ordered", "text")
 _OUTPUT_NAMES = {
     "prediction": "prediction",
     "probability": "probabilities",
@@ -28,7 +29,7 @@ def _inputs(program: dict[str, Any]) -> list[ValueInfoProto]:
     )
     fields = (program[f"input.{field}"][width:] for field in ("name", "kind", "format"))
     for name, kind, spelling in zip(*fields, strict=True):
-        element = TensorProto.STRING if kind in ("category", "ordered") else TensorProto.DOUBLE
+        element = TensorProto.STRING if kind in _TEXT_KINDS else TensorProto.DOUBLE
         value = "number" if kind == "number" else "seconds since 1970 UTC"
         note = f'Fitted on text like "{spelling}". Pass the {value}.' if spelling else ""
         inputs.append(helper.make_tensor_value_info(name, element, [_ROWS], note))
@@ -92,9 +93,10 @@ def build_model(program: dict[str, Any], metadata: dict[str, str]) -> ModelProto
         raise ValueError(
             "the model is above ONNX's limit of 2 GB; fit a smaller one, or export it to C"
         )
+    opsets = _OPSETS | ({RUNTIME_DOMAIN: 1} if RUNTIME_DOMAIN in graph.domains else {})
     model = helper.make_model(
         helper.make_graph(graph.nodes, "vectorforge", inputs, outputs, graph.constants),
-        opset_imports=[helper.make_opsetid(*opset) for opset in _OPSETS.items()],
+        opset_imports=[helper.make_opsetid(*opset) for opset in opsets.items()],
         ir_version=_IR_VERSION,
         producer_name="vectorforge",
     )

@@ -8,8 +8,11 @@ import numpy as np
 from .graph import Graph
 from .labels import Labels
 from .trees import Trees
+from .words import phrase_sums
 
 _ARITHMETIC = {"add": "Add", "subtract": "Sub", "multiply": "Mul", "divide": "Div"}
+_FUNCTIONS = {"floor": "Floor", "sqrt": "Sqrt", "exp": "Exp", "log": "Log"}
+_BASES = {"log2": 2, "log10": 10}
 
 
 def _by_step(program: dict[str, Any], name: str) -> list[Any]:
@@ -68,9 +71,14 @@ class Steps:
             self._input_names[value] = self._program["input.name"][int(numbers[0])]
         if op == "input" and numbers[0] < self._matrix_columns:
             self._in_matrix[value] = int(numbers[0])
-        elif op == "trees":
-            sums = self._sum_trees(step, arguments)
+        elif op in ("trees", "phrases"):
             results = range(value, value + int(self._program["step.results"][step]))
+            if op == "trees":
+                sums = self._sum_trees(step, arguments)
+            else:
+                column = self._input_names[arguments[0]]
+                by_phrase = numbers.reshape(len(results), len(labels)).T
+                sums = phrase_sums(self._graph, self._program, column, labels, by_phrase)
             self._columns.update(zip(results, self._graph.split(sums, len(results)), strict=True))
             self._joined[tuple(results)] = sums
         else:
@@ -107,7 +115,20 @@ class Steps:
                 return graph.cast(graph.add("Equal", *a), np.float64)
             case "power_of_two":
                 return graph.add("Pow", graph.constant(2), a[0])
+            case "function":
+                return self._function(labels[0], a[0])
         return graph.add(_ARITHMETIC[op], *a)
+
+    def _function(self, name: str, x: str) -> str:
+        graph = self._graph
+        if name in _FUNCTIONS:
+            return graph.add(_FUNCTIONS[name], x)
+        if name in _BASES:
+            return graph.add("Div", graph.add("Log", x), graph.constant(np.log(_BASES[name])))
+        # That leaves log1p, which must make up for the rounding of 1 + x.
+        total = graph.add("Add", x, graph.constant(1))
+        excess = graph.add("Sub", graph.add("Sub", total, graph.constant(1)), x)
+        return graph.add("Sub", graph.add("Log", total), graph.add("Div", excess, total))
 
     def _median(self, values: str, weights: Any) -> str:
         graph = self._graph

@@ -1,11 +1,13 @@
 """Boosting on a Dask table, of which each worker keeps only its own rows, binned.
 
-After the survey, two passes may look for copies, a few find the bins, and one loads the shards.
-See cpp/core/distributed/boosting_plan.hpp.
+After the survey, two passes may look for copies, one may gather the rows that features are learned
+from, a few find the bins, and one loads the shards. A fit that cross-validates instead runs on the
+gathered rows. See cpp/core/distributed/boosting_plan.hpp.
 """
 
 import time
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -22,6 +24,7 @@ from ..trees._training import FitRequest
 from ._attempt import Attempt
 from ._budget import check_shards, has_room_for_table, largest_to_keep
 from ._copies import NO_COPIES, MergedTable, Packed, Source, merge_copies
+from ._gathering import derive_features, fit_on_one_worker, worker_for_fit
 from ._partitions import Partition, naming_partition
 from ._shard import LostWorkerError
 from ._survey import Extent, Survey, survey
@@ -110,7 +113,7 @@ def find_bins(client: Client, plan: Plan, sources: list[Source]) -> Sketches:
 def _assign_rows(
     client: Client, found: Survey, plan: Plan, n_jobs: int | None
 ) -> list[tuple[Worker, range]]:
-    # Sorted so that a table which cannot be divided goes to the worker with most memory.
+    # Sorted so that a table too small to divide goes to the worker with most memory.
     workers = sorted(
         list_workers(client, _SECONDS_FOR_A_REPLACEMENT), key=lambda worker: worker.memory
     )
@@ -174,7 +177,11 @@ def train_booster(client: Client, lazy: list[Delayed], request: FitRequest) -> F
         found = survey(client, lazy, parameters["mode"], kept, limit)
 
         def check_memory(plan: Plan) -> None:
-            shards = _assign_rows(client, found, plan, n_jobs)
+            if plan.core.needs_one_worker:
+                worker = worker_for_fit(client, found, plan.core, n_jobs)
+                shards = [(worker, range(found.rows))]
+            else:
+                shards = _assign_rows(client, found, plan, n_jobs)
             if found.largest > limit or not has_room_for_table(found, plan.core, shards, n_jobs):
                 let_go(kept)
 
@@ -190,5 +197,11 @@ def train_booster(client: Client, lazy: list[Delayed], request: FitRequest) -> F
         if table.new_weights:
             # The shards now have weights, and so few distinct rows may need a single worker.
             check_memory(table.plan)
-        booster = _boost(client, found, table, lazy, kept, validation, n_jobs)
+        plan, sources = table.plan, table.sources(kept or lazy)
+        if plan.core.needs_one_worker:
+            booster = fit_on_one_worker(client, found, plan, sources, kept, validation, n_jobs)
+        else:
+            table = replace(table, plan=derive_features(client, found, plan, sources, n_jobs))
+            check_memory(table.plan)
+            booster = _boost(client, found, table, lazy, kept, validation, n_jobs)
     return Fitted.from_fit(booster, found.representatives.labels, plan.core.example_rows)

@@ -2,7 +2,7 @@
 
 The estimate uses only the workers' limits and the survey, so a `max_samples` or a limit that
 it suggests is accepted the next time. A booster is checked again if its table proves to have
-copies, and may then need more.
+copies, text to study or derived features, and may then need more.
 """
 
 import math
@@ -44,6 +44,7 @@ def _limit_for(
     sketches = 6 * worker.threads * plan.find_bins().most_bytes(survey.rows)
     # Reading the table many times leaves the allocators holding about as much again.
     fixed = _ALLOCATORS + _overhead(survey, 2 * worker.threads)
+    fixed += plan.feature_bytes(worker.threads * survey.longest)
     return math.ceil((fixed + max(shard, sketches)) / _USABLE)
 
 
@@ -95,6 +96,34 @@ def check_shards(
     )
 
 
+def worker_to_gather(
+    survey: Survey,
+    workers: list[Worker],
+    n_jobs: int | None,
+    work: str,
+    need: Callable[[int], int],
+) -> Worker:
+    """The best worker for work that is not divided, and takes `need(threads)` bytes.
+
+    Raises:
+        MemoryError: No worker has that much. The message begins with `work`.
+    """
+
+    def limit_for(worker: Worker) -> int:
+        fixed = _ALLOCATORS + _overhead(survey, 2 * worker.threads)
+        return math.ceil((fixed + need(thread_count(n_jobs, worker.threads))) / _USABLE)
+
+    if able := [worker for worker in workers if limit_for(worker) <= worker.memory]:
+        return max(able, key=lambda worker: (worker.threads, worker.memory))
+    worker = max(workers, key=lambda worker: worker.memory / limit_for(worker))
+    raise MemoryError(
+        f"{work} takes one worker, which needs a memory limit of "
+        f"{math.ceil(limit_for(worker) / 2**20)} MiB, but has {int(worker.memory / 2**20)} MiB; "
+        f"give a worker more memory. The largest partition, of {format_bytes(survey.largest)}, "
+        "counts four times for each thread"
+    )
+
+
 def trees_at_once(
     survey: Survey, plan: _core.ForestPlan, workers: list[Worker], n_jobs: int | None
 ) -> int:
@@ -107,7 +136,7 @@ def trees_at_once(
     slots = max(worker.threads for worker in workers)
     threads = thread_count(n_jobs, slots)
     population = plan.population
-    fixed = _overhead(survey, slots)
+    fixed = _overhead(survey, slots) + plan.feature_bytes(slots * survey.longest)
     # A cell is held three times as a float64 (gathered, received and concatenated), and once as a
     # 4-byte rank. Each worker also holds the 8-byte row indices that every worker drew.
     per_row = (3 * 8 + 4) * plan.width + 8 * len(workers)

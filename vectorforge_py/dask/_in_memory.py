@@ -18,9 +18,14 @@ from ._workers import assign_trees, cancelling, list_workers, share, submit_to, 
 
 
 def _grow_part(
-    parameters: dict[str, Any], n_jobs: int | None, training: Examples, trees: range
+    parameters: dict[str, Any],
+    n_jobs: int | None,
+    training: Examples,
+    earlier: _core.Model | None,
+    trees: range,
 ) -> _core.Model:
-    return _core.fit_part(parameters, training, None, trees.start, trees.stop, task_threads(n_jobs))
+    threads = task_threads(n_jobs)
+    return _core.fit_part(parameters, training, earlier, trees.start, trees.stop, threads)
 
 
 def _without_labels(training: Examples) -> Examples:
@@ -37,10 +42,16 @@ def train_on_cluster(client: Client, request: FitRequest) -> Fitted:
     empty = _core.fit_part(parameters, training, kept[0] if kept else None, 0, 0, request.n_jobs)
     trees = range(earlier.rounds if earlier else 0, int(parameters["ntrees"]))
     assignments = assign_trees(trees, list_workers(client), len(trees))
-    task = partial(_grow_part, parameters, request.n_jobs)
+    # Each part derives the same features, except that a warm start keeps those of its forest. That
+    # is sent to the workers only if it has any.
+    derives = any(kind != "column" for kind in empty.inspect("features")["kind"])
+    source = kept[0] if kept and derives else None
+    task = partial(_grow_part, parameters | {"derive": derives}, request.n_jobs)
     with cancelling(client) as futures:
-        futures.append(shared := share(client, _without_labels(training)))
-        futures += [submit_to(client, worker, task, shared, batch) for worker, batch in assignments]
-        parts = client.gather(futures[1:])
+        futures += (shared := [share(client, _without_labels(training)), share(client, source)])
+        futures += [
+            submit_to(client, worker, task, *shared, batch) for worker, batch in assignments
+        ]
+        parts = client.gather(futures[len(shared) :])
     forest = _core.join_forests([empty, *kept, *parts])
     return train_locally(request._replace(earlier=Fitted(forest)))

@@ -1,8 +1,8 @@
 """A forest on a Dask table, of which each tree gathers only the rows that it draws.
 
-After the survey and the search for copies, trees are grown in waves. A wave reads every partition
-once, and gives each worker the rows of as many trees as its memory holds. Each fallback is then
-grown in the same way. See cpp/core/distributed/forest_plan.hpp.
+After the survey, the search for copies and any study of features, trees are grown in waves. A wave
+reads every partition once, and gives each worker the rows of as many trees as its memory holds.
+Each fallback is then grown in the same way. See cpp/core/distributed/forest_plan.hpp.
 """
 
 from functools import partial
@@ -18,6 +18,7 @@ from ..trees._fitted import Fitted
 from ..trees._training import FitRequest
 from ._budget import trees_at_once
 from ._copies import NO_COPIES, Packed, Source, merge_copies
+from ._gathering import derive_features
 from ._partitions import Partition, naming_partition
 from ._survey import Extent, Survey, survey
 from ._workers import (
@@ -51,9 +52,7 @@ def _gather(
     wanted = [indices[slice(*indices.searchsorted(bounds))] - bounds[0] for indices in drawn]
     with naming_partition(extent.number):
         examples = partition.read(plan.core.classes > 0)
-        fingerprint, pieces = plan.core.gather(
-            examples, extent.first_row, extent.for_core(new_weights), wanted
-        )
+        fingerprint, pieces = plan.core.gather(examples, extent.for_core(new_weights), wanted)
     return fingerprint, *pieces
 
 
@@ -131,10 +130,11 @@ def train_out_of_core(client: Client, lazy: list[Delayed], request: FitRequest) 
     make_plan = partial(found.plan, _core.ForestPlan, parameters)
     with holding() as held:
         table = merge_copies(client, found, make_plan(NO_COPIES), make_plan, lazy, held)
-        plan = table.plan
-        grow = partial(_grow_forest, client, found, workers, request.n_jobs, table.sources(lazy))
+        sources = table.sources(lazy)
+        plan = derive_features(client, found, table.plan, sources, request.n_jobs)
+        grow = partial(_grow_forest, client, found, workers, request.n_jobs, sources)
         forest = plan.core.join(*grow(plan))
-        for column in _core.ForestPlan.fallback_columns(forest):
+        for column in plan.core.fallback_columns(forest):
             parts, _ = grow(Portable(_core.ForestPlan, plan, column))
             forest = _core.ForestPlan.add_fallback(forest, column, parts)
     forest = _core.abridged(forest)

@@ -4,7 +4,7 @@ Trees draw their rows from the population: the rows of positive weight, numbered
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any, NamedTuple
@@ -22,9 +22,12 @@ from .. import _core
 from .._data.columns import Column
 from .._data.labels import Examples, Vector, may_classify, read_examples
 from ._partitions import Partition, naming_partition
-from ._workers import Core, Portable, cancelling, reduce_in_groups
+from ._workers import Core, Portable, cancelling, let_go, reduce_in_groups
 
 _SCHEMAS_PER_MERGE = 16
+
+Columns = tuple[_core.Schema, _core.TextTallies]
+"""What some partitions show of the columns."""
 
 
 class PartitionSummary(NamedTuple):
@@ -56,8 +59,8 @@ class Extent(NamedTuple):
 
     def for_core(
         self, new_weights: NDArray[np.uint64] | None
-    ) -> tuple[int, int, NDArray[np.uint64] | None]:
-        return self.rows, self.population, new_weights
+    ) -> tuple[int, int, NDArray[np.uint64] | None, int]:
+        return self.rows, self.population, new_weights, self.first_row
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,11 @@ class Survey:
     def largest(self) -> int:
         """The size in bytes of the largest partition."""
         return max(each.size for each in self.summaries.values())
+
+    @property
+    def longest(self) -> int:
+        """The most rows in a partition."""
+        return max(each.rows for each in self.summaries.values())
 
     def plan(
         self, make: Callable[..., Core], parameters: dict[str, Any], *others: Any
@@ -103,15 +111,17 @@ class Survey:
 
 
 def _summarize(
-    partition: Partition, index: int, mode: str | None, limit: float
-) -> tuple[_core.Schema | None, PartitionSummary | None, Partition | None]:
+    partition: Partition, index: int, mode: str | None, limit: float, spelled_out: Sequence[int]
+) -> tuple[Columns | None, PartitionSummary | None, Partition | None]:
     if issparse(partition.X):
         raise TypeError("X is a Dask array of sparse chunks; pass one scipy matrix in memory")
     if len(partition.X) == len(partition.rows.y) == 0:
         return None, None, None
     with naming_partition(index):
         examples = partition.read(may_classify(mode))
-        schema, grouping, rows, counts = _core.survey({"mode": mode}, examples)
+        schema, tallies, grouping, rows, counts = _core.survey(
+            {"mode": mode}, examples, spelled_out
+        )
     labels, weights = examples.labels, examples.weights
     summary = PartitionSummary(
         len(labels),
@@ -124,12 +134,19 @@ def _summarize(
         examples.times is not None,
         grouping,
     )
-    return schema, summary, partition if summary.size <= limit else None
+    return (schema, tallies), summary, partition if summary.size <= limit else None
 
 
-def _merge(*schemas: _core.Schema | None) -> _core.Schema | None:
-    found = [schema for schema in schemas if schema is not None]
-    return reduce(_core.Schema.merge, found) if found else None
+def _merge(*parts: Columns | None) -> Columns | None:
+    if not (found := [each for each in parts if each is not None]):
+        return None
+    schemas, tallies = zip(*found, strict=True)
+    return reduce(_core.Schema.merge, schemas), reduce(_core.TextTallies.merge, tallies)
+
+
+def _settle(merged: Columns | None) -> tuple[_core.Schema, _core.TextTallies, list[int]] | None:
+    """A task, so that the client is not sent a hash of every cell of free text."""
+    return None if merged is None else merged[1].settle(merged[0])
 
 
 def _concatenate(vectors: list[Any]) -> Any:
@@ -149,25 +166,37 @@ def survey(
     mode: str | None,
     kept: list[Any] | None = None,
     limit: float = 0,
+    spelled_out: Sequence[int] = (),
 ) -> Survey:
     """Reads every partition once, and checks the data.
 
     A list for `kept` gets a future for each partition. That holds the partition if it has at most
     `limit` bytes, and else None.
+
+    Partitions send no cells that look like free text. If a column of those proves to be categories,
+    the table is read once more, with that column `spelled_out`.
     """
     summarize = delayed(_summarize, nout=3)
     schemas, summaries, copies = zip(
-        *(summarize(each, index, mode, limit) for index, each in enumerate(partitions)), strict=True
+        *(
+            summarize(each, index, mode, limit, spelled_out)
+            for index, each in enumerate(partitions)
+        ),
+        strict=True,
     )
-    tasks = [reduce_in_groups(_merge, schemas, _SCHEMAS_PER_MERGE), *summaries]
+    tasks = [delayed(_settle)(reduce_in_groups(_merge, schemas, _SCHEMAS_PER_MERGE)), *summaries]
     with cancelling(client) as futures:
         futures += client.compute(tasks if kept is None else [*tasks, *copies])
         if kept is not None:
             kept += futures[len(tasks) :]
             del futures[len(tasks) :]
-        schema, *results = client.gather(futures)
-    if schema is None:
+        settled, *results = client.gather(futures)
+    if settled is None:
         raise ValueError("X has no rows; fitting needs at least one")
+    schema, tallies, undecided = settled
+    if undecided:
+        let_go(kept or [])
+        return survey(client, partitions, mode, kept, limit, [*spelled_out, *undecided])
 
     found = {index: each for index, each in enumerate(results) if each is not None}
     # This refuses types that do not agree.
@@ -185,4 +214,4 @@ def survey(
         )
     if any(each.has_offset for each in found.values()):
         representatives = representatives._replace(offsets=np.zeros(len(labels)))
-    return Survey(schema.resolve(), representatives, found)
+    return Survey(tallies.resolve(schema), representatives, found)

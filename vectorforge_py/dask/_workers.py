@@ -185,6 +185,18 @@ def thread_count(n_jobs: int | None, slots: int) -> int:
     return _core.thread_count(-1 if n_jobs is None else n_jobs, slots)
 
 
+def cancellation_check() -> Callable[[], None]:
+    """A function that raises once the running task is cancelled, since Dask cannot stop a task."""
+    worker = get_worker()
+    task = worker.state.tasks[worker.get_current_task()]
+
+    def check() -> None:
+        if task.state == "cancelled":
+            raise RuntimeError("the fit was cancelled")
+
+    return check
+
+
 def task_threads(n_jobs: int | None) -> int:
     """The same for the worker that runs this task."""
     return thread_count(n_jobs, get_worker().state.nthreads)

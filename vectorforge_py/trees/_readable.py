@@ -1,6 +1,7 @@
 """The methods that show what a tree model has learned."""
 
 from functools import partial
+from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -29,14 +30,27 @@ class Readable(Supervised):
     _fitted: Fitted
     n_jobs: int | None
 
+    def features(self) -> pd.DataFrame:
+        """What trees may split on: the columns of X, and then the features derived from them.
+
+        Each row has the `feature`'s name, its `kind`, and a list of the `columns` that it reads.
+        """
+        table = self._state.core.inspect("features")
+        sources = iter(table["columns"])
+        columns = [list(islice(sources, int(count))) for count in table["count"]]
+        return pd.DataFrame(
+            {"feature": table["feature"], "kind": table["kind"], "columns": columns}
+        )
+
     def splits(self, *, counts: bool = True) -> pd.DataFrame:
         """The model as a table, with a row for each node in preorder.
 
-        It holds all that is needed to work out `predict` and `predict_proba`. A row goes `left`
-        when its `feature` is at most the `threshold`, or is in `categories`, and `right` when it is
-        above it, or in `right_categories`. `missing` and `unseen` give the side of a missing value
-        and of any other category. A node has `n` training rows, and predicts `value`. On a column
-        of over 32 categories, the `unseen` side lists none, since it takes all the rest.
+        With the values of `features()`, it is all that `predict` and `predict_proba` need. A row
+        goes `left` when its `feature` is at most the `threshold`, or is in `categories`, and
+        `right` when it is above it, or in `right_categories`. `missing` and `unseen` give the side
+        of a missing value and of any other category. A node has `n` training rows, and predicts
+        `value`. On a column of over 32 categories, the `unseen` side lists none, since it takes all
+        the rest.
 
         Args:
             counts: Whether a tree of classes has a `count_<class>` for each, which is its weight.

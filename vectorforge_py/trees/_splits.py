@@ -25,7 +25,7 @@ def splits_frame(fitted: Fitted, with_counts: bool) -> pd.DataFrame:
         table["categories"][node] = labels[starts[node] : middles[node]]
         table["right_categories"][node] = labels[middles[node] : ends[node]]
 
-    table["feature"] = look_up(fitted.columns, table["feature"])
+    table["feature"] = look_up(fitted.core.inspect("features")["feature"], table["feature"])
     for name in ("missing", "unseen"):
         table[name] = look_up(["left", "right"], table[name])
     for name in table.keys() & {"tree", "node", "depth", "n"}:

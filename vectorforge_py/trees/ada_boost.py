@@ -53,6 +53,7 @@ class AdaBoost(TreeModel):
         min_weight_fraction_leaf: float = 0,
         mtry: int | None = None,
         splitter: str = "best",
+        derive: bool | Literal["auto"] = "auto",
     ) -> None:
         self.ntrees = ntrees
         self.max_depth = max_depth
@@ -73,6 +74,7 @@ class AdaBoost(TreeModel):
         self.min_weight_fraction_leaf = min_weight_fraction_leaf
         self.mtry = mtry
         self.splitter = splitter
+        self.derive = derive
 
     def fit(
         self, X: Any, y: Any, sample_weight: Any = None, *, groups: Any = None, time: Any = None

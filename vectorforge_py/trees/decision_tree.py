@@ -42,6 +42,8 @@ class DecisionTree(OutcomeModel):
         min_weight_fraction_leaf: The least share of all weight in a leaf.
         mtry: How many columns each node draws. None is all of them.
         splitter: "best", or "random" to try one random threshold for each numeric column.
+        derive: Whether to also split on the calendar parts of dates and on the words of text. See
+            `features()`. "auto" does not.
 
     Example:
         >>> tree = DecisionTree(max_depth=1).fit([[1], [2], [3], [4]], ["a", "a", "b", "b"])
@@ -71,6 +73,7 @@ class DecisionTree(OutcomeModel):
         min_weight_fraction_leaf: float = 0,
         mtry: int | None = None,
         splitter: str = "best",
+        derive: bool | Literal["auto"] = "auto",
     ) -> None:
         self.max_depth = max_depth
         self.mode = mode
@@ -89,6 +92,7 @@ class DecisionTree(OutcomeModel):
         self.min_weight_fraction_leaf = min_weight_fraction_leaf
         self.mtry = mtry
         self.splitter = splitter
+        self.derive = derive
 
     def pruning_path(self) -> pd.DataFrame:
         """The subtrees that pruning the fully grown tree gives, one weakest link at a time.

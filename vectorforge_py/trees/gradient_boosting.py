@@ -54,6 +54,8 @@ class GradientBoosting(IntervalModel):
             list, and the columns that none has make one more.
         warm_start: Whether `fit` keeps the existing rounds, and adds more until there are
             `ntrees`, on the same rows or on new ones.
+        derive: Whether to also split on the calendar parts of dates and on the words of text, and
+            in an automatic fit on pairs of columns. See `features()`. "auto" does if `ntrees` is.
 
     Example:
         >>> X, y = [[i] for i in range(100)], [0] * 50 + [10] * 50
@@ -89,6 +91,7 @@ class GradientBoosting(IntervalModel):
         metric: str | None = None,
         interaction_cst: Sequence[Collection[str | int]] | None = None,
         warm_start: bool = False,
+        derive: bool | Literal["auto"] = "auto",
     ) -> None:
         self.ntrees = ntrees
         self.max_depth = max_depth
@@ -113,6 +116,7 @@ class GradientBoosting(IntervalModel):
         self.metric = metric
         self.interaction_cst = interaction_cst
         self.warm_start = warm_start
+        self.derive = derive
 
     def fit(
         self,

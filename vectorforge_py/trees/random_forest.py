@@ -70,6 +70,7 @@ class RandomForest(IntervalModel):
         keep_targets: bool = False,
         warm_start: bool = False,
         intervals: bool = False,
+        derive: bool | Literal["auto"] = "auto",
     ) -> None:
         self.ntrees = ntrees
         self.max_depth = max_depth
@@ -96,6 +97,7 @@ class RandomForest(IntervalModel):
         self.keep_targets = keep_targets
         self.warm_start = warm_start
         self.intervals = intervals
+        self.derive = derive
 
     def predict_quantiles(self, X: Any, quantiles: float | Sequence[float]) -> NDArray[np.float64]:
         """Quantiles of y for each row, with a column for each. Needs `keep_targets=True`.

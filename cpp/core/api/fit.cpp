@@ -2,17 +2,18 @@
 
 #include "../baselines/array_parameters.hpp"
 #include "../boosting/warm_start.hpp"
+#include "../data/training_set.hpp"
 #include "../fitting/class_count.hpp"
 #include "../fitting/implied_mode.hpp"
 #include "../fitting/label_parameters.hpp"
 #include "../fitting/tree_labels.hpp"
 #include "../io/storage.hpp"
-#include "../model/abridging.hpp"
-#include "../support/text.hpp"
-
-#include "../learners/fallbacks.hpp"
+#include "../learners/fit_on_features.hpp"
 #include "../learners/implied_loss.hpp"
+#include "../learners/overlap.hpp"
+#include "../model/abridging.hpp"
 #include "../resampling/copies.hpp"
+#include "../support/text.hpp"
 
 namespace vectorforge {
 
@@ -79,7 +80,9 @@ Fit fit_model(FitRequest request, const Runtime& runtime) {
 
   FitContext fit{table,      schema,  derived ? *derived : given, given, outcome,
                  parameters, runtime, std::move(request.extras),  {}};
-  Ensemble ensemble = fit_with_fallbacks(*learner, fit);
+  if (fit.extras.validation && !fit.extras.is_drop_in && relies_on_validation(parameters))
+    leave_out_overlap(*fit.extras.validation, table, schema, given, runtime);
+  Ensemble ensemble = fit_on_features(*learner, fit);
   std::vector<u32> example_rows;
   for (const Target& target : given.targets)
     example_rows.insert(example_rows.end(), target.example_row.begin(), target.example_row.end());

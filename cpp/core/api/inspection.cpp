@@ -112,6 +112,20 @@ Record describe(const Model& model) {
   return record;
 }
 
+// A row for each feature. The names of their `columns` lie end to end.
+Record feature_table(const Model& model) {
+  Record table;
+  const FeatureMap& features = model.ensemble.features;
+  for (u32 j = 0; j < model.feature_count(); ++j) {
+    table.texts("feature").push_back(model.feature(j).name);
+    table.texts("kind").push_back(feature_kind_names()[static_cast<size_t>(features.kind(j))]);
+    const std::vector<u32> sources = features.sources({j});
+    table.numbers("count").push_back(static_cast<double>(sources.size()));
+    for (const u32 column : sources) table.texts("columns").push_back(model.feature(column).name);
+  }
+  return table;
+}
+
 size_t chosen_tree(const Model& model, Parameters& arguments) {
   const size_t count = model.ensemble.trees.size();
   const size_t index = arguments.has("tree") ? arguments.integer("tree") : 0;
@@ -147,6 +161,7 @@ Record inspect(const Model& model, const std::string& question, const Record& gi
   if (question == "parameters") return model.parameters;
   if (question == "arguments") return constructor_arguments(model);
   if (question == "results") return model.results;
+  if (question == "features") return feature_table(model);
   if (question == "splits") return split_table(model, arguments.flag("counts"));
   if (question == "nodes")
     return node_arrays(model, model.ensemble.trees[chosen_tree(model, arguments)]);

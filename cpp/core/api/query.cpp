@@ -39,6 +39,15 @@ Numbers read_quantiles(const Model& model, Parameters& arguments) {
   return arguments.numbers("quantiles");
 }
 
+Table as_table(Grid grid, size_t rows, size_t width) {
+  Table table{rows, {}, {}};
+  for (size_t j = 0; j < width; ++j) {
+    const char* first = grid.data + static_cast<std::ptrdiff_t>(j) * grid.column_stride;
+    table.columns.push_back(number_column(first, grid.row_stride));
+  }
+  return table;
+}
+
 }  // namespace
 
 Query::Query(const Model& model, const std::string& name, const Record& arguments, Table table)
@@ -51,11 +60,15 @@ Query::Query(const Model& model, const std::string& name, const Record& argument
 }
 
 Query::Query(const Model& model, const std::string& name, const Record& arguments, Grid grid,
-             size_t rows)
+             size_t rows, const std::map<size_t, std::string>& texts)
     : model_(model), table_{rows, {}, {}}, grid_(grid), rounds_(model.ensemble.rounds()) {
   choose(name, arguments);
   if (model.ensemble.features.is_identity()) return;
-  table_ = as_table(grid, rows), grid_.reset();
+  table_ = as_table(grid, rows, model.schema.features.size()), grid_.reset();
+  static constexpr i32 kOnlyCode = 0;
+  for (const auto& [j, text] : texts)
+    table_.columns[j] = {
+        &kOnlyCode, 0, Storage::int32, vectorforge::Kind::text, {text}, {table_.columns[j].at(0)}};
   model.ensemble.features.derive(table_);
 }
 
@@ -159,21 +172,12 @@ void Query::run_prediction(const Part& part, const Runtime& runtime, Matrix out)
           {part.offsets.empty() ? nullptr : part.offsets.data()});
 }
 
-Table Query::as_table(Grid grid, size_t rows) const {
-  Table table{rows, {}, {}};
-  for (size_t j = 0; j < model_.schema.features.size(); ++j) {
-    const char* first = grid.data + static_cast<std::ptrdiff_t>(j) * grid.column_stride;
-    table.columns.push_back(number_column(first, grid.row_stride));
-  }
-  return table;
-}
-
 void Query::run_part(const Part& part, const Runtime& runtime, Matrix out) const {
   const auto& [ensemble, reader, grid, rows, rounds, offsets] = part;
   if (kind_ == Kind::prediction) return run_prediction(part, runtime, out);
   if (kind_ == Kind::interval)
-    return predict_interval(ensemble, grid ? as_table(*grid, rows) : table_, coverage_, runtime,
-                            out);
+    return predict_interval(ensemble, grid ? as_table(*grid, rows, model_.feature_count()) : table_,
+                            coverage_, runtime, out);
   if (kind_ == Kind::quantiles)
     return predict_quantiles(ensemble, reader, rows, quantiles_, runtime, out);
   if (kind_ == Kind::explanation)
@@ -195,14 +199,14 @@ void Query::run_fallback(const FallbackRows& rows, const Runtime& runtime, Matri
 
   // Asking for the model's first rounds takes the same share of the fallback's.
   const size_t rounds = divide_up(rounds_ * ensemble.rounds(), model_.ensemble.rounds());
-  run_part({ensemble, GridReader(rows.grid), rows.grid, count, rounds, rows.pick(offsets_)},
+  run_part({ensemble, GridReader(rows.grid), rows.grid, count, rounds, pick(offsets_, rows.rows)},
            runtime, out);
 
   // SHAP values keep the model's base value. The unseen label accounts for the fallback's other
   // one.
   for (size_t i = 0; i < count * outputs; ++i) {
     double& base = out(i / outputs, columns * outputs + i % outputs);
-    out(i / outputs, rows.fallback.column * outputs + i % outputs) = base - bases[i];
+    out(i / outputs, rows.fallback.column * outputs + i % outputs) += base - bases[i];
     base = bases[i];
   }
 }

@@ -1,10 +1,9 @@
 // Predictions and explanations from a fitted tree model.
 #pragma once
 
+#include "../model/fallbacks.hpp"
 #include "../model/model.hpp"
 #include "../model/prediction.hpp"
-
-#include "../model/fallbacks.hpp"
 
 namespace vectorforge {
 
@@ -16,9 +15,10 @@ class Query {
   // "explanation". query.cpp lists the arguments. The table has the model's columns, in the
   // model's order.
   Query(const Model& model, const std::string& name, const Record& arguments, Table table);
-  // The same for a matrix of doubles, in which a category is its position among the levels.
+  // The same for a matrix of doubles, in which a category is its position among the levels. One
+  // row may come with the `texts` of the columns whose words the model reads.
   Query(const Model& model, const std::string& name, const Record& arguments, Grid grid,
-        size_t rows);
+        size_t rows, const std::map<size_t, std::string>& texts = {});
 
   size_t rows() const { return table_.rows; }
   size_t width() const { return width_; }
@@ -41,7 +41,6 @@ class Query {
   void run_part(const Part& part, const Runtime& runtime, Matrix out) const;
   void run_prediction(const Part& part, const Runtime& runtime, Matrix out) const;
   void run_fallback(const FallbackRows& rows, const Runtime& runtime, Matrix out) const;
-  Table as_table(Grid grid, size_t rows) const;
 
   const Model& model_;
   Table table_;

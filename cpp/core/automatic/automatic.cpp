@@ -1,10 +1,11 @@
 #include "automatic.hpp"
 
+#include "../boosting/clocks.hpp"
 #include "../boosting/plain.hpp"
+
 #include "blend.hpp"
 #include "candidates.hpp"
-
-#include "../boosting/clocks.hpp"
+#include "probe.hpp"
 
 namespace vectorforge {
 
@@ -73,12 +74,6 @@ BoostingResult fit_large_table(FitContext& fit, BoostingRequest request) {
   return result;
 }
 
-Holdout folds_for(const BoostingProblem& problem, Size size, Worker& worker) {
-  const size_t rows = problem.data.weighted_rows, count = rows < 200 ? 8 : rows < 2000 ? 5 : 4;
-  return {problem,
-          size == Size::small ? problem.folds(count, count, worker) : problem.folds(5, 1, worker)};
-}
-
 // Cross-validates the candidates, and averages the best of them, grown again on all rows.
 BoostingResult fit_several(FitContext& fit, const BoostingRequest& request, Size size) {
   std::optional<ValidationSet> validation;
@@ -87,26 +82,37 @@ BoostingResult fit_several(FitContext& fit, const BoostingRequest& request, Size
   ThreadPool pool(fit.runtime, 64 * fit.table.stored_cells() * outputs);
   Worker& worker = pool.caller();
   BoostingProblem problem(fit.table, fit.schema, fit.labels, request.make_objective,
-                          request.max_bins, request.seed, pool, fit.extras.binned);
+                          request.max_bins, request.seed, pool);
   problem.metric = request.metric, problem.shows_losses = true;
   problem.balanced_to = request.balanced_to;
-  std::vector<Recipe> recipes = candidate_recipes(request, problem, worker);
+
   // Errors on later rows wander with the drift of y, so a trial waits longer for progress.
   const StoppingRule stopping =
       fit.labels.times.empty() ? StoppingRule{10, 0.001} : StoppingRule{30, 0.001};
   Effort effort{limits_of(request, {400, stopping}), size == Size::small ? 4u : 2u,
                 request.open.rate ? kSlowdown : 1};
+  const DerivedTables* derived = fit.extras.is_fallback ? nullptr : fit.extras.derived;
+  const bool has_searched = derived && derived->simple;
+  const Holdout holdout = validation
+                              ? Holdout(problem, *validation)
+                              : Holdout(problem, has_searched && !derived->folds.empty()
+                                                     ? derived->folds
+                                                     : trial_folds(fit.labels, request, worker));
+  std::vector<Trial> trials = has_searched
+                                  ? probe_searched(problem, *derived->simple, derived->by_fold,
+                                                   request, holdout, effort.limits, worker)
+                                  : candidate_trials(request, problem, fit.table.width(), worker);
   // A fallback serves few rows, so it does without the slowest recipe and without the short steps.
   if (fit.extras.is_fallback)
-    recipes.erase(recipes.begin()), effort.boosters = 2, effort.slowdown = 1;
-  const auto clocks = validation ? nullptr : find_clocks(problem.data, worker);
-  for (size_t k = 0, count = recipes.size(); clocks && k < count; ++k)
-    recipes.emplace_back(recipes[k]).options.unused = clocks;
+    trials.erase(trials.begin()), effort.boosters = 2, effort.slowdown = 1;
+  const size_t count = validation ? 0 : trials.size();
+  for (const auto& unused : forecast_variants(problem.data, fit.extras.derived, worker)) {
+    for (size_t k = 0; k < count; ++k)
+      trials.emplace_back(Trial{trials[k].recipe}).recipe.options.unused = unused;
+  }
 
-  const Holdout holdout =
-      validation ? Holdout(problem, *validation) : folds_for(problem, size, worker);
-  pool.expect_trees(effort.most_trees(recipes.size(), holdout.parts.size()) * outputs);
-  const Choice choice = choose_boosters(problem, recipes, holdout, effort, worker);
+  pool.expect_trees(effort.most_trees(trials.size(), holdout.parts.size()) * outputs);
+  const Choice choice = choose_boosters(problem, std::move(trials), holdout, effort, worker);
   History history(*problem.objective, request.metric);
   Ensemble ensemble =
       grow_boosters(problem, choice, validation ? &*validation : nullptr, history, worker);
@@ -121,6 +127,15 @@ BoostingResult fit_several(FitContext& fit, const BoostingRequest& request, Size
 
 bool cross_validates(const BoostingRequest& request) {
   return request.open.rounds && size_of(request.rows, request.objective->outputs()) != Size::large;
+}
+
+std::vector<Fold> trial_folds(const Labels& labels, const BoostingRequest& request,
+                              Worker& worker) {
+  const bool is_small = size_of(request.rows, request.objective->outputs()) == Size::small;
+  const size_t count = !is_small ? 5 : request.rows < 200 ? 8 : request.rows < 2000 ? 5 : 4;
+  return Folds(labels, labels.canonical_weights(), count, is_small ? count : 1, Dealing::stratified,
+               request.seed, worker)
+      .all();
 }
 
 BoostingResult fit_automatic_boosting(FitContext& fit, const BoostingRequest& request) {
@@ -151,8 +166,10 @@ Numbers cross_validate(const FitContext& fit, const Labels& labels, const Boosti
   pool.expect_trees(rounds * holdout.parts.size());
   Numbers mean;
   for (const PlannedBooster& booster : boosters) {
-    const Trial trial = run_trial(problem, booster.recipe, holdout, {booster.trial_rounds},
-                                  request.seed, pool.caller());
+    Recipe recipe = booster.recipe;
+    recipe.has_searched = true;
+    const Trial trial =
+        run_trial(problem, recipe, holdout, {booster.trial_rounds}, request.seed, pool.caller());
     mean.resize(trial.scores.size());
     for (size_t i = 0; i < mean.size(); ++i)
       mean[i] += trial.scores[i] / static_cast<double>(boosters.size());

@@ -10,6 +10,9 @@ namespace vectorforge {
 // Whether the fit compares several boosters, as it does for "auto" unless the table is large.
 bool cross_validates(const BoostingRequest& request);
 
+// The folds on which recipes are compared.
+std::vector<Fold> trial_folds(const Labels& labels, const BoostingRequest& request, Worker& worker);
+
 struct BoostingResult {
   Ensemble ensemble;
   // The boosters that it is the mean of, each with the rounds that it took on the folds.

@@ -17,7 +17,6 @@ class Blend {
         validation_(validation),
         history_(history),
         worker_(worker),
-
         share_(1 / static_cast<double>(choice.boosters.size())),
         rows_(problem.start),
         model_(objective_, problem.initial_scores, problem.labels.target()) {
@@ -53,8 +52,8 @@ class Blend {
   struct Member {
     Member(const PlannedBooster& planned, BoostingProblem& problem, Random random, Worker& worker)
         : plan(planned),
-          booster(problem.data, problem.all, problem.initial_scores, random, /*is_alone=*/false,
-                  worker) {}
+          booster(problem.data_for(planned.recipe), problem.all, problem.initial_scores, random,
+                  /*is_alone=*/false, worker) {}
 
     const PlannedBooster& plan;
     Stepper booster;

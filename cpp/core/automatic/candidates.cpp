@@ -72,13 +72,14 @@ Recipe complete(Recipe recipe, const OpenSettings& open, const Preset& preset, c
 
 }  // namespace
 
-std::vector<Recipe> candidate_recipes(const BoostingRequest& request,
-                                      const BoostingProblem& problem, Worker& worker) {
-  const Scale scale = scale_of(problem, worker);
-  std::vector<Recipe> recipes;
+std::vector<Trial> candidate_trials(const BoostingRequest& request, const BoostingProblem& problem,
+                                    size_t features, Worker& worker) {
+  Scale scale = scale_of(problem, worker);
+  scale.features = features;
+  std::vector<Trial> trials;
   for (const Preset& preset : kCandidates)
-    recipes.push_back(complete(request.recipe, request.open, preset, scale));
-  return recipes;
+    trials.push_back({complete(request.recipe, request.open, preset, scale)});
+  return trials;
 }
 
 Recipe large_table_recipe(const BoostingRequest& request, const FitContext& fit, Worker& worker) {
@@ -92,13 +93,14 @@ Recipe large_table_recipe(const BoostingRequest& request, const FitContext& fit,
       scale_of(objective, start, weights, request.rows, fit.table.columns.size(), worker));
 }
 
-std::vector<Recipe> spread_recipes(const BoostingProblem& problem, Worker& worker) {
+std::vector<Trial> spread_trials(const BoostingProblem& problem, Worker& worker) {
   Recipe blank;
   blank.options.tree.criterion = make_criterion({"squared_error"});
   const Scale scale = scale_of(problem, worker);
-  std::vector<Recipe> recipes;
-  for (const Preset& preset : kSpreads) recipes.push_back(complete(blank, kAllOpen, preset, scale));
-  return recipes;
+  std::vector<Trial> trials;
+  for (const Preset& preset : kSpreads)
+    trials.push_back({complete(blank, kAllOpen, preset, scale)});
+  return trials;
 }
 
 }  // namespace vectorforge

@@ -33,7 +33,12 @@ struct Choice {
   Numbers shifts;
 };
 
-Choice choose_boosters(BoostingProblem& problem, const std::vector<Recipe>& recipes,
-                       const Holdout& holdout, const Effort& effort, Worker& worker);
+inline Random trial_seed(const BoostingProblem& problem, size_t position) {
+  return problem.seed.derive(Purpose::folds, position + 1);
+}
+
+// It first runs the trials that have only a recipe.
+Choice choose_boosters(BoostingProblem& problem, std::vector<Trial> trials, const Holdout& holdout,
+                       const Effort& effort, Worker& worker);
 
 }  // namespace vectorforge

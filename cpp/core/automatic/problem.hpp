@@ -1,17 +1,20 @@
 // What the several boosters of an automatic fit have in common.
 #pragma once
 
+#include "../boosting/derived_tables.hpp"
+#include "../boosting/recipe.hpp"
 #include "../boosting/stepper.hpp"
 #include "../boosting/stopping_metric.hpp"
+
+#include <deque>
 
 namespace vectorforge {
 
 struct BoostingProblem {
   BoostingProblem(const Table& table, const Schema& schema, const Labels& row_labels,
-                  NewObjective make, size_t max_bins, Random random, ThreadPool& pool,
-                  const ShardBins* binned = nullptr)
+                  NewObjective make, size_t max_bins, Random random, ThreadPool& pool)
       : labels(row_labels),
-        data(table, schema, labels, std::move(make), max_bins, binned, pool),
+        data(table, schema, labels, std::move(make), max_bins, nullptr, pool),
         all(Fold::of_all(data.weights, table.rows)),
         seed(random),
         objective(data.new_objective()),
@@ -27,8 +30,17 @@ struct BoostingProblem {
     return Folds(labels, data.weights, count, used, Dealing::stratified, seed, worker).all();
   }
 
+  // What a booster of that recipe is grown on: on all rows, or in a fold of the search.
+  BoostingData& data_for(const Recipe& recipe, size_t fold = kUnlimited) {
+    if (!recipe.has_searched) return *simple;
+    return fold < by_fold.size() ? by_fold[fold] : data;
+  }
+
   const Labels& labels;
   BoostingData data;
+  // The binned forms of the DerivedTables of these names.
+  std::optional<BoostingData> simple;
+  std::deque<BoostingData> by_fold;
   const Fold all;
   const Random seed;
   const std::unique_ptr<Objective> objective;  // it stays as it is at the initial scores

@@ -16,7 +16,7 @@ Trial run_trial(BoostingProblem& problem, const Recipe& recipe, const Holdout& h
   // The mean of all rows would tell a fold that goes forward in time where y is heading.
   const bool starts_afresh = !problem.labels.times.empty() && !holdout.is_validation();
   for (size_t k = 0; k < folds; ++k) {
-    boosters.emplace_back(problem.data, holdout.parts[k],
+    boosters.emplace_back(problem.data_for(recipe, k), holdout.parts[k],
                           starts_afresh ? Numbers{} : problem.initial_scores,
                           random.derive(Purpose::folds, k), /*is_alone=*/false, worker);
     if (starts_afresh) holdout.update(k, boosters[k], {}, objective, held, worker);

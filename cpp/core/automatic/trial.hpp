@@ -15,8 +15,8 @@ struct TrialLimits {
 struct Trial {
   Recipe recipe;  // with no more stumps than helped
   size_t rounds = 0;
-  std::vector<Evaluation> evaluations;  // on the held-out rows, after each round from 0
-  Numbers scores;                       // of the held-out rows, after `rounds` rounds
+  std::vector<Evaluation> evaluations{};  // on the held-out rows, after each round from 0
+  Numbers scores{};                       // of the held-out rows, after `rounds` rounds
 };
 
 Trial run_trial(BoostingProblem& problem, const Recipe& recipe, const Holdout& holdout,

@@ -48,12 +48,7 @@ BoostingData::BoostingData(const Table& table, const Schema& schema, const Label
       bins(make_bins(set, weights, max_bins, binned ? &binned->columns : nullptr, pool)),
       make_splitter(binned ? binned->make_splitter : make_histogram_splitter),
       scratch(pool.size()),
-      make_objective_(std::move(make)) {}
-
-std::unique_ptr<Objective> BoostingData::new_objective() {
-  const std::lock_guard<std::mutex> lock(mutex_);
-  return make_objective_();
-}
+      new_objective(std::move(make)) {}
 
 Booster::Booster(BoostingData& data, const Objective& objective, ScoredRows& rows,
                  const Weights& weights, bool is_alone, Worker& worker)

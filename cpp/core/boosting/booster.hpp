@@ -24,9 +24,6 @@ class BoostingData {
   BoostingData(const Table& table, const Schema& schema, const Labels& labels, NewObjective make,
                size_t max_bins, const ShardBins* binned, ThreadPool& pool);
 
-  // Each booster needs an objective of its own. Any thread may call this.
-  std::unique_ptr<Objective> new_objective();
-
   const TrainingSet set;
   const Weights weights;
   const size_t weighted_rows;  // those of positive weight, on all shards
@@ -35,9 +32,8 @@ class BoostingData {
   HistogramPool histograms;
   std::vector<SumScratch> scratch;  // one for each worker
 
- private:
-  const NewObjective make_objective_;
-  std::mutex mutex_;
+  // Each booster needs an objective of its own. Any thread may call this.
+  const NewObjective new_objective;
 };
 
 struct BoosterOptions {

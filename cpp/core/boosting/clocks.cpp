@@ -4,7 +4,9 @@
 
 namespace vectorforge {
 
-std::shared_ptr<const std::vector<u8>> find_clocks(const BoostingData& data, Worker& worker) {
+using Flags = std::shared_ptr<const std::vector<u8>>;
+
+static Flags find_clocks(const BoostingData& data, Worker& worker) {
   const Labels& labels = data.set.labels;
   if (labels.times.empty() || !data.bins) return nullptr;
   const std::vector<u32> rows = weighted_rows(data.weights, labels.rows);
@@ -29,6 +31,23 @@ std::shared_ptr<const std::vector<u8>> find_clocks(const BoostingData& data, Wor
   const auto found = static_cast<size_t>(std::count(clocks.begin(), clocks.end(), 1));
   if (found == 0 || found == clocks.size()) return nullptr;
   return std::make_shared<const std::vector<u8>>(std::move(clocks));
+}
+
+static Flags find_slow_parts(const BoostingData& data, const FeatureMap& features) {
+  std::vector<u8> flags(data.set.features());
+  for (size_t j = 0; j < flags.size(); ++j)
+    flags[j] = features.kind(j) >= FeatureKind::day && features.kind(j) <= FeatureKind::day_of_year;
+  if (!std::count(flags.begin(), flags.end(), 1)) return nullptr;
+  return std::make_shared<const std::vector<u8>>(std::move(flags));
+}
+
+std::vector<Flags> forecast_variants(const BoostingData& data, const DerivedTables* derived,
+                                     Worker& worker) {
+  if (data.set.labels.times.empty()) return {};
+  std::vector<Flags> variants{find_clocks(data, worker),
+                              derived ? find_slow_parts(data, derived->map) : nullptr};
+  variants.erase(std::remove(variants.begin(), variants.end(), nullptr), variants.end());
+  return variants;
 }
 
 }  // namespace vectorforge

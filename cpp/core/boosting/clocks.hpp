@@ -6,11 +6,16 @@
 #pragma once
 
 #include "booster.hpp"
+#include "derived_tables.hpp"
 
 namespace vectorforge {
 
-// A flag for each feature: whether most of the later half of the rows lie outside the range of the
-// earlier half. It is null if there are no times or no bins, or if no feature or every one is such.
-std::shared_ptr<const std::vector<u8>> find_clocks(const BoostingData& data, Worker& worker);
+// The other choices of features to try, each as a flag for every feature that it leaves out. One
+// leaves out the clocks: the features in which most of the later half of the rows lie outside the
+// range of the earlier half. One leaves out the parts of the month and the year, which can take a
+// trend for a cycle. There are none without times.
+std::vector<std::shared_ptr<const std::vector<u8>>> forecast_variants(const BoostingData& data,
+                                                                      const DerivedTables* derived,
+                                                                      Worker& worker);
 
 }  // namespace vectorforge

@@ -189,11 +189,13 @@ std::pair<Ensemble, Recipe> fit_plain_boosting(FitContext& fit, const BoostingRe
 
   BoostingRequest chosen = request;
   Boosted best = boost(request, fold);
-  BoostingRequest timeless = request;
-  if (looks_ahead && request.open.rounds &&
-      (timeless.recipe.options.unused = find_clocks(data, worker))) {
-    if (Boosted other = boost(timeless, fold); other.error < best.error)
-      best = std::move(other), chosen = timeless;
+  if (looks_ahead && request.open.rounds) {
+    BoostingRequest variant = request;
+    for (const auto& unused : forecast_variants(data, fit.extras.derived, worker)) {
+      variant.recipe.options.unused = unused;
+      if (Boosted other = boost(variant, fold); other.error < best.error)
+        best = std::move(other), chosen = variant;
+    }
   }
   fit.results.add_section("", best.results);
   if (!looks_ahead) return {std::move(best.ensemble), chosen.recipe};

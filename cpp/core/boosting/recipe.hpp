@@ -14,6 +14,7 @@ struct Recipe {
   // The first rounds grow stumps, with long steps. The deeper trees are then left to find only what
   // the columns do not explain one by one.
   size_t stumps = 0;
+  bool has_searched = true;  // whether it may split on the features that a search has found
 
   // `round` counts from 0.
   BoosterOptions at(size_t round) const {

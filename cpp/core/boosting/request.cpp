@@ -7,6 +7,8 @@
 #include "../resampling/bagging.hpp"
 #include "../support/text.hpp"
 
+#include <mutex>
+
 namespace vectorforge {
 
 namespace {
@@ -48,7 +50,11 @@ void read_drop_in_options(Parameters& parameters, BoostingRequest& request) {
 BoostingRequest read_boosting_request(FitContext& fit, std::optional<size_t> represented) {
   Parameters& parameters = fit.parameters;
   BoostingRequest request;
-  request.make_objective = [&fit] { return read_objective(fit.parameters, fit.target()); };
+  // Reading a parameter stores it, and several threads may ask for an objective at once.
+  request.make_objective = [&fit, mutex = std::make_shared<std::mutex>()] {
+    const std::lock_guard<std::mutex> lock(*mutex);
+    return read_objective(fit.parameters, fit.target());
+  };
   request.objective = request.make_objective();
   const bool is_automatic = parameters.is_word("ntrees", "auto");
   const Weights weights = fit.labels.canonical_weights();

@@ -30,6 +30,11 @@ struct BoostingRequest {
   bool scores_out_of_bag = false;
 };
 
+// For the parameters of any learner.
+inline bool boosts_automatically(const Parameters& parameters) {
+  return parameters.allows("ntrees", "auto") && parameters.is_word("ntrees", "auto");
+}
+
 // If the fit's rows only stand for a larger table, `represented` is its rows of positive weight.
 BoostingRequest read_boosting_request(FitContext& fit, std::optional<size_t> represented = {});
 

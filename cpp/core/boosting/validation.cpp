@@ -2,6 +2,7 @@
 
 #include "../fitting/label_parameters.hpp"
 #include "../support/text.hpp"
+#include "derived_tables.hpp"
 
 #include <utility>
 
@@ -11,10 +12,10 @@ namespace vectorforge {
   throw InputError(std::string("in the validation set, ") + error.what());
 }
 
-Labels read_validation_labels(Examples& examples, const Schema& schema,
-                              const Labels& training) try {
+Labels read_validation_labels(Examples& examples, const Schema& schema, const Labels& training,
+                              const DerivedTables* derived) try {
   if (examples.table.rows == 0) throw InputError("X has no rows");
-  schema.bind(examples.table);
+  derived ? derived->prepare(examples.table, schema) : schema.bind(examples.table);
   const Target& target = training.target();
   LabelKind& kind = examples.y().kind;
   if (target.is_classification() && kind == LabelKind::number) kind = LabelKind::nominal;
@@ -35,7 +36,7 @@ Labels read_validation_labels(Examples& examples, const Schema& schema,
 
 ValidationSet::ValidationSet(Examples& examples, const FitContext& fit, const Objective& objective)
     : table(examples.table),
-      labels(read_validation_labels(examples, fit.schema, fit.labels)),
+      labels(read_validation_labels(examples, fit.schema, fit.labels, fit.extras.derived)),
       rows(scored_rows(labels)) {
   try {
     check_offsets(labels.offsets, objective.link() != Link::identity);

@@ -7,7 +7,8 @@
 namespace vectorforge {
 
 // Binds a validation set's table to the schema, and codes its classes as those of `training`.
-Labels read_validation_labels(Examples& examples, const Schema& schema, const Labels& training);
+Labels read_validation_labels(Examples& examples, const Schema& schema, const Labels& training,
+                              const DerivedTables* derived = nullptr);
 
 // A validation set that the user gave, with its columns and classes coded as in training.
 struct ValidationSet {

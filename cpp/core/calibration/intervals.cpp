@@ -36,6 +36,11 @@ std::vector<u32> calibration_rows(const Weights& weights, const Numbers& unseen,
   return rows;
 }
 
+double finite_error(double error) {
+  if (!std::isfinite(error)) throw InputError("an error is too large for a float; rescale y");
+  return error;
+}
+
 // The size of each error over the mean size, which a Poisson booster can learn whatever the unit.
 Numbers relative_sizes(const Numbers& errors) {
   double mean = 0;
@@ -98,9 +103,7 @@ IntervalModel fit_intervals(const FitContext& fit, const Table& given, const Lab
   Numbers predictions, errors, weights;
   for (const u32 row : rows) {
     predictions.push_back(unseen[row]), weights.push_back(all_weights[row]);
-    errors.push_back(all.target().values()[row] - unseen[row]);
-    if (!std::isfinite(errors.back()))
-      throw InputError("an error is too large for a float; rescale y");
+    errors.push_back(finite_error(all.target().values()[row] - unseen[row]));
   }
 
   Table table = pick_rows(given, rows);
@@ -110,7 +113,7 @@ IntervalModel fit_intervals(const FitContext& fit, const Table& given, const Lab
       std::replace(column.recode.begin(), column.recode.end(), kUnseenLevel, kMissing);
   }
   const FeatureMap features = FeatureMap().with_prediction(fit.schema);
-  features.derive(table, &predictions);
+  append_columns(table, {predictions});
   make_columns(table);
   const Schema schema = features.describe_all(fit.schema);
   const Numbers sizes = relative_sizes(errors);
@@ -125,14 +128,15 @@ IntervalModel fit_intervals(const FitContext& fit, const Table& given, const Lab
       table, schema, labels, [&] { return make_objective("poisson", labels.target()); }, kMaxBins,
       seed, pool);
   const Holdout holdout(problem, problem.folds(4, 4, pool.caller()));
-  const std::vector<Recipe> recipes = spread_recipes(problem, pool.caller());
-  pool.expect_trees(kSpreadEffort.most_trees(recipes.size(), holdout.parts.size()));
-  const Choice choice = choose_boosters(problem, recipes, holdout, kSpreadEffort, pool.caller());
+  const std::vector<Trial> trials = spread_trials(problem, pool.caller());
+  pool.expect_trees(kSpreadEffort.most_trees(trials.size(), holdout.parts.size()));
+  const Choice choice = choose_boosters(problem, trials, holdout, kSpreadEffort, pool.caller());
 
   // Each error is divided by a spread that was predicted without it.
   const Numbers spreads = holdout.predictions(problem, choice.scores, pool.caller());
   std::vector<std::pair<double, double>> sample;
-  for (size_t i = 0; i < rows.size(); ++i) sample.emplace_back(errors[i] / spreads[i], weights[i]);
+  for (size_t i = 0; i < rows.size(); ++i)
+    sample.emplace_back(finite_error(errors[i] / spreads[i]), weights[i]);
   IntervalModel model;
   History history(*problem.objective, {});
   Ensemble spread = grow_boosters(problem, choice, nullptr, history, pool.caller());

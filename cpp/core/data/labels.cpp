@@ -57,10 +57,7 @@ Numbers read_every_row(const LabelColumn& given, const Feature& feature) {
 // 7, 7.0 and "7" are one group, and whole numbers that a double cannot tell apart are not.
 double group_key(const std::string& label) {
   const double number = parse_plain_number(label);
-  if (spell_number(number) == label) return number;
-  u64 hash = 0;
-  for (const char byte : label) hash = Random(hash + static_cast<u8>(byte)).next();
-  return static_cast<double>(hash >> 11);
+  return spell_number(number) == label ? number : hash_of_text(label);
 }
 
 Numbers read_groups(LabelColumn given) {
@@ -93,10 +90,10 @@ Numbers read_times(LabelColumn& given) {
   }
   const Feature feature = learn_feature("time", given.column, given.rows);
   if (given.format.empty()) given.format = feature.format;
-  if (feature.kind == Kind::category) {
+  if (feature.kind == Kind::category || feature.kind == Kind::text) {
     throw InputError(
         "time must hold dates, times, numbers or ordered levels, but has labels such as " +
-        quoted(feature.levels.front()));
+        quoted(sorted_labels(given.column, given.rows).front()));
   }
   return read_every_row(given, feature);
 }
@@ -202,6 +199,16 @@ const Target& Labels::largest_target() const {
   const auto size = [](const Target& y) { return std::max(-y.lowest, y.highest); };
   return *std::max_element(targets.begin(), targets.end(),
                            [&](const Target& a, const Target& b) { return size(a) < size(b); });
+}
+
+Labels Labels::of_rows(const std::vector<u32>& picked) const {
+  Labels part;
+  part.rows = picked.size(), part.class_factors = class_factors;
+  for (const Target& each : targets) part.targets.push_back(each.of_rows(picked));
+  for (const auto member :
+       {&Labels::weights, &Labels::offsets, &Labels::events, &Labels::groups, &Labels::times})
+    part.*member = pick(this->*member, picked);
+  return part;
 }
 
 Labels Labels::with_target(Target only) const {

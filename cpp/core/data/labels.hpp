@@ -41,6 +41,8 @@ struct Labels {
   const Target& largest_target() const;
   // These labels with one target in place of all of theirs.
   Labels with_target(Target only) const;
+  // The labels of some rows, of which none is a copy of another.
+  Labels of_rows(const std::vector<u32>& picked) const;
 
   size_t rows;
   std::vector<Target> targets;

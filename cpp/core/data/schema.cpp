@@ -5,6 +5,7 @@
 #include "matching.hpp"
 #include "terms.hpp"
 #include "text_rules.hpp"
+#include "words.hpp"
 
 #include <numeric>
 #include <unordered_map>
@@ -172,7 +173,11 @@ Feature learn_feature(std::string name, Column& column, size_t rows, TextIs text
     throw InputError(subject_of(feature.name) +
                      " has text with a NUL character or invalid UTF-8; check its encoding");
   }
-  if (has_levels(column.kind)) recode_to(column, feature.levels);
+  if (feature.kind == Kind::text) {
+    feature.levels = {};
+  } else if (has_levels(column.kind)) {
+    recode_to(column, feature.levels);
+  }
   return feature;
 }
 
@@ -267,6 +272,8 @@ void Schema::bind(Table& table) const {
     const bool is_text = has_levels(column.kind);
     if (feature.kind == Kind::empty) {
       if (is_text) recode_to(column, {});
+    } else if (feature.kind == Kind::text) {
+      read_as_text(column, table.rows);
     } else if (!has_levels(feature.kind)) {
       if (has_format_1_rules && column.kind == Kind::duration) column.kind = Kind::number;
       bind_quantities(feature, column, table.rows);
@@ -291,7 +298,7 @@ Schema Schema::extended(Table& table) const {
     if (feature.kind == Kind::empty) {
       if (!terms.count(j) || terms.at(j).steps.empty()) column = given[j];
       feature = learn_feature(feature.name, column, table.rows);
-    } else if (has_levels(feature.kind)) {
+    } else if (has_levels(feature.kind) && feature.kind != Kind::text) {
       add_unseen_labels(feature, column, table.rows, given[j].kind == Kind::text);
     }
   }

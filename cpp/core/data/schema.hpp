@@ -63,6 +63,12 @@ struct Schema {
   // Warns of each column of a bound batch that has no known label, if the model `uses` it.
   void warn_of_unseen_labels(const Table& table, const std::function<bool(size_t)>& uses) const;
 
+  size_t columns() const { return features.size() - derived_from.size(); }
+  // The column that a feature is, or the first that it is derived from.
+  size_t column_of(size_t feature) const {
+    return feature < columns() ? feature : derived_from[feature - columns()];
+  }
+
   std::vector<Feature> features;
   bool named = false;
   // A model from a file of format 1 matches text exactly, and takes a duration for its seconds.
@@ -71,6 +77,9 @@ struct Schema {
   std::map<size_t, size_t> omitted_labels{};
   // The columns that a table may give by way of their source.
   std::map<size_t, Term> terms{};
+  // In the schema that trees are grown on, derived features follow the columns. This has the first
+  // source of each. See model/feature_map.hpp.
+  std::vector<u32> derived_from{};
 };
 
 // Schema::locate without a Schema, for `width` expected columns. `wanted` holds their names, or is

@@ -66,22 +66,24 @@ const SparseLines& SparseMatrix::transposed() const {
 }
 
 std::shared_ptr<const SparseMatrix> SparseMatrix::copy(const std::vector<u32>& picked,
-                                                       const double* extra) const {
+                                                       const std::vector<Numbers>& extra) const {
   const SparseLines& all = by_row();
   SparseLines lines{{0}};
   for (const u32 row : picked)
-    lines.starts.push_back(lines.starts.back() + all[row].indices.size + !!extra);
+    lines.starts.push_back(lines.starts.back() + all[row].indices.size + extra.size());
   OwnCells& out = allocate(lines);
   for (size_t i = 0; i < picked.size(); ++i) {
     const SparseLine row = all[picked[i]];
     const size_t first = lines.starts[i], size = row.indices.size;
     std::copy_n(row.indices.data, size, out.indices.data() + first);
     std::copy_n(row.values, size, out.values.data() + first);
-    if (extra)
-      out.indices[first + size] = static_cast<u32>(columns), out.values[first + size] = extra[i];
+    for (size_t k = 0; k < extra.size(); ++k) {
+      out.indices[first + size + k] = static_cast<u32>(columns + k);
+      out.values[first + size + k] = extra[k][i];
+    }
   }
-  return std::make_shared<const SparseMatrix>(picked.size(), columns + !!extra, std::move(lines),
-                                              true);
+  return std::make_shared<const SparseMatrix>(picked.size(), columns + extra.size(),
+                                              std::move(lines), true);
 }
 
 }  // namespace vectorforge

@@ -43,9 +43,9 @@ class SparseMatrix {
   const SparseLines& by_row() const { return is_by_row_ ? by_row_ : transposed(); }
   const SparseLines& by_column() const { return is_by_row_ ? transposed() : by_column_; }
 
-  // A copy of some rows. If `extra` is not null, it is one more column, with a value for each.
+  // A copy of some rows, with the `extra` columns, which have a value for each.
   std::shared_ptr<const SparseMatrix> copy(const std::vector<u32>& picked,
-                                           const double* extra) const;
+                                           const std::vector<Numbers>& extra) const;
 
   const size_t rows, columns;
 

@@ -50,15 +50,25 @@ void make_columns(Table& table) {
   }
 }
 
-void append_column(Table& table, const Numbers& values) {
-  if (!table.sparse) return table.columns.push_back(number_column(values.data()));
-  std::vector<u32> rows(table.rows);
-  std::iota(rows.begin(), rows.end(), 0u);
-  table = {table.rows, {}, {}, table.sparse->copy(rows, values.data())};
+Column owning_column(Numbers values) {
+  const auto owned = std::make_shared<const Numbers>(std::move(values));
+  Column column = number_column(owned->data());
+  column.owner = owned;
+  return column;
+}
+
+void append_columns(Table& table, std::vector<Numbers> columns) {
+  if (table.sparse && !columns.empty()) {
+    std::vector<u32> rows(table.rows);
+    std::iota(rows.begin(), rows.end(), 0u);
+    table = {table.rows, {}, {}, table.sparse->copy(rows, columns)};
+    return;
+  }
+  for (Numbers& values : columns) table.columns.push_back(owning_column(std::move(values)));
 }
 
 Table pick_rows(const Table& table, const std::vector<u32>& rows) {
-  if (table.sparse) return {rows.size(), {}, table.names, table.sparse->copy(rows, nullptr)};
+  if (table.sparse) return {rows.size(), {}, table.names, table.sparse->copy(rows, {})};
   Table picked{rows.size(), table.columns, table.names};
   for (Column& column : picked.columns) {
     const size_t width = column.storage == Storage::float64 ? 8 : 4;

@@ -10,7 +10,8 @@ namespace vectorforge {
 
 // The core itself detects `empty` (every value is missing) and `date` (times that are all
 // midnight). Times and durations are in seconds. A factor or a Categorical is `category` or
-// `ordered`. Plain `text` is only ever given: a fit decides which of the others it is.
+// `ordered`. A fit decides which of the others plain `text` is, unless it is free text, which has
+// no levels in the schema and is read only for its words.
 enum class Kind : u8 { empty, number, time, date, category, ordered, duration, text };
 
 inline const Texts& kind_names() {
@@ -106,8 +107,12 @@ void make_columns(Table& table);
 // A copy of some rows of a table.
 Table pick_rows(const Table& table, const std::vector<u32>& rows);
 
-// Adds a column of numbers, which must outlive the table.
-void append_column(Table& table, const Numbers& values);
+// A column that owns its numbers, and one in which every value is missing.
+Column owning_column(Numbers values);
+inline Column blank_column() { return number_column(&kMissing, 0); }
+
+// Adds columns of numbers. A sparse table is copied, and then has no `columns`.
+void append_columns(Table& table, std::vector<Numbers> columns);
 
 // The labels without repeats and without the empty one, in code-point order.
 Texts distinct_labels(Texts labels);

@@ -177,6 +177,14 @@ void Target::adopt_classes(const Classes& earlier) {
   classes = earlier, example_row.clear();
 }
 
+Target Target::of_rows(const std::vector<u32>& rows) const {
+  Target part = *this;
+  part.class_of = pick(class_of, rows);
+  part.copy_.resize(is_classification() ? 0 : rows.size());
+  for (size_t i = 0; i < part.copy_.size(); ++i) part.copy_[i] = values()[rows[i]];
+  return part;
+}
+
 void Target::check_class_codes(size_t rows) const {
   const size_t count = classes.size();
   if (!presumes_classes_ || count <= kFewCodes) return;

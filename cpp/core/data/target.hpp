@@ -85,6 +85,9 @@ class Target {
   // A row's number, or the position of its class.
   double at(size_t row) const { return is_classification() ? class_of[row] : values()[row]; }
 
+  // A copy with only these rows. It keeps all classes, and the range of all rows.
+  Target of_rows(const std::vector<u32>& rows) const;
+
   // Under Mode::unstated, throws unless numbers look like the codes of classes on that many rows.
   void check_class_codes(size_t rows) const;
 

@@ -6,6 +6,7 @@
 #include "folding.hpp"
 #include "formatted.hpp"
 #include "number_format.hpp"
+#include "words.hpp"
 
 namespace vectorforge {
 
@@ -204,6 +205,12 @@ std::string interpret_text(Column& column, size_t rows, const std::string& subje
   const Spellings spellings(labels);
   refuse_many_values(spellings, subject);
   warn_of_values(spellings, column, rows, subject);
+  const auto has_words = [](const std::string& label) { return count_words(label) > 1; };
+  if (std::any_of(labels.begin(), labels.end(), has_words) &&
+      are_free_text(digest_cells(column, rows))) {
+    read_as_text(column, rows);
+    return "";
+  }
   if (const auto twins = find_twin_labels(labels, *column.host)) {
     column.host->warn(subject + " has both " + quoted(twins->first) + " and " +
                       quoted(twins->second) + ", which were kept as two categories; spell them " +

@@ -1,6 +1,10 @@
 #include "boosting_plan.hpp"
 
 #include "../automatic/automatic.hpp"
+#include "../deriving/limits.hpp"
+#include "../io/storage.hpp"
+#include "../learners/fit_on_features.hpp"
+#include "../model/abridging.hpp"
 #include "../objectives/registry.hpp"
 #include "../support/text.hpp"
 #include "shard_splitter.hpp"
@@ -51,14 +55,23 @@ BoostingPlan::BoostingPlan(const Record& parameters, Schema schema, Examples rep
                 counts, has_validation, merged),
       rows_(rows) {
   check_training_shape(rows, schema_.features.size());
+  read_request();
+}
+
+BoostingPlan::BoostingPlan(const BoostingPlan& plan, const Record& features)
+    : TablePlan(plan, features), rows_(plan.rows_) {
+  read_request();
+}
+
+void BoostingPlan::read_request() {
   with_fit([&](FitContext&, const BoostingRequest& request) {
     max_bins_ = request.max_bins, outputs_ = request.objective->outputs();
     has_log_offsets_ = request.objective->link() != Link::identity;
-    relies_on_validation_ = has_validation && vectorforge::relies_on_validation(parameters_);
+    relies_on_validation_ = has_validation_ && vectorforge::relies_on_validation(parameters_);
     cross_validates_ = cross_validates(request);
     const bool stops_early = request.open.rounds || request.stopping.patience != kUnlimited;
-    holds_rows_out_ = stops_early && !has_validation && !cross_validates_;
-    routes_rows_ = holds_rows_out_ || cross_validates_ || request.recipe.row_share < 1;
+    holds_rows_out_ = stops_early && !has_validation_;
+    routes_rows_ = holds_rows_out_ || request.recipe.row_share < 1;
 
     const TreeOptions& tree = request.recipe.options.tree;
     const size_t depth = std::min<size_t>(
@@ -80,7 +93,7 @@ void BoostingPlan::check_validation(Examples validation) const {
 Overlap BoostingPlan::overlap_with(Examples validation) const {
   const Runtime one_thread;
   ThreadPool pool(one_thread, 0);
-  return {std::move(validation), schema_, labels_, pool};
+  return {std::move(validation), columns_, labels_, pool};
 }
 
 Overlap::Evidence BoostingPlan::search(const Overlap& overlap, Examples partition,
@@ -89,6 +102,49 @@ Overlap::Evidence BoostingPlan::search(const Overlap& overlap, Examples partitio
   ThreadPool pool(one_thread, 0);
   const Labels labels = read(partition, extent);
   return overlap.search(partition.table, labels, pool);
+}
+
+Model BoostingPlan::make_model(FitContext& fit, Ensemble ensemble, const Host& host) const {
+  return loadable(abridged(Model(boosting_learner().name, fit.parameters.stored(), columns_,
+                                 fit.target().classes, std::move(ensemble), std::move(fit.results)),
+                           host));
+}
+
+Model BoostingPlan::fit_gathered(std::vector<RowBundle> bundles, std::optional<Examples> validation,
+                                 const Runtime& runtime, const Host& host) const {
+  GatheredRows rows(std::move(bundles), columns_, labels_);
+  Labels labels = make_labels(rows);
+  // A row of no weight matters only by moving later rows, since sums are made in chunks of rows. So
+  // a weightless copy of the first row stands in for each one that was not gathered.
+  if (rows.table.rows < rows_) {
+    std::vector<u32> sources(rows_);
+    Numbers weights(rows_);
+    for (u32 i = 0; i < rows.table.rows; ++i) {
+      const auto position = static_cast<size_t>(rows.positions[i]);
+      sources.at(position) = i, weights[position] = labels.weights.at(i);
+    }
+    rows.table = pick_rows(rows.table, sources), labels = labels.of_rows(sources);
+    labels.weights = std::move(weights), labels.merged_copies = labels_.merged_copies;
+  }
+  Parameters parameters = parameters_;
+  const Outcome outcome = Outcome::of(labels);
+  FitContext fit{rows.table, columns_, labels, labels, outcome, parameters, runtime, {}, {}};
+  fit.extras.validation = std::move(validation);
+  return make_model(fit, fit_on_features(boosting_learner(), fit), host);
+}
+
+size_t BoostingPlan::gathered_bytes(size_t text_bytes, size_t threads) const {
+  // Each fold has its own table of the searched features, and a larger table has fewer folds.
+  const size_t folds = derives() ? std::clamp<size_t>(200'000 / population(), 1, 8) : 0;
+  const size_t width = columns_.features.size(), derived = most_derived();
+  size_t binned = 2 * derived;
+  for (const Feature& column : columns_.features) binned += has_many_levels(column) ? 6 : 2;
+  const size_t values = 8 * (width + 2 * derived + folds * kMostSearched);
+  // Several boosters run at once.
+  const size_t per_row = values + (2 + folds) * binned + 8 * threads * booster_bytes_per_row();
+  const size_t histogram = histogram_bytes(schema_) * (width + derived) / width;
+  return study_bytes(text_bytes, threads) + rows_ * per_row + fallback_bytes(rows_) +
+         threads * histograms_ * histogram;
 }
 
 // Fallbacks are fitted one at a time after the model, so they reuse most of its memory. This is
@@ -103,13 +159,13 @@ size_t BoostingPlan::fallback_bytes(size_t rows) const {
   size_t per_row = 8 + 8;
   for (const Numbers* copied : {&labels_.weights, &labels_.offsets, &labels_.times})
     per_row += copied->empty() ? 0 : 8;
-  if (!holds_rows_out_ && !cross_validates_) return rows * per_row;
+  if (!holds_rows_out_) return rows * per_row;
   // To hold groups out, a shard numbers its own, and then those that all shards have sent it.
   const size_t shards = divide_up(rows_, std::max(rows, kChunkRows));
   return rows * (per_row + 32) + 64 * std::min(rows_, levels * shards);
 }
 
-size_t BoostingPlan::shard_bytes(size_t rows, size_t threads) const {
+size_t BoostingPlan::booster_bytes_per_row() const {
   // A row has its y, its gradients and its place in six lists of rows.
   size_t per_row = 8 + 16 + 6 * 4;
   per_row += 16 * outputs_;  // scores and predictions
@@ -118,8 +174,11 @@ size_t BoostingPlan::shard_bytes(size_t rows, size_t threads) const {
   if (!labels_.offsets.empty()) per_row += 32;
   if (!labels_.groups.empty()) per_row += 32;
   if (!labels_.times.empty()) per_row += 32;
-  // Automatic boosting runs several boosters at once, and each has its own copy of these.
-  if (cross_validates_) per_row *= 8 * threads;
+  return per_row;
+}
+
+size_t BoostingPlan::shard_bytes(size_t rows, size_t threads) const {
+  size_t per_row = booster_bytes_per_row();
   // The new weights stay on the workers, in case the shards must be loaded again.
   if (labels_.merged_copies) per_row += sizeof(NewWeight);
   size_t fixed = fallback_bytes(rows);
@@ -144,7 +203,7 @@ BinFinder BoostingPlan::find_bins() const {
 }
 
 Labels BoostingPlan::read(Examples& partition, const Extent& extent) const {
-  Labels labels = read_partition(partition, extent);
+  Labels labels = read_with_features(partition, extent);
   check_offsets(labels.offsets, has_log_offsets_);
   return labels;
 }

@@ -2,6 +2,7 @@
 
 #include "../io/storage.hpp"
 #include "../learners/fallbacks.hpp"
+#include "../model/members.hpp"
 #include "../support/arithmetic.hpp"
 
 #include <numeric>
@@ -18,6 +19,14 @@ ForestPlan::ForestPlan(const Record& parameters, Schema schema, Examples represe
       tree_parameters_(parameters_),
       options_(tree_parameters_, tree_schema_, labels_),
       sampler_(tree_parameters_, population(), options_.bootstrap, population() + merged.count) {}
+
+ForestPlan::ForestPlan(const ForestPlan& plan, const Record& features)
+    : TablePlan(plan, features),
+      tree_schema_(schema_),
+      tree_parameters_(parameters_),
+      options_(tree_parameters_, tree_schema_, labels_),
+      sampler_(tree_parameters_, population(), options_.bootstrap,
+               population() + labels_.merged_copies) {}
 
 // The parameters of a fallback depend on how the trees are combined, but not on the trees.
 ForestPlan::ForestPlan(const ForestPlan& forest, u32 column)
@@ -52,10 +61,10 @@ std::vector<u64> ForestPlan::places(TreeRange trees) const {
   return places;
 }
 
-Fingerprint ForestPlan::gather(Examples partition, size_t first_row, const Extent& extent,
+Fingerprint ForestPlan::gather(Examples partition, const Extent& extent,
                                const std::vector<RowRequest>& requests) const {
   const Table& table = partition.table;
-  const Labels labels = read_partition(partition, extent);
+  const Labels labels = read_with_features(partition, extent);
   const Weights weights{labels.weights};
   const std::vector<u32> rows = weighted_rows(weights, table.rows);
 
@@ -70,7 +79,7 @@ Fingerprint ForestPlan::gather(Examples partition, size_t first_row, const Exten
   }
   const Runtime one_thread;
   ThreadPool pool(one_thread, 0);
-  return Fingerprint::of(table, labels, first_row, pool);
+  return Fingerprint::of(table, labels, extent.first_row, pool);
 }
 
 // What Bagging::weights gives for these rows of the whole table.
@@ -104,16 +113,17 @@ Model ForestPlan::grow(TreeRange trees, Span<const u64> places, const double* ro
   };
   Table table{places.size, {}, {}};
   for (size_t j = 0; j < features; ++j) {
-    const Kind kind = tree_schema_.features[j].kind;
-    table.columns.push_back(kind == Kind::empty ? number_column(&kMissing, 0) : column(j, kind));
+    table.columns.push_back(column(j, tree_schema_.features[j].kind));
   }
+  blank_unused_columns(table, tree_schema_);
   const Labels labels = make_labels(places.size, column(features, Kind::number));
 
   const Column weights = column(features + 1, Kind::number);
   ThreadPool pool(runtime, places.size * features * trees.size());
   Ensemble part = grow_trees(table, tree_schema_, labels, options_, sampler_, trees, pool,
                              [&](size_t tree) { return tree_weights(tree, places, weights); });
-  return loadable({forest_learner().name, tree_parameters_.stored(), tree_schema_,
+  set_features(part, features_.map(), columns_);
+  return loadable({forest_learner().name, tree_parameters_.stored(), columns_,
                    labels.target().classes, std::move(part)});
 }
 
@@ -122,6 +132,10 @@ Model ForestPlan::join(const std::vector<const Model*>& parts, Fingerprint whole
   model.results.numbers("fingerprint") = {whole.number()};
   note_holdout(labels_, /*has_validation=*/false, model.results);
   return loadable(std::move(model));
+}
+
+std::vector<u32> ForestPlan::fallback_columns(const Model& forest) const {
+  return vectorforge::fallback_columns(forest.ensemble, schema_, features_.map());
 }
 
 Model ForestPlan::add_fallback(Model forest, u32 column, const std::vector<const Model*>& parts) {

@@ -1,8 +1,8 @@
 // Fitting a forest on a table that is split into partitions across a cluster. The host surveys the
-// partitions, makes a plan, merges copies, gathers the rows that a range of trees draws, grows
-// those trees, and joins the parts. It then does the same for each fallback. The result has the
-// bytes that `fit_model` gives on the whole table. Trees draw their rows by place; see
-// table_plan.hpp.
+// partitions, makes a plan, merges copies, derives features, gathers the rows that a range of trees
+// draws, grows those trees, and joins the parts. It then does the same for each fallback. The
+// result has the bytes that `fit_model` gives on the whole table. Trees draw their rows by place;
+// see table_plan.hpp.
 #pragma once
 
 #include "../learners/forest/forest.hpp"
@@ -16,6 +16,8 @@ class ForestPlan : public TablePlan {
  public:
   ForestPlan(const Record& parameters, Schema schema, Examples representatives,
              const Numbers& counts, MergedCopies merged = {});
+  // That plan, with the features that its `study` has returned.
+  ForestPlan(const ForestPlan& plan, const Record& features);
   // The plan of that forest's fallback for a column. See learners/fallbacks.hpp.
   ForestPlan(const ForestPlan& forest, u32 column);
 
@@ -35,9 +37,8 @@ class ForestPlan : public TablePlan {
     Span<const u64> places;
     Matrix out;
   };
-  // Fills the requests from one partition, and returns its fingerprint. The partition starts at
-  // `first_row` of the table.
-  Fingerprint gather(Examples partition, size_t first_row, const Extent& extent,
+  // Fills the requests from one partition, and returns its fingerprint.
+  Fingerprint gather(Examples partition, const Extent& extent,
                      const std::vector<RowRequest>& requests) const;
 
   // `rows` are those gathered at `places(trees)`, one after another.
@@ -47,6 +48,8 @@ class ForestPlan : public TablePlan {
   // `whole` is the sum of what `gather` gave for each partition.
   Model join(const std::vector<const Model*>& parts, Fingerprint whole) const;
 
+  // The columns for which the joined forest needs a fallback.
+  std::vector<u32> fallback_columns(const Model& forest) const;
   // The joined forest with one more fallback, whose trees are those of `parts`.
   static Model add_fallback(Model forest, u32 column, const std::vector<const Model*>& parts);
 

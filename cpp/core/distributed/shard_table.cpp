@@ -1,23 +1,15 @@
 #include "shard_table.hpp"
 
-#include "../io/storage.hpp"
-#include "../model/abridging.hpp"
+#include "../learners/fit_on_features.hpp"
 #include "../tree/partitioner.hpp"
 
 #include <utility>
 
-#include "../learners/fallbacks.hpp"
 #include "shard_splitter.hpp"
 
 namespace vectorforge {
 
 namespace {
-
-// The labels that follow y among a row's numbers, in this order, if the fit has them.
-constexpr std::pair<Role, Numbers Labels::*> kOtherLabels[] = {{Role::weight, &Labels::weights},
-                                                               {Role::offset, &Labels::offsets},
-                                                               {Role::group, &Labels::groups},
-                                                               {Role::time, &Labels::times}};
 
 BinEdges edges_of(const std::vector<ValueRange>& bins) {
   BinEdges edges{{0}, {0}, {0}};
@@ -171,17 +163,21 @@ Model ShardTable::fit(std::optional<Examples> validation, Shard::Exchange exchan
     column.kind = Kind::category;
   }
 
-  const Learner& learner = *find_learner("GradientBoosting");
+  // The table of a fallback has the first of these columns, and so the same bins.
+  const DerivedTables tables(plan.columns_, plan.features_.map(), [&](const FeatureMap& map) {
+    Table first = table;
+    first.columns.resize(map.size(plan.columns_));
+    return first;
+  });
+
   Parameters parameters = plan.parameters_;
   const Outcome outcome = Outcome::of(labels);
   const ShardBins bins{binned_, shard.is_whole() ? make_histogram_splitter : make_shard_splitter};
-  FitContext fit{table,   schema,     labels,  labels,
-                 outcome, parameters, runtime, {std::move(validation), nullptr, {}, &bins},
+  FitContext fit{table,   plan.columns_, labels,  labels,
+                 outcome, parameters,    runtime, {std::move(validation), nullptr, {}, &bins},
                  {}};
-  Ensemble ensemble = fit_with_fallbacks(learner, fit);
-  return loadable(abridged(Model(learner.name, parameters.stored(), schema, labels.target().classes,
-                                 std::move(ensemble), std::move(fit.results)),
-                           host));
+  return plan.make_model(fit, fit_on_features(*find_learner("GradientBoosting"), fit, tables),
+                         host);
 }
 
 }  // namespace vectorforge

@@ -1,6 +1,9 @@
 #include "table_plan.hpp"
 
+#include "../data/matching.hpp"
 #include "../data/training_set.hpp"
+#include "../deriving/corpus.hpp"
+#include "../deriving/limits.hpp"
 #include "../fitting/class_count.hpp"
 #include "../fitting/label_parameters.hpp"
 #include "../learners/implied_loss.hpp"
@@ -53,13 +56,21 @@ TablePlan::TablePlan(const Learner& learner, const Record& parameters, Schema sc
                      MergedCopies merged)
     : parameters_(learner.parameters,
                   with_implied_loss(learner, parameters, representatives.labels, counts.size())),
-      schema_(std::move(schema)),
+      columns_(std::move(schema)),
+      schema_(columns_),
+      has_validation_(has_validation),
       labels_(read_labels(representatives.labels, counts.size(), parameters_, total(counts))),
       places_(weigh_representatives(representatives, counts)),
       merges_copies_(learner.copies(parameters_, has_validation, has_many_levels(schema_)) ==
-                     CopiesAre::merged) {
+                     CopiesAre::merged),
+      derives_(derives_features(parameters_)) {
   refuse_ids(labels_, total(counts), learner.boosts_gradients);
   if (merged.count) weigh_copies(merged);
+}
+
+TablePlan::TablePlan(const TablePlan& plan, const Record& features) : TablePlan(plan) {
+  features_ = {features, columns_};
+  schema_ = features_.map().describe_all(columns_);
 }
 
 // Finds the class weights and the unit of weight that the whole table has, and returns the number
@@ -115,15 +126,19 @@ PartitionKeys TablePlan::key_partition(Examples partition, const Extent& extent)
 }
 
 std::optional<CopyRule> TablePlan::copy_rule(const RepeatSample& sample) const {
-  const CopyRule rule = sample.rule(schema_, total(places_));
+  const CopyRule rule = sample.rule(columns_, total(places_));
   return rule.with_one_y ? std::optional(rule) : std::nullopt;
 }
 
 Labels TablePlan::read_partition(Examples& partition, const Extent& extent) const {
   if (partition.table.rows != extent.rows) reject_changed_partition();
-  schema_.bind(partition.table);
   for (LabelColumn& given : partition.labels)
     given.format = given.role == Role::time ? labels_.time_format : labels_.target().format;
+  // A local fit respells a Categorical's labels before it reads their words.
+  for (Column& column : partition.table.columns) {
+    if (column.kind != Kind::text) respell_exponents(column.levels);
+  }
+  columns_.bind(partition.table);
   Labels labels(std::move(partition.labels), partition.table.rows, labels_.target().mode());
   Target& target = labels.target();
   if (target.is_classification()) adopt_classes(target, labels_.target().classes);
@@ -132,6 +147,78 @@ Labels TablePlan::read_partition(Examples& partition, const Extent& extent) cons
   for (const auto& [row, weight] : extent.new_weights) labels.weights.at(row) = weight;
   const auto absent = std::count(labels.weights.begin(), labels.weights.end(), 0.0);
   if (labels.rows - static_cast<size_t>(absent) != extent.places) reject_changed_partition();
+  return labels;
+}
+
+Labels TablePlan::read_with_features(Examples& partition, const Extent& extent) const {
+  Labels labels = read_partition(partition, extent);
+  features_.append_to(partition.table, extent.first_row);
+  return labels;
+}
+
+RowBundle TablePlan::studied_rows(Examples partition, const Extent& extent) const {
+  const Labels labels = read_partition(partition, extent);
+  const Table& table = partition.table;
+  for (const auto& [role, member] : kOtherLabels) {
+    if ((labels.*member).empty() != (labels_.*member).empty()) reject_changed_partition();
+  }
+  const Runtime one_thread;
+  ThreadPool pool(one_thread, 0);
+  const std::vector<u32> rows = rows_to_study(table, labels, population(), pool);
+  for (size_t j = 0; j < table.columns.size(); ++j) {
+    for (const u32 row : rows) checked_cell(j, table.columns[j].at(row));
+  }
+  return bundle_rows(table, columns_, labels, rows, extent.first_row);
+}
+
+Record TablePlan::study(std::vector<RowBundle> bundles, const Runtime& runtime) const {
+  const GatheredRows rows(std::move(bundles), columns_, labels_);
+  const Labels labels = make_labels(rows);
+  const Outcome outcome = Outcome::of(labels);
+  Parameters parameters = parameters_;
+  FitContext fit{rows.table, columns_, labels, labels, outcome, parameters, runtime, {}, {}};
+  // The study asks only whether there is a validation set.
+  if (has_validation_) fit.extras.validation.emplace();
+  return SharedFeatures::pack(derive_features(fit, population()).features, columns_,
+                              rows.positions);
+}
+
+size_t TablePlan::most_derived() const {
+  if (!derives_) return 0;
+  size_t count = kMostSearched;
+  for (const Feature& column : columns_.features) {
+    if (is_temporal(column.kind)) count += kCalendarParts;
+    if (has_words(column)) count += kMostWords + std::clamp<size_t>(classes(), 1, kMostWordScores);
+  }
+  return count;
+}
+
+size_t TablePlan::study_bytes(size_t text_bytes, size_t threads) const {
+  const size_t rows = std::min(population(), kRowsToSample), width = columns_.features.size();
+  for (const Feature& column : columns_.features) {
+    if (!derives_ || !has_words(column) || column.levels.empty()) continue;
+    size_t bytes = 0;
+    for (const std::string& label : column.levels) bytes += label.size();
+    text_bytes += bytes / divide_up(column.levels.size(), rows);
+  }
+  // A cell is held as it was received, in a bundle and in a column. A derived feature is held as
+  // it was learned and in a table. A row also has its labels, its folds and its residuals.
+  const size_t per_row = 3 * 8 * width + 2 * 8 * most_derived() + 256 + 40 * classes();
+  // Each thread tries a few hundred features on a sample of the rows.
+  const size_t screening = std::min(rows, kScreenedRows) * 12 * (width + most_derived() + 400);
+  // Text is copied several times, and each of its distinct phrases has an entry in a hash table.
+  return rows * per_row + threads * screening + 32 * text_bytes;
+}
+
+// The cross-fitted values are held as they were received, and by the plan.
+size_t TablePlan::feature_bytes(size_t rows) const {
+  return 8 * (rows * features_.map().derived().size() + 2 * features_.stored_values());
+}
+
+Labels TablePlan::make_labels(const GatheredRows& rows) const {
+  Labels labels = make_labels(rows.table.rows, rows.targets, rows.other_labels);
+  labels.target().lowest = labels_.target().lowest;
+  labels.target().highest = labels_.target().highest;
   return labels;
 }
 

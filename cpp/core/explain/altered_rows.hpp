@@ -14,6 +14,7 @@ class AlteredRows {
     u32 column;
     const double* values;
     size_t step;
+    const std::vector<u32>* rows = nullptr;  // where the values come from, if they were shuffled
   };
 
   // It binds the table to the model's schema, and refuses one without rows.
@@ -29,6 +30,9 @@ class AlteredRows {
                   Worker& worker) const;
 
  private:
+  // The derived features that the changes alter. The others are empty.
+  std::vector<Numbers> derive(const std::vector<Change>& changes) const;
+
   const Model& model_;
   Table table_;
 };

@@ -104,6 +104,10 @@ Record partial_dependence(const Model& fitted, Table given, const Record& named,
   std::vector<Numbers> grids;
   for (const u32 j : columns) {
     const Feature& feature = model.schema.features[j];
+    if (feature.kind == Kind::text)
+      throw InputError(
+          "column " + quoted(feature.name) +
+          " is free text, which has no values to vary over; see its importance or its SHAP values");
     grids.push_back(has_levels(feature.kind) ? level_grid(feature, rows.column(j), points)
                                              : number_grid(rows.column(j), points));
     if (grids.back().empty())

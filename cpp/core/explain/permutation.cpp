@@ -160,14 +160,16 @@ Record permute_rows(const Model& model, Examples examples, const Record& named,
   Numbers rises(columns.size() * repeats);
   pool.for_each(pool.caller(), rises.size(), [&](Worker& worker, size_t task) {
     const u32 column = columns[task / repeats];
-    Numbers values = rows.column(column);
+    std::vector<u32> order(rows.rows());
+    std::iota(order.begin(), order.end(), 0u);
     // Rows of weight zero count as absent, so they lend no values to the others.
     Random stream =
         random.derive(Purpose::permutation, column).derive(Purpose::permutation, task % repeats);
     for (size_t i = present.size(); i > 1; --i)
-      std::swap(values[present[i - 1]], values[present[stream.below(i)]]);
+      std::swap(order[present[i - 1]], order[present[stream.below(i)]]);
+    const Numbers values = pick(rows.column(column), order);
     const Numbers shuffled =
-        rows.predict({{column, values.data(), 1}}, loss.output(), labels.offsets, worker);
+        rows.predict({{column, values.data(), 1, &order}}, loss.output(), labels.offsets, worker);
     rises[task] = loss.of(shuffled, worker) - baseline;
   });
   Record result;

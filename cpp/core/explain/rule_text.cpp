@@ -1,5 +1,6 @@
 #include "rule_text.hpp"
 
+#include "../data/words.hpp"
 #include "../model/survival_curves.hpp"
 #include "../support/text.hpp"
 #include "output_names.hpp"
@@ -12,7 +13,13 @@ namespace {
 // quadratic in the depth.
 constexpr size_t kDeepestIndent = 30;
 
-std::string threshold_text(const Feature& feature, double threshold, int digits) {
+std::string threshold_text(const Feature& feature, FeatureKind kind, double threshold, int digits) {
+  if (kind == FeatureKind::weekday || kind == FeatureKind::month) {
+    const std::string names = kind == FeatureKind::month ? "JanFebMarAprMayJunJulAugSepOctNovDec"
+                                                         : "MonTueWedThuFriSatSun";
+    const double last = static_cast<double>(names.size() / 3);
+    return names.substr(3 * static_cast<size_t>(std::clamp(threshold, 1.0, last) - 1), 3);
+  }
   if (feature.kind == Kind::date) return format_date(threshold);
   if (feature.kind == Kind::time) return format_time(threshold);
   if (feature.kind == Kind::ordered) {
@@ -71,7 +78,13 @@ std::string percent_text(double share, int digits) {
 Condition::Condition(const Model& model, const FlatTree& tree, const FlatNode& node, bool right,
                      int digits) {
   const Feature& feature = model.feature(node.feature());
-  column = quoted_if_needed(feature.name);
+  const FeatureMap& features = model.ensemble.features;
+  const FeatureKind kind = features.kind(node.feature());
+  column = kind == FeatureKind::column ? quoted_if_needed(feature.name) : feature.name;
+  const DerivedFeature* word = kind == FeatureKind::word
+                                   ? &features.derived()[node.feature() - features.first_derived()]
+                                   : nullptr;
+  if (word) column = quoted_if_needed(model.feature(word->sources[0]).name);
   const bool by_subset = node.has(FlatNode::by_subset);
   // A split on an abridged column lists only its lighter side, and the other takes all the rest.
   const bool is_abridged = by_subset && model.schema.omitted_labels.count(node.feature());
@@ -83,7 +96,12 @@ Condition::Condition(const Model& model, const FlatTree& tree, const FlatNode& n
     return;
   }
   or_missing = node.has(FlatNode::saw_missing) && node.has(FlatNode::missing_right) == right;
-  test = by_subset ? "in" : (right ? "> " : "<= ") + threshold_text(feature, node.value, digits);
+  if (word) {
+    test = (right ? "has " : "lacks ") + quoted(phrase_name(word->phrases[0]));
+    return;
+  }
+  test =
+      by_subset ? "in" : (right ? "> " : "<= ") + threshold_text(feature, kind, node.value, digits);
   if (!by_subset) return;
   if (lists_right != right) test = "not in";
   for (const u32 code : listed) labels.push_back(quoted_if_needed(feature.levels[code]));

@@ -208,7 +208,7 @@ class Explainer {
 void explain(const Ensemble& ensemble, const GridReader& reader, size_t rows, size_t features,
              size_t rounds, const Runtime& runtime, Matrix out) {
   const size_t trees = rounds * ensemble.trees_per_round();
-  const size_t columns = features - ensemble.features.derived_count();
+  const size_t columns = features - ensemble.features.derived().size();
   const size_t outputs = output_width(ensemble, Output::raw, rounds);
   const AdditiveForm form = ensemble.combination->additive_form(trees).value();
   const Numbers& quantiles = ensemble.combination->quantiles();

@@ -37,7 +37,7 @@ std::string chosen_settings(const Record& boosters, bool predicts_numbers) {
         ", min_samples_leaf " + value("min_samples_leaf") + ", l2_regularization " +
         value("l2_regularization", 3) + ", max_samples " + value("max_samples", 3) + ", mtry " +
         value("mtry") +
-        (value("without_clocks") == "1" ? ", without the columns that tell the time" : ""));
+        (value("without_clocks") == "1" ? ", without some features that tell the time" : ""));
   }
   for (auto line = lines.begin(); line != lines.end(); ++line) {
     if (std::find(lines.begin(), line, *line) != line) continue;

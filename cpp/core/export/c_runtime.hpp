@@ -74,6 +74,85 @@ static double $_look_up(const char *label, const char *const *labels, const doub
 }
 )";
 
+inline constexpr char kPhrases[] = R"(
+/* A text is read as plain text: in lower case, without accents, and with one space around each word.
+ * `changes` has each character that this alters, ascending, and after each what it becomes, or 0 if
+ * it is left out. The sorted phrase k adds to sums from uses[starts[k]] up to the next one's start. */
+typedef struct { double number; unsigned sum; } $_use;
+typedef struct {
+  const unsigned *changes, *starts;
+  const char *const *phrases;
+  const $_use *uses;
+  size_t change_count, phrase_count;
+} $_vocabulary;
+/* The phrases from `low` up to `high` begin with the latest `length` bytes of the plain text. */
+typedef struct { size_t low, high, length; } $_match;
+
+/* Reads one UTF-8 character, and gives its plain letter. A byte that begins none is a space. */
+static unsigned $_next_letter(const unsigned char **text, const unsigned *changes, size_t count) {
+  unsigned letter = *(*text)++;
+  if (letter >= 0x80) {
+    const unsigned more = letter >= 0xf0 ? 3 : letter >= 0xe0 ? 2 : 1;
+    if (letter < 0xc2 || letter > 0xf4) return ' ';
+    letter &= 0x3fu >> more;
+    for (unsigned k = 0; k < more; ++k) {
+      if ((*text)[k] >> 6 != 2) return ' ';
+      letter = letter << 6 | ((*text)[k] & 0x3fu);
+    }
+    *text += more;
+  }
+  for (; count > 1; count -= count / 2) changes += changes[count / 2 * 2] <= letter ? count / 2 * 2 : 0;
+  return changes[0] == letter ? changes[1] : letter;
+}
+
+/* The first phrase of a match whose next byte is at least `byte`. */
+static size_t $_first_from(const char *const *phrases, $_match match, unsigned byte) {
+  while (match.low < match.high) {
+    const size_t middle = match.low + (match.high - match.low) / 2;
+    if ((unsigned char)phrases[middle][match.length] < byte) match.low = middle + 1; else match.high = middle;
+  }
+  return match.low;
+}
+
+/* Starts one more match, extends each by a byte, and returns how many are left. A phrase that ends
+ * here adds its numbers, unless it was found before. */
+static size_t $_extend(const $_vocabulary *words, unsigned byte, $_match *matches, size_t count,
+    char *is_found, double *sums) {
+  size_t left = 0;
+  matches[count++] = ($_match){0, words->phrase_count, 0};
+  for (size_t k = 0; k < count; ++k) {
+    $_match match = matches[k];
+    match.low = $_first_from(words->phrases, match, byte);
+    match.high = $_first_from(words->phrases, match, byte + 1);
+    if (match.low == match.high) continue;
+    if (!words->phrases[match.low][++match.length] && !is_found[match.low]) {
+      is_found[match.low] = 1;
+      for (unsigned use = words->starts[match.low]; use < words->starts[match.low + 1]; ++use)
+        sums[words->uses[use].sum] += words->uses[use].number;
+    }
+    matches[left++] = match;
+  }
+  return left;
+}
+
+/* `matches` has room for one more than the bytes of the longest phrase, and `is_found` has a 0 for
+ * each phrase. */
+static void $_add_phrases(const char *cell, const $_vocabulary *words, $_match *matches, char *is_found,
+    double *sums) {
+  const unsigned char *text = (const unsigned char *)(cell ? cell : "");
+  size_t count = $_extend(words, ' ', matches, 0, is_found, sums);
+  for (unsigned last = ' '; *text || last != ' ';) {
+    const unsigned letter = *text ? $_next_letter(&text, words->changes, words->change_count) : ' ';
+    unsigned more = letter >= 0x10000 ? 3 : letter >= 0x800 ? 2 : letter >= 0x80 ? 1 : 0;
+    if (!letter || (letter == ' ' && last == ' ')) continue;
+    last = letter;
+    count = $_extend(words, more ? (0xff80u >> more & 0xff) | letter >> 6 * more : letter, matches, count,
+        is_found, sums);
+    while (more--) count = $_extend(words, 0x80 | (letter >> 6 * more & 0x3f), matches, count, is_found, sums);
+  }
+}
+)";
+
 inline constexpr char kDot[] = R"(
 static double $_dot(const double *v, const unsigned *at, const double *weights, size_t count) {
   double sum = 0;

@@ -3,6 +3,7 @@
 #include "../support/text.hpp"
 #include "c_runtime.hpp"
 #include "formulas.hpp"
+#include "phrases.hpp"
 
 #include <cstdio>
 
@@ -188,6 +189,7 @@ class CWriter {
     }
     for (u32 k = 0; k < step.results; ++k) places_[step.first_result + k] = used_++;
     if (step.op == Op::trees) return add_trees(step);
+    if (step.op == Op::phrases) return add_phrases(step);
     const std::string text = expression(step);
     body_ += "  " + value(step.first_result) + " = " + text + ";\n";
   }
@@ -214,6 +216,8 @@ class CWriter {
         return all[0] == all[1] ? "!isnan(" + a(0) + ")" : a(0) + " == " + a(1);
       case Op::power_of_two:
         return "isnan(" + a(0) + ") ? " + a(0) + " : ldexp(1, (int)" + a(0) + ")";
+      case Op::function:
+        return step.labels[0] + "(" + a(0) + ")";
       case Op::lookup:
         return look_up(step);
       case Op::largest:
@@ -242,6 +246,37 @@ class CWriter {
     return call(c_runtime::kLookup, "_look_up") + "(labels[" +
            std::to_string(places_[step.arguments[0]]) + "], " + keys + ", " + numbers + ", " +
            std::to_string(labels.size()) + ", " + spaces_ + ")";
+  }
+
+  void add_phrases(const Step& step) {
+    const size_t count = step.labels.size();
+    Texts changes, starts{"0"}, phrases, uses;
+    for (const auto& [from, to] : letter_changes(step.labels))
+      changes.push_back(std::to_string(from) + "," + std::to_string(to));
+    size_t longest = 0;
+    for (size_t i = 0; i < count; ++i) {
+      for (size_t k = 0; k < step.results; ++k) {
+        if (const double number = step.numbers[k * count + i]; number != 0)
+          uses.push_back("{" + c_number(number) + "," + std::to_string(k) + "}");
+      }
+      starts.push_back(std::to_string(uses.size())), phrases.push_back(c_text(step.labels[i]));
+      longest = std::max(longest, step.labels[i].size());
+    }
+    if (uses.empty()) uses.push_back("{0,0}");
+    const Texts vocabulary{table("unsigned", changes),     table("unsigned", starts),
+                           table("char *const", phrases),  table("$_use", uses),
+                           std::to_string(changes.size()), std::to_string(count)};
+    // Each sum starts from 0, or is missing if the text is blank.
+    const std::string first = value(step.first_result);
+    body_ += "  " + first + " = " + look_up({Op::lookup, step.arguments, {0, kMissing}}) + ";\n";
+    for (u32 k = 1; k < step.results; ++k)
+      body_ += "  " + value(step.first_result + k) + " = " + first + ";\n";
+    const Texts arguments{"labels[" + std::to_string(places_[step.arguments[0]]) + "]",
+                          table("$_vocabulary", {"{" + join(vocabulary, ", ") + "}"}),
+                          named("($_match[") + std::to_string(longest + 1) + "]){{0, 0, 0}}",
+                          "(char[" + std::to_string(count + 1) + "]){0}", "&" + first};
+    body_ +=
+        "  " + call(c_runtime::kPhrases, "_add_phrases") + "(" + join(arguments, ", ") + ");\n";
   }
 
   std::string largest(Span<const u32> values, bool wants_value) {

@@ -2,6 +2,7 @@
 
 #include "../io/storage.hpp"
 #include "formulas.hpp"
+#include "phrases.hpp"
 
 namespace vectorforge {
 
@@ -58,9 +59,9 @@ static void add_trees(const TreeSum& sum, Record& arrays) {
 }
 
 Record program_arrays(const Program& program) {
-  static const Texts ops{"input",  "constant", "add",           "subtract",     "multiply",
-                         "divide", "above",    "equals",        "power_of_two", "lookup",
-                         "dot",    "largest",  "first_largest", "median",       "trees"};
+  static const Texts ops{"input", "constant", "add",           "subtract", "multiply", "divide",
+                         "above", "equals",   "power_of_two",  "function", "phrases",  "lookup",
+                         "dot",   "largest",  "first_largest", "median",   "trees"};
   static const Texts roles{"prediction", "probability", "transformed"};
   Record arrays;
   const auto count = [&](const char* name, size_t number) {
@@ -76,7 +77,10 @@ Record program_arrays(const Program& program) {
   }
   count("matrix_columns", program.matrix_columns);
   append(arrays.numbers("spaces"), space_code_points());
+  Texts phrases;
+  bool reads_phrases = false;
   program.for_each_needed([&](const Step& step) {
+    if (step.op == Op::phrases) append(phrases, step.labels), reads_phrases = true;
     arrays.texts("step.op").push_back(ops[static_cast<size_t>(step.op)]);
     count("step.first_result", step.first_result), count("step.results", step.results);
     count("step.arguments", step.arguments.size()),
@@ -86,6 +90,10 @@ Record program_arrays(const Program& program) {
     count("step.features", step.sum.features), count("step.has_bases", step.sum.has_bases);
     count("step.trees", step.sum.trees.size()), add_trees(step.sum, arrays);
   });
+  if (reads_phrases) {
+    for (const auto& [from, to] : letter_changes(phrases))
+      count("letter.from", from), count("letter.to", to);
+  }
   for (size_t k = 0; k < program.outputs.size(); ++k) {
     const ProgramOutput& output = program.outputs[k];
     arrays.texts("output.role").push_back(roles[output.role]);

@@ -13,7 +13,7 @@ namespace vectorforge {
 
 // What a step computes. Its arguments are called a, b, c and d, in order.
 enum class Op {
-  input,     // the input at position numbers[0]: a number, seconds, or a label for `lookup`
+  input,  // the input at position numbers[0]: a number, seconds, or text for `lookup` and `phrases`
   constant,  // numbers[0]
   add,
   subtract,
@@ -22,6 +22,8 @@ enum class Op {
   above,          // c if a > b, and else d, also where a or b is missing
   equals,         // 1 if a == b, and else 0
   power_of_two,   // 2 to the whole number a
+  function,       // the C function labels[0] of a, which is missing or within its domain
+  phrases,        // for each result, the sum of its numbers for the phrases that the text a has
   lookup,         // the number that goes with the label a; see Step::labels
   dot,            // the sum, in any order, of each argument times its number
   largest,        // of the arguments
@@ -64,9 +66,16 @@ struct Step {
   // For `lookup`, in the order of their bytes. `numbers` has one for each label, then one for any
   // other label, and then one for a missing value. A label that is not listed is tried again
   // without the space around it.
+  //
+  // For `phrases` they are the phrases, in the same order, and `numbers` has one for each of them,
+  // for each result in turn. A text has a phrase if that is a substring of its plain_text. Blank
+  // text gives missing results.
   Texts labels{};
   TreeSum sum{};
   u32 results = 1, first_result = 0;  // its values are numbered consecutively
+  // Whether arithmetic may overflow, underflow or divide by zero. That must raise no error, but a
+  // result that is not finite may be given as missing.
+  bool may_leave_range = false;
 };
 
 struct ProgramOutput {
@@ -129,6 +138,11 @@ VECTORFORGE_OPERATOR(*, multiply)
 VECTORFORGE_OPERATOR(/, divide)
 #undef VECTORFORGE_OPERATOR
 
+inline Value call_function(const std::string& name, Value a) {
+  return a.program->add({Op::function, {}, {}, {name}}, {a});
+}
+inline Value floor(Value a) { return call_function("floor", a); }
+
 // The program as arrays, for a host that writes a format of its own.
 //
 // Only the steps that the outputs need are listed. Lists of varying length lie end to end.
@@ -136,6 +150,8 @@ VECTORFORGE_OPERATOR(/, divide)
 //   For each    Arrays
 //   program     matrix_columns
 //               spaces: the code points that are trimmed from a label
+//               letter.from, letter.to: the code points that plain text changes, if any step
+//               reads phrases, and what they become. One that becomes 0 is left out
 //   input       input.name, input.kind, input.format
 //   step        step.op, step.first_result, step.results
 //               step.arguments, step.numbers, step.labels: how many elements it has in the

@@ -1,11 +1,13 @@
 #include "sql.hpp"
 
 #include "../support/text.hpp"
+#include "sql_arithmetic.hpp"
 #include "sql_cells.hpp"
 #include "sql_formats.hpp"
 #include "sql_labels.hpp"
 #include "sql_stages.hpp"
 #include "sql_trees.hpp"
+#include "sql_words.hpp"
 
 #include <numeric>
 
@@ -31,6 +33,9 @@ class SqlWriter {
         labels_(dialect, stages) {
     program.for_each_needed([&](const Step& step) {
       if (step.op == Op::trees) return add_trees(step);
+      if (step.op == Op::phrases) return add_phrases(step);
+      const bool is_guarded = step.may_leave_range && dialect.engine == SqlDialect::postgresql;
+      if (is_guarded) name_arguments(step);
       SqlTerm term;
       Texts arguments;
       for (const u32 argument : step.arguments)
@@ -39,6 +44,8 @@ class SqlWriter {
         term = read(step);
       } else if (step.op == Op::lookup) {
         term.text = labels_.look_up(step, columns_.at(step.arguments[0]), arguments[0], term);
+      } else if (is_guarded) {
+        term.text = guarded_arithmetic(step.op, arguments[0], arguments[1], dialect);
       } else {
         term.text = expression(step, arguments);
       }
@@ -54,6 +61,17 @@ class SqlWriter {
   void keep(u32 value, SqlTerm term, bool is_cheap = false) {
     const bool needs_name = (uses_[value] > 1 && !is_cheap) || term.depth > kDeepestTerm;
     terms_[value] = needs_name ? stages_.name(std::move(term)) : std::move(term);
+  }
+
+  void name_arguments(const Step& step) {
+    for (const u32 argument : step.arguments) terms_[argument] = stages_.name(terms_[argument]);
+  }
+
+  void add_phrases(const Step& step) {
+    const u32 input = step.arguments[0];
+    u32 value = step.first_result;
+    for (SqlTerm& sum : phrase_sums(step, columns_.at(input), terms_[input], dialect_, stages_))
+      terms_[value++] = std::move(sum);
   }
 
   std::string number(double value) const { return dialect_.number(value); }
@@ -104,6 +122,8 @@ class SqlWriter {
                " END";
       case Op::power_of_two:
         return "power(" + number(2) + ", " + a[0] + ")";
+      case Op::function:
+        return function_call(step.labels[0], a[0], dialect_);
       case Op::dot:
         for (size_t k = 0; k < a.size(); ++k) a[k] += " * " + number(numbers[k]);
         return "(" + grouped(std::move(a), "(", " + ") + ")";

@@ -5,6 +5,7 @@
 #include "../data/spelling.hpp"
 #include "../support/text.hpp"
 #include "sql_cells.hpp"
+#include "sql_lists.hpp"
 
 #include <set>
 
@@ -12,6 +13,8 @@ namespace vectorforge {
 
 namespace {
 
+// More labels than this are searched for in a list, and not tried one by one.
+constexpr size_t kMostClauses = 64;
 constexpr i64 kMicrosecondsPerDay = 86'400'000'000;
 
 i64 microseconds(double seconds) {
@@ -158,14 +161,27 @@ std::string SqlLabels::look_up(const Step& step, const std::string& column, cons
     key = "CASE WHEN " + cells.exact(cell) + " IN (" + join(spaced, ", ") + ") THEN " + cell +
           " ELSE " + key + " END";
   }
-  const ValueClauses values(step, cells, dialect_, [&](const std::string& reading) {
-    auto found = readings_.find(reading);
-    if (found == readings_.end()) found = readings_.emplace(reading, stages_.name({reading})).first;
+  const auto named = [&](const SqlTerm& reading) {
+    auto found = readings_.find(reading.text);
+    if (found == readings_.end())
+      found = readings_.emplace(reading.text, stages_.name(reading)).first;
     term.also_reads(found->second);
     return found->second.text;
-  });
+  };
+  const std::vector<u32> names_in_cell = term.names;
+  const ValueClauses values(step, cells, dialect_,
+                            [&](const std::string& reading) { return named({reading}); });
   std::string other = dialect_.number(step.numbers[step.labels.size()]);
   if (!values.text.empty()) other = "CASE" + values.text + " ELSE " + other + " END";
+  const Numbers own(step.numbers.begin(), step.numbers.end() - 2);
+  const auto is_whole = [](double number) { return number == std::floor(number); };
+  if (own.size() > kMostClauses && std::all_of(own.begin(), own.end(), is_whole)) {
+    key = named({cells.exact(key), names_in_cell});
+    const std::string position = position_among(step.labels, key, dialect_);
+    other = "COALESCE(" + element_at(own, position, dialect_) + " * " + dialect_.number(1) + ", " +
+            other + ")";
+    clauses.clear();
+  }
   return "CASE " + cells.exact(key) + clauses + " WHEN '' THEN " +
          dialect_.number(step.numbers.back()) + " ELSE " + other + " END";
 }

@@ -38,6 +38,21 @@ Value term_argument(const Term& term, Value x) {
   return x;
 }
 
+Value term_value(const Term& term, Value x) {
+  if (term.steps.empty() || !is_rising_function(term.steps.back())) return x;
+  const std::string& function = term.steps.back();
+  Program& program = *x.program;
+  // Databases raise errors where the result is infinite or underflows, so they are not asked there.
+  const double least = function == "exp" ? argument_threshold(term, 0) : least_argument(function);
+  const double greatest = argument_threshold(term, std::numeric_limits<double>::max());
+  const Value low = program.constant(least), high = program.constant(greatest);
+  const Value none = program.constant(kMissing), infinity = program.constant(kInfinity);
+  const Value within = if_above(x, high, none, if_above(x, low, x, none));
+  const Value if_low = if_above(infinity, x, program.constant(apply_step(function, least)), none);
+  const Value if_not_high = if_above(x, low, call_function(function, within), if_low);
+  return if_above(x, high, infinity, if_not_high);
+}
+
 double argument_threshold(const Term& term, double threshold) {
   if (term.steps.empty() || !is_rising_function(term.steps.back())) return threshold;
   const std::string& function = term.steps.back();

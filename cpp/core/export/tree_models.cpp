@@ -18,12 +18,12 @@ using Entries = std::vector<LeafEntry>;
 
 class Translator : public CombinationVisitor {
  public:
-  Translator(const Model& model, const ExportedColumns& columns, std::optional<Value> offset,
+  Translator(const Model& model, const FeatureSteps& features, std::optional<Value> offset,
              Program& program)
       : model_(model),
         ensemble_(model.ensemble),
         program_(program),
-        trees_(program, model, columns),
+        trees_(program, model, features),
         count_(ensemble_.trees.size()),
         offset_(offset) {}
 
@@ -180,8 +180,9 @@ void translate_trees(const Model& model, const ExportedColumns& columns, Program
     const double position = static_cast<double>(program.add_input("offset", Kind::number));
     offset = program.add(Op::input, {}, {position});
   }
+  const FeatureSteps features(program, model, columns);
   const auto outputs_of = [&](const Model& part) {
-    Translator translator(part, columns, offset, program);
+    Translator translator(part, features, offset, program);
     part.ensemble.combination->accept(translator);
     return std::exchange(program.outputs, {});
   };
@@ -192,9 +193,8 @@ void translate_trees(const Model& model, const ExportedColumns& columns, Program
     const Feature& feature = model.feature(fallback->column);
     std::vector<std::pair<std::string, double>> known;
     for (const std::string& label : feature.levels) known.emplace_back(label, 0);
-    const Value is_unseen =
-        look_up(read_column(program, columns[fallback->column], feature), feature, std::move(known),
-                1, takes_missing(model.ensemble, *fallback));
+    const Value is_unseen = look_up(features[fallback->column], feature, std::move(known), 1,
+                                    takes_missing(model.ensemble, *fallback));
     const std::vector<ProgramOutput> others =
         outputs_of({model.type, {}, model.schema, model.classes, *fallback->ensemble});
     for (size_t k = 0; k < outputs.size(); ++k) {

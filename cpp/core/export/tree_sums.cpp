@@ -1,7 +1,5 @@
 #include "tree_sums.hpp"
 
-#include "term_steps.hpp"
-
 namespace vectorforge {
 
 // An export tests only for these levels, because every other label goes to the heavier child.
@@ -9,22 +7,8 @@ static Span<const u32> lighter_levels(const FlatTree& tree, const FlatNode& spli
   return split.has(FlatNode::right_is_heavier) ? tree.subset(split).left : tree.subset(split).right;
 }
 
-TreeExporter::TreeExporter(Program& program, const Model& model, const ExportedColumns& columns)
-    : program_(program), model_(model), tested_(model.feature_count()) {
-  for (size_t j = 0; j < model.feature_count(); ++j) {
-    switch (model.ensemble.features.kind(j)) {
-      case FeatureKind::column:
-        features_.push_back(read_column(program, columns[j], model.feature(j)));
-        if (const auto term = model.schema.terms.find(j);
-            term != model.schema.terms.end() && columns[j].name == term->second.source) {
-          terms_[j] = &term->second;
-          features_[j] = term_argument(term->second, features_[j]);
-        }
-        break;
-      case FeatureKind::prediction:
-        throw std::logic_error("an export has no other model's predictions to read");
-    }
-  }
+TreeExporter::TreeExporter(Program& program, const Model& model, const FeatureSteps& features)
+    : program_(program), model_(model), features_(features), tested_(model.feature_count()) {
   for (const FlatTree& tree : model.ensemble.trees) {
     for (const FlatNode& node : tree.nodes) {
       if (!node.has(FlatNode::by_subset)) continue;
@@ -98,8 +82,7 @@ Values TreeExporter::sum(size_t first, size_t last, const Values& starts, const 
       // An unseen label must stay beyond the threshold, even where all levels go one way.
       const double levels = static_cast<double>(model_.feature(flat.feature()).levels.size());
       node.threshold = by_order ? std::clamp(flat.value, -0.5, levels - 0.5) : flat.value;
-      if (const auto term = terms_.find(flat.feature()); term != terms_.end())
-        node.threshold = argument_threshold(*term->second, node.threshold);
+      node.threshold = features_.threshold(flat.feature(), node.threshold);
       node.goes_right = flat.has(FlatNode::missing_right);
     }
   }

@@ -1,8 +1,7 @@
 // A model's trees as a step of a Program.
 #pragma once
 
-#include "../model/model.hpp"
-#include "formulas.hpp"
+#include "feature_steps.hpp"
 
 #include <map>
 
@@ -12,7 +11,7 @@ namespace vectorforge {
 // missing values, or a set of codes that is never missing.
 class TreeExporter {
  public:
-  TreeExporter(Program& program, const Model& model, const ExportedColumns& columns);
+  TreeExporter(Program& program, const Model& model, const FeatureSteps& features);
 
   // Appends what a leaf of tree t adds to the sums.
   using AddEntries = std::function<void(size_t t, const FlatNode& leaf, std::vector<LeafEntry>&)>;
@@ -31,8 +30,7 @@ class TreeExporter {
 
   Program& program_;
   const Model& model_;
-  Values features_;
-  std::map<size_t, const Term*> terms_;  // of the features that are computed from their sources
+  const FeatureSteps& features_;
   // For each feature of categories, the levels that some split tests for, ascending. Their codes
   // count from 1, the next code is a missing value, and 0 is any other label.
   std::vector<std::vector<u32>> tested_;

@@ -16,6 +16,7 @@ struct TreeRange {
 };
 
 struct ShardBins;
+struct DerivedTables;
 
 // Optional inputs that only some learners use.
 struct FitExtras {
@@ -28,6 +29,7 @@ struct FitExtras {
   bool has_users_groups =
       false;                // in a fallback, whose groups are otherwise the labels of its column
   bool is_drop_in = false;  // whether rows are to be drawn and held out as scikit-learn does
+  const DerivedTables* derived = nullptr;  // if the fit's table is one of those, and not the user's
 };
 
 struct FitContext {

@@ -9,21 +9,29 @@ namespace vectorforge {
 
 namespace {
 
+Strategy forced_strategy() {
+  const ForcedSearch forced = environment().search;
+  if (forced == ForcedSearch::none) return Strategy::automatic;
+  return forced == ForcedSearch::sort ? Strategy::sort : Strategy::histogram;
+}
+
+}  // namespace
+
 Numbers read_monotonic(Parameters& parameters, const Schema& schema, const Target& target) {
   if (!parameters.has("monotonic_cst")) return {};
   const auto& features = schema.features;
   const auto find_column = [&](const std::string& name) -> std::optional<size_t> {
-    for (size_t j = 0; j < features.size(); ++j) {
+    for (size_t j = 0; j < schema.columns(); ++j) {
       if (features[j].name == name) return j;
     }
     return std::nullopt;
   };
-  Numbers signs = parameters.per_item("monotonic_cst", features.size(), "column", 0, find_column);
+  Numbers signs = parameters.per_item("monotonic_cst", schema.columns(), "column", 0, find_column);
   bool any = false;
   for (size_t j = 0; j < signs.size(); ++j) {
     if (signs[j] == 0) continue;
     if (std::fabs(signs[j]) != 1) parameters.reject("monotonic_cst", "-1, 0 or 1 for each column");
-    if (features[j].kind == Kind::category) {
+    if (features[j].kind == Kind::category || features[j].kind == Kind::text) {
       throw InputError("monotonic_cst constrains column " + quoted(features[j].name) +
                        ", whose categories have no order");
     }
@@ -35,16 +43,9 @@ Numbers read_monotonic(Parameters& parameters, const Schema& schema, const Targe
     throw InputError("monotonic_cst needs regression or two classes, but y has " +
                      std::to_string(target.classes.size()));
   }
+  signs.resize(features.size());
   return any ? signs : Numbers{};
 }
-
-Strategy forced_strategy() {
-  const ForcedSearch forced = environment().search;
-  if (forced == ForcedSearch::none) return Strategy::automatic;
-  return forced == ForcedSearch::sort ? Strategy::sort : Strategy::histogram;
-}
-
-}  // namespace
 
 ParameterTable shape_parameters(int max_depth, int min_samples_leaf) {
   return {
@@ -123,6 +124,13 @@ Parameter mtry_parameter() {
   return {"mtry", Parameter::integer, kNone, at_least(1),
           "How many columns each node draws. The default is all of them, except in a forest: their "
           "square root for classes and survival, and a third for numbers, but at least 3."};
+}
+
+Parameter derive_parameter() {
+  return {"derive", Parameter::flag, "auto", one_of({"auto"}),
+          "Whether trees also split on features derived from the columns: calendar parts and "
+          "words, and "
+          "in automatic boosting pairs of columns. \"auto\" is on for automatic boosting alone."};
 }
 
 Parameter seed_parameter() {

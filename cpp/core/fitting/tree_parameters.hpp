@@ -27,11 +27,15 @@ Parameter learning_rate_parameter(double learning_rate);
 Parameter quantile_parameter();
 Parameter mtry_parameter();
 Parameter seed_parameter();
+Parameter derive_parameter();
 // The hosts act on it, by passing the earlier model in FitExtras.
 Parameter warm_start_parameter();
 
 // Reads `mtry`, which is every feature if it is None, and `seed`. Unless `needs_seed` or the
 // options use the seed, it is checked but not stored.
 Random read_feature_sampling(Parameters& parameters, TreeOptions& options, bool needs_seed);
+
+// The sign of `monotonic_cst` for each feature, or nothing if none is constrained.
+Numbers read_monotonic(Parameters& parameters, const Schema& schema, const Target& target);
 
 }  // namespace vectorforge

@@ -16,7 +16,7 @@ std::vector<std::vector<u32>> read_groups(const Parameters& parameters, const Sc
   if (given.empty() || given.back() != kEndOfGroup || (names && names->size() != given.size()))
     parameters.reject("interaction_cst", "lists of columns");
   std::unordered_map<std::string, u32> positions;
-  for (u32 j = 0; j < schema.features.size(); ++j) positions.emplace(schema.features[j].name, j);
+  for (u32 j = 0; j < schema.columns(); ++j) positions.emplace(schema.features[j].name, j);
   std::vector<std::vector<u32>> groups(1);
   for (size_t i = 0; i < given.size(); ++i) {
     if (names && !(*names)[i].empty()) {
@@ -68,6 +68,11 @@ std::shared_ptr<const InteractionGroups> InteractionGroups::read(Parameters& par
   parameters.store("interaction_cst", std::move(stored));
   groups.emplace_back();
   for (u32 feature = 0; feature < groups_of.size(); ++feature) {
+    // A derived feature belongs where its column does. Under this constraint it has only one.
+    if (feature >= schema.columns()) {
+      groups_of[feature] = groups_of[schema.column_of(feature)];
+      for (const u32 g : groups_of[feature]) groups[g].push_back(feature);
+    }
     if (!groups_of[feature].empty()) continue;
     groups_of[feature].push_back(static_cast<u32>(groups.size() - 1));
     groups.back().push_back(feature);

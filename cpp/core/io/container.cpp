@@ -91,9 +91,9 @@ Record::Array read_array(ByteReader& reader) {
 // The oldest format that has an array. Every fit since format 2 stores "columns.rules", and a model
 // of format 1 gains the other new arrays when it is pruned or given metadata.
 u32 first_format_with(const std::string& array) {
-  for (const char* prefix :
-       {"abridged.", "formats.", "terms.", "fallback", "later.", "results.holdout.",
-        "results.oob.deviance", "survival.log_risks", "parameters.stops_by_recent"}) {
+  for (const char* prefix : {"abridged.", "features.", "parameters.derive", "formats.", "terms.",
+                             "fallback", "later.", "results.holdout.", "results.oob.deviance",
+                             "survival.log_risks", "parameters.stops_by_recent"}) {
     if (array.rfind(prefix, 0) == 0) return 3;
   }
   return array == "columns.rules" || array.rfind("unpruned.", 0) == 0 || array == "metadata.key"
@@ -241,6 +241,9 @@ std::string Packer::write_arrays(u32 version) {
     length += sizeof(u32) + array.name.size() + sizeof(u8) + sizeof(u64) +
               (array.is_text ? array.texts.size() : array.size * array.width);
     version = std::max(version, first_format_with(array.name));
+    // No earlier format has the kind of free text.
+    if (array.name == "columns.kind" && array.texts.find("text") != std::string::npos)
+      version = std::max(version, 3u);
   }
   std::string bytes(kMagic);
   bytes.reserve(length);

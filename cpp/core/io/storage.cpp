@@ -3,6 +3,7 @@
 #include "../criteria/registry.hpp"
 #include "../criteria/several_targets.hpp"
 #include "../data/class_order.hpp"
+#include "feature_storage.hpp"
 #include "format_storage.hpp"
 #include "term_storage.hpp"
 #include "value_rules.hpp"
@@ -92,12 +93,11 @@ Schema read_schema(const Record& record) {
   std::unordered_set<std::string> seen{""};
   do {
     Feature feature{names.text(), static_cast<Kind>(kinds.choice(kind_names())), {}};
-    if (feature.kind == Kind::text) kinds.reject("has an unknown value");
     if (!seen.insert(feature.name).second) names.reject("has an empty or repeated name");
     feature.levels.resize(counts.index(labels.remaining() + 1));
     if (schema.omitted_labels.count(schema.features.size())
             ? feature.kind != Kind::category
-            : feature.levels.empty() == has_levels(feature.kind))
+            : feature.levels.empty() == (has_levels(feature.kind) && feature.kind != Kind::text))
       counts.reject("does not match the kinds");
     for (std::string& label : feature.levels) label = labels.text();
     schema.features.push_back(std::move(feature));
@@ -154,11 +154,13 @@ static void write_ensemble(const Ensemble& ensemble, Record& record, Packer* pac
   write_uncertainty(ensemble, record, packer);
 }
 
-static Ensemble read_ensemble(const Record& record, const Schema& schema, const Classes& classes) {
+static Ensemble read_ensemble(const Record& record, const Schema& schema,
+                              const FeatureMap& features, const Classes& classes) {
   Ensemble ensemble =
       read_combination(record, classes, ArrayReader(record, "trees.weight_exponent").remaining());
   ensemble.criterion = read_stored_criterion(record, ensemble);
-  read_trees(record, "", schema, ensemble);
+  ensemble.features = features;
+  read_trees(record, "", features.describe_all(schema), ensemble);
   read_uncertainty(record, schema, ensemble);
   const bool has_uncertainty = ensemble.intervals || !ensemble.targets.values.empty();
   if (has_uncertainty && !ensemble.outcome.is_plain())
@@ -181,7 +183,7 @@ static void read_fallbacks(const Record& record, const Schema& schema, const Cla
       columns.reject("is not a column of categories");
     Record section = record.section(fallback_prefix(ensemble.fallbacks.size()));
     section.texts("type") = {"fallback"};
-    Ensemble other = read_ensemble(section, schema, classes);
+    Ensemble other = read_ensemble(section, schema, ensemble.features, classes);
     const Combination &own = *ensemble.combination, &theirs = *other.combination;
     if (typeid(own) != typeid(theirs) || !is_alike(ensemble.outcome, other.outcome) ||
         own.trees_per_round() != theirs.trees_per_round() ||
@@ -200,6 +202,7 @@ Record to_record(const Model& model, Packer* packer) {
   record.add_section("parameters.", model.parameters);
   write_schema(model.schema, record);
   write_classes(model.classes, record);
+  write_features(model.ensemble.features, record);
   write_ensemble(model.ensemble, record, packer);
   for (size_t k = 0; k < model.ensemble.fallbacks.size(); ++k) {
     const auto& [column, ensemble] = model.ensemble.fallbacks[k];
@@ -225,8 +228,9 @@ Model loadable(Model model) {
     write_schema(model.schema, record), write_classes(model.classes, record);
     write_outcome(model.ensemble.outcome, record);
     write_combination(*model.ensemble.combination, record);
+    write_features(model.ensemble.features, record);
     check_texts(record);
-    read_schema(record);
+    read_features(record, read_schema(record));
     read_combination(record, read_classes(record), model.ensemble.trees.size());
     check_values(model.ensemble);
   });
@@ -237,7 +241,7 @@ Model from_record(const Record& record) {
   const std::string type = ArrayReader(record, "type").text();
   Schema schema = read_schema(record);
   Classes classes = read_classes(record);
-  Ensemble ensemble = read_ensemble(record, schema, classes);
+  Ensemble ensemble = read_ensemble(record, schema, read_features(record, schema), classes);
   read_fallbacks(record, schema, classes, ensemble);
   check_values(ensemble);
   Model model(type, record.section("parameters."), std::move(schema), std::move(classes),

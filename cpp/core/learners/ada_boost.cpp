@@ -17,10 +17,11 @@ ParameterTable ada_boost_parameters() {
       {"loss", Parameter::word, kNone, one_of({"linear", "square", "exponential"}),
        "For numbers, how a row's error counts relative to the largest. The default is linear."},
   };
-  return concatenate({label_parameters("auto"),
-                      rounds,
-                      tree_parameters(1),
-                      {mtry_parameter(), seed_parameter(), n_jobs_parameter()}});
+  return concatenate(
+      {label_parameters("auto"),
+       rounds,
+       tree_parameters(1),
+       {mtry_parameter(), seed_parameter(), n_jobs_parameter(), derive_parameter()}});
 }
 
 enum class RowError { wrong_class, linear, square, exponential };

@@ -85,7 +85,7 @@ Ensemble boost_each_target(FitContext& fit, Ensemble (*fit_one)(FitContext&)) {
     FitContext own{fit.table,   fit.schema, labels,
                    labels,      plain,      j + 1 < count ? copy : fit.parameters,
                    fit.runtime, {},         {}};
-    own.extras.is_fallback = fit.extras.is_fallback;
+    own.extras.is_fallback = fit.extras.is_fallback, own.extras.derived = fit.extras.derived;
     if (fit.extras.validation)
       own.extras.validation = validation_for(*fit.extras.validation, fit.labels, j);
     std::optional<Model> earlier;
@@ -109,7 +109,6 @@ Ensemble boost_each_target(FitContext& fit, Ensemble (*fit_one)(FitContext&)) {
                             results[j].section("boosters."));
   }
   Ensemble joined = start_ensemble(std::move(sum), nullptr, 0, fit.outcome);
-  joined.features = boosters[0].features;
   for (size_t round = 0; round < rounds; ++round) {
     for (Ensemble& booster : boosters) joined.trees.push_back(std::move(booster.trees[round]));
   }

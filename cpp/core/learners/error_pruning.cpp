@@ -27,7 +27,8 @@ Model prune_by_errors(const Model& model, const Record& arguments) {
       std::max(std::numeric_limits<double>::min(), cp * (weight - correct[0]) / weight);
 
   Ensemble pruned = start_like(SingleTree(), whole);
-  pruned.trees.push_back(pruner.prune(alpha, model.schema, *whole.criterion));
+  pruned.trees.push_back(
+      pruner.prune(alpha, whole.features.describe_all(model.schema), *whole.criterion));
   pruned.unpruned = tree;
   return {model.type, model.parameters, model.schema, model.classes, std::move(pruned)};
 }

@@ -1,11 +1,11 @@
 #include "fallbacks.hpp"
 
+#include "../boosting/derived_tables.hpp"
 #include "../data/training_set.hpp"
 #include "../explain/importance.hpp"
 #include "../fitting/tree_parameters.hpp"
 #include "../resampling/folds.hpp"
 #include "../resampling/groups.hpp"
-#include "overlap.hpp"
 
 namespace vectorforge {
 
@@ -29,15 +29,19 @@ Numbers labels_as_groups(const Column& column, const Labels& labels) {
 
 Ensemble fit_fallback(const Learner& learner, const FitContext& fit, u32 column,
                       const Parameters& parameters, const std::optional<Examples>& validation) {
-  Table table = fit.table;
-  table.columns[column] = number_column(&kMissing, 0);
-  const Schema schema = without_column(fit.schema, column);
+  // The searched features may look the label up, but its words serve a new label too.
+  const DerivedTables* derived = fit.extras.derived;
+  const bool is_narrower = derived && derived->simple;
+  Table table = is_narrower ? derived->simple->table : fit.table;
+  table.columns[column] = blank_column();
+  const Schema schema = without_column(is_narrower ? derived->simple->schema : fit.schema, column);
   const auto fit_on = [&](const Labels& labels, bool has_users_groups) {
     Parameters unread = parameters;
     FitContext own{table,       schema, labels,      fit.given,
                    fit.outcome, unread, fit.runtime, {validation, nullptr, {}, fit.extras.binned},
                    {}};
     own.extras.is_fallback = true, own.extras.has_users_groups = has_users_groups;
+    own.extras.derived = derived;
     return learner.fit(own);
   };
   if (!fit.labels.groups.empty()) return fit_on(fit.labels, true);
@@ -53,13 +57,17 @@ Ensemble fit_fallback(const Learner& learner, const FitContext& fit, u32 column,
 
 }  // namespace
 
-std::vector<u32> fallback_columns(const Ensemble& ensemble, const Schema& schema) {
+std::vector<u32> fallback_columns(const Ensemble& ensemble, const Schema& schema,
+                                  const FeatureMap& features) {
   std::vector<u32> columns;
   for (u32 j = 0; !ensemble.combination->is_single_tree() && j < schema.features.size(); ++j) {
     if (has_many_levels(schema.features[j])) columns.push_back(j);
   }
   if (columns.empty()) return columns;
-  const Numbers importance = impurity_importance(ensemble, schema);
+  Numbers importance = impurity_importance(ensemble, schema);
+  features.for_each_share([&](size_t column, size_t feature, double share) {
+    if (is_lookup(features.kind(feature))) importance[column] += share * importance[feature];
+  });
   std::stable_sort(columns.begin(), columns.end(),
                    [&](u32 a, u32 b) { return importance[a] > importance[b]; });
   while (!columns.empty() &&
@@ -105,10 +113,7 @@ void note_holdout(const Labels& labels, bool has_validation, Record& results) {
 
 Ensemble fit_with_fallbacks(const Learner& learner, FitContext& fit) {
   check_groups_and_times(fit.labels);
-  // On a cluster, the host has done this with the help of the plan.
-  if (fit.extras.validation && !fit.extras.is_drop_in && !fit.extras.binned &&
-      relies_on_validation(fit.parameters))
-    leave_out_overlap(*fit.extras.validation, fit.table, fit.schema, fit.given, fit.runtime);
+
   // A fit settles its parameters and uses up its validation set, so fallbacks start from copies.
   const Parameters parameters = fit.parameters;
   const std::optional<Examples> validation = fit.extras.validation;
@@ -116,7 +121,8 @@ Ensemble fit_with_fallbacks(const Learner& learner, FitContext& fit) {
   if (fit.extras.is_drop_in) return ensemble;
   note_holdout(fit.labels, validation.has_value(), fit.results);
   if (fit.extras.part) return ensemble;
-  for (const u32 column : fallback_columns(ensemble, fit.schema)) {
+  for (const u32 column : fallback_columns(
+           ensemble, fit.schema, fit.extras.derived ? fit.extras.derived->map : FeatureMap())) {
     const size_t rows =
         fit.labels.shard->total(weighted_rows({fit.labels.weights}, fit.table.rows).size());
     Ensemble other = fit_fallback(learner, fit, column,

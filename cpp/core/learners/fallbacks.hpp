@@ -10,7 +10,9 @@
 namespace vectorforge {
 
 // The columns of many categories that the trees rely on enough to need a fallback, most first.
-std::vector<u32> fallback_columns(const Ensemble& ensemble, const Schema& schema);
+// The schema is the one that the trees were grown on, which may have derived `features`.
+std::vector<u32> fallback_columns(const Ensemble& ensemble, const Schema& schema,
+                                  const FeatureMap& features = {});
 
 // The parameters of a fallback, given the model's trees and parameters, and the rows of positive
 // weight in its table.

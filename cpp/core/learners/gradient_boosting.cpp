@@ -63,6 +63,7 @@ ParameterTable boosting_parameters() {
       metric_parameter(),
       interactions_parameter(),
       warm_start_parameter(),
+      derive_parameter(),
   };
   const ParameterTable drop_in{
       {"min_samples_split", Parameter::integer, kNone, at_least(2),

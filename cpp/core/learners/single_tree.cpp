@@ -42,6 +42,7 @@ ParameterTable decision_tree_parameters() {
       mtry_parameter(),
       seed_parameter(),
       n_jobs_parameter(),
+      derive_parameter(),
       {"has_class_weights",
        Parameter::flag,
        kNone,
@@ -125,7 +126,7 @@ Record parameters_at(const Model& model, double alpha) {
   const Numbers& mtry = stored.numbers_in("mtry");
   const auto* splitter = std::get_if<Texts>(stored.find("splitter"));
   const bool draws = (splitter && *splitter == Texts{"random"}) ||
-                     (!mtry.empty() && mtry[0] < static_cast<double>(model.schema.features.size()));
+                     (!mtry.empty() && mtry[0] < static_cast<double>(model.feature_count()));
   const bool had_folds = std::get_if<Texts>(stored.find("ccp_alpha"));
   stored.numbers("ccp_alpha") = {alpha};
   if (had_folds && !draws) {
@@ -167,7 +168,7 @@ Model prune_model(const Model& model, const Record& arguments) {
                      ", because this tree was stored without the nodes that were pruned at that "
                      "alpha; fit it again to get a larger tree");
   }
-  add_pruned(whole.largest_tree(), alpha, model.schema, pruned);
+  add_pruned(whole.largest_tree(), alpha, whole.features.describe_all(model.schema), pruned);
   if (least > 0) pruned.unpruned.reset();
   return {model.type, parameters_at(model, alpha), model.schema, model.classes, std::move(pruned)};
 }

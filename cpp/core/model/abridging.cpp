@@ -2,6 +2,7 @@
 
 #include "../data/matching.hpp"
 #include "../data/training_set.hpp"
+#include "members.hpp"
 
 namespace vectorforge {
 
@@ -9,21 +10,6 @@ namespace {
 
 // For some columns, the labels that they are to have.
 using NewLabels = std::map<size_t, Texts>;
-
-// Calls visit(tree) for every tree that the ensemble holds. The parts that it shares with other
-// models are replaced by copies first.
-void for_each_tree(Ensemble& ensemble, const std::function<void(FlatTree&)>& visit) {
-  const auto visit_shared = [&](std::shared_ptr<const Ensemble>& shared) {
-    Ensemble own = *shared;
-    for_each_tree(own, visit);
-    shared = std::make_shared<const Ensemble>(std::move(own));
-  };
-  for (FlatTree& tree : ensemble.trees) visit(tree);
-  if (ensemble.unpruned) visit(*ensemble.unpruned);
-  if (ensemble.intervals) visit_shared(ensemble.intervals->spread);
-  if (ensemble.later) visit_shared(ensemble.later->intervals.spread);
-  for (Fallback& fallback : ensemble.fallbacks) visit_shared(fallback.ensemble);
-}
 
 Span<const u32> lighter_side(const FlatTree& tree, const FlatNode& split) {
   return split.has(FlatNode::right_is_heavier) ? tree.subset(split).left : tree.subset(split).right;
@@ -56,6 +42,8 @@ void recode(FlatTree& tree, const Schema& schema, const std::map<size_t, std::ve
 // The new labels are sorted, and include each one that a lighter side lists.
 void relabel(Model& model, NewLabels labels) {
   if (labels.empty()) return;
+  const FeatureMap features = model.ensemble.features;
+  const Schema before = features.is_identity() ? Schema{} : model.schema;
   std::map<size_t, std::vector<u32>> codes;
   for (auto& [column, levels] : labels) {
     Feature& feature = model.schema.features[column];
@@ -64,6 +52,8 @@ void relabel(Model& model, NewLabels labels) {
       positions.push_back(static_cast<u32>(feature.find(label).value_or(0)));
   }
   for_each_tree(model.ensemble, [&](FlatTree& tree) { recode(tree, model.schema, codes); });
+  if (!features.is_identity())
+    set_features(model.ensemble, features.relabelled(before, model.schema), model.schema);
 }
 
 }  // namespace
@@ -84,6 +74,12 @@ Model abridged(Model model, const Host& host) {
       for (const u32 code : lighter_side(tree, node)) found->second[code] = 1;
     }
   });
+  for (const DerivedFeature& feature : model.ensemble.features.derived()) {
+    const auto keep = [&](size_t k, u32 part) {
+      if (part > 0 && needed.count(feature.sources[k])) needed[feature.sources[k]][part - 1] = 1;
+    };
+    for (const auto& [first, second] : feature.keys) keep(0, first), keep(1, second);
+  }
   for (const Fallback& fallback : model.ensemble.fallbacks) {
     if (const auto found = needed.find(fallback.column); found != needed.end())
       std::fill(found->second.begin(), found->second.end(), u8{1});

@@ -32,12 +32,6 @@ bool takes_missing(const Ensemble& ensemble, const Fallback& fallback) {
   return true;
 }
 
-Numbers FallbackRows::pick(const Numbers& values) const {
-  Numbers picked;
-  for (size_t i = 0; !values.empty() && i < rows.size(); ++i) picked.push_back(values[rows[i]]);
-  return picked;
-}
-
 void apply_fallbacks(const Ensemble& ensemble, const GridReader& reader, size_t rows,
                      size_t features, const std::vector<u32>& used, size_t width, Matrix out,
                      const std::function<void(const FallbackRows&, Matrix)>& answer) {

@@ -21,9 +21,6 @@ struct FallbackRows {
   const Fallback& fallback;
   Grid grid;                     // their cells
   const std::vector<u32>& rows;  // where they are in the table
-
-  // The rows' elements of an array that has one for each row of the table, or that is empty.
-  Numbers pick(const Numbers& values) const;
 };
 
 // Calls answer(rows, results) for batches of the rows that fallbacks take, and puts the `width`

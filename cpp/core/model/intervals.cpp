@@ -19,7 +19,7 @@ void predict_interval(const Ensemble& ensemble, const Table& table, double cover
   const Numbers predictions = predict_numbers(ensemble, table, runtime);
   const auto write_bounds = [&](const IntervalModel& intervals, auto applies_to) {
     Table wider = table;
-    intervals.spread->features.derive(wider, &predictions);
+    append_columns(wider, {predictions});
     const Numbers spreads = predict_numbers(*intervals.spread, wider, runtime);
     for (size_t side = 0; side < 2; ++side) {
       const double error = intervals.errors.at((side ? 1 + coverage : 1 - coverage) / 2);

@@ -23,7 +23,8 @@ Model::Model(std::string learner, Record stored_parameters, Schema columns, Clas
 bool Model::splits_on(size_t column) const {
   std::vector<size_t> features{column};
   ensemble.features.for_each_share([&](size_t source, size_t derived, double) {
-    if (source == column) features.push_back(derived);
+    if (source == column && !reads_words(ensemble.features.kind(derived)))
+      features.push_back(derived);
   });
   const auto tests_it = [&](const FlatNode& node) {
     return !node.is_leaf() && std::count(features.begin(), features.end(), node.feature());

@@ -12,7 +12,8 @@ struct Model {
 
   size_t feature_count() const { return ensemble.features.size(schema); }
   const Feature& feature(size_t index) const { return ensemble.features.describe(schema, index); }
-  // Whether some split tests the column, or a feature that is derived from it.
+  // Whether some split tests the column, or a feature that is derived from it other than by its
+  // words.
   bool splits_on(size_t column) const;
 
   std::string type;   // the class name in Python and in R, such as "RandomForest"

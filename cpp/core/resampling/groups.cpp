@@ -54,12 +54,6 @@ Numbers number_keys(const Numbers& keys, std::vector<u32>& numbers) {
   return distinct;
 }
 
-Numbers pick(const Numbers& values, const std::vector<u32>& rows) {
-  Numbers picked;
-  for (const u32 row : rows) picked.push_back(values[row]);
-  return picked;
-}
-
 }  // namespace
 
 void check_groups_and_times(const Labels& labels) {

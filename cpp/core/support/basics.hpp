@@ -71,6 +71,14 @@ void for_each_bit(const u64* words, size_t count, Visit visit) {
   }
 }
 
+// The elements of `values` at the given positions, or none if it is empty.
+template <class T>
+std::vector<T> pick(const std::vector<T>& values, const std::vector<u32>& positions) {
+  std::vector<T> picked(values.empty() ? 0 : positions.size());
+  for (size_t i = 0; i < picked.size(); ++i) picked[i] = values[positions[i]];
+  return picked;
+}
+
 inline size_t divide_up(size_t total, size_t part) { return (total + part - 1) / part; }
 
 }  // namespace vectorforge

@@ -37,7 +37,8 @@ std::string describe_range(const Parameter& parameter) {
   const Range& range = parameter.range;
   Texts words;
   for (const std::string& word : range.words) words.push_back(quoted(word));
-  if (parameter.type == Parameter::flag) return "true or false";
+  if (parameter.type == Parameter::flag)
+    return words.empty() ? "true or false" : "true, false or " + words[0];
   if (parameter.type == Parameter::groups) return "lists of columns";
   if (parameter.type == Parameter::word) return "one of " + join(words, ", ");
 
@@ -100,6 +101,13 @@ Parameters::Parameters(const ParameterTable& table, Record given)
     throw InputError("there is no parameter " + quoted(name) + "; " +
                      (known.empty() ? "none is taken" : "the names are " + join(known, ", ")));
   }
+}
+
+bool Parameters::allows(const std::string& name, const std::string& word) const {
+  return std::any_of(table_.begin(), table_.end(), [&](const Parameter& parameter) {
+    const Texts& words = parameter.range.words;
+    return parameter.name == name && std::count(words.begin(), words.end(), word);
+  });
 }
 
 const Parameter& Parameters::row(const std::string& name) const {

@@ -75,6 +75,8 @@ class Parameters {
   // a named vector are given in the entry "<name>.keys".
   Parameters(const ParameterTable& table, Record given);
 
+  // Whether the table has such a row, and it allows that word.
+  bool allows(const std::string& name, const std::string& word) const;
   // False when an optional parameter is None.
   bool has(const std::string& name) const;
   // Whether None is allowed, which it is wherever it is the default.

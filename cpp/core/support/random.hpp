@@ -3,6 +3,8 @@
 
 #include "basics.hpp"
 
+#include <string_view>
+
 namespace vectorforge {
 
 // What a stream of random numbers is for. Changing these values would change the model that a seed
@@ -16,7 +18,8 @@ enum class Purpose : u64 {
   sampling,
   permutation,
   booster,
-  calibration
+  calibration,
+  features
 };
 
 // SplitMix64. The standard library's distributions differ between platforms, so none is used.
@@ -53,5 +56,12 @@ class Random {
 
   u64 state_;
 };
+
+// A whole number below 2^53, the same on every platform.
+inline double hash_of_text(std::string_view text) {
+  u64 hash = 0;
+  for (const char byte : text) hash = Random(hash + static_cast<u8>(byte)).next();
+  return static_cast<double>(hash >> 11);
+}
 
 }  // namespace vectorforge

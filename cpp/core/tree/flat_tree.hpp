@@ -29,6 +29,7 @@ struct FlatNode {
   bool is_leaf() const { return !has(split); }
   bool is_by_level() const { return has(by_subset | by_order); }
   u32 feature() const { return code >> 8; }
+  void set_feature(size_t index) { code = static_cast<u32>(index) << 8 | (code & 0xff); }
   u32 number_goes_right(double x) const {
     return u32{x > value} | (u32{std::isnan(x)} & u32{has(missing_right)});
   }

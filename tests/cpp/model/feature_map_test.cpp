@@ -43,12 +43,6 @@ TEST_CASE("a prediction is a feature that follows the columns and comes from all
   CHECK(features.sources({1, 2}) == std::vector<u32>{0, 1});
   CHECK(features.describe_all(model.schema).features.back().name == "prediction");
   CHECK(model.splits_on(1));
-
-  Table table = table_of(kColumns);
-  CHECK_THROWS_AS(features.derive(table), std::logic_error);
-  features.derive(table, &kPredictions);
-  REQUIRE(table.width() == 3);
-  CHECK(table.columns[2].at(3) == 3);
 }
 
 TEST_CASE("rules name a derived feature, and its source columns share its credit equally") {
@@ -57,7 +51,7 @@ TEST_CASE("rules name a derived feature, and its source columns share its credit
   CHECK(impurity_importance(model.ensemble, model.schema) == Numbers{0.5, 0.5});
 
   Table table = table_of(kColumns);
-  model.ensemble.features.derive(table, &kPredictions);
+  append_columns(table, {kPredictions});
   Numbers values(4 * 3);
   explain(model.ensemble, GridReader(table, model.used_features), 4, model.feature_count(), 1, {},
           {values.data(), 3, 1});

@@ -54,7 +54,7 @@ def test_no_label_of_an_unused_column_is_written(make):
     model = make().fit(X, Y)
     assert not any(b"example.com" in stored for stored in written_forms(model))
     schema = vf.load_model(model.to_bytes()).schema().set_index("column")
-    assert schema.loc["email"].tolist() == ["category", [], len(X)]
+    assert schema.loc["email"].tolist() == ["category", [], len(X), ""]
     assert len(schema["levels"]["shop"]) + schema["omitted"]["shop"] == 60
 
 

@@ -20,7 +20,7 @@ COUNT_THREADS = """
         import vectorforge_py as vf
 
         X = np.random.default_rng(0).normal(size=(20_000, 10))
-        forest = vf.RandomForest(8, 8, mode="regression", n_jobs=n_jobs)
+        forest = vf.RandomForest(80, 8, mode="regression", n_jobs=n_jobs)
         before = most = len(os.listdir("/proc/self/task"))
         fit = threading.Thread(target=forest.fit, args=(X, X[:, 0]))
         fit.start()

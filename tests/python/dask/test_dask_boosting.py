@@ -121,6 +121,7 @@ def test_arrays_and_columns_by_name():
     numbers = X.select_dtypes("number").drop(columns="outliers").to_numpy(np.float32)
     model = vfd.fit(vf.GradientBoosting(2), da.from_array(numbers, (3000, 4)), da.asarray(Y["two"]))
     assert model.to_bytes() == clone(model).fit(numbers, Y["two"]).to_bytes()
+    model.set_params(loss="squared_error")
     vfd.fit(model, cut(X.assign(y=Y["number"], start=OFFSET)), "y", offset="start")
     assert model.to_bytes() == clone(model).fit(X, Y["number"], offset=OFFSET).to_bytes()
 

@@ -80,6 +80,37 @@ def test_a_worker_killed_as_a_task_starts(client, table, tmp_path, task):
     client.unregister_worker_plugin("die")
 
 
+@pytest.mark.parametrize("task", ["_bundle", "_fit_gathered"])
+def test_a_worker_killed_in_a_fit_that_cross_validates(client, table, tmp_path, task):
+    client.register_plugin(DieOnce(task, tmp_path / "died"), name="die")
+    few = dd.from_pandas(X.assign(y=Y)[:300], npartitions=3)
+    model = vfd.fit(vf.GradientBoosting(learning_rate=0.9), few, "y")
+    assert model.to_bytes() == clone(model).fit(X[:300], Y[:300]).to_bytes()
+    assert (tmp_path / "died").exists()
+    client.wait_for_workers(2, timeout=300)
+    client.unregister_worker_plugin("die")
+
+
+def test_ctrl_c_ends_a_fit_that_cross_validates(client, table):
+    def is_running():
+        tasks = client.run(lambda dask_worker: [task.key for task in dask_worker.state.executing])
+        return "_fit_gathered" in str(tasks)
+
+    def interrupt():
+        while not is_running():
+            time.sleep(0.05)
+        os.kill(os.getpid(), signal.SIGINT)
+
+    threading.Thread(target=interrupt, daemon=True).start()
+    endless = vf.GradientBoosting(learning_rate=1e-4, early_stopping_rounds=10**4)
+    with pytest.raises(KeyboardInterrupt):
+        vfd.fit(endless, table, "y")
+    deadline = time.monotonic() + 60
+    while is_running():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
 @pytest.mark.parametrize("victim", [0, 1], ids=["the one that relays", "the other"])
 def test_a_worker_killed_during_the_rounds(client, table, victim):
     process = client.run(os.getpid)[list_workers(client)[victim].address]

@@ -86,7 +86,7 @@ def test_every_model_reads_text_alike(model):
         ([str(100 * (i % 10)) for i in range(ROWS)], "category"),
         ([str(10**15 - 30 + i) for i in range(ROWS)], "category"),
         (pd.Categorical([str(20 + i) for i in range(ROWS)]), "category"),
-        ([f"{i} High Street, Leeds" for i in range(ROWS)], "category"),
+        ([f"{i} High Street, Leeds" for i in range(ROWS)], "text"),
         ([datetime.time(i % 24, i) for i in range(ROWS)], "duration"),
         (pd.Categorical([str(x) for x in AMOUNTS]), "category"),
         (pd.Categorical([f"{x:,}" for x in AMOUNTS], ordered=True), "ordered"),

@@ -61,12 +61,13 @@ def test_a_metric_that_stands_still_does_not_end_automatic_boosting():
 
 def paths(model):
     """The set of columns on the way to each leaf."""
+    columns = model.features().set_index("feature")["columns"]
     for _, nodes in model.splits().groupby("tree"):
         above = []
         for depth, feature in zip(nodes["depth"], nodes["feature"], strict=True):
             above[depth:] = [feature]
             if pd.isna(feature):
-                yield frozenset(above[:-1])
+                yield frozenset(column for each in above[:-1] for column in columns[each])
 
 
 @pytest.mark.parametrize(

@@ -158,7 +158,8 @@ def test_out_of_bag_results():
 
 
 @pytest.mark.parametrize(
-    "options", [{}, {"ntrees": 9, "loss": "gamma"}, {"ntrees": 99, "early_stopping_rounds": 2}]
+    "options",
+    [{"derive": False}, {"ntrees": 9, "loss": "gamma"}, {"ntrees": 99, "early_stopping_rounds": 2}],
 )
 def test_boosting_gives_each_output_its_own_booster(options):
     X, Y, _ = penguins()

@@ -45,6 +45,7 @@ ParameterTable forest_parameters() {
       seed_parameter(),
       warm_start_parameter(),
       n_jobs_parameter(),
+      derive_parameter(),
       intervals_parameter(),
   };
   return concatenate({label_parameters(kNone),

@@ -24,15 +24,21 @@ class UnseenRows {
     if (!sparse_) grid_ = GridReader(table, features).pick({rows.data(), rows.size()}, copy_);
   }
 
-  std::vector<u32> leaves_with_shuffled(u32 feature, Random random, Worker& worker) {
+  // Shuffles the features of one column, all in the same way.
+  std::vector<u32> leaves_with_shuffled(const std::vector<u32>& together, Random random,
+                                        Worker& worker) {
     worker.tick(16 * rows.size());
-    if (sparse_) return shuffle_sparse(feature, random);
-    const Span<double> column{copy_.cells.data() + feature * rows.size(), rows.size()};
-    const Numbers original(column.begin(), column.end());
-    random.shuffle(column);
+    if (sparse_) return shuffle_sparse(together[0], random);
+    const auto cells_of = [&](u32 feature) { return copy_.cells.data() + feature * rows.size(); };
+    std::vector<Numbers> originals;
+    for (const u32 feature : together) {
+      originals.emplace_back(cells_of(feature), cells_of(feature) + rows.size());
+      Random(random).shuffle(Span<double>{cells_of(feature), rows.size()});
+    }
     std::vector<u32> found(rows.size());
     find_leaves(tree_, grid_, rows.size(), found.data());
-    std::copy(original.begin(), original.end(), column.begin());
+    for (size_t k = 0; k < together.size(); ++k)
+      std::copy(originals[k].begin(), originals[k].end(), cells_of(together[k]));
     return found;
   }
 
@@ -203,14 +209,17 @@ void permute_out_of_bag(const Ensemble& forest, const Bagging& bagging, FitConte
       return sum / total;
     };
     const double baseline = mean_error(unseen.leaves);
-    for (const u32 feature : unseen.features) {
-      const Random random = bagging.stream(t).derive(Purpose::permutation, feature);
+    std::map<u32, std::vector<u32>> by_column;
+    for (const u32 feature : unseen.features)
+      by_column[static_cast<u32>(fit.schema.column_of(feature))].push_back(feature);
+    for (const auto& [column, features] : by_column) {
+      const Random random = bagging.stream(t).derive(Purpose::permutation, column);
       rises[t].emplace_back(
-          feature, mean_error(unseen.leaves_with_shuffled(feature, random, worker)) - baseline);
+          column, mean_error(unseen.leaves_with_shuffled(features, random, worker)) - baseline);
     }
   });
   Numbers& importance = fit.results.numbers("oob.importance");
-  importance.assign(fit.table.columns.size(), 0);
+  importance.assign(fit.schema.columns(), 0);
   for (const auto& tree : rises) {
     for (const auto& [feature, rise] : tree) importance[feature] += rise;
   }

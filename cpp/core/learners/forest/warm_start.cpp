@@ -21,8 +21,8 @@ std::vector<FlatTree> warm_start_trees(const Model& earlier, FitContext& fit, si
   if (ntrees < trees.size())
     refuse("ntrees is below the " + std::to_string(trees.size()) + " that it has");
   const Classes& classes = fit.classes() ? fit.target().classes : Classes{};
-  if (earlier.schema.features != fit.schema.features || earlier.classes.texts != classes.texts ||
-      earlier.classes.numbers != classes.numbers) {
+  if (earlier.ensemble.features.describe_all(earlier.schema).features != fit.schema.features ||
+      earlier.classes.texts != classes.texts || earlier.classes.numbers != classes.numbers) {
     refuse("its columns, categories or classes have changed");
   }
   if (!is_alike(earlier.ensemble.outcome, fit.outcome))
