@@ -25,20 +25,17 @@ def draw_speedups(times: dict[str, dict[str, float]], path: Path) -> None:
     figure.savefig(path, dpi=110)
 
 
-def draw_loss_against_time(
-    panels: Mapping[str, Mapping[str, tuple[float, float]]], path: Path
-) -> None:
-    """A panel for each group of tables, with a point for each library's (loss, time)."""
-    figure = Figure(figsize=(8, 3.4), layout="constrained")
-    axes = figure.subplots(1, len(panels), sharex=True, sharey=True)
-    for ax, (title, points) in zip(axes, panels.items(), strict=True):
-        ax.axhline(1, color="0.85", zorder=0)
-        for who, (loss, seconds) in points.items():
-            ax.scatter(seconds, loss, color="C0" if who.startswith("vectorforge") else "0.45")
-            ax.annotate(who, (seconds, loss), (5, 4), textcoords="offset points", fontsize=8)
-        ax.set(title=title, xscale="log", xlabel="CPU time / CatBoost's")
-        ax.margins(0.2, 0.1)
-        ax.spines[["top", "right"]].set_visible(False)
-    axes[0].set_ylabel("held-out loss / CatBoost's")
+def draw_loss_against_time(points: Mapping[str, tuple[float, float]], path: Path) -> None:
+    """A point for each library's (loss, time)."""
+    figure = Figure(figsize=(8, 3.8), layout="constrained")
+    ax = figure.add_subplot()
+    ax.axhline(1, color="0.85", zorder=0)
+    for who, (loss, seconds) in points.items():
+        ax.scatter(seconds, loss, color="C0" if who.startswith("vectorforge") else "0.45")
+        ax.annotate(who, (seconds, loss), (5, 4), textcoords="offset points", fontsize=8)
+    ax.set(title="Medians over the unseen tables", xscale="log", xlabel="CPU time / CatBoost's")
+    ax.set_ylabel("held-out loss / the best peer's")
+    ax.margins(0.2, 0.1)
+    ax.spines[["top", "right"]].set_visible(False)
     path.parent.mkdir(exist_ok=True)
     figure.savefig(path, dpi=110)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 import vectorforge_py as vf
 
 from . import dependent_rows
-from .real_tables import DEVELOPMENT, UNSEEN, RealTable, Split
+from .real_tables import DEVELOPMENT, RealTable, Split
 from .timing import print_table
 
 MODELS: dict[str, Callable[..., Any]] = {
@@ -106,7 +106,7 @@ def _interval_rows(tables: list[RealTable]) -> Iterator[dict[str, object]]:
 
 
 def run(quick: bool) -> None:
-    tables = DEVELOPMENT[3:5] if quick else DEVELOPMENT + UNSEEN
+    tables = DEVELOPMENT[3:5] if quick else DEVELOPMENT
     print_table("A column of noise", _noise_rows(tables))
     print_table("90% intervals", _interval_rows([t for t in tables if not t.classifies]))
     dependent_rows.run(quick)
