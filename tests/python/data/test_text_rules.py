@@ -21,7 +21,7 @@ MARKERS = [" ", "?", "-", ".", "NA", "n/a", "NULL", "None", "nan", "#N/A", "#DIV
 
 def fitted(cells, model=None):
     X = pd.DataFrame({"x": cells})
-    return (model or vf.DecisionTree(None)).fit(X, Y[: len(X)])
+    return (model or vf.DecisionTree(None, derive=False)).fit(X, Y[: len(X)])
 
 
 def kind_of(cells):

@@ -35,7 +35,7 @@ def assert_computes(engine, X, expected, columns, kind, *, exactly=True, **parts
 def test_calendar_parts(engine, part):
     edges = ["1600-02-29", "1900-03-01", "1970-01-01", "2000-03-01", "2024-12-31", "2100-03-01"]
     hours = np.random.default_rng(0).integers(-(10**6), 10**6, 200).astype("m8[h]")
-    seconds = np.array(edges, "M8[s]")[:, None] + [-1, 0, 1, 86400]
+    seconds = np.array(edges, "M8[s]")[:, None] + np.array([-1, 0, 1, 86400], "m8[s]")
     times = pd.Series([*seconds.ravel(), *(np.datetime64(0, "s") + hours), None], dtype="M8[us]")
     expected = {
         "hour": (times - times.dt.floor("D")).dt.total_seconds() / 3600,
