@@ -2,7 +2,6 @@
 
 #include "../boosting/clocks.hpp"
 #include "../boosting/plain.hpp"
-
 #include "blend.hpp"
 #include "candidates.hpp"
 #include "probe.hpp"

@@ -1,8 +1,7 @@
 #include "booster.hpp"
 
-#include "../support/order_statistic.hpp"
-
 #include "../fitting/tree_parameters.hpp"
+#include "../support/order_statistic.hpp"
 #include "../tree/traversal.hpp"
 
 namespace vectorforge {

@@ -3,9 +3,8 @@
 #include "../automatic/blend.hpp"
 #include "../automatic/candidates.hpp"
 #include "../data/mode.hpp"
-#include "../objectives/registry.hpp"
-
 #include "../model/intervals.hpp"
+#include "../objectives/registry.hpp"
 #include "../resampling/groups.hpp"
 
 #include <numeric>

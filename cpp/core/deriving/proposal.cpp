@@ -1,7 +1,6 @@
 #include "proposal.hpp"
 
 #include "direction.hpp"
-
 #include "lookup.hpp"
 
 namespace vectorforge {

@@ -1,9 +1,8 @@
 #include "cross_validation.hpp"
 
 #include "../model/concordance.hpp"
-#include "../tree/traversal.hpp"
-
 #include "../resampling/folds.hpp"
+#include "../tree/traversal.hpp"
 
 namespace vectorforge {
 

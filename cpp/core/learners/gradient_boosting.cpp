@@ -1,6 +1,7 @@
 #include "gradient_boosting.hpp"
 
 #include "../automatic/automatic.hpp"
+#include "../automatic/taming.hpp"
 #include "../boosting/plain.hpp"
 #include "../boosting/warm_start.hpp"
 #include "../calibration/intervals.hpp"
@@ -11,10 +12,8 @@
 #include "../objectives/cox.hpp"
 #include "../objectives/registry.hpp"
 #include "../resampling/bagging.hpp"
-#include "each_target.hpp"
-
-#include "../automatic/taming.hpp"
 #include "../resampling/copies.hpp"
+#include "each_target.hpp"
 
 namespace vectorforge {
 

@@ -1,11 +1,10 @@
 #include "single_tree.hpp"
 
 #include "../fitting/tree_parameters.hpp"
+#include "../resampling/copies.hpp"
 #include "../support/text.hpp"
 #include "cross_validation.hpp"
 #include "error_pruning.hpp"
-
-#include "../resampling/copies.hpp"
 
 namespace vectorforge {
 

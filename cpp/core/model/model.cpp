@@ -1,8 +1,7 @@
 #include "model.hpp"
 
-#include "fallbacks.hpp"
-
 #include "../tree/traversal.hpp"
+#include "fallbacks.hpp"
 
 namespace vectorforge {
 

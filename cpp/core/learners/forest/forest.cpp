@@ -4,15 +4,14 @@
 #include "../../calibration/intervals.hpp"
 #include "../../criteria/registry.hpp"
 #include "../../fitting/tree_parameters.hpp"
+#include "../../model/intervals.hpp"
 #include "../../model/quantiles.hpp"
 #include "../../model/survival_curves.hpp"
+#include "../../resampling/folds.hpp"
 #include "../../tree/DecisionTree.hpp"
 #include "../single_tree.hpp"
 #include "out_of_bag.hpp"
 #include "warm_start.hpp"
-
-#include "../../model/intervals.hpp"
-#include "../../resampling/folds.hpp"
 
 namespace vectorforge {
 

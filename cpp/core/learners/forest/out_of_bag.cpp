@@ -1,7 +1,6 @@
 #include "out_of_bag.hpp"
 
 #include "../../criteria/poisson.hpp"
-
 #include "../../metrics/registry.hpp"
 #include "../../model/concordance.hpp"
 #include "../../model/prediction.hpp"
