@@ -15,12 +15,14 @@ namespace vectorforge {
 //   locate_targets  position: where each of those columns is in another y, by name if both have
 //                 names. Takes that y's `names` and `width`
 //   schema        the model file's "columns.", "levels.", "abridged.", "formats." and "terms."
-//   arrays term          values: those of a formula's term. Takes its `column`, and its source's
-//   `values` parameters    the parameters that the fit used arguments     those as a constructor
-//   takes them: see arguments.hpp results       what the fit found besides the trees: "cv.", "oob."
-//   and "history." sections summary       text rules         text. Takes `tree`, `max_depth`, and
-//   `digits` or `threshold_digits` splits        a row for each node. `feature` is a feature's
-//   index, `missing` and `unseen` are 1
+//   features      a row for each feature, and the names of their `columns` end to end
+//   term          values: those of a formula's term. Takes its `column`, and its source's `values`
+//   parameters    the parameters that the fit used
+//   arguments     those as a constructor takes them: see arguments.hpp
+//   results       what the fit found besides the trees: "cv.", "oob." and "history." sections
+//   summary       text
+//   rules         text. Takes `tree`, `max_depth`, and `digits` or `threshold_digits`
+//   splits        a row for each node. `feature` is a feature's index, `missing` and `unseen` are 1
 //                 for right, and `value` is a class's index where the trees have classes.
 //                 Of `categories`, a node sends left those from `category_start`, and right those
 //                 from `category_middle` up to `category_end`. `counts` has a run of nodes for each

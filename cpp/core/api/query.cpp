@@ -3,6 +3,7 @@
 #include "../explain/shap.hpp"
 #include "../model/fallbacks.hpp"
 #include "../model/intervals.hpp"
+#include "../model/phrase_index.hpp"
 #include "../model/quantiles.hpp"
 #include "../model/survival_curves.hpp"
 #include "../support/text.hpp"
@@ -65,10 +66,8 @@ Query::Query(const Model& model, const std::string& name, const Record& argument
   choose(name, arguments);
   if (model.ensemble.features.is_identity()) return;
   table_ = as_table(grid, rows, model.schema.features.size()), grid_.reset();
-  static constexpr i32 kOnlyCode = 0;
   for (const auto& [j, text] : texts)
-    table_.columns[j] = {
-        &kOnlyCode, 0, Storage::int32, vectorforge::Kind::text, {text}, {table_.columns[j].at(0)}};
+    table_.columns[j] = constant_text_column(text, table_.columns[j].at(0));
   model.ensemble.features.derive(table_);
 }
 

@@ -5,6 +5,7 @@
 #include "../data/mode.hpp"
 #include "../model/intervals.hpp"
 #include "../objectives/registry.hpp"
+#include "../resampling/draw.hpp"
 #include "../resampling/groups.hpp"
 
 #include <numeric>
@@ -28,11 +29,7 @@ std::vector<u32> calibration_rows(const Weights& weights, const Numbers& unseen,
     throw TooFewRows(
         "intervals need at least 2 rows that some trees did not see; give more rows or trees");
   }
-  if (rows.size() <= kMostCalibrationRows) return rows;
-  random.shuffle(Span<u32>{rows.data(), rows.size()});
-  rows.resize(kMostCalibrationRows);
-  std::sort(rows.begin(), rows.end());
-  return rows;
+  return some_rows(std::move(rows), kMostCalibrationRows, random);
 }
 
 double finite_error(double error) {

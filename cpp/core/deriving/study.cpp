@@ -93,12 +93,4 @@ std::vector<u32> all_rows(size_t count) {
   return rows;
 }
 
-std::vector<u32> some_rows(std::vector<u32> rows, size_t count, Random random) {
-  if (rows.size() <= count) return rows;
-  random.shuffle(Span<u32>{rows.data(), rows.size()});
-  rows.resize(count);
-  std::sort(rows.begin(), rows.end());
-  return rows;
-}
-
 }  // namespace vectorforge

@@ -3,6 +3,7 @@
 
 #include "../boosting/request.hpp"
 #include "../model/derived_feature.hpp"
+#include "../resampling/draw.hpp"
 #include "../resampling/folds.hpp"
 
 namespace vectorforge {
@@ -42,8 +43,5 @@ std::vector<Fold> cross_fitting_folds(const Labels& labels, const std::vector<u3
                                       Random random, Worker& worker);
 
 std::vector<u32> all_rows(size_t count);
-
-// At most `count` of the rows, drawn at random and in their order.
-std::vector<u32> some_rows(std::vector<u32> rows, size_t count, Random random);
 
 }  // namespace vectorforge

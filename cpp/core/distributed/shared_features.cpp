@@ -9,12 +9,8 @@ static std::string values_name(size_t feature) { return "values." + std::to_stri
 Record SharedFeatures::pack(const std::vector<LearnedFeature>& features, const Schema& columns,
                             const Numbers& studied) {
   Record packed;
-  std::vector<DerivedFeature> derived;
-  for (const LearnedFeature& each : features) {
-    packed.numbers(values_name(derived.size())) = each.values;
-    derived.push_back(each.feature);
-  }
-  write_features({columns, std::move(derived)}, packed);
+  for (size_t k = 0; k < features.size(); ++k) packed.numbers(values_name(k)) = features[k].values;
+  write_features(map_of(features, columns), packed);
   packed.numbers("studied") = studied;
   return packed;
 }

@@ -13,15 +13,6 @@ namespace vectorforge {
 
 namespace {
 
-// The feature of a column that holds each of the cells once.
-Feature learn_cells(const std::string& name, Texts cells, const Host& host) {
-  std::vector<i32> codes(cells.size());
-  std::iota(codes.begin(), codes.end(), 0);
-  Column column{codes.data(), sizeof(i32), Storage::int32, Kind::text, std::move(cells), {}};
-  column.host = &host;
-  return learn_feature(name, column, codes.size());
-}
-
 // What a partition's text is, given that another partition holds numbers, times or durations.
 Feature beside_quantities(const Feature& text, Kind other) {
   Texts cells = text.levels;
@@ -152,6 +143,14 @@ std::vector<u32> rows_unlike_codes(const double* values, size_t rows) {
 }
 
 }  // namespace
+
+Feature learn_cells(const std::string& name, Texts cells, const Host& host, size_t repeats) {
+  std::vector<i32> codes(repeats * cells.size());
+  for (size_t row = 0; row < codes.size(); ++row) codes[row] = static_cast<i32>(row / repeats);
+  Column column{codes.data(), sizeof(i32), Storage::int32, Kind::text, std::move(cells), {}};
+  column.host = &host;
+  return learn_feature(name, column, codes.size());
+}
 
 Schema survey_schema(Table& partition) {
   Schema schema = Schema::outline(partition);

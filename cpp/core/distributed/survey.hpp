@@ -32,4 +32,7 @@ struct Representatives {
 // Checks y and the weights, and reads the parameter `mode`.
 Representatives find_representatives(Examples partition, const Record& parameters);
 
+// The feature of a column of text that holds each of the cells `repeats` times.
+Feature learn_cells(const std::string& name, Texts cells, const Host& host, size_t repeats = 1);
+
 }  // namespace vectorforge

@@ -19,15 +19,6 @@ bool is_read_as_free_text(Column column, size_t rows) {
   }
 }
 
-// The feature of a column that holds each of the cells twice, and so is not free text.
-Feature learn_repeated(const Feature& listed, const Host& host) {
-  std::vector<i32> codes(2 * listed.levels.size());
-  for (size_t row = 0; row < codes.size(); ++row) codes[row] = static_cast<i32>(row / 2);
-  Column column{codes.data(), sizeof(i32), Storage::int32, Kind::text, listed.levels, {}};
-  column.host = &host;
-  return learn_feature(listed.name, column, codes.size());
-}
-
 }  // namespace
 
 TextTallies tally_text(const Table& partition, const std::vector<u32>& spelled_out,
@@ -82,7 +73,7 @@ Schema resolve_with_tallies(const Schema& settled, const TextTallies& tallies, c
       feature = cells;
     } else if (feature.kind == Kind::text && tallies.at(j).cells.empty()) {
       // resolve_schema sees each cell once, but cells that repeat may be categories.
-      feature = learn_repeated(cells, host);
+      feature = learn_cells(cells.name, cells.levels, host, /*repeats=*/2);
     }
   }
   return schema;

@@ -1,6 +1,7 @@
 #include "altered_rows.hpp"
 
 #include "../model/fallbacks.hpp"
+#include "../model/phrase_index.hpp"
 
 namespace vectorforge {
 
@@ -35,7 +36,6 @@ std::vector<Numbers> AlteredRows::derive(const std::vector<Change>& changes) con
   }
   std::vector<u32> changed;
   for (const auto& [j, values, step, shuffled] : changes) {
-    static constexpr i32 kOnlyCode = 0;
     Column& column = altered.columns[changed.emplace_back(j)];
     if (!features.reads_words_of(j)) {
       column = number_column(values, static_cast<std::ptrdiff_t>(step * sizeof(double)));
@@ -43,7 +43,7 @@ std::vector<Numbers> AlteredRows::derive(const std::vector<Change>& changes) con
       column = pick_rows({rows(), {table_.columns[j]}, {}}, *shuffled).columns[0];
     } else {
       const std::string& label = model_.schema.features[j].levels[static_cast<size_t>(*values)];
-      column = {&kOnlyCode, 0, Storage::int32, Kind::category, {label}, {*values}};
+      column = constant_text_column(label, *values);
     }
   }
   return features.compute(altered, &changed);

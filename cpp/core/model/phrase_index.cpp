@@ -37,4 +37,9 @@ void PhraseIndex::compute(const Column& column, size_t rows, std::vector<Numbers
   }
 }
 
+Column constant_text_column(std::string text, double value) {
+  static constexpr i32 kOnlyCode = 0;
+  return {&kOnlyCode, 0, Storage::int32, Kind::text, {std::move(text)}, {value}};
+}
+
 }  // namespace vectorforge

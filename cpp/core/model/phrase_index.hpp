@@ -27,4 +27,7 @@ class PhraseIndex {
   bool has_pieces_ = false;
 };
 
+// A bound column in which every row has that text, and reads as `value`.
+Column constant_text_column(std::string text, double value);
+
 }  // namespace vectorforge

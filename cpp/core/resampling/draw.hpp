@@ -41,4 +41,13 @@ void draw_indices(size_t population, size_t count, Random random, size_t first, 
   }
 }
 
+// At most `count` of the rows, drawn at random and in their order.
+inline std::vector<u32> some_rows(std::vector<u32> rows, size_t count, Random random) {
+  if (rows.size() <= count) return rows;
+  random.shuffle(Span<u32>{rows.data(), rows.size()});
+  rows.resize(count);
+  std::sort(rows.begin(), rows.end());
+  return rows;
+}
+
 }  // namespace vectorforge
