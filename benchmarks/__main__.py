@@ -12,6 +12,8 @@ from . import alone
 from .timing import THREADS
 
 SECTIONS = [
+    "survey",
+    "default_model",
     "tree",
     "tree_cases",
     "forest",

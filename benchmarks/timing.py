@@ -13,11 +13,15 @@ THREADS = 2
 
 
 def race(
-    contenders: Mapping[str, Callable[[], object]], repeats: int = 7, budget: float = 8
+    contenders: Mapping[str, Callable[[], object]],
+    repeats: int = 7,
+    budget: float = 8,
+    pause: float = 0.03,
 ) -> dict[str, float]:
     """The median seconds of each contender, over interleaved repeats.
 
-    A contender sits out the remaining rounds once it has used `budget` seconds.
+    A contender sits out the remaining rounds once it has used `budget` seconds. The `pause`
+    before each call lets a peer's OpenMP threads stop spinning.
     """
     times: dict[str, list[float]] = {name: [] for name in contenders}
     for _ in range(repeats):
@@ -25,7 +29,7 @@ def race(
             if sum(times[name]) > budget:
                 continue
             gc.collect(0)
-            time.sleep(0.03)  # an OpenMP pool goes on spinning for a while after its work
+            time.sleep(pause)
             start = time.perf_counter()
             call()
             times[name].append(time.perf_counter() - start)
