@@ -25,7 +25,15 @@ std::optional<long long> plain_integer(PyObject* cell) {
   return static_cast<long long>(value);
 }
 
-std::optional<double> read_cell(const Feature& feature, PyObject* cell) {
+// A date, or a time in whole seconds, as ISO 8601 text.
+std::optional<std::string> plain_time(py::handle cell) {
+  if (!py::isinstance(cell, py::module_::import("datetime").attr("date"))) return std::nullopt;
+  const std::optional<std::string> text = plain_text(cell.attr("isoformat")().ptr());
+  return text && text->find('.') == text->npos ? text : std::nullopt;
+}
+
+std::optional<double> read_cell(const Model& model, size_t column, PyObject* cell) {
+  const Feature& feature = model.schema.features[column];
   const bool is_float = PyFloat_Check(cell);
   if (cell == Py_None || (is_float && std::isnan(PyFloat_AS_DOUBLE(cell)))) return kMissing;
   const std::optional<long long> integer = plain_integer(cell);
@@ -35,14 +43,16 @@ std::optional<double> read_cell(const Feature& feature, PyObject* cell) {
   }
   if (feature.kind == Kind::text) return plain_text(cell) ? std::optional(0.0) : std::nullopt;
   const bool is_code = integer && !PyBool_Check(cell) && has_levels(feature.kind);
-  const std::optional<std::string> text = is_code ? std::to_string(*integer) : plain_text(cell);
+  std::optional<std::string> text = is_code ? std::to_string(*integer) : plain_text(cell);
+  if (!text && is_temporal(feature.kind)) text = plain_time(cell);
   if (!text) return std::nullopt;
   if (is_temporal(feature.kind)) {
     const double seconds = parse_time(*text);
     return std::isnan(seconds) ? std::nullopt : std::optional(seconds);
   }
-  const std::optional<size_t> level = feature.find(*text);
-  return level ? std::optional(static_cast<double>(*level)) : std::nullopt;
+  if (const std::optional<size_t> level = feature.find(*text)) return static_cast<double>(*level);
+  const bool is_unseen = has_levels(feature.kind) && model.lacks_label(column, *text, kPython);
+  return is_unseen ? std::optional(kUnseenLevel) : std::nullopt;
 }
 
 }  // namespace
@@ -53,7 +63,8 @@ std::optional<PlainRecord> read_plain_record(const Model& model, const py::dict&
   plain.cells.reserve(model.schema.features.size());
   for (const Feature& feature : model.schema.features) {
     PyObject* cell = PyDict_GetItemString(record.ptr(), feature.name.c_str());
-    const std::optional<double> value = cell ? read_cell(feature, cell) : std::nullopt;
+    const std::optional<double> value =
+        cell ? read_cell(model, plain.cells.size(), cell) : std::nullopt;
     if (!value) return std::nullopt;
     if (model.ensemble.features.reads_words_of(plain.cells.size())) {
       const std::optional<std::string> text = plain_text(cell);

@@ -10,9 +10,9 @@ struct PlainRecord {
   std::map<size_t, std::string> texts;  // of the columns whose words the model reads
 };
 
-// It takes only plain numbers, None, ISO times, free text and known labels that are spelled
-// exactly. For anything else it returns nothing, and the table reader converts the record, or says
-// what is wrong with it.
+// It takes only plain numbers, None, times, free text, and labels that are spelled exactly or are
+// clearly unseen. For anything else it returns nothing, and the table reader converts the record,
+// or says what is wrong with it.
 std::optional<PlainRecord> read_plain_record(const Model& model, const py::dict& record);
 
 }  // namespace vectorforge::python

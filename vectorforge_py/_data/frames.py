@@ -4,7 +4,8 @@ No other module asks which library a value is from. narwhals refuses a table tha
 name, which pandas and Arrow allow, so tables from those two are opened directly.
 """
 
-from collections.abc import Callable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import narwhals.stable.v2 as nw
@@ -20,6 +21,7 @@ _PANDAS_VECTORS = (pd.Series, pd.Index, pd.api.extensions.ExtensionArray)
 _PLAIN_DTYPES = (np.dtype, pd.CategoricalDtype, pd.StringDtype)
 # Asking narwhals about these common types would double the time of a one-row prediction.
 _NEVER_WRAPPED = (np.ndarray, *_PANDAS_VECTORS, pd.DataFrame, list)
+_MOST_ROWS_TO_COPY, _LEAST_COLUMNS_TO_COPY = 4000, 32
 
 
 class Source(NamedTuple):
@@ -35,6 +37,15 @@ class Source(NamedTuple):
     """The whole table, if it is a numeric matrix."""
     sparse: SparseTable | None = None
     """The whole table, if it is sparse."""
+    frame: pd.DataFrame | None = None
+    """The whole table, if pandas holds it."""
+
+    def columns(self, positions: Sequence[int]) -> list[Any]:
+        """Several columns at once. Unlike those of `column`, they may lack a frame's index."""
+        # Making a Series takes as long as copying thousands of cells.
+        is_short = self.rows <= _MOST_ROWS_TO_COPY and len(positions) >= _LEAST_COLUMNS_TO_COPY
+        plain = _plain_numbers(self.frame, positions) if is_short and self.frame is not None else {}
+        return [plain[j] if j in plain else self.column(j) for j in positions]
 
     @property
     def shown_names(self) -> list[str]:
@@ -99,6 +110,18 @@ def as_record(X: Any) -> dict[Any, Any] | None:
     return record if len(record) == len(names) else None
 
 
+def _plain_numbers(X: pd.DataFrame, wanted: Sequence[int]) -> dict[int, NDArray[Any]]:
+    """Those of the wanted columns that hold plain numbers, fetched as one array for each type."""
+    dtypes, positions = X.dtypes.tolist(), defaultdict(list)
+    for j in wanted:
+        if isinstance(dtype := dtypes[j], np.dtype) and dtype.kind in "fiub" and dtype.isnative:
+            positions[dtype].append(j)
+    columns: dict[int, NDArray[Any]] = {}
+    for own in positions.values():
+        columns.update(zip(own, X.iloc[:, own].to_numpy().T, strict=True))
+    return columns
+
+
 def open_frame(X: Any) -> Source | None:
     """Opens a data frame, a dict of columns, or one or more records. Returns None for other X."""
     X = _unwrap(X)
@@ -115,7 +138,8 @@ def open_frame(X: Any) -> Source | None:
     elif not isinstance(X, _NEVER_WRAPPED) and is_dask_dataframe(X):
         X = X.compute()
     if isinstance(X, pd.DataFrame):
-        return Source(*X.shape, [str(name) for name in X.columns], lambda j: X.iloc[:, j])
+        names = list(map(str, X.columns.tolist()))
+        return Source(*X.shape, names, lambda j: X.iloc[:, j], frame=X)
     if isinstance(X, _NEVER_WRAPPED):
         return None
     if _is_arrow_table(X):

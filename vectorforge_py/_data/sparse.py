@@ -47,8 +47,9 @@ def _omits_zeros(column: "pd.Series[Any]") -> bool:
 
 
 def are_mostly_sparse(columns: Sequence[Any]) -> bool:
-    """Whether all are pandas columns of numbers, and over half of them leave out their zeros."""
-    if not all(isinstance(each, pd.Series) and each.dtype.kind in "fiub" for each in columns):
+    """Whether all are columns of numbers, and over half of them leave out their zeros."""
+    kinds = (pd.Series, np.ndarray)
+    if not all(isinstance(each, kinds) and each.dtype.kind in "fiub" for each in columns):
         return False
     return 2 * sum(map(_omits_zeros, columns)) > len(columns)
 
@@ -56,7 +57,7 @@ def are_mostly_sparse(columns: Sequence[Any]) -> bool:
 def _stored_cells(column: Any) -> tuple[NDArray[Any], NDArray[Any]]:
     if _omits_zeros(column):
         return column.array.sp_index.to_int_index().indices, column.array.sp_values
-    values = column.to_numpy(dtype=np.float64, na_value=np.nan)
+    values = pd.Series(column).to_numpy(dtype=np.float64, na_value=np.nan)
     rows = np.flatnonzero(values)
     return rows, values[rows]
 

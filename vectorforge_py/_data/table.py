@@ -134,16 +134,15 @@ def read_table(
     A numeric matrix is returned whole, and the core checks its width. With `keep_sparse`, a pandas
     frame of mostly sparse columns becomes a sparse table.
     """
-    keeps_matrix = options.categorical is None
+    keeps_matrix = options.categorical is None or not options.categorical.any()
     # This shortcut matters when a single row is predicted.
     if keeps_matrix and type(X) is np.ndarray and X.ndim == 2 and X.dtype.kind in "fiub":
         return as_floats(X)
     source = open_table(X)
     if keeps_matrix and source.matrix is not None:
         return as_floats(source.matrix)
-    marks_categories = options.categorical is not None and options.categorical.any()
     if source.sparse is not None:
-        if marks_categories:
+        if not keeps_matrix:
             raise ValueError(
                 "categorical_features needs a dense X, but X is sparse; pass X.toarray()"
             )
@@ -151,8 +150,8 @@ def read_table(
     positions = locate(source.names, source.width) if locate else range(source.width)
     names = source.shown_names
     kept_names = [names[j] for j in positions] if source.names else []
-    given = [source.column(j) for j in positions]
-    if keep_sparse and not marks_categories and are_mostly_sparse(given):
+    given = source.columns(positions)
+    if keep_sparse and keeps_matrix and are_mostly_sparse(given):
         return join_sparse(source.rows, given, kept_names)
     columns = [
         _read_feature(given[index], f'column "{names[j]}"', index, options, locate is not None)

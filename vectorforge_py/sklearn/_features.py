@@ -16,9 +16,10 @@ def categorical_mask(source: Source, declared: Any) -> Mask | None:
     if declared is None:
         return None
     if isinstance(declared, str) and declared == "from_dtype":
-        if source.sparse is not None:
+        if source.sparse is not None or source.matrix is not None:
             return None
-        dtypes = (as_series(source.column(j)).dtype for j in range(source.width))
+        columns = source.columns(range(source.width))
+        dtypes = (None if type(each) is np.ndarray else as_series(each).dtype for each in columns)
         return np.array([isinstance(dtype, pd.CategoricalDtype) for dtype in dtypes], dtype=bool)
     picks = np.asarray(declared)
     if picks.ndim == 1 and picks.dtype == bool and len(picks) == source.width:

@@ -117,7 +117,7 @@ class Readable(Supervised):
         """The mean prediction for the rows of X, when some columns are set to each of their values.
 
         The result has those columns, and `prediction` or a `probability_<class>` for each class.
-        An offset is taken to be 0. Each point costs one prediction of X, so a sample is quicker.
+        An offset is taken to be 0. Each point costs up to one prediction of X.
 
         Args:
             X: The rows to average over.

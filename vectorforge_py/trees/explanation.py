@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy.sparse import issparse
 
 from .._data.columns import as_series
+from .._data.frames import as_record
 from .._data.spelling import label_texts
 from .._data.table import open_table
 from ._fitted import Fitted
@@ -57,6 +58,37 @@ def _compute_terms(fitted: Fitted, columns: list[NDArray[Any]], names: list[str]
             columns[j] = fitted.core.inspect("term", column=j, values=values)["values"]
 
 
+def _record_cells(fitted: Fitted, X: Any) -> NDArray[Any] | None:
+    """The cells of one record of plain values, which need no table to be made."""
+    record = as_record(X)
+    if record is None or not fitted.named or fitted.facts["terms"][0]:
+        return None
+    cells = [record.get(name, ...) for name in fitted.columns]
+    types = set(map(type, cells))
+    if types <= {float, int, bool}:
+        return np.array([cells], np.float64)
+    if types <= {float, int, bool, str, type(None)}:
+        return np.array([[np.nan if cell is None else cell for cell in cells]], object)
+    return None
+
+
+def _explained_cells(fitted: Fitted, X: Any) -> NDArray[Any]:
+    if issparse(X):
+        # It is no larger than the values, and shap's plots need it dense.
+        return np.asarray(X.toarray())
+    if (cells := _record_cells(fitted, X)) is not None:
+        return cells
+    source = open_table(X)
+    if source.matrix is not None:
+        return source.matrix.astype(np.float64)
+    positions = fitted.locate(source.names, source.width)
+    given = source.columns(positions)
+    columns = [each if type(each) is np.ndarray else np.asarray(as_series(each)) for each in given]
+    if fitted.facts["terms"][0] and source.names:
+        _compute_terms(fitted, columns, [source.names[j] for j in positions])
+    return _cells(columns)
+
+
 def explain(fitted: Fitted, X: Any, n_jobs: int | None) -> Explanation:
     """Computes SHAP values in the core, and reshapes them as the shap package expects."""
     flat = fitted.query("explanation", X, n_jobs)
@@ -64,14 +96,7 @@ def explain(fitted: Fitted, X: Any, n_jobs: int | None) -> Explanation:
     outputs = flat.shape[1] // width
     by_class = outputs > 1 or fitted.facts["trees_have_classes"][0]
     shaped = flat.reshape((len(flat), width, outputs) if by_class else flat.shape)
-    if issparse(X):
-        data = X.toarray()  # It is no larger than the values, and shap's plots need it dense.
-    else:
-        source = open_table(X)
-        positions = fitted.locate(source.names, source.width)
-        columns = [np.asarray(as_series(source.column(j))) for j in positions]
-        if fitted.facts["terms"][0] and source.names:
-            _compute_terms(fitted, columns, [source.names[j] for j in positions])
-        data = _cells(columns)
     names = _output_names(fitted) if by_class else None
-    return Explanation(shaped[:, :-1], shaped[:, -1], data, fitted.columns, names)
+    return Explanation(
+        shaped[:, :-1], shaped[:, -1], _explained_cells(fitted, X), fitted.columns, names
+    )

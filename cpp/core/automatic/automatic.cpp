@@ -69,6 +69,9 @@ BoostingResult fit_large_table(FitContext& fit, BoostingRequest request) {
   const TrialLimits limits = limits_of(request, {500, {20}});
   request.rounds = limits.rounds, request.stopping.patience = limits.stopping.patience;
   BoostingResult result = fit_one_booster(fit, request);
+  for (FlatTree& tree : result.ensemble.trees) {
+    for (double& gain : tree.gains) gain = shortened(gain, kGainBits);
+  }
   describe(result.boosters[0], request, fit);
   return result;
 }

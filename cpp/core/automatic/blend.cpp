@@ -7,6 +7,10 @@ namespace vectorforge {
 
 namespace {
 
+// Each of thousands of trees adds little, so its numbers need few digits. That makes the file
+// small, and moves a prediction by about a millionth of the spread of y.
+constexpr int kLeafBits = 14;
+
 class Blend {
  public:
   Blend(BoostingProblem& problem, const Choice& choice, ValidationSet* validation, History& history,
@@ -92,12 +96,14 @@ class Blend {
     for (size_t k = 0; k < member.trees.size(); ++k) {
       const double shift = is_first ? choice_.shifts[k] : 0;
       for (size_t i = k * rows_.count; i < (k + 1) * rows_.count; ++i)
-        rows_.scores[i] += (after[i] - member.before[i]) * share_ + shift;
+        rows_.scores[i] += shortened(after[i] - member.before[i], kLeafBits) * share_ + shift;
       for (FlatNode& node : member.trees[k].nodes) {
-        if (node.is_leaf()) node.value = node.value * share_ + objective_.to_model(shift);
+        if (node.is_leaf())
+          node.value = shortened(node.value, kLeafBits) * share_ + objective_.to_model(shift);
       }
       // Short steps find one gain in many rounds, so importance weighs it by the learning rate.
-      for (double& gain : member.trees[k].gains) gain *= std::min(1.0, member.learning_rate);
+      for (double& gain : member.trees[k].gains)
+        gain = shortened(gain * std::min(1.0, member.learning_rate), kGainBits);
     }
     if (validation_)
       add_round(member.trees, validation_->table, objective_, validation_->rows, worker_);

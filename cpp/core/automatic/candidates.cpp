@@ -42,6 +42,13 @@ Scale scale_of(const BoostingProblem& problem, Worker& worker) {
                   problem.data.weighted_rows, problem.data.set.features(), worker);
 }
 
+// The more rows a table has, the smaller the share that finds its splits as well as all would: a
+// third of a million, and a tenth of ten million. Drawing nearly all would cost more than it saves.
+double searched_share(size_t rows) {
+  const double share = 330 / std::sqrt(static_cast<double>(rows));
+  return share > 0.8 ? 1 : std::max(0.1, share);
+}
+
 // Fills in the open settings of `recipe`.
 Recipe complete(Recipe recipe, const OpenSettings& open, const Preset& preset, const Scale& scale) {
   BoosterOptions& options = recipe.options;
@@ -88,9 +95,11 @@ Recipe large_table_recipe(const BoostingRequest& request, const FitContext& fit,
   ScoredRows start = scored_rows(fit.labels);
   set_scores(objective, start, objective.initial_scores(start, weights, worker));
   update_predictions(objective, start, worker);
-  return complete(
-      request.recipe, request.open, kLargeTable,
-      scale_of(objective, start, weights, request.rows, fit.table.columns.size(), worker));
+  Recipe recipe =
+      complete(request.recipe, request.open, kLargeTable,
+               scale_of(objective, start, weights, request.rows, fit.table.columns.size(), worker));
+  if (request.open.rows) recipe.options.searched_share = searched_share(request.rows);
+  return recipe;
 }
 
 std::vector<Trial> spread_trials(const BoostingProblem& problem, Worker& worker) {

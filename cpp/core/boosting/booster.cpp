@@ -2,15 +2,13 @@
 
 #include "../fitting/tree_parameters.hpp"
 #include "../support/order_statistic.hpp"
-#include "../tree/traversal.hpp"
 
 namespace vectorforge {
 
 namespace {
 
-constexpr size_t kRowsRoutedAtOnce = 32768;
-// The scores of this many rows fit in the second-level cache.
-constexpr size_t kRowsScoredAtOnce = 16384;
+// With fewer rows, rounding their gradients saves less than fitting the leaves again costs.
+constexpr size_t kMinRowsToRound = 32768;
 
 // The least hessian sum of a leaf: a thousandth of that of a typical row of median weight.
 double min_leaf_hessian(const Objective& objective, const Weights& weights, const ScoredRows& rows,
@@ -54,24 +52,20 @@ Booster::Booster(BoostingData& data, const Objective& objective, ScoredRows& row
     : data_(data),
       objective_(objective),
       rows_(rows),
-      weights_(weights),
+
       is_alone_(is_alone),
+      first_chunk_(rows.shard->prefix_sum({rows.count})[0] / kChunkRows),
       settings_{objective, rows, data.scratch.data(),
                 0,         0,    min_leaf_hessian(objective, weights, rows, worker)},
       growing_(objective.outputs() == 1 || !rows.shard->is_whole() ? 1 : worker.pool.size()),
-      routers_(worker.pool.size()),
+
       builder_(data.set, tree_options_, worker.pool,
                [&](size_t index) -> std::unique_ptr<Splitter> {
                  if (!data.bins)
                    return std::make_unique<GradientSplitter>(settings_, tree_of(index));
                  return data.make_splitter(settings_, tree_of(index), *data.bins, data.histograms);
                }) {
-  const size_t stretches = rows.count / kRowsScoredAtOnce;
-  for (BoostedTree& tree : growing_) {
-    tree.sample.weights = weights_for_trees(weights, *rows.shard);
-    tree.deferred.resize(worker.pool.size());
-    if (stretches > 1) tree.rows_to_defer = 16 * stretches;
-  }
+  for (BoostedTree& tree : growing_) tree.sample.weights = weights_for_trees(weights, *rows.shard);
 }
 
 void Booster::configure(const BoosterOptions& options) {
@@ -79,7 +73,7 @@ void Booster::configure(const BoosterOptions& options) {
   tree_options_.category_test = kEnsembleCategoryTest;
   settings_.learning_rate = options.learning_rate, settings_.cuts = options.cuts;
   settings_.l2 = options.l2, settings_.interactions = options.interactions.get();
-  settings_.unused = options.unused.get();
+  settings_.unused = options.unused.get(), searched_share_ = options.searched_share;
 }
 
 std::vector<FlatTree> Booster::grow_round(const RoundRows& rows, Random random, Worker& worker) {
@@ -97,61 +91,30 @@ std::vector<FlatTree> Booster::grow_round(const RoundRows& rows, Random random, 
 
 FlatTree Booster::grow_tree(const RoundRows& rows, size_t output, Random random, Worker& worker) {
   BoostedTree& growing = tree_of(worker.index);
-  growing.sample.rows = rows.drawn, growing.sample.rows_elsewhere = rows.drawn_elsewhere;
-  growing.root = {}, growing.output = output, growing.scores = &rows_.scores[output * rows_.count];
-  growing.gradients.compute(objective_, rows_, weights_, output, worker);
+  growing.root = {}, growing.scores = &rows_.scores[output * rows_.count];
+  growing.derivatives.emplace(Derivatives{
+      objective_, rows_, output, {rows.drawn.data(), rows.drawn.size()}, growing.sample.weights});
+  compute_gradients(growing, rows, random, worker);
   FlatTree tree = is_alone_ && objective_.outputs() == 1 && rows_.shard->is_whole()
                       ? builder_.grow(growing.sample, random)
                       : builder_.grow_on_worker(worker, growing.sample, random);
-  score_leaves(growing, worker);
-  score_others(tree, rows.others, growing.scores, worker);
+  // The splitter of a binned table has added the tree already.
+  if (!data_.bins) add_tree(tree, data_.set.table, objective_, growing.scores, worker);
   worker.pool.finish_trees(1);
   return tree;
 }
 
-// Each leaf's rows lie all over the table. Taking a stretch of the table at a time reads each cache
-// line once, and keeps two threads from writing to the same one.
-void Booster::score_leaves(BoostedTree& tree, Worker& worker) const {
-  if (tree.rows_to_defer == kUnlimited) return;
-  const size_t parts = 2 * worker.pool.size();
-  worker.pool.for_each(worker, parts, [&](Worker& helper, size_t part) {
-    const size_t begin = rows_.count * part / parts, end = rows_.count * (part + 1) / parts;
-    std::vector<LeafRows> leaves;
-    for (const std::vector<LeafRows>& list : tree.deferred) {
-      for (const auto& [rows, value] : list)
-        leaves.push_back({rows.after(static_cast<size_t>(
-                              std::lower_bound(rows.begin(), rows.end(), begin) - rows.data)),
-                          value});
-    }
-    double* scores = tree.scores;
-    for (size_t first = begin; first < end; first += kRowsScoredAtOnce) {
-      const size_t last = std::min(end, first + kRowsScoredAtOnce);
-      for (LeafRows& leaf : leaves) {
-        const auto [rows, value] = leaf;
-        size_t i = 0;
-        for (; i < rows.size && rows[i] < last; ++i) scores[rows[i]] += value;
-        leaf.rows = rows.after(i);
-      }
-      helper.tick(kRowsScoredAtOnce);
-    }
-  });
-  for (std::vector<LeafRows>& list : tree.deferred) list.clear();
-}
-
-void Booster::score_others(const FlatTree& tree, const std::vector<u32>& rows, double* scores,
-                           Worker& worker) {
-  const size_t chunks = divide_up(rows.size(), kRowsRoutedAtOnce);
-  worker.pool.for_each(worker, chunks, [&](Worker& helper, size_t chunk) {
-    const size_t first = chunk * kRowsRoutedAtOnce;
-    const Span<const u32> part{&rows[first], std::min(kRowsRoutedAtOnce, rows.size() - first)};
-    if (data_.bins) {
-      routers_[helper.index].add_tree(tree, data_.set, *data_.bins, part, objective_, scores);
-      return helper.tick(8 * part.size);
-    }
-    const std::vector<u32> leaves = find_leaves(tree, data_.set.table, part, helper);
-    for (size_t i = 0; i < part.size; ++i)
-      scores[part[i]] += objective_.from_model(tree.nodes[leaves[i]].value);
-  });
+void Booster::compute_gradients(BoostedTree& tree, const RoundRows& rows, Random random,
+                                Worker& worker) {
+  const bool may_round = data_.bins && rows.drawn.size() + rows.drawn_elsewhere >= kMinRowsToRound;
+  const Rounding rounding{random, first_chunk_, settings_.min_hessian,
+                          objective_.refits_leaves() ? 1 : searched_share_};
+  const bool is_rounded =
+      may_round && tree.gradients.round(*tree.derivatives, rounding, tree.sample, worker);
+  tree.is_thinned = is_rounded && rounding.share < 1;
+  if (is_rounded) return;
+  tree.gradients.compute(*tree.derivatives, worker);
+  tree.sample.rows = rows.drawn, tree.sample.rows_elsewhere = rows.drawn_elsewhere;
 }
 
 double median_weight(const Weights& weights, const Shard& shard, Worker& worker) {

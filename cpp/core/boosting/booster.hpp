@@ -41,13 +41,17 @@ struct BoosterOptions {
   double learning_rate = 0;
   double l2 = 0;    // in the units of the objective and of the weights
   size_t cuts = 0;  // see BoostingSettings
+  // If this is below 1, a large table's trees are grown on at most about that share of the training
+  // rows, drawn by the size of their gradients. Every round must then have all of those rows, and
+  // the leaves are fitted to all.
+  double searched_share = 1;
   std::shared_ptr<const InteractionGroups> interactions;
   std::shared_ptr<const std::vector<u8>> unused;  // see BoostingSettings
 };
 
-// The rows of one round: those that its trees are grown on, and the others that need scores.
+// The rows that the trees of one round learn from, ascending.
 struct RoundRows {
-  std::vector<u32> drawn, others;
+  std::vector<u32> drawn;
   size_t drawn_elsewhere = 0;  // on the other shards of a cluster
 };
 
@@ -70,19 +74,18 @@ class Booster {
   // With one output, or on a shard, all workers grow the same tree. Otherwise each grows its own.
   BoostedTree& tree_of(size_t worker) { return growing_[growing_.size() == 1 ? 0 : worker]; }
   FlatTree grow_tree(const RoundRows& rows, size_t output, Random random, Worker& worker);
-  void score_leaves(BoostedTree& tree, Worker& worker) const;
-  void score_others(const FlatTree& tree, const std::vector<u32>& rows, double* scores,
-                    Worker& worker);
+  void compute_gradients(BoostedTree& tree, const RoundRows& rows, Random random, Worker& worker);
 
   BoostingData& data_;
   const Objective& objective_;
   ScoredRows& rows_;
-  const Weights& weights_;
   const bool is_alone_;
+  const size_t first_chunk_;  // of this shard, in the whole table
+  double searched_share_ = 1;
   TreeOptions tree_options_;
   BoostingSettings settings_;
   std::vector<BoostedTree> growing_;
-  std::vector<Router> routers_;  // one for each worker
+
   TreeBuilder builder_;
 };
 

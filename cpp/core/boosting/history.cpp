@@ -4,22 +4,32 @@
 
 namespace vectorforge {
 
-Evaluation History::evaluate(const ScoredRows& rows, const Weights& weights, Worker& worker) const {
-  const double loss = mean_loss(objective_, rows, weights, worker);
-  return {loss, metric_ && std::isfinite(loss) ? metric_.of(objective_, rows, weights) : 0};
+void History::keep_training(double loss, const ScoredRows& rows, const Weights& weights) {
+  if (!std::isfinite(loss)) reject_divergence();
+  training.push_back({loss, metric_ ? metric_.of(objective_, rows, weights) : 0});
+}
+
+void History::keep_validation(double loss, const ScoredRows& rows, const Weights& weights) {
+  if (!std::isfinite(loss)) {
+    throw InputError(
+        "the validation loss is too large for a float; check that the validation y is on the scale "
+        "of the training y, or lower learning_rate");
+  }
+  validation.push_back({loss, metric_ ? metric_.of(objective_, rows, weights) : 0});
 }
 
 void History::add_training(const ScoredRows& rows, const Weights& weights, Worker& worker) {
-  training.push_back(evaluate(rows, weights, worker));
-  if (!std::isfinite(training.back().loss)) reject_divergence();
+  keep_training(mean_loss(objective_, rows, weights, worker), rows, weights);
 }
 
 void History::add_validation(const ScoredRows& rows, const Weights& weights, Worker& worker) {
-  validation.push_back(evaluate(rows, weights, worker));
-  if (std::isfinite(validation.back().loss)) return;
-  throw InputError(
-      "the validation loss is too large for a float; check that the validation y is on the scale "
-      "of the training y, or lower learning_rate");
+  keep_validation(mean_loss(objective_, rows, weights, worker), rows, weights);
+}
+
+void History::add_both(const ScoredRows& rows, const Weights& trained, const Weights& held_out,
+                       Worker& worker) {
+  const Numbers losses = mean_losses(objective_, rows, {&trained, &held_out}, worker);
+  keep_training(losses[0], rows, trained), keep_validation(losses[1], rows, held_out);
 }
 
 double History::error(size_t round) const {

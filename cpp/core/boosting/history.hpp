@@ -19,6 +19,10 @@ class History {
   void add_training(const ScoredRows& rows, const Weights& weights, Worker& worker);
   void add_validation(const ScoredRows& rows, const Weights& weights, Worker& worker);
 
+  // Both at once, where the validation rows are among the same rows.
+  void add_both(const ScoredRows& rows, const Weights& trained, const Weights& held_out,
+                Worker& worker);
+
   // What early stopping minimises: the validation loss, or else the metric as an error.
   double error(size_t round) const;
   // Shows the latest validation loss beside the progress bar.
@@ -28,7 +32,8 @@ class History {
   std::vector<Evaluation> training, validation;
 
  private:
-  Evaluation evaluate(const ScoredRows& rows, const Weights& weights, Worker& worker) const;
+  void keep_training(double loss, const ScoredRows& rows, const Weights& weights);
+  void keep_validation(double loss, const ScoredRows& rows, const Weights& weights);
 
   const Objective& objective_;
   const StoppingMetric metric_;

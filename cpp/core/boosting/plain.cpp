@@ -134,8 +134,9 @@ class PlainFit {
   }
 
   void record_losses() {
-    history_.add_training(stepper_.rows(), stepper_.training_weights(), worker_);
-    if (held_out_) history_.add_validation(stepper_.rows(), *held_out_, worker_);
+    const Weights& trained = stepper_.training_weights();
+    held_out_ ? history_.add_both(stepper_.rows(), trained, *held_out_, worker_)
+              : history_.add_training(stepper_.rows(), trained, worker_);
     if (!validation_) return;
     update_predictions(objective_, validation_->rows, worker_);
     history_.add_validation(validation_->rows, validation_->weights, worker_);
@@ -144,8 +145,12 @@ class PlainFit {
   // The weights of the training rows that the next round does not draw, if their loss is wanted.
   std::optional<Weights> out_of_bag_weights() {
     if (!request_.scores_out_of_bag || row_share_ == 1) return std::nullopt;
-    return weights_of(stepper_.next_draw(row_share_).others, stepper_.training_weights(),
-                      fit_.table.rows);
+    const std::vector<u32>&drawn = stepper_.next_draw(row_share_, worker_).drawn,
+          all = weighted_rows(stepper_.training_weights(), fit_.table.rows);
+    std::vector<u32> others;
+    std::set_difference(all.begin(), all.end(), drawn.begin(), drawn.end(),
+                        std::back_inserter(others));
+    return weights_of(others, stepper_.training_weights(), fit_.table.rows);
   }
 
   void record_loss(const char* result, const Weights& weights) {

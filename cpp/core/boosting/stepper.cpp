@@ -27,8 +27,8 @@ Stepper::Stepper(BoostingData& data, const Fold& fold, Numbers initial_scores, R
 std::vector<FlatTree> Stepper::grow(const BoosterOptions& options, double row_share,
                                     Worker& worker) {
   booster_->configure(options);
-  std::vector<FlatTree> trees =
-      booster_->grow_round(next_draw(row_share), random_.derive(Purpose::tree, rounds_), worker);
+  std::vector<FlatTree> trees = booster_->grow_round(
+      next_draw(row_share, worker), random_.derive(Purpose::tree, rounds_), worker);
   finish_round(worker);
   return trees;
 }
@@ -48,27 +48,33 @@ void Stepper::finish_round(Worker& worker) {
   ++rounds_;
 }
 
-const RoundRows& Stepper::next_draw(double row_share) {
+const RoundRows& Stepper::next_draw(double row_share, Worker& worker) {
+  constexpr size_t kRowsAtOnce = 32768;
   const size_t count = share_of(population_, row_share);
-  auto& [drawn, others, drawn_elsewhere] = draw_;
-  const bool has_all = drawn.size() + drawn_elsewhere == population_;
-  if (count == population_ && has_all) return draw_;
+  std::vector<u32>& drawn = draw_.drawn;
+  if (count == population_ && drawn.size() + draw_.drawn_elsewhere == count) return draw_;
 
   const std::vector<u32>& training = fold_.training;
-  drawn.resize(training.size()), others.resize(count == population_ ? 1 : training.size());
-  size_t kept = 0;
-  draw_indices(population_, count, random_.derive(Purpose::sampling, rounds_), earlier_rows_,
-               training.size(),
-               [&kept, from = training.data(), in = drawn.data(), out = others.data()](
-                   size_t i, bool is_drawn) {
-                 in[kept] = out[i - kept] = from[i];
-                 kept += is_drawn;
-               });
-  drawn.resize(kept), others.resize(training.size() - kept);
-  drawn_elsewhere = count - kept;
-  // A sparse table is read in order of row.
-  const auto middle = others.insert(others.end(), fold_.held_out.begin(), fold_.held_out.end());
-  if (data_.set.table.sparse) std::inplace_merge(others.begin(), middle, others.end());
+  if (count == population_) return draw_ = {training, count - training.size()};
+  const Random random = random_.derive(Purpose::sampling, rounds_);
+  std::vector<size_t> kept(divide_up(training.size(), kRowsAtOnce));
+  u32* spread = spread_.reserve(training.size());
+  worker.pool.for_each(worker, kept.size(), [&](Worker&, size_t part) {
+    const size_t first = part * kRowsAtOnce;
+    u32* next = spread + first;
+    draw_indices(population_, count, random, earlier_rows_ + first,
+                 std::min(kRowsAtOnce, training.size() - first),
+                 [&next, from = &training[first]](size_t i, bool is_drawn) {
+                   *next = from[i], next += is_drawn;
+                 });
+    kept[part] = static_cast<size_t>(next - spread) - first;
+  });
+  drawn.clear();
+  for (size_t part = 0; part < kept.size(); ++part) {
+    const u32* own = spread + part * kRowsAtOnce;
+    drawn.insert(drawn.end(), own, own + kept[part]);
+  }
+  draw_.drawn_elsewhere = count - drawn.size();
   return draw_;
 }
 

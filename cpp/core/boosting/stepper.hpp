@@ -23,8 +23,8 @@ class Stepper {
   // Takes the scores that replaying that many rounds would give.
   void resume(const Numbers& scores, size_t rounds, Worker& worker);
 
-  // The rows that the next round will draw, and the others that it will score.
-  const RoundRows& next_draw(double row_share);
+  // The rows that the next round will draw.
+  const RoundRows& next_draw(double row_share, Worker& worker);
 
   const Objective& objective() const { return *objective_; }
   const Numbers& initial_scores() const { return initial_scores_; }
@@ -46,6 +46,7 @@ class Stepper {
   ScoredRows rows_;
   std::optional<Booster> booster_;
   RoundRows draw_;
+  Buffer<u32> spread_;  // the rows that each part of the table has drawn, where that part starts
   size_t rounds_ = 0;
 };
 

@@ -11,6 +11,8 @@ namespace vectorforge {
 namespace {
 
 // The classes that occur in a node are its *slots*. A bin holds each slot's weight, and its own.
+// `Term` is i64 for Gini on weights so small that it holds their squares, and otherwise i128.
+template <class Term>
 class JointCounts : public ScorerDefaults {
  public:
   static constexpr bool kBinned = true, kSwept = false;
@@ -78,12 +80,15 @@ class JointCounts : public ScorerDefaults {
     void move(size_t i) {
       const Row row = node_->row(i);
       weight_ += row.weight;
-      for (const u32 slot : row.slots) shift(slot, row.weight);
+      // The sums stay in registers, where the stores to `left_` cannot touch them.
+      Scan own = *this;
+      for (const u32 slot : row.slots) own.shift(slot, row.weight);
+      *this = own;
     }
     void move_bin(const u64* bin) {
       weight_ += static_cast<i64>(bin[0]);
       for (size_t slot = 1; slot < node_->words(); ++slot) {
-        if (bin[slot]) shift(slot, static_cast<i64>(bin[slot]));
+        if (kIsNarrow || bin[slot]) shift(slot, static_cast<i64>(bin[slot]));
       }
     }
     i64 left_weight() const { return weight_; }
@@ -98,10 +103,10 @@ class JointCounts : public ScorerDefaults {
     // Adding rows to a side never lowers its weighted impurity, so the score with the bin's rows on
     // neither side bounds every cut in the bin.
     double score_bound(const u64* bin, double) const {
-      i128 terms = right_terms_;
+      Term terms = right_terms_;
       for (size_t slot = 1; slot < node_->words(); ++slot) {
         const i64 right = node_->totals_[slot] - left_[slot];
-        if (bin[slot])
+        if (kIsNarrow || bin[slot])
           terms += node_->term(right - static_cast<i64>(bin[slot])) - node_->term(right);
       }
       const i64 beyond = node_->total_weight_ - weight_ - static_cast<i64>(bin[0]);
@@ -121,7 +126,7 @@ class JointCounts : public ScorerDefaults {
     const JointCounts* node_;
     i64* left_;
     i64 weight_ = 0;
-    i128 left_terms_ = 0, right_terms_;
+    Term left_terms_ = 0, right_terms_;
   };
 
  private:
@@ -130,9 +135,19 @@ class JointCounts : public ScorerDefaults {
     u32 slot;
   };
 
-  i128 term(i64 weight) const { return is_gini_ ? i128{weight} * weight : entropy_term_(weight); }
-  double impurity(i64 weight, i128 terms) const {
-    const i128 mixture = term(weight) * static_cast<i64>(width_) - terms;
+  static constexpr bool kIsNarrow = sizeof(Term) == sizeof(i64);
+
+  Term term(i64 weight) const {
+    if constexpr (kIsNarrow) {
+      return weight * weight;
+    } else {
+      return is_gini_ ? i128{weight} * weight : entropy_term_(weight);
+    }
+  }
+  double impurity(i64 weight, Term terms) const {
+    const Term mixture = term(weight) * static_cast<i64>(width_) - terms;
+    if constexpr (kIsNarrow)
+      return static_cast<double>(mixture) / static_cast<double>(std::max<i64>(1, weight));
     if (mixture <= 0) return 0;
     return to_double(static_cast<u128>(mixture)) / (is_gini_ ? static_cast<double>(weight) : 1);
   }
@@ -141,13 +156,15 @@ class JointCounts : public ScorerDefaults {
   void count_classes(const BuildContext& context, Span<const u32> rows, size_t j) {
     const Target& target = context.data.labels.targets[j];
     by_label_.resize(std::max(by_label_.size(), target.classes.size()));
-    labels_.clear();
+    labels_.resize(std::min(rows.size, target.classes.size()) + 1);
     u32* slots = slots_.data() + j;
+    size_t found = 0;
     for (size_t i = 0; i < rows.size; ++i) {
-      const u32 label = slots[i * width_] = target.class_of[context.table_row(rows[i])];
-      if (by_label_[label] == 0) labels_.push_back(label);
-      by_label_[label] += weights_[i];
+      const u32 label = labels_[found] = slots[i * width_] =
+          target.class_of[context.table_row(rows[i])];
+      found += by_label_[label] == 0, by_label_[label] += weights_[i];
     }
+    labels_.resize(found);
     std::sort(labels_.begin(), labels_.end());
     for (const u32 label : labels_) {
       const u32 slot = static_cast<u32>(totals_.size());
@@ -178,23 +195,34 @@ class JointCounts : public ScorerDefaults {
   std::vector<u32> labels_;
   std::vector<TargetSlot> ordering_slots_;
   EntropyTerms entropy_term_;
-  i128 terms_ = 0;
+  Term terms_ = 0;
   i64 total_weight_ = 0;
   double weight_unit_ = 1;
 };
 
 class JointCountsSplitter : public Splitter {
  public:
-  explicit JointCountsSplitter(Impurity impurity) : scorer_(impurity) {}
+  explicit JointCountsSplitter(Impurity impurity)
+      : is_gini_(impurity == Impurity::gini), narrow_(impurity), wide_(impurity) {}
 
   bool best_split(const BuildContext& context, IndexView& view, Worker& worker, Arena& arena,
                   Split& split) override {
-    return scorer_.load(context, view.row_list()) &&
-           search_node(scorer_, context, view, worker, arena, split);
+    const Span<const u32> rows = view.row_list();
+    const auto search = [&](auto& scorer) {
+      return scorer.load(context, rows) && search_node(scorer, context, view, worker, arena, split);
+    };
+    const Weights& weights = context.sample.weights;
+    const bool is_narrow = is_gini_ && weights.whole &&
+                           2 * bit_width(static_cast<u64>(NodeWeights(weights, rows).total(rows))) +
+                                   bit_width(context.data.labels.targets.size()) <
+                               63;
+    return is_narrow ? search(narrow_) : search(wide_);
   }
 
  private:
-  JointCounts scorer_;
+  const bool is_gini_;
+  JointCounts<i64> narrow_;
+  JointCounts<i128> wide_;
 };
 
 }  // namespace

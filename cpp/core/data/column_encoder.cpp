@@ -76,43 +76,15 @@ std::vector<u32> Dictionary::ranks() const {
   return ranks;
 }
 
-SortKey::SortKey(Numbers sample, size_t rows) {
-  // Enough bits to make equal keys rare, in two radix passes where that is possible.
-  const int row_bits = bit_width(rows);
-  bits_ = row_bits <= 14 ? 2 * std::clamp(row_bits, 7, 11) : std::min(32, row_bits + 10);
-  if (!sample.empty()) centre_ = sample[sample.size() / 2];
-  for (double& value : sample) value = std::fabs(value - centre_);
-  std::sort(sample.begin(), sample.end());
-  sample.erase(sample.begin(), std::upper_bound(sample.begin(), sample.end(), 0.0));
-  if (sample.empty()) sample = {1};
-  knee_ = std::min(sample[sample.size() / 4], 1e300);
-  const double reach = 8 * sample[(sample.size() - 1) * 99 / 100];
-  const u64 span = bit_cast<u64>(reach + knee_) - bit_cast<u64>(knee_);
-  shift_ = std::max(0, bit_width(span) - (bits_ - 1));
-}
-
-void SortKey::encode(const double* values, size_t count, u32* keys) const {
-  const SortKey key = *this;
-  const u64 half = u64{1} << (bits_ - 1), knee_bits = bit_cast<u64>(knee_);
-  // The distance is capped as a double, since every instruction set has that minimum for vectors.
-  const double cap =
-      bit_cast<double>(std::min(knee_bits + ((half - 1) << shift_), bit_cast<u64>(kInfinity)));
-  for (size_t i = 0; i < count; ++i) {
-    const double offset = values[i] - key.centre_;
-    const double distance = std::min(cap, std::fabs(offset) + key.knee_);
-    const u64 steps = (bit_cast<u64>(distance) - knee_bits) >> key.shift_;
-    const u64 negative = bit_cast<u64>(offset) >> 63;
-    const u64 missing = (bit_cast<u64>(kInfinity) - bit_cast<u64>(std::fabs(offset))) >> 63;
-    keys[i] = static_cast<u32>((half + (steps ^ -negative) + negative) & (missing - 1));
-  }
-}
-
 ColumnEncoder::ColumnEncoder(const Column& column, size_t rows, BlockedColumn out)
     : column_(column), rows_(rows), out_(out) {
   if (has_levels(column.kind)) return;
   Numbers sample = sorted_sample(column, rows);
   method_ = repeats_itself(sample) ? Method::dictionary : Method::sort;
-  key_ = SortKey(std::move(sample), rows);
+  // Enough bits to make equal keys rare, in two radix passes where that is possible.
+  const int row_bits = bit_width(rows);
+  key_ = SortKey(std::move(sample),
+                 row_bits <= 14 ? 2 * std::clamp(row_bits, 7, 11) : std::min(32, row_bits + 10));
 }
 
 void ColumnEncoder::read_block(size_t first) {
@@ -134,14 +106,18 @@ void ColumnEncoder::read_block(size_t first) {
   }
 }
 
-u32 ColumnEncoder::finish(EncoderScratch& scratch, Worker& worker) {
-  if (method_ == Method::codes) return highest_code_;
-  if (method_ == Method::dictionary) return rank_by_dictionary();
+int ColumnEncoder::sort_key_bits() {
   if (method_ == Method::abandoned_dictionary) {
     method_ = Method::sort;
     for (size_t first = 0; first < rows_; first += out_.block_rows()) read_block(first);
   }
-  return rank_keys(column_, rows_, out_, key_.bits(), scratch, worker);
+  return method_ == Method::sort ? key_.bits() : 0;
+}
+
+u32 ColumnEncoder::finish(EncoderScratch& scratch, Worker& worker) {
+  if (method_ == Method::codes) return highest_code_;
+  if (method_ == Method::dictionary) return rank_by_dictionary();
+  return rank_keys(column_, rows_, out_, sort_key_bits(), scratch, worker);
 }
 
 u32 ColumnEncoder::rank_by_dictionary() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "key_ranks.hpp"
+#include "sort_key.hpp"
 
 namespace vectorforge {
 
@@ -27,21 +28,6 @@ class Dictionary {
   Numbers values_{kMissing};
 };
 
-// A non-decreasing map from doubles to short keys, with 0 for NaN. It is linear near the median and
-// logarithmic far from it, so that offsets, skew and outliers all leave the keys well spread.
-class SortKey {
- public:
-  SortKey() = default;
-  SortKey(Numbers sorted_sample, size_t rows);
-
-  void encode(const double* values, size_t count, u32* keys) const;
-  int bits() const { return bits_; }
-
- private:
-  double centre_ = 0, knee_ = 1;
-  int shift_ = 0, bits_ = 32;
-};
-
 // Encodes in two steps, `read_block` and then `finish`, so that neighbouring columns of a row-major
 // table share one pass over it.
 class ColumnEncoder {
@@ -50,6 +36,9 @@ class ColumnEncoder {
 
   // Reads the block that starts at row `first`, and leaves provisional keys in the output.
   void read_block(size_t first);
+
+  // Once all blocks are read, the bits of the keys if they are sort keys, and otherwise 0.
+  int sort_key_bits();
 
   // Replaces the keys with ranks, and returns the highest.
   u32 finish(EncoderScratch& scratch, Worker& worker);

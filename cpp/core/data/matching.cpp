@@ -1,5 +1,6 @@
 #include "matching.hpp"
 
+#include "../support/random.hpp"
 #include "../support/text.hpp"
 #include "cells.hpp"
 #include "folding.hpp"
@@ -81,6 +82,14 @@ std::string midnight_key(const std::string& label) {
   const bool is_midnight =
       rest.empty() || rest.substr(0, 10) == " 00:00:00+" || rest.substr(0, 10) == " 00:00:00-";
   return is_midnight && !std::isnan(parse_time(label)) ? label.substr(0, 10) : "";
+}
+
+// Every key that match_unseen compares text by.
+Texts matching_keys(const Texts& labels, const Host& host) {
+  Texts keys = folded(labels, host);
+  for (const std::string& label : labels)
+    keys.push_back(value_key(label, false)), keys.push_back(midnight_key(label));
+  return keys;
 }
 
 void match_unseen(Column& column, const Texts& known, bool was_text) {
@@ -177,6 +186,20 @@ std::string value_key(std::string_view label, bool initials_are_booleans) {
   if (value = parse_time(text); !std::isnan(value)) return spell_time(value);
   if (value = parse_duration(text); !std::isnan(value)) return "PT" + format_number(value);
   return "";
+}
+
+LabelKeys::LabelKeys(const Texts& known, const Host& host) {
+  for (const std::string& key : matching_keys(known, host)) hashes_.push_back(hash_of_text(key));
+  std::sort(hashes_.begin(), hashes_.end());
+}
+
+bool LabelKeys::lacks(const std::string& label, const Host& host) const {
+  const Texts keys = matching_keys({label}, host);
+  return !trimmed(label).empty() &&
+         std::none_of(keys.begin(), keys.end(), [&](const std::string& key) {
+           return !key.empty() &&
+                  std::binary_search(hashes_.begin(), hashes_.end(), hash_of_text(key));
+         });
 }
 
 Texts labels_to_keep(const Texts& known, const std::vector<u8>& is_needed, const Host& host) {

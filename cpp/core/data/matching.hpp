@@ -20,6 +20,18 @@ void match_midnights(Column& column, const Texts& known);
 // Fractions are compared to 15 digits, which is what R and spreadsheets write.
 std::string value_key(std::string_view label, bool initials_are_booleans);
 
+// Hashes of all that the known labels are matched by. They show that one label is unseen, without a
+// pass over thousands of known ones.
+class LabelKeys {
+ public:
+  LabelKeys(const Texts& known, const Host& host);
+  // True only if match_categories would find the label unseen. False leaves that open.
+  bool lacks(const std::string& label, const Host& host) const;
+
+ private:
+  Numbers hashes_;  // ascending
+};
+
 // The `known` labels that are needed, and those that would match a needed one, or read as missing,
 // if they were no longer known.
 Texts labels_to_keep(const Texts& known, const std::vector<u8>& is_needed, const Host& host);

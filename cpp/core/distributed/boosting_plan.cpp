@@ -71,7 +71,6 @@ void BoostingPlan::read_request() {
     cross_validates_ = cross_validates(request);
     const bool stops_early = request.open.rounds || request.stopping.patience != kUnlimited;
     holds_rows_out_ = stops_early && !has_validation_;
-    routes_rows_ = holds_rows_out_ || request.recipe.row_share < 1;
 
     const TreeOptions& tree = request.recipe.options.tree;
     const size_t depth = std::min<size_t>(
@@ -166,8 +165,8 @@ size_t BoostingPlan::fallback_bytes(size_t rows) const {
 }
 
 size_t BoostingPlan::booster_bytes_per_row() const {
-  // A row has its y, its gradients and its place in six lists of rows.
-  size_t per_row = 8 + 16 + 6 * 4;
+  // A row has its y, its gradients in both forms, its leaf and its place in five lists of rows.
+  size_t per_row = 8 + 24 + 6 * 4;
   per_row += 16 * outputs_;  // scores and predictions
   if (!labels_.weights.empty()) per_row += 24;
   if (holds_rows_out_) per_row += 16;
@@ -185,7 +184,6 @@ size_t BoostingPlan::shard_bytes(size_t rows, size_t threads) const {
   for (size_t j = 0; j < schema_.features.size(); ++j) {
     // Bins are kept by column and by row. Many categories are kept as floats and as ranks.
     per_row += has_many_levels(schema_.features[j]) ? 12 : 2;
-    if (routes_rows_ && is_numeric(j)) per_row += 2, fixed += 9 * max_bins_ * max_bins_ / 2;
   }
   // A message is copied a few times on its way.
   const size_t histogram = histogram_bytes(schema_);

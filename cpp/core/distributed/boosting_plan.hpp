@@ -67,7 +67,7 @@ class BoostingPlan : public TablePlan {
   size_t max_bins_ = 0, outputs_ = 0;
   size_t histograms_ = 0;  // the most that a tree holds at once
   bool cross_validates_ = false;
-  bool routes_rows_ = false;  // whether some tree must score rows that it was not grown on
+
   bool has_log_offsets_ = false;
   bool relies_on_validation_ = false;
   bool holds_rows_out_ = false;  // for early stopping

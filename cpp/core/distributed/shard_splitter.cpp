@@ -1,6 +1,7 @@
 #include "shard_splitter.hpp"
 
 #include "../histogram/bin_search.hpp"
+#include "../histogram/routing.hpp"
 #include "../support/text.hpp"
 
 #include <unordered_map>
@@ -66,8 +67,8 @@ class ShardSplitter : public BinnedSplitter {
   }
 
   // The search sums hessians, so the leaves' weights and each split's heavier side are found here.
-  void finish_tree(Node& root) override {
-    std::vector<WeighedNode> nodes = list_nodes(root);
+  void finish_tree(const BuildContext& context, Node& root, Worker& worker) override {
+    std::vector<WeighedNode> nodes = gather_rows(root);
     const Weights& weights = tree_.sample.weights;
     if (!weights.whole) find_heaviest(nodes);
     const auto scale_of = [&](const WeighedNode& node) {
@@ -93,6 +94,7 @@ class ShardSplitter : public BinnedSplitter {
         node.weight = static_cast<double>(totals[2 * i]) * scale_of(nodes[i]).unit();
       }
     }
+    BinnedSplitter::finish_tree(context, root, worker);
   }
 
  private:
@@ -103,9 +105,7 @@ class ShardSplitter : public BinnedSplitter {
     bool is_impure, sibling_is_impure;  // in this shard's rows
   };
 
-  struct WeighedNode {
-    Node* node;
-    size_t left = 0;         // the position of its left child, which the right one follows
+  struct WeighedNode : ListedNode {
     Span<const u32> rows{};  // on this shard
     size_t count = 0;        // of its rows on all shards
     double heaviest = 0;
@@ -138,9 +138,8 @@ class ShardSplitter : public BinnedSplitter {
 
   void sum_own_rows(const BuildContext& context, IndexView& view, Worker& worker) {
     Histogram& histogram = *(histogram_of(view) = histograms_.take());
-    const GradientSum* gradients = tree_.gradients.rows();
     bins_.sum_rows(view.row_list(), tree_.gradients, histogram, nullptr, spare_, worker);
-    add_categories(context, view.row_list(), gradients, histogram, nullptr, worker);
+    add_categories(context, view.row_list(), tree_.gradients.rows(), histogram, nullptr, worker);
     histogram.has_categories = true;
   }
 
@@ -196,38 +195,9 @@ class ShardSplitter : public BinnedSplitter {
     }
   }
 
-  // How many of a node's rows, on all shards, are in that bin. A feature of many categories has no
-  // bins, and `bin` is then a category's rank.
-  size_t rows_at(const BuildContext& context, const IndexView& view, size_t feature,
-                 size_t bin) const {
-    const GradientSum sum =
-        bins_.bins(feature)
-            ? histogram_of(view)->sums[bins_.offset(feature) + bin]
-            : histogram_of(view)->categories[category_offset(context, feature) + bin].sum;
-    return tree_.gradients.layout.rows(sum);
-  }
-
-  size_t rows_on_left(const BuildContext& context, const IndexView& view,
-                      const Split& split) const {
-    const auto at = [&](size_t bin) { return rows_at(context, view, split.rule.feature, bin); };
-    size_t rows = split.cut.missing_left ? at(0) : 0;
-    if (split.rule.subset) {
-      for (const u32 code : split.rule.subset->left) rows += at(code + 1);
-    } else {
-      for (size_t bin = 1; bin <= split.cut.rank; ++bin) rows += at(bin);
-    }
-    return rows;
-  }
-
-  // Parents come before their children.
-  std::vector<WeighedNode> list_nodes(Node& root) {
-    std::vector<WeighedNode> nodes{{&root}};
-    for (size_t i = 0; i < nodes.size(); ++i) {
-      const Node& node = *nodes[i].node;
-      if (!node.left) continue;
-      nodes[i].left = nodes.size();
-      nodes.push_back({node.left}), nodes.push_back({node.right});
-    }
+  std::vector<WeighedNode> gather_rows(Node& root) {
+    std::vector<WeighedNode> nodes;
+    for (const ListedNode& node : list_nodes(root)) nodes.push_back({node});
     for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
       if (node->left) {
         const WeighedNode &left = nodes[node->left], &right = nodes[node->left + 1];

@@ -1,39 +1,12 @@
 #include "shard_table.hpp"
 
 #include "../learners/fit_on_features.hpp"
-#include "../tree/partitioner.hpp"
 
 #include <utility>
 
 #include "shard_splitter.hpp"
 
 namespace vectorforge {
-
-namespace {
-
-BinEdges edges_of(const std::vector<ValueRange>& bins) {
-  BinEdges edges{{0}, {0}, {0}};
-  for (size_t b = 0; b < bins.size(); ++b) {
-    edges.lowest.push_back(bins[b].low), edges.highest.push_back(bins[b].high);
-    // A row that the bins were not made from joins the bin below its value.
-    edges.reach.push_back(b + 1 < bins.size() ? std::nextafter(bins[b + 1].low, -kInfinity)
-                                              : kInfinity);
-  }
-  return edges;
-}
-
-Numbers limits_of(const BinEdges& edges, bool has_thresholds) {
-  Numbers limits(edges.reach.begin() + 1, edges.reach.end());
-  for (size_t above = 2; has_thresholds && above < edges.lowest.size(); ++above) {
-    for (size_t below = 1; below < above; ++below) limits.push_back(edges.threshold(below, above));
-  }
-  limits.push_back(kInfinity);
-  std::sort(limits.begin(), limits.end());
-  limits.erase(std::unique(limits.begin(), limits.end()), limits.end());
-  return limits;
-}
-
-}  // namespace
 
 RowCoder::RowCoder(const BoostingPlan& plan, const Sketches& bins) : plan_(plan) {
   const std::vector<Feature>& features = plan.schema_.features;
@@ -43,18 +16,13 @@ RowCoder::RowCoder(const BoostingPlan& plan, const Sketches& bins) : plan_(plan)
       uncoded_.push_back(j);
       continue;
     }
-    CodedColumn& column = coded_.emplace_back(CodedColumn{j, {}, {}, {0}});
-    for (size_t level = 1; !plan.is_numeric(j) && level <= features[j].levels.size(); ++level)
-      column.bin_of_code.push_back(static_cast<u8>(level));
+    CodedColumn& column = coded_.emplace_back(CodedColumn{j, features[j].levels.size() + 1});
     if (!plan.is_numeric(j)) continue;
-    column.edges = edges_of(sketch++->ranges);
+    column.edges = edges_of(sketch++->ranges), column.bins = column.edges.lowest.size();
     column.edges.are_levels = features[j].kind == Kind::ordered;
-    column.limits = limits_of(column.edges, plan.routes_rows_);
-    size_t bin = 1;
-    for (const double limit : column.limits) {
-      while (bin + 1 < column.edges.reach.size() && column.edges.reach[bin] < limit) ++bin;
-      column.bin_of_code.push_back(static_cast<u8>(bin));
-    }
+    const Numbers& highest = column.edges.highest;
+    column.ends =
+        Limits(column.bins > 2 ? Numbers(highest.begin() + 1, highest.end() - 1) : Numbers{});
   }
 }
 
@@ -72,18 +40,17 @@ void RowCoder::code(Examples partition, const Extent& extent, CodedRows<Code, do
     for (size_t row = 0; row < rows; ++row) plan_.checked_cell(feature, values[row]);
   };
   Numbers values(rows);
+  std::vector<u32> bins(rows);
   for (const CodedColumn& column : coded_) {
     read_column(column.feature, values.data());
-    Code* codes = std::exchange(out.codes, out.codes + rows);
-    const auto write = [&](size_t row, size_t position) {
-      codes[row] = std::isnan(values[row]) ? 0 : static_cast<Code>(position + 1);
-    };
     if (plan_.is_numeric(column.feature)) {
-      locate_values(column.limits, {values.data(), rows}, write);
+      column.ends.locate(values.data(), rows, bins.data());
     } else {
       for (size_t row = 0; row < rows; ++row)
-        write(row, values[row] > 0 ? static_cast<size_t>(values[row]) : 0);
+        bins[row] = std::isnan(values[row]) ? 0 : static_cast<u32>(std::max(0.0, values[row])) + 1;
     }
+    for (const u32 bin : bins)
+      *out.codes++ = static_cast<Code>(std::min<size_t>(bin, column.bins - 1));
   }
   for (const size_t feature : uncoded_)
     read_column(feature, std::exchange(out.numbers, out.numbers + rows));
@@ -104,13 +71,7 @@ ShardTable::ShardTable(const RowCoder& coder, size_t index, size_t first, size_t
       numbers_(coder.number_columns()) {
   for (Numbers& column : numbers_) column.resize(rows_);
   for (const RowCoder::CodedColumn& coded : coder.coded_) {
-    BinnedColumn& column = binned_[coded.feature];
-    const bool is_numeric = coder.plan_.is_numeric(coded.feature);
-    column.count = is_numeric ? coded.edges.lowest.size() : coded.bin_of_code.size();
-    column.edges = coded.edges;
-    column.bins.resize(rows_);
-    if (is_numeric && coder.plan_.routes_rows_)
-      column.codes.resize(rows_), column.limits = coded.limits.data();
+    binned_[coded.feature] = {coded.bins, std::vector<u8>(rows_ + kSetRows), coded.edges};
   }
 }
 
@@ -120,12 +81,8 @@ size_t ShardTable::add(CodedRows<const Code, const double> given, size_t first_r
   if (begin >= end) return 0;
   const size_t from = begin - first_row, to = begin - first_, count = end - begin;
   for (size_t k = 0; k < coder_.coded_.size(); ++k) {
-    const RowCoder::CodedColumn& coded = coder_.coded_[k];
-    BinnedColumn& column = binned_[coded.feature];
-    const Code* codes = given.codes + k * given.rows + from;
-    std::transform(codes, codes + count, &column.bins[to],
-                   [bin = coded.bin_of_code.data()](Code code) { return bin[code]; });
-    if (column.limits) std::copy_n(codes, count, &column.codes[to]);
+    std::copy_n(given.codes + k * given.rows + from, count,
+                &binned_[coder_.coded_[k].feature].bins[to]);
   }
   for (size_t k = 0; k < numbers_.size(); ++k)
     std::copy_n(given.numbers + k * given.rows + from, count, &numbers_[k][to]);

@@ -1,11 +1,12 @@
 // The binned rows that one worker keeps while it boosts.
 #pragma once
 
+#include "../data/limits.hpp"
 #include "boosting_plan.hpp"
 
 namespace vectorforge {
 
-using Code = std::uint16_t;
+using Code = u8;  // a cell's bin
 
 // Some consecutive rows of the table, on their way to a shard. Both arrays lie column by column.
 template <class CodeType, class Number>
@@ -31,15 +32,10 @@ class RowCoder {
  private:
   friend class ShardTable;
 
-  // Cells travel as 16-bit codes. Code 0 is a missing value, and a category's code is its bin. A
-  // number has code c if limits[c - 1] is the first limit at or above it. The limits are the upper
-  // ends of the bins. If trees must score rows that they were not grown on, every threshold that a
-  // split could have is a limit too.
   struct CodedColumn {
-    size_t feature;
-    BinEdges edges;
-    Numbers limits;
-    std::vector<u8> bin_of_code;
+    size_t feature, bins;
+    BinEdges edges{};
+    Limits ends{};  // of all bins but the last
   };
 
   const BoostingPlan& plan_;

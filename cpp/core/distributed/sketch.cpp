@@ -1,5 +1,7 @@
 #include "sketch.hpp"
 
+#include "../data/limits.hpp"
+
 #include "../support/order_statistic.hpp"
 
 namespace vectorforge {
@@ -42,17 +44,18 @@ void Sketch::merge(const Sketch& other) {
 }
 
 void Sketcher::fill(Span<Sketch> sketches, Span<double> values, Worker& worker) {
-  Numbers lows, highs;
+  Numbers lows{kMissing}, highs;
   for (const Sketch& sketch : sketches) lows.push_back(sketch.low), highs.push_back(sketch.high);
   lows.push_back(kMissing);
   size_t kept = 0;
-  locate_values(highs, {values.data, values.size}, [&](size_t i, size_t span) {
+  u32* ranks = ranks_.reserve(values.size);
+  Limits(highs).locate(values.data, values.size, ranks);
+  for (size_t i = 0; i < values.size; ++i) {
     const double value = values[kept] = values[i] + 0.0;
-    kept += value >= lows[span];
-  });
+    kept += value >= lows[ranks[i]];
+  }
   if (kept == 0) return;
 
-  u32* ranks = ranks_.reserve(kept);
   distinct_.assign(rank_column(number_column(values.data), kept, ranks, scratch_, worker), {});
   for (size_t i = 0; i < kept; ++i) {
     ValueRange& range = distinct_[ranks[i] - 1];

@@ -2,16 +2,9 @@
 #pragma once
 
 #include "../data/column_encoder.hpp"
+#include "../histogram/bin_filler.hpp"
 
 namespace vectorforge {
-
-// `count` rows have values from `low` to `high`, both of which occur.
-struct ValueRange {
-  double low, high;
-  size_t count;
-
-  bool is_one_value() const { return low == high; }
-};
 
 // The values of one feature from `low` to `high`, in at most `limit` ascending ranges. While there
 // are no more distinct values than that, each has a range of its own.
@@ -48,25 +41,5 @@ class Sketcher {
 // To and from the form in which the host sends them.
 Numbers pack(const Sketches& sketches);
 Sketches unpack_sketches(Span<const double> packed);
-
-// Calls found(i, k) for each of the values, where k of the ascending `limits` are below value i.
-// Several searches run side by side and without branches, so that they wait for memory together.
-template <class Found>
-void locate_values(const Numbers& limits, Span<const double> values, Found found) {
-  constexpr size_t kAtOnce = 8;
-  const double* table = limits.data();
-  for (size_t first = 0; first < values.size; first += kAtOnce) {
-    const size_t count = std::min(kAtOnce, values.size - first);
-    double own[kAtOnce] = {};
-    size_t below[kAtOnce] = {};
-    std::copy_n(values.data + first, count, own);
-    for (size_t length = limits.size(); length > 1; length -= length / 2) {
-      const size_t half = length / 2;
-#pragma GCC unroll 8
-      for (size_t i = 0; i < kAtOnce; ++i) below[i] += half * (table[below[i] + half - 1] < own[i]);
-    }
-    for (size_t i = 0; i < count; ++i) found(first + i, below[i] + (table[below[i]] < own[i]));
-  }
-}
 
 }  // namespace vectorforge

@@ -2,6 +2,9 @@
 
 #include "../model/fallbacks.hpp"
 #include "../model/phrase_index.hpp"
+#include "../model/rescoring.hpp"
+
+#include <numeric>
 
 namespace vectorforge {
 
@@ -49,31 +52,80 @@ std::vector<Numbers> AlteredRows::derive(const std::vector<Change>& changes) con
   return features.compute(altered, &changed);
 }
 
-Numbers AlteredRows::predict(const std::vector<Change>& changes, Output output,
-                             const Numbers& offsets, Worker& worker) const {
-  const Ensemble& ensemble = model_.ensemble;
-  GridReader reader(table_, model_.used_features);
-  for (const Change& change : changes) reader.replace(change.column, change.values, change.step);
-  const std::vector<Numbers> derived = derive(changes);
-  for (size_t k = 0; k < derived.size(); ++k) {
-    if (!derived[k].empty())
-      reader.replace(static_cast<u32>(ensemble.features.first_derived() + k), derived[k].data(), 1);
+AlteredRows AlteredRows::part(size_t first, size_t count) const {
+  std::vector<u32> rows(count);
+  std::iota(rows.begin(), rows.end(), static_cast<u32>(first));
+  AlteredRows copy(*this, rows);
+  if (!model_.ensemble.features.is_identity()) make_columns(copy.table_);
+  return copy;
+}
+
+AlteredRows::View AlteredRows::view(const std::vector<Change>& changes) const {
+  View view{derive(changes), {}, GridReader(table_, model_.used_features)};
+  const auto replace = [&](size_t feature, const double* values, size_t step) {
+    view.reader.replace(view.changed_features.emplace_back(feature), values, step);
+  };
+  for (const Change& change : changes) replace(change.column, change.values, change.step);
+  for (size_t k = 0; k < view.derived.size(); ++k) {
+    if (!view.derived[k].empty())
+      replace(model_.ensemble.features.first_derived() + k, view.derived[k].data(), 1);
   }
-  Numbers results(rows() * output_width(ensemble, output, ensemble.rounds()));
-  const Matrix out{results.data(), 1, rows()};
+  return view;
+}
+
+Numbers AlteredRows::make_results(Output output) const {
+  return Numbers(rows() * output_width(model_.ensemble, output, model_.ensemble.rounds()));
+}
+
+void AlteredRows::predict_main(const View& view, Output output, const Numbers& offsets,
+                               Numbers& results, Worker& worker) const {
   const Runtime alone{1, [&] { worker.tick(work()); }, {}};
-  vectorforge::predict(ensemble, reader, rows(), model_.feature_count(), output, ensemble.rounds(),
-                       alone, out, {offsets.empty() ? nullptr : offsets.data()});
+  vectorforge::predict(model_.ensemble, view.reader, rows(), model_.feature_count(), output,
+                       model_.ensemble.rounds(), alone, {results.data(), 1, rows()},
+                       {offsets.empty() ? nullptr : offsets.data()});
+  worker.tick(work());
+}
+
+void AlteredRows::predict_fallbacks(const View& view, Output output, const Numbers& offsets,
+                                    Numbers& results, Worker& worker) const {
+  const Runtime alone{1, [&] { worker.tick(work()); }, {}};
   const size_t features = model_.feature_count();
-  apply_fallbacks(ensemble, reader, rows(), features, model_.used_features, results.size() / rows(),
-                  out, [&](const FallbackRows& taken, Matrix own) {
+  apply_fallbacks(model_.ensemble, view.reader, rows(), features, model_.used_features,
+                  results.size() / rows(), {results.data(), 1, rows()},
+                  [&](const FallbackRows& taken, Matrix own) {
                     const Ensemble& other = *taken.fallback.ensemble;
                     const Numbers picked = pick(offsets, taken.rows);
                     vectorforge::predict(other, GridReader(taken.grid), taken.rows.size(), features,
                                          output, other.rounds(), alone, own,
                                          {picked.empty() ? nullptr : picked.data()});
                   });
-  worker.tick(work());
+}
+
+Numbers AlteredRows::predict(const std::vector<Change>& changes, Output output,
+                             const Numbers& offsets, Worker& worker) const {
+  const View altered = view(changes);
+  Numbers results = make_results(output);
+  predict_main(altered, output, offsets, results, worker);
+  predict_fallbacks(altered, output, offsets, results, worker);
+  return results;
+}
+
+std::vector<Numbers> AlteredRows::predict_series(const std::vector<std::vector<Change>>& series,
+                                                 Output output, Worker& worker) const {
+  std::vector<std::optional<View>> views(series.size());
+  std::vector<Numbers> results(series.size());
+  worker.pool.for_each(worker, series.size(), [&](Worker&, size_t k) {
+    views[k] = view(series[k]), results[k] = make_results(output);
+  });
+  std::vector<Variant> variants;
+  for (size_t k = 0; k < series.size(); ++k)
+    variants.push_back({views[k]->reader, {results[k].data(), 1, rows()}});
+  const bool is_done =
+      rescore(model_.ensemble, variants, views[0]->changed_features, rows(), output, worker);
+  worker.pool.for_each(worker, series.size(), [&](Worker& helper, size_t k) {
+    if (!is_done) predict_main(*views[k], output, {}, results[k], helper);
+    predict_fallbacks(*views[k], output, {}, results[k], helper);
+  });
   return results;
 }
 

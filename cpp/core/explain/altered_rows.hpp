@@ -29,9 +29,31 @@ class AlteredRows {
   Numbers predict(const std::vector<Change>& changes, Output output, const Numbers& offsets,
                   Worker& worker) const;
 
+  // The predictions under each of a series of changes to the same columns. Idle workers join in.
+  std::vector<Numbers> predict_series(const std::vector<std::vector<Change>>& series, Output output,
+                                      Worker& worker) const;
+  // A copy of some consecutive rows.
+  AlteredRows part(size_t first, size_t count) const;
+
  private:
+  // The table as some changes leave it.
+  struct View {
+    std::vector<Numbers> derived;
+    std::vector<u32> changed_features;
+    GridReader reader;
+  };
+
+  AlteredRows(const AlteredRows& whole, const std::vector<u32>& rows)
+      : model_(whole.model_), table_(pick_rows(whole.table_, rows)) {}
+
   // The derived features that the changes alter. The others are empty.
   std::vector<Numbers> derive(const std::vector<Change>& changes) const;
+  View view(const std::vector<Change>& changes) const;
+  Numbers make_results(Output output) const;
+  void predict_main(const View& view, Output output, const Numbers& offsets, Numbers& results,
+                    Worker& worker) const;
+  void predict_fallbacks(const View& view, Output output, const Numbers& offsets, Numbers& results,
+                         Worker& worker) const;
 
   const Model& model_;
   Table table_;

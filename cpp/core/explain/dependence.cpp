@@ -84,6 +84,38 @@ void name_outputs(const Model& model, const std::vector<NamedOutput>& outputs, R
   }
 }
 
+// By output and then by point. The rows and the points go a batch at a time, to bound the memory.
+Numbers mean_predictions(const Model& model, const AlteredRows& rows,
+                         const std::vector<std::vector<AlteredRows::Change>>& series,
+                         const std::vector<NamedOutput>& outputs, const Runtime& runtime) {
+  constexpr size_t kPointsAtOnce = 64, kValuesForPoint = 65536;
+  const size_t width = outputs.size() + model.ensemble.features.derived().size();
+  const size_t step = divide_up(kValuesForPoint, width * 1024) * 1024;
+  const Output kind = model.ensemble.classifies() ? Output::probability : Output::value;
+  std::vector<Mean> means(outputs.size() * series.size());
+  ThreadPool pool(runtime, series.size() * rows.work());
+  for (size_t first = 0; first < rows.rows(); first += step) {
+    const AlteredRows part = rows.part(first, std::min(step, rows.rows() - first));
+    for (size_t start = 0; start < series.size(); start += kPointsAtOnce) {
+      const auto* some = series.data() + start;
+      const size_t points = std::min(kPointsAtOnce, series.size() - start);
+      const std::vector<Numbers> predictions =
+          part.predict_series({some, some + points}, kind, pool.caller());
+      pool.for_each(pool.caller(), points, [&](Worker&, size_t point) {
+        for (size_t k = 0; k < outputs.size(); ++k) {
+          Mean mean = means[k * series.size() + start + point];
+          const double* own = &predictions[point][outputs[k].position * part.rows()];
+          for (size_t i = 0; i < part.rows(); ++i) mean.add(own[i], first + i == 0);
+          means[k * series.size() + start + point] = mean;
+        }
+      });
+    }
+  }
+  Numbers results;
+  for (const Mean& mean : means) results.push_back(mean.result(static_cast<double>(rows.rows())));
+  return results;
+}
+
 }  // namespace
 
 Record partial_dependence(const Model& fitted, Table given, const Record& named,
@@ -134,21 +166,12 @@ Record partial_dependence(const Model& fitted, Table given, const Record& named,
   const std::vector<NamedOutput> outputs = named_outputs(model);
   name_outputs(model, outputs, table);
 
-  Numbers& means = table.numbers("mean") = Numbers(count * outputs.size());
-  const Output kind = model.ensemble.classifies() ? Output::probability : Output::value;
-  ThreadPool pool(runtime, count * rows.work());
-  pool.for_each(pool.caller(), count, [&](Worker& worker, size_t point) {
-    std::vector<AlteredRows::Change> changes;
+  std::vector<std::vector<AlteredRows::Change>> series(count);
+  for (size_t point = 0; point < count; ++point) {
     for (size_t c = 0; c < columns.size(); ++c)
-      changes.push_back({columns[c], &value_at(c, point), 0});
-    const Numbers predictions = rows.predict(changes, kind, {}, worker);
-    for (size_t k = 0; k < outputs.size(); ++k) {
-      Mean mean{};
-      for (size_t i = 0; i < rows.rows(); ++i)
-        mean.add(predictions[outputs[k].position * rows.rows() + i], i == 0);
-      means[k * count + point] = mean.result(static_cast<double>(rows.rows()));
-    }
-  });
+      series[point].push_back({columns[c], &value_at(c, point), 0});
+  }
+  table.numbers("mean") = mean_predictions(model, rows, series, outputs, runtime);
   return table;
 }
 

@@ -1,16 +1,20 @@
-// For a leaf of value v, let z be the share of weight that passes a feature's splits on the way
-// there, and let o be 1 if the row passes them and else 0. The leaf adds to that feature
+// Let each feature be known with chance t, and averaged over otherwise. A feature's SHAP value is
+// the integral, over t from 0 to 1, of what knowing it adds to the expected prediction. The
+// integrand is a polynomial, so Gauss-Legendre quadrature with half its degree in points is exact.
 //
-//   v (o - z) * the integral, over t from 0 to 1, of P(t),
+// Take a split that sends the shares l and r of its weight left and right. Let s be the share that
+// passes the splits above it on the same feature, and F = s (1 - t) + t. A row's *turn* is r if it
+// passes those splits too and goes left, -l if it passes them and goes right, and otherwise 0. Then
+// the chance of going left is l + turn t / F, and the split adds to its feature's integrand
 //
-// where P(t) is the product of z (1 - t) + o t over the other features.
+//   turn (s / F^2) P (H_left - H_right),
 //
-// The integrand is a polynomial, so Gauss-Legendre quadrature with half its degree in points is
-// exact. Its terms are all positive, whereas the usual TreeSHAP recurrences subtract, and lose
-// precision in deep trees.
+// where P is the chance of reaching the split, and H is the expected prediction below a child. So
+// one pass down a tree, for P, and one back up, for H, serve all features.
 #include "shap.hpp"
 
-#include "../tree/statistics.hpp"
+#include "block_sides.hpp"
+#include "shap_trees.hpp"
 
 #include <map>
 #include <utility>
@@ -19,16 +23,10 @@ namespace vectorforge {
 
 namespace {
 
-constexpr size_t kRows = 16;  // how many rows are explained at once
-
-struct Rows {
-  double of[kRows];
-};
-
-struct QuadraturePoint {
-  double t, rest, weight;  // rest is 1 - t
-};
 using Quadrature = std::vector<QuadraturePoint>;
+
+// The leaves are halved, and the results doubled, so that a difference cannot overflow.
+constexpr double kHeadroom = 2;
 
 Quadrature gauss_legendre(size_t count) {
   const double n = static_cast<double>(count);
@@ -51,156 +49,115 @@ Quadrature gauss_legendre(size_t count) {
   return points;
 }
 
-// The data of one tree that is computed once and used for every row.
+// What is computed once, and used for every row.
 struct Prepared {
-  const FlatTree* tree;
-  Numbers weights;
-  std::vector<u32> depths;
-  const Quadrature* points;
-  std::optional<size_t> output;  // the one that its leaves add to, unless they hold vectors
-};
+  Prepared(const Ensemble& model, size_t count, size_t feature_count, size_t output_count,
+           ThreadPool& pool)
+      : ensemble(model),
+        features(feature_count),
+        outputs(output_count),
+        has_complement(model.trees_have_classes() && outputs == 2),
+        splits({model.trees.data(), count}, features),
+        trees(count) {
+    const AdditiveForm form = ensemble.combination->additive_form(count).value();
+    std::vector<std::optional<ShapTreeMaker>> makers(pool.size());
+    pool.for_each(pool.caller(), count, [&](Worker& worker, size_t t) {
+      std::optional<ShapTreeMaker>& maker = makers[worker.index];
+      if (!maker) maker.emplace(features, form.scale / kHeadroom);
+      const FlatTree& tree = ensemble.trees[t];
+      trees[t] = ensemble.has_vector_leaves()
+                     ? maker->for_vectors(tree, has_complement)
+                     : maker->for_number(tree, t % ensemble.trees_per_round());
+      worker.tick(8 * tree.nodes.size());
+    });
+    bases = form.bases, bases.resize(outputs);
+    for (size_t t = 0; t < count; ++t) {
+      for (const OutputTree& tree : trees[t]) {
+        bases[tree.output] += tree.mean * kHeadroom;
+        const size_t points = divide_up(tree.most_features, 2);
+        if (!quadratures.count(points)) quadratures[points] = gauss_legendre(points);
+      }
+    }
+    if (has_complement) bases[0] = 1 - bases[1];
+  }
 
-// Calls add(output, value) for each raw output that a leaf contributes to.
-template <class Add>
-void for_each_raw_output(const Prepared& prepared, const FlatNode& leaf, Add add) {
-  if (!prepared.output) return for_each_output(*prepared.tree, leaf, add);
-  add(*prepared.output, leaf.value);
-}
+  const Ensemble& ensemble;
+  const size_t features, outputs;
+  const bool has_complement;  // whether output 0 is 1 less output 1, and so needs no trees
+  const ListedSplits splits;
+  std::vector<std::vector<OutputTree>> trees;
+  std::map<size_t, Quadrature> quadratures;  // by their number of points
+  Numbers bases;
+};
 
 class Explainer {
  public:
-  Explainer(size_t features, size_t outputs, double scale)
-      : outputs_(outputs), scale_(scale), latest_(features), sums_(features * outputs) {}
+  explicit Explainer(const Prepared& prepared) : prepared_(prepared), sides_(prepared.splits) {}
 
-  void start(const Grid& grid, size_t count) {
-    grid_ = grid, count_ = count;
-    std::fill(sums_.begin(), sums_.end(), Rows{});
-  }
-  // Adds a share of one feature's values to another's.
-  void credit(size_t to, size_t from, double share) {
-    for (size_t k = 0; k < outputs_; ++k) {
-      for (size_t r = 0; r < kRows; ++r)
-        sums_[to * outputs_ + k].of[r] += share * sum(from, k).of[r];
-    }
-  }
-  const Rows& sum(size_t feature, size_t output) const {
-    return sums_[feature * outputs_ + output];
-  }
-
-  void add_tree(const Prepared& prepared, Worker& worker) {
-    const FlatTree& tree = *prepared.tree;
-    points_ = prepared.points;
-    const size_t points = points_->size();
-    edges_.resize(tree.depth + 1);
-    products_.resize((tree.depth + 1) * points), factors_.resize(products_.size());
-    // Edge 0 leads to the root. It has the z and o, both 1, of a feature that is not yet tested.
-    edges_[0].share = 1;
-    std::fill_n(edges_[0].passes.of, kRows, 1.0);
-    std::fill_n(products_.begin(), points, edges_[0].passes);
-    for (u32 i = 0; i < tree.nodes.size(); ++i) {
-      const size_t depth = prepared.depths[i];
-      if (depth > 0) {
-        leave(depth - 1);
-        enter(tree, i, prepared.weights[i] / prepared.weights[edges_[depth - 1].node]);
-      }
-      edges_[depth].node = i;
-      if (tree.nodes[i].is_leaf())
-        add_leaf(prepared, tree.nodes[i]), worker.tick(path_.size() * points);
-    }
-    leave(0);
+  void explain(const GridReader& reader, size_t first, size_t count, Matrix out, Worker& worker) {
+    height_ = divide_up(count, 8) * 8;
+    const size_t size = prepared_.features * prepared_.outputs * height_;
+    std::fill_n(sums_.reserve(size), size, 0.0);
+    sides_.start(reader.read(first, count, cells_), count);
+    for (size_t t = 0; t < prepared_.trees.size(); ++t) add_tree(t, worker);
+    prepared_.ensemble.features.for_each_share([&](size_t column, size_t feature, double share) {
+      for (size_t i = 0; i < prepared_.outputs * height_; ++i)
+        sums(column, 0)[i] += share * sums(feature, 0)[i];
+    });
+    for (size_t r = 0; r < count; ++r) write(r, out.from_row(first + r));
   }
 
  private:
-  // The edge into a node. `share` is z and `passes` is o, for the edge's feature along the path so
-  // far.
-  struct Edge {
-    u32 node, feature;
-    size_t earlier;  // the depth of the last edge above on the same feature
-    double share;
-    Rows passes;
-  };
-
-  void leave(size_t depth) {
-    for (; depth_ > depth; --depth_) {
-      latest_[edges_[depth_].feature] = edges_[depth_].earlier;
-      if (edges_[depth_].earlier == 0) path_.pop_back();
-    }
+  double* sums(size_t feature, size_t output) const {
+    return &sums_[(feature * prepared_.outputs + output) * height_];
   }
 
-  void enter(const FlatTree& tree, u32 node, double share) {
-    const u32 parent = edges_[depth_].node;
-    const FlatNode& split = tree.nodes[parent];
-    Edge& edge = edges_[++depth_];
-    edge.feature = split.feature();
-    edge.earlier = std::exchange(latest_[edge.feature], depth_);
-    if (edge.earlier == 0) path_.push_back(edge.feature);
-    const Rows passed = edges_[edge.earlier].passes;
-    const double share_before = edges_[edge.earlier].share;
-    edge.share = share_before * share;
-    Rows passes{};
-    for (size_t r = 0; r < count_; ++r) {
-      const bool right = tree.goes_right(split, grid_.at(grid_.row(r), edge.feature));
-      passes.of[r] = passed.of[r] * (right != (node == parent + 1));
-    }
-    edge.passes = passes;
-
-    const size_t points = points_->size();
-    for (size_t q = 0; q < points; ++q) {
-      const auto [t, rest, weight] = (*points_)[q];
-      const double before = share_before * rest + t, now = edge.share * rest + t;
-      const double if_passing = now / before, if_failing = edge.share * rest / before;
-      factors_[depth_ * points + q] = weight * (1 - edge.share) / now;
-      Rows product = products_[(depth_ - 1) * points + q];
-      for (size_t r = 0; r < kRows; ++r) {
-        product.of[r] *= passes.of[r] * if_passing + (passed.of[r] - passes.of[r]) * if_failing +
-                         (1 - passed.of[r]) * share;
+  void add_tree(size_t t, Worker& worker) {
+    const u64* goes_right = sides_.find(t, kernels_);
+    frames_.reserve(prepared_.ensemble.trees[t].depth);
+    for (const OutputTree& tree : prepared_.trees[t]) {
+      const Quadrature& points = prepared_.quadratures.at(divide_up(tree.most_features, 2));
+      for (size_t q = 0; q < points.size(); q += kShapPoints) {
+        kernels_.shapley({{tree.splits.data(), tree.splits.size()},
+                          goes_right,
+                          {&points[q], std::min(kShapPoints, points.size() - q)}},
+                         height_, frames_.data(), sums(0, tree.output),
+                         prepared_.outputs * height_);
+        worker.tick(tree.splits.size() * height_);
       }
-      products_[depth_ * points + q] = product;
     }
   }
 
-  template <class Factor>
-  Rows integrate(Factor factor) const {
-    Rows sum{};
-    for (size_t q = 0, points = points_->size(); q < points; ++q) {
-      const double times = factor(q);
-      const Rows& product = products_[depth_ * points + q];
-#pragma GCC unroll 16
-      for (size_t r = 0; r < kRows; ++r) sum.of[r] += times * product.of[r];
-    }
-    return sum;
+  double value(size_t row, size_t column, size_t output) const {
+    const bool is_complement = prepared_.has_complement && output == 0;
+    return kHeadroom * (is_complement ? 0 - sums(column, 1)[row] : sums(column, output)[row]);
   }
 
-  void add_leaf(const Prepared& prepared, const FlatNode& leaf) {
-    // Where o is 0, z cancels, so all such features get the same contribution.
-    const Rows failing =
-        integrate([&](size_t q) { return -(*points_)[q].weight / (*points_)[q].rest; });
-    for (const u32 feature : path_) {
-      const size_t depth = latest_[feature];
-      Rows unit = integrate([&](size_t q) { return factors_[depth * points_->size() + q]; });
-      const Rows& passes = edges_[depth].passes;
-      for (size_t r = 0; r < kRows; ++r) {
-        unit.of[r] = passes.of[r] * unit.of[r] + (1 - passes.of[r]) * failing.of[r];
-      }
-      for_each_raw_output(prepared, leaf, [&](size_t output, double value) {
-        Rows& sum = sums_[feature * outputs_ + output];
-        const double scaled = value * scale_;
-        for (size_t r = 0; r < kRows; ++r) sum.of[r] += scaled * unit.of[r];
-      });
+  void write(size_t row, Matrix out) {
+    const Ensemble& ensemble = prepared_.ensemble;
+    const size_t columns = prepared_.features - ensemble.features.derived().size(),
+                 outputs = prepared_.outputs;
+    Numbers totals(ensemble.combination->quantiles().size());
+    for (size_t k = 0; k < totals.size(); ++k) {
+      totals[k] = prepared_.bases[k];
+      for (size_t j = 0; j < columns; ++j) totals[k] += value(row, j, k);
+    }
+    order_.sort(totals.data(), 1);
+    for (size_t k = 0; k < outputs; ++k) {
+      for (size_t j = 0; j < columns; ++j)
+        out(0, j * outputs + k) = value(row, j, order_.source(k));
+      out(0, columns * outputs + k) = prepared_.bases[order_.source(k)];
     }
   }
 
-  const size_t outputs_;
-  const double scale_;
-  Grid grid_{};
-  size_t count_ = 0, depth_ = 0;
-  const Quadrature* points_ = nullptr;
-  std::vector<Edge> edges_;     // by depth
-  std::vector<Rows> products_;  // by depth and point, over all features of the path
-  Numbers factors_;             // by depth and point, the quadrature weights where o is 1
-  std::vector<size_t> latest_;  // by feature, the depth of its last edge
-  std::vector<u32> path_;       // the distinct features on the path to the current node
-  std::vector<Rows> sums_;
+  const Prepared& prepared_;
+  const Kernels& kernels_ = choose_kernels();
+  QuantileOrder order_{prepared_.ensemble.combination->quantiles()};
+  GridCopy cells_;
+  BlockSides sides_;
+  Buffer<ShapFrame> frames_;
+  Buffer<double> sums_;  // by feature, then output, then row
+  size_t height_ = 0;    // the block's rows, rounded up to whole vectors
 };
 
 }  // namespace
@@ -208,56 +165,17 @@ class Explainer {
 void explain(const Ensemble& ensemble, const GridReader& reader, size_t rows, size_t features,
              size_t rounds, const Runtime& runtime, Matrix out) {
   const size_t trees = rounds * ensemble.trees_per_round();
-  const size_t columns = features - ensemble.features.derived().size();
-  const size_t outputs = output_width(ensemble, Output::raw, rounds);
-  const AdditiveForm form = ensemble.combination->additive_form(trees).value();
-  const Numbers& quantiles = ensemble.combination->quantiles();
-  Numbers base = form.bases;
-  base.resize(outputs);
-  std::map<size_t, Quadrature> quadratures;
-  std::vector<Prepared> prepared;
   size_t nodes = 0;
-  for (size_t t = 0; t < trees; ++t) {
-    const FlatTree& tree = ensemble.trees[t];
-    const size_t points = divide_up(std::min(tree.depth, features), 2);
-    if (!quadratures.count(points)) quadratures[points] = gauss_legendre(points);
-    prepared.push_back({&tree, node_weights(tree), node_depths(tree), &quadratures[points], {}});
-    if (!ensemble.has_vector_leaves()) prepared.back().output = t % ensemble.trees_per_round();
-    const Numbers& weights = prepared.back().weights;
-    for (size_t i = 0; i < tree.nodes.size(); ++i) {
-      if (!tree.nodes[i].is_leaf()) continue;
-      for_each_raw_output(prepared.back(), tree.nodes[i], [&](size_t output, double value) {
-        base[output] += value * form.scale * (weights[i] / weights[0]);
-      });
-    }
-    nodes += tree.nodes.size();
-  }
-
-  ThreadPool pool(runtime, rows * nodes);
+  for (size_t t = 0; t < trees; ++t) nodes += ensemble.trees[t].nodes.size();
+  ThreadPool pool(runtime, (rows / 4 + 4) * nodes);
+  const Prepared prepared(ensemble, trees, features, output_width(ensemble, Output::raw, rounds),
+                          pool);
+  const size_t step = std::min(kShapRows, 8 * divide_up(rows + 1, 8 * pool.size()));
   std::vector<std::optional<Explainer>> explainers(pool.size());
-  std::vector<GridCopy> cells(pool.size());
-  pool.for_each(pool.caller(), divide_up(rows, kRows), [&](Worker& worker, size_t block) {
+  pool.for_each(pool.caller(), divide_up(rows, step), [&](Worker& worker, size_t block) {
     std::optional<Explainer>& explainer = explainers[worker.index];
-    if (!explainer) explainer.emplace(features, outputs, form.scale);
-    const size_t first = block * kRows, count = std::min(kRows, rows - first);
-    explainer->start(reader.read(first, count, cells[worker.index]), count);
-    for (size_t t = 0; t < trees; ++t) explainer->add_tree(prepared[t], worker);
-    ensemble.features.for_each_share([&](size_t column, size_t feature, double share) {
-      explainer->credit(column, feature, share);
-    });
-    QuantileOrder order(quantiles);
-    for (size_t r = 0; r < count; ++r) {
-      Numbers totals(base.begin(), base.begin() + static_cast<std::ptrdiff_t>(quantiles.size()));
-      for (size_t k = 0; k < totals.size(); ++k) {
-        for (size_t j = 0; j < columns; ++j) totals[k] += explainer->sum(j, k).of[r];
-      }
-      order.sort(totals.data(), 1);
-      for (size_t k = 0; k < outputs; ++k) {
-        for (size_t j = 0; j < columns; ++j)
-          out(first + r, j * outputs + k) = explainer->sum(j, order.source(k)).of[r];
-        out(first + r, columns * outputs + k) = base[order.source(k)];
-      }
-    }
+    if (!explainer) explainer.emplace(prepared);
+    explainer->explain(reader, block * step, std::min(step, rows - block * step), out, worker);
   });
 }
 

@@ -1,7 +1,7 @@
 // The rule that puts a numeric column's values into bins.
 #pragma once
 
-#include "../support/basics.hpp"
+#include "../support/record.hpp"
 
 namespace vectorforge {
 
@@ -46,5 +46,29 @@ class BinFiller {
   size_t common_ = 0;  // the common values that are still to be placed
   size_t bin_ = 0, room_ = 0, filled_ = 0;
 };
+
+// `count` rows have values from `low` to `high`, both of which occur. They are NaN if they have not
+// been looked at.
+struct ValueRange {
+  double low, high;
+  size_t count;
+
+  bool is_one_value() const { return low == high; }
+};
+
+struct Binning {
+  std::vector<ValueRange> bins;
+  // The ranges that must be seen in more detail, since a bin may start inside them. If there are
+  // none, the bins are final.
+  std::vector<size_t> doubtful;
+  // For a range in which exactly one bin is expected to start, how many of the range's rows come
+  // before that start. For any other range it is NaN.
+  Numbers starts;
+};
+
+// Applies that rule to ascending ranges of values, for a column that has not been sorted. It
+// assumes that a range of several values has no ties, so the bins from such a range on are an
+// estimate.
+Binning fill_bins(const std::vector<ValueRange>& ranges, size_t max_bins);
 
 }  // namespace vectorforge

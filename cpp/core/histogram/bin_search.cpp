@@ -4,11 +4,14 @@ namespace vectorforge {
 
 namespace {
 
+// So few cuts are scored sooner one by one than by a vector kernel.
+constexpr size_t kFewCuts = 8;
+
 // The bins of one feature that have any of a node's rows, in order, with their running sums.
 struct OccupiedBins {
   size_t count = 0;
   u8 bin[kMaxBins + 2];
-  GradientSum through[kMaxBins + 2];  // through[i] is the sum of the first i bins
+  GradientSum through[kMaxBins + 2 + 8];  // through[i] is the sum of the first i bins
 
   GradientSum sum(size_t i) const { return through[i + 1] - through[i]; }
 
@@ -101,7 +104,7 @@ struct BinnedGroups {
 // then checked against the constraints.
 void scan_side(Search<BinnedScorer>& search, DrawnFeature pick, const OccupiedBins& bins,
                bool missing_left) {
-  const NewtonScorer scorer = search.scorer;  // a copy stays in registers
+  const NewtonScorer& scorer = search.scorer;
   const size_t rows = search.view.size(), least = search.context.options.min_samples_leaf;
   const GradientSum held_back = missing_left ? GradientSum{} : bins.through[1];
   const auto left_of = [&](size_t cut) { return bins.through[cut] - held_back; };
@@ -115,18 +118,28 @@ void scan_side(Search<BinnedScorer>& search, DrawnFeature pick, const OccupiedBi
     first += search.view.random.derive(Purpose::cut, pick.feature).below(step);
   }
 
-  double scores[kMaxBins + 2], top = -kInfinity;
-  for (size_t cut = first; cut < end; cut += step)
-    top = std::max(top, scores[cut] = scorer.score(left_of(cut)));
+  if (first >= end) return;
+  const size_t count = divide_up(end - first, step);
+  double scores[kMaxBins + 2 + 8], top = -kInfinity;
+  if (count <= kFewCuts) {
+    for (size_t i = 0; i < count; ++i)
+      top = std::max(top, scores[i] = scorer.score(left_of(first + i * step)));
+  } else {
+    GradientSum spaced[kMaxBins + 2 + 8];
+    for (size_t i = 0; step > 1 && i < count; ++i) spaced[i] = bins.through[first + i * step];
+    top = search.context.kernels.score_cuts(step > 1 ? spaced : bins.through + first, count,
+                                            scorer.cut_scoring(held_back), scores);
+  }
   // The best cut is nearly always legal. If it is not, a second pass tries all the others.
   for (const double floor : {top, -kInfinity}) {
     if (top < search.best.score_to_beat()) return;
-    for (size_t cut = first; cut < end; cut += step) {
-      if (scores[cut] < floor || scores[cut] < search.best.score_to_beat()) continue;
+    for (size_t i = 0; i < count; ++i) {
+      if (scores[i] < floor || scores[i] < search.best.score_to_beat()) continue;
+      const size_t cut = first + i * step;
       NewtonScorer::Scan scan = search.start();
       scan.move_sum(left_of(cut));
       Candidate candidate;
-      candidate.score = scores[cut], candidate.pick = pick;
+      candidate.score = scores[i], candidate.pick = pick;
       candidate.cut = {bins.bin[cut - 1], missing_left};
       if (!search.admit(scan, scan.left_rows(), rows - scan.left_rows(), candidate)) continue;
       const BinnedTable& table = search.scorer.bins;

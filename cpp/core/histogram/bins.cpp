@@ -1,7 +1,6 @@
 #include "bins.hpp"
 
 #include "../tree/partitioner.hpp"
-#include "bin_filler.hpp"
 
 #include <numeric>
 
@@ -30,10 +29,25 @@ std::vector<u8> assign_bins(const std::vector<u32>& counts, size_t max_bins) {
 // An ordered column is cut halfway along the levels that rows have, so a level that no row has does
 // not change the model.
 double BinEdges::threshold(size_t below, size_t above) const {
-  if (!are_levels) return threshold_between(highest[below], lowest[above]);
-  const size_t middle = (below + above) / 2;
-  return (below + above) % 2 ? threshold_between(highest[middle], lowest[middle + 1])
-                             : highest[middle];
+  const auto after = [&](size_t bin) { return threshold_between(highest[bin], lowest[bin + 1]); };
+  if (are_levels)
+    return (below + above) % 2 ? after((below + above) / 2) : highest[(below + above) / 2];
+  const double halfway = threshold_between(highest[below], lowest[above]);
+  const size_t bin = above == below + 1 ? above : first_bin_above(halfway);
+  if (lowest[bin] > halfway) return halfway;
+  return after(halfway < midpoint(lowest[bin], highest[bin]) ? bin - 1 : bin);
+}
+
+size_t BinEdges::first_bin_above(double threshold) const {
+  return static_cast<size_t>(std::upper_bound(highest.begin() + 1, highest.end(), threshold) -
+                             highest.begin());
+}
+
+BinEdges edges_of(const std::vector<ValueRange>& bins) {
+  BinEdges edges{{0}, {0}};
+  for (const ValueRange& bin : bins)
+    edges.lowest.push_back(bin.low), edges.highest.push_back(bin.high);
+  return edges;
 }
 
 std::vector<u8> BinnedTable::bin_numbers(size_t feature, const std::vector<u32>& counts,
@@ -50,33 +64,20 @@ std::vector<u8> BinnedTable::bin_numbers(size_t feature, const std::vector<u32>&
   const size_t count = first.size();
   set_bins(feature, count);
 
-  // One pass finds a cell with each rank that is an edge. Those are few, so a bit marks them.
-  const auto top = [&](size_t bin) {
-    return bin + 1 < count ? first[bin + 1] - 1 : static_cast<u32>(counts.size() - 1);
-  };
-  std::vector<bool> is_wanted(counts.size());
-  bool reaches_further = false;
-  for (size_t bin = 1; bin < count; ++bin) {
-    is_wanted[first[bin]] = is_wanted[last[bin]] = is_wanted[top(bin)] = true;
-    reaches_further |= top(bin) != last[bin];
-  }
-  // Two kinds of rank have no cell: a sparse table's zeros, whose value is the 0 that the edges
-  // start as, and an unused level, whose value follows from its rank.
-  BinEdges& edges = edges_[feature];
-  edges.lowest.resize(count), edges.highest.resize(count),
-      edges.reach.resize(reaches_further ? count : 0);
-  edges.are_levels = are_levels;
-  for (size_t bin = 1; are_levels && bin < edges.reach.size(); ++bin)
-    edges.reach[bin] = top(bin) - 1;
-  for (size_t i = 0; i < ranks.size; ++i) {
+  // One pass finds a cell with each rank that is an edge.
+  std::vector<u8> is_wanted(counts.size());
+  size_t wanted = 0;
+  for (size_t bin = 1; bin < count; ++bin)
+    is_wanted[first[bin]] = is_wanted[last[bin]] = 1, wanted += 1 + (first[bin] != last[bin]);
+  // A sparse table's zeros have no cell. Their value is the 0 that the edges start as.
+  BinEdges& edges = edges_[feature] = {Numbers(count), Numbers(count), are_levels};
+  for (size_t i = 0; wanted > 0 && i < ranks.size; ++i) {
     const u32 rank = ranks[i];
     if (!is_wanted[rank]) continue;
-    is_wanted[rank] = false;
+    is_wanted[rank] = 0, --wanted;
     const size_t bin = bin_of[rank];
-    const double value = value_at(i);
-    if (rank == first[bin]) edges.lowest[bin] = value;
-    if (rank == last[bin]) edges.highest[bin] = value;
-    if (rank == top(bin) && reaches_further) edges.reach[bin] = value;
+    if (rank == first[bin]) edges.lowest[bin] = value_at(i);
+    if (rank == last[bin]) edges.highest[bin] = value_at(i);
   }
   return bin_of;
 }
@@ -84,8 +85,6 @@ std::vector<u8> BinnedTable::bin_numbers(size_t feature, const std::vector<u32>&
 void BinnedTable::adopt(size_t feature, const BinnedColumn& column) {
   set_bins(feature, column.count);
   columns_[feature] = column.bins.data(), edges_[feature] = column.edges;
-  adopted_.resize(columns_.size());
-  adopted_[feature] = &column;
 }
 
 void BinnedTable::place_features() {
@@ -97,19 +96,18 @@ double BinnedTable::threshold(size_t feature, size_t bin_below, size_t bin_above
   return edges_[feature].threshold(bin_below, bin_above);
 }
 
-size_t BinnedTable::first_bin_above(size_t feature, double threshold, bool& is_mixed) const {
-  const BinEdges& edges = edges_[feature];
-  const Numbers& reach = edges.reach.empty() ? edges.highest : edges.reach;
-  const size_t bin = static_cast<size_t>(
-      std::upper_bound(reach.begin() + 1, reach.end(), threshold) - reach.begin());
-  is_mixed = bin < reach.size() && edges.lowest[bin] <= threshold;
-  return bin;
-}
-
 void BinnedTable::read(size_t feature, Span<const u32> rows, u32* out) const {
   const u8* bins = column(feature);
+  // The hardware fetches rows that lie close together by itself.
+  constexpr size_t kAhead = 96, kClose = 8;
+  size_t i = 0;
+  if (rows.size > kAhead && rows[rows.size - 1] - rows[0] > kClose * rows.size) {
 #pragma GCC unroll 4
-  for (size_t i = 0; i < rows.size; ++i) out[i] = bins[rows[i]];
+    for (; i < rows.size - kAhead; ++i)
+      __builtin_prefetch(bins + rows[i + kAhead]), out[i] = bins[rows[i]];
+  }
+#pragma GCC unroll 4
+  for (; i < rows.size; ++i) out[i] = bins[rows[i]];
 }
 
 }  // namespace vectorforge

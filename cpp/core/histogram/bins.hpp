@@ -2,7 +2,9 @@
 #pragma once
 
 #include "../data/training_set.hpp"
+#include "bin_filler.hpp"
 #include "gradients.hpp"
+#include "scratch.hpp"
 
 namespace vectorforge {
 
@@ -22,25 +24,23 @@ struct Histogram {
 
 // Each of these has an element for every bin of a numeric feature, bin 0 included.
 struct BinEdges {
-  // The threshold between two bins, of a node that has no rows in the bins between them.
+  // The threshold between two bins, of a node that has no rows in the bins between them. It never
+  // falls inside a bin, so a row's bin is enough to find its leaf.
   double threshold(size_t below, size_t above) const;
+  size_t first_bin_above(double threshold) const;
 
   Numbers lowest, highest;  // the range of the values in each bin, in rows of positive weight
-  Numbers reach;            // no row's value in the bin is above this; empty if it is `highest`
   bool are_levels = false;  // whether the values are positions among an ordered column's levels
 };
 
+// The edges of the bins that have these ranges.
+BinEdges edges_of(const std::vector<ValueRange>& bins);
+
 // A column that a cluster has binned before the fit, and whose values it has not kept.
 struct BinnedColumn {
-  size_t count = 0;  // of bins; it is 0 if the table has the column itself
-  std::vector<u8> bins;
+  size_t count = 0;      // of bins; it is 0 if the table has the column itself
+  std::vector<u8> bins;  // padded as BinnedTable::column says
   BinEdges edges;
-  // A threshold between two bins of a node can fall inside a bin that the node has no rows of, and
-  // a row that was not drawn can lie in that bin. Its value is gone, so limits[codes[row] - 1]
-  // stands in for it: that is on the same side of every possible threshold. Neither is kept if
-  // every tree is grown on all rows.
-  std::vector<std::uint16_t> codes;
-  const double* limits = nullptr;
 };
 
 // A table with at most 255 bins of adjacent values in each feature, and bin 0 for missing values.
@@ -55,35 +55,37 @@ class BinnedTable {
   size_t bins(size_t feature) const { return offsets_[feature + 1] - offsets_[feature]; }
   size_t offset(size_t feature) const { return offsets_[feature]; }
   size_t histogram_size() const { return offsets_.back(); }
-  // Each row's bin, or null for a feature of a sparse table that is mostly zeros.
+  // Each row's bin, or null for a feature of a sparse table that is mostly zeros. kSetRows bytes
+  // past the last row may be read.
   const u8* column(size_t feature) const { return columns_[feature]; }
+  bool has_missing(size_t feature) const { return has_missing_[feature]; }  // if it has bins
   bool is_sparse() const { return !zero_bins_.empty(); }
   size_t zero_bin(size_t feature) const { return zero_bins_[feature]; }
 
   double threshold(size_t feature, size_t bin_below, size_t bin_above) const;
-  // For a numeric feature, the first bin with a value above the threshold, in any row of the table.
-  // `is_mixed` says whether that bin also has values at or below the threshold.
-  size_t first_bin_above(size_t feature, double threshold, bool& is_mixed) const;
-  // A row's value, or on a cluster its stand-in, for a threshold that falls inside its bin.
-  double value(const Table& table, size_t feature, size_t row) const {
-    if (adopted_.empty()) return table.columns[feature].at(row);
-    return adopted_[feature]->limits[adopted_[feature]->codes[row] - 1];
-  }
+  const BinEdges& edges(size_t feature) const { return edges_[feature]; }
 
   // Writes the bin of each of the rows, which must be ascending if the table is sparse.
   virtual void read(size_t feature, Span<const u32> rows, u32* out) const;
+
+  // The bins of some consecutive rows, which are in `spare` if the feature has no column.
+  virtual const u8* stretch(size_t feature, RowRange range, u8* /*spare*/) const {
+    return column(feature) + range.begin;
+  }
 
   // Fills a histogram of some rows, and subtracts it from `subtract_from` unless that is null.
   // `spare` is memory for the sums of other threads.
   virtual void sum_rows(Span<const u32> rows, const Gradients& gradients, Histogram& histogram,
                         Histogram* subtract_from, Buffer<GradientSum>& spare,
                         Worker& worker) const = 0;
+  // How many additions that takes for each row of a dense table.
+  virtual size_t additions_per_row() const { return columns_.size(); }
   // Called when a histogram goes out of use.
   virtual void release(Histogram&) const {}
 
  protected:
   explicit BinnedTable(size_t features)
-      : offsets_(features + 1), columns_(features), edges_(features) {}
+      : offsets_(features + 1), columns_(features), has_missing_(features), edges_(features) {}
 
   // Bins a numeric feature, given the number of rows of positive weight at each rank, and returns
   // the bin of each rank. `ranks` has those of the cells whose values value_at(i) gives.
@@ -98,11 +100,9 @@ class BinnedTable {
 
   std::vector<size_t> offsets_;
   std::vector<const u8*> columns_;
-  std::vector<u8> zero_bins_;
+  std::vector<u8> zero_bins_, has_missing_;
 
- private:
   std::vector<BinEdges> edges_;
-  std::vector<const BinnedColumn*> adopted_;  // empty if the table has its own values
 };
 
 // `binned` is null unless a cluster has binned the columns.

@@ -11,16 +11,16 @@ void add_row(CategorySum& category, GradientSum term) {
 
 // The features' categories lie end to end in `table`.
 template <size_t Count>
-void add_rows(const RankView& ranks, const u32* features, Span<const u32> rows,
-              const GradientSum* gradients, CategorySum* table) {
-  constexpr size_t kAhead = 24;
+void add_rows(const RankView& ranks, const u32* features, Span<const u32> rows, RowSums gradients,
+              CategorySum* table) {
+  constexpr size_t kAhead = 48;
   const u32* columns[Count];
   CategorySum* tables[Count];
   for (size_t j = 0; j < Count; table += ranks.highest(features[j++]) + 1)
     columns[j] = ranks.data() + ranks.offset(features[j]), tables[j] = table;
   for (size_t i = 0, stride = ranks.stride(); i < rows.size; ++i) {
     const size_t row = rows[i], ahead = rows[std::min(i + kAhead, rows.size - 1)];
-    __builtin_prefetch(gradients + ahead), __builtin_prefetch(columns[0] + ahead * stride);
+    gradients.prefetch(ahead), __builtin_prefetch(columns[0] + ahead * stride);
     const GradientSum term = gradients[row];
 #pragma GCC unroll 4
     for (size_t j = 0; j < Count; ++j) add_row(tables[j][columns[j][row * stride]], term);
@@ -36,9 +36,8 @@ size_t category_offset(const BuildContext& context, size_t feature) {
   return offset;
 }
 
-void sum_categories(const BuildContext& context, const IndexView& view,
-                    const GradientSum* gradients, Histogram& histogram, Histogram* parent,
-                    size_t parent_rows, Worker& worker) {
+void sum_categories(const BuildContext& context, const IndexView& view, RowSums gradients,
+                    Histogram& histogram, Histogram* parent, size_t parent_rows, Worker& worker) {
   const std::vector<u32>& features = context.data.many_category_features;
   const size_t all = context.data.features(), size = category_offset(context, all);
   // Without these sums, each of the two children makes a pass for each feature that it draws.
@@ -51,7 +50,7 @@ void sum_categories(const BuildContext& context, const IndexView& view,
     add_categories(context, view.row_list(), gradients, histogram, parent, worker);
 }
 
-void add_categories(const BuildContext& context, Span<const u32> rows, const GradientSum* gradients,
+void add_categories(const BuildContext& context, Span<const u32> rows, RowSums gradients,
                     Histogram& histogram, Histogram* parent, Worker& worker) {
   const std::vector<u32>& features = context.data.many_category_features;
   if (features.empty()) return;

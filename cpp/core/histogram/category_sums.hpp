@@ -10,12 +10,11 @@ namespace vectorforge {
 
 // Adds the sums by category to a node's histogram, and subtracts them from the parent's, which then
 // serves the larger child. Where that would not save time, neither histogram gets them.
-void sum_categories(const BuildContext& context, const IndexView& view,
-                    const GradientSum* gradients, Histogram& histogram, Histogram* parent,
-                    size_t parent_rows, Worker& worker);
+void sum_categories(const BuildContext& context, const IndexView& view, RowSums gradients,
+                    Histogram& histogram, Histogram* parent, size_t parent_rows, Worker& worker);
 
 // Adds those sums for the given rows, even where they would not save time. `parent` may be null.
-void add_categories(const BuildContext& context, Span<const u32> rows, const GradientSum* gradients,
+void add_categories(const BuildContext& context, Span<const u32> rows, RowSums gradients,
                     Histogram& histogram, Histogram* parent, Worker& worker);
 
 // Where a feature's categories begin in a histogram. Given the number of features in place of one,

@@ -26,13 +26,11 @@ void GradientSplitter::after_partition(const BuildContext& context, const IndexV
   set_total(left, tree_.gradients.layout.pack(split.left_sum, split.left_weight, left.size()));
   set_total(right, total_of(parent) - total_of(left));
 
-  // Under a monotonic constraint, the children's bounds meet halfway between their values. The
-  // search knows only Newton steps, so for refitted leaves that point is found here.
+  // The search knows only Newton steps, so the bounds of refitted leaves are found here.
   const double sign = context.options.monotonic_sign(split.rule.feature);
   if (sign == 0 || !settings_.objective.refits_leaves()) return;
-  const double middle = std::clamp(midpoint(refitted_value(left), refitted_value(right)),
-                                   parent.bounds.low, parent.bounds.high);
-  (sign > 0 ? left : right).bounds.high = (sign > 0 ? right : left).bounds.low = middle;
+  left.bounds = right.bounds = parent.bounds;
+  meet_halfway(refitted_value(left), refitted_value(right), sign, left.bounds, right.bounds);
 }
 
 void GradientSplitter::fit_leaf(const BuildContext&, const IndexView& view, Arena&, Node& leaf) {
@@ -40,12 +38,7 @@ void GradientSplitter::fit_leaf(const BuildContext&, const IndexView& view, Aren
   const NodeWeights weights(tree_.sample.weights, view.row_list());
   leaf.weight = static_cast<double>(weights.total(view.row_list())) * weights.unit();
   const double best = objective.refits_leaves() ? refitted_value(view) : newton_step(view);
-  const double bounded = std::clamp(best, view.bounds.low, view.bounds.high);
-  leaf.value = objective.to_model(objective.shrink(bounded, settings_.learning_rate)) + 0.0;
-  const double added = objective.from_model(leaf.value);
-  if (view.rows.size >= tree_.rows_to_defer)
-    return tree_.deferred[leaf_scratch.worker->index].push_back({view.row_list(), added});
-  for (const u32 row : view.rows) tree_.scores[row] += added;
+  leaf.value = settings_.leaf_value(best, view.bounds);
 }
 
 double GradientSplitter::newton_step(const IndexView& view) const {
@@ -59,9 +52,10 @@ double GradientSplitter::newton_step(const IndexView& view) const {
 
 double GradientSplitter::refitted_value(const IndexView& view) {
   const Objective& objective = settings_.objective;
-  weigh_values(view.row_list(), tree_.sample.weights, leaf_scratch.values,
-               [&](u32 row) { return objective.residual(settings_.rows, row, tree_.output); });
-  return objective.refit_leaf(leaf_scratch.values, tree_.output, *leaf_scratch.worker);
+  weigh_values(view.row_list(), tree_.sample.weights, leaf_scratch.values, [&](u32 row) {
+    return objective.residual(settings_.rows, row, tree_.derivatives->output);
+  });
+  return objective.refit_leaf(leaf_scratch.values, tree_.derivatives->output, *leaf_scratch.worker);
 }
 
 }  // namespace vectorforge

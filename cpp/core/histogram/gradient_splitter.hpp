@@ -19,12 +19,23 @@ struct BoostingSettings {
   const InteractionGroups* interactions = nullptr;
   const std::vector<u8>* unused =
       nullptr;  // if it is set, flags the features that no split may test
+
+  // What the model stores for a leaf whose best value is `best`.
+  double leaf_value(double best, Bounds bounds) const {
+    return objective.to_model(
+               objective.shrink(std::clamp(best, bounds.low, bounds.high), learning_rate)) +
+           0.0;
+  }
 };
 
-struct LeafRows {
-  Span<const u32> rows;  // ascending
-  double value;
-};
+// Under a monotonic constraint of that sign, the bounds of two children meet halfway between their
+// values. Both start as the parent's.
+inline void meet_halfway(double left_value, double right_value, double sign, Bounds& left,
+                         Bounds& right) {
+  if (sign == 0) return;
+  const double middle = std::clamp(midpoint(left_value, right_value), left.low, left.high);
+  (sign > 0 ? left : right).high = (sign > 0 ? right : left).low = middle;
+}
 
 // What the splitters keep about a node while its tree grows. The builder's arena owns it.
 struct BoostedNode {
@@ -36,15 +47,13 @@ struct BoostedNode {
 
 // The tree that is being grown. The booster refills it before each tree.
 struct BoostedTree {
+  std::optional<Derivatives> derivatives;
   Sample sample;
+  bool is_thinned = false;  // whether the sample has only some of their rows, drawn by their size
   Gradients gradients;
   BoostedNode root{};
-  size_t output = 0;
-  // The scores of this tree's output. A leaf adds its value to those of its rows, unless it has at
-  // least `rows_to_defer` of them. It then joins its worker's list, for the booster to add.
-  double* scores = nullptr;
-  size_t rows_to_defer = kUnlimited;
-  std::vector<std::vector<LeafRows>> deferred;
+  double* scores = nullptr;  // of its output
+  Buffer<u32> leaves;        // by row, while they are being fitted
 };
 
 class GradientSplitter : public Splitter {

@@ -1,6 +1,7 @@
 #include "histogram_splitter.hpp"
 
 #include "bin_search.hpp"
+#include "leaves.hpp"
 
 #include <numeric>
 
@@ -25,7 +26,7 @@ class HistogramSplitter : public BinnedSplitter {
     if (!histogram_of(view) && deserves_histogram(context, view))
       fill_histogram(context, view, nullptr, worker);
     GradientSum* own = histogram_of(view) ? nullptr : own_rows_.reserve(view.rows.size);
-    const GradientSum* all = tree_.gradients.rows();
+    const RowSums all = tree_.gradients.rows();
     for (size_t i = 0; own && i < view.rows.size; ++i) own[i] = all[view.rows[i]];
     if (view.depth == 0) set_total(view, root_total(view));
     const BinnedScorer scorer{make_scorer(view, total_of(view)), bins_, histogram_of(view), own,
@@ -36,6 +37,18 @@ class HistogramSplitter : public BinnedSplitter {
     return true;
   }
 
+  // Two leaves need only their sums, unless they are refitted or their rows have weights.
+  std::optional<Partition> foresee_partition(const BuildContext& context, const IndexView& view,
+                                             const Split& split) const override {
+    const size_t feature = split.rule.feature;
+    if (view.depth + 1 < context.options.max_depth || !histogram_of(view) || bins_.is_sparse() ||
+        !(bins_.bins(feature) || histogram_of(view)->has_categories) ||
+        settings_.objective.refits_leaves() || !context.sample.weights.values.empty())
+      return std::nullopt;
+    return Partition{view.size(), rows_on_left(context, view, split),
+                     rows_at(context, view, feature, 0) > 0, 0, 0};
+  }
+
   void after_partition(const BuildContext& context, const IndexView& parent, const Split& split,
                        IndexView& left, IndexView& right, Worker& worker) override {
     GradientSplitter::after_partition(context, parent, split, left, right, worker);
@@ -44,7 +57,7 @@ class HistogramSplitter : public BinnedSplitter {
     histogram_of(larger) = histogram_of(parent);
     if (!histogram_of(larger) || !context.options.may_split(larger.rows.size, larger.depth)) return;
     const bool subtracts = bins_.is_sparse() ? has_room(context)
-                                             : histogram_cost(context, smaller.rows.size) <
+                                             : histogram_cost(smaller.rows.size) <
                                                    direct_cost(context, parent.rows.size);
     if (subtracts) {
       fill_histogram(context, smaller, &parent, worker);
@@ -61,8 +74,8 @@ class HistogramSplitter : public BinnedSplitter {
 
  private:
   // The costs of the two ways to sum a node, in units of one addition to a full histogram.
-  size_t histogram_cost(const BuildContext& context, size_t rows) const {
-    return rows * context.data.features() + 2 * bins_.histogram_size();
+  size_t histogram_cost(size_t rows) const {
+    return rows * bins_.additions_per_row() + 2 * bins_.histogram_size();
   }
   static size_t direct_cost(const BuildContext& context, size_t rows) {
     return 2 * rows * context.options.mtry;
@@ -80,9 +93,8 @@ class HistogramSplitter : public BinnedSplitter {
   bool deserves_histogram(const BuildContext& context, const IndexView& view) const {
     const size_t rows = view.rows.size, levels = context.options.max_depth - view.depth;
     const size_t later = std::min<size_t>(levels - 1, 3);
-    return bins_.is_sparse() ||
-           histogram_cost(context, rows) + later * histogram_cost(context, rows / 3) <
-               (1 + later) * direct_cost(context, rows);
+    return bins_.is_sparse() || histogram_cost(rows) + later * histogram_cost(rows / 3) <
+                                    (1 + later) * direct_cost(context, rows);
   }
 
   // In best-first growth every leaf waits to be split. If only k histograms fit in the memory for
@@ -124,6 +136,31 @@ class HistogramSplitter : public BinnedSplitter {
 };
 
 }  // namespace
+
+void BinnedSplitter::finish_tree(const BuildContext& context, Node& root, Worker& worker) {
+  finish_leaves(root, tree_, bins_, settings_, context, worker);
+}
+
+size_t BinnedSplitter::rows_at(const BuildContext& context, const IndexView& view, size_t feature,
+                               size_t bin) const {
+  const GradientSum sum =
+      bins_.bins(feature)
+          ? histogram_of(view)->sums[bins_.offset(feature) + bin]
+          : histogram_of(view)->categories[category_offset(context, feature) + bin].sum;
+  return tree_.gradients.layout.rows(sum);
+}
+
+size_t BinnedSplitter::rows_on_left(const BuildContext& context, const IndexView& view,
+                                    const Split& split) const {
+  const auto at = [&](size_t bin) { return rows_at(context, view, split.rule.feature, bin); };
+  size_t rows = split.cut.missing_left ? at(0) : 0;
+  if (split.rule.subset) {
+    for (const u32 code : split.rule.subset->left) rows += at(code + 1);
+  } else {
+    for (size_t bin = 1; bin <= split.cut.rank; ++bin) rows += at(bin);
+  }
+  return rows;
+}
 
 Histogram* HistogramPool::take() {
   const std::lock_guard<std::mutex> lock(mutex_);

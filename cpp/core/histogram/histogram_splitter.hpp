@@ -32,8 +32,15 @@ class BinnedSplitter : public GradientSplitter {
     bins_.read(feature, rows, out);
   }
 
+  void finish_tree(const BuildContext& context, Node& root, Worker& worker) override;
+
  protected:
   Histogram*& histogram_of(const IndexView& view) const { return node_of(view).histogram; }
+  // How many of a node's rows are in that bin of its histogram. A feature of many categories has no
+  // bins, and `bin` is then a category's rank.
+  size_t rows_at(const BuildContext& context, const IndexView& view, size_t feature,
+                 size_t bin) const;
+  size_t rows_on_left(const BuildContext& context, const IndexView& view, const Split& split) const;
 
   const BinnedTable& bins_;
   HistogramPool& histograms_;

@@ -4,6 +4,7 @@
 #include "../tree/node.hpp"
 #include "../tree/search/scorer.hpp"
 #include "gradients.hpp"
+#include "scratch.hpp"
 
 namespace vectorforge {
 
@@ -41,7 +42,7 @@ class NewtonScorer : public ScorerDefaults {
   static constexpr size_t words() { return GradientSum::kWords; }
   static void add(u64* bin, GradientSum row) { (GradientSum::load(bin) + row).store(bin); }
   GradientSum total() const { return total_; }
-  const GradientSum* table_rows() const { return all_; }
+  RowSums table_rows() const { return all_; }
   SumScratch& scratch(const Worker& worker) const { return scratch_[worker.index]; }
   GradientSum row(size_t i) const { return all_[view_.rows[i]]; }
 
@@ -55,6 +56,13 @@ class NewtonScorer : public ScorerDefaults {
     const double difference = static_cast<double>(left.gradient()) * b -
                               static_cast<double>(total_.gradient() - left.gradient()) * a;
     return difference * difference / (a * b);
+  }
+
+  // What Kernels::score_cuts needs to give the same scores.
+  CutScoring cut_scoring(GradientSum held_back) const {
+    CutScoring scoring{{}, total_.gradient(), total_weight(), layout_.hessian_shift(), l2_};
+    held_back.store(scoring.held_back);
+    return scoring;
   }
 
   // Negative when the l2 penalty on a second leaf outweighs what the split removes.
@@ -115,7 +123,7 @@ class NewtonScorer : public ScorerDefaults {
 
  private:
   const Gradients& gradients_;
-  const GradientSum* all_;
+  const RowSums all_;
   const IndexView& view_;
   const GradientSum total_;
   const GradientSum::Layout layout_;

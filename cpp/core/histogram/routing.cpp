@@ -2,92 +2,172 @@
 
 #include "../tree/traversal.hpp"
 
+#include <numeric>
+
 namespace vectorforge {
 
-namespace {
-
-// The side of a bin whose values lie on both sides of the threshold.
-constexpr u8 kMixed = 2;
-
-// Moves the rows that go left to the front, without a branch, and returns their number.
-template <class GoesRight>
-size_t partition_by(Span<u32> rows, u32* spare, GoesRight goes_right) {
-  size_t right = 0;
-  for (size_t i = 0; i < rows.size; ++i) {
-    const u32 row = rows[i];
-    rows[i - right] = spare[right] = row;
-    right += goes_right(i, row);
-  }
-  std::copy_n(spare, right, rows.end() - right);
-  return rows.size - right;
+void add_tree(const FlatTree& tree, const Table& table, const Objective& objective, double* scores,
+              Worker& worker) {
+  Buffer<u32> leaves;
+  find_leaves(tree, table, leaves.reserve(table.rows), worker);
+  for (size_t row = 0; row < table.rows; ++row)
+    scores[row] += objective.from_model(tree.nodes[leaves[row]].value);
 }
-
-}  // namespace
 
 void add_round(const std::vector<FlatTree>& trees, const Table& table, const Objective& objective,
                ScoredRows& rows, Worker& worker) {
   worker.pool.for_each(worker, trees.size(), [&](Worker& helper, size_t output) {
-    Buffer<u32> leaves;
-    find_leaves(trees[output], table, leaves.reserve(table.rows), helper);
-    double* scores = &rows.scores[output * rows.count];
-    for (size_t row = 0; row < table.rows; ++row)
-      scores[row] += objective.from_model(trees[output].nodes[leaves[row]].value);
+    add_tree(trees[output], table, objective, rows.scores.data() + output * rows.count, helper);
   });
 }
 
-size_t Router::partition(const FlatTree& tree, const FlatNode& node, const TrainingSet& data,
-                         const BinnedTable& bins, Span<u32> rows) {
-  const size_t feature = node.feature();
-  const RankView ranks = data.ranks.view();
-  const size_t size = bins.bins(feature) ? bins.bins(feature) : ranks.highest(feature) + 1;
-  u8* sides = sides_.reserve(size + 1);
-  if (node.has(FlatNode::by_subset)) {
-    const bool heavier = node.has(FlatNode::right_is_heavier);
-    std::fill_n(sides, size, u8{heavier});
-    for (const u32 code : heavier ? tree.subset(node).left : tree.subset(node).right)
-      sides[code + 1] = !heavier;
-  } else {
-    bool is_mixed;
-    const size_t above = bins.first_bin_above(feature, node.value, is_mixed);
-    std::fill_n(sides, above, u8{0}), std::fill(sides + above, sides + size, u8{1});
-    if (is_mixed) sides[above] = kMixed;
+std::vector<ListedNode> list_nodes(Node& root) {
+  std::vector<ListedNode> nodes{{&root}};
+  for (size_t i = 0; i < nodes.size(); ++i) {
+    const Node& node = *nodes[i].node;
+    if (!node.left) continue;
+    nodes[i].left = static_cast<u32>(nodes.size());
+    nodes.push_back({node.left}), nodes.push_back({node.right});
   }
-  sides[0] = node.has(FlatNode::missing_right);
-
-  if (bins.bins(feature) == 0) {
-    const u32* column = ranks.data() + ranks.offset(feature);
-    return partition_by(rows, spare_.data(), [=, stride = ranks.stride()](size_t, u32 row) {
-      return sides[column[row * stride]];
-    });
+  for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
+    if (node->left) node->leaves = nodes[node->left].leaves + nodes[node->left + 1].leaves;
   }
-  const auto side_of = [&, sides](size_t bin, u32 row) -> size_t {
-    if (__builtin_expect(sides[bin] != kMixed, 1)) return sides[bin];
-    return bins.value(data.table, feature, row) > node.value;
-  };
-  if (const u8* column = bins.column(feature))
-    return partition_by(rows, spare_.data(),
-                        [=](size_t, u32 row) { return side_of(column[row], row); });
-  u32* found = bins_.reserve(rows.size);
-  bins.read(feature, {rows.data, rows.size}, found);
-  return partition_by(rows, spare_.data(),
-                      [=](size_t i, u32 row) { return side_of(found[i], row); });
+  for (const ListedNode& node : nodes) {
+    if (!node.left) continue;
+    nodes[node.left].first_leaf = node.first_leaf;
+    nodes[node.left + 1].first_leaf = node.first_leaf + nodes[node.left].leaves;
+  }
+  return nodes;
 }
 
-void Router::add_tree(const FlatTree& tree, const TrainingSet& data, const BinnedTable& bins,
-                      Span<const u32> rows, const Objective& objective, double* scores) {
-  std::copy(rows.begin(), rows.end(), rows_.reserve(rows.size));
-  spare_.reserve(rows.size);
-  pending_.assign(1, {tree.nodes.data(), {rows_.data(), rows.size}});
-  while (!pending_.empty()) {
-    auto [node, own] = pending_.back();
-    pending_.pop_back();
-    for (; !node->is_leaf() && own.size > 0; ++node) {
-      const size_t left = partition(tree, *node, data, bins, own);
-      pending_.push_back({node + node->link, own.after(left)});
-      own = own.first(left);
+Router::Router(const std::vector<ListedNode>& nodes, const TrainingSet& data,
+               const BinnedTable& bins, const Kernels& kernels)
+    : nodes_(nodes),
+      ranks_(data.ranks.view()),
+      bins_(bins),
+      kernels_(kernels),
+      by_sets_(nodes[0].leaves <= 256) {
+  size_t byte_tests = 0;
+  for (const ListedNode& listed : nodes) {
+    byte_tests += listed.left && !listed.node->rule.subset;
+  }
+  for (const ListedNode& listed : nodes) {
+    if (!by_sets_ || !listed.left) continue;
+    splits_.push_back({add_test(listed.node->rule, byte_tests), static_cast<u8>(listed.first_leaf),
+                       static_cast<u8>(nodes[listed.left + 1].first_leaf),
+                       static_cast<u8>(listed.first_leaf + listed.leaves - 1)});
+  }
+}
+
+size_t Router::ranks_of(size_t feature) const {
+  return bins_.bins(feature) ? bins_.bins(feature) : ranks_.highest(feature) + size_t{1};
+}
+
+// Returns the position of the test's set.
+u32 Router::add_test(const Rule& rule, size_t byte_tests) {
+  if (!rule.subset) {
+    const size_t last_left = bins_.edges(rule.feature).first_bin_above(rule.threshold) - 1;
+    tests_.push_back({nullptr, static_cast<u8>(last_left),
+                      !rule.missing_left && bins_.has_missing(rule.feature)});
+    const auto place = std::find(features_.begin(), features_.end(), rule.feature);
+    feature_of_test_.push_back(static_cast<u32>(place - features_.begin()));
+    if (place == features_.end()) features_.push_back(rule.feature);
+    return static_cast<u32>(tests_.size() - 1);
+  }
+  auto lookup = std::find_if(lookups_.begin(), lookups_.end(), [&](const Lookup& each) {
+    return each.feature == rule.feature && each.splits < 64;
+  });
+  if (lookup == lookups_.end())
+    lookup = lookups_.insert(lookup, {rule.feature, 0, std::vector<u64>(ranks_of(rule.feature))});
+  const u64 bit = u64{1} << lookup->splits;
+  std::vector<u64>& sides = lookup->sides;
+  if (!rule.left_is_heavier) {
+    for (u64& word : sides) word |= bit;
+  }
+  for (const u32 code : rule.left_is_heavier ? rule.subset->right : rule.subset->left)
+    sides[code + 1] ^= bit;
+  sides[0] = rule.missing_left ? sides[0] & ~bit : sides[0] | bit;
+  return static_cast<u32>(byte_tests + 64 * static_cast<size_t>(lookup - lookups_.begin()) +
+                          lookup->splits++);
+}
+
+void Router::descend(RowRange range, u32* leaves, SumScratch& scratch) const {
+  RowSet* sets = scratch.sets.reserve(tests_.size() + 64 * lookups_.size());
+  const size_t size = range.end - range.begin,
+               height = bins_.is_sparse() ? divide_up(size, kSetRows) * kSetRows + 64 : 0;
+  u8* spare = scratch.sides.reserve(features_.size() * height);
+  const u8* columns[256];
+  ByteTest tests[256];
+  for (size_t k = 0; k < features_.size(); ++k)
+    columns[k] = bins_.stretch(features_[k], range, spare + k * height);
+  for (size_t k = 0; k < tests_.size(); ++k)
+    tests[k] = tests_[k], tests[k].column = columns[feature_of_test_[k]];
+  for (size_t first = range.begin; first < range.end; first += kSetRows, leaves += kSetRows) {
+    const size_t count = std::min(kSetRows, range.end - first);
+    const size_t done = first - range.begin;
+    for (size_t k = 0; k < features_.size() && !bins_.is_sparse(); ++k) {
+      for (size_t i = done + kSetRows; i < std::min(size, done + 2 * kSetRows); i += 64)
+        __builtin_prefetch(columns[k] + i, 0, 2);
     }
-    const double added = objective.from_model(node->value);
-    for (const u32 row : own) scores[row] += added;
+    kernels_.compare({tests, tests_.size()}, done, sets);
+    for (size_t k = 0; k < lookups_.size(); ++k) {
+      const size_t feature = lookups_[k].feature, stride = ranks_.stride();
+      u32 entries[kSetRows];
+      if (bins_.bins(feature)) {
+        std::copy_n(bins_.column(feature) + first, count, entries);
+      } else {
+        const u32* column = ranks_.data() + ranks_.offset(feature) + first * stride;
+        for (size_t i = 0; i < count; ++i) entries[i] = column[i * stride];
+      }
+      std::fill(entries + count, entries + kSetRows, 0u);
+      kernels_.look_up(lookups_[k].sides.data(), entries, sets + tests_.size() + 64 * k);
+    }
+    alignas(64) u8 numbers[kSetRows];
+    kernels_.descend({splits_.data(), splits_.size()}, sets, numbers);
+    std::copy_n(numbers, count, leaves);
+  }
+}
+
+void Router::read(size_t feature, Span<const u32> rows, u32* ranks) const {
+  if (bins_.bins(feature)) return bins_.read(feature, rows, ranks);
+  ranks_.for_each(feature, rows, [ranks](size_t i, u32 rank) { ranks[i] = rank; });
+}
+
+// Sets 1 for left and 2 for right, at least at these ranks, and 0 for a missing value.
+static void write_sides(const Rule& rule, Span<const u32> ranks, u8* sides) {
+  const u8 heavier = rule.left_is_heavier ? 1 : 2;
+  for (const u32 rank : ranks) sides[rank] = heavier;
+  for (const u32 code : rule.left_is_heavier ? rule.subset->right : rule.subset->left)
+    sides[code + 1] = 3 - heavier;
+  sides[0] = 0;
+}
+
+void Router::partition(RowRange range, u32* leaves, SumScratch& scratch) const {
+  const size_t count = range.end - range.begin;
+  u32 *rows = scratch.rows.reserve(count), *ranks = scratch.bins.reserve(count),
+      *right = scratch.spare.reserve(count + 16);
+  std::iota(rows, rows + count, static_cast<u32>(range.begin));
+  for (std::vector<std::pair<u32, Span<u32>>> pending{{0, {rows, count}}}; !pending.empty();) {
+    auto [at, own] = pending.back();
+    pending.pop_back();
+    for (; nodes_[at].left && own.size > 0; at = nodes_[at].left) {
+      const Rule& rule = nodes_[at].node->rule;
+      read(rule.feature, {own.data, own.size}, ranks);
+      Cut cut{1, rule.missing_left};
+      if (rule.subset) {
+        u8* sides = scratch.sides.reserve(ranks_of(rule.feature));
+        write_sides(rule, {ranks, own.size}, sides);
+        for (u32& rank : Span<u32>{ranks, own.size}) rank = sides[rank];
+      } else {
+        cut.rank = static_cast<u32>(bins_.edges(rule.feature).first_bin_above(rule.threshold) - 1);
+      }
+      Partition parts;
+      kernels_.partition(own.data, {ranks, own.size}, cut, right, parts);
+      std::copy_n(right, own.size - parts.left_count, own.data + parts.left_count);
+      pending.emplace_back(nodes_[at].left + 1, own.after(parts.left_count));
+      own = own.first(parts.left_count);
+    }
+    for (const u32 row : own) leaves[row - range.begin] = nodes_[at].first_leaf;
   }
 }
 

@@ -1,4 +1,4 @@
-// Adding a finished tree to the scores of rows that it was not grown on.
+// Finding the leaves of rows in a tree that has just been grown.
 #pragma once
 
 #include "../tree/flat_tree.hpp"
@@ -6,30 +6,58 @@
 
 namespace vectorforge {
 
-// For all rows of any table, given a tree for each output.
+// Adds a finished tree to the scores of all rows of any table.
+void add_tree(const FlatTree& tree, const Table& table, const Objective& objective, double* scores,
+              Worker& worker);
+// The same, given a tree for each output.
 void add_round(const std::vector<FlatTree>& trees, const Table& table, const Objective& objective,
                ScoredRows& rows, Worker& worker);
 
-// For some rows of the training table, which must be ascending if it is sparse. Partitioning them
-// by their bins reads far less memory than the table itself would take, and finds the same leaves.
-// One worker uses a router at a time.
+// A tree's nodes in order of depth.
+struct ListedNode {
+  Node* node;
+  u32 left = 0;                    // the position of its left child, which the right one follows
+  u32 first_leaf = 0, leaves = 1;  // of its subtree; they are numbered from the left
+};
+std::vector<ListedNode> list_nodes(Node& root);
+
+// Takes rows of the training table down a tree by their bins, which are far less memory than their
+// values. A row of weight zero had no part in making the bins, and may reach a wrong leaf.
 class Router {
  public:
-  void add_tree(const FlatTree& tree, const TrainingSet& data, const BinnedTable& bins,
-                Span<const u32> rows, const Objective& objective, double* scores);
+  // The arguments must outlive it.
+  Router(const std::vector<ListedNode>& nodes, const TrainingSet& data, const BinnedTable& bins,
+         const Kernels& kernels);
+
+  // Writes the number of each row's leaf. The range must start at a multiple of kSetRows.
+  void find_leaves(RowRange range, u32* leaves, SumScratch& scratch) const {
+    by_sets_ ? descend(range, leaves, scratch) : partition(range, leaves, scratch);
+  }
 
  private:
-  struct Pending {
-    const FlatNode* node;
-    Span<u32> rows;
+  // Up to 64 splits on one feature of categories, as a bit of a word for each rank.
+  struct Lookup {
+    u32 feature;
+    size_t splits;
+    std::vector<u64> sides;
   };
 
-  size_t partition(const FlatTree& tree, const FlatNode& node, const TrainingSet& data,
-                   const BinnedTable& bins, Span<u32> rows);
+  size_t ranks_of(size_t feature) const;
+  void read(size_t feature, Span<const u32> rows, u32* ranks) const;
+  u32 add_test(const Rule& rule, size_t byte_tests);
+  // A small tree applies each split to a bit for each row, as compiled trees do.
+  void descend(RowRange range, u32* leaves, SumScratch& scratch) const;
+  void partition(RowRange range, u32* leaves, SumScratch& scratch) const;
 
-  Buffer<u32> rows_, spare_, bins_;
-  Buffer<u8> sides_;
-  std::vector<Pending> pending_;
+  const std::vector<ListedNode>& nodes_;
+  const RankView ranks_;
+  const BinnedTable& bins_;
+  const Kernels& kernels_;
+  const bool by_sets_;
+  std::vector<SetSplit> splits_;
+  std::vector<ByteTest> tests_;                  // without their columns
+  std::vector<u32> features_, feature_of_test_;  // the latter are positions among the former
+  std::vector<Lookup> lookups_;                  // their sets follow those of `tests_`
 };
 
 }  // namespace vectorforge

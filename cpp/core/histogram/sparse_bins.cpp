@@ -37,6 +37,7 @@ class SparseBins : public BinnedTable {
                                                  [&](size_t k) { return line.values[k]; });
       for (size_t k = 0; k < line.indices.size; ++k) in_columns_[line.first + k] = bin_of[own[k]];
       zero_bins_[j] = bin_of[ranked.zero];
+      has_missing_[j] = std::count(own, own + line.indices.size, 0u) > 0;
       if (line.indices.size * kRowsPerCellOfDenseColumn >= rows_) make_dense(j);
       worker.tick(line.indices.size + 1);
     });
@@ -58,9 +59,21 @@ class SparseBins : public BinnedTable {
     for_each_match(rows, line.indices, [=](size_t i, size_t k) { out[i] = bins[k]; });
   }
 
+  const u8* stretch(size_t feature, RowRange range, u8* spare) const override {
+    if (column(feature)) return column(feature) + range.begin;
+    std::fill_n(spare, divide_up(range.end - range.begin, kSetRows) * kSetRows,
+                zero_bins_[feature]);
+    const SparseLine line = by_column_[feature];
+    for (const u32* row = std::lower_bound(line.indices.begin(), line.indices.end(), range.begin);
+         row < line.indices.end() && *row < range.end; ++row)
+      spare[*row - range.begin] =
+          in_columns_[line.first + static_cast<size_t>(row - line.indices.data)];
+    return spare;
+  }
+
   void sum_rows(Span<const u32> rows, const Gradients& gradients, Histogram& histogram,
                 Histogram* subtract_from, Buffer<GradientSum>&, Worker& worker) const override {
-    const GradientSum* sums = gradients.rows();
+    const RowSums sums = gradients.rows();
     if (histogram.occupied.empty()) {
       histogram.occupied.resize(divide_up(histogram_size(), 64));
       const size_t size = 64 * histogram.occupied.size();
@@ -69,26 +82,17 @@ class SparseBins : public BinnedTable {
     // Each thread takes a range of the histogram, so they need no copies of it.
     const size_t cells = rows.size * starts_.back() / rows_;
     const bool marks_later = cells > histogram_size() / 2;
-    const auto add = marks_later ? &SparseBins::add_rows<false> : &SparseBins::add_rows<true>;
-    if (cells >= kMinCellsToShare && worker.pool.has_idle()) {
-      worker.pool.for_each(worker, shares_.size() - 1, [&](Worker& helper, size_t part) {
-        (this->*add)(rows, sums, histogram, shares_[part], shares_[part + 1], helper);
-      });
-    } else {
-      (this->*add)(rows, sums, histogram, 0, histogram.occupied.size(), worker);
-    }
     histogram.stored_rows.resize(dense_.size());
-    for (const u32 j : binned_) histogram.stored_rows[j] = 0;
-
-    for_each_bit(histogram.occupied.data(), histogram.occupied.size(), [&](size_t slot) {
-      const GradientSum sum = histogram.sums[slot];
-      histogram.stored_rows[feature_of_[slot]] += static_cast<u32>(gradients.layout.rows(sum));
-      if (!subtract_from) return;
-      const bool is_empty = (subtract_from->sums[slot] -= sum).is_empty();
-      subtract_from->occupied[slot / 64] ^= u64{is_empty} << slot % 64;
+    const auto add = [&](Share from, Share to, Worker& helper) {
+      marks_later ? add_rows<false>(rows, sums, histogram, from.word, to.word, helper)
+                  : add_rows<true>(rows, sums, histogram, from.word, to.word, helper);
+      count_and_subtract(from, to, gradients.layout, histogram, subtract_from);
+    };
+    if (cells < kMinCellsToShare || !worker.pool.has_idle())
+      return add(shares_.front(), shares_.back(), worker);
+    worker.pool.for_each(worker, shares_.size() - 1, [&](Worker& helper, size_t part) {
+      add(shares_[part], shares_[part + 1], helper);
     });
-    if (!subtract_from) return;
-    for (const u32 j : binned_) subtract_from->stored_rows[j] -= histogram.stored_rows[j];
   }
 
   void release(Histogram& histogram) const override {
@@ -98,9 +102,32 @@ class SparseBins : public BinnedTable {
   }
 
  private:
+  // Where one thread's range of a histogram begins: at a feature that starts a word of `occupied`.
+  struct Share {
+    size_t binned, word;  // the former is a position in `binned_`
+  };
+
+  void count_and_subtract(Share from, Share to, GradientSum::Layout layout, Histogram& histogram,
+                          Histogram* parent) const {
+    u32* stored = histogram.stored_rows.data();
+    for (size_t k = from.binned; k < to.binned; ++k) stored[binned_[k]] = 0;
+    for (size_t word = from.word; word < to.word; ++word) {
+      u64 emptied = 0;
+      for_each_bit(&histogram.occupied[word], 1, [&](size_t bit) {
+        const size_t slot = 64 * word + bit;
+        const GradientSum sum = histogram.sums[slot];
+        stored[feature_of_[slot]] += static_cast<u32>(layout.rows(sum));
+        if (parent) emptied |= u64{(parent->sums[slot] -= sum).is_empty()} << bit;
+      });
+      if (parent) parent->occupied[word] ^= emptied;
+    }
+    for (size_t k = from.binned; parent && k < to.binned; ++k)
+      parent->stored_rows[binned_[k]] -= stored[binned_[k]];
+  }
+
   void make_dense(size_t feature) {
     const SparseLine line = by_column_[feature];
-    dense_[feature].assign(rows_, zero_bins_[feature]);
+    dense_[feature].assign(rows_ + kSetRows, zero_bins_[feature]);
     for (size_t k = 0; k < line.indices.size; ++k)
       dense_[feature][line.indices[k]] = in_columns_[line.first + k];
     columns_[feature] = dense_[feature].data();
@@ -121,19 +148,20 @@ class SparseBins : public BinnedTable {
       starts_.push_back(count);
       pool.caller().tick(by_row[row].indices.size + 1);
     }
-    // The threads' ranges have about the same number of cells.
-    for (size_t part = 1; part < pool.size(); ++part) {
-      const auto& starts = by_column_.starts;
-      const auto found = std::lower_bound(starts.begin(), starts.end(), cells * part / pool.size());
-      shares_.push_back(offset(static_cast<size_t>(found - starts.begin())) / 64);
+    // The threads' ranges have about the same work. A bin costs about as much as three cells do.
+    const size_t work = cells + 3 * histogram_size();
+    for (size_t k = 1; k < binned_.size(); ++k) {
+      const size_t slot = offset(binned_[k]), done = by_column_.starts[binned_[k]] + 3 * slot;
+      if (slot % 64 == 0 && done * pool.size() >= work * shares_.size())
+        shares_.push_back({k, slot / 64});
     }
-    shares_.push_back(divide_up(histogram_size(), 64));
+    shares_.push_back({binned_.size(), divide_up(histogram_size(), 64)});
   }
 
   // Adds the cells that fall within a range of the words of `occupied`.
   template <bool kMarksEach>
-  void add_rows(Span<const u32> rows, const GradientSum* sums, Histogram& histogram,
-                size_t first_word, size_t last_word, Worker& worker) const {
+  void add_rows(Span<const u32> rows, RowSums sums, Histogram& histogram, size_t first_word,
+                size_t last_word, Worker& worker) const {
     constexpr size_t kAhead = 8;
     GradientSum* out = histogram.sums.data();
     u64* occupied = histogram.occupied.data();
@@ -145,8 +173,7 @@ class SparseBins : public BinnedTable {
     };
     for (size_t i = 0; i < rows.size; ++i) {
       if (i + 2 * kAhead < rows.size) {
-        __builtin_prefetch(&starts_[rows[i + 2 * kAhead]]),
-            __builtin_prefetch(sums + rows[i + kAhead]);
+        __builtin_prefetch(&starts_[rows[i + 2 * kAhead]]), sums.prefetch(rows[i + kAhead]);
         const size_t ahead = rows[i + kAhead];
         for (size_t k = starts_[ahead]; k < starts_[ahead + 1]; k += 16)
           __builtin_prefetch(slots_.data() + k);
@@ -177,7 +204,7 @@ class SparseBins : public BinnedTable {
   std::vector<u32> binned_;      // the features that have bins
   Buffer<u32> slots_;
   std::vector<size_t> starts_{0};  // where each row's slots begin
-  std::vector<size_t> shares_{0};  // where each thread's range of words begins
+  std::vector<Share> shares_{{0, 0}};
 };
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "container.hpp"
 
-#include "../support/text.hpp"
+#include "packing.hpp"
 
 #include <unordered_set>
 
@@ -31,47 +31,6 @@ struct CrcTables {
 };
 constexpr CrcTables kCrc;
 
-template <class T>
-void put(std::string& bytes, T value) {
-  bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
-}
-
-void put_text(std::string& bytes, const std::string& text) {
-  put(bytes, static_cast<u32>(text.size()));
-  bytes += text;
-}
-
-class ByteReader {
- public:
-  explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
-
-  bool at_end() const { return rest_.empty(); }
-  std::string_view rest() const { return rest_; }
-  void expect(u64 count, size_t width) const {
-    if (count > rest_.size() / width) reject_file("an array runs past its end");
-  }
-  std::string_view take(u64 count, size_t width = 1) {
-    expect(count, width);
-    const std::string_view part = rest_.substr(0, count * width);
-    rest_.remove_prefix(part.size());
-    return part;
-  }
-  template <class T>
-  T get() {
-    T value;
-    std::memcpy(&value, take(sizeof value).data(), sizeof value);
-    return value;
-  }
-  std::string text() {
-    std::string result(take(get<u32>()));
-    if (!is_valid_text(result)) reject_file("it has text that is not UTF-8");
-    return result;
-  }
-
- private:
-  std::string_view rest_;
-};
-
 Record::Array read_array(ByteReader& reader) {
   const u8 type = reader.get<u8>();
   const u64 count = reader.get<u64>();
@@ -81,7 +40,7 @@ Record::Array read_array(ByteReader& reader) {
     for (std::string& text : texts) text = reader.text();
     return texts;
   }
-  if (type != 1 && type != 2 && type != 4 && type != 8) reject_file("an array has an unknown type");
+  if (type != 1 && type != 2 && type != 4 && type != 8) return unpack_numbers(reader, type, count);
   const u8* bytes = reinterpret_cast<const u8*>(reader.take(count, type).data());
   Numbers numbers(count);
   for (size_t i = 0; i < count; ++i) numbers[i] = CompactArray::read(bytes, type, i);
@@ -235,15 +194,37 @@ void Packer::drain(Record& piece) {
   }
 }
 
-std::string Packer::write_arrays(u32 version) {
-  size_t length = kHeaderSize + sizeof(u32);
+// Replaces the numbers of each long array with their packed form, where that is shorter.
+void Packer::pack_arrays() {
+  constexpr size_t kLeastPacked = 256;
+  Numbers previous;  // if the next array may repeat them
+  for (Array& array : arrays_) {
+    Numbers own;
+    for (const CompactArray& piece : array.numbers) piece.append_to(own);
+    const bool is_long = own.size() >= kLeastPacked;
+    if (is_long && own.size() == previous.size() &&
+        !std::memcmp(own.data(), previous.data(), own.size() * sizeof(double))) {
+      put(array.packed, kRepeat), put(array.packed, u64{own.size()}), own.clear();
+    } else if (is_long) {
+      array.packed = pack_numbers(own, array.width < sizeof(double));
+      if (array.packed.size() >= own.size() * array.width) array.packed.clear();
+    }
+    previous = std::move(own);
+  }
+}
+
+std::string Packer::write_arrays(u32 version, bool packs) {
   for (const Array& array : arrays_) {
-    length += sizeof(u32) + array.name.size() + sizeof(u8) + sizeof(u64) +
-              (array.is_text ? array.texts.size() : array.size * array.width);
     version = std::max(version, first_format_with(array.name));
     // No earlier format has the kind of free text.
     if (array.name == "columns.kind" && array.texts.find("text") != std::string::npos)
       version = std::max(version, 3u);
+  }
+  if (packs && version >= 3) pack_arrays();
+  size_t length = kHeaderSize + sizeof(u32);
+  for (const Array& array : arrays_) {
+    length += sizeof(u32) + array.name.size() + sizeof(u8) + sizeof(u64) + array.texts.size() +
+              (array.packed.empty() ? array.size * array.width : array.packed.size());
   }
   std::string bytes(kMagic);
   bytes.reserve(length);
@@ -251,6 +232,8 @@ std::string Packer::write_arrays(u32 version) {
   put(bytes, u64{0});
   for (const Array& array : arrays_) {
     put_text(bytes, array.name);
+    bytes += array.packed;
+    if (!array.packed.empty()) continue;
     put(bytes, array.is_text ? kTextType : static_cast<u8>(array.width));
     put(bytes, u64{array.size});
     bytes += array.texts;
@@ -260,8 +243,8 @@ std::string Packer::write_arrays(u32 version) {
   return bytes;
 }
 
-std::string Packer::finish() {
-  std::string bytes = write_arrays(1);
+std::string Packer::finish(bool packs) {
+  std::string bytes = write_arrays(1, packs);
   set_length(bytes, 0);
   put(bytes, checksum(bytes));
   return bytes;
@@ -276,7 +259,7 @@ Envelope Packer::finish_around(const std::string& name,
     if (!part.empty())
       version = std::max(version, ByteReader(part.substr(kMagic.size())).get<u32>());
   }
-  Envelope envelope{write_arrays(version), {}};
+  Envelope envelope{write_arrays(version, false), {}};
   put_text(envelope.head, name), put(envelope.head, u8{1}), put(envelope.head, size);
   set_length(envelope.head, size);
   u32 crc = checksum(envelope.head);
@@ -293,8 +276,20 @@ std::string pack(const Record& record) {
 
 Record unpack(std::string_view bytes) {
   Record record;
+  bool may_repeat = false;
   for_each_array(bytes, [&](const std::string& name, ByteReader& reader) {
-    record.entries.push_back({name, read_array(reader)});
+    const bool repeats = ByteReader(reader).get<u8>() == kRepeat;
+    if (repeats) {
+      reader.get<u8>();
+      const auto* previous =
+          may_repeat ? std::get_if<Numbers>(&record.entries.back().array) : nullptr;
+      if (!previous || previous->size() != reader.get<u64>())
+        reject_file(quoted(name) + " repeats no array");
+      record.entries.push_back({name, Numbers(*previous)});
+    } else {
+      record.entries.push_back({name, read_array(reader)});
+    }
+    may_repeat = !repeats;
   });
   return record;
 }

@@ -35,8 +35,9 @@ class Packer {
   // As `add`, and then empties each array of `piece`, ready for more elements.
   void drain(Record& piece);
 
-  // Either of these ends the packer's use.
-  std::string finish();
+  // Either of these ends the packer's use. With `packs`, a file that has format 3 anyway keeps its
+  // long arrays as packing.hpp does.
+  std::string finish(bool packs = false);
   // For a file whose last array, `name`, holds the bytes of `parts` end to end.
   Envelope finish_around(const std::string& name, const std::vector<std::string_view>& parts);
 
@@ -47,11 +48,15 @@ class Packer {
     size_t size = 0, width = 1;
     std::string texts = {};
     std::vector<CompactArray> numbers = {};
+    std::string packed =
+        {};  // if it is not empty, it takes the place of the type, the count and the numbers
   };
+
+  void pack_arrays();
 
   // The header, whose length is still to be set, and the arrays. The header has the oldest format
   // that has all of those arrays, and is at least `version`.
-  std::string write_arrays(u32 version);
+  std::string write_arrays(u32 version, bool packs);
 
   std::vector<Array> arrays_;
 };

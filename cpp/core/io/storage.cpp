@@ -218,7 +218,8 @@ Record to_record(const Model& model, Packer* packer) {
 std::string pack_model(const Model& model) {
   Packer packer;
   packer.add(to_record(model, &packer));
-  return packer.finish();
+  // Only boosters repeat their thresholds, and have leaves short enough to gain much.
+  return packer.finish(model.ensemble.combination->leaves_hold_scores());
 }
 
 Model loadable(Model model) {

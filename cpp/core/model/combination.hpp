@@ -93,6 +93,9 @@ class ScoreSum final : public Combination {
 
   void accept(CombinationVisitor& visitor) const override { visitor.visit(*this); }
   void combine(LeafBlock& block, Matrix out) const override;
+  // The two steps of `combine`. Score k of row i is at k * block.count + i, and `write` spoils it.
+  double* add_up(LeafBlock& block) const;
+  void write(LeafBlock& block, double* scores, Matrix out) const;
   size_t output_width(const Ensemble& ensemble, Output output) const override;
   size_t scratch_width() const override { return score_quantiles.size(); }
   std::optional<AdditiveForm> additive_form(size_t) const override {

@@ -1,6 +1,7 @@
 // The trees of a fitted model.
 #pragma once
 
+#include "../support/memo.hpp"
 #include "combination.hpp"
 #include "feature_map.hpp"
 #include "outcome.hpp"
@@ -47,6 +48,20 @@ struct Fallback {
 };
 
 struct Checkpoint;
+class CompiledTrees;
+
+// Keeps an ensemble's trees once they are compiled. A Model turns it on, since its trees never
+// change. In a copy, which may yet change, it is off again.
+struct CompiledMemo : Memo<std::shared_ptr<const CompiledTrees>> {
+  CompiledMemo() = default;
+  CompiledMemo(const CompiledMemo&) : Memo() {}
+  CompiledMemo(CompiledMemo&& other) noexcept : Memo(), is_on(other.is_on.load()) {}
+  CompiledMemo& operator=(const CompiledMemo& other) noexcept {
+    return Memo::operator=(other), is_on = false, *this;
+  }
+
+  mutable std::atomic<bool> is_on{false};
+};
 
 struct Ensemble {
   std::shared_ptr<const Combination> combination;
@@ -64,6 +79,7 @@ struct Ensemble {
   std::optional<FlatTree> unpruned;
   // After a warm start of a booster, what makes the next one quick. It is never stored.
   std::shared_ptr<const Checkpoint> checkpoint;
+  CompiledMemo compiled;
 
   // The combination if it is of exactly that class, and otherwise null.
   template <class Way>

@@ -1,7 +1,7 @@
 // What a Combination works on: a block of rows, and the leaves at which they end.
 #pragma once
 
-#include "byte_trees.hpp"
+#include "compiled_trees.hpp"
 #include "prediction.hpp"
 
 namespace vectorforge {
@@ -9,35 +9,49 @@ namespace vectorforge {
 // Each worker has one, which serves for one block after another.
 class LeafBlock {
  public:
-  LeafBlock(const Ensemble& model, const ByteTrees* byte_trees, Output wanted, size_t tree_count)
+  LeafBlock(const Ensemble& model, const CompiledTrees* compiled_trees, Output wanted,
+            size_t tree_count)
       : ensemble(model),
-        compiled(byte_trees),
+        compiled(compiled_trees),
         output(wanted),
         trees(tree_count),
         order(model.combination->quantiles()) {}
 
   // Moves to `rows` of the table's rows, from `first` on.
   void read(const GridReader& reader, Offsets all, size_t first, size_t rows, Worker& owner) {
-    grid_ = reader.read(first, rows, cells_), count = rows, worker = &owner, offsets = all;
+    count = rows, worker = &owner, offsets = all;
     if (offsets.data) offsets.data += first * offsets.row_step;
-    if (compiled) planes = compiled->encode(grid_, count, plane_memory_);
+    if (compiled) {
+      sets = compiled->apply_tests(reader, first, count, kernels, set_memory_);
+    } else {
+      grid_ = reader.read(first, rows, cells_);
+    }
   }
+
+  // Writes the number of each row's leaf in a compiled tree. It needs room for kSetRows.
+  void descend(size_t tree, u8* numbers) const { compiled->descend(tree, sets, kernels, numbers); }
 
   // Calls visit(t, first, leaves) with the nodes at which a run of rows, from `first` on, ends in
   // tree t. It finishes one tree before the next, so that the tree stays in cache.
   template <class Visit>
   void for_each_tree(Visit visit) {
-    constexpr size_t kStep = 512;
+    constexpr size_t kStep = kSetRows;
     u32 leaves[kStep];
     for (size_t t = 0; compiled && t < trees; ++t) {
-      u8 numbers[kByteRows];
-      compiled->find_leaves(t, planes, numbers);
+      alignas(64) u8 numbers[kSetRows];
+      descend(t, numbers);
       const u32* nodes = compiled->nodes(t);
       for (size_t i = 0; i < count; ++i) leaves[i] = nodes[numbers[i]];
       visit(t, 0, Span<const u32>{leaves, count});
       worker->tick(4 * count);
     }
-    for (size_t t = 0; !compiled && t < trees; ++t) {
+    if (compiled) return;
+    for (size_t t = 0; count == 1 && t < trees; t += kTreesInFlight) {
+      const size_t run = std::min(kTreesInFlight, trees - t);
+      find_leaves({&ensemble.trees[t], run}, grid_, leaves);
+      for (size_t k = 0; k < run; ++k) visit(t + k, 0, Span<const u32>{leaves + k, 1});
+    }
+    for (size_t t = 0; count > 1 && t < trees; ++t) {
       for (size_t first = 0; first < count; first += kStep) {
         const size_t run = std::min(kStep, count - first);
         find_leaves(ensemble.trees[t], grid_.from_row(first), run, leaves, t > 0 && count <= kStep);
@@ -67,13 +81,14 @@ class LeafBlock {
   }
 
   const Ensemble& ensemble;
-  const ByteTrees* const compiled;  // null unless the trees were compiled for this call
+  const CompiledTrees* const compiled;  // null if the rows follow their paths
+  const Kernels& kernels = choose_kernels();
   const Output output;
   const size_t trees;  // how many of the first trees take part
 
   size_t count = 0;  // the block's rows
   Offsets offsets;
-  const u8* planes = nullptr;  // the rows, as the compiled trees read them
+  RowSet* sets = nullptr;  // the results of the compiled trees' tests
   Worker* worker = nullptr;
 
   // Memory that a Combination may use as it likes.
@@ -83,7 +98,7 @@ class LeafBlock {
 
  private:
   GridCopy cells_;
-  Buffer<u8> plane_memory_;
+  Buffer<RowSet> set_memory_;
   Grid grid_{};
 };
 

@@ -5,6 +5,13 @@
 
 namespace vectorforge {
 
+static void keep_compiled_trees(const Ensemble& ensemble) {
+  ensemble.compiled.is_on = true;
+  if (ensemble.intervals) keep_compiled_trees(*ensemble.intervals->spread);
+  if (ensemble.later) keep_compiled_trees(*ensemble.later->intervals.spread);
+  for (const Fallback& fallback : ensemble.fallbacks) keep_compiled_trees(*fallback.ensemble);
+}
+
 Model::Model(std::string learner, Record stored_parameters, Schema columns, Classes labels,
              Ensemble trees, Record fit_results)
     : type(std::move(learner)),
@@ -17,7 +24,20 @@ Model::Model(std::string learner, Record stored_parameters, Schema columns, Clas
       reads_only_numbers(
           std::all_of(schema.features.begin(), schema.features.end(), [](const Feature& feature) {
             return feature.kind == Kind::number || feature.kind == Kind::empty;
-          })) {}
+          })) {
+  keep_compiled_trees(ensemble);
+}
+
+bool Model::lacks_label(size_t column, const std::string& label, const Host& host) const {
+  const auto& by_column = label_keys.get([&] {
+    std::map<size_t, LabelKeys> keys;
+    for (size_t j = 0; j < schema.features.size(); ++j) {
+      if (has_levels(schema.features[j].kind)) keys.try_emplace(j, schema.features[j].levels, host);
+    }
+    return keys;
+  });
+  return by_column.at(column).lacks(label, host);
+}
 
 bool Model::splits_on(size_t column) const {
   std::vector<size_t> features{column};

@@ -1,6 +1,7 @@
 // A fitted tree model.
 #pragma once
 
+#include "../data/matching.hpp"
 #include "ensemble.hpp"
 
 namespace vectorforge {
@@ -15,6 +16,8 @@ struct Model {
   // Whether some split tests the column, or a feature that is derived from it other than by its
   // words.
   bool splits_on(size_t column) const;
+  // Whether a label of a column of categories is sure to be unseen, however it is matched.
+  bool lacks_label(size_t column, const std::string& label, const Host& host) const;
 
   std::string type;   // the class name in Python and in R, such as "RandomForest"
   Record parameters;  // from Parameters::stored(); an absent one was None, or played no part
@@ -24,9 +27,10 @@ struct Model {
   Record results;   // what the fit found besides the trees, in sections such as "cv." and "oob."
   Record metadata;  // the user's own, from a model file; see stored_metadata
 
-  // These two are derived once from the fields above, to make prediction fast.
+  // These are derived once from the fields above, to make prediction fast.
   std::vector<u32> used_features;
   bool reads_only_numbers;
+  Memo<std::map<size_t, LabelKeys>> label_keys;  // by column
 };
 
 }  // namespace vectorforge

@@ -10,7 +10,7 @@ namespace vectorforge {
 static size_t block_rows(const Ensemble& ensemble, size_t rows, size_t width, size_t threads) {
   const size_t nodes = ensemble.trees.size() > 1 ? ensemble.trees[0].nodes.size() : 0;
   const size_t longest = std::max<size_t>(1, (size_t{1} << 20) / width);
-  const size_t wanted = std::min(std::max<size_t>(nodes ? 128 : 512, nodes / 4), longest);
+  const size_t wanted = std::min(std::max<size_t>(nodes ? 128 : 512, nodes / 2), longest);
   return divide_up(rows, divide_up(rows, wanted * threads) * threads);
 }
 
@@ -50,23 +50,36 @@ size_t output_width(const Ensemble& ensemble, Output output, size_t rounds) {
   return ensemble.combination->output_width(ensemble, output);
 }
 
+std::shared_ptr<const CompiledTrees> compile_for(const Ensemble& ensemble, size_t trees,
+                                                 size_t rows) {
+  // Compiling takes about as long as a hundred rows do along their paths.
+  const bool is_kept = ensemble.compiled.is_on && trees == ensemble.trees.size();
+  if (rows < (is_kept ? 8 : 256)) return nullptr;
+  const auto compile = [&]() -> std::shared_ptr<const CompiledTrees> {
+    std::optional<CompiledTrees> compiled = CompiledTrees::compile({ensemble.trees.data(), trees});
+    return compiled ? std::make_shared<const CompiledTrees>(std::move(*compiled)) : nullptr;
+  };
+  const auto compiled = is_kept ? ensemble.compiled.get(compile) : compile();
+  return compiled && compiled->pays_for(rows) ? compiled : nullptr;
+}
+
 void predict(const Ensemble& ensemble, const GridReader& reader, size_t rows, size_t features,
              Output output, size_t rounds, const Runtime& runtime, Matrix out, Offsets offsets) {
   if (rows == 0) return;
   const Combination& combination = *ensemble.combination;
   const size_t trees = rounds * combination.trees_per_round();
-  ThreadPool pool(runtime, rows * trees * 4);
-  const size_t width = 1 + ensemble.classes + ensemble.outcome.joint_width() +
-                       combination.scratch_width() + (reader.copies() ? features : 0);
-  std::optional<ByteTrees> compiled;
-  if (!reader.is_sparse() && width <= 4096)
-    compiled = ByteTrees::compile({ensemble.trees.data(), trees}, features, rows);
+  const size_t results =
+      1 + ensemble.classes + ensemble.outcome.joint_width() + combination.scratch_width();
+  const size_t width = results + (reader.copies() ? features : 0);
+  const auto compiled =
+      reader.is_sparse() || results > 4096 ? nullptr : compile_for(ensemble, trees, rows);
+  ThreadPool pool(runtime, rows * trees * (compiled ? 1 : 4));
   const size_t step =
-      compiled ? kByteRows : reader.block_rows(block_rows(ensemble, rows, width, pool.size()));
+      compiled ? kSetRows : reader.block_rows(block_rows(ensemble, rows, width, pool.size()));
   std::vector<std::optional<LeafBlock>> blocks(pool.size());
   pool.for_each(pool.caller(), divide_up(rows, step), [&](Worker& worker, size_t index) {
     std::optional<LeafBlock>& block = blocks[worker.index];
-    if (!block) block.emplace(ensemble, compiled ? &*compiled : nullptr, output, trees);
+    if (!block) block.emplace(ensemble, compiled.get(), output, trees);
     const size_t first = index * step;
     const Matrix own = out.from_row(first);
     block->read(reader, offsets, first, std::min(step, rows - first), worker);

@@ -14,6 +14,10 @@ struct Offsets {
 
 size_t output_width(const Ensemble& ensemble, Output output, size_t rounds);
 
+// The first `trees` trees, compiled, or null if that would not pay for so many rows.
+std::shared_ptr<const CompiledTrees> compile_for(const Ensemble& ensemble, size_t trees,
+                                                 size_t rows);
+
 // Predicts from the first `rounds` rounds. One thread adds up all of a row's trees, in order.
 void predict(const Ensemble& ensemble, const GridReader& reader, size_t rows, size_t features,
              Output output, size_t rounds, const Runtime& runtime, Matrix out,

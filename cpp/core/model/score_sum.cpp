@@ -19,12 +19,11 @@ void add_compiled_trees(LeafBlock& block, size_t outputs, double* scores) {
   static constexpr double kNothing[] = {-0.0};  // Adding -0 changes no number.
   for (size_t k = 0; k < outputs; ++k) {
     for (size_t first = k; first < block.trees; first += 4 * outputs) {
-      u8 leaves[4][kByteRows];
+      alignas(64) u8 leaves[4][kSetRows];
       const double* values[4];
       for (size_t r = 0, t = first; r < 4; ++r, t += outputs) {
         values[r] = t < block.trees ? block.compiled->values(t) : kNothing;
-        t < block.trees ? block.compiled->find_leaves(t, block.planes, leaves[r])
-                        : std::fill(leaves[r], leaves[r] + count, 0);
+        t < block.trees ? block.descend(t, leaves[r]) : std::fill(leaves[r], leaves[r] + count, 0);
       }
       double* sums = scores + k * count;
 #pragma GCC unroll 2
@@ -39,7 +38,9 @@ void add_compiled_trees(LeafBlock& block, size_t outputs, double* scores) {
 
 }  // namespace
 
-void ScoreSum::combine(LeafBlock& block, Matrix out) const {
+void ScoreSum::combine(LeafBlock& block, Matrix out) const { write(block, add_up(block), out); }
+
+double* ScoreSum::add_up(LeafBlock& block) const {
   const size_t outputs = initial_scores.size(), count = block.count;
   const Offsets offsets = block.offsets;
   double* scores = block.sums.reserve(count * outputs);
@@ -49,12 +50,16 @@ void ScoreSum::combine(LeafBlock& block, Matrix out) const {
       scores[k * count + i] += offsets.data[i * offsets.row_step + k * offsets.score_step];
   }
   block.compiled ? add_compiled_trees(block, outputs, scores) : add_trees(block, outputs, scores);
+  return scores;
+}
+
+void ScoreSum::write(LeafBlock& block, double* scores, Matrix out) const {
+  const size_t outputs = initial_scores.size(), count = block.count;
   const Link applied = block.output == Output::raw ? Link::identity : link;
   if (applied == Link::logit && scores_first_class) {
     for (double& score : Span<double>{scores, count}) score = -score;
   }
-  if (applied != Link::identity)
-    apply_link(applied, scores, count, outputs, count, choose_kernels());
+  if (applied != Link::identity) apply_link(applied, scores, count, outputs, count, block.kernels);
   for (size_t i = 0; i < count; ++i) {
     const double both[] = {1 - scores[i], scores[i]};
     if (applied == Link::logit) {

@@ -19,6 +19,13 @@ double initial_log_mean(const Objective& objective, const ScoredRows& rows, cons
   return portable_log(std::max(observed / exposed, kLeast)) - portable_log(objective.scaled(1));
 }
 
+Numbers log_ratios(const ScoredRows& rows, RowRange range) {
+  Numbers logs(rows.values + range.begin, rows.values + range.end);
+  choose_kernels().take_logarithms({logs.data(), logs.size()});
+  for (size_t i = 0; i < logs.size(); ++i) logs[i] -= rows.scores[range.begin + i];
+  return logs;
+}
+
 double initial_mean(const Objective& objective, const ScoredRows& rows, const Weights& weights) {
   if (rows.offsets.empty()) return objective.scaled(rows.predictions[0]);
   const double sum = sum_over_rows(rows, weights, [&](size_t row) {

@@ -19,4 +19,8 @@ double initial_mean(const Objective& objective, const ScoredRows& rows, const We
 // The variance of y about those predictions, over their mean.
 double variance_to_mean(const Objective& objective, const ScoredRows& rows, const Weights& weights);
 
+// For each row of the range, the logarithm of y over its predicted mean. Where y is 0, it is finite
+// and means nothing.
+Numbers log_ratios(const ScoredRows& rows, RowRange range);
+
 }  // namespace vectorforge

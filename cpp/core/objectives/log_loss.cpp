@@ -2,7 +2,6 @@
 #include "objective.hpp"
 
 #include <numeric>
-#include <utility>
 
 namespace vectorforge {
 
@@ -43,26 +42,30 @@ class LogLossObjective : public Objective {
     const double damping = classes_ > 2 ? count / (count - 1) : 1;
     const u32 label = is_binary() ? 1 : static_cast<u32>(output);
     const double* probabilities = &rows.predictions[output * rows.count];
+    const u32* class_of = rows.class_of;
     for (size_t row = range.begin; row < range.end; ++row) {
-      static constexpr double kIndicator[] = {0, 1};  // a lookup, where a branch would be random
+      // This is 1 for a row of that class. A comparison would become a branch, which would be
+      // random.
+      const auto indicator = static_cast<i32>(((class_of[row] ^ label) - 1) >> 31);
       const double p = probabilities[row];
-      *out++ = {p - kIndicator[rows.class_of[row] == label], damping * p * (1 - p)};
+      *out++ = {p - indicator, damping * p * (1 - p)};
     }
   }
 
   double sum_losses(const ScoredRows& rows, const Weights& weights, RowRange range) const override {
-    // Rows of weight 1 share one logarithm, that of the product of their probabilities.
-    double sum = 0, product = 1;
-    for (size_t row = range.begin; row < range.end; ++row) {
-      const double probability = std::max(true_class_probability(rows, row), kLeastProbability);
-      if (weights[row] == 1) {
-        product *= probability;
-        if (product < 1e-280) sum -= portable_log(std::exchange(product, 1));
-      } else if (weights[row] > 0) {
-        sum -= weights[row] * portable_log(probability);
-      }
-    }
-    return sum - portable_log(product);
+    double chances[kChunkRows];
+    const size_t count = range.end - range.begin;
+    const u32* class_of = rows.class_of + range.begin;
+    const double* predictions = &rows.predictions[range.begin];
+    for (size_t i = 0; is_binary() && i < count; ++i)
+      chances[i] =
+          std::fabs(static_cast<double>(1 - static_cast<i32>(class_of[i])) - predictions[i]);
+    for (size_t i = 0; !is_binary() && i < count; ++i)
+      chances[i] = predictions[class_of[i] * rows.count + i];
+    for (size_t i = 0; i < count; ++i) chances[i] = std::max(chances[i], kLeastProbability);
+
+    choose_kernels().take_logarithms({chances, count});
+    return 0 - sum_weighted_terms(weights, range, chances);
   }
 
   // Newton's method overshoots for a rare class: it steps by v where the odds are 1 + v times too
@@ -97,12 +100,6 @@ class LogLossObjective : public Objective {
       (excess > 0 ? high : low) = middle;
     }
     return midpoint(low, high);
-  }
-
-  double true_class_probability(const ScoredRows& rows, size_t row) const {
-    const u32 label = rows.class_of[row];
-    return is_binary() ? std::fabs(1.0 - label - rows.predictions[row])
-                       : rows.predictions[label * rows.count + row];
   }
 
   const size_t classes_;

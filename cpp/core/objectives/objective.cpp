@@ -1,6 +1,7 @@
 #include "objective.hpp"
 
 #include "../data/class_order.hpp"
+#include "../support/kernels/vector.hpp"
 
 #include <numeric>
 
@@ -13,6 +14,17 @@ double less_offset(const ScoredRows& rows, size_t row) {
       rows.offsets.empty() ? rows.values[row] : rows.values[row] - rows.offsets[row];
   if (std::isfinite(value)) return value;
   throw InputError("y less its offset is too large for a float; rescale both");
+}
+
+double sum_weights(const Weights& weights, RowRange range) {
+  if (weights.values.empty()) return static_cast<double>(range.end - range.begin);
+  double sums[4] = {};
+  size_t row = range.begin;
+  for (; row + 4 <= range.end; row += 4) {
+    for (size_t k = 0; k < 4; ++k) sums[k] += weights.values[row + k];
+  }
+  for (; row < range.end; ++row) sums[0] += weights.values[row];
+  return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
 }  // namespace
@@ -44,6 +56,24 @@ void set_scores(const Objective& objective, ScoredRows& rows, const Numbers& sco
     for (const double offset : rows.offsets)
       rows.scores.push_back(score + objective.from_model(offset));
   }
+}
+
+double sum_weighted_terms(const Weights& weights, RowRange range, const double* terms) {
+  using Two = Vector<double, 2>;
+  const size_t count = range.end - range.begin;
+  const double* given = weights.values.empty() ? nullptr : &weights.values[range.begin];
+  const auto two_at = [&](size_t i) {
+    const Two weight = given ? load<Two>(given + i) : Two{1, 1};
+    return weight > 0 ? weight * load<Two>(terms + i) : Two{};
+  };
+  Two first{}, second{};
+  size_t i = 0;
+  for (; i + 4 <= count; i += 4) first += two_at(i), second += two_at(i + 2);
+  double sum = (first[0] + first[1]) + (second[0] + second[1]);
+  for (; i < count; ++i) {
+    if (const double weight = weights[range.begin + i]; weight > 0) sum += weight * terms[i];
+  }
+  return sum;
 }
 
 double total_weight(const ScoredRows& rows, const Weights& weights) {
@@ -93,25 +123,34 @@ void update_predictions(const Objective& objective, ScoredRows& rows, Worker& wo
   });
 }
 
-double mean_loss(const Objective& objective, const ScoredRows& rows, const Weights& weights,
-                 Worker& worker) {
-  const size_t step = objective.couples_rows() ? std::max<size_t>(1, rows.count) : kChunkRows;
+Numbers mean_losses(const Objective& objective, const ScoredRows& rows,
+                    const std::vector<const Weights*>& weights, Worker& worker) {
+  const size_t step = objective.couples_rows() ? std::max<size_t>(1, rows.count) : kChunkRows,
+               count = weights.size();
   struct Sums {
     double loss, weight;
   };
-  std::vector<Sums> chunks(divide_up(rows.count, step));
-  worker.pool.for_each(worker, chunks.size(), [&](Worker&, size_t chunk) {
+  std::vector<Sums> parts(divide_up(rows.count, step) * count);
+  worker.pool.for_each(worker, parts.size() / count, [&](Worker&, size_t chunk) {
     const RowRange range{chunk * step, std::min(rows.count, (chunk + 1) * step)};
-    const double* first = weights.values.data();
-    chunks[chunk] = {objective.sum_losses(rows, weights, range),
-                     weights.values.empty()
-                         ? static_cast<double>(range.end - range.begin)
-                         : std::accumulate(first + range.begin, first + range.end, 0.0)};
+    for (size_t k = 0; k < count; ++k)
+      parts[chunk * count + k] = {objective.sum_losses(rows, *weights[k], range),
+                                  sum_weights(*weights[k], range)};
   });
-  Sums total{};
-  for (const Sums& chunk : rows.shard->all_gather(std::move(chunks)))
-    total.loss += chunk.loss, total.weight += chunk.weight;
-  return total.loss / total.weight;
+  parts = rows.shard->all_gather(std::move(parts));
+  Numbers means;
+  for (size_t k = 0; k < count; ++k) {
+    Sums total{};
+    for (size_t i = k; i < parts.size(); i += count)
+      total.loss += parts[i].loss, total.weight += parts[i].weight;
+    means.push_back(total.loss / total.weight);
+  }
+  return means;
+}
+
+double mean_loss(const Objective& objective, const ScoredRows& rows, const Weights& weights,
+                 Worker& worker) {
+  return mean_losses(objective, rows, {&weights}, worker)[0];
 }
 
 }  // namespace vectorforge

@@ -157,6 +157,18 @@ double sum_over_rows(const ScoredRows& rows, const Weights& weights, Term term) 
   return std::accumulate(sums.begin(), sums.end(), 0.0);
 }
 
+// Four sums run side by side, since each addition waits for the one before it.
+double sum_weighted_terms(const Weights& weights, RowRange range, const double* terms);
+
+// The sum of weight times term(row) over a range of at most kChunkRows rows. The term of a row of
+// weight zero may be anything, even NaN.
+template <class Term>
+double sum_weighted(const Weights& weights, RowRange range, Term term) {
+  double terms[kChunkRows];
+  for (size_t i = 0; i < range.end - range.begin; ++i) terms[i] = term(range.begin + i);
+  return sum_weighted_terms(weights, range, terms);
+}
+
 double total_weight(const ScoredRows& rows, const Weights& weights);
 
 // The lowest and the highest of values[row] over the given rows of all shards.
@@ -177,5 +189,8 @@ void update_predictions(const Objective& objective, ScoredRows& rows, Worker& wo
 // The weighted mean loss, in the user's unit times 2^-exponents().loss.
 double mean_loss(const Objective& objective, const ScoredRows& rows, const Weights& weights,
                  Worker& worker);
+// The same under each of several weights, in one pass over the rows.
+Numbers mean_losses(const Objective& objective, const ScoredRows& rows,
+                    const std::vector<const Weights*>& weights, Worker& worker);
 
 }  // namespace vectorforge

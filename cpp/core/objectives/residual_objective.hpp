@@ -19,11 +19,8 @@ class ResidualObjective : public Objective {
   }
 
   double sum_losses(const ScoredRows& rows, const Weights& weights, RowRange range) const final {
-    double sum = 0;
-    for (size_t row = range.begin; row < range.end; ++row) {
-      if (weights[row] > 0) sum += weights[row] * derived().loss(residual(rows, row));
-    }
-    return sum;
+    return sum_weighted(weights, range,
+                        [&](size_t row) { return derived().loss(residual(rows, row)); });
   }
 
  protected:

@@ -45,23 +45,27 @@ class TweedieObjective : public Objective {
   double sum_losses(const ScoredRows& rows, const Weights& weights, RowRange range) const override {
     const Numbers factors = mean_factors(rows, range);
     // The logarithm of y over its mean, and then for p below 2, that ratio to the power 2 - p.
-    Numbers terms(factors.size());
-    for (size_t i = 0, row = range.begin; row < range.end; ++i, ++row) {
-      if (rows.values[row] > 0) terms[i] = portable_log(rows.values[row]) - rows.scores[row];
-      if (!is_gamma()) terms[i] *= 2 - power_;
+    Numbers terms = log_ratios(rows, range);
+    if (is_gamma()) {
+      return sum_weighted(weights, range, [&](size_t row) {
+        const size_t i = row - range.begin;
+        const double ratio = rows.values[row] / rows.predictions[row];
+        return scaled(rows.predictions[row]) * factors[i] * std::max(0.0, ratio - 1 - terms[i]);
+      });
     }
-    if (!is_gamma()) choose_kernels().exponentiate({terms.data(), terms.size()});
-    double sum = 0;
-    for (size_t i = 0, row = range.begin; row < range.end; ++i, ++row) {
-      if (weights[row] == 0) continue;
+    for (double& term : terms) term *= 2 - power_;
+    choose_kernels().exponentiate({terms.data(), terms.size()});
+    const double first = 1 / (power_ - 1), second = 1 / (2 - power_);
+    // A y of 0 comes at random, so a mask clears its term faster than a branch would.
+    for (size_t i = 0; i < terms.size(); ++i)
+      terms[i] =
+          bit_cast<double>(bit_cast<u64>(terms[i]) & (0 - u64{rows.values[range.begin + i] > 0}));
+    return sum_weighted(weights, range, [&](size_t row) {
+      const size_t i = row - range.begin;
       const double ratio = rows.values[row] / rows.predictions[row];
-      const double powered = ratio > 0 ? terms[i] : 0;
-      const double relative = is_gamma()
-                                  ? ratio - 1 - terms[i]
-                                  : (ratio - powered) / (power_ - 1) + (1 - powered) / (2 - power_);
-      sum += weights[row] * scaled(rows.predictions[row]) * factors[i] * std::max(0.0, relative);
-    }
-    return sum;
+      return scaled(rows.predictions[row]) * factors[i] *
+             std::max(0.0, (ratio - terms[i]) * first + (1 - terms[i]) * second);
+    });
   }
 
   // Near a power of 2, a step down overshoots as one up does near 1.

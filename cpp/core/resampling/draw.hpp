@@ -29,15 +29,23 @@ void draw_indices(size_t population, size_t count, Random random, size_t first, 
     // Selection sampling: an index is drawn with the chance of those wanted over those left. One
     // random number serves four indices.
     u64 wanted = drawn_before(end) - drawn_before(begin);
-    bool drawn[kBlock];
-    for (size_t index = begin; index < end; index += 4) {
-      u64 bits = stream.next();
+    const auto choose = [&](size_t index, u64 bits) {
+      const bool is_drawn = ((bits & 0xffff) * (end - index) >> 16) < wanted;
+      return wanted -= is_drawn, is_drawn;
+    };
+    if (begin >= first && begin + kBlock <= last) {
+      for (size_t index = begin; index < end; index += 4) {
+        const u64 bits = stream.next();
 #pragma GCC unroll 4
-      for (size_t k = index; k < index + 4; ++k, bits >>= 16)
-        wanted -= drawn[k - begin] = ((bits & 0xffff) * (end - k) >> 16) < wanted;
+        for (size_t k = 0; k < 4; ++k) visit(index + k - first, choose(index + k, bits >> 16 * k));
+      }
+      continue;
     }
-    for (size_t index = std::max(begin, first); index < std::min(end, last); ++index)
-      visit(index - first, drawn[index - begin]);
+    for (u64 index = begin, bits = 0; index < std::min(end, last); ++index, bits >>= 16) {
+      if (index % 4 == 0) bits = stream.next();
+      const bool is_drawn = choose(index, bits);
+      if (index >= first) visit(index - first, is_drawn);
+    }
   }
 }
 

@@ -1,18 +1,12 @@
 #include "arithmetic.hpp"
 
+#include "kernels/logarithm.hpp"
+
 #include <utility>
 
 namespace vectorforge {
 
 namespace {
-
-// (atanh(s) / s - 1) / s^2 as a series in z = s^2, for |s| <= 0.172.
-double atanh_tail(double z) {
-  const double z2 = z * z, z4 = z2 * z2;
-  const double low = (1. / 3 + z * (1. / 5)) + z2 * (1. / 7 + z * (1. / 9));
-  const double middle = (1. / 11 + z * (1. / 13)) + z2 * (1. / 15 + z * (1. / 17));
-  return low + z4 * (middle + z4 * (1. / 19 + z * (1. / 21)));
-}
 
 // The 192-bit product, as its upper 128 and lower 64 bits.
 std::pair<u128, u64> multiply(u128 a, u64 b) {
@@ -22,16 +16,7 @@ std::pair<u128, u64> multiply(u128 a, u64 b) {
 
 }  // namespace
 
-double portable_log(double value) {
-  const bool subnormal = value < std::numeric_limits<double>::min();
-  const u64 bits = bit_cast<u64>(subnormal ? value * 0x1p64 : value);
-  // value = m * 2^e with m in [sqrt(1/2), sqrt(2)), and log m = 2 atanh((m - 1) / (m + 1)).
-  const i64 e = static_cast<i64>(bits - bit_cast<u64>(0.70710678118654752)) >> 52;
-  const double m = bit_cast<double>(bits - (static_cast<u64>(e) << 52));
-  const double s = (m - 1) / (m + 1), z = s * s;
-  const double exponent = static_cast<double>(subnormal ? e - 64 : e);
-  return exponent * 0.69314718055994531 + (2 * s + 2 * s * z * atanh_tail(z));
-}
+double portable_log(double value) { return logarithm<u64>(value); }
 
 double relative_deviance(double excess) {
   if (excess <= -1) return 1;

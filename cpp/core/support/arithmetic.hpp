@@ -37,6 +37,14 @@ inline double to_double(u128 value) {
          static_cast<double>(static_cast<i64>(static_cast<u64>(value) << 1 >> 1));
 }
 
+// The nearest number that has only `bits` significant bits. A subnormal or a huge one is left
+// alone.
+inline double shortened(double value, int bits) {
+  if (!(std::fabs(value) > 0x1p-1022 && std::fabs(value) < 0x1p1023)) return value;
+  const u64 step = u64{1} << (53 - bits);
+  return bit_cast<double>((bit_cast<u64>(value) + step / 2) & ~(step - 1));
+}
+
 // Halfway between two numbers, without overflow.
 inline double midpoint(double a, double b) {
   const double sum = a + b;

@@ -198,21 +198,20 @@ TreeBuilder::Job TreeBuilder::prepare(const Sample& sample, bool shares_subtrees
 }
 
 Node* TreeBuilder::build_root(const Job& job, Worker& worker, const IndexView& view) {
-  Splitter& splitter = *workspaces_[worker.index].splitter;
-  const size_t batch_size = splitter.nodes_at_once(data_);
-  Node* root = options_.max_leaf_nodes != kUnlimited ? build_best_first(job, worker, view)
-               : batch_size > 1 ? build_in_batches(job, worker, view, batch_size)
-                                : build(job, worker, view);
-  splitter.finish_tree(*root);
-  return root;
+  const size_t batch_size = workspaces_[worker.index].splitter->nodes_at_once(data_);
+  return options_.max_leaf_nodes != kUnlimited ? build_best_first(job, worker, view)
+         : batch_size > 1                      ? build_in_batches(job, worker, view, batch_size)
+                                               : build(job, worker, view);
 }
 
-FlatTree TreeBuilder::finish(Node* root, const Sample& sample, Span<Workspace> used) {
+FlatTree TreeBuilder::finish(const Job& job, Worker& worker, Node* root, Span<Workspace> used) {
+  const Sample& sample = job.context.sample;
   size_t nodes = 1;
   for (Workspace& space : used) {
     space.partitioner.finish();
     nodes += 2 * std::exchange(space.splits, 0);
   }
+  workspaces_[worker.index].splitter->finish_tree(job.context, *root, worker);
   if (options_.criterion) options_.criterion->fit_nodes(*root, options_, sample);
   if (!options_.monotonic.empty() && !options_.keeps_equal_leaves)
     join_equal_leaves(*root, options_.criterion && options_.criterion->has_classes(),
@@ -227,12 +226,13 @@ FlatTree TreeBuilder::grow(Sample& sample, Random random) {
   const Job job = prepare(sample, pool_.size() > 1);
   Node* root = nullptr;
   pool_.run([&](Worker& worker) { root = build_root(job, worker, root_view(sample, random)); });
-  return finish(root, sample, {workspaces_.data(), workspaces_.size()});
+  return finish(job, pool_.caller(), root, {workspaces_.data(), workspaces_.size()});
 }
 
 FlatTree TreeBuilder::grow_on_worker(Worker& worker, Sample& sample, Random random) {
-  Node* root = build_root(prepare(sample, false), worker, root_view(sample, random));
-  return finish(root, sample, {&workspaces_[worker.index], 1});
+  const Job job = prepare(sample, false);
+  Node* root = build_root(job, worker, root_view(sample, random));
+  return finish(job, worker, root, {&workspaces_[worker.index], 1});
 }
 
 }  // namespace vectorforge

@@ -34,7 +34,7 @@ class TreeBuilder {
   struct Job;
 
   Job prepare(const Sample& sample, bool shares_subtrees);
-  FlatTree finish(Node* root, const Sample& sample, Span<Workspace> used);
+  FlatTree finish(const Job& job, Worker& worker, Node* root, Span<Workspace> used);
   Node* build_root(const Job& job, Worker& worker, const IndexView& view);
   Node* build(const Job& job, Worker& worker, IndexView view);
   Node* build_in_cache(const Job& job, Worker& worker, IndexView view);

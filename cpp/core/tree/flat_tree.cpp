@@ -25,8 +25,7 @@ Rule FlatTree::rule(const FlatNode& node, Subset& kept) const {
 bool FlatTree::other_level_goes_right(const FlatNode& node, double code) const {
   const bool heavier = node.has(FlatNode::right_is_heavier);
   if (std::isnan(code)) return node.has(FlatNode::missing_right);
-  // The upper limit only matters when a column that was all missing holds numbers now.
-  if (code < 0 || code > 0x1p31) return heavier;
+  if (is_unseen(code)) return heavier;
   if (node.has(FlatNode::by_order)) return code > node.value;
   const u32 whole = static_cast<u32>(code);
   if (subsets[static_cast<size_t>(node.value)].is_covered) return heavier;

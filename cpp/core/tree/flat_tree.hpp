@@ -73,6 +73,8 @@ struct FlatTree {
     return {entries.data() + starts[0], starts[1] - starts[0]};
   }
 
+  // The upper limit only matters when a column that was all missing holds numbers now.
+  static bool is_unseen(double code) { return code < 0 || code > 0x1p31; }
   bool goes_right(const FlatNode& node, double x) const {
     if (node.is_by_level()) return level_goes_right(node, x);
     return node.number_goes_right(x);

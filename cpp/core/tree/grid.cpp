@@ -54,18 +54,22 @@ Grid GridReader::read(size_t first, size_t count, GridCopy& copy) const {
   // An odd number of cache lines keeps the columns from evicting each other.
   const size_t height = count < 8 ? count : (divide_up(count, 8) | 1) * 8;
   double* cells = copy.cells.reserve(height * table_->columns.size());
-  for (const u32 j : used_) table_->columns[j].read(first, count, cells + j * height);
-  for (const auto& [j, values, step] : replacements_) {
-    for (size_t i = 0; i < count; ++i) cells[j * height + i] = values[(first + i) * step];
-  }
+  for (const u32 j : used_) read_column(j, first, count, cells + j * height);
   return {reinterpret_cast<const char*>(cells), 8, static_cast<std::ptrdiff_t>(8 * height)};
 }
 
-double GridReader::cell(size_t row, size_t feature) const {
+void GridReader::read_column(size_t feature, size_t first, size_t count, double* out) const {
   for (const auto& [j, values, step] : replacements_) {
-    if (j == feature) return values[row * step];
+    if (j == feature)
+      return number_column(values, static_cast<std::ptrdiff_t>(8 * step)).read(first, count, out);
   }
-  return table_ ? table_->columns[feature].at(row) : whole_.at(whole_.row(row), feature);
+  if (table_) return table_->columns[feature].read(first, count, out);
+  for (size_t i = 0; i < count; ++i) out[i] = whole_.at(whole_.row(first + i), feature);
+}
+
+double GridReader::cell(size_t row, size_t feature) const {
+  double value;
+  return read_column(feature, row, 1, &value), value;
 }
 
 Grid GridReader::pick(Span<const u32> rows, GridCopy& copy) const {

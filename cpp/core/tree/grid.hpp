@@ -46,6 +46,8 @@ class GridReader {
   // Copies the given rows, column by column if the table is dense. The reader must have been made
   // from a Table.
   Grid pick(Span<const u32> rows, GridCopy& copy) const;
+  // Copies some rows of one feature of a dense table.
+  void read_column(size_t feature, size_t first, size_t count, double* out) const;
   // One cell of a dense table. It is slow, and meant for a few rows or columns.
   double cell(size_t row, size_t feature) const;
   bool copies() const { return !in_place_; }

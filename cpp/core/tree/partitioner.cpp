@@ -60,7 +60,8 @@ std::pair<IndexView, IndexView> Partitioner::partition(const BuildContext& conte
                                                        const IndexView& view, const Split& split,
                                                        const Splitter& splitter, Rule& rule) {
   rule = split.rule;
-  const Partition parts = move_rows(context, view, split, splitter);
+  const std::optional<Partition> foreseen = splitter.foresee_partition(context, view, split);
+  const Partition parts = foreseen ? *foreseen : move_rows(context, view, split, splitter);
   splitter.complete_rule(context, view, split.cut, parts, rule);
 
   const bool observed = context.options.observed_threshold;

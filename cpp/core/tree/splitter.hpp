@@ -39,6 +39,13 @@ class Splitter {
     context.ranks.for_each(feature, rows, [out](size_t i, u32 rank) { out[i] = rank; });
   }
 
+  // What partitioning the rows would find, if the splitter knows that and the children will not
+  // need their rows. The rows are then left as they are.
+  virtual std::optional<Partition> foresee_partition(const BuildContext&, const IndexView&,
+                                                     const Split&) const {
+    return std::nullopt;
+  }
+
   // Fills in the parts of a rule that depend on what the partitioned rows turned out to hold.
   virtual void complete_rule(const BuildContext&, const IndexView&, Cut cut, const Partition& parts,
                              Rule& rule) const {
@@ -62,7 +69,7 @@ class Splitter {
   // children, so that one message serves them all.
   virtual size_t nodes_at_once(const TrainingSet&) const { return 1; }
   // Called on the splitter that grew the root, once the tree has all its nodes.
-  virtual void finish_tree(Node& /*root*/) {}
+  virtual void finish_tree(const BuildContext&, Node& /*root*/, Worker&) {}
 
   LeafScratch leaf_scratch;
 };

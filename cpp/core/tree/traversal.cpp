@@ -6,7 +6,13 @@ namespace vectorforge {
 
 namespace {
 
-constexpr size_t kRowsInFlight = 64, kBlockRows = 1000;
+constexpr size_t kRowsInFlight = 256, kBlockRows = 1000;
+
+// The last few rows of a flight wait for memory, so flights are as long as the cache allows.
+size_t flight_rows(const Grid& grid, bool is_large) {
+  const size_t row_bytes = static_cast<size_t>(std::abs(grid.row_stride)) + 1;
+  return is_large ? std::clamp<size_t>(32768 / row_bytes / 4 * 4, 64, kRowsInFlight) : 64;
+}
 
 // The kinds of value that a traversal step can handle, from the fastest case to the slowest.
 enum class Handles { adjacent_numbers, numbers, missing_values, levels };
@@ -28,15 +34,15 @@ bool descend(const FlatTree& tree, const Grid grid, size_t count, u32* leaves) {
     u32 right = x > node->value;
     if (kHandles == Handles::missing_values) right = node->number_goes_right(x);
     if (kHandles == Handles::levels) right = tree.goes_right(*node, x);
-    const u32 left_step = node->code & FlatNode::split, right_step = node->link;
-    at[k] = node + (left_step + (right_step - left_step) * right);
+    // A right step is never shorter than the left one, and is 0 only at a leaf.
+    at[k] = node + std::max(node->code & FlatNode::split, node->link & (0 - right));
     // A large tree is far from the cache, and this node is not needed until the next round.
     if (kIsLarge) __builtin_prefetch(at[k]);
     return x;
   };
 
   double seen[2] = {};  // sums of the values read, which a missing value turns to NaN
-  for (size_t depth = 0, rounds = 10; count > 0; depth += rounds, rounds = 4) {
+  for (size_t depth = 0, rounds = 10; count > 0; depth += rounds, rounds = 3) {
     for (size_t round = std::min(rounds, tree.depth - depth); round > 0; --round) {
       size_t k = 0;
       for (; k + 4 <= count; k += 4) {
@@ -73,9 +79,10 @@ void descend_all(const FlatTree& tree, const Grid& grid, size_t count, u32* leav
   auto quickest = tree.has_levels           ? descend<Handles::levels, kIsLarge>
                   : grid.column_stride == 8 ? descend<Handles::adjacent_numbers, kIsLarge>
                                             : descend<Handles::numbers, kIsLarge>;
-  for (size_t first = 0; first < count; first += kRowsInFlight) {
+  const size_t flight = flight_rows(grid, kIsLarge);
+  for (size_t first = 0; first < count; first += flight) {
     const Grid rows = grid.from_row(first);
-    const size_t size = std::min(kRowsInFlight, count - first);
+    const size_t size = std::min(flight, count - first);
     if (!rows_are_cached) prefetch_rows(rows, size);
     if (quickest(tree, rows, size, leaves + first)) continue;
     quickest = descend<Handles::missing_values, kIsLarge>;
@@ -123,6 +130,23 @@ void find_leaves(const FlatTree& tree, const Grid& grid, size_t count, u32* leav
   }
   (tree.nodes.size() > 2048 ? descend_all<true> : descend_all<false>)(tree, grid, count, leaves,
                                                                       rows_are_cached);
+}
+
+// As in `descend`, but it is the trees that take their steps together.
+void find_leaves(Span<const FlatTree> trees, const Grid& grid, u32* leaves) {
+  const FlatNode* at[kTreesInFlight];
+  u32 slots[kTreesInFlight];
+  for (u32 k = 0; k < trees.size; ++k) at[k] = trees[k].nodes.data(), slots[k] = k;
+  for (size_t count = trees.size, kept = 0; count > 0; count = std::exchange(kept, 0)) {
+    for (size_t k = 0; k < count; ++k) {
+      const FlatNode* node = at[k];
+      const u32 slot = slots[k], left_step = node->code & FlatNode::split;
+      const u32 right = trees[slot].goes_right(*node, grid.at(grid.data, node->feature()));
+      leaves[slot] = static_cast<u32>(node - trees[slot].nodes.data());
+      at[kept] = node + (left_step + (node->link - left_step) * right), slots[kept] = slot;
+      kept += left_step;
+    }
+  }
 }
 
 void find_leaves(const FlatTree& tree, const Table& table, u32* leaves, Worker& worker) {

@@ -15,7 +15,12 @@ std::vector<u32> used_features(Span<const FlatTree> trees, size_t features);
 void find_leaves(const FlatTree& tree, const Grid& grid, size_t count, u32* leaves,
                  bool rows_are_cached = false);
 
-// The same for all rows of a table, which are read a block at a time and shared with idle workers.
+// The node at which the grid's first row ends, in each of up to kTreesInFlight trees.
+inline constexpr size_t kTreesInFlight = 32;
+void find_leaves(Span<const FlatTree> trees, const Grid& grid, u32* leaves);
+
+// As the first, for all rows of a table, which are read a block at a time and shared with idle
+// workers.
 void find_leaves(const FlatTree& tree, const Table& table, u32* leaves, Worker& worker);
 
 // The same for some of its rows.

@@ -57,17 +57,16 @@ TEST_CASE("the y of held-out rows has no part in a stepper's scores") {
   }
 }
 
-TEST_CASE("a round draws its share of the training rows, and scores all the others") {
+TEST_CASE("a round draws its share of the training rows") {
   Bench bench("squared_error", 0);
   Stepper stepper = bench.stepper();
-  const RoundRows first = stepper.next_draw(0.5);
+  const RoundRows first = stepper.next_draw(0.5, bench.pool.caller());
   CHECK(first.drawn.size() == 75);
-  CHECK(first.others.size() == 125);
   CHECK(std::includes(bench.fold.training.begin(), bench.fold.training.end(), first.drawn.begin(),
                       first.drawn.end()));
   bench.grow(stepper);
-  CHECK(stepper.next_draw(0.5).drawn != first.drawn);
-  CHECK(stepper.next_draw(1).drawn == bench.fold.training);
+  CHECK(stepper.next_draw(0.5, bench.pool.caller()).drawn != first.drawn);
+  CHECK(stepper.next_draw(1, bench.pool.caller()).drawn == bench.fold.training);
 }
 
 TEST_CASE("replaying rounds gives every row the scores, and the next round, of growing them") {

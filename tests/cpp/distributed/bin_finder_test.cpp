@@ -1,6 +1,6 @@
 #include "core/distributed/bin_finder.hpp"
 
-#include "core/histogram/bin_filler.hpp"
+#include "core/histogram/key_bins.hpp"
 #include "fixtures.hpp"
 
 #include <map>
@@ -48,9 +48,28 @@ Bins bins_by_passes(const Numbers& values, size_t max_bins, size_t& passes) {
   return bins;
 }
 
+// Also checks each row's bin.
+Bins bins_by_keys(const Numbers& values, size_t max_bins) {
+  const Runtime runtime;
+  ThreadPool pool(runtime, 0);
+  std::vector<u32> keys(values.size());
+  SortKey({0.1, 0.5, 7}, 26).encode(values.data(), values.size(), keys.data());
+  std::vector<u8> found(values.size());
+  const BinEdges edges = bin_by_keys(number_column(values.data()), {keys.data(), keys.size()}, 26,
+                                     {}, max_bins, found.data(), pool.caller());
+  size_t misplaced = 0;
+  for (size_t row = 0; row < values.size(); ++row)
+    misplaced += values[row] < edges.lowest[found[row]] || values[row] > edges.highest[found[row]];
+  CHECK(misplaced == 0);
+  Bins bins;
+  for (size_t bin = 1; bin < edges.lowest.size(); ++bin)
+    bins.emplace_back(edges.lowest[bin], edges.highest[bin]);
+  return bins;
+}
+
 }  // namespace
 
-TEST_CASE("a few passes over partitions find the bins that sorting does") {
+TEST_CASE("a few passes over partitions, or over sort keys, find the bins that sorting does") {
   Random random(1);
   const auto whole = [&](size_t bound) { return static_cast<double>(random.below(bound)); };
   const std::function<double()> shapes[] = {
@@ -73,7 +92,9 @@ TEST_CASE("a few passes over partitions find the bins that sorting does") {
     std::generate(values.begin(), values.end(), shape);
     for (const size_t max_bins : {2, 40, 255}) {
       size_t passes = 0;
-      CHECK(bins_by_passes(values, max_bins, passes) == bins_by_sorting(values, max_bins));
+      const Bins sorted = bins_by_sorting(values, max_bins);
+      CHECK(bins_by_passes(values, max_bins, passes) == sorted);
+      CHECK(bins_by_keys(values, max_bins) == sorted);
       CHECK(passes <= 6);
     }
   }

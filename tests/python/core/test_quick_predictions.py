@@ -8,8 +8,15 @@ from support.processes import run_script
 
 import vectorforge_py as vf
 
+FEW_ROWS = 7
+"""So few always follow their paths."""
 MODELS = {
     "boosted numbers": (vf.GradientBoosting(61, 8, min_samples_leaf=2), "number"),
+    "boosted deep leaves": (
+        vf.GradientBoosting(40, max_leaf_nodes=30, min_samples_leaf=1),
+        "number",
+    ),
+    "boosted stumps": (vf.GradientBoosting(200, 1), "number"),
     "boosted classes": (vf.GradientBoosting(10), "class"),
     "boosted quantiles": (vf.GradientBoosting(9, quantile=[0.6, 0.4]), "number"),
     "forest": (vf.RandomForest(30, 7, mode="auto"), "class"),
@@ -48,13 +55,15 @@ def table(rows, seed):
 def test_a_large_batch_gives_what_small_ones_do(name):
     (model, target), (X, targets) = MODELS[name], table(3000, 0)
     model.fit(X, targets[target])
-    new = table(9000, 1)[0]
+    new = table(2500, 1)[0]
     # A value that is just a threshold goes left.
-    thresholds = model.splits().query("feature == 'smooth'")["threshold"].to_numpy()[:3000]
+    thresholds = model.splits().query("feature == 'smooth'")["threshold"].to_numpy()[:1500]
     new.loc[: len(thresholds) - 1, "smooth"] = thresholds
     for call in (model.apply, model.predict_proba if target == "class" else model.predict):
-        small = np.concatenate([call(new[first : first + 250]) for first in range(0, 9000, 250)])
-        assert_array_equal(call(new), small)
+        whole = call(new)
+        for first in range(0, 2500, 50):
+            assert_array_equal(whole[first : first + FEW_ROWS], call(new[first : first + FEW_ROWS]))
+        assert_array_equal(whole[:100], call(new[:100]))
 
 
 @pytest.mark.slow
@@ -64,7 +73,7 @@ def test_a_large_batch_under_each_instruction_set(simd):
         os.environ["VECTORFORGE_SIMD"] = sys.argv[1]
         X = np.random.default_rng(0).random((5000, 3))
         model = MODELS["boosting"](ntrees=30, max_depth=8).fit(X, np.sin(30 * X).sum(axis=1))
-        small = np.concatenate([model.predict(part) for part in np.split(X, 25)])
+        small = np.concatenate([model.predict(part) for part in np.split(X, 1000)])
         print((model.predict(X) == small).all())
     """
     assert run_script(script, simd).stdout == "True\n"
@@ -91,6 +100,44 @@ def test_an_unused_id_of_any_type_does_not_stop_a_frame_of_one_row(dtype):
     X = pd.DataFrame({"x": [0.5, 1.5]}, dtype="double[pyarrow]" if "arrow" in dtype else float)
     tree = vf.DecisionTree().fit(X, [1.5, 5])
     assert tree.predict(X.assign(id=pd.Series([2**60 + 1] * 2, dtype=dtype))[1:]) == 5
+
+
+def test_a_record_with_an_unseen_label_or_a_time_needs_no_table(monkeypatch):
+    shops = ["Köln", "007", "12", "2024-03-01", *(f"s{k}" for k in range(5))]
+    hours = pd.Timestamp("2024-01-01") + pd.to_timedelta(np.arange(900), "h")
+    X = pd.DataFrame({"shop": shops * 100, "at": hours})
+    model = vf.GradientBoosting(20).fit(X, np.arange(900) % 9 + np.arange(900) / 100)
+
+    def agrees(shop, at):
+        record = {"shop": shop, "at": at}
+        return model.predict(record) == expected[shop, at]
+
+    times = [hours[500], hours[99].to_pydatetime(), hours[300].date(), hours[9].tz_localize("EST")]
+    respelled, unseen = ["KÖLN", " s1", "S2", 7, "12.0", " ", "2024-03-01 00:00:00+01:00"], ["x", 8]
+    expected = {
+        (shop, at): model.predict([{"shop": shop, "at": at}] * 2)[0]
+        for shop in respelled + unseen
+        for at in times
+    }
+    assert len({expected[shop, times[0]] for shop in respelled + unseen}) > 5
+    assert all(agrees(shop, at) for shop in respelled for at in times)
+    monkeypatch.setattr("vectorforge_py.trees._fitted.read_table", None)
+    assert all(agrees(shop, at) for shop in unseen for at in times)
+
+
+def test_a_wide_frame_is_read_as_a_narrow_one_is():
+    rng = np.random.default_rng(0)
+    types = ["float64", "float32", "int8", "uint64", "bool", "Int64", "category", "str"]
+    X = pd.DataFrame(rng.integers(2, size=(60, 48)), index=rng.permutation(60)).add_prefix("x")
+    X = X.astype(dict(zip(X.columns, types * 6, strict=True)))
+    y = rng.normal(size=60)
+    model = vf.DecisionTree(None).fit(X, y)
+    kinds = vf.DecisionTree().fit(X.iloc[:, :8], y).schema()["kind"].tolist()
+    assert model.schema()["kind"].tolist() == kinds * 6
+    assert_array_equal(model.predict(X.iloc[:, ::-1]), y)
+    explained, record = model.explain(X), X.to_dict("records")[3]
+    assert_array_equal(model.explain(record).values, explained.values[3:4])
+    assert model.explain(record).data.tolist() == explained.data[3:4].tolist()
 
 
 def test_a_record_with_a_date_and_one_with_a_fault():

@@ -106,7 +106,7 @@ def test_a_validation_set_in_memory():
 
 def test_the_automatic_default_on_a_large_table(shard_counts):
     rng = np.random.default_rng(1)
-    table = random_table(rng, 125_000, ["normal", "gaps", "text"])
+    table = random_table(rng, 200_000, ["normal", "gaps", "text"])
     y = rng.random(len(table)) < 0.5 + 0.05 * np.sign(table["normal"].to_numpy())
     model = vf.GradientBoosting(early_stopping_rounds=2, learning_rate=0.5)
     assert_as_local(model, table, y, cuts=[0, 70_000, len(table)])

@@ -36,6 +36,25 @@ def test_it_is_the_mean_prediction(make, criterion, columns):
     assert_allclose(table[outputs].squeeze(), expected, rtol=1e-12, atol=1e-14)
 
 
+@pytest.mark.parametrize("classes", [0, 2, 3])
+@pytest.mark.parametrize("columns", [["a"], ["day"], ["shop"], ["b", "a"]], ids=str)
+def test_a_booster_follows_derived_features_and_fallbacks_over_many_rows(classes, columns):
+    def table(rows, shops):
+        rng = np.random.default_rng(rows)
+        a, b, shop = *rng.lognormal(size=(2, rows)), rng.integers(shops, size=rows)
+        day = pd.Timestamp("2024-01-01") + pd.to_timedelta(rng.integers(300, size=rows), "D")
+        X = pd.DataFrame({"a": a, "b": b, "day": day, "shop": [f"s{k}" for k in shop]})
+        return X, np.tanh(a / b) * 3 + shop % 3 + (day.day_of_week > 4) + rng.normal(size=rows) / 4
+
+    (X, y), new = table(1200, 40), table(12_000, 42)[0]
+    y = pd.qcut(y, classes, list("abc")[:classes]) if classes else y
+    model = vf.GradientBoosting(learning_rate=0.8).fit(X, y)
+    assert len(model.features()) > 4
+    found = model.partial_dependence(new, columns, points=9)
+    expected = by_definition(model.predict_proba if classes else model.predict, new, found[columns])
+    assert_allclose(found.drop(columns=columns).squeeze(), expected, rtol=1e-11)
+
+
 @pytest.mark.new_peer
 def test_scikit_learn_agrees():
     X, y = tables.diabetes()

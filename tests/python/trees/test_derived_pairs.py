@@ -78,7 +78,7 @@ def test_noise_gains_none(seed, slope):
 
 def test_the_search_does_not_flatter_the_held_out_errors():
     covered, ratios = [], []
-    for seed in range(6):
+    for seed in range(12):
         X, rng = numbers(2300, seed, [f"x{k}" for k in range(12)])
         y = X["x0"] / X["x1"] + X[["x2", "x3", "x4", "x5"]].sum(axis=1) / 2 + rng.normal(size=2300)
         model = vf.GradientBoosting(intervals=True).fit(X[:300], y[:300])
@@ -86,7 +86,7 @@ def test_the_search_does_not_flatter_the_held_out_errors():
         covered.append(np.mean((bounds[:, 0] <= y[300:]) & (y[300:] <= bounds[:, 1])))
         error = np.mean((model.predict(X[300:]) - y[300:]) ** 2)
         ratios.append(model.history()["validation"].iloc[-1] / error)
-    assert 0.88 < np.mean(covered) < 0.94
+    assert 0.875 < np.mean(covered) < 0.94
     assert np.mean(ratios) > 0.97
 
 

@@ -60,6 +60,7 @@ def test_the_last_training_loss_is_that_of_predict(seed):
         max_bins=[255, 4, None][seed % 5 % 3],
         min_samples_leaf=2,
         seed=seed,
+        derive=False,  # A fit sees other values of a cross-fitted feature than predict does.
     ).fit(X, y, weights)
     loss = np.average((model.predict(X) - y) ** 2, weights=weights)
     assert model.history()["training"].iloc[-1] == pytest.approx(loss, rel=1e-9)

@@ -131,8 +131,9 @@ def test_a_tree_is_the_same_for_shuffled_and_for_repeated_rows(criterion):
 
 @pytest.mark.parametrize("options", [{}, {"max_samples": 0.7}, {"max_leaf_nodes": 12}])
 def test_binned_and_exact_boosting_agree_on_a_large_table(options):
-    X, y = grouped(40_000, 300)
-    more = {f"other{k}": grouped(40_000, 40 * k, seed=k)[0]["group"] for k in range(1, 6)}
+    rows = 32_000  # With more, the binned search would round its gradients.
+    X, y = grouped(rows, 300)
+    more = {f"other{k}": grouped(rows, 40 * k, seed=k)[0]["group"] for k in range(1, 6)}
     X = X.assign(x=X["x"].round(1), **more)
     y = y + (X["other5"] < "c15") * (X["x"] > 0)
     exact = vf.GradientBoosting(4, max_bins=None, n_jobs=1, **options).fit(X, y)

@@ -11,12 +11,15 @@
 #pragma GCC target("avx2,popcnt")
 #endif
 
+#include "cut_scores.hpp"
 #include "descent.hpp"
 #include "distances.hpp"
 #include "exponential.hpp"
 #include "lane_scan.hpp"
 #include "lane_sort.hpp"
+#include "logarithm.hpp"
 #include "partition.hpp"
+#include "shapley.hpp"
 
 namespace vectorforge {
 
@@ -60,9 +63,17 @@ constexpr Kernels kKernels{"avx2",
                            LaneScan<8>::bucket,
                            partition<Permute>,
                            Exponential<4>::run,
+                           take_logarithms<4>,
                            Distances<4>::nearest,
                            Distances<4>::screen,
-                           Descent<32>::run};
+                           Descent<4>::run,
+                           Descent<4>::run_full,
+                           Descent<4>::look_up,
+                           Descent<4>::compare,
+                           CutScores<4>::run,
+                           Descent<4>::differ,
+                           Shapley<4>::divide,
+                           Shapley<4>::run};
 
 }  // namespace
 

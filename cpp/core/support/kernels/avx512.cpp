@@ -6,18 +6,21 @@
 #include <immintrin.h>
 
 #ifdef __clang__
-#pragma clang attribute push(__attribute__((target("avx512f,avx512vl,popcnt"))), \
+#pragma clang attribute push(__attribute__((target("avx512f,avx512vl,avx512bw,avx512dq,popcnt"))), \
                              apply_to = function)
 #else
-#pragma GCC target("avx512f,avx512vl,popcnt")
+#pragma GCC target("avx512f,avx512vl,avx512bw,avx512dq,popcnt")
 #endif
 
+#include "cut_scores.hpp"
 #include "descent.hpp"
 #include "distances.hpp"
 #include "exponential.hpp"
 #include "lane_scan.hpp"
 #include "lane_sort.hpp"
+#include "logarithm.hpp"
 #include "partition.hpp"
+#include "shapley.hpp"
 
 namespace vectorforge {
 
@@ -44,9 +47,17 @@ constexpr Kernels kKernels{"avx512",
                            LaneScan<8>::bucket,
                            partition<Compress>,
                            Exponential<8>::run,
+                           take_logarithms<8>,
                            Distances<8>::nearest,
                            Distances<8>::screen,
-                           Descent<32>::run};
+                           Descent<8>::run,
+                           Descent<8>::run_full,
+                           Descent<8>::look_up,
+                           Descent<8>::compare,
+                           CutScores<8>::run,
+                           Descent<8>::differ,
+                           Shapley<8>::divide,
+                           Shapley<8>::run};
 
 }  // namespace
 

@@ -72,15 +72,84 @@ struct Partition {
 // Kernels::screen compares this many queries with this many rows at a time.
 inline constexpr size_t kScreenQueries = 32, kScreenRows = 4;
 
-// Kernels::descend takes this many rows, each of which has one byte in every plane.
-inline constexpr size_t kByteRows = 256;
+// Compiled trees take this many rows at once. A set of them has one bit for each.
+inline constexpr size_t kSetRows = 512;
 
-// A split of a tree of up to 256 leaves. A row goes right if its byte, masked and then read as
-// signed, is above the threshold.
+// Row r is bit r / 64 of byte r % 64. Transposing eight sets then gives a byte for each row, in
+// order.
+struct alignas(64) RowSet {
+  u64 words[kSetRows / 64];
+
+  static size_t bit_of(size_t row) { return row % 64 * 8 + row / 64; }
+  static size_t row_of(size_t bit) { return bit % 8 * 64 + bit / 8; }
+};
+
+// A split of a tree of up to 256 leaves, which are numbered from the left. Its subtree has those
+// from `first` to `last`, and its right child those from `middle` on.
+struct SetSplit {
+  u32 test;  // the position of the set of rows that it sends right
+  u8 first, middle, last;
+};
+
+// A row goes right if its byte is above the threshold, or if the byte is 0 and `zero_goes_right`.
 struct ByteTest {
-  u32 offset;  // of its plane
-  u8 mask, threshold;
-  u8 first_leaf, left_leaves;  // the number of its leftmost leaf, and how many lie on its left
+  const u8* column;
+  u8 threshold;
+  bool zero_goes_right;
+};
+
+// What the score of a cut depends on besides its left side. histogram/newton_scorer.hpp defines the
+// score, and histogram/gradient_sum.hpp the two words of a sum.
+struct CutScoring {
+  u64 held_back[2];       // is subtracted from each left side
+  i64 gradient, hessian;  // of the node
+  int hessian_shift;
+  double l2;
+};
+
+// Kernels::shapley explains up to this many rows, at up to this many points of a quadrature.
+inline constexpr size_t kShapRows = 64, kShapPoints = 4;
+
+// A split of a tree whose leaves have one number each. explain/shap.cpp defines the terms.
+struct ShapSplit {
+  double shares[2];      // of its weight, that go left and right
+  double values[2];      // of its children, where they are leaves
+  double earlier_share;  // that passes the splits above it on the same feature
+  u32 earlier;           // 1 plus the depth of the last of those splits, or 0
+  u32 feature;
+  u32 node;  // its position in the tree
+  bool has_leaf[2];
+};
+
+// The cells of one feature, and a split on it.
+struct alignas(64) NumberCells {
+  double values[kShapRows];
+  u64 missing;
+};
+struct NumberTest {
+  double threshold;
+  u32 column;                         // among the NumberCells
+  u32 place : 31, missing_right : 1;  // the place of its result
+};
+
+struct QuadraturePoint {
+  double t, rest, weight;  // rest is 1 - t
+};
+
+// What Kernels::shapley keeps about the split at one depth of the current path.
+struct alignas(64) ShapFrame {
+  using Rows = double[kShapRows];
+  Rows product[kShapPoints], below[2][kShapPoints], turn;
+  double slope[kShapPoints], weight[kShapPoints];
+  const ShapSplit* split;
+  u64 passing[2];  // the rows that pass all splits on its feature, down to each child
+  size_t side;     // the child that the path goes on to
+};
+
+struct ShapTree {
+  Span<const ShapSplit> splits;  // in preorder
+  const u64* goes_right;         // by node, a bit for each row
+  Span<const QuadraturePoint> points;
 };
 
 struct Kernels {
@@ -106,6 +175,9 @@ struct Kernels {
   // Replaces each value with its exponential, which is kept within the positive normal doubles.
   void (*exponentiate)(Span<double> values);
 
+  // Replaces each value with its portable_log. That of 0 is finite, and means nothing.
+  void (*take_logarithms)(Span<double> values);
+
   // Finds each row's nearest centre (the first, on a tie) and its squared distance. A panel holds
   // kLanes rows, column by column. The results need room for whole panels.
   void (*nearest)(const double* panels, size_t rows, size_t width, const double* centres,
@@ -118,9 +190,33 @@ struct Kernels {
   size_t (*screen)(const float* queries, const float* limits, size_t width, const float* rows,
                    size_t first, size_t last, float* scores);
 
-  // Writes the number of each row's leaf. The tests are in preorder, and without `has_masks` every
-  // mask is 0xff.
-  void (*descend)(Span<const ByteTest> tests, bool has_masks, const u8* planes, u8* leaves);
+  // Writes the number of the leaf of each of kSetRows rows. A split must come after its parent.
+  void (*descend)(Span<const SetSplit> splits, const RowSet* tests, u8* leaves);
+
+  // The same for a full tree of up to 8 levels, given its tests level by level. Bit d of a leaf's
+  // number is the side taken at depth d.
+  void (*descend_full)(const u32* levels, size_t depth, const RowSet* tests, u8* leaves);
+
+  // Writes 64 sets. Set k has the rows whose word, table[entries[row]], has bit k.
+  void (*look_up)(const u64* table, const u32* entries, RowSet* sets);
+
+  // Writes a set for each test, of the kSetRows rows from `first` on.
+  void (*compare)(Span<const ByteTest> tests, size_t first, RowSet* sets);
+
+  // Scores `count` cuts, given the sum on the left of each, and returns the highest score. The
+  // arrays need room for 8 more.
+  double (*score_cuts)(const void* sums, size_t count, const CutScoring& node, double* scores);
+
+  // The rows at which two results of `descend` differ.
+  RowSet (*differ)(const u8* leaves, const u8* others);
+
+  // For each test, writes a bit for each of kShapRows rows, which is set if the row goes right.
+  void (*divide)(Span<const NumberTest> tests, const NumberCells* columns, u64* goes_right);
+
+  // Adds a tree's SHAP values for `rows` rows, a multiple of 8, to sums[feature * stride + row].
+  // There must be a frame for each depth.
+  void (*shapley)(const ShapTree& tree, size_t rows, ShapFrame* frames, double* sums,
+                  size_t stride);
 };
 
 // The widest set that the processor runs and VECTORFORGE_SIMD allows.

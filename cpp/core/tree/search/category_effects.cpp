@@ -1,6 +1,7 @@
 #include "category_effects.hpp"
 
 #include "../../support/arithmetic.hpp"
+#include "../../support/radix_sort.hpp"
 
 namespace vectorforge {
 
@@ -61,14 +62,15 @@ bool is_lookup(Span<CategoryTotals> categories) {
 }  // namespace
 
 bool estimate_effects(Span<CategoryTotals> categories, double z) {
-  Evidence tiers[kTiers];
+  // Rare and common categories come in no order, so none of these loops has a branch.
+  Evidence tiers[kTiers + 1];  // the last takes the categories that have no pairs
   size_t top = 0;
   double squares = 0, rows = 0;
   for (const CategoryTotals& category : categories) {
     squares += category.squares, rows += category.rows;
-    if (category.rows <= 1 || category.count <= 1) continue;
-    const size_t tier = tier_of(category);
-    tiers[tier].add(category), top = std::max(top, tier);
+    const size_t has_pairs = (category.rows > 1) & (category.count > 1),
+                 tier = has_pairs * tier_of(category);
+    tiers[tier + (1 - has_pairs) * kTiers].add(category), top = std::max(top, tier);
   }
 
   // Thousands of rare categories can drown out a few common ones. So the test is repeated as each
@@ -83,19 +85,48 @@ bool estimate_effects(Span<CategoryTotals> categories, double z) {
   if (lowest == kTiers) return false;
 
   const double effect_variance = kept.products / kept.pairs;
+  const auto if_kept = [&](const CategoryTotals& category, double value) {
+    return bit_cast<double>(bit_cast<u64>(value) & (0 - u64{tier_of(category) >= lowest}));
+  };
   double unexplained = 0, noise = 0;
   for (const CategoryTotals& category : categories) {
-    if (tier_of(category) < lowest) continue;
-    unexplained +=
-        category.squares - effect_variance * category.weight * category.weight / category.count;
-    noise += category.noise;
+    unexplained += if_kept(category, category.squares - effect_variance * category.weight *
+                                                            category.weight / category.count);
+    noise += if_kept(category, category.noise);
   }
   const double ratio = std::max(0.0, unexplained) / noise / effect_variance;
   for (CategoryTotals& category : categories) {
     const double shrunk_weight = category.weight + ratio * category.noise / category.weight;
-    category.effect = tier_of(category) < lowest ? 0 : category.residual / shrunk_weight;
+    category.effect = if_kept(category, category.residual / shrunk_weight);
   }
   return true;
+}
+
+// A radix sort on the top bits of the effects leaves only short runs to be compared.
+void sort_by_effect(std::vector<CategoryTotals>& categories, EffectScratch& scratch) {
+  constexpr int kKeyBits = 22;
+  const size_t count = categories.size();
+  u64* items = scratch.items.reserve(count);
+  for (size_t i = 0; i < count; ++i) {
+    const u64 bits = bit_cast<u64>(categories[i].effect + 0.0),
+              rising = bits ^ ((0 - (bits >> 63)) | u64{1} << 63);
+    items[i] = keyed(static_cast<u32>(rising >> (64 - kKeyBits)), i);
+  }
+  items = radix_sort(items, scratch.spare.reserve(count), count, kKeyBits);
+  std::vector<CategoryTotals>& sorted = scratch.sorted;
+  sorted.resize(count);
+  for (size_t i = 0; i < count; ++i) sorted[i] = categories[index_of(items[i])];
+  const auto comes_first = [](const CategoryTotals& a, const CategoryTotals& b) {
+    return a.effect != b.effect ? a.effect < b.effect : a.group < b.group;
+  };
+  for (size_t i = 1; i < count; ++i) {
+    if (!(sorted[i].effect < sorted[i - 1].effect)) continue;
+    size_t first = i - 1;
+    while (first > 0 && key_of(items[first - 1]) == key_of(items[i])) --first;
+    while (i + 1 < count && key_of(items[i + 1]) == key_of(items[i])) ++i;
+    std::sort(&sorted[first], &sorted[i] + 1, comes_first);
+  }
+  categories.swap(sorted);
 }
 
 }  // namespace vectorforge

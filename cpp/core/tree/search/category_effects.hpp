@@ -5,7 +5,7 @@
 // category of one row has no such pair, so a column of ids never shows a difference.
 #pragma once
 
-#include "../../support/basics.hpp"
+#include "../../support/buffer.hpp"
 
 namespace vectorforge {
 
@@ -33,5 +33,13 @@ struct CategoryTest {
 // more than chance would make them. If only the common ones differ, the rare ones get an effect of
 // 0.
 bool estimate_effects(Span<CategoryTotals> categories, double z);
+
+struct EffectScratch {
+  Buffer<u64> items, spare;
+  std::vector<CategoryTotals> sorted;
+};
+
+// Sorts by effect, and then by group.
+void sort_by_effect(std::vector<CategoryTotals>& categories, EffectScratch& scratch);
 
 }  // namespace vectorforge

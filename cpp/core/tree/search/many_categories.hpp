@@ -63,9 +63,7 @@ class ManyCategorySearch {
           source_.cannot_beat(scorer_.gain(search_.best.candidate().score), squares))
         return;
     }
-    std::sort(totals_.begin(), totals_.end(), [](const CategoryTotals& a, const CategoryTotals& b) {
-      return a.effect != b.effect ? a.effect < b.effect : a.group < b.group;
-    });
+    sort_by_effect(totals_, search_.scratch.sorting_effects);
     typename Scorer::Scan scan = search_.start();
     const size_t rows = search_.view.size();
     size_t left_rows = 0, best_length = 0;

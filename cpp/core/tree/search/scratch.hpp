@@ -37,6 +37,7 @@ struct alignas(64) SearchScratch {
   std::vector<OpenBucket> open_buckets;
   std::vector<Group> groups;
   std::vector<CategoryTotals> category_totals;
+  EffectScratch sorting_effects;
   // For a sparse table: the cells of this worker's node, and the bin of all its rows once needed.
   SparseCells cells;
   std::vector<u64> node_bin;
