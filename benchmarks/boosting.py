@@ -1,7 +1,7 @@
 """Gradient boosting: 100 rounds of depth 6, at rate 0.1 and 255 bins."""
 
 import statistics
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
 
@@ -21,11 +21,14 @@ OURS = "vectorforge"
 def contenders(mode: str) -> dict[str, Any]:
     kind = "Regressor" if mode == "regression" else "Classifier"
     shared = {"max_depth": 6, "learning_rate": 0.1}
+    light = partial(
+        getattr(lightgbm, "LGBM" + kind), num_leaves=64, n_jobs=THREADS, verbose=-1, **shared
+    )
     return {
         OURS: vf.GradientBoosting(100, mode=mode, n_jobs=THREADS),
-        "LightGBM": getattr(lightgbm, "LGBM" + kind)(
-            num_leaves=64, n_jobs=THREADS, verbose=-1, **shared
-        ),
+        "LightGBM": light(),
+        "LightGBM, quantised": light(use_quantized_grad=True),
+        "LightGBM, GOSS": light(data_sample_strategy="goss"),
         "XGBoost": getattr(xgboost, "XGB" + kind)(max_bin=255, n_jobs=THREADS, **shared),
         "HistGradientBoosting": getattr(sklearn.ensemble, "HistGradientBoosting" + kind)(
             max_leaf_nodes=None, early_stopping=False, **shared
@@ -39,6 +42,14 @@ def held_out_loss(model: Any, data: Workload) -> float:
     return float(log_loss(data.y, model.predict_proba(data.X)))
 
 
+def fastest_peers(
+    seconds: Mapping[str, float], losses: Mapping[str, float], ours: str = OURS
+) -> list[str]:
+    """The peers from the fastest on, with those whose loss is over 1% above ours at the end."""
+    peers = [who for who in seconds if not who.startswith(OURS)]
+    return sorted(peers, key=lambda who: (losses[who] > 1.01 * losses[ours], seconds[who]))
+
+
 def _rows(shrink: int) -> Iterator[dict[str, object]]:
     leads = []
     for name in ENSEMBLE_WORKLOADS:
@@ -46,8 +57,9 @@ def _rows(shrink: int) -> Iterator[dict[str, object]]:
         models = contenders(data.mode)
         seconds = race({who: partial(model.fit, *data) for who, model in models.items()}, 5, 4)
         batch = race({who: partial(models[who].predict, held_out.X) for who in (OURS, "XGBoost")})
-        leads.append(min(value for who, value in seconds.items() if who != OURS) / seconds[OURS])
-        loss = held_out_loss(models[OURS], held_out) / held_out_loss(models["LightGBM"], held_out)
+        losses = {who: held_out_loss(model, held_out) for who, model in models.items()}
+        leads.append(seconds[fastest_peers(seconds, losses)[0]] / seconds[OURS])
+        loss = losses[OURS] / losses["LightGBM"]
         yield (
             {"Workload": name}
             | {who: duration(value) for who, value in seconds.items()}

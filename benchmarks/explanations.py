@@ -1,15 +1,20 @@
-"""SHAP values, beside the shap package on a scikit-learn forest of the same settings."""
+"""SHAP values, beside shap on a scikit-learn forest and Woodelf on a LightGBM booster."""
 
 from collections.abc import Iterator
+from contextlib import redirect_stderr, redirect_stdout
 from functools import partial
+from io import StringIO
 
+import pandas as pd
 import shap
 from sklearn import ensemble
+from woodelf import WoodelfExplainer
 
 import vectorforge_py as vf
 
-from .timing import THREADS, duration, print_table, race, ratio
-from .workloads import load_split
+from .boosting import OURS, contenders
+from .timing import THREADS, beside_peer, duration, print_table, race, ratio
+from .workloads import load, load_split
 
 
 def _rows(count: int) -> Iterator[dict[str, object]]:
@@ -37,5 +42,19 @@ def _rows(count: int) -> Iterator[dict[str, object]]:
         }
 
 
+def _booster_rows(shrink: int) -> Iterator[dict[str, object]]:
+    for name in ("friedman", "synth"):
+        data, _ = load_split(name, shrink)
+        models = contenders(data.mode)
+        ours, theirs = (models[who].fit(*data) for who in (OURS, "LightGBM"))
+        rows = pd.DataFrame(load(name, shrink).X[:100_000], columns=theirs.feature_name_)
+        explainer = WoodelfExplainer(theirs, feature_perturbation="tree_path_dependent")
+        calls = {OURS: partial(ours.explain, rows), "Woodelf": partial(explainer.shap_values, rows)}
+        with redirect_stdout(None), redirect_stderr(StringIO()):
+            seconds = race(calls, 3, 2)
+        yield {"100 boosted trees": name, "Rows explained": len(rows), **beside_peer(seconds)}
+
+
 def run(quick: bool) -> None:
+    print_table("Explanations of a booster", _booster_rows(10 if quick else 1))
     print_table("Explanations", _rows(16 if quick else 64))

@@ -10,13 +10,14 @@ import vectorforge_py as vf
 
 from .boosting import OURS, contenders, held_out_loss
 from .timing import THREADS, duration, looped, measure_fit, print_table, race, ratio
-from .workloads import Workload, documents, load_split, raw_flights
+from .workloads import Workload, documents, load_split, movielens, raw_flights
 
 Row = dict[str, object]
+LIGHT = ("LightGBM", "LightGBM, quantised")
 
 
-def _boosters(*peers: str) -> dict[str, Any]:
-    models = contenders("classification")
+def _boosters(*peers: str, mode: str = "classification") -> dict[str, Any]:
+    models = contenders(mode)
     models["XGBoost"].set_params(enable_categorical=True)
     return {who: models[who] for who in (OURS, *peers)}
 
@@ -25,7 +26,10 @@ def _compare(
     label: str, models: dict[str, Any], data: Workload, held_out: Workload
 ) -> Iterator[Row]:
     fits = race({who: partial(model.fit, *data) for who, model in models.items()}, 5, 4)
-    batches = race({who: partial(m.predict_proba, held_out.X) for who, m in models.items()}, 5, 1)
+    method = "predict" if data.mode == "regression" else "predict_proba"
+    batches = race(
+        {who: partial(getattr(m, method), held_out.X) for who, m in models.items()}, 5, 1
+    )
     for who, model in models.items():
         yield {
             "Workload": label if who == OURS else "",
@@ -33,17 +37,18 @@ def _compare(
             "Fit": duration(fits[who]),
             "× vectorforge's time": ratio(fits[who] / fits[OURS]),
             "Prediction": duration(batches[who]),
-            "Held-out log loss": f"{held_out_loss(model, held_out):.4f}",
+            "Held-out loss": f"{held_out_loss(model, held_out):.4f}",
         }
 
 
 def _comparisons(on_flights: dict[str, Any]) -> Iterator[Row]:
     yield from _compare("raw flights, boosting", on_flights, *raw_flights())
+    yield from _compare("movielens, boosting", _boosters(*LIGHT, mode="regression"), *movielens())
     counts, weighted = (
         [documents(20_000, 5000, 20, seed, kind) for seed in (0, 1)] for kind in (True, False)
     )
     yield from _compare("counts, boosting", _boosters("LightGBM", "XGBoost"), *counts)
-    yield from _compare("weighted, boosting", _boosters("LightGBM"), *weighted)
+    yield from _compare("weighted, boosting", _boosters(*LIGHT), *weighted)
     forests = {
         OURS: vf.RandomForest(50, None, n_jobs=THREADS),
         "scikit-learn": RandomForestClassifier(50, n_jobs=THREADS, random_state=0),
@@ -79,7 +84,7 @@ def _large_sparse(rows: int) -> Iterator[Row]:
 
 
 def run(quick: bool) -> None:
-    on_flights, rows = _boosters("LightGBM", "XGBoost"), 50_000 if quick else 1_000_000
+    on_flights, rows = _boosters(*LIGHT, "XGBoost"), 50_000 if quick else 1_000_000
     print_table("Categories and sparse tables", _comparisons(on_flights))
     print_table("One flight through 100 boosted trees", _one_row(on_flights))
     print_table(f"10 rounds of boosting on a sparse {rows:,} x {rows // 10:,}", _large_sparse(rows))

@@ -6,45 +6,65 @@ from typing import Any
 
 import catboost
 import daal4py
-from daal4py.sklearn.ensemble import GBTDAALRegressor
+import daal4py.sklearn.ensemble
+import numpy as np
 from sklearn.base import clone
 
 import vectorforge_py as vf
 
-from .boosting import OURS, contenders, held_out_loss
+from .boosting import OURS, contenders, fastest_peers, held_out_loss
 from .timing import THREADS, duration, measure_fit, print_table, race, ratio
 from .workloads import Workload, friedman
 
 Row = dict[str, object]
 
 
-def _models() -> dict[str, Any]:
+SAMPLED = OURS + ", `max_samples=0.2`"
+
+
+def _models(mode: str) -> dict[str, Any]:
     daal4py.daalinit(THREADS)
-    return contenders("regression") | {
-        "CatBoost": catboost.CatBoostRegressor(
+    kind = "Regressor" if mode == "regression" else "Classifier"
+    models = contenders(mode)
+    return {
+        OURS: models[OURS],
+        SAMPLED: clone(models[OURS]).set_params(max_samples=0.2),
+        **models,
+        "LightGBM, a fifth of the rows": clone(models["LightGBM"]).set_params(
+            subsample=0.2, subsample_freq=1
+        ),
+        "CatBoost": getattr(catboost, "CatBoost" + kind)(
             iterations=100,
             learning_rate=0.1,
             thread_count=THREADS,
             verbose=0,
             allow_writing_files=False,
         ),
-        "oneDAL": GBTDAALRegressor(
+        "oneDAL": getattr(daal4py.sklearn.ensemble, "GBTDAAL" + kind)(
             max_iterations=100, shrinkage=0.1, max_bins=255, min_observations_in_leaf_node=20
         ),
     }
 
 
-def _fit_rows(models: dict[str, Any], rows: int) -> Iterator[Row]:
+def _fit(models: dict[str, Any], rows: int) -> list[str]:
+    """Prints the race, and returns the peers by speed. Classes are friedman's y, cut in half."""
     X, y = friedman(rows + 100_000)
+    mode = models[OURS].mode
+    y = y if mode == "regression" else (y > np.median(y)).astype(int)
     data, held_out = Workload(X[:rows], y[:rows]), Workload(X[rows:], y[rows:])
-    seconds = race({who: partial(model.fit, *data) for who, model in models.items()}, 3, 6)
-    for who, model in models.items():
-        yield {
+    seconds = race({who: partial(model.fit, *data) for who, model in models.items()}, 3, 4)
+    losses = {who: held_out_loss(model, held_out) for who, model in models.items()}
+    table = (
+        {
             "Library": who,
             "Fit": duration(seconds[who]),
             "× vectorforge's time": ratio(seconds[who] / seconds[OURS]),
-            "Held-out loss": f"{held_out_loss(model, held_out):.3f}",
+            "Held-out loss": f"{losses[who]:.4g}",
         }
+        for who in models
+    )
+    print_table(f"Boosting on friedman, {rows:,} rows, {mode}", table)
+    return fastest_peers(seconds, losses)
 
 
 def _other_rows(models: dict[str, Any], rows: int) -> Iterator[Row]:
@@ -87,8 +107,10 @@ def _other_rows(models: dict[str, Any], rows: int) -> Iterator[Row]:
 
 
 def run(quick: bool) -> None:
-    rows, models = 50_000 if quick else 1_000_000, _models()
-    print_table(f"Boosting on friedman, {rows:,} rows", _fit_rows(models, rows))
-    print_table(f"Other work on {rows:,} rows", _other_rows(models, rows))
-    nearest = {who: models[who] for who in (OURS, "LightGBM", "HistGradientBoosting")}
-    print_table(f"Boosting on friedman, {10 * rows:,} rows", _fit_rows(nearest, 10 * rows))
+    rows = 50_000 if quick else 1_000_000
+    for mode in ("regression", "classification"):
+        models = _models(mode)
+        peers = [who for who in _fit(models, rows) if "a fifth" not in who]
+        if mode == "regression":
+            print_table(f"Other work on {rows:,} rows", _other_rows(models, rows))
+        _fit({who: models[who] for who in (OURS, SAMPLED, peers[0])}, 10 * rows)
