@@ -56,7 +56,8 @@ void describe(const PlannedBooster& booster, const BoostingRequest& request, Fit
   add("last_rate", booster.at(std::max<size_t>(1, booster.rounds) - 1).learning_rate);
   add("min_samples_leaf", options.tree.min_samples_leaf);
   add("l2_regularization", std::ldexp(options.l2, request.l2_exponent));
-  add("max_samples", booster.recipe.row_share), add("mtry", options.tree.mtry);
+  add("max_samples", booster.recipe.row_share * options.searched_share),
+      add("mtry", options.tree.mtry);
   if (has_times) add("without_clocks", options.unused != nullptr);
 }
 

@@ -1,6 +1,7 @@
 #include "candidates.hpp"
 
 #include "../criteria/registry.hpp"
+#include "../resampling/draw.hpp"
 
 namespace vectorforge {
 
@@ -22,6 +23,8 @@ constexpr Preset kCandidates[] = {
 constexpr Preset kLargeTable{8, 20, 5, 1, 0.6, 32, 0};
 constexpr Preset kSpreads[] = {{4, 30, 5, 0.8, 0.5, 8, 0}, {1, 20, 5, 0.8, 0.5, 8, 0}};
 
+constexpr size_t kLeastDrawnLeaf = 5;
+
 constexpr OpenSettings kAllOpen{true, true, true, true, true, true, true};
 
 // What the settings depend on.
@@ -42,8 +45,9 @@ Scale scale_of(const BoostingProblem& problem, Worker& worker) {
                   problem.data.weighted_rows, problem.data.set.features(), worker);
 }
 
-// The more rows a table has, the smaller the share that finds its splits as well as all would: a
-// third of a million, and a tenth of ten million. Drawing nearly all would cost more than it saves.
+// The more rows a table has, the smaller the share that finds its splits as well as all would. It
+// is 33% at a million rows, and 10% at ten million. Drawing nearly all would cost more than it
+// saves.
 double searched_share(size_t rows) {
   const double share = 330 / std::sqrt(static_cast<double>(rows));
   return share > 0.8 ? 1 : std::max(0.1, share);
@@ -98,7 +102,12 @@ Recipe large_table_recipe(const BoostingRequest& request, const FitContext& fit,
   Recipe recipe =
       complete(request.recipe, request.open, kLargeTable,
                scale_of(objective, start, weights, request.rows, fit.table.columns.size(), worker));
-  if (request.open.rows) recipe.options.searched_share = searched_share(request.rows);
+  // A search counts only the drawn rows of a leaf, so a leaf size that the user gave needs all
+  // rows.
+  if (!request.open.rows || !request.open.leaf || objective.refits_leaves()) return recipe;
+  const double share = recipe.options.searched_share = searched_share(request.rows);
+  size_t& leaf = recipe.options.tree.min_samples_leaf;
+  leaf = std::max(kLeastDrawnLeaf, share_of(leaf, share));
   return recipe;
 }
 

@@ -10,11 +10,10 @@ namespace {
 // With fewer rows, rounding their gradients saves less than fitting the leaves again costs.
 constexpr size_t kMinRowsToRound = 32768;
 
-// The least hessian sum of a leaf: a thousandth of that of a typical row of median weight.
-double min_leaf_hessian(const Objective& objective, const Weights& weights, const ScoredRows& rows,
+// The least hessian sum of a leaf is the negligible hessian of a row of median weight.
+double min_leaf_hessian(double negligible, const Weights& weights, const Shard& shard,
                         Worker& worker) {
-  const double typical = objective.typical_hessian(rows, weights);
-  return typical == 0 ? 0 : 1e-3 * median_weight(weights, *rows.shard, worker) * typical;
+  return negligible == 0 ? 0 : negligible * median_weight(weights, shard, worker);
 }
 
 std::unique_ptr<BinnedTable> make_bins(const TrainingSet& set, const Weights& weights,
@@ -52,13 +51,12 @@ Booster::Booster(BoostingData& data, const Objective& objective, ScoredRows& row
     : data_(data),
       objective_(objective),
       rows_(rows),
-
       is_alone_(is_alone),
       first_chunk_(rows.shard->prefix_sum({rows.count})[0] / kChunkRows),
+      negligible_(1e-3 * objective.typical_hessian(rows, weights)),
       settings_{objective, rows, data.scratch.data(),
-                0,         0,    min_leaf_hessian(objective, weights, rows, worker)},
+                0,         0,    min_leaf_hessian(negligible_, weights, *rows.shard, worker)},
       growing_(objective.outputs() == 1 || !rows.shard->is_whole() ? 1 : worker.pool.size()),
-
       builder_(data.set, tree_options_, worker.pool,
                [&](size_t index) -> std::unique_ptr<Splitter> {
                  if (!data.bins)
@@ -107,8 +105,7 @@ FlatTree Booster::grow_tree(const RoundRows& rows, size_t output, Random random,
 void Booster::compute_gradients(BoostedTree& tree, const RoundRows& rows, Random random,
                                 Worker& worker) {
   const bool may_round = data_.bins && rows.drawn.size() + rows.drawn_elsewhere >= kMinRowsToRound;
-  const Rounding rounding{random, first_chunk_, settings_.min_hessian,
-                          objective_.refits_leaves() ? 1 : searched_share_};
+  const Rounding rounding{random, first_chunk_, negligible_, searched_share_};
   const bool is_rounded =
       may_round && tree.gradients.round(*tree.derivatives, rounding, tree.sample, worker);
   tree.is_thinned = is_rounded && rounding.share < 1;

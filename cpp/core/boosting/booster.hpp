@@ -43,7 +43,7 @@ struct BoosterOptions {
   size_t cuts = 0;  // see BoostingSettings
   // If this is below 1, a large table's trees are grown on at most about that share of the training
   // rows, drawn by the size of their gradients. Every round must then have all of those rows, and
-  // the leaves are fitted to all.
+  // the leaves are fitted to all. The objective must not refit its leaves.
   double searched_share = 1;
   std::shared_ptr<const InteractionGroups> interactions;
   std::shared_ptr<const std::vector<u8>> unused;  // see BoostingSettings
@@ -81,6 +81,7 @@ class Booster {
   ScoredRows& rows_;
   const bool is_alone_;
   const size_t first_chunk_;  // of this shard, in the whole table
+  const double negligible_;   // a thousandth of a typical hessian, if hessians can approach 0
   double searched_share_ = 1;
   TreeOptions tree_options_;
   BoostingSettings settings_;

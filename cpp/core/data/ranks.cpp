@@ -112,7 +112,7 @@ RankView RankMatrix::view() const {
 }
 
 RankView RankView::renumber(Span<const u32> rows, Buffer<u32>& copy, bool fits_in_cache) const {
-  constexpr size_t kAhead = 48, kChunk = 4;
+  constexpr size_t kAhead = 16, kChunk = 4;
   const size_t stride = stride_;
   u32* out = copy.reserve(rows.size * stride + kLanes);
   std::fill_n(out + rows.size * stride, kLanes, 0u);

@@ -27,7 +27,7 @@ class RankView {
   // Calls visit(i, rank) with one feature's rank in each of the rows.
   template <class Visit>
   void for_each(size_t feature, Span<const u32> rows, Visit visit) const {
-    constexpr size_t kAhead = 96;
+    constexpr size_t kAhead = 48;
     const u32* column = data_ + offset(feature);
     const size_t stride = stride_;
     size_t i = 0;

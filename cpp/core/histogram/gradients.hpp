@@ -52,8 +52,8 @@ struct Magnitudes {
 // How a tree's gradients are rounded.
 struct Rounding {
   Random random;
-  size_t first_chunk;    // of this shard, in the whole table
-  double least_hessian;  // of a leaf
+  size_t first_chunk;  // of this shard, in the whole table
+  double negligible;   // an unweighted derivative that is too small to matter
   // If this is below 1, the tree is grown on at most about that share of the rows. They are drawn
   // by the size of their derivatives, which are scaled up to stand for the others.
   double share;

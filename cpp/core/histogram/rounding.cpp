@@ -1,5 +1,5 @@
-// Rounding the gradients of a large table, and drawing its rows by their size. The random numbers
-// are keyed by a row's place in the table, so threads and shards do not change the result.
+// Rounding the gradients of a large table, and drawing its rows by their size. Each chunk of rows
+// has its own random stream, so threads and shards do not change the result.
 #include "gradients.hpp"
 
 namespace vectorforge {
@@ -8,84 +8,61 @@ namespace {
 
 // A typical row's derivatives are this many units, which lets a run have nearly ShortSum::kRows.
 constexpr double kTypicalUnits = 256;
-// The units are set by this many rows of each chunk.
+// The units are set, and then checked, on this many rows of each chunk.
 constexpr size_t kProbedRows = 128;
-// If the geometric mean of the derivatives is this many binary places below their mean, most rows
-// would be rounded to nothing.
-constexpr double kWidestSpread = 6;
+// Rounding is refused if more than this share of those have a derivative of under a unit. They may
+// be a group of a smaller scale or weight, which the search would then not see.
+constexpr double kMostLost = 0.02;
 // This part of a row's chance follows its gradient, and the rest its hessian.
 constexpr double kPartByGradient = 0.7;
 
-// Sums over some rows.
-struct Probe {
-  double rows = 0;
-  GradientPair total{}, exponents{};
-
-  void add(const Probe& other) {
-    rows += other.rows;
-    total.gradient += other.total.gradient, total.hessian += other.total.hessian;
-    exponents.gradient += other.exponents.gradient, exponents.hessian += other.exponents.hessian;
-  }
-  GradientPair mean() const { return {total.gradient / rows, total.hessian / rows}; }
-  bool suits_rounding() const {
-    const auto suits = [&](double average, double exponent_sum) {
-      return average > 0x1p-300 && average < 0x1p300 &&
-             exponent_above(average) - exponent_sum / rows < kWidestSpread;
-    };
-    return suits(mean().gradient, exponents.gradient) && suits(mean().hessian, exponents.hessian);
-  }
-};
-
-// Derivatives below `negligible` count as that large, since losing them does no harm.
-Probe probe(const Derivatives& derivatives, double negligible, Worker& worker) {
-  std::vector<Probe> parts(derivatives.chunks());
+// The mean of the absolute derivatives in the probed rows.
+GradientPair typical_sizes(const Derivatives& derivatives, Worker& worker) {
+  struct Part {
+    GradientPair total;
+    size_t rows;
+  };
+  std::vector<Part> parts(derivatives.chunks());
   derivatives.for_each_chunk(worker, [&](Worker&, size_t chunk, RowRange range) {
     GradientPair pairs[kProbedRows];
-    range.end = std::min(range.end, range.begin + kProbedRows);
-    const size_t count = derivatives.write(range, pairs).size;
-    const auto exponent = [&](double size) {
-      return static_cast<double>(exponent_above(std::max(size, negligible)));
-    };
-    Probe own;
-    for (size_t i = 0; i < count; ++i) {
-      const double size = std::fabs(pairs[i].gradient), hessian = pairs[i].hessian;
-      own.add({1, {size, hessian}, {exponent(size), exponent(hessian)}});
-    }
-    parts[chunk] = own;
+    const size_t count =
+        derivatives.write({range.begin, std::min(range.end, range.begin + kProbedRows)}, pairs)
+            .size;
+    parts[chunk] = {Magnitudes::of({pairs, count}).total, count};
   });
-  Probe all;
-  for (const Probe& part : derivatives.rows.shard->all_gather(std::move(parts))) all.add(part);
-  return all;
+  Part all{};
+  for (const Part& part : derivatives.rows.shard->all_gather(std::move(parts)))
+    all.total.gradient += part.total.gradient, all.total.hessian += part.total.hessian,
+        all.rows += part.rows;
+  const double rows = static_cast<double>(std::max<size_t>(1, all.rows));
+  return {all.total.gradient / rows, all.total.hessian / rows};
 }
 
-// Rounds a gradient up or down at random, so that its sums have no bias. The chances of successive
-// rows step round a circle by the golden ratio, which spreads them more evenly than chance would.
-class Rounder {
- public:
-  Rounder(GradientPair unit, u64 start)
-      : gradient_scale_(-1 / unit.gradient), hessian_scale_(1 / unit.hessian), start_(start) {}
-
-  // The result has no meaning for a pair that is too large, which the caller finds out afterwards.
-  ShortSum operator()(GradientPair pair, size_t row) const {
-    const u64 chance = (start_ + row * 0x9e3779b97f4a7c15) >> (64 - kFractionBits);
-    const i64 gradient = fixed_point(pair.gradient * gradient_scale_, chance);
-    return {gradient, std::max<i64>(1, fixed_point(pair.hessian * hessian_scale_,
-                                                   u64{1} << (kFractionBits - 1)))};
+// How many of the rows have a derivative that matters, and that rounding would lose.
+size_t count_lost(const GradientPair* pairs, Span<const u32> rows, const Weights& weights,
+                  GradientPair typical, double negligible) {
+  size_t lost = 0;
+  for (size_t i = 0; i < rows.size; ++i) {
+    const double least = negligible * weights[rows[i]];
+    const auto is_lost = [&](double size, double usual) {
+      return (size > least) & (size * kTypicalUnits < usual);
+    };
+    lost += is_lost(std::fabs(pairs[i].gradient), typical.gradient) |
+            is_lost(pairs[i].hessian, typical.hessian);
   }
+  return lost;
+}
 
- private:
-  static constexpr int kFractionBits = 16;
-
-  // The whole part of the value plus a fraction. Adding kShifter leaves the value in the low bits.
-  static i64 fixed_point(double value, u64 fraction) {
-    constexpr double kShifter = 0x1.8p36;
-    return static_cast<i64>(bit_cast<u64>(value + kShifter) - bit_cast<u64>(kShifter) + fraction) >>
-           kFractionBits;
-  }
-
-  const double gradient_scale_, hessian_scale_;
-  const u64 start_;
-};
+// Equal derivatives round alike, so a node that has nothing to learn is still seen to be pure. The
+// result has no meaning for a pair that is too large, which the caller finds out afterwards.
+ShortSum round_pair(GradientPair pair, GradientPair scale) {
+  const auto nearest = [](double value) {
+    constexpr double kShifter = 0x1.8p52;  // Adding it leaves the nearest integer in the low bits.
+    return static_cast<i64>(bit_cast<u64>(value + kShifter) - bit_cast<u64>(kShifter));
+  };
+  return {nearest(pair.gradient * scale.gradient),
+          nearest(std::max(1.0, pair.hessian * scale.hessian))};
+}
 
 // Keeps each row with the chance that `by_size` gives it, scales it up by that, and returns how
 // many it kept. Their pairs move to the front, and `kept` gets the rows.
@@ -121,24 +98,25 @@ size_t draw_by_size(Span<GradientPair> pairs, const u32* rows, GradientPair by_s
 
 bool Gradients::round(const Derivatives& derivatives, const Rounding& rounding, Sample& sample,
                       Worker& worker) {
-  const Probe probed = probe(derivatives, rounding.least_hessian, worker);
-  if (!probed.suits_rounding()) return false;
+  const GradientPair mean = typical_sizes(derivatives, worker);
+  for (const double size : {mean.gradient, mean.hessian}) {
+    if (!(size > 0x1p-300 && size < 0x1p300)) return false;
+  }
   const ScoredRows& rows = derivatives.rows;
   const size_t all_rows = rows.count + rows.shard->rows_elsewhere();
   layout = GradientSum::Layout(all_rows);
   // Past 130 million rows, the sum of all hessians has room for fewer units of each.
   const double hessian_room = std::ldexp(1, 63 - layout.hessian_shift()),
                most_hessian = hessian_room / 2 / static_cast<double>(all_rows);
-  const GradientPair mean = probed.mean(),
-                     unit{mean.gradient / rounding.share / kTypicalUnits,
-                          mean.hessian / rounding.share /
-                              std::min(kTypicalUnits, most_hessian / rounding.share)};
+  const GradientPair unit{
+      mean.gradient / rounding.share / kTypicalUnits,
+      mean.hessian / rounding.share / std::min(kTypicalUnits, most_hessian / rounding.share)};
   const GradientPair by_size{rounding.share * kPartByGradient / mean.gradient,
                              rounding.share * (1 - kPartByGradient) / mean.hessian};
 
   struct Part {
     Magnitudes all, drawn;
-    size_t count;
+    size_t count, probed, lost;
   };
   std::vector<Part> parts(derivatives.chunks());
   ShortSum* out = rounded_.reserve(rows.count);
@@ -149,25 +127,30 @@ bool Gradients::round(const Derivatives& derivatives, const Rounding& rounding, 
     GradientPair pairs[kChunkRows];
     const Span<const u32> own = derivatives.write(range, pairs);
     const Magnitudes all = Magnitudes::of({pairs, own.size});
-    Random random = rounding.random.derive(Purpose::sampling, rounding.first_chunk + chunk);
-    const Rounder rounder(unit, random.next());
+    const Span<const u32> probed = own.first(std::min(own.size, kProbedRows));
+    const size_t lost = count_lost(pairs, probed, derivatives.weights, mean, rounding.negligible);
+    const Random random = rounding.random.derive(Purpose::sampling, rounding.first_chunk + chunk);
+    const GradientPair scale{-1 / unit.gradient, 1 / unit.hessian};
     u32* kept =
         thins ? drawn + range.begin : sample.rows.data() + (own.data - derivatives.drawn.data);
     const size_t count =
         thins ? draw_by_size({pairs, own.size}, own.data, by_size, random, kept) : own.size;
     if (!thins) std::copy(own.begin(), own.end(), kept);
-    for (size_t k = 0; k < count; ++k) out[kept[k]] = rounder(pairs[k], k);
-    parts[chunk] = {all, thins ? Magnitudes::of({pairs, count}) : all, count};
+    for (size_t k = 0; k < count; ++k) out[kept[k]] = round_pair(pairs[k], scale);
+    parts[chunk] = {all, thins ? Magnitudes::of({pairs, count}) : all, count, probed.size, lost};
   });
 
   Part whole{};
   for (const Part& part : rows.shard->all_gather(parts))
-    whole.all.add(part.all), whole.drawn.add(part.drawn), whole.count += part.count;
+    whole.all.add(part.all), whole.drawn.add(part.drawn), whole.count += part.count,
+        whole.probed += part.probed, whole.lost += part.lost;
   whole.all.check();
   const double largest =
       whole.drawn.greatest.gradient / unit.gradient + whole.drawn.greatest.hessian / unit.hessian;
   const double hessians = whole.drawn.total.hessian / unit.hessian + static_cast<double>(all_rows);
-  if (largest > ShortSum::kRoom / 2 || hessians >= hessian_room || whole.count == 0) return false;
+  if (largest > ShortSum::kRoom / 2 || hessians >= hessian_room || whole.count == 0 ||
+      static_cast<double>(whole.lost) > kMostLost * static_cast<double>(whole.probed))
+    return false;
   are_rounded_ = true, magnitudes = whole.all, gradient_unit = unit.gradient,
   hessian_unit = unit.hessian;
   if (thins) sample.rows.clear();

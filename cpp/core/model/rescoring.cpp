@@ -9,6 +9,25 @@ namespace {
 // The leaves of all trees, for a block of rows, take at most this much of each worker's memory.
 constexpr size_t kMostLeafBytes = size_t{64} << 20;
 
+// A score keeps the rounding error of the largest leaf that it has held. That is harmless unless
+// some leaves dwarf a tenth or more of the others.
+bool has_leaves_of_one_scale(const std::vector<FlatTree>& trees) {
+  constexpr int kWidestGap = 24;  // in binary places
+  int highest = -1022;
+  for (const FlatTree& tree : trees) {
+    for (const FlatNode& node : tree.nodes)
+      highest = std::max(highest, node.is_leaf() ? exponent_above(node.value) : -1022);
+  }
+  const double least = std::ldexp(1, highest - kWidestGap);
+  size_t leaves = 0, dwarfed = 0;
+  for (const FlatTree& tree : trees) {
+    leaves += tree.leaf_count();
+    for (const FlatNode& node : tree.nodes)
+      dwarfed += node.is_leaf() & (std::fabs(node.value) < least);
+  }
+  return 10 * dwarfed < leaves;
+}
+
 // The tests and the trees that depend on the changing features.
 struct Dependents {
   Dependents(const CompiledTrees& compiled, size_t trees, const std::vector<u32>& features) {
@@ -112,7 +131,7 @@ bool rescore(const Ensemble& ensemble, const std::vector<Variant>& series,
              Worker& worker) {
   if (!ensemble.combined_by<ScoreSum>() || series[0].reader.is_sparse()) return false;
   const auto compiled = compile_for(ensemble, ensemble.trees.size(), rows);
-  if (!compiled) return false;
+  if (!compiled || !has_leaves_of_one_scale(ensemble.trees)) return false;
   const Dependents dependents(*compiled, ensemble.trees.size(), changing_features);
   if (dependents.tests_by_tree.size() * kSetRows > kMostLeafBytes) return false;
   std::vector<std::optional<Rescorer>> rescorers(worker.pool.size());

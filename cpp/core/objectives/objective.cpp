@@ -66,7 +66,7 @@ double sum_weighted_terms(const Weights& weights, RowRange range, const double* 
     const Two weight = given ? load<Two>(given + i) : Two{1, 1};
     return weight > 0 ? weight * load<Two>(terms + i) : Two{};
   };
-  Two first{}, second{};
+  Two first{}, second{};  // Several sums run side by side, since each addition waits for the last.
   size_t i = 0;
   for (; i + 4 <= count; i += 4) first += two_at(i), second += two_at(i + 2);
   double sum = (first[0] + first[1]) + (second[0] + second[1]);

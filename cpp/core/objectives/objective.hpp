@@ -157,11 +157,11 @@ double sum_over_rows(const ScoredRows& rows, const Weights& weights, Term term) 
   return std::accumulate(sums.begin(), sums.end(), 0.0);
 }
 
-// Four sums run side by side, since each addition waits for the one before it.
+// The sum of weight times term over a range, whose terms start at terms[0]. The term of a row of
+// weight zero may be anything, even NaN.
 double sum_weighted_terms(const Weights& weights, RowRange range, const double* terms);
 
-// The sum of weight times term(row) over a range of at most kChunkRows rows. The term of a row of
-// weight zero may be anything, even NaN.
+// The same for term(row), over at most kChunkRows rows.
 template <class Term>
 double sum_weighted(const Weights& weights, RowRange range, Term term) {
   double terms[kChunkRows];

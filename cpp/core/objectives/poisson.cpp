@@ -28,11 +28,13 @@ class PoissonObjective : public Objective {
   }
 
   double sum_losses(const ScoredRows& rows, const Weights& weights, RowRange range) const override {
-    const Numbers logs = log_ratios(rows, range);
-    return sum_weighted(weights, range, [&](size_t row) {
-      const double y = scaled(rows.values[row]);
-      return std::max(0.0, y * logs[row - range.begin] + (scaled(rows.predictions[row]) - y));
-    });
+    double sum = 0;
+    for (size_t row = range.begin; row < range.end; ++row) {
+      if (weights[row] == 0) continue;
+      sum += weights[row] *
+             half_poisson_deviance(scaled(rows.values[row]), scaled(rows.predictions[row]));
+    }
+    return sum;
   }
 
   double shrink(double value, double learning_rate) const override {

@@ -55,6 +55,14 @@ def test_a_booster_follows_derived_features_and_fallbacks_over_many_rows(classes
     assert_allclose(found.drop(columns=columns).squeeze(), expected, rtol=1e-11)
 
 
+def test_a_huge_prediction_at_one_point_does_not_blur_the_next():
+    X = pd.DataFrame(np.random.default_rng(0).integers(50, size=(2000, 2)), columns=["a", "b"])
+    y = np.where(X["a"] < 5, 1e12, X["a"] / 1000)
+    model = vf.GradientBoosting(100, loss="absolute_error").fit(X, y)
+    found = model.partial_dependence(X, "a")
+    assert_allclose(found["prediction"], by_definition(model.predict, X, found[["a"]]), rtol=1e-9)
+
+
 @pytest.mark.new_peer
 def test_scikit_learn_agrees():
     X, y = tables.diabetes()

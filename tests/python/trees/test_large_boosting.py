@@ -69,6 +69,31 @@ def test_huge_targets_do_not_round_the_others_away(spoiled):
     assert_allclose(model.predict(X), y, atol=1e-8)
 
 
+@pytest.mark.parametrize("mode", ["regression", "classification"])
+def test_a_node_with_nothing_to_learn_is_not_split(mode):
+    X = np.random.default_rng(0).integers(50, size=(ROWS, 3)) * 1.0
+    model = vf.GradientBoosting(10, mode=mode).fit(X, (X[:, 0] > 14) * 1)
+    assert len(model.splits()) == 3 * 10
+
+
+def test_a_group_of_small_weight_is_fitted_as_the_exact_search_fits_it():
+    rng = np.random.default_rng(0)
+    X = rng.integers(50, size=(ROWS, 4)) * 1.0
+    is_light = X[:, 0] >= 45
+    y = np.where(is_light, X[:, 1], X[:, 2]) / 5 + rng.normal(size=ROWS) / 3
+    models = [vf.GradientBoosting(15, 5, 0.4, max_bins=n) for n in (255, None)]
+    binned, exact = (m.fit(X, y, np.where(is_light, 1e-3, 1)).predict(X) for m in models)
+    assert_allclose(binned, exact, atol=1e-9)
+
+
+def test_a_given_leaf_size_counts_all_rows():
+    rng = np.random.default_rng(0)
+    X = np.column_stack([rng.normal(size=THINNED_ROWS), np.arange(THINNED_ROWS) % 150 == 0])
+    model = vf.GradientBoosting(max_depth=2, learning_rate=0.5, min_samples_leaf=1000, derive=False)
+    model.fit(X, X[:, 1] + rng.normal(size=THINNED_ROWS))
+    assert np.diff(model.predict([[0, 0], [0, 1]]))[0] == pytest.approx(1, abs=0.15)
+
+
 @pytest.fixture(scope="module")
 def thinned():
     X, signal, rng = table(THINNED_ROWS)

@@ -12,7 +12,7 @@ struct LaneScan {
   using Ranks = Vector<u32, Width>;
   using Floats = Vector<float, Width>;
 
-  static constexpr size_t kPrefetchRows = 80;
+  static constexpr size_t kPrefetchRows = 32;
 
   template <size_t Count>
   static void gather_scattered(const LaneSource source, Span<const u32> rows, size_t count,
