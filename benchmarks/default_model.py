@@ -1,9 +1,8 @@
-"""Using the model that an automatic fit gives, beside CatBoost's default model of the same table."""
+"""Using the model of an automatic fit, beside CatBoost's default model of the same table."""
 
 import pickle
 import time
 import warnings
-from collections.abc import Iterator
 from functools import partial
 
 import catboost
@@ -29,7 +28,7 @@ def _row(table: RealTable, quick: bool) -> dict[str, object]:
     method = "predict_proba" if table.classifies else "predict"
 
     def lead(our_call: partial[object], their_call: partial[object]) -> str:
-        seconds = race({"ours": our_call, "theirs": their_call}, 7, 1)
+        seconds = race({"ours": our_call, "theirs": their_call}, 7, 1, pause=0.1)
         return f"{duration(seconds['ours'])}, × {ratio(seconds['theirs'] / seconds['ours'])}"
 
     def their_shap_values() -> object:

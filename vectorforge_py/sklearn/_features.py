@@ -18,8 +18,8 @@ def categorical_mask(source: Source, declared: Any) -> Mask | None:
     if isinstance(declared, str) and declared == "from_dtype":
         if source.sparse is not None or source.matrix is not None:
             return None
-        columns = source.columns(range(source.width))
-        dtypes = (None if type(each) is np.ndarray else as_series(each).dtype for each in columns)
+        given = source.columns(range(source.width))
+        dtypes = (None if type(each) is np.ndarray else as_series(each).dtype for each in given)
         return np.array([isinstance(dtype, pd.CategoricalDtype) for dtype in dtypes], dtype=bool)
     picks = np.asarray(declared)
     if picks.ndim == 1 and picks.dtype == bool and len(picks) == source.width:

@@ -90,8 +90,8 @@ std::vector<FlatTree> Booster::grow_round(const RoundRows& rows, Random random, 
 FlatTree Booster::grow_tree(const RoundRows& rows, size_t output, Random random, Worker& worker) {
   BoostedTree& growing = tree_of(worker.index);
   growing.root = {}, growing.scores = &rows_.scores[output * rows_.count];
-  growing.derivatives.emplace(Derivatives{
-      objective_, rows_, output, {rows.drawn.data(), rows.drawn.size()}, growing.sample.weights});
+  growing.derivatives.emplace(
+      Derivatives{objective_, rows_, output, rows.drawn, growing.sample.weights});
   compute_gradients(growing, rows, random, worker);
   FlatTree tree = is_alone_ && objective_.outputs() == 1 && rows_.shard->is_whole()
                       ? builder_.grow(growing.sample, random)
@@ -104,14 +104,15 @@ FlatTree Booster::grow_tree(const RoundRows& rows, size_t output, Random random,
 
 void Booster::compute_gradients(BoostedTree& tree, const RoundRows& rows, Random random,
                                 Worker& worker) {
-  const bool may_round = data_.bins && rows.drawn.size() + rows.drawn_elsewhere >= kMinRowsToRound;
+  const bool may_round = data_.bins && rows.drawn.size + rows.drawn_elsewhere >= kMinRowsToRound;
   const Rounding rounding{random, first_chunk_, negligible_, searched_share_};
   const bool is_rounded =
       may_round && tree.gradients.round(*tree.derivatives, rounding, tree.sample, worker);
   tree.is_thinned = is_rounded && rounding.share < 1;
   if (is_rounded) return;
   tree.gradients.compute(*tree.derivatives, worker);
-  tree.sample.rows = rows.drawn, tree.sample.rows_elsewhere = rows.drawn_elsewhere;
+  tree.sample.rows.assign(rows.drawn.begin(), rows.drawn.end());
+  tree.sample.rows_elsewhere = rows.drawn_elsewhere;
 }
 
 double median_weight(const Weights& weights, const Shard& shard, Worker& worker) {

@@ -51,7 +51,7 @@ struct BoosterOptions {
 
 // The rows that the trees of one round learn from, ascending.
 struct RoundRows {
-  std::vector<u32> drawn;
+  Span<const u32> drawn;
   size_t drawn_elsewhere = 0;  // on the other shards of a cluster
 };
 

@@ -145,8 +145,8 @@ class PlainFit {
   // The weights of the training rows that the next round does not draw, if their loss is wanted.
   std::optional<Weights> out_of_bag_weights() {
     if (!request_.scores_out_of_bag || row_share_ == 1) return std::nullopt;
-    const std::vector<u32>&drawn = stepper_.next_draw(row_share_, worker_).drawn,
-          all = weighted_rows(stepper_.training_weights(), fit_.table.rows);
+    const Span<const u32> drawn = stepper_.next_draw(row_share_, worker_).drawn;
+    const std::vector<u32> all = weighted_rows(stepper_.training_weights(), fit_.table.rows);
     std::vector<u32> others;
     std::set_difference(all.begin(), all.end(), drawn.begin(), drawn.end(),
                         std::back_inserter(others));

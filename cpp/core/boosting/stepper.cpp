@@ -48,17 +48,16 @@ void Stepper::finish_round(Worker& worker) {
   ++rounds_;
 }
 
-const RoundRows& Stepper::next_draw(double row_share, Worker& worker) {
+RoundRows Stepper::next_draw(double row_share, Worker& worker) {
   constexpr size_t kRowsAtOnce = 32768;
   const size_t count = share_of(population_, row_share);
-  std::vector<u32>& drawn = draw_.drawn;
-  if (count == population_ && drawn.size() + draw_.drawn_elsewhere == count) return draw_;
 
   const std::vector<u32>& training = fold_.training;
-  if (count == population_) return draw_ = {training, count - training.size()};
+  if (count == population_) return {{training.data(), training.size()}, count - training.size()};
   const Random random = random_.derive(Purpose::sampling, rounds_);
   std::vector<size_t> kept(divide_up(training.size(), kRowsAtOnce));
-  u32* spread = spread_.reserve(training.size());
+  // Each part writes its rows where it starts, and they are then moved together.
+  u32* spread = drawn_.reserve(training.size());
   worker.pool.for_each(worker, kept.size(), [&](Worker&, size_t part) {
     const size_t first = part * kRowsAtOnce;
     u32* next = spread + first;
@@ -69,13 +68,10 @@ const RoundRows& Stepper::next_draw(double row_share, Worker& worker) {
                  });
     kept[part] = static_cast<size_t>(next - spread) - first;
   });
-  drawn.clear();
-  for (size_t part = 0; part < kept.size(); ++part) {
-    const u32* own = spread + part * kRowsAtOnce;
-    drawn.insert(drawn.end(), own, own + kept[part]);
-  }
-  draw_.drawn_elsewhere = count - drawn.size();
-  return draw_;
+  size_t total = 0;
+  for (size_t part = 0; part < kept.size(); total += kept[part++])
+    std::memmove(spread + total, spread + part * kRowsAtOnce, kept[part] * sizeof(u32));
+  return {{spread, total}, count - total};
 }
 
 }  // namespace vectorforge

@@ -23,8 +23,8 @@ class Stepper {
   // Takes the scores that replaying that many rounds would give.
   void resume(const Numbers& scores, size_t rounds, Worker& worker);
 
-  // The rows that the next round will draw.
-  const RoundRows& next_draw(double row_share, Worker& worker);
+  // The rows that the next round will draw. They last until the next call.
+  RoundRows next_draw(double row_share, Worker& worker);
 
   const Objective& objective() const { return *objective_; }
   const Numbers& initial_scores() const { return initial_scores_; }
@@ -45,8 +45,7 @@ class Stepper {
   Numbers initial_scores_;
   ScoredRows rows_;
   std::optional<Booster> booster_;
-  RoundRows draw_;
-  Buffer<u32> spread_;  // the rows that each part of the table has drawn, where that part starts
+  Buffer<u32> drawn_;
   size_t rounds_ = 0;
 };
 

@@ -53,7 +53,7 @@ struct BoostedTree {
   Gradients gradients;
   BoostedNode root{};
   double* scores = nullptr;  // of its output
-  Buffer<u32> leaves;        // by row, while they are being fitted
+  Buffer<u8> leaves;         // by row, while those of a small tree are being fitted
 };
 
 class GradientSplitter : public Splitter {

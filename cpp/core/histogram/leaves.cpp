@@ -45,23 +45,21 @@ class Leaves {
     set_values();
   }
 
-  void add_to_scores(bool is_refitted) {
+  void add_to_scores() {
     Numbers values(nodes_[0].leaves);
     for (const ListedNode& listed : nodes_) {
       if (!listed.left)
         values[listed.first_leaf] = settings_.objective.from_model(listed.node->value);
     }
     std::optional<Router> router;
-    if (!is_refitted) router.emplace(nodes_, context_.data, bins_, context_.kernels);
+    if (!keeps_leaves_) router.emplace(nodes_, context_.data, bins_, context_.kernels);
     for_each_stretch([&](Worker& helper, RowRange range) {
-      SumScratch& scratch = settings_.scratch[helper.index];
-      u32* leaves = router ? scratch.leaves.reserve(range.end - range.begin)
-                           : tree_.leaves.data() + range.begin;
-      if (router) router->find_leaves(range, leaves, scratch);
-      double* scores = tree_.scores + range.begin;
-      const double* added = values.data();
+      const auto add = [range, scores = tree_.scores + range.begin,
+                        added = values.data()](const auto* leaves) {
 #pragma GCC unroll 4
-      for (size_t i = 0; i < range.end - range.begin; ++i) scores[i] += added[leaves[i]];
+        for (size_t i = 0; i < range.end - range.begin; ++i) scores[i] += added[leaves[i]];
+      };
+      router ? add(find_leaves(*router, range, helper)) : add(tree_.leaves.data() + range.begin);
     });
   }
 
@@ -75,18 +73,24 @@ class Leaves {
     });
   }
 
+  const u32* find_leaves(const Router& router, RowRange range, const Worker& worker) const {
+    SumScratch& scratch = settings_.scratch[worker.index];
+    router.find_leaves(range, scratch.leaves.reserve(range.end - range.begin), scratch);
+    return scratch.leaves.data();
+  }
+
+  // `leaves` starts with that of the range's first row.
   template <bool kCounts>
-  void add_chunk(RowRange range, Totals* totals) const {
+  void add_chunk(RowRange range, const u32* leaves, Totals* totals) const {
     using Pair = Vector<double, 2>;
     using Whole = Vector<i64, 2>;
     GradientPair pairs[kChunkRows];
     const Span<const u32> rows = tree_.derivatives->write(range, pairs);
     // Adding this leaves the nearest integer in the low bits.
     const Pair shifter{0x1.8p52, 0x1.8p52}, scale{-1 / unit_.gradient, 1 / unit_.hessian};
-    const u32* leaves = tree_.leaves.data();
     const NodeWeights weights = weights_;
     for (size_t i = 0; i < rows.size; ++i) {
-      Totals* own = totals + leaves[rows[i]];
+      Totals* own = totals + leaves[rows[i] - range.begin];
       const Pair shifted = load<Pair>(pairs + i) * scale + shifter;
       if (kCounts) store(&own->rows, load<Whole>(&own->rows) + Whole{1, weights[rows[i]]});
       store(own, load<Whole>(own) +
@@ -98,14 +102,19 @@ class Leaves {
     const Router router(nodes_, context_.data, bins_, context_.kernels);
     const size_t count = nodes_[0].leaves;
     std::vector<std::vector<Totals>> parts(worker_.pool.size());
-    tree_.leaves.reserve(rows_);
+    keeps_leaves_ = count <= 256;
+    u8* kept = tree_.leaves.reserve(rows_);
     for_each_stretch([&](Worker& helper, RowRange range) {
-      router.find_leaves(range, tree_.leaves.data() + range.begin, settings_.scratch[helper.index]);
+      const u32* leaves = find_leaves(router, range, helper);
+      if (keeps_leaves_)
+        std::transform(leaves, leaves + (range.end - range.begin), kept + range.begin,
+                       [](u32 leaf) { return static_cast<u8>(leaf); });
       parts[helper.index].resize(count + 2);  // The spare ones keep two threads' sums apart.
       for (size_t first = range.begin; first < range.end; first += kChunkRows) {
         const RowRange chunk{first, std::min(range.end, first + kChunkRows)};
         Totals* own = parts[helper.index].data();
-        tree_.is_thinned ? add_chunk<true>(chunk, own) : add_chunk<false>(chunk, own);
+        const u32* found = leaves + (first - range.begin);
+        tree_.is_thinned ? add_chunk<true>(chunk, found, own) : add_chunk<false>(chunk, found, own);
       }
     });
     std::vector<i64> words(4 * count);
@@ -177,6 +186,7 @@ class Leaves {
   const BuildContext& context_;
   Worker& worker_;
   const size_t rows_;
+  bool keeps_leaves_ = false;  // whether the tree has each row's leaf, so that none is found twice
   GradientPair unit_{};
   NodeWeights weights_;
   std::vector<Totals> totals_;  // by node
@@ -187,9 +197,8 @@ class Leaves {
 void finish_leaves(Node& root, BoostedTree& tree, const BinnedTable& bins,
                    const BoostingSettings& settings, const BuildContext& context, Worker& worker) {
   Leaves leaves(root, tree, bins, settings, context, worker);
-  const bool refits = tree.gradients.are_coarse() && !settings.objective.refits_leaves();
-  if (refits) leaves.refit();
-  leaves.add_to_scores(refits);
+  if (tree.gradients.are_coarse() && !settings.objective.refits_leaves()) leaves.refit();
+  leaves.add_to_scores();
 }
 
 }  // namespace vectorforge

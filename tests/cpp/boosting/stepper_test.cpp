@@ -60,13 +60,17 @@ TEST_CASE("the y of held-out rows has no part in a stepper's scores") {
 TEST_CASE("a round draws its share of the training rows") {
   Bench bench("squared_error", 0);
   Stepper stepper = bench.stepper();
-  const RoundRows first = stepper.next_draw(0.5, bench.pool.caller());
-  CHECK(first.drawn.size() == 75);
-  CHECK(std::includes(bench.fold.training.begin(), bench.fold.training.end(), first.drawn.begin(),
-                      first.drawn.end()));
+  const auto draw = [&](double share) {
+    const Span<const u32> drawn = stepper.next_draw(share, bench.pool.caller()).drawn;
+    return std::vector<u32>(drawn.begin(), drawn.end());
+  };
+  const std::vector<u32> first = draw(0.5);
+  CHECK(first.size() == 75);
+  CHECK(std::includes(bench.fold.training.begin(), bench.fold.training.end(), first.begin(),
+                      first.end()));
   bench.grow(stepper);
-  CHECK(stepper.next_draw(0.5, bench.pool.caller()).drawn != first.drawn);
-  CHECK(stepper.next_draw(1, bench.pool.caller()).drawn == bench.fold.training);
+  CHECK(draw(0.5) != first);
+  CHECK(draw(1) == bench.fold.training);
 }
 
 TEST_CASE("replaying rounds gives every row the scores, and the next round, of growing them") {
