@@ -73,6 +73,7 @@ Query::Query(const Model& model, const std::string& name, const Record& argument
 
 void Query::choose(const std::string& name, const Record& arguments) {
   const Model& model = model_;
+  model.keep_compiled_trees();
   Parameters parameters(query_arguments(), arguments);
   if (parameters.has("ntrees")) {
     const size_t rounds = parameters.integer("ntrees");

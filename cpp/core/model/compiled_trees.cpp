@@ -98,7 +98,9 @@ bool CompiledTrees::pays_for(size_t rows) const {
   const size_t trees = trees_.size();
   const size_t for_block =
       10 * trees + levels_.size() / kFullTreeGain + splits_.size() + 4 * tests_.size();
-  const size_t for_row = trees / 4 + 3 * tests_.groups().size();
+  // A block of many features is larger than the cache.
+  const size_t features = tests_.groups().size(),
+               for_row = trees / 4 + features * (features > 128 ? 16 : 4);
   return static_cast<double>(divide_up(rows, kSetRows) * for_block + rows * for_row) <
          static_cast<double>(rows) * path_cost_;
 }

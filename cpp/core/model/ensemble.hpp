@@ -50,12 +50,11 @@ struct Fallback {
 struct Checkpoint;
 class CompiledTrees;
 
-// Keeps an ensemble's trees once they are compiled. A Model turns it on, since its trees never
-// change. In a copy, which may yet change, it is off again.
+// Keeps an ensemble's trees once they are compiled. It is off until Model::keep_compiled_trees
+// turns it on, and off again in a copy or a move, since a fit may yet change those.
 struct CompiledMemo : Memo<std::shared_ptr<const CompiledTrees>> {
   CompiledMemo() = default;
-  CompiledMemo(const CompiledMemo&) : Memo() {}
-  CompiledMemo(CompiledMemo&& other) noexcept : Memo(), is_on(other.is_on.load()) {}
+  CompiledMemo(const CompiledMemo&) noexcept : Memo() {}
   CompiledMemo& operator=(const CompiledMemo& other) noexcept {
     return Memo::operator=(other), is_on = false, *this;
   }

@@ -5,11 +5,12 @@
 
 namespace vectorforge {
 
-static void keep_compiled_trees(const Ensemble& ensemble) {
+static void turn_memos_on(const Ensemble& ensemble) {
+  if (ensemble.compiled.is_on) return;
   ensemble.compiled.is_on = true;
-  if (ensemble.intervals) keep_compiled_trees(*ensemble.intervals->spread);
-  if (ensemble.later) keep_compiled_trees(*ensemble.later->intervals.spread);
-  for (const Fallback& fallback : ensemble.fallbacks) keep_compiled_trees(*fallback.ensemble);
+  if (ensemble.intervals) turn_memos_on(*ensemble.intervals->spread);
+  if (ensemble.later) turn_memos_on(*ensemble.later->intervals.spread);
+  for (const Fallback& fallback : ensemble.fallbacks) turn_memos_on(*fallback.ensemble);
 }
 
 Model::Model(std::string learner, Record stored_parameters, Schema columns, Classes labels,
@@ -24,9 +25,9 @@ Model::Model(std::string learner, Record stored_parameters, Schema columns, Clas
       reads_only_numbers(
           std::all_of(schema.features.begin(), schema.features.end(), [](const Feature& feature) {
             return feature.kind == Kind::number || feature.kind == Kind::empty;
-          })) {
-  keep_compiled_trees(ensemble);
-}
+          })) {}
+
+void Model::keep_compiled_trees() const { turn_memos_on(ensemble); }
 
 bool Model::lacks_label(size_t column, const std::string& label, const Host& host) const {
   const auto& by_column = label_keys.get([&] {
