@@ -1,6 +1,7 @@
 #include "query.hpp"
 
 #include "../explain/shap.hpp"
+#include "../learners/forest/unseen_curves.hpp"
 #include "../model/fallbacks.hpp"
 #include "../model/intervals.hpp"
 #include "../model/phrase_index.hpp"
@@ -81,6 +82,10 @@ void Query::choose(const std::string& name, const Record& arguments) {
       parameters.reject("ntrees", "at most the " + std::to_string(rounds_) + " that the model has");
     }
     rounds_ = rounds;
+  }
+  if (name == "oob_survival") {
+    kind_ = Kind::oob_survival, times_ = parameters.numbers("times"), width_ = times_.size();
+    return;
   }
   if (name != "leaf" && name != "explanation") read_offsets(parameters);
   if (parameters.has("earlier_scores")) read_earlier_scores(parameters);
@@ -213,6 +218,11 @@ void Query::run_fallback(const FallbackRows& rows, const Runtime& runtime, Matri
 
 void Query::run(const Runtime& runtime, Matrix out) const {
   const GridReader reader = grid_ ? GridReader(*grid_) : GridReader(table_, model_.used_features);
+  if (kind_ == Kind::oob_survival) {
+    return predict_unseen_curves(model_,
+                                 grid_ ? as_table(*grid_, rows(), model_.feature_count()) : table_,
+                                 reader, times_, runtime, out);
+  }
   run_part({model_.ensemble, reader, grid_, rows(), rounds_, offsets_}, runtime, out);
   if (model_.ensemble.fallbacks.empty() || output_ == Output::leaf || !earlier_scores_.empty())
     return;

@@ -11,9 +11,9 @@ namespace vectorforge {
 // it, allocates `rows()` by `width()` numbers, and runs it.
 class Query {
  public:
-  // `name` is "value", "probability", "raw", "leaf", "quantiles", "interval", "survival" or
-  // "explanation". query.cpp lists the arguments. The table has the model's columns, in the
-  // model's order.
+  // `name` is "value", "probability", "raw", "leaf", "quantiles", "interval", "survival",
+  // "oob_survival" or "explanation". query.cpp lists the arguments. The table has the model's
+  // columns, in the model's order.
   Query(const Model& model, const std::string& name, const Record& arguments, Table table);
   // The same for a matrix of doubles, in which a category is its position among the levels. One
   // row may come with the `texts` of the columns whose words the model reads.
@@ -25,7 +25,7 @@ class Query {
   void run(const Runtime& runtime, Matrix out) const;
 
  private:
-  enum class Kind { prediction, quantiles, interval, survival, explanation };
+  enum class Kind { prediction, quantiles, interval, survival, oob_survival, explanation };
 
   void choose(const std::string& name, const Record& arguments);
   void read_offsets(const Parameters& arguments);

@@ -110,6 +110,8 @@ class CodeWeights {
   std::vector<u64> present_;
 };
 
+constexpr u32 kNoLeaf = ~u32{0};
+
 // One worker's memory for the curve of some leaves' rows.
 class PooledCurve {
  public:
@@ -117,9 +119,10 @@ class PooledCurve {
   PooledCurve(size_t codes, const CoarseCodes* coarse)
       : coarse_(coarse), pooled_(coarse ? coarse->size : codes), leaf_(coarse ? coarse->size : 0) {}
 
-  // leaves[t * step] is the leaf in tree t.
+  // leaves[t * step] is the leaf in tree t, or kNoLeaf to leave that tree out.
   void pool(const std::vector<FlatTree>& trees, const u32* leaves, size_t step, Worker& worker) {
     for (size_t t = 0; t < trees.size(); ++t) {
+      if (leaves[t * step] == kNoLeaf) continue;
       const Span<const LeafEntry> entries = trees[t].entries_of(trees[t].nodes[leaves[t * step]]);
       if (!coarse_) {
         for (const auto& [code, share] : entries) pooled_.add(code, share);
@@ -135,6 +138,7 @@ class PooledCurve {
   }
 
   double after(size_t events) const {
+    if (curve_.empty()) return kMissing;
     const auto is_past = [&](const LeafEntry& entry) { return entry.output <= 2 * events; };
     const auto next = std::partition_point(curve_.begin(), curve_.end(), is_past);
     return next == curve_.begin() ? 1 : next[-1].value;
@@ -162,7 +166,8 @@ class PooledCurve {
 }  // namespace
 
 void predict_pooled_curves(const Ensemble& ensemble, const GridReader& reader, size_t rows,
-                           const Numbers& times, const Runtime& runtime, Matrix out) {
+                           const Numbers& times, const Runtime& runtime, Matrix out,
+                           const std::function<bool(size_t, size_t)>& uses) {
   const std::vector<FlatTree>& trees = ensemble.trees;
   std::vector<size_t> counts = events_by(ensemble.outcome, times);
   std::optional<CoarseCodes> coarse;
@@ -179,6 +184,9 @@ void predict_pooled_curves(const Ensemble& ensemble, const GridReader& reader, s
     std::vector<u32> leaves(trees.size() * count), order(count);
     for (size_t t = 0; t < trees.size(); ++t)
       find_leaves(trees[t], grid, count, &leaves[t * count]);
+    for (size_t k = 0; uses && k < leaves.size(); ++k) {
+      if (!uses(k / count, first + k % count)) leaves[k] = kNoLeaf;
+    }
     std::iota(order.begin(), order.end(), 0u);
     std::sort(order.begin(), order.end(), [&](u32 a, u32 b) { return leaves[a] < leaves[b]; });
     if (!curves[worker.index]) curves[worker.index].emplace(codes, coarse ? &*coarse : nullptr);

@@ -17,8 +17,11 @@ inline bool has_log_risks(const Ensemble& ensemble) {
 //
 // The exact curve costs a step for each pooled row. So a forest with log risks divides time into
 // short spans, and keeps a censored row at risk to the end of its span.
+//
+// With `uses`, a row pools only the trees for which uses(tree, row), and has NaN if there are none.
 void predict_pooled_curves(const Ensemble& ensemble, const GridReader& reader, size_t rows,
-                           const Numbers& times, const Runtime& runtime, Matrix out);
+                           const Numbers& times, const Runtime& runtime, Matrix out,
+                           const std::function<bool(size_t, size_t)>& uses = {});
 
 // For a Cox model, given each row's relative risk.
 void predict_cox_curves(const Outcome& outcome, const Numbers& risks, const Numbers& times,
