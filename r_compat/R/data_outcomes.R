@@ -4,7 +4,9 @@
 read_outcome <- function(y, as_classes) {
   if (inherits(y, "Surv")) {
     survival <- read_survival(y)
-    return(c(read_target(survival$times, FALSE), list(events = survival$events)))
+    unit <- attr(y, "inputAttributes")[["time"]][["units"]]
+    if (!is.character(unit) || length(unit) != 1 || !nzchar(unit)) unit <- NULL
+    return(c(read_target(survival$times, FALSE), list(events = survival$events, time_unit = unit)))
   }
   if (!has_several_columns(y)) {
     return(read_target(y, as_classes))

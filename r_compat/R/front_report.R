@@ -30,7 +30,10 @@ describe_trees <- function(model) {
   }
   is_large <- fitted$facts$leaves > most_printed_leaves
   depth <- if (is_large) printed_depth
-  rules <- inspect(fitted$core, "rules", max_depth = depth, threshold_digits = 7)$text
+  rules <- inspect(
+    fitted$core, "rules",
+    max_depth = depth, threshold_digits = 7, time_unit = fitted[["time_unit"]]
+  )$text
   key <- paste0(
     "* is a leaf", if (is_large) ", and ... splits further: rules() gives the whole tree"
   )

@@ -1,18 +1,20 @@
 # Charts of partial dependence.
 
 plot_partial_dependence <- function(model, X = NULL, columns, points = NULL, output = NULL,
-                                    main = NULL) {
+                                    main = NULL, colors = NULL, font_size = NULL, labels = NULL) {
   fitted <- fitted_state(model)
   found <- partial_means(model, X, columns, points)
   means <- shown_means(found$means, output, length(fitted$classes) == 2, ncol(found$grid))
   stem <- if (isTRUE(fitted$facts[["survival"]] == 1)) "mean risk" else "mean prediction"
   if (length(own_classes(fitted))) stem <- "mean probability"
-  is_named <- ncol(means) == 1 && nzchar(colnames(means))
-  title <- if (is_named) paste(stem, "of", short_labels(colnames(means))) else stem
-  axes <- Map(dependence_axis, found$grid, names(found$grid))
-  palette <- plot_palette(model)
+  style <- plot_style(model, colors, font_size, labels)
+  outputs <- style_names(style, colnames(means))
+  title <- style_words(style, stem)
+  if (length(outputs) == 1 && nzchar(outputs)) title <- paste(title, "of", short_labels(outputs))
+  axes <- Map(dependence_axis, found$grid, names(found$grid), list(style))
   if (length(axes) == 1) {
-    draw_series(axes[[1]], means, title, NULL, palette, main)
+    legend <- list(colours = style_colours(style, colnames(means)), labels = outputs)
+    with_font(style, draw_series(axes[[1]], means, title, legend, main))
     return(invisible(model))
   }
   table <- matrix(means, ncol = length(axes[[2]]$values), byrow = TRUE)
@@ -21,10 +23,12 @@ plot_partial_dependence <- function(model, X = NULL, columns, points = NULL, out
     table <- t(table)
   }
   if (ncol(table) > if (is.factor(axes[[2]]$values)) most_series / 2 else 3) {
-    draw_heat_map(axes[[1]], axes[[2]], table, title, main)
+    scale <- if (style$colour_count) style_scale(style) else grDevices::hcl.colors(64, "viridis")
+    colours <- grDevices::colorRampPalette(scale)(64)
+    with_font(style, draw_heat_map(axes[[1]], axes[[2]], table, title, colours, main))
   } else {
-    colnames(table) <- label_text(axes[[2]]$values)
-    draw_series(axes[[1]], table, title, axes[[2]]$title, palette, main)
+    legend <- c(list(colours = style_colours(style, axes[[2]]$keys)), axes[[2]])
+    with_font(style, draw_series(axes[[1]], table, title, legend, main))
   }
   invisible(model)
 }
@@ -43,54 +47,59 @@ shown_means <- function(means, output, is_binary, columns) {
   means[, match(label_text(output), names), drop = FALSE]
 }
 
-dependence_axis <- function(values, name) {
+# A column of the grid: its `values`, their own `keys` and the `labels` to show, and a `title`.
+# Durations become numbers of a suitable unit.
+dependence_axis <- function(values, name, style) {
   values <- values[!duplicated(values)] # In R 4.2, unique() drops the class of a duration.
-  title <- short_labels(name)
-  if (!is_duration(values)) {
-    return(list(values = values, title = title))
+  title <- short_labels(style_names(style, name))
+  if (is_duration(values)) {
+    seconds <- duration_seconds(values)
+    unit <- style$ask("duration_unit", seconds = max(abs(seconds)))
+    values <- seconds / unit$seconds
+    title <- paste0(title, " (", unit$name, ")")
   }
-  list(values = as.double(values), title = paste(title, "(seconds)"))
+  keys <- label_text(values)
+  labels <- if (is.factor(values)) style_categories(style, name, keys) else keys
+  list(values = values, keys = keys, labels = labels, title = title)
 }
 
-# A line for each column of `means`, or for categories a row of dots.
-draw_series <- function(axis, means, title, legend_title, palette, main) {
+# A line for each column of `means`, or for categories a row of dots. `legend` has their `colours`
+# and `labels`, and may have a `title`.
+draw_series <- function(axis, means, title, legend, main) {
   x <- axis$values
-  style <- series_style(ncol(means), palette)
-  labels <- short_labels(colnames(means))
-  right <- if (ncol(means) > 1) legend_margin(c(labels, legend_title)) else 1
+  place <- legend_place(if (ncol(means) > 1) legend$labels, legend[["title"]])
   if (!is.factor(x)) {
-    with_chart(main, left = number_margin(means), right = right, {
+    dashes <- series_dashes(ncol(means))
+    with_chart(main, left = number_margin(means), right = place$right, bottom = place$bottom, {
       open_axes(x, c(means), axis$title, title)
       kind <- if (length(x) <= 10) "o" else "l"
-      graphics::matlines(as.double(x), means, kind, style$lty, 2, 20, style$col)
-      if (ncol(means) > 1) {
-        side_legend(labels, legend_title, col = style$col, lty = style$lty, lwd = 2)
-      }
+      graphics::matlines(as.double(x), means, kind, dashes, 2, 20, legend$colours)
+      draw_legend(place, col = legend$colours, lty = dashes, lwd = 2)
     })
     return()
   }
-  levels <- short_labels(x)
+  levels <- short_labels(axis$labels)
   size <- label_size(levels, 0.35)
   rows <- -seq_along(x)
   marks <- rep_len(c(16, 15, 18, 17, 4), ncol(means))
-  with_chart(main, left = label_lines(levels) * size + 2.5, right = right, {
+  left <- label_lines(levels) * size + 2.5
+  with_chart(main, left = left, right = place$right, bottom = place$bottom, {
     graphics::plot.window(range(means), c(min(rows) - 0.5, -0.5))
     graphics::abline(h = rows, col = "grey70", lty = 3)
-    graphics::matpoints(means, rows, pch = marks, col = style$col, cex = 1.2)
+    graphics::matpoints(means, rows, pch = marks, col = legend$colours, cex = 1.2)
     graphics::axis(1)
     name_rows(levels, size)
     finish_axes(title, axis$title)
-    if (ncol(means) > 1) side_legend(labels, legend_title, col = style$col, pch = marks)
+    draw_legend(place, col = legend$colours, pch = marks)
   })
 }
 
 # `means` has a row for each value across, and a column for each value down.
-draw_heat_map <- function(across, down, means, title, main) {
-  levels <- lapply(list(across, down), function(a) if (is.factor(a$values)) short_labels(a$values))
+draw_heat_map <- function(across, down, means, title, colours, main) {
+  levels <- lapply(list(across, down), function(a) if (is.factor(a$values)) short_labels(a$labels))
   sizes <- vapply(levels, label_size, 0, share = 0.3)
   margins <- mapply(function(labels, size) label_lines(labels) * size + 2.5, levels, sizes)
   left <- if (is.null(levels[[2]])) number_margin(down$values) else margins[[2]]
-  colours <- grDevices::hcl.colors(64, "viridis")
   ends <- if (diff(range(means)) > 0) range(means) else means[[1]] + c(-0.5, 0.5)
   with_chart(main, left = left, right = number_margin(ends) + 2, bottom = max(4, margins[[1]]), {
     edges <- lapply(list(across$values, down$values), cell_edges)
@@ -107,7 +116,7 @@ draw_heat_map <- function(across, down, means, title, main) {
         )
       }
     }
-    finish_axes(across$title, down$title)
+    finish_axes(across$title, down$title, graphics::par("mar")[[1]])
     draw_colour_bar(ends, colours, title)
   })
 }

@@ -2,12 +2,8 @@
 
 most_series <- 12
 
-plot_palette <- function(model) inspect(fitted_state(model)$core, "palette")$colour
-
 # Lines differ in their dashes too, so that they can be told apart in grey.
-series_style <- function(count, palette) {
-  list(col = rep_len(palette, count), lty = rep_len(c(1, 2, 4, 3), count))
-}
+series_dashes <- function(count) rep_len(c(1, 2, 4, 3), count)
 
 # Users' labels, each on one short line.
 short_labels <- function(labels) {
@@ -52,25 +48,15 @@ open_axes <- function(x, y, xlab, ylab, log = "") {
   finish_axes(xlab, ylab)
 }
 
-finish_axes <- function(xlab, ylab) {
+# `below` is the margin that the lower axis takes, in lines.
+finish_axes <- function(xlab, ylab, below = axis_lines) {
   graphics::box()
   margins <- graphics::par("mar")
-  graphics::title(xlab = xlab, line = margins[[1]] - 1.5)
+  graphics::title(xlab = xlab, line = below - 1.5)
   graphics::title(ylab = ylab, line = margins[[2]] - 1.2)
 }
 
 # Names the rows of a chart, which lie at -1, -2 and so on.
 name_rows <- function(labels, size) {
   graphics::axis(2, -seq_along(labels), labels, tick = FALSE, cex.axis = size, gap.axis = -1)
-}
-
-legend_margin <- function(labels) label_lines(labels) * label_size(labels, 0.25) + 4
-
-# A legend beside the axes, where it hides nothing. The margin must be from legend_margin().
-side_legend <- function(labels, title = NULL, ...) {
-  corner <- graphics::par("usr")[c(2, 4)]
-  graphics::legend(
-    corner[[1]], corner[[2]], labels, ...,
-    title = title, title.adj = 0.1, bty = "n", xpd = NA, cex = label_size(c(labels, title), 0.25)
-  )
 }

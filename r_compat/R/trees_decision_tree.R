@@ -17,7 +17,7 @@ DecisionTree <- model_class(
     },
     pruning_path = function() tree_pruning_path(.self),
     prune = function(alpha) prune_tree(.self, alpha),
-    plot_cv = function(main = NULL) plot_cv_table(.self, main),
+    plot_cv = function(main = NULL, ...) plot_cv_table(.self, main, ...),
     .type = function() "DecisionTree"
   )
 )
@@ -39,6 +39,7 @@ pruned_copy <- function(model, arguments) {
   state <- new_fitted(.Call(core_prune, fitted$core, as_record(arguments)), own_classes(fitted))
   state$design <- fitted[["design"]]
   state$labelled <- fitted[["labelled"]]
+  state$time_unit <- fitted[["time_unit"]]
   pruned <- set_fields(model$copy(), list(state = state))
   if (is.null(fitted[["training"]])) pruned else keep_training(pruned, fitted$training)
 }

@@ -5,6 +5,7 @@
 #   classes  sorted as in the core, in y's own type. Empty for regression
 #   target_classes  only for several columns of classes, in place of `classes`: those of each
 #   design   only after a fit with a formula: see formula_reading.R
+#   time_unit  only after a fit on survival times that were a difftime: its units
 #   labelled  only after a fit on haven columns: see data_as_fitted.R
 #   training  only after vf_tree(), vf_forest() or vf_boost(): see front_training.R
 

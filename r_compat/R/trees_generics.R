@@ -23,13 +23,13 @@ predict.TreeModel <- function(object, newdata, type = "response", quantiles = c(
     return(predict_rows(newdata, offset))
   }
   padded(
-    predict_training(object, type, is.null(ntrees), offset, predict_rows),
+    predict_training(object, type, is.null(ntrees), offset, predict_rows, times),
     fitted_state(object)$training
   )
 }
 
 # `predict_rows(rows, offset)` gives that type of prediction for a table.
-predict_training <- function(object, type, uses_all_trees, offset, predict_rows) {
+predict_training <- function(object, type, uses_all_trees, offset, predict_rows, times) {
   fitted <- fitted_state(object)
   training <- fitted[["training"]]
   is_default <- uses_all_trees && is.null(offset)
@@ -40,9 +40,12 @@ predict_training <- function(object, type, uses_all_trees, offset, predict_rows)
     if (is_default && type %in% c("raw", if (length(own_classes(fitted))) "prob")) {
       return(forest_oob_prediction(fitted))
     }
+    if (is_default && type == "survival") {
+      return(forest_oob_curves(object, training_frame(object, "predict", "newdata"), times))
+    }
     refuse(
       "this prediction needs newdata. Without it a forest predicts out of bag, which it does only ",
-      "for the responses and probabilities of all its trees"
+      "for the responses, probabilities and survival curves of all its trees"
     )
   }
   frame <- training_frame(object, "predict", "newdata")

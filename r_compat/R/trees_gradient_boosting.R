@@ -33,7 +33,7 @@ GradientBoosting <- model_class(
     },
     predict_interval = function(X, coverage = 0.9) predict_bounds(.self, X, coverage),
     history = function() boosting_history(.self),
-    plot_history = function(main = NULL) plot_boosting_history(.self, main),
+    plot_history = function(main = NULL, ...) plot_boosting_history(.self, main, ...),
     .type = function() "GradientBoosting"
   )
 )

@@ -1,8 +1,14 @@
 # The importance of each column.
 
 tree_importance <- function(model, kind, X = NULL, y = NULL, sample_weight = NULL, offset = NULL,
-                            repeats = 5, seed = 42) {
+                            repeats = 5, seed = 42, standard_error = FALSE) {
   fitted <- fitted_state(model)
+  if (!isTRUE(standard_error) && !isFALSE(standard_error)) {
+    refuse("standard_error must be TRUE or FALSE")
+  }
+  if (standard_error && !identical(kind, "permutation")) {
+    refuse('only importance("permutation") has a standard_error')
+  }
   found <- if (is.null(X) && is.null(y) && is.null(sample_weight) && is.null(offset)) {
     inspect(fitted$core, "importance", kind = kind)
   } else {
@@ -30,6 +36,9 @@ tree_importance <- function(model, kind, X = NULL, y = NULL, sample_weight = NUL
     )
     arguments <- as_record(list(repeats = repeats, seed = resolve_seed(seed)))
     .Call(core_permute_rows, fitted$core, examples, as_jobs(model$n_jobs), arguments)
+  }
+  if (standard_error) {
+    return(data.frame(found, row.names = fitted$facts$columns))
   }
   stats::setNames(found$importance, fitted$facts$columns)
 }

@@ -24,8 +24,8 @@ TreeModel <- model_class(
     schema = function() schema_frame(inspect(fitted_state(.self)$core, "schema")),
     features = function() features_frame(fitted_state(.self)),
     splits = function(counts = TRUE) splits_frame(fitted_state(.self), counts),
-    rules = function(max_depth = NULL, tree = 0, digits = NULL) {
-      tree_rules(.self, max_depth, tree, digits)
+    rules = function(max_depth = NULL, tree = 0, digits = NULL, labels = NULL, time_unit = NULL) {
+      tree_rules(.self, max_depth, tree, digits, labels, time_unit)
     },
     importance = function(kind = "impurity", X = NULL, y = NULL, ...) {
       tree_importance(.self, kind, X, y, ...)
@@ -34,8 +34,9 @@ TreeModel <- model_class(
       dependence_frame(.self, X, columns, points)
     },
     explain = function(X) explain_trees(.self, X),
-    plot = function(max_depth = "auto", tree = 0, main = NULL, digits = NULL) {
-      plot_tree(.self, max_depth, tree, main, digits)
+    plot = function(max_depth = "auto", tree = 0, main = NULL, digits = NULL, layout = "auto",
+                    colors = NULL, font_size = NULL, labels = NULL, time_unit = NULL) {
+      plot_tree(.self, max_depth, tree, main, digits, layout, colors, font_size, labels, time_unit)
     },
     plot_importance = function(...) plot_tree_importance(.self, ...),
     plot_dependence = function(...) plot_partial_dependence(.self, ...),
@@ -119,6 +120,7 @@ fit_trees <- function(model, training, validation = NULL, earlier = NULL) {
   labels <- if (keeps_labels) earlier$classes else fitted_labels(training, facts, fit$example_rows)
   fitted <- new_fitted(fit$core, labels, facts)
   fitted$design <- training[["design"]]
+  fitted$time_unit <- training[["time_unit"]]
   fitted$labelled <- (if (is.null(earlier)) training$table else earlier)[["labelled"]]
   if (length(fitted$design$computed)) fitted$design$is_stored <- TRUE
   set_fields(model, list(state = fitted))
@@ -178,9 +180,12 @@ predict_leaves <- function(model, X) {
   if (fitted$facts$type == "DecisionTree") leaves[, 1] else leaves
 }
 
-tree_rules <- function(model, max_depth, tree, digits = NULL) {
-  core <- fitted_state(model)$core
-  inspect(core, "rules", max_depth = max_depth, tree = tree, digits = digits)$text
+tree_rules <- function(model, max_depth, tree, digits = NULL, labels = NULL, time_unit = NULL) {
+  inspect(
+    fitted_state(model)$core, "rules",
+    max_depth = max_depth, tree = tree, digits = digits, labels = labels,
+    time_unit = survival_unit(model, time_unit)
+  )$text
 }
 
 # c() makes an ordinary vector of the bytes, which does not keep the unpacked model alive.

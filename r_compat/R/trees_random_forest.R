@@ -27,6 +27,7 @@ RandomForest <- model_class(
       fit_forest(.self, X, y, sample_weight, data, offset, user_frame())
     },
     predict_quantiles = function(X, quantiles) forest_quantiles(.self, X, quantiles),
+    oob_survival = function(X = NULL, times) forest_oob_curves(.self, X, times),
     predict_interval = function(X, coverage = 0.9) predict_bounds(.self, X, coverage),
     .type = function() "RandomForest"
   )
@@ -41,6 +42,14 @@ fit_forest <- function(model, X, y, sample_weight, data, offset = NULL, frame = 
 forest_quantiles <- function(model, X, quantiles) {
   values <- query(fitted_state(model), "quantiles", X, model$n_jobs, quantiles = quantiles)
   name_quantiles(values, unlist(quantiles))
+}
+
+forest_oob_curves <- function(model, X, times) {
+  if (is.null(times)) refuse("survival curves need times")
+  X <- rows_or_training(model, X, "oob_survival")
+  curves <- query(fitted_state(model), "oob_survival", X, model$n_jobs, times = times)
+  colnames(curves) <- label_text(times)
+  curves
 }
 
 forest_oob_result <- function(fitted) {

@@ -47,6 +47,9 @@ each. They are calibrated on the out-of-bag rows, if the trees leave any out. Ne
 \item{\code{predict_interval(X, coverage = 0.9)}}{A matrix of \code{lower} and \code{upper} bounds,
 which hold \code{y} in that share of new rows. They are calibrated on rows that the trees did not see,
 and are wider where the errors are larger. Needs \code{intervals = TRUE}.}
+\item{\code{oob_survival(X = NULL, times)}}{As \code{predict_survival} for the training rows, from the
+trees that did not see each; \code{NA} for a row that every tree drew. \code{X} must be those rows in
+their order, which a model from \code{\link{vf_forest}} has by default. Needs \code{oob_score = TRUE}.}
 \item{\code{oob_result}}{Out-of-bag accuracy or R squared, weighted by the sample and class weights.
 \code{NULL} unless the fit had \code{oob_score = TRUE}.}
 \item{\code{oob_prediction}}{Each training row's number or class probabilities, from the trees that

@@ -104,9 +104,10 @@ every prediction follows. A row goes to the node \code{left} when its \code{feat
 other category. On a column of over 32 categories, the \code{unseen} side lists none. A node has a \code{depth}, \code{n} training rows and a \code{value}, and with
 \code{counts} the weight of each class in \code{count_<class>}. Ensembles add \code{tree}, boosting the
 \code{start} of the score and which \code{output} that is, and AdaBoost \code{tree_weight}.}
-\item{\code{rules(max_depth = NULL, tree = 0, digits = NULL)}}{One tree as a string for
+\item{\code{rules(max_depth = NULL, tree = 0, digits = NULL, labels = NULL, time_unit = NULL)}}{One tree as a string for
 \code{\link{cat}}, with a line for each node. A star marks a leaf. \code{digits} rounds every number to
-that many significant digits, but never past one decimal.}
+that many significant digits, but never past one decimal. \code{labels} and \code{time_unit} are as in
+\code{\link{plot.TreeModel}}.}
 \item{\code{plot()} and the other plots}{See \code{\link{plot.TreeModel}}.}
 \item{\code{importance(kind = "impurity", X = NULL, y = NULL, ...)}}{A number for each column, by name.
 \code{"impurity"} is the column's share of the loss that splits removed. \code{"permutation"} is the
@@ -114,7 +115,9 @@ rise in loss on the rows \code{X} when the column is shuffled: a booster's own l
 models misclassification or the criterion, or for survival 1 less the concordance. After a fit with a
 formula, \code{y} may be left to be found in \code{X}. It also takes \code{sample_weight},
 \code{offset}, \code{repeats = 5} and \code{seed = 42}. Without \code{X}, a forest that was fitted with
-\code{oob_importance = TRUE} uses its out-of-bag rows.}
+\code{oob_importance = TRUE} uses its out-of-bag rows. With \code{standard_error = TRUE} the result is a
+data frame of each permutation \code{importance} and its \code{standard_error}, as a mean of the shuffles
+or, out of bag, of the trees.}
 \item{\code{partial_dependence(X, columns, points = NULL)}}{A data frame of the mean \code{prediction},
 or \code{probability_<class>}, for the rows \code{X} when one or two columns are set to each of their
 values. Those are up to \code{points} quantiles or commonest categories: by default 50 for one column,

@@ -14,7 +14,7 @@
 \arguments{
 \item{object}{A fitted model.}
 \item{newdata}{A table with the model's columns. Without it, a model from \code{\link{vf_tree}},
-\code{vf_forest} or \code{vf_boost} predicts its training rows. A forest's responses and probabilities
+\code{vf_forest} or \code{vf_boost} predicts its training rows. A forest's responses, probabilities and survival curves
 are then out of bag, and its other results but leaves are refused. After \code{readRDS}, only the responses and those probabilities remain.}
 \item{type}{\code{"response"} for numbers or classes, \code{"class"} for classes only, \code{"prob"}
 for class probabilities, \code{"raw"} for the values that \code{explain}'s SHAP values add up to

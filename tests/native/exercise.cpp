@@ -68,7 +68,7 @@ void exercise(const Model& model, const Runtime& runtime, size_t rows) {
   alpha.numbers("alpha") = {0.01};
   kind.texts("kind") = {"impurity"};
   for (const char* name : {"value", "probability", "raw", "leaf", "quantiles", "interval",
-                           "survival", "explanation"}) {
+                           "survival", "oob_survival", "explanation"}) {
     unless_refused([&] {
       const Query query(model, name, quantiles, table);
       Numbers out(rows * query.width());
@@ -83,8 +83,13 @@ void exercise(const Model& model, const Runtime& runtime, size_t rows) {
     query.run(runtime, {out.data(), query.width(), 1});
   });
   for (const char* question : {"describe", "parameters", "results", "summary", "rules", "splits",
-                               "nodes", "diagram", "importance", "pruning_path"}) {
+                               "nodes", "importance", "pruning_path"}) {
     unless_refused([&] { inspect(model, question, kind); });
+  }
+  for (const char* layout : {"auto", "top_down", "indented"}) {
+    Record arguments;
+    arguments.texts("layout") = {layout};
+    unless_refused([&] { inspect(model, "diagram", arguments); });
   }
   unless_refused([&] {
     Record arguments;

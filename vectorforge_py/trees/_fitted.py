@@ -122,11 +122,6 @@ class Fitted(FittedState):
         """The seed that the fit used."""
         return int(self.core.inspect("parameters")["seed"][0])
 
-    @property
-    def palette(self) -> list[str]:
-        """The colours of plots, which R shares."""
-        return list(self.core.inspect("palette")["colour"])
-
     @cached_property
     def _has_only_numbers(self) -> bool:
         return set(self.schema_arrays["columns.kind"]) <= {"number", "empty"}

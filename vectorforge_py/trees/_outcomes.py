@@ -9,6 +9,7 @@ from .._data.alignment import check_row_order
 from .._data.frames import pandas_frame
 from .._data.labels import read_plain_numbers
 from .._data.outcomes import RowArguments, read_offset
+from .._data.spelling import label_texts
 from .tree_model import TreeModel
 
 if TYPE_CHECKING:
@@ -74,21 +75,44 @@ class OutcomeModel(TreeModel):
         )
 
     def plot_survival(
-        self, X: Any, times: Any = None, *, offset: Any = None, ax: "Axes | None" = None
+        self,
+        X: Any,
+        times: Any = None,
+        *,
+        offset: Any = None,
+        ax: "Axes | None" = None,
+        colors: Any = None,
+        font_size: float | None = None,
+        labels: Any = None,
+        time_unit: str | None = None,
     ) -> "Axes":
         """Draws each row's `predict_survival`, by default at the fit's event times.
 
-        The legend has the index of a pandas X, or else the rows' positions. Needs the `plot` extra.
+        Up to 12 rows are named by the index of a pandas X, or else by position. Of more, a single
+        tree draws one curve for each of up to 12 leaves, and otherwise the curves are coloured by
+        their quarter of the risks. `labels` may also be a list or a Series with a label for each
+        row, and rows with the same label share a colour. The last four arguments are otherwise as
+        in `plot`. Needs the `plot` extra.
         """
-        from ..plots.charts import plot_survival
+        from ..plots.survival import plot_survival
 
         if times is None:
             events = np.append(0, self._state.core.inspect("event_times")["time"])
             times = events[np.linspace(0, len(events) - 1, _MOST_PLOTTED_TIMES).round().astype(int)]
         times = np.unique(read_plain_numbers(times, "times"))
         curves = self.predict_survival(X, times, offset=offset)
-        labels = range(len(curves)) if (frame := pandas_frame(X)) is None else list(frame.index)
-        return plot_survival(times, curves, labels, self._state.palette, ax)
+        if np.ndim(labels) == 1:
+            labels = label_texts(labels)
+        style = self._style(colors, font_size, labels)
+        rows = range(len(curves)) if (frame := pandas_frame(X)) is None else frame.index
+        legend = style.ask(
+            "curve_legend",
+            rows=label_texts(rows),
+            risks=self.predict(X, offset=offset),
+            leaves=self.apply(X) if self._type == "DecisionTree" else None,
+            time_unit=time_unit,
+        )
+        return plot_survival(times, curves, legend, style, ax)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None, *, offset: Any = None) -> float:
         """Accuracy for classes, R squared for numbers, and Harrell's concordance for survival.

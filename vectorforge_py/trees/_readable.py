@@ -2,7 +2,7 @@
 
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from .._base.supervised import Supervised
 from .._data.outcomes import read_offset, read_outcome
-from .._data.spelling import label_texts
+from .._data.spelling import by_label_text, label_texts
 from .._data.table import open_table
 from ._dependence import Dependence
 from ._fitted import Fitted
@@ -20,11 +20,14 @@ from .explanation import Explanation, explain
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+    from ..plots._style import Style
+
 
 class Readable(Supervised):
     """Tables, rules and plots of a tree model.
 
-    Every plot is drawn in `ax` or a new figure, returns its axes, and needs the `plot` extra.
+    Every plot is drawn in `ax` or a new figure, returns its axes, and needs the `plot` extra. Each
+    takes the `colors`, `font_size` and `labels` that `plot` describes.
     """
 
     _fitted: Fitted
@@ -58,15 +61,56 @@ class Readable(Supervised):
         return splits_frame(self._state, counts)
 
     def rules(
-        self, *, max_depth: int | None = None, tree: int = 0, digits: int | None = None
+        self,
+        *,
+        max_depth: int | None = None,
+        tree: int = 0,
+        digits: int | None = None,
+        labels: Any = None,
+        time_unit: str | None = None,
     ) -> str:
         """One tree as text, with a line for each node down to `max_depth`. A star marks a leaf.
 
         `digits` rounds every number to that many significant digits, but never past one decimal.
-        Without it, thresholds are given in full.
+        Without it, thresholds are given in full. `labels` and `time_unit` are as in `plot`.
         """
-        answer = self._state.core.inspect("rules", max_depth=max_depth, tree=tree, digits=digits)
+        answer = self._state.core.inspect(
+            "rules",
+            max_depth=max_depth,
+            tree=tree,
+            digits=digits,
+            labels=by_label_text(labels),
+            time_unit=time_unit,
+        )
         return str(answer["text"][0])
+
+    @overload
+    def importance(
+        self,
+        kind: str = ...,
+        X: Any = ...,
+        y: Any = ...,
+        *,
+        sample_weight: Any = ...,
+        offset: Any = ...,
+        repeats: int = ...,
+        seed: int = ...,
+        standard_error: Literal[False] = ...,
+    ) -> "pd.Series[float]": ...
+
+    @overload
+    def importance(
+        self,
+        kind: str = ...,
+        X: Any = ...,
+        y: Any = ...,
+        *,
+        sample_weight: Any = ...,
+        offset: Any = ...,
+        repeats: int = ...,
+        seed: int = ...,
+        standard_error: Literal[True],
+    ) -> pd.DataFrame: ...
 
     def importance(
         self,
@@ -78,7 +122,8 @@ class Readable(Supervised):
         offset: Any = None,
         repeats: int = 5,
         seed: int = 42,
-    ) -> "pd.Series[float]":
+        standard_error: bool = False,
+    ) -> "pd.Series[float] | pd.DataFrame":
         """The importance of each column, by name.
 
         Args:
@@ -92,8 +137,14 @@ class Readable(Supervised):
             offset: An offset for each, if the fit had one.
             repeats: How many shuffles of each column are averaged.
             seed: The seed of the shuffles.
+            standard_error: Whether to give a frame of each permutation `importance` and its
+                `standard_error`, as a mean of the shuffles or, out of bag, of the trees.
         """
         state = self._state
+        if standard_error not in (True, False):
+            raise ValueError(f"standard_error must be True or False, but is {standard_error!r}")
+        if standard_error and kind != "permutation":
+            raise ValueError('only importance("permutation") has a standard_error')
         if all(given is None for given in (X, y, sample_weight, offset)):
             found = state.core.inspect("importance", kind=kind)
         elif kind != "permutation" or X is None or y is None:
@@ -104,6 +155,8 @@ class Readable(Supervised):
             rows = read_outcome(table, y, sample_weight, state.classifies)
             rows = rows._replace(offsets=read_offset(offset))
             found = state.core.permute_rows(rows, self.n_jobs, repeats=repeats, seed=seed)
+        if standard_error:
+            return pd.DataFrame(found, index=state.columns)
         return pd.Series(found["importance"], index=state.columns, name="importance")
 
     @property
@@ -142,14 +195,34 @@ class Readable(Supervised):
         tree: int = 0,
         ax: "Axes | None" = None,
         digits: int | None = None,
+        layout: Literal["auto", "sideways", "top_down", "indented"] = "auto",
+        colors: Any = None,
+        font_size: float | None = None,
+        labels: Any = None,
+        time_unit: str | None = None,
     ) -> "Axes":
-        """Draws one tree down to `max_depth`. "auto" is as deep as 32 leaves allow, up to 8."""
+        """Draws one tree.
+
+        Args:
+            max_depth: The deepest nodes to draw. "auto" is as deep as 32 leaves allow, up to 8.
+            tree: Which tree of an ensemble, counting from 0.
+            ax: The axes to fill. Without them, a new figure takes the drawing's size.
+            digits: The significant digits of every number.
+            layout: "sideways" has the root on the left, and "top_down" at the top. "indented" is an
+                outline, for a narrow column. "auto" is sideways, and indents if room is short.
+            colors: Colours in the order of the classes or curves, or some of them in a dict by
+                name. A tree of numbers is shaded in one colour.
+            font_size: The size of the text, in points. Without it, a tree's is the largest that
+                fits. A tree that does not fit `ax` at that size is refused.
+            labels: A dict of new names for columns, classes, categories ("column=category" for one
+                column's) and the plot's own words, such as "all rows".
+            time_unit: The unit of a survival model's times, such as "days".
+        """
         from ..plots.tree import plot_tree
 
-        core = self._state.core
-        return plot_tree(
-            partial(core.inspect, "diagram", max_depth=max_depth, tree=tree, digits=digits), ax
-        )
+        ask = self._style(colors, font_size, labels).ask
+        given = {"max_depth": max_depth, "tree": tree, "digits": digits, "time_unit": time_unit}
+        return plot_tree(partial(ask, "diagram", layout=layout, **given), font_size, ax)
 
     def plot_importance(
         self,
@@ -159,13 +232,22 @@ class Readable(Supervised):
         *,
         top: int = 20,
         ax: "Axes | None" = None,
+        colors: Any = None,
+        font_size: float | None = None,
+        labels: Any = None,
         **options: Any,
     ) -> "Axes":
-        """Draws `importance(kind, X, y, **options)` for the `top` columns."""
+        """Draws `importance(kind, X, y, **options)` for the `top` columns.
+
+        A permutation importance has a whisker of one standard error on each side.
+        """
         from ..plots.charts import plot_importance
 
-        values = self.importance(kind, X, y, **options)
-        return plot_importance(values, kind, top, self._state.palette, ax)
+        style = self._style(colors, font_size, labels)
+        options.setdefault("standard_error", kind == "permutation")
+        return plot_importance(
+            pd.DataFrame(self.importance(kind, X, y, **options)), kind, top, style, ax
+        )
 
     def plot_dependence(
         self,
@@ -175,6 +257,9 @@ class Readable(Supervised):
         points: int | None = None,
         output: Any = None,
         ax: "Axes | None" = None,
+        colors: Any = None,
+        font_size: float | None = None,
+        labels: Any = None,
     ) -> "Axes":
         """Draws `partial_dependence`.
 
@@ -195,7 +280,12 @@ class Readable(Supervised):
             if state.facts["survival"][0]
             else "prediction"
         )
-        return plot_dependence(found.grid, means, stem, state.palette, ax)
+        return plot_dependence(found.grid, means, stem, self._style(colors, font_size, labels), ax)
+
+    def _style(self, colors: Any, font_size: float | None, labels: Any) -> "Style":
+        from ..plots._style import Style
+
+        return Style(self._state.core, colors, font_size, labels)
 
     def _dependence(self, X: Any, columns: Any, points: int | None) -> Dependence:
         return Dependence(

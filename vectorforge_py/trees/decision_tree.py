@@ -125,8 +125,15 @@ class DecisionTree(OutcomeModel):
             raise AttributeError('cv_table_ needs a tree that was fitted with ccp_alpha="cv"')
         return pd.DataFrame(table).astype({"leaves": int, "chosen": bool})
 
-    def plot_cv(self, *, ax: "Axes | None" = None) -> "Axes":
+    def plot_cv(
+        self,
+        *,
+        ax: "Axes | None" = None,
+        colors: Any = None,
+        font_size: float | None = None,
+        labels: Any = None,
+    ) -> "Axes":
         """Draws `cv_table_`: the error by the number of leaves. Needs the `plot` extra."""
         from ..plots.charts import plot_cv
 
-        return plot_cv(self.cv_table_, self._state.palette, ax)
+        return plot_cv(self.cv_table_, self._style(colors, font_size, labels), ax)

@@ -188,11 +188,20 @@ class GradientBoosting(IntervalModel):
         """
         return pd.DataFrame(self._state.results("history")).rename_axis("round").reset_index()
 
-    def plot_history(self, ax: "Axes | None" = None) -> "Axes":
+    def plot_history(
+        self,
+        ax: "Axes | None" = None,
+        *,
+        colors: Any = None,
+        font_size: float | None = None,
+        labels: Any = None,
+    ) -> "Axes":
         """Draws the losses, with a line at the last round that is kept. Needs the `plot` extra."""
         from ..plots.charts import plot_history
 
-        return plot_history(self.history(), self.ntrees_, self._state.palette, ax)
+        return plot_history(
+            self.history(), self.ntrees_, self._style(colors, font_size, labels), ax
+        )
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

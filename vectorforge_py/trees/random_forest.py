@@ -6,6 +6,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from .._data.labels import read_plain_numbers
 from ._intervals import IntervalModel
 
 
@@ -26,7 +27,8 @@ class RandomForest(IntervalModel):
             and refuses any other y.
         bootstrap: Whether rows are drawn with replacement.
         max_samples: The rows drawn for each tree: a fraction up to 1, and else a count.
-        oob_score: Whether to compute `oob_score_` and `oob_prediction_`.
+        oob_score: Whether to compute `oob_score_` and `oob_prediction_`, which `oob_survival`
+            needs too.
         oob_importance: Whether to compute `importance("permutation")`.
         keep_targets: Whether to store what `predict_quantiles` needs: each training row's target,
             and its leaf in each tree.
@@ -105,6 +107,15 @@ class RandomForest(IntervalModel):
         They are calibrated on the out-of-bag rows, if the trees leave any out.
         """
         return self._state.query("quantiles", X, self.n_jobs, quantiles=quantiles)
+
+    def oob_survival(self, X: Any, times: Any) -> NDArray[np.float64]:
+        """As `predict_survival` for the training rows, from the trees that did not see each.
+
+        X must be the training table, in its order. A row that every tree drew, or that had no
+        weight, has NaN. Needs `oob_score=True`.
+        """
+        times = read_plain_numbers(times, "times")
+        return self._state.query("oob_survival", X, self.n_jobs, times=times)
 
     @property
     def oob_score_(self) -> float:

@@ -1,8 +1,6 @@
 #include "inspection.hpp"
 
 #include "../data/terms.hpp"
-#include "../explain/drawing/diagram.hpp"
-#include "../explain/drawing/palette.hpp"
 #include "../explain/importance.hpp"
 #include "../explain/node_tables.hpp"
 #include "../explain/output_names.hpp"
@@ -14,6 +12,7 @@
 #include "../resampling/bagging.hpp"
 #include "../support/text.hpp"
 #include "arguments.hpp"
+#include "figures.hpp"
 
 namespace vectorforge {
 
@@ -24,13 +23,12 @@ const ParameterTable& question_arguments() {
   static const ParameterTable table = concatenate({
       {
           {"tree", Parameter::integer, 0, at_least(0), "Which tree, counting from 0."},
-          {"max_depth", Parameter::limit, kNone, at_least(0).or_word("auto"),
-           "The deepest nodes to show."},
+          {"max_depth", Parameter::limit, kNone, at_least(0), "The deepest nodes to show."},
           {"digits", Parameter::integer, kNone, between(1, 17), "The significant digits to show."},
           {"threshold_digits", Parameter::integer, 15, between(1, 17),
            "Those of thresholds in rules, without `digits`."},
-          {"room", Parameter::numbers, kNone, {}, "The width and height of a drawing, in ems."},
-          {"widths", Parameter::numbers, kNone, {}, "The measured widths of its texts."},
+          {"labels", Parameter::word, kNone, {}, "New names, by old name."},
+          {"time_unit", Parameter::word, kNone, {}, "The unit of survival times."},
           {"counts", Parameter::flag, true, {}, "Whether to give the classes' counts."},
           {"kind", Parameter::word, kNone, one_of({"impurity", "permutation"}),
            "Which importance."},
@@ -138,18 +136,12 @@ std::optional<int> read_digits(Parameters& arguments) {
   return static_cast<int>(arguments.integer("digits"));
 }
 
-Record diagram(const Model& model, Parameters& arguments) {
-  std::optional<size_t> max_depth;
-  if (!arguments.is_word("max_depth", "auto")) max_depth = arguments.integer("max_depth");
-  return lay_out_tree(
-      caption_tree(model, chosen_tree(model, arguments), max_depth, read_digits(arguments)),
-      arguments.raw_numbers("room"), arguments.raw_numbers("widths"));
-}
-
 }  // namespace
 
 Record inspect(const Model& model, const std::string& question, const Record& given) {
   if (question == "locate_targets") return locate_targets(model.ensemble.outcome, given);
+  if (std::optional<Record> answer = answer_for_figure(model, question, given))
+    return std::move(*answer);
   Parameters arguments(question_arguments(), given);
   if (question == "describe") return describe(model);
   if (question == "classes") {
@@ -168,7 +160,6 @@ Record inspect(const Model& model, const std::string& question, const Record& gi
   if (question == "pruning_path" && model.ensemble.combination->is_single_tree()) {
     return pruning_path(model.ensemble);
   }
-  if (question == "diagram") return diagram(model, arguments);
   Record answer;
   if (question == "schema") {
     write_schema(model.schema, answer);
@@ -182,16 +173,14 @@ Record inspect(const Model& model, const std::string& question, const Record& gi
     // Fifteen digits hide the binary noise of a midpoint such as 2.4499999999999997.
     Digits digits{static_cast<int>(arguments.integer("threshold_digits")), 4, 3};
     if (const std::optional<int> all = read_digits(arguments)) digits = {*all, *all, *all};
-    answer.texts("text") = {
-        rules(model, chosen_tree(model, arguments), arguments.integer("max_depth"), digits)};
+    answer.texts("text") = {rules(model, chosen_tree(model, arguments),
+                                  arguments.integer("max_depth"), digits, Wording(model, given))};
   } else if (question == "outputs") {
     for (const NamedOutput& output : named_outputs(model)) {
       answer.numbers("position").push_back(static_cast<double>(output.position));
       answer.texts("output").push_back(output.name);
       answer.texts("name").push_back(column_name_of(model, output));
     }
-  } else if (question == "palette") {
-    for (size_t k = 0; k < kPaletteSize; ++k) answer.texts("colour").push_back(palette_colour(k));
   } else if (question == "event_times") {
     answer.numbers("time") = model.ensemble.outcome.event_times;
   } else if (question == "draws") {
@@ -201,9 +190,8 @@ Record inspect(const Model& model, const std::string& question, const Record& gi
                           BaggingVariants::read(arguments));
     answer.numbers("counts") = bagging.counts(arguments.integer("tree"));
   } else if (question == "importance") {
-    const bool permuted = arguments.word("kind") == "permutation";
-    answer.numbers("importance") = permuted ? permutation_importance(model)
-                                            : impurity_importance(model.ensemble, model.schema);
+    if (arguments.word("kind") == "permutation") return permutation_importance(model);
+    answer.numbers("importance") = impurity_importance(model.ensemble, model.schema);
   } else {
     throw InputError("a " + model.type + " has no " + quoted(question));
   }

@@ -21,18 +21,23 @@ namespace vectorforge {
 //   arguments     those as a constructor takes them: see arguments.hpp
 //   results       what the fit found besides the trees: "cv.", "oob." and "history." sections
 //   summary       text
-//   rules         text. Takes `tree`, `max_depth`, and `digits` or `threshold_digits`
+//   rules         text. Takes `tree`, `max_depth`, `labels`, `time_unit`, and `digits` or
+//                 `threshold_digits`
 //   splits        a row for each node. `feature` is a feature's index, `missing` and `unseen` are 1
 //                 for right, and `value` is a class's index where the trees have classes.
 //                 Of `categories`, a node sends left those from `category_start`, and right those
 //                 from `category_middle` up to `category_end`. `counts` has a run of nodes for each
 //                 `count_name`. Takes `counts`
 //   nodes         scikit-learn's arrays for one tree. Takes `tree`
-//   diagram       see explain/drawing/diagram.hpp. Takes what `rules` does, `room` and `widths`
+//   diagram       see explain/drawing/diagram.hpp. Takes what `rules` does, `layout`,
+//                 `colors`, `font_size`, and the Measures
+//   curve_legend  see explain/drawing/curve_legend.hpp
 //   outputs       position, output, name: see explain/output_names.hpp
-//   palette       colour, for each series of a plot
+//   palette       colour, for each of the series in `names`. Takes `colors`
+//   labels        names, words, categories: those arguments, as the argument `labels` renames them
+//   duration_unit  name, seconds: the unit of an axis that reaches so many `seconds`
 //   event_times   time, for each distinct event of a survival model
-//   importance    importance, for each column. Takes `kind`
+//   importance    importance, and for permutations standard_error, for each column. Takes `kind`
 //   draws         counts: how often one tree of a forest drew each row. Takes `tree`, `rows` or the
 //                 checked `weights`, and the parameters of Bagging
 //   pruning_path  ccp_alphas, impurities, leaves

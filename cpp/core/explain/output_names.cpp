@@ -34,14 +34,14 @@ std::string column_name_of(const Model& model, const NamedOutput& output) {
   return output.name.empty() ? stem : stem + "_" + output.name;
 }
 
-std::string score_name(const Model& model, size_t tree) {
+std::string score_name(const Model& model, size_t tree, const Wording& wording) {
   const Ensemble& ensemble = model.ensemble;
   const size_t scores = ensemble.trees_per_round(), k = tree % scores;
   if (scores == 1) return "";
-  if (ensemble.classes) return "class " + quoted_if_needed(model.classes.label(k));
+  if (ensemble.classes) return "class " + wording.name(model.classes.label(k));
   const Numbers& quantiles = ensemble.combination->quantiles();
   if (!quantiles.empty()) return "quantile " + format_number(quantiles[k]);
-  return quoted_if_needed(target_name(ensemble.outcome.targets[k].name, k));
+  return wording.name(target_name(ensemble.outcome.targets[k].name, k));
 }
 
 }  // namespace vectorforge

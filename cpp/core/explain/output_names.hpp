@@ -1,7 +1,7 @@
 // What a model's outputs are called in tables, rules and drawings.
 #pragma once
 
-#include "../model/model.hpp"
+#include "wording.hpp"
 
 namespace vectorforge {
 
@@ -19,6 +19,6 @@ std::vector<NamedOutput> named_outputs(const Model& model);
 std::string column_name_of(const Model& model, const NamedOutput& output);
 
 // What a booster's tree adds to, such as "class setosa". It is empty if there is only one score.
-std::string score_name(const Model& model, size_t tree);
+std::string score_name(const Model& model, size_t tree, const Wording& wording = {});
 
 }  // namespace vectorforge

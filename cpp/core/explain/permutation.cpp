@@ -7,6 +7,7 @@
 #include "../objectives/registry.hpp"
 #include "../support/text.hpp"
 #include "altered_rows.hpp"
+#include "importance.hpp"
 
 namespace vectorforge {
 
@@ -176,6 +177,11 @@ Record permute_rows(const Model& model, Examples examples, const Record& named,
   Numbers& importance = result.numbers("importance") = Numbers(model.schema.features.size());
   for (size_t task = 0; task < rises.size(); ++task)
     importance[columns[task / repeats]] += rises[task] / static_cast<double>(repeats);
+  Numbers& errors = result.numbers("standard_error") = Numbers(importance.size());
+  for (size_t c = 0; c < columns.size(); ++c) {
+    const double* own = &rises[c * repeats];
+    errors[columns[c]] = standard_error_of_mean({own, own + repeats}, repeats);
+  }
   return result;
 }
 

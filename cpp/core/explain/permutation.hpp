@@ -6,7 +6,8 @@
 namespace vectorforge {
 
 // For each column, how much the model's mean loss on the rows rises when that column is shuffled
-// among them. It takes the arguments `repeats` and `seed`, and gives the array `importance`.
+// among them. It takes the arguments `repeats` and `seed`, and gives the array `importance`, and
+// its `standard_error` as a mean of the shuffles.
 //
 // A booster's loss is the one that it was fitted with. The other models use misclassification, or
 // for numbers their criterion. For survival it is 1 minus the concordance. Several targets give

@@ -3,6 +3,7 @@
 #include "../data/words.hpp"
 #include "../model/survival_curves.hpp"
 #include "../support/text.hpp"
+#include "durations.hpp"
 #include "output_names.hpp"
 
 namespace vectorforge {
@@ -13,7 +14,8 @@ namespace {
 // quadratic in the depth.
 constexpr size_t kDeepestIndent = 30;
 
-std::string threshold_text(const Feature& feature, FeatureKind kind, double threshold, int digits) {
+std::string threshold_text(const Feature& feature, FeatureKind kind, double threshold, int digits,
+                           const Wording& wording) {
   if (kind == FeatureKind::weekday || kind == FeatureKind::month) {
     const std::string names = kind == FeatureKind::month ? "JanFebMarAprMayJunJulAugSepOctNovDec"
                                                          : "MonTueWedThuFriSatSun";
@@ -24,16 +26,18 @@ std::string threshold_text(const Feature& feature, FeatureKind kind, double thre
   if (feature.kind == Kind::time) return format_time(threshold);
   if (feature.kind == Kind::ordered) {
     const double last = static_cast<double>(feature.levels.size() - 1);
-    return quoted_if_needed(feature.levels[static_cast<size_t>(std::clamp(threshold, 0.0, last))]);
+    return wording.category(feature.name,
+                            feature.levels[static_cast<size_t>(std::clamp(threshold, 0.0, last))]);
   }
   return rounded(threshold, digits);
 }
 
-std::string joint_text(const Outcome& outcome, const double* predictions, int digits) {
+std::string joint_text(const Outcome& outcome, const double* predictions, int digits,
+                       const Wording& wording) {
   Texts parts;
   for (size_t j = 0; j < outcome.targets.size(); ++j) {
-    parts.push_back(quoted_if_needed(target_name(outcome.targets[j].name, j)) + " = " +
-                    target_text(outcome.targets[j], predictions[j], digits));
+    parts.push_back(wording.name(target_name(outcome.targets[j].name, j)) + " = " +
+                    target_text(outcome.targets[j], predictions[j], digits, wording));
   }
   return join(parts, ", ");
 }
@@ -41,22 +45,26 @@ std::string joint_text(const Outcome& outcome, const double* predictions, int di
 // What a node predicts, and on how many rows. A class's share is one of weight, so in a tree whose
 // rows do not all weigh 1 it is shown with the node's weight.
 std::string outcome(const Model& model, const FlatTree& tree, const NodeStatistics& statistics,
-                    const Numbers& details, size_t node, Digits digits) {
-  const std::string rows = counted(static_cast<size_t>(statistics.rows[node]), "row", "rows");
+                    const Numbers& details, const NodeExposure& totals, size_t node, Digits digits,
+                    const Wording& wording) {
+  std::string rows = counted(static_cast<size_t>(statistics.rows[node]), "row", "rows");
+  for (const std::string& phrase :
+       exposure_phrases(model.ensemble, totals, node, digits.values, wording))
+    rows += ", " + phrase;
   const double value = statistics.value[node];
   if (model.ensemble.has_joint_trees()) {
     const Outcome& joint = model.ensemble.outcome;
-    return joint_text(joint, &details[node * joint.targets.size()], digits.values) + " (" + rows +
-           ")";
+    return joint_text(joint, &details[node * joint.targets.size()], digits.values, wording) + " (" +
+           rows + ")";
   }
   if (!details.empty()) {
-    return "risk " + risk_text(value) + ", median " + median_text(details[node], digits.values) +
-           " (" + rows + ")";
+    return wording.word("risk") + " " + risk_text(value) + ", " + wording.word("median") + " " +
+           median_text(details[node], digits.values, wording) + " (" + rows + ")";
   }
   if (!model.ensemble.trees_have_classes())
     return rounded(value, digits.values) + " (" + rows + ")";
   const double weight = std::ldexp(statistics.weight[node], tree.weight_exponent);
-  return quoted_if_needed(model.classes.label(static_cast<size_t>(value))) + " (" +
+  return wording.name(model.classes.label(static_cast<size_t>(value))) + " (" +
          percent_text(statistics.share[node], digits.percents) + " of " +
          (is_weighted(tree, statistics) ? "weight " + rounded(weight, digits.values) : rows) + ")";
 }
@@ -76,15 +84,15 @@ std::string percent_text(double share, int digits) {
 }
 
 Condition::Condition(const Model& model, const FlatTree& tree, const FlatNode& node, bool right,
-                     int digits) {
+                     int digits, const Wording& wording) {
   const Feature& feature = model.feature(node.feature());
   const FeatureMap& features = model.ensemble.features;
   const FeatureKind kind = features.kind(node.feature());
-  column = kind == FeatureKind::column ? quoted_if_needed(feature.name) : feature.name;
+  column = wording.name(feature.name, /*quotes=*/kind == FeatureKind::column);
   const DerivedFeature* word = kind == FeatureKind::word
                                    ? &features.derived()[node.feature() - features.first_derived()]
                                    : nullptr;
-  if (word) column = quoted_if_needed(model.feature(word->sources[0]).name);
+  if (word) column = wording.name(model.feature(word->sources[0]).name);
   const bool by_subset = node.has(FlatNode::by_subset);
   // A split on an abridged column lists only its lighter side, and the other takes all the rest.
   const bool is_abridged = by_subset && model.schema.omitted_labels.count(node.feature());
@@ -100,11 +108,16 @@ Condition::Condition(const Model& model, const FlatTree& tree, const FlatNode& n
     test = (right ? "has " : "lacks ") + quoted(phrase_name(word->phrases[0]));
     return;
   }
-  test =
-      by_subset ? "in" : (right ? "> " : "<= ") + threshold_text(feature, kind, node.value, digits);
-  if (!by_subset) return;
-  if (lists_right != right) test = "not in";
-  for (const u32 code : listed) labels.push_back(quoted_if_needed(feature.levels[code]));
+  if (!by_subset) {
+    test =
+        (right ? "> " : "<= ") + (feature.kind == Kind::duration
+                                      ? duration_threshold(tree, node, digits)
+                                      : threshold_text(feature, kind, node.value, digits, wording));
+    return;
+  }
+  test = lists_right == right ? "in" : "not in";
+  for (const u32 code : listed)
+    labels.push_back(wording.category(feature.name, feature.levels[code]));
 }
 
 std::string Condition::text() const {
@@ -117,16 +130,31 @@ Numbers node_details(const Ensemble& ensemble, const FlatTree& tree) {
   return ensemble.leaves_have_curves() ? median_times(tree, ensemble.outcome) : Numbers{};
 }
 
-std::string target_text(const TargetColumn& target, double prediction, int digits) {
+std::string target_text(const TargetColumn& target, double prediction, int digits,
+                        const Wording& wording) {
   if (!target.classes.size()) return rounded(prediction, digits);
-  return quoted_if_needed(target.classes.label(static_cast<size_t>(prediction)));
+  return wording.name(target.classes.label(static_cast<size_t>(prediction)));
 }
 
 // Three decimals hide the rounding error in the root's risk, which should be 0.
 std::string risk_text(double risk) { return format_number(std::round(risk * 1000) / 1000 + 0.0); }
 
-std::string median_text(double time, int digits) {
-  return std::isnan(time) ? "not reached" : rounded(time, digits);
+std::string median_text(double time, int digits, const Wording& wording) {
+  return std::isnan(time) ? "not reached" : wording.time(rounded(time, digits));
+}
+
+Texts exposure_phrases(const Ensemble& ensemble, const NodeExposure& totals, size_t node,
+                       int digits, const Wording& wording) {
+  Texts phrases;
+  if (!totals.events.empty()) {
+    const std::string count = rounded(totals.events[node], digits, /*decimals=*/0),
+                      word = wording.word("events");
+    phrases.push_back(count + " " + (count == "1" && word == "events" ? "event" : word));
+  }
+  if (totals.exposure.empty()) return phrases;
+  phrases.push_back(wording.word(ensemble.outcome.is_survival() ? "time at risk" : "exposure") +
+                    " " + wording.time(rounded(totals.exposure[node], digits, /*decimals=*/0)));
+  return phrases;
 }
 
 // Stored weights are all at least 1 or all below it, so only weights of 1 total the row count.
@@ -134,26 +162,28 @@ bool is_weighted(const FlatTree& tree, const NodeStatistics& statistics) {
   return tree.weight_exponent != 0 || statistics.weight[0] != statistics.rows[0];
 }
 
-std::string root_text(const Model& model, size_t tree) {
-  const std::string score = score_name(model, tree);
-  return score.empty() ? "all rows" : "all rows, for " + score;
+std::string root_text(const Model& model, size_t tree, const Wording& wording) {
+  const std::string score = score_name(model, tree, wording);
+  return wording.word("all rows") + (score.empty() ? "" : ", for " + score);
 }
 
-std::string rules(const Model& model, size_t index, size_t max_depth, Digits digits) {
+std::string rules(const Model& model, size_t index, size_t max_depth, Digits digits,
+                  const Wording& wording) {
   const FlatTree& tree = model.ensemble.trees[index];
   const NodeStatistics statistics(tree, model.ensemble.trees_have_classes());
   const Numbers details = node_details(model.ensemble, tree);
+  const NodeExposure totals(model, tree, statistics);
   std::string text;
   walk_nodes(statistics.depth, max_depth, [&](size_t i, size_t parent) {
     const size_t depth = statistics.depth[i];
     for (size_t level = 0; level < std::min(depth, kDeepestIndent); ++level) text += "| ";
     if (depth > kDeepestIndent) text += "(depth " + std::to_string(depth) + ") ";
     text += "[" + std::to_string(i) + "] ";
-    text +=
-        i == 0
-            ? root_text(model, index)
-            : Condition(model, tree, tree.nodes[parent], i != parent + 1, digits.thresholds).text();
-    text += ": " + outcome(model, tree, statistics, details, i, digits);
+    text += i == 0 ? root_text(model, index, wording)
+                   : Condition(model, tree, tree.nodes[parent], i != parent + 1, digits.thresholds,
+                               wording)
+                         .text();
+    text += ": " + outcome(model, tree, statistics, details, totals, i, digits, wording);
     text += tree.nodes[i].is_leaf() ? " *\n" : depth == max_depth ? " ...\n" : "\n";
   });
   return text;

@@ -3,6 +3,8 @@
 
 #include "../model/model.hpp"
 #include "../tree/statistics.hpp"
+#include "exposure.hpp"
+#include "wording.hpp"
 
 namespace vectorforge {
 
@@ -19,7 +21,8 @@ std::string percent_text(double share, int digits);
 
 // The condition that the rows on one side of a split meet.
 struct Condition {
-  Condition(const Model& model, const FlatTree& tree, const FlatNode& node, bool right, int digits);
+  Condition(const Model& model, const FlatTree& tree, const FlatNode& node, bool right, int digits,
+            const Wording& wording = {});
 
   std::string text() const;
 
@@ -33,17 +36,22 @@ struct Condition {
 Numbers node_details(const Ensemble& ensemble, const FlatTree& tree);
 
 // One target's prediction in a tree of several: a number, or the label of a class.
-std::string target_text(const TargetColumn& target, double prediction, int digits);
+std::string target_text(const TargetColumn& target, double prediction, int digits,
+                        const Wording& wording);
 
 // A survival tree's risk, to three decimals, and a median survival time.
 std::string risk_text(double risk);
-std::string median_text(double time, int digits);
+std::string median_text(double time, int digits, const Wording& wording = {});
+
+// A node's events and its exposure or time at risk, as phrases such as "12 events".
+Texts exposure_phrases(const Ensemble& ensemble, const NodeExposure& totals, size_t node,
+                       int digits, const Wording& wording);
 
 // Whether the rows of a tree did not all weigh 1.
 bool is_weighted(const FlatTree& tree, const NodeStatistics& statistics);
 
 // The condition of a tree's root.
-std::string root_text(const Model& model, size_t tree);
+std::string root_text(const Model& model, size_t tree, const Wording& wording);
 
 // Calls visit(node, parent) for each node down to `max_depth`, in preorder. The root is its own
 // parent.
@@ -59,6 +67,7 @@ void walk_nodes(const std::vector<u32>& depths, size_t max_depth, Visit visit) {
 }
 
 // One line for each node of one of the model's trees, down to `max_depth`.
-std::string rules(const Model& model, size_t tree, size_t max_depth, Digits digits);
+std::string rules(const Model& model, size_t tree, size_t max_depth, Digits digits,
+                  const Wording& wording = {});
 
 }  // namespace vectorforge

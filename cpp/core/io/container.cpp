@@ -52,6 +52,7 @@ Record::Array read_array(ByteReader& reader) {
 u32 first_format_with(const std::string& array) {
   for (const char* prefix : {"abridged.", "features.", "parameters.derive", "formats.", "terms.",
                              "fallback", "later.", "results.holdout.", "results.oob.deviance",
+                             "results.oob.standard_error", "results.oob.units", "results.leaves.",
                              "survival.log_risks", "parameters.stops_by_recent"}) {
     if (array.rfind(prefix, 0) == 0) return 3;
   }

@@ -5,6 +5,7 @@
 #include "../support/text.hpp"
 #include "cross_validation.hpp"
 #include "error_pruning.hpp"
+#include "leaf_means.hpp"
 
 namespace vectorforge {
 
@@ -85,6 +86,7 @@ Ensemble fit_single_tree(FitContext& fit) {
   TreeBuilder builder(data, options, pool);
   Ensemble ensemble = start_ensemble(SingleTree(), options.criterion, fit.classes(), fit.outcome);
   FlatTree tree = builder.grow(sample, random);
+  store_leaf_means(tree, sample.weights, fit, pool.caller());
 
   if (validates) {
     const Pruner pruner(tree, ensemble.trees_have_classes());
@@ -169,7 +171,8 @@ Model prune_model(const Model& model, const Record& arguments) {
   }
   add_pruned(whole.largest_tree(), alpha, whole.features.describe_all(model.schema), pruned);
   if (least > 0) pruned.unpruned.reset();
-  return {model.type, parameters_at(model, alpha), model.schema, model.classes, std::move(pruned)};
+  return {model.type,    parameters_at(model, alpha), model.schema,
+          model.classes, std::move(pruned),           kept_leaf_means(model)};
 }
 
 }  // namespace vectorforge

@@ -83,6 +83,52 @@ test_that("heat maps take dates, durations and many long labels", {
     town = paste(strrep("long ", 20), 1:10), y = 1:40
   )
   tree <- vf_tree(y ~ ., rows)
-  expect_words(tree$plot_dependence(columns = 1:2), "day", "wait (seconds)")
+  expect_words(tree$plot_dependence(columns = 1:2), "day", "wait (minutes)")
   expect_words(tree$plot_dependence(columns = c(3, 1)), "day", "town")
+})
+
+test_that("at column width the root comes first, and a set size is kept or refused", {
+  withr::local_pdf(NULL, width = 3.3, height = 4)
+  tree <- fit_tree(Species ~ ., iris, max_depth = 3)
+  diagram <- function(...) inspect(tree$state$core, "diagram", ...)
+  scene <- fit_scene(diagram, c(3.2, 3.9))
+  expect_gte(scene$points, 7)
+  boxes <- scene$rect.is_box == 1
+  expect_identical(which.min(scene$rect.top[boxes]), which(scene$rect.is_root[boxes] == 1))
+  fixed <- function(...) diagram(font_size = 6, ...)
+  expect_identical(fit_scene(fixed, c(3.2, 3.9), 6)$points, 6)
+  expect_no_error(plot(tree, font_size = 7))
+  expect_error(plot(tree, font_size = 20), "does not fit at a font_size of 20")
+  before <- graphics::par("cex")
+  plot(tree, type = "importance", font_size = 6)
+  expect_identical(graphics::par("cex"), before)
+})
+
+test_that("layouts, labels and colours reach the page", {
+  tree <- fit_tree(Species ~ ., iris, max_depth = 2)
+  labels <- c(Petal.Length = "alpha^2", setosa = "I. setosa", "all rows" = "Irises")
+  for (layout in c("sideways", "top_down", "indented")) {
+    expect_words(plot(tree, layout = layout, labels = labels), "alpha^2 <= 2.45", "Irises")
+  }
+  expect_words(tree$plot_dependence(iris, 3, labels = labels), "alpha^2", "I. setosa")
+  expect_words(tree$plot_importance(labels = labels), "alpha^2")
+  flags <- fit_tree(1:2, c(FALSE, TRUE))
+  expect_words(plot(flags, labels = c("TRUE" = "died"), colors = c("TRUE" = "red")), "died")
+  style <- plot_style(tree, c(virginica = "red"), NULL, NULL)
+  expect_identical(style_colours(style, c("setosa", "virginica")), c("#0072b2", "#ff0000"))
+  expect_error(plot(tree, colors = "reddish"), "not a colour")
+  expect_error(plot(tree, colors = c("red", "blue")), "this plot needs 3")
+  expect_error(plot(tree, labels = c(petal = "Petal")), 'labels names "petal"')
+  expect_error(plot(tree, layout = "up"), "layout must be one of")
+  expect_words(plot(vf_boost(len ~ ., ToothGrowth, ntrees = 5), tree = 1), "Tree 2 of 5")
+})
+
+test_that("a survival tree has its events, and many curves have a legend", {
+  lives <- survival::veteran
+  tree <- vf_tree(survival::Surv(time, status) ~ karno, lives, max_depth = 1, ccp_alpha = 0)
+  limit <- tree$splits()$threshold[[1]]
+  expect_words(plot(tree, layout = "sideways", time_unit = "days"), "events", "time at risk (days)")
+  expect_words(plot(tree, type = "survival"), paste("karno", c("<=", ">"), limit))
+  expect_words(tree$plot_survival(labels = lives$celltype), levels(lives$celltype))
+  expect_words(tree$plot_survival(lives[1:2, ], labels = c("2" = "Ann")), "1", "Ann")
 })

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 from support import tables
+from support.drawings import legend_of
 from support.generated import mixed_problem
 
 import vectorforge_py as vf
@@ -13,10 +14,6 @@ import vectorforge_py as vf
 def drawn(ax):
     ax.figure.draw_without_rendering()
     return ax
-
-
-def legend_of(ax):
-    return [text.get_text() for text in ax.get_legend().get_texts()]
 
 
 @pytest.mark.parametrize("table", [tables.iris, tables.diabetes])
@@ -74,7 +71,7 @@ def test_dependence_on_dates_durations_and_many_categories(columns):
     days = pd.date_range("2020-01-01", periods=30)
     X = pd.DataFrame({"day": days, "wait": days - days[0], "town": list("abcdefghij") * 3})
     ax = drawn(vf.DecisionTree().fit(X, np.arange(30)).plot_dependence(X, columns))
-    assert ax.get_xlabel() == ("wait (seconds)" if columns == "wait" else "day")
+    assert ax.get_xlabel() == ("wait (days)" if columns == "wait" else "day")
 
 
 def test_survival_curves():
@@ -87,4 +84,4 @@ def test_survival_curves():
     assert_array_equal(
         ax.lines[1].get_ydata(), forest.predict_survival(rows, ax.lines[1].get_xdata())[1]
     )
-    assert forest.plot_survival(X, [2, 1]).get_legend() is None
+    assert len(legend_of(forest.plot_survival(X, [2, 1]))) == 4

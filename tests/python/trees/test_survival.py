@@ -275,9 +275,9 @@ def test_it_has_what_other_models_have(make):
 def test_rules_show_the_median():
     y = vf.Surv([1, 2, 3, 7, 8, 9], [1, 1, 1, 0, 0, 0])
     lines = vf.DecisionTree(1).fit([[0]] * 3 + [[1]] * 3, y).rules().splitlines()
-    assert [line.split(", ")[1] for line in lines[1:]] == [
-        "median 2 (3 rows) *",
-        "median not reached (3 rows) *",
+    assert [line.split(", ", 1)[1] for line in lines[1:]] == [
+        "median 2 (3 rows, 3 events, time at risk 6) *",
+        "median not reached (3 rows, 0 events, time at risk 24) *",
     ]
 
 

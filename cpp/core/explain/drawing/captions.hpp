@@ -17,8 +17,8 @@ struct NodeCaption {
   Texts words;    // of its condition. A line may break between any two
   std::string fill;
   std::vector<BarPart> bar;  // the classes' shares, or a last node's value
-  Texts summary;             // the words under the condition, unless it is a last node
-  Texts cells;               // a last node's row of the table
+  Texts summary;             // the words under the condition, unless the node has a row of a table
+  Texts cells;               // that row
 };
 
 // A heading of the table, or an entry of the legend. Either part may be absent.
@@ -29,15 +29,19 @@ struct Key {
 
 struct TreeCaptions {
   std::vector<NodeCaption> nodes;  // in preorder
+  Texts title;                     // its sentences
   std::vector<Key> headings, legend;
   size_t bar_before = 0;  // the column of the table that follows the bars
-  bool has_bars = true;
+  bool has_bars = true, bars_are_shares = false;
 };
 
 // Without `max_depth`, the tree is shown to the greatest depth, up to 8, that has at most 32
-// leaves.
+// leaves. `style` may have the arguments `colors`, `labels` and `time_unit`.
 TreeCaptions caption_tree(const Model& model, size_t tree, std::optional<size_t> max_depth,
-                          std::optional<int> digits);
+                          std::optional<int> digits, const Record& style);
+
+// The parts of a text between its spaces.
+Texts words_of(const std::string& text);
 
 // The number of characters in UTF-8 text.
 size_t character_count(const std::string& text);

@@ -1,9 +1,11 @@
 #include "out_of_bag.hpp"
 
 #include "../../criteria/poisson.hpp"
+#include "../../explain/importance.hpp"
 #include "../../metrics/registry.hpp"
 #include "../../model/concordance.hpp"
 #include "../../model/prediction.hpp"
+#include "unseen_curves.hpp"
 
 #include <numeric>
 
@@ -169,6 +171,7 @@ void score_out_of_bag(const Ensemble& forest, const Bagging& bagging, FitContext
     predictions[i] = predictions[copy_of[i / width] * width + i % width];
   apply_exposures(fit.given.offsets, {predictions.data(), 1, 1});
   fit.results.numbers("oob.score") = {score(predictions, fit.given)};
+  if (forest.leaves_have_curves()) store_draw_units(bagging, fit);
   if (fit.given.offsets.empty()) return;
   const Weights weights = Weights::from(fit.given.weights);
   double sum = 0, total = 0;
@@ -219,12 +222,19 @@ void permute_out_of_bag(const Ensemble& forest, const Bagging& bagging, FitConte
   });
   Numbers& importance = fit.results.numbers("oob.importance");
   importance.assign(fit.schema.columns(), 0);
+  std::vector<Numbers> by_column(importance.size());
   for (const auto& tree : rises) {
-    for (const auto& [feature, rise] : tree) importance[feature] += rise;
+    for (const auto& [column, rise] : tree)
+      importance[column] += rise, by_column[column].push_back(rise);
   }
   const double trees = std::accumulate(has_unseen.begin(), has_unseen.end(), 0.0);
   for (double& value : importance)
     value = std::ldexp(value / trees, forest.criterion->loss_exponent());
+  Numbers& errors = fit.results.numbers("oob.standard_error");
+  for (const Numbers& own : by_column) {
+    errors.push_back(std::ldexp(standard_error_of_mean(own, static_cast<size_t>(trees)),
+                                forest.criterion->loss_exponent()));
+  }
 }
 
 }  // namespace vectorforge

@@ -18,6 +18,7 @@ void score_out_of_bag(const Ensemble& forest, const Bagging& bagging, FitContext
 
 // Adds the result "oob.importance": how much a tree's error rises, on average, when one feature is
 // shuffled among its unseen rows. The error is misclassification, or the forest's own loss.
+// "oob.standard_error" is that of this mean over the trees.
 void permute_out_of_bag(const Ensemble& forest, const Bagging& bagging, FitContext& fit,
                         ThreadPool& pool);
 
