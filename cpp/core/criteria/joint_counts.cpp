@@ -10,14 +10,15 @@ namespace vectorforge {
 
 namespace {
 
-// The classes that occur in a node are its *slots*. A bin holds each slot's weight, and its own.
+// A target that is pure in a node adds nothing to any mixture, and is left out. The classes of the
+// others that occur in the node are its *slots*. A bin holds each slot's weight, and its own.
 // `Term` is i64 for Gini on weights so small that it holds their squares, and otherwise i128.
 template <class Term>
 class JointCounts : public ScorerDefaults {
  public:
   static constexpr bool kBinned = true, kSwept = false;
   struct Row {
-    Span<const u32> slots;  // one for each target
+    Span<const u32> slots;  // one for each mixed target
     i64 weight;
   };
 
@@ -35,9 +36,16 @@ class JointCounts : public ScorerDefaults {
     for (size_t i = 0; i < rows.size; ++i)
       total_weight_ += weights_[i] = std::max<i64>(1, weights[rows[i]] >> shift);
 
-    totals_.assign(1, total_weight_), ordering_slots_.clear();
-    for (size_t j = 0; j < width_; ++j) count_classes(context, rows, j);
-    if (ordering_slots_.empty()) return false;
+    u32* table_rows = table_rows_.reserve(rows.size);
+    for (size_t i = 0; i < rows.size; ++i)
+      table_rows[i] = static_cast<u32>(context.table_row(rows[i]));
+    totals_.assign(1, total_weight_), ordering_slots_.clear(), mixed_ = 0;
+    for (const Target& target : targets) {
+      const Span<const u32> own{table_rows, rows.size};
+      mixed_ +=
+          target.classes.size() == 2 ? count_two_classes(target, own) : count_classes(target, own);
+    }
+    if (mixed_ == 0) return false;
     if (context.data.has_categories) keep_most_even_slots();
     if (!is_gini_) entropy_term_.start(total_weight_, whole);
     terms_ = 0;
@@ -64,7 +72,7 @@ class JointCounts : public ScorerDefaults {
 
   size_t words() const { return totals_.size(); }
   static bool is_empty(const u64* bin) { return bin[0] == 0; }
-  Row row(size_t i) const { return {{slots_.data() + i * width_, width_}, weights_[i]}; }
+  Row row(size_t i) const { return {{slots_.data() + i * width_, mixed_}, weights_[i]}; }
   static void add(u64* bin, Row row) {
     bin[0] += static_cast<u64>(row.weight);
     for (const u32 slot : row.slots) bin[slot] += static_cast<u64>(row.weight);
@@ -82,7 +90,17 @@ class JointCounts : public ScorerDefaults {
       weight_ += row.weight;
       // The sums stay in registers, where the stores to `left_` cannot touch them.
       Scan own = *this;
-      for (const u32 slot : row.slots) own.shift(slot, row.weight);
+      if constexpr (kIsNarrow) {
+        // The squares change by terms that are linear in the slots' weights, so sum those first.
+        i64 left = 0, all = 0;
+        for (const u32 slot : row.slots)
+          left += own.left_[slot], all += own.node_->totals_[slot], own.left_[slot] += row.weight;
+        const i64 moved = row.weight * static_cast<i64>(row.slots.size);
+        own.left_terms_ += row.weight * (moved + 2 * left);
+        own.right_terms_ += row.weight * (moved - 2 * (all - left));
+      } else {
+        for (const u32 slot : row.slots) own.shift(slot, row.weight);
+      }
       *this = own;
     }
     void move_bin(const u64* bin) {
@@ -145,36 +163,51 @@ class JointCounts : public ScorerDefaults {
     }
   }
   double impurity(i64 weight, Term terms) const {
-    const Term mixture = term(weight) * static_cast<i64>(width_) - terms;
+    const Term mixture = term(weight) * static_cast<i64>(mixed_) - terms;
     if constexpr (kIsNarrow)
       return static_cast<double>(mixture) / static_cast<double>(std::max<i64>(1, weight));
     if (mixture <= 0) return 0;
     return to_double(static_cast<u128>(mixture)) / (is_gini_ ? static_cast<double>(weight) : 1);
   }
 
-  // Gives a slot to each class of one target, in the order of the classes.
-  void count_classes(const BuildContext& context, Span<const u32> rows, size_t j) {
-    const Target& target = context.data.labels.targets[j];
+  // These two give a slot to each class of one target, in the order of the classes. They return
+  // false if the target is pure.
+  bool count_two_classes(const Target& target, Span<const u32> rows) {
+    const u32 first = static_cast<u32>(totals_.size()), *class_of = target.class_of.data();
+    u32* slots = slots_.data() + mixed_;
+    i64 second = 0;
+    for (size_t i = 0; i < rows.size; ++i) {
+      const u32 label = class_of[rows[i]];
+      slots[i * width_] = first + label, second += weights_[i] * label;
+    }
+    if (second == 0 || second == total_weight_) return false;
+    totals_.push_back(total_weight_ - second), totals_.push_back(second);
+    ordering_slots_.push_back({mixed_, first + 1});
+    return true;
+  }
+
+  bool count_classes(const Target& target, Span<const u32> rows) {
     by_label_.resize(std::max(by_label_.size(), target.classes.size()));
     labels_.resize(std::min(rows.size, target.classes.size()) + 1);
-    u32* slots = slots_.data() + j;
+    u32* slots = slots_.data() + mixed_;
     size_t found = 0;
     for (size_t i = 0; i < rows.size; ++i) {
-      const u32 label = labels_[found] = slots[i * width_] =
-          target.class_of[context.table_row(rows[i])];
+      const u32 label = labels_[found] = slots[i * width_] = target.class_of[rows[i]];
       found += by_label_[label] == 0, by_label_[label] += weights_[i];
     }
+    if (found == 1) return by_label_[labels_[0]] = 0, false;
     labels_.resize(found);
     std::sort(labels_.begin(), labels_.end());
     for (const u32 label : labels_) {
       const u32 slot = static_cast<u32>(totals_.size());
       totals_.push_back(std::exchange(by_label_[label], slot));
       // The first of two classes would only reverse the order that the second gives.
-      if (labels_.size() > 2 || label != labels_[0]) ordering_slots_.push_back({j, slot});
+      if (labels_.size() > 2 || label != labels_[0]) ordering_slots_.push_back({mixed_, slot});
     }
     for (size_t i = 0; i < rows.size; ++i)
       slots[i * width_] = static_cast<u32>(by_label_[slots[i * width_]]);
     for (const u32 label : labels_) by_label_[label] = 0;
+    return true;
   }
 
   void keep_most_even_slots() {
@@ -187,9 +220,9 @@ class JointCounts : public ScorerDefaults {
   }
 
   const bool is_gini_;
-  size_t width_ = 0;
+  size_t width_ = 0, mixed_ = 0;  // the targets, and those that are not pure
   Buffer<i64> weights_;
-  Buffer<u32> slots_;
+  Buffer<u32> slots_, table_rows_;
   std::vector<i64> totals_;    // laid out as a bin
   std::vector<i64> by_label_;  // all zero between uses
   std::vector<u32> labels_;

@@ -19,19 +19,24 @@ class JointMoments : public ScorerDefaults {
     const std::vector<Target>& targets = context.data.labels.targets;
     const NodeWeights weights(context.sample.weights, rows);
     width_ = targets.size();
-    lowest_.assign(width_, kInfinity), highest_.assign(width_, -kInfinity);
-    u64* out = rows_.reserve(rows.size * words());
-    for (size_t i = 0; i < rows.size; ++i, out += words()) {
-      const size_t row = context.table_row(rows[i]);
-      out[kWeight] = static_cast<u64>(weights[rows[i]]), out[kSpread] = 0;
-      for (size_t j = 0; j < width_; ++j) {
-        const double value = targets[j].values()[row];
-        lowest_[j] = std::min(lowest_[j], value), highest_[j] = std::max(highest_[j], value);
-        out[kTargets + j] = bit_cast<u64>(value);
+    lowest_.resize(width_), highest_.resize(width_), totals_.resize(width_), means_.resize(width_);
+    const size_t stride = words();
+    u64* out = rows_.reserve(rows.size * stride);
+    for (size_t j = 0; j < width_; ++j) {
+      const double* values = targets[j].values();
+      double low = kInfinity, high = -kInfinity;
+      for (size_t i = 0; i < rows.size; ++i) {
+        const double value = values[context.table_row(rows[i])];
+        low = std::min(low, value), high = std::max(high, value);
+        out[i * stride + kTargets + j] = bit_cast<u64>(value);
       }
+      lowest_[j] = low, highest_[j] = high;
     }
     if (lowest_ == highest_) return false;
+    for (size_t i = 0; i < rows.size; ++i)
+      out[i * stride + kWeight] = static_cast<u64>(weights[rows[i]]), out[i * stride + kSpread] = 0;
     total_weight_ = weights.total(rows), weight_unit_ = weights.unit();
+    if (context.data.has_categories) find_widest();
     quantise(rows.size, context.sample.weights.whole,
              context.options.criterion->settings().target_exponent);
     if (needs_score_bounds(rows.size, context.options)) add_spreads(rows.size);
@@ -112,7 +117,7 @@ class JointMoments : public ScorerDefaults {
   static i64 target_of(const u64* bin, size_t j) { return static_cast<i64>(bin[kTargets + j]); }
   double span(size_t j) const { return highest_[j] - lowest_[j]; }
 
-  void quantise(size_t count, bool whole, int target_exponent) {
+  void find_widest() {
     widest_.resize(width_);
     std::iota(widest_.begin(), widest_.end(), size_t{0});
     const auto kept =
@@ -121,30 +126,32 @@ class JointMoments : public ScorerDefaults {
       return span(a) != span(b) ? span(a) > span(b) : a < b;
     });
     widest_.erase(kept, widest_.end());
+  }
 
+  void quantise(size_t count, bool whole, int target_exponent) {
+    double widest = 0;
+    for (size_t j = 0; j < width_; ++j) widest = std::max(widest, span(j));
     const int bits = whole ? std::min(41, 62 - bit_width(static_cast<u64>(total_weight_))) : 0;
-    const int exponent = span_exponent(span(widest_[0])) - bits;
+    const int exponent = span_exponent(widest) - bits;
     in_loss_units_ = PowerOfTwo(exponent - target_exponent);
     const PowerOfTwo scale(-exponent);
-    const auto to_fixed = [&](double value, size_t j) {
-      return span(j) < kInfinity ? scale(value - lowest_[j]) : scale(value) - scale(lowest_[j]);
-    };
-    totals_.assign(width_, 0);
-    for (size_t i = 0; i < count; ++i) {
-      u64* targets = rows_.data() + i * words() + kTargets;
-      const i64 own = weight(i);
-      for (size_t j = 0; j < width_; ++j) {
-        const double fixed = to_fixed(bit_cast<double>(targets[j]), j);
-        const i64 target = whole ? static_cast<i64>(fixed + 0.5) * own
-                                 : static_cast<i64>(fixed * static_cast<double>(own) + 0.5);
-        targets[j] = static_cast<u64>(target), totals_[j] += target;
-      }
-    }
-    means_.resize(width_);
+    const size_t stride = words();
     double squares = 0;
     for (size_t j = 0; j < width_; ++j) {
-      means_[j] = static_cast<double>(totals_[j]) / static_cast<double>(total_weight_);
-      const double range = whole ? to_fixed(highest_[j], j) + 1 : 1;
+      const auto to_fixed = [&, low = lowest_[j], is_finite = span(j) < kInfinity](double value) {
+        return is_finite ? scale(value - low) : scale(value) - scale(low);
+      };
+      i64 total = 0;
+      for (u64 *row = rows_.data(), *end = row + count * stride; row < end; row += stride) {
+        const double fixed = to_fixed(bit_cast<double>(row[kTargets + j]));
+        const i64 own = static_cast<i64>(row[kWeight]);
+        const i64 target = whole ? static_cast<i64>(fixed + 0.5) * own
+                                 : static_cast<i64>(fixed * static_cast<double>(own) + 0.5);
+        row[kTargets + j] = static_cast<u64>(target), total += target;
+      }
+      totals_[j] = total;
+      means_[j] = static_cast<double>(total) / static_cast<double>(total_weight_);
+      const double range = whole ? to_fixed(highest_[j]) + 1 : 1;
       const double reach = std::max(means_[j], range - means_[j]);
       squares += reach * reach;
     }

@@ -31,13 +31,23 @@ class SeveralTargets : public Criterion {
     entries.clear();
     u32 first = 0;
     for (const Target& target : targets) {
+      const u32 output = std::exchange(
+          first, first + static_cast<u32>(std::max<size_t>(1, target.classes.size())));
+      // Most leaves of a deep tree are pure.
+      const double value = target.at(context.table_row(view.rows[0]));
+      const auto agrees = [&](u32 row) { return target.at(context.table_row(row)) == value; };
+      if (std::all_of(view.rows.begin(), view.rows.end(), agrees)) {
+        entries.push_back(target.is_classification()
+                              ? LeafEntry{output + static_cast<u32>(value), 1}
+                              : LeafEntry{output, value + 0.0});
+        continue;
+      }
       weigh_values(view.row_list(), context.sample.weights, scratch.values,
                    [&](u32 row) { return target.at(context.table_row(row)); });
       const double mean_loss = target.is_classification()
-                                   ? add_shares(target.classes.size(), first, total, scratch)
-                                   : add_mean(first, scratch);
+                                   ? add_shares(target.classes.size(), output, total, scratch)
+                                   : add_mean(output, scratch);
       leaf.loss += mean_loss * leaf.weight / static_cast<double>(targets.size());
-      first += static_cast<u32>(std::max<size_t>(1, target.classes.size()));
       scratch.worker->tick(view.rows.size);
     }
     LeafEntry* kept = arena.make<LeafEntry>(entries.size());
@@ -55,7 +65,6 @@ class SeveralTargets : public Criterion {
     for (const auto& [value, weight] : scratch.values) sum.add(value, weight);
     const double mean = std::clamp(sum.result(), low, high) + 0.0;
     scratch.entries.push_back({output, mean});
-    if (low == high) return 0;
     WideMean losses(2 * std::max(loss(low, mean), loss(high, mean)));
     for (const auto& [value, weight] : scratch.values) losses.add(loss(value, mean), weight);
     return losses.result();

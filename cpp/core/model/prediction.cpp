@@ -6,11 +6,12 @@
 
 namespace vectorforge {
 
-// The rows in a block. Large trees need long blocks, since each block reads every tree again.
+// The rows in a block. Short blocks stay in the cache from one tree to the next, but trees that are
+// too large for the cache need long ones, since each block reads every tree again.
 static size_t block_rows(const Ensemble& ensemble, size_t rows, size_t width, size_t threads) {
   const size_t nodes = ensemble.trees.size() > 1 ? ensemble.trees[0].nodes.size() : 0;
   const size_t longest = std::max<size_t>(1, (size_t{1} << 20) / width);
-  const size_t wanted = std::min(std::max<size_t>(nodes ? 128 : 512, nodes / 2), longest);
+  const size_t wanted = std::min(nodes > 16384 ? nodes / 2 : 512, longest);
   return divide_up(rows, divide_up(rows, wanted * threads) * threads);
 }
 
