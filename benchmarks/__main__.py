@@ -16,6 +16,7 @@ SECTIONS = [
     "default_model",
     "tree",
     "tree_cases",
+    "small_trees",
     "forest",
     "boosting",
     "scale",

@@ -52,7 +52,9 @@ front_end_defaults <- function(type, arguments, given) {
   own <- switch(type,
     GradientBoosting = list(),
     DecisionTree = list(
-      max_depth = NULL, min_samples_leaf = if (is_survival) 15 else 3, ccp_alpha = "cv_min"
+      # A search for the best tree of any depth would only fit the noise.
+      max_depth = switch(toString(arguments[["splitter"]]), optimal = 3, lookahead = 4),
+      min_samples_leaf = if (is_survival) 15 else 3, ccp_alpha = "cv_min", surrogates = 5
     ),
     RandomForest = list(
       ntrees = 500, max_depth = NULL, min_samples_leaf = if (is_survival) 10 else 1,
@@ -65,8 +67,10 @@ front_end_defaults <- function(type, arguments, given) {
 # What rpart and ranger call our arguments.
 foreign_arguments <- c(
   minsplit = "min_samples_split", minbucket = "min_samples_leaf", maxdepth = "max_depth",
-  cp = "ccp_alpha, or prune(tree, cp = )", xval = "ccp_alpha", method = "mode or criterion",
-  parms = "criterion or class_weight", control = "min_samples_leaf, max_depth and the like",
+  cp = "ccp_alpha, or prune(tree, cp = )", xval = "folds", method = "mode or criterion",
+  maxsurrogate = "surrogates", usesurrogate = "surrogates", loss = "cost",
+  parms = "criterion, class_weight or cost",
+  control = "min_samples_leaf, max_depth and the like",
   num.trees = "ntrees", ntree = "ntrees", min.node.size = "min_samples_split",
   min.bucket = "min_samples_leaf", max.depth = "max_depth", replace = "bootstrap",
   sample.fraction = "max_samples", splitrule = "criterion or splitter", num.threads = "n_jobs",

@@ -32,7 +32,7 @@ describe_trees <- function(model) {
   depth <- if (is_large) printed_depth
   rules <- inspect(
     fitted$core, "rules",
-    max_depth = depth, threshold_digits = 7, time_unit = fitted[["time_unit"]]
+    max_depth = depth, threshold_digits = 7, time_unit = fitted[["time_unit"]], surrogates = FALSE
   )$text
   key <- paste0(
     "* is a leaf", if (is_large) ", and ... splits further: rules() gives the whole tree"

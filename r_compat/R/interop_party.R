@@ -21,7 +21,9 @@ as_party <- function(obj, data, y = NULL, sample_weight = NULL, ...) {
   }
   leaves <- obj$apply(data)
   table <- splits_frame(fitted, counts = FALSE)
-  if (!all(table$feature %in% c(fitted$facts$columns, NA))) {
+  surrogates <- surrogates_frame(fitted)
+  tests <- rbind(table[c("feature", "categories")], surrogates[c("feature", "categories")])
+  if (!all(tests$feature %in% c(fitted$facts$columns, NA))) {
     refuse("as.party takes no tree that splits on a derived feature; refit it with derive = FALSE")
   }
   infos <- party_infos(fitted, table)
@@ -32,7 +34,7 @@ as_party <- function(obj, data, y = NULL, sample_weight = NULL, ...) {
   for (k in which(lengths(fitted[["labelled"]]) > 0)) {
     data[[k]] <- party_labels(data[[k]], fitted$labelled[[k]])
   }
-  data[] <- Map(party_column, data, names(data), schema$kind, list(table))
+  data[] <- Map(party_column, data, names(data), schema$kind, list(tests))
   data[] <- Map(with_known_levels, data, schema$levels)
   sides <- level_sides(obj, table, data)
 
@@ -41,7 +43,7 @@ as_party <- function(obj, data, y = NULL, sample_weight = NULL, ...) {
     nodes[[i]] <- if (is.na(table$feature[[i]])) {
       partykit::partynode(i, info = infos[[i]])
     } else {
-      splits <- party_splits(table[i, ], data, sides[[i]])
+      splits <- node_splits(table[i, ], surrogates[surrogates$node == i - 1, ], data, sides[[i]])
       kids <- nodes[c(table$left[[i]], table$right[[i]]) + 1]
       partykit::partynode(i, splits[[1]], kids, if (length(splits) > 1) splits[-1], infos[[i]])
     }
@@ -187,12 +189,29 @@ party_infos <- function(fitted, table) {
   })
 }
 
-# A node's split, and any surrogate. partykit sends a missing value to a side at random with the
-# probabilities `prob`, so those are 0 and 1.
-party_splits <- function(node, data, sides) {
+# A node's own split, and then those that partykit tries for the rows that it leaves without a side.
+node_splits <- function(node, surrogates, data, sides) {
+  if (nrow(surrogates) && !is.null(sides)) is.na(sides) <- length(sides) - 1
+  # partykit sends the rest to a side at random with the probabilities `prob`, so those are 0 and 1.
+  splits <- party_splits(node, data, sides, prob = as.double(node$missing == c("left", "right")))
+  for (k in seq_len(nrow(surrogates))) {
+    test <- surrogates[k, ]
+    sides <- if (is.na(test$below)) listed_sides(test, extended_levels(data[[test$feature]]))
+    splits <- c(splits, party_splits(test, data, sides, if (test$below %in% "right") 2:1))
+  }
+  splits
+}
+
+# The side (1 or 2) of each of the labels that a split lists, and NA for the others.
+listed_sides <- function(split, labels) {
+  sides <- c(split$categories, split$right_categories)
+  rep(1:2, lengths(sides))[match(labels, unlist(sides))]
+}
+
+# One test as partykit's splits. `index` has the sides of the values below and above a threshold.
+party_splits <- function(node, data, sides, index = NULL, prob = NULL) {
   position <- match(node$feature, names(data))
   column <- data[[position]]
-  prob <- as.double(node$missing == c("left", "right"))
   if (!is.null(sides)) {
     # partysplit() refuses levels that all go one way, as they can when `data` has only a few.
     split <- partykit::partysplit(position, index = 1:2, prob = prob)
@@ -200,10 +219,10 @@ party_splits <- function(node, data, sides) {
     return(list(split))
   }
   threshold <- max(node$threshold / seconds_in_unit(column), -.Machine$double.xmax)
-  # partykit's intervals are open on the left, so only the surrogate finds a side for -Inf.
+  # partykit's intervals are open on the left, so only a second split finds a side for -Inf.
   list(
-    partykit::partysplit(position, threshold, prob = prob),
-    partykit::partysplit(position, Inf, right = FALSE)
+    partykit::partysplit(position, threshold, index, prob = prob),
+    partykit::partysplit(position, Inf, index, right = FALSE)
   )
 }
 
@@ -260,6 +279,12 @@ level_sides <- function(tree, table, data) {
       # A made-up column may hold only unknown labels, which is no cause for a warning here.
       leaves <- suppressWarnings(tree$apply(replace(rows, name, list(values))))
       right <- leaves >= table$right[[i]]
+      # A surrogate further up can lead a row past this node. The table then gives its side.
+      end <- which(table$depth <= table$depth[[i]] & seq_along(sides) > i)[1]
+      astray <- leaves < i | (leaves + 1 >= end) %in% TRUE
+      other <- ifelse(is.na(values), table$missing[[i]], table$unseen[[i]]) == "right"
+      listed <- listed_sides(table[i, ], values)
+      right[astray] <- ifelse(is.na(listed), other, listed == 2)[astray]
       sides[[i]] <- 1L + right[match(extended_levels(data[[name]]), values)] %in% TRUE
     }
     reaching[[table$left[[i]] + 1]] <- replace(reaching[[i]], name, list(values[!right]))

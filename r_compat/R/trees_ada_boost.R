@@ -14,7 +14,7 @@ AdaBoost <- model_class(
                           class_weight = NULL, monotonic_cst = NULL, threshold = "midpoint",
                           seed = 42, n_jobs = NULL, min_weight_fraction_leaf = 0, mtry = NULL,
                           splitter = "best",
-                          derive = "auto") {
+                          derive = "auto", cost = NULL) {
       initialize_model(.self, environment())
     },
     predict = function(X, ntrees = NULL) predict_values(.self, X, ntrees = ntrees),

@@ -12,9 +12,10 @@ DecisionTree <- model_class(
                           ccp_alpha = 0, quantile = NULL, class_weight = NULL, monotonic_cst = NULL,
                           threshold = "midpoint", seed = 42, n_jobs = NULL,
                           min_weight_fraction_leaf = 0, mtry = NULL, splitter = "best",
-                          derive = "auto") {
+                          derive = "auto", surrogates = 0, cost = NULL, folds = 10) {
       initialize_model(.self, environment())
     },
+    surrogate_splits = function() surrogates_frame(fitted_state(.self)),
     pruning_path = function() tree_pruning_path(.self),
     prune = function(alpha) prune_tree(.self, alpha),
     plot_cv = function(main = NULL, ...) plot_cv_table(.self, main, ...),
@@ -45,7 +46,7 @@ pruned_copy <- function(model, arguments) {
 }
 
 # As in rpart, the cost of a leaf is a share of the error at the root: of the misclassified weight
-# for classes, and of the loss for numbers. `subject` is the share's name in an error message.
+# or `cost` for classes, and of the loss for numbers. `subject` names the share in an error.
 prune_as_rpart <- function(tree, share, subject) {
   if (!is.numeric(share) || length(share) != 1 || !isTRUE(share >= 0)) {
     refuse(subject, " must be one number of at least 0")

@@ -15,7 +15,7 @@ GradientBoosting <- model_class(
                           validation_fraction = 0.1, seed = 42, n_jobs = NULL, intervals = FALSE,
                           tweedie_power = 1.5, metric = NULL, interaction_cst = NULL,
                           warm_start = FALSE,
-                          derive = "auto") {
+                          derive = "auto", cost = NULL) {
       initialize_model(.self, environment())
     },
     fit = function(X, y = NULL, sample_weight = NULL, data = NULL, validation = NULL,

@@ -110,6 +110,7 @@ fit_trees <- function(model, training, validation = NULL, earlier = NULL) {
   if (!is.null(parameters[["interaction_cst"]])) {
     parameters$interaction_cst <- flat_groups(parameters$interaction_cst)
   }
+  if (!is.null(parameters[["cost"]])) parameters <- with_flat_costs(parameters)
   fit <- .Call(
     core_fit, type, as_record(parameters), training, validation, earlier$core,
     as_jobs(parameters[["n_jobs"]]), interactive()
@@ -124,6 +125,19 @@ fit_trees <- function(model, training, validation = NULL, earlier = NULL) {
   fitted$labelled <- (if (is.null(earlier)) training$table else earlier)[["labelled"]]
   if (length(fitted$design$computed)) fitted$design$is_stored <- TRUE
   set_fields(model, list(state = fitted))
+}
+
+# Puts `cost` in the form of the core's data/class_costs.hpp.
+with_flat_costs <- function(parameters) {
+  cost <- parameters$cost
+  if (is.data.frame(cost)) cost <- as.matrix(cost)
+  if (is.list(cost) && all(lengths(cost) == length(cost))) cost <- do.call(rbind, cost)
+  if (!is.matrix(cost) || nrow(cost) != ncol(cost)) refuse("cost must be a square matrix")
+  # A side without names follows the other side, or else the order of the classes.
+  labels <- Filter(length, dimnames(cost))
+  parameters$cost <- as.vector(t(cost))
+  parameters$cost.keys <- if (length(labels)) c(labels[[1]], labels[[length(labels)]])
+  parameters
 }
 
 predict_values <- function(model, X, ...) {
@@ -217,9 +231,11 @@ restore_trees <- function(model, bytes) {
   convert <- function(name, form) {
     values <- answer[[name]]
     keys <- answer[[paste0(name, ".keys")]]
+    labels <- if (startsWith(form, "by_")) label_text(fitted$classes[keys + 1])
     switch(form,
       flag = as.logical(values),
-      by_class = stats::setNames(values, label_text(fitted$classes[keys + 1])),
+      by_class = stats::setNames(values, labels),
+      by_pair = matrix(values, length(labels), byrow = TRUE, dimnames = list(labels, labels)),
       groups = unname(split(if (is.numeric(values)) as.integer(values + 1) else values, keys)),
       if (length(values)) values
     )

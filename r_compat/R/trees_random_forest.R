@@ -19,7 +19,7 @@ RandomForest <- model_class(
                           min_weight_fraction_leaf = 0, splitter = "best", bootstrap = TRUE,
                           max_samples = NULL, oob_score = FALSE, oob_importance = FALSE,
                           keep_targets = FALSE, warm_start = FALSE, intervals = FALSE,
-                          derive = "auto") {
+                          derive = "auto", cost = NULL) {
       initialize_model(.self, environment())
     },
     fit = function(X, y = NULL, sample_weight = NULL, data = NULL, offset = NULL, groups = NULL,
@@ -79,7 +79,7 @@ forest_oob_values <- function(fitted) {
   owners <- rep(seq_along(counts), counts)
   likeliest <- function(j) max.col(shares[, owners == j, drop = FALSE], "first")
   if (length(fitted$classes)) {
-    return(fitted$classes[likeliest(1)])
+    return(fitted$classes[inspect(fitted$core, "oob_classes")$position + 1])
   }
   shape_like_y(do.call(cbind, lapply(seq_along(counts), likeliest)) - 1, fitted)
 }

@@ -1,13 +1,10 @@
 # A model's nodes as a data frame.
 
-# The core returns every column as numbers. This turns them into names, integers and labels.
-splits_frame <- function(fitted, counts = TRUE) {
-  table <- inspect(fitted$core, "splits", counts = counts)
-  nodes <- length(table$node)
-
+# A table of splits with the names of its features and sides, and lists of its categories.
+with_split_names <- function(fitted, table) {
   labels <- table$categories
   runs <- function(from, to) {
-    lists <- vector("list", nodes)
+    lists <- vector("list", length(table$node))
     for (node in which(table$category_end > table$category_start)) {
       lists[[node]] <- labels[from[[node]] + seq_len(to[[node]] - from[[node]])]
     }
@@ -18,9 +15,21 @@ splits_frame <- function(fitted, counts = TRUE) {
   table[c("category_start", "category_middle", "category_end")] <- NULL
 
   table$feature <- inspect(fitted$core, "features")$feature[table$feature + 1]
-  for (name in c("missing", "unseen")) table[[name]] <- c("left", "right")[table[[name]] + 1]
+  sides <- intersect(c("missing", "unseen", "below"), names(table))
+  table[sides] <- lapply(table[sides], function(side) c("left", "right")[side + 1])
   whole <- intersect(c("tree", "node", "depth", "left", "right", "n"), names(table))
   table[whole] <- lapply(table[whole], as.integer)
+  table
+}
+
+surrogates_frame <- function(fitted) {
+  list2DF(with_split_names(fitted, inspect(fitted$core, "surrogates")))
+}
+
+# The core returns every column as numbers. This turns them into names, integers and labels.
+splits_frame <- function(fitted, counts = TRUE) {
+  table <- with_split_names(fitted, inspect(fitted$core, "splits", counts = counts))
+  nodes <- length(table$node)
   if (fitted$facts$trees_have_classes) table$value <- fitted$classes[table$value + 1]
   if (length(table$value) > nodes) {
     values <- shape_like_y(matrix(table$value, nodes, byrow = TRUE), fitted)

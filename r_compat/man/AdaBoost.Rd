@@ -11,7 +11,7 @@ error, or that is no better than guessing, ends the fit.
   quantile = NULL, class_weight = NULL, monotonic_cst = NULL,
   threshold = "midpoint", seed = 42, n_jobs = NULL,
   min_weight_fraction_leaf = 0, mtry = NULL, splitter = "best",
-  derive = "auto")}
+  derive = "auto", cost = NULL)}
 }
 \section{Parameters}{
 Those that are not described here are as in \code{\link{DecisionTree}}, and apply to each tree.

@@ -14,7 +14,7 @@ into one model. Printing it says what was chosen. It chooses each argument that 
   monotonic_cst = NULL, early_stopping_rounds = NULL, validation_fraction = 0.1,
   seed = 42, n_jobs = NULL, intervals = FALSE, tweedie_power = 1.5,
   metric = NULL, interaction_cst = NULL, warm_start = FALSE,
-  derive = "auto")}
+  derive = "auto", cost = NULL)}
 }
 \section{Parameters}{
 Those that are not described here are as in \code{\link{DecisionTree}}.
@@ -49,6 +49,7 @@ keeps to one group, and the columns that none lists make one more.}
 \item{\code{derive}}{Whether to also split on the calendar parts of dates and on the words of text,
 and in an automatic fit on pairs of columns. \code{features()} lists them. \code{"auto"} does if
 \code{ntrees} is. Calendar parts are those of UTC.}
+\item{\code{cost}}{As in \code{\link{DecisionTree}}. It changes only the class that is predicted.}
 \item{\code{warm_start}}{Whether \code{fit} keeps the existing rounds, and adds more until there are
 \code{ntrees}, on the same rows or on new ones.}
 }

@@ -13,7 +13,7 @@ parameters, the seed and i. A long fit shows a progress bar in an interactive se
   min_weight_fraction_leaf = 0, splitter = "best", bootstrap = TRUE,
   max_samples = NULL, oob_score = FALSE, oob_importance = FALSE,
   keep_targets = FALSE, warm_start = FALSE, intervals = FALSE,
-  derive = "auto")}
+  derive = "auto", cost = NULL)}
 }
 \section{Parameters}{
 Those that are not described here are as in \code{\link{DecisionTree}}.

@@ -41,7 +41,8 @@ response is an error, whatever \code{na.action} is.}
 \section{Defaults}{
 \describe{
 \item{\code{vf_tree}}{A tree of any depth with at least 3 rows in a leaf (15 for survival), pruned
-to the least error in 10-fold cross-validation.}
+to the least error in 10-fold cross-validation. Each split keeps 5 surrogates. The depth is 4 with
+\code{splitter = "lookahead"}, and 3 with \code{"optimal"}.}
 \item{\code{vf_forest}}{500 trees of any depth, with out-of-bag results. For survival a leaf has at
 least 10 rows.}
 \item{\code{vf_boost}}{Automatic boosting, which chooses its own settings.}

@@ -68,3 +68,20 @@ def uniform(stream, rows):
     for _ in range(3):
         bits = (bits ^ bits >> np.uint64(31)) * np.uint64(0xD6E8FEB86659FD93)
     return (bits >> np.uint64(11)) / 2.0**53
+
+
+def related_columns(seed, rows, gaps):
+    """X, whose columns of every kind are noisy copies of y, with that share of gaps; and y."""
+    rng = np.random.default_rng(seed)
+    y = rng.normal(size=rows)
+    a, b, c, label, grade = (y + rng.normal(size=rows) / 2 for _ in range(5))
+    X = pd.DataFrame(
+        {
+            "a": a,
+            "b": b,
+            "c": -c.round(1),
+            "label": np.array(list("qwert"), dtype=object)[np.digitize(label, [-1, -0.3, 0.3, 1])],
+            "grade": pd.cut(grade, [-99, -0.5, 0.5, 99], labels=["low", "mid", "high"]),
+        }
+    )
+    return X.mask(rng.random(X.shape) < gaps), y

@@ -65,6 +65,14 @@ def random_table(target, seed=0, rows=1500):
 number, count, boolean, text = (
     partial(random_table, target) for target in ("number", "count", "boolean", "text")
 )
+
+
+def _without_many(table):
+    X, y = table()
+    return X.drop(columns="many"), y
+
+
+few_numbers, few_texts = partial(_without_many, number), partial(_without_many, text)
 tree = partial(vf.DecisionTree, max_depth=8)
 forest = partial(vf.RandomForest, ntrees=7, mode="auto")
 boosting = partial(vf.GradientBoosting, ntrees=6)
@@ -97,6 +105,17 @@ CASES = {
     "monotonic": Case(tree(monotonic_cst={"normal": 1, "tied": -1}), number),
     "observed threshold": Case(tree(threshold="observed"), number),
     "random cuts": Case(tree(splitter="random", mtry=4, seed=7), number),
+    **{
+        f"{splitter} {name}": Case(
+            tree(max_depth=depth, splitter=splitter, criterion=name), table, weighted=True
+        )
+        for splitter, depth in (("lookahead", 4), ("optimal", 2))
+        for name, table in (("squared_error", few_numbers), ("misclassification", few_texts))
+    },
+    "optimal penguins": Case(tree(max_depth=3, splitter="optimal"), tables.penguins),
+    "surrogates": Case(tree(surrogates=3, ccp_alpha="cv_min", folds=4), number, weighted=True),
+    "costs": Case(tree(cost=[[0, 1], [4.5, 0]], ccp_alpha="cv"), boolean),
+    "boosted costs": Case(boosting(cost=[[0, 1], [4.5, 0]]), boolean),
     "pruned": Case(tree(ccp_alpha=0.005), text),
     "cross-validated classes": Case(tree(ccp_alpha="cv"), text),
     "cross-validated numbers": Case(tree(ccp_alpha="cv", seed=3), number),

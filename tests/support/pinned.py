@@ -179,6 +179,23 @@ CASES = {
     "tree, observed": Case(tree(threshold="observed")),
     "tree, mtry": Case(tree(mtry=3, seed=7)),
     "tree, random cuts": Case(tree(splitter="random")),
+    **{
+        f"tree, {splitter}, {name}": Case(
+            tree(max_depth=depth, splitter=splitter, criterion=name),
+            "number" if name == "squared_error" else "text",
+            weights,
+            columns=["smooth", "tied", "gaps", "town", "grade"],
+        )
+        for splitter, depth in (("lookahead", 4), ("optimal", 2))
+        for name, weights in (
+            ("squared_error", "real"),
+            ("gini", None),
+            ("entropy", "real"),
+            ("misclassification", "whole"),
+        )
+    },
+    "tree, surrogates": Case(tree(surrogates=3), "text", "real"),
+    "tree, costs": Case(tree(cost=[[0, 1], [4.5, 0]], ccp_alpha="cv", folds=4), "boolean"),
     "tree, balanced": Case(tree(class_weight="balanced"), "text", "whole"),
     "tree, class weights": Case(tree(class_weight={"a": 3.5, "B": 0.25}), "text"),
     **_each_loss("forest", forest, CRITERIA, oob={"oob_score": True, "oob_importance": True}),

@@ -7,6 +7,7 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from pandas.api.types import is_list_like
 
 from .. import _core
@@ -30,16 +31,33 @@ def to_core(arguments: dict[str, Any]) -> dict[str, Any]:
     parameters = {name: with_text_keys(value) for name, value in arguments.items()}
     if "interaction_cst" in parameters:
         parameters |= flat_groups(arguments["interaction_cst"])
+    if arguments.get("cost") is not None:
+        parameters |= flat_costs(arguments["cost"])
     return parameters | {"seed": resolve_seed(parameters["seed"])}
 
 
 def settled_mode(arguments: dict[str, Any]) -> Any:
     """The `mode` among those arguments, or "classification" if the others settle an open one."""
     words = {name: value for name, value in arguments.items() if isinstance(value, str)}
-    # The core needs to know only whether there are class weights, and a fit checks the rest.
-    weights = None if arguments.get("class_weight") is None else 1
-    implied = _core.implies_classes(words | {"class_weight": weights})
+    # The core needs to know only whether these are given, and a fit checks the rest.
+    given = {name: 1 for name in ("class_weight", "cost") if arguments.get(name) is not None}
+    implied = _core.implies_classes(words | given)
     return "classification" if implied else arguments.get("mode")
+
+
+def flat_costs(cost: Any) -> dict[str, Any]:
+    """`cost` in the form of cpp/core/data/class_costs.hpp."""
+    matrix = np.asarray(cost, dtype=object)
+    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
+        raise ValueError(f"cost must be a square matrix or data frame, but is {cost!r}")
+    flat = {"cost": matrix.ravel().tolist()}
+    if not isinstance(cost, pd.DataFrame):
+        return flat
+    # Axes that were never labelled follow the other axis, or else the order of the classes.
+    labelled = [axis for axis in cost.axes if not isinstance(axis, pd.RangeIndex)]
+    if labelled:
+        flat["cost.keys"] = [*label_texts(labelled[0]), *label_texts(labelled[-1])]
+    return flat
 
 
 def flat_groups(groups: Any) -> dict[str, Any]:
@@ -71,6 +89,9 @@ def from_stored(fitted: Fitted, names: Collection[str]) -> dict[str, Any]:
             values = [int(value) if value.is_integer() else value for value in values.tolist()]
         if form == "by_class":
             return dict(zip(fitted.classes[keys.astype(int)].tolist(), values, strict=True))
+        if form == "by_pair":
+            labels = fitted.classes[keys.astype(int)].tolist()
+            return pd.DataFrame(np.reshape(values, (len(labels), -1)), labels, labels)
         if form == "groups":
             return [list(compress(values, keys == group)) for group in sorted(set(keys))]
         if form == "list":

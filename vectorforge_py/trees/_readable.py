@@ -48,7 +48,7 @@ class Readable(Supervised):
     def splits(self, *, counts: bool = True) -> pd.DataFrame:
         """The model as a table, with a row for each node in preorder.
 
-        With the values of `features()`, it is all that `predict` and `predict_proba` need. A row
+        With the values of `features()` and any surrogate splits, it gives every prediction. A row
         goes `left` when its `feature` is at most the `threshold`, or is in `categories`, and
         `right` when it is above it, or in `right_categories`. `missing` and `unseen` give the side
         of a missing value and of any other category. A node has `n` training rows, and predicts

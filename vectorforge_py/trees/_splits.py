@@ -8,26 +8,37 @@ import pandas as pd
 from ._fitted import Fitted
 
 
-def splits_frame(fitted: Fitted, with_counts: bool) -> pd.DataFrame:
-    """Converts the core's table, which is all floats, to names, labels and integers."""
-    table: dict[str, Any] = fitted.core.inspect("splits", counts=with_counts)
-    nodes = len(table["node"])
+def _look_up(texts: list[str], positions: Any) -> Any:
+    return np.array([*texts, None])[np.nan_to_num(positions, nan=-1).astype(np.intp)]
 
-    def look_up(texts: list[str], positions: Any) -> Any:
-        return np.array([*texts, None])[np.nan_to_num(positions, nan=-1).astype(np.intp)]
 
+def _with_names(fitted: Fitted, table: dict[str, Any]) -> dict[str, Any]:
+    """A table of splits with the names of its features and sides, and lists of its categories."""
     labels = table["categories"]
     starts, middles, ends = (
         table.pop(f"category_{part}").astype(np.intp) for part in ("start", "middle", "end")
     )
-    table["categories"], table["right_categories"] = np.full((2, nodes), None)
+    table["categories"], table["right_categories"] = np.full((2, len(starts)), None)
     for node in np.flatnonzero(ends > starts):
         table["categories"][node] = labels[starts[node] : middles[node]]
         table["right_categories"][node] = labels[middles[node] : ends[node]]
 
-    table["feature"] = look_up(fitted.core.inspect("features")["feature"], table["feature"])
-    for name in ("missing", "unseen"):
-        table[name] = look_up(["left", "right"], table[name])
+    table["feature"] = _look_up(fitted.core.inspect("features")["feature"], table["feature"])
+    for name in table.keys() & {"missing", "unseen", "below"}:
+        table[name] = _look_up(["left", "right"], table[name])
+    return table
+
+
+def surrogates_frame(fitted: Fitted) -> pd.DataFrame:
+    return pd.DataFrame(_with_names(fitted, fitted.core.inspect("surrogates"))).astype(
+        {"node": int}
+    )
+
+
+def splits_frame(fitted: Fitted, with_counts: bool) -> pd.DataFrame:
+    """Converts the core's table, which is all floats, to names, labels and integers."""
+    table = _with_names(fitted, fitted.core.inspect("splits", counts=with_counts))
+    nodes = len(table["node"])
     for name in table.keys() & {"tree", "node", "depth", "n"}:
         table[name] = table[name].astype(np.int64)
     for name in ("left", "right"):

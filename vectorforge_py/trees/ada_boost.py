@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from .._data.outcomes import RowArguments
 from .tree_model import TreeModel
@@ -54,6 +54,7 @@ class AdaBoost(TreeModel):
         mtry: int | None = None,
         splitter: str = "best",
         derive: bool | Literal["auto"] = "auto",
+        cost: ArrayLike | None = None,
     ) -> None:
         self.ntrees = ntrees
         self.max_depth = max_depth
@@ -75,6 +76,7 @@ class AdaBoost(TreeModel):
         self.mtry = mtry
         self.splitter = splitter
         self.derive = derive
+        self.cost = cost
 
     def fit(
         self, X: Any, y: Any, sample_weight: Any = None, *, groups: Any = None, time: Any = None

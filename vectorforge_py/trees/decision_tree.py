@@ -6,8 +6,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from ._outcomes import OutcomeModel
+from ._splits import surrogates_frame
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -24,12 +26,13 @@ class DecisionTree(OutcomeModel):
         mode: "classification", "regression", or "auto", which takes a numeric y for regression.
         criterion: "gini" (the default) or "entropy" for classes. "squared_error" (the default),
             "absolute_error", "quantile" or "poisson" for numbers. "log_rank" for survival.
+            "lookahead" and "optimal" also take "misclassification".
         min_samples_split: The fewest rows in a node that is split.
         min_samples_leaf: The fewest rows in a leaf.
         min_impurity_decrease: The least that a split must lower the mean training loss by.
         max_leaf_nodes: The most leaves. The tree then grows best split first.
         ccp_alpha: The cost of a leaf in pruning. "cv_min" chooses the one with the least error in
-            10-fold cross-validation, and "cv" the largest within one standard error of that.
+            cross-validation, and "cv" the largest within one standard error of that.
         quantile: The quantile to predict. Giving it chooses criterion="quantile", which otherwise
             predicts the median. With another criterion it is an error.
         class_weight: "balanced", a weight by label, or a weight for each class: in a Categorical
@@ -42,8 +45,16 @@ class DecisionTree(OutcomeModel):
         min_weight_fraction_leaf: The least share of all weight in a leaf.
         mtry: How many columns each node draws. None is all of them.
         splitter: "best", or "random" to try one random threshold for each numeric column.
+            "lookahead" chooses each split by the subtree that it leads to. "optimal" finds the
+            tree of least training loss within `max_depth`, `min_samples_leaf` and `ccp_alpha`, and
+            suits a depth of up to 3 or 4.
         derive: Whether to also split on the calendar parts of dates and on the words of text. See
             `features()`. "auto" does not.
+        surrogates: How many surrogate splits a node keeps, for rows that lack its column.
+        cost: A matrix with a row for each actual class and a column for each predicted one: a data
+            frame labelled by the classes, or else in the order of `class_weight`. `predict` gives
+            the class of least expected cost, and pruning follows it.
+        folds: The number of folds in cross-validated pruning.
 
     Example:
         >>> tree = DecisionTree(max_depth=1).fit([[1], [2], [3], [4]], ["a", "a", "b", "b"])
@@ -74,6 +85,9 @@ class DecisionTree(OutcomeModel):
         mtry: int | None = None,
         splitter: str = "best",
         derive: bool | Literal["auto"] = "auto",
+        surrogates: int = 0,
+        cost: ArrayLike | None = None,
+        folds: int = 10,
     ) -> None:
         self.max_depth = max_depth
         self.mode = mode
@@ -93,6 +107,18 @@ class DecisionTree(OutcomeModel):
         self.mtry = mtry
         self.splitter = splitter
         self.derive = derive
+        self.surrogates = surrogates
+        self.cost = cost
+        self.folds = folds
+
+    def surrogate_splits(self) -> pd.DataFrame:
+        """The surrogate splits of each `node`, in the order in which a row tries them.
+
+        Values up to the `threshold` go to the side `below`, and `categories` go left. `agreement`
+        is the share of the weight that goes the same way as by the node's own split, and `adjusted`
+        is how much of the way from the heavier side's share to 1 that is.
+        """
+        return surrogates_frame(self._state)
 
     def pruning_path(self) -> pd.DataFrame:
         """The subtrees that pruning the fully grown tree gives, one weakest link at a time.
@@ -105,7 +131,8 @@ class DecisionTree(OutcomeModel):
     def prune(self, alpha: float) -> Self:
         """A new model: the one that a fit with `ccp_alpha=alpha` gives. This one is unchanged.
 
-        A pruned tree keeps the nodes that it lost, so `alpha` may be lower than its own.
+        A pruned tree keeps the nodes that it lost, so `alpha` may be lower than its own. An
+        optimal tree is only pruned, whereas a fit would search again at that cost of a leaf.
         """
         state = self._state
         pruned = copy.copy(self)
@@ -117,8 +144,8 @@ class DecisionTree(OutcomeModel):
     def cv_table_(self) -> pd.DataFrame:
         """After cross-validation, the path with each subtree's `error` and `standard_error`.
 
-        The error is half the Brier score summed over the classes, 1 less the concordance for
-        survival, and else the tree's loss. `chosen` marks a row.
+        The error is the mean `cost`, or without one half the Brier score summed over the classes.
+        For survival it is 1 less the concordance, and else the tree's loss. `chosen` marks a row.
         """
         table = self._state.results("cv")
         if not table:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from .._data.outcomes import RowArguments
 from ._intervals import IntervalModel
@@ -56,6 +56,7 @@ class GradientBoosting(IntervalModel):
             `ntrees`, on the same rows or on new ones.
         derive: Whether to also split on the calendar parts of dates and on the words of text, and
             in an automatic fit on pairs of columns. See `features()`. "auto" does if `ntrees` is.
+        cost: As in `DecisionTree`. It changes only the class that `predict` gives.
 
     Example:
         >>> X, y = [[i] for i in range(100)], [0] * 50 + [10] * 50
@@ -92,6 +93,7 @@ class GradientBoosting(IntervalModel):
         interaction_cst: Sequence[Collection[str | int]] | None = None,
         warm_start: bool = False,
         derive: bool | Literal["auto"] = "auto",
+        cost: ArrayLike | None = None,
     ) -> None:
         self.ntrees = ntrees
         self.max_depth = max_depth
@@ -117,6 +119,7 @@ class GradientBoosting(IntervalModel):
         self.interaction_cst = interaction_cst
         self.warm_start = warm_start
         self.derive = derive
+        self.cost = cost
 
     def fit(
         self,

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from .._data.labels import read_plain_numbers
 from ._intervals import IntervalModel
@@ -73,6 +73,7 @@ class RandomForest(IntervalModel):
         warm_start: bool = False,
         intervals: bool = False,
         derive: bool | Literal["auto"] = "auto",
+        cost: ArrayLike | None = None,
     ) -> None:
         self.ntrees = ntrees
         self.max_depth = max_depth
@@ -100,6 +101,7 @@ class RandomForest(IntervalModel):
         self.warm_start = warm_start
         self.intervals = intervals
         self.derive = derive
+        self.cost = cost
 
     def predict_quantiles(self, X: Any, quantiles: float | Sequence[float]) -> NDArray[np.float64]:
         """Quantiles of y for each row, with a column for each. Needs `keep_targets=True`.

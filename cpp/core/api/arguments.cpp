@@ -43,6 +43,9 @@ Record constructor_arguments(const Model& model) {
       form = "groups", add_groups(model.schema, name, numbers, answer);
     } else if (!numbers.empty() && name == "class_weight") {
       form = "by_class", add_by_class(model.classes, name, numbers, answer);
+    } else if (!numbers.empty() && name == "cost") {
+      form = "by_pair", add_by_class(model.classes, name, {}, answer);
+      answer.numbers(name) = numbers;
     } else {
       if (numbers.size() == 1 && parameter.type == Parameter::flag) form = "flag";
       if (numbers.size() > (parameter.type == Parameter::numbers ? 0 : 1)) form = "list";

@@ -11,6 +11,7 @@ namespace vectorforge {
 //   flag      true or false
 //   list      a list of numbers
 //   by_class  a mapping from labels. "<name>.keys" has each number's class, as a position
+//   by_pair   a matrix with a row and a column for each class, row by row, with the same keys
 //   groups    lists of columns. The array has their names, or positions if they have no names, and
 //             "<name>.keys" has the number of each one's group
 Record constructor_arguments(const Model& model);

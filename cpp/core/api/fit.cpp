@@ -63,6 +63,7 @@ Fit fit_model(FitRequest request, const Runtime& runtime) {
   learner->labels.check(request.training.labels, learner->name);
   Labels given = read_labels(std::move(request.training.labels), table.rows, parameters);
   if (extended) adopt_classes(*extended, given);
+  given.costs = read_class_costs(parameters, given.targets);
   if (!extended) refuse_ids(given, table.rows, learner->boosts_gradients);
   request.extras.is_drop_in =
       parameters.has("independent_rows") && parameters.flag("independent_rows");

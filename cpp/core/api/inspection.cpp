@@ -29,6 +29,7 @@ const ParameterTable& question_arguments() {
            "Those of thresholds in rules, without `digits`."},
           {"labels", Parameter::word, kNone, {}, "New names, by old name."},
           {"time_unit", Parameter::word, kNone, {}, "The unit of survival times."},
+          {"surrogates", Parameter::flag, true, {}, "Whether rules show surrogate splits."},
           {"counts", Parameter::flag, true, {}, "Whether to give the classes' counts."},
           {"kind", Parameter::word, kNone, one_of({"impurity", "permutation"}),
            "Which importance."},
@@ -124,6 +125,17 @@ Record feature_table(const Model& model) {
   return table;
 }
 
+// The class that `predict` would give for each row's out-of-bag probabilities, if it has any.
+Numbers out_of_bag_classes(const Model& model) {
+  const Numbers& shares = model.results.numbers_in("oob.prediction");
+  const size_t width = model.classes.size();
+  Numbers positions;
+  for (size_t first = 0; width > 0 && first + width <= shares.size(); first += width)
+    positions.push_back(std::isnan(shares[first]) ? kMissing
+                                                  : model.costs.cheapest(&shares[first], width));
+  return positions;
+}
+
 size_t chosen_tree(const Model& model, Parameters& arguments) {
   const size_t count = model.ensemble.trees.size();
   const size_t index = arguments.has("tree") ? arguments.integer("tree") : 0;
@@ -155,10 +167,11 @@ Record inspect(const Model& model, const std::string& question, const Record& gi
   if (question == "results") return model.results;
   if (question == "features") return feature_table(model);
   if (question == "splits") return split_table(model, arguments.flag("counts"));
+  if (question == "surrogates") return surrogate_table(model);
   if (question == "nodes")
     return node_arrays(model, model.ensemble.trees[chosen_tree(model, arguments)]);
   if (question == "pruning_path" && model.ensemble.combination->is_single_tree()) {
-    return pruning_path(model.ensemble);
+    return pruning_path(model);
   }
   Record answer;
   if (question == "schema") {
@@ -174,13 +187,16 @@ Record inspect(const Model& model, const std::string& question, const Record& gi
     Digits digits{static_cast<int>(arguments.integer("threshold_digits")), 4, 3};
     if (const std::optional<int> all = read_digits(arguments)) digits = {*all, *all, *all};
     answer.texts("text") = {rules(model, chosen_tree(model, arguments),
-                                  arguments.integer("max_depth"), digits, Wording(model, given))};
+                                  arguments.integer("max_depth"), digits, Wording(model, given),
+                                  arguments.flag("surrogates"))};
   } else if (question == "outputs") {
     for (const NamedOutput& output : named_outputs(model)) {
       answer.numbers("position").push_back(static_cast<double>(output.position));
       answer.texts("output").push_back(output.name);
       answer.texts("name").push_back(column_name_of(model, output));
     }
+  } else if (question == "oob_classes") {
+    answer.numbers("position") = out_of_bag_classes(model);
   } else if (question == "event_times") {
     answer.numbers("time") = model.ensemble.outcome.event_times;
   } else if (question == "draws") {

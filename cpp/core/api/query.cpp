@@ -131,6 +131,8 @@ void Query::choose(const std::string& name, const Record& arguments) {
     output_ = name == "raw" ? Output::raw : Output::leaf;
   } else if (name != "value") {
     throw InputError("there is no output " + quoted(name));
+  } else if (model.costs.is_given()) {
+    weighs_costs_ = true, output_ = Output::probability;
   }
   width_ = output_width(model.ensemble, output_, rounds_);
 }
@@ -217,6 +219,14 @@ void Query::run_fallback(const FallbackRows& rows, const Runtime& runtime, Matri
 }
 
 void Query::run(const Runtime& runtime, Matrix out) const {
+  if (!weighs_costs_) return run_all(runtime, out);
+  Numbers probabilities(rows() * width_);
+  run_all(runtime, {probabilities.data(), width_, 1});
+  for (size_t row = 0; row < rows(); ++row)
+    out(row, 0) = model_.costs.cheapest(&probabilities[row * width_], width_);
+}
+
+void Query::run_all(const Runtime& runtime, Matrix out) const {
   const GridReader reader = grid_ ? GridReader(*grid_) : GridReader(table_, model_.used_features);
   if (kind_ == Kind::oob_survival) {
     return predict_unseen_curves(model_,

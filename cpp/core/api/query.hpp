@@ -21,7 +21,7 @@ class Query {
         size_t rows, const std::map<size_t, std::string>& texts = {});
 
   size_t rows() const { return table_.rows; }
-  size_t width() const { return width_; }
+  size_t width() const { return weighs_costs_ ? 1 : width_; }
   void run(const Runtime& runtime, Matrix out) const;
 
  private:
@@ -38,6 +38,7 @@ class Query {
     size_t rows, rounds;
     const Numbers& offsets;
   };
+  void run_all(const Runtime& runtime, Matrix out) const;
   void run_part(const Part& part, const Runtime& runtime, Matrix out) const;
   void run_prediction(const Part& part, const Runtime& runtime, Matrix out) const;
   void run_fallback(const FallbackRows& rows, const Runtime& runtime, Matrix out) const;
@@ -47,6 +48,7 @@ class Query {
   std::optional<Grid> grid_;  // in place of the table's columns
   Kind kind_ = Kind::prediction;
   Output output_ = Output::value;
+  bool weighs_costs_ = false;  // whether the probabilities are only a step to the cheapest class
   size_t rounds_, width_ = 0;
   Numbers quantiles_, times_, offsets_, earlier_scores_;
   double coverage_ = 0;

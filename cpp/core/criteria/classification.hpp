@@ -16,7 +16,7 @@ class ClassificationCriterion : public Criterion {
   double loss(double target, double prediction) const final { return target != prediction; }
 
   void fit_leaf(const BuildContext& context, const IndexView& view, LeafScratch& scratch,
-                Arena& arena, Node& leaf) const final;
+                Arena& arena, Node& leaf) const override;
 
   // One class's term in the weighted impurity of a leaf whose rows weigh `total`.
   virtual double impurity(i64 class_weight, i64 total) const = 0;

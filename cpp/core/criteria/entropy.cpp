@@ -80,6 +80,8 @@ class Entropy : public ClassificationCriterion {
     return std::make_unique<ScorerSplitter<EntropyScorer>>();
   }
 
+  std::optional<PlainLoss> plain_loss() const override { return PlainLoss::entropy; }
+
   std::unique_ptr<Splitter> make_joint_splitter() const override {
     return make_joint_counts_splitter(Impurity::entropy);
   }

@@ -142,6 +142,8 @@ class Gini : public ClassificationCriterion {
     return std::make_unique<GiniSplitter>();
   }
 
+  std::optional<PlainLoss> plain_loss() const override { return PlainLoss::gini; }
+
   std::unique_ptr<Splitter> make_joint_splitter() const override {
     return make_joint_counts_splitter(Impurity::gini);
   }

@@ -195,6 +195,7 @@ class LogRank : public Criterion {
   }
   // One row has no loss of its own. Held-out rows are scored together, by their concordance.
   double loss(double, double) const override { return kMissing; }
+  bool has_leaf_losses() const override { return false; }
   bool stores_split_values() const override { return has_log_risks_; }
 
   void fit_leaf(const BuildContext& context, const IndexView& view, LeafScratch& scratch,

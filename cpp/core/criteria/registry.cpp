@@ -5,13 +5,14 @@
 
 // One line for each criterion: its name and its mode. The first of each mode is the default.
 // The criterion's own file defines make_<name>_criterion.
-#define VECTORFORGE_CRITERIA(ROW) \
-  ROW(gini, classification)       \
-  ROW(entropy, classification)    \
-  ROW(squared_error, regression)  \
-  ROW(absolute_error, regression) \
-  ROW(quantile, regression)       \
-  ROW(poisson, regression)        \
+#define VECTORFORGE_CRITERIA(ROW)        \
+  ROW(gini, classification)              \
+  ROW(entropy, classification)           \
+  ROW(misclassification, classification) \
+  ROW(squared_error, regression)         \
+  ROW(absolute_error, regression)        \
+  ROW(quantile, regression)              \
+  ROW(poisson, regression)               \
   ROW(log_rank, survival)
 
 namespace vectorforge {
@@ -40,7 +41,9 @@ std::shared_ptr<const Criterion> read_criterion(Parameters& parameters, const La
   criterion->configure(parameters, target);
   if (labels.targets.size() == 1) return criterion;
   if (!criterion->make_joint_splitter())
-    parameters.reject("criterion", "\"squared_error\" for several columns of numbers");
+    parameters.reject("criterion", target.is_classification()
+                                       ? "\"gini\" or \"entropy\" for several columns of classes"
+                                       : "\"squared_error\" for several columns of numbers");
   return for_several_targets(std::move(criterion));
 }
 

@@ -16,6 +16,8 @@ class SquaredError : public RegressionCriterion {
     return std::make_unique<ScorerSplitter<Moments<true>, Moments<false>>>();
   }
 
+  std::optional<PlainLoss> plain_loss() const override { return PlainLoss::squared_error; }
+
   std::unique_ptr<Splitter> make_joint_splitter() const override {
     return make_joint_moments_splitter();
   }

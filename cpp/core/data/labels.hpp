@@ -2,6 +2,7 @@
 // times.
 #pragma once
 
+#include "class_costs.hpp"
 #include "schema.hpp"
 #include "weights.hpp"
 
@@ -52,6 +53,7 @@ struct Labels {
   Numbers times;
   std::string time_format;  // in which text was read as the times; see formats.hpp
   Numbers class_factors;    // what `class_weight` has multiplied the weights of each class by
+  ClassCosts costs;
   // For each row, the first row that it is a copy of. It is empty if there are no copies, or if the
   // fit has not looked for them. See resampling/copies.hpp.
   std::vector<u32> copy_of;

@@ -65,6 +65,7 @@ TablePlan::TablePlan(const Learner& learner, const Record& parameters, Schema sc
                      CopiesAre::merged),
       derives_(derives_features(parameters_)) {
   refuse_ids(labels_, total(counts), learner.boosts_gradients);
+  labels_.costs = read_class_costs(parameters_, labels_.targets);
   if (merged.count) weigh_copies(merged);
 }
 

@@ -21,6 +21,7 @@ ListedSplits::ListedSplits(Span<const FlatTree> trees, size_t features)
 }
 
 void BlockSides::start(const Grid& grid, size_t count) {
+  grid_ = grid, count_ = count;
   NumberCells* cells = numbers_.reserve(splits_.number_features_.size());
   for (const u32 feature : splits_.number_features_) {
     NumberCells& own = *cells++ = {};
@@ -51,6 +52,12 @@ const u64* BlockSides::find(size_t t, const Kernels& kernels) {
     for (const auto& [code, rows] : levels_[column])
       right |= rows * tree.goes_right(tree.nodes[node], code);
     sides[node] = right;
+  }
+  for (size_t i = 0; i < tree.surrogates.size(); ++i) {
+    for (size_t r = 0; !tree.surrogates[i].empty() && r < count_; ++r) {
+      const auto cell = [&](u32 feature) { return grid_.at(grid_.row(r), feature); };
+      sides[i] = (sides[i] & ~(u64{1} << r)) | u64{tree.row_goes_right(tree.nodes[i], cell)} << r;
+    }
   }
   return sides;
 }

@@ -43,6 +43,8 @@ class BlockSides {
   };
 
   const ListedSplits& splits_;
+  Grid grid_{};
+  size_t count_ = 0;
   Buffer<NumberCells> numbers_;
   std::vector<std::vector<Level>> levels_;  // those that the rows have, by column
   Buffer<u64> sides_;

@@ -27,7 +27,11 @@ std::string spell_out(const Model& model, const FlatTree& tree, const NodeStatis
                                ? Condition(model, tree, node, false, 15).text()
                                : quoted_if_needed(model.feature(node.feature()).name) +
                                      " <= " + format_number(node.value);
+  Texts surrogates;
+  for (size_t k = 0; tree.surrogates_of(node) && k < tree.surrogates[i].size(); ++k)
+    surrogates.push_back(surrogate_text(model, tree, tree.surrogates[i][k], 17, {}) + ", ");
   return test + ", with missing values going " +
+         (surrogates.empty() ? "" : "left by " + join(surrogates, "") + "or else ") +
          (node.has(FlatNode::missing_right) ? "right" : "left");
 }
 

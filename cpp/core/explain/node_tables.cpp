@@ -3,6 +3,7 @@
 #include "../support/text.hpp"
 #include "../tree/statistics.hpp"
 #include "output_names.hpp"
+#include "rule_text.hpp"
 
 namespace vectorforge {
 
@@ -146,7 +147,7 @@ Record split_table(const Model& model, bool with_counts) {
   Numbers& unseen = table.numbers("unseen");
   for (size_t t = 0; t < model.ensemble.trees.size(); ++t) {
     const FlatTree& tree = model.ensemble.trees[t];
-    const NodeStatistics statistics(tree, model.ensemble.trees_have_classes());
+    const NodeStatistics statistics = shown_statistics(model, tree);
     const Numbers predictions = model.ensemble.has_joint_trees()
                                     ? joint_predictions(tree, model.ensemble.outcome)
                                     : statistics.value;
@@ -171,6 +172,34 @@ Record split_table(const Model& model, bool with_counts) {
   add_combination(model.ensemble, table);
   if (with_counts && model.ensemble.classifies() && model.ensemble.has_vector_leaves())
     add_counts(model, nodes.size(), table);
+  return table;
+}
+
+Record surrogate_table(const Model& model) {
+  Record table;
+  Numbers &nodes = table.numbers("node"), &features = table.numbers("feature");
+  Numbers &thresholds = table.numbers("threshold"), &below = table.numbers("below");
+  Texts& labels = table.texts("categories");
+  Numbers& starts = table.numbers("category_start");
+  Numbers &middles = table.numbers("category_middle"), &ends = table.numbers("category_end");
+  Numbers &agreements = table.numbers("agreement"), &adjusted = table.numbers("adjusted");
+  const FlatTree& tree = model.ensemble.trees[0];
+  for (u32 i = 0; i < tree.surrogates.size(); ++i) {
+    for (const Surrogate& surrogate : tree.surrogates[i]) {
+      nodes.push_back(i), features.push_back(surrogate.feature);
+      thresholds.push_back(surrogate.is_by_level ? kMissing : surrogate.threshold);
+      below.push_back(surrogate.is_by_level ? kMissing : surrogate.is_reversed);
+      agreements.push_back(surrogate.agreement), adjusted.push_back(surrogate.adjusted);
+      const Texts& levels = model.feature(surrogate.feature).levels;
+      starts.push_back(static_cast<double>(labels.size()));
+      for (const bool right : {false, true}) {
+        for (u32 code = 0; code < levels.size(); ++code) {
+          if (surrogate.goes_right(code) == right) labels.push_back(levels[code]);
+        }
+        (right ? ends : middles).push_back(static_cast<double>(labels.size()));
+      }
+    }
+  }
   return table;
 }
 

@@ -3,6 +3,7 @@
 #include "../data/words.hpp"
 #include "../model/survival_curves.hpp"
 #include "../support/text.hpp"
+#include "../tree/leaf_costs.hpp"
 #include "durations.hpp"
 #include "output_names.hpp"
 
@@ -69,6 +70,18 @@ std::string outcome(const Model& model, const FlatTree& tree, const NodeStatisti
          (is_weighted(tree, statistics) ? "weight " + rounded(weight, digits.values) : rows) + ")";
 }
 
+std::string surrogates_text(const Model& model, const FlatTree& tree, size_t node, Digits digits,
+                            const Wording& wording) {
+  Texts parts;
+  for (const Surrogate& surrogate : tree.surrogates[node]) {
+    parts.push_back(surrogate_text(model, tree, surrogate, digits.thresholds, wording) + " (" +
+                    (parts.empty() ? "agrees on " : "") +
+                    percent_text(surrogate.agreement, digits.percents) + ")");
+  }
+  return "if " + Condition(model, tree, tree.nodes[node], false, 1, wording).column +
+         " is missing, [" + std::to_string(node + 1) + "] takes " + join(parts, ", failing that ");
+}
+
 }  // namespace
 
 std::string rounded(double value, int digits, int decimals) {
@@ -125,6 +138,25 @@ std::string Condition::text() const {
          (or_missing ? " or missing" : "");
 }
 
+std::string surrogate_text(const Model& model, const FlatTree& tree, const Surrogate& surrogate,
+                           int digits, const Wording& wording) {
+  const FlatNode test{surrogate.threshold, 0, surrogate.feature << 8 | FlatNode::split};
+  if (!std::isnan(test.value))
+    return Condition(model, tree, test, surrogate.is_reversed, digits, wording).text();
+  const Feature& feature = model.feature(surrogate.feature);
+  Texts labels;
+  for (const u32 code : surrogate.left)
+    labels.push_back(wording.category(feature.name, feature.levels[code]));
+  return wording.name(feature.name) + " in {" + join(labels, ", ") + "}";
+}
+
+NodeStatistics shown_statistics(const Model& model, const FlatTree& tree) {
+  NodeStatistics statistics(tree, model.ensemble.trees_have_classes());
+  if (model.ensemble.combination->is_single_tree())
+    apply_costs(tree, model.costs, model.ensemble.classes, statistics);
+  return statistics;
+}
+
 Numbers node_details(const Ensemble& ensemble, const FlatTree& tree) {
   if (ensemble.has_joint_trees()) return joint_predictions(tree, ensemble.outcome);
   return ensemble.leaves_have_curves() ? median_times(tree, ensemble.outcome) : Numbers{};
@@ -168,16 +200,19 @@ std::string root_text(const Model& model, size_t tree, const Wording& wording) {
 }
 
 std::string rules(const Model& model, size_t index, size_t max_depth, Digits digits,
-                  const Wording& wording) {
+                  const Wording& wording, bool surrogates) {
   const FlatTree& tree = model.ensemble.trees[index];
-  const NodeStatistics statistics(tree, model.ensemble.trees_have_classes());
+  const NodeStatistics statistics = shown_statistics(model, tree);
   const Numbers details = node_details(model.ensemble, tree);
   const NodeExposure totals(model, tree, statistics);
   std::string text;
-  walk_nodes(statistics.depth, max_depth, [&](size_t i, size_t parent) {
-    const size_t depth = statistics.depth[i];
+  const auto indent = [&](size_t depth) {
     for (size_t level = 0; level < std::min(depth, kDeepestIndent); ++level) text += "| ";
     if (depth > kDeepestIndent) text += "(depth " + std::to_string(depth) + ") ";
+  };
+  walk_nodes(statistics.depth, max_depth, [&](size_t i, size_t parent) {
+    const size_t depth = statistics.depth[i];
+    indent(depth);
     text += "[" + std::to_string(i) + "] ";
     text += i == 0 ? root_text(model, index, wording)
                    : Condition(model, tree, tree.nodes[parent], i != parent + 1, digits.thresholds,
@@ -185,6 +220,8 @@ std::string rules(const Model& model, size_t index, size_t max_depth, Digits dig
                          .text();
     text += ": " + outcome(model, tree, statistics, details, totals, i, digits, wording);
     text += tree.nodes[i].is_leaf() ? " *\n" : depth == max_depth ? " ...\n" : "\n";
+    if (surrogates && depth < max_depth && tree.surrogates_of(tree.nodes[i]))
+      indent(depth + 1), text += surrogates_text(model, tree, i, digits, wording) + "\n";
   });
   return text;
 }

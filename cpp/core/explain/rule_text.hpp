@@ -32,6 +32,13 @@ struct Condition {
   bool or_missing = false;
 };
 
+// The condition under which a surrogate sends a row left.
+std::string surrogate_text(const Model& model, const FlatTree& tree, const Surrogate& surrogate,
+                           int digits, const Wording& wording);
+
+// The statistics to show of a tree's nodes. A single tree's classes follow the model's costs.
+NodeStatistics shown_statistics(const Model& model, const FlatTree& tree);
+
 // What the nodes hold besides one value: each target's prediction, or the median survival time.
 Numbers node_details(const Ensemble& ensemble, const FlatTree& tree);
 
@@ -66,8 +73,9 @@ void walk_nodes(const std::vector<u32>& depths, size_t max_depth, Visit visit) {
   }
 }
 
-// One line for each node of one of the model's trees, down to `max_depth`.
+// One line for each node of one of the model's trees, down to `max_depth`. With `surrogates`, a
+// split that has any gets a second line for them.
 std::string rules(const Model& model, size_t tree, size_t max_depth, Digits digits,
-                  const Wording& wording = {});
+                  const Wording& wording = {}, bool surrogates = true);
 
 }  // namespace vectorforge

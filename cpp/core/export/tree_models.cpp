@@ -48,6 +48,22 @@ class Translator : public CombinationVisitor {
     }
   }
 
+  // With costs, the class is the cheapest, and not the one at `position`.
+  void add_classes(Value position, const Values& shares) {
+    if (model_.costs.is_given()) {
+      Values savings = zeros(shares.size());
+      for (size_t predicted = 0; predicted < shares.size(); ++predicted) {
+        for (size_t actual = 0; actual < shares.size(); ++actual) {
+          if (const double cost = model_.costs(actual, predicted); cost != 0)
+            savings[predicted] = savings[predicted] - shares[actual] * cost;
+        }
+      }
+      position = likeliest(savings);
+    }
+    if (offset_) position = position + (*offset_ - *offset_);  // It is missing if the offset is.
+    add_class_outputs(model_.classes, "", position, shares, offset_.has_value());
+  }
+
   // The mean is the first tree plus the mean difference from it, which rounds as `Mean` does.
   Values average_values() {
     const size_t width = ensemble_.leaf_width();
@@ -89,7 +105,7 @@ class Translator : public CombinationVisitor {
       };
       const Value position =
           is_single_tree ? trees_.sum(0, 1, zeros(1), {}, add_class)[0] : likeliest(shares);
-      return add_class_outputs(model_.classes, "", position, shares);
+      return add_classes(position, shares);
     }
     const Value* first = shares.data();
     for (size_t j = 0; j < ensemble_.outcome.targets.size(); ++j) {
@@ -119,9 +135,7 @@ class Translator : public CombinationVisitor {
     }
     if (!ensemble_.classes)
       return add_numbers(sum.quantiles().empty() ? scores : in_order(scores, sum.quantiles()));
-    Value position = likeliest(scores);
-    if (offset_) position = position + (*offset_ - *offset_);  // It is missing if the offset is.
-    add_class_outputs(model_.classes, "", position, scores, offset_.has_value());
+    add_classes(likeliest(scores), scores);
   }
 
   // Boosted quantiles can cross, so each output takes the score that has its quantile's rank.
@@ -153,7 +167,7 @@ class Translator : public CombinationVisitor {
     Values scores;
     for (const Value each : votes) scores.push_back(each * scale);
     const Value position = likeliest(votes);
-    add_class_outputs(model_.classes, "", position, softmax(scores));
+    add_classes(position, softmax(scores));
   }
 
   void take_median(const WeightedVote& vote) {
@@ -195,8 +209,8 @@ void translate_trees(const Model& model, const ExportedColumns& columns, Program
     for (const std::string& label : feature.levels) known.emplace_back(label, 0);
     const Value is_unseen = look_up(features[fallback->column], feature, std::move(known), 1,
                                     takes_missing(model.ensemble, *fallback));
-    const std::vector<ProgramOutput> others =
-        outputs_of({model.type, {}, model.schema, model.classes, *fallback->ensemble});
+    const std::vector<ProgramOutput> others = outputs_of(
+        {model.type, model.parameters, model.schema, model.classes, *fallback->ensemble});
     for (size_t k = 0; k < outputs.size(); ++k) {
       outputs[k].value = if_above(is_unseen, program.constant(0), {&program, others[k].value},
                                   {&program, outputs[k].value})

@@ -54,6 +54,45 @@ void TreeExporter::add_set(const FlatTree& tree, const FlatNode& split, Exported
   node.count = static_cast<u32>(codes.size()) - node.first;
 }
 
+// 1 if the test sends the row right, 0 if left, and `otherwise` if it has no answer. `unseen` is
+// the side of any label that it does not list, or -1 for none.
+Value TreeExporter::side_of(const Surrogate& test, Value otherwise, double unseen) {
+  const Value x = features_[test.feature], zero = program_.constant(0);
+  if (!test.is_by_level) {
+    const Value threshold = program_.constant(features_.threshold(test.feature, test.threshold));
+    const Value side = if_above(x, threshold, program_.constant(!test.is_reversed),
+                                program_.constant(test.is_reversed));
+    return if_above(program_.add(Op::equals, {x, x}), zero, side, otherwise);
+  }
+  const Feature& feature = model_.feature(test.feature);
+  std::vector<std::pair<std::string, double>> sides;
+  for (size_t level = 0; level < feature.levels.size(); ++level) {
+    if (const std::optional<bool> right = test.goes_right(static_cast<double>(level)))
+      sides.emplace_back(feature.levels[level], *right);
+  }
+  const Value side = look_up(x, feature, std::move(sides), unseen, -1);
+  return if_above(zero, side, otherwise, side);
+}
+
+Value TreeExporter::side_of(const FlatTree& tree, const FlatNode& split) {
+  if (const auto known = sides_.find(&split); known != sides_.end()) return known->second;
+  const Surrogates& surrogates = *tree.surrogates_of(split);
+  Value side = program_.constant(split.has(FlatNode::missing_right));
+  for (auto each = surrogates.rbegin(); each != surrogates.rend(); ++each)
+    side = side_of(*each, side);
+  Surrogate own;
+  own.feature = split.feature(), own.is_by_level = split.is_by_level();
+  if (split.has(FlatNode::by_subset)) {
+    const Subset subset = tree.subset(split);
+    own.left.assign(subset.left.begin(), subset.left.end());
+    own.right.assign(subset.right.begin(), subset.right.end());
+  } else {
+    own.threshold = split.value;
+  }
+  side = side_of(own, side, split.has(FlatNode::right_is_heavier));
+  return sides_.emplace(&split, side).first->second;
+}
+
 Values TreeExporter::sum(size_t first, size_t last, const Values& starts, const Values& bases,
                          const AddEntries& add_entries) {
   Step step{Op::trees};
@@ -68,6 +107,12 @@ Values TreeExporter::sum(size_t first, size_t last, const Values& starts, const 
         node.first = static_cast<u32>(exported.entries.size());
         add_entries(t, flat, exported.entries);
         node.count = static_cast<u32>(exported.entries.size()) - node.first;
+        continue;
+      }
+      if (flat.has(FlatNode::has_surrogates)) {
+        node.right = flat.link, node.feature = static_cast<u32>(arguments.size());
+        node.threshold = 0.5;
+        arguments.push_back(side_of(tree, flat));
         continue;
       }
       const bool by_order = flat.has(FlatNode::by_order);

@@ -8,7 +8,8 @@
 namespace vectorforge {
 
 // Every split becomes one of the two kinds that all targets have: a threshold with a side for
-// missing values, or a set of codes that is never missing.
+// missing values, or a set of codes that is never missing. A split with surrogates tests a value of
+// its own, which is the row's side.
 class TreeExporter {
  public:
   TreeExporter(Program& program, const Model& model, const FeatureSteps& features);
@@ -25,6 +26,8 @@ class TreeExporter {
   using View = std::pair<u32, bool>;
 
   Value read(View view);
+  Value side_of(const FlatTree& tree, const FlatNode& split);
+  Value side_of(const Surrogate& test, Value otherwise, double unseen = -1);
   void add_set(const FlatTree& tree, const FlatNode& split, ExportedNode& node,
                std::vector<u32>& codes) const;
 
@@ -35,6 +38,7 @@ class TreeExporter {
   // count from 1, the next code is a missing value, and 0 is any other label.
   std::vector<std::vector<u32>> tested_;
   std::map<View, Value> views_;
+  std::map<const FlatNode*, Value> sides_;  // of the splits that have surrogates
 };
 
 }  // namespace vectorforge

@@ -33,8 +33,10 @@ bool implies_classes(const Record& parameters) {
     return metric.stops_boosting && metric.takes != Metric::numbers &&
            is_word(parameters, "metric", metric.name);
   };
-  return is_given(parameters, "class_weight") || is_word(parameters, "loss", "log_loss") ||
-         is_word(parameters, "criterion", "gini") || is_word(parameters, "criterion", "entropy") ||
+  return is_given(parameters, "class_weight") || is_given(parameters, "cost") ||
+         is_word(parameters, "criterion", "misclassification") ||
+         is_word(parameters, "loss", "log_loss") || is_word(parameters, "criterion", "gini") ||
+         is_word(parameters, "criterion", "entropy") ||
          std::any_of(metrics().begin(), metrics().end(), watches_classes);
 }
 

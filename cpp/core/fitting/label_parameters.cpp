@@ -16,6 +16,7 @@ ParameterTable label_parameters(Parameter::Default default_mode) {
        kNone,
        {},
        "Drop-in classes only: whether every row counts on its own, even a copy of another."},
+      cost_parameter(),
   };
 }
 

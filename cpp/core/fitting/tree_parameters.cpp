@@ -71,9 +71,20 @@ TreeOptions read_shape_options(Parameters& parameters, const Schema& schema, con
   return options;
 }
 
-ParameterTable tree_parameters(int max_depth) {
+ParameterTable tree_parameters(int max_depth, bool plans) {
+  Texts criteria = criterion_names();
+  Parameter splitter{"splitter", Parameter::word, "best", one_of({"best", "random"}),
+                     "Whether every threshold of a numeric column is tried, or a random one."};
+  if (plans) {
+    splitter.range = splitter.range.or_word("lookahead").or_word("optimal");
+    splitter.meaning +=
+        " \"lookahead\" chooses a split by the subtree that it leads to, and "
+        "\"optimal\" finds the tree of least training loss.";
+  } else {
+    criteria.erase(std::find(criteria.begin(), criteria.end(), "misclassification"));
+  }
   const ParameterTable splitting{
-      {"criterion", Parameter::word, kNone, one_of(criterion_names()),
+      {"criterion", Parameter::word, kNone, one_of(criteria),
        "What splits minimise. The default is Gini for classes, squared error for numbers, "
        "and the log-rank rule for survival, which AdaBoost does not take."},
       quantile_parameter(),
@@ -85,8 +96,7 @@ ParameterTable tree_parameters(int max_depth) {
        "The least that a split must lower the mean training loss by."},
       {"threshold", Parameter::word, "midpoint", one_of({"midpoint", "observed"}),
        "Whether a threshold lies between two values, or is the value on the left."},
-      {"splitter", Parameter::word, "best", one_of({"best", "random"}),
-       "Whether every threshold of a numeric column is tried, or a random one."},
+      splitter,
   };
   return concatenate({shape_parameters(max_depth, 1), splitting});
 }

@@ -18,8 +18,8 @@ ParameterTable shape_parameters(int max_depth, int min_samples_leaf);
 TreeOptions read_shape_options(Parameters& parameters, const Schema& schema, const Target& target);
 
 // The shape parameters, the criterion and the rules for splits: all that DecisionTree, RandomForest
-// and AdaBoost share.
-ParameterTable tree_parameters(int max_depth);
+// and AdaBoost share. With `plans` it also allows the searches of tree/planning.
+ParameterTable tree_parameters(int max_depth, bool plans = false);
 TreeOptions read_tree_options(Parameters& parameters, const Schema& schema, const Labels& labels);
 
 Parameter ntrees_parameter(int ntrees);

@@ -50,10 +50,11 @@ Record::Array read_array(ByteReader& reader) {
 // The oldest format that has an array. Every fit since format 2 stores "columns.rules", and a model
 // of format 1 gains the other new arrays when it is pruned or given metadata.
 u32 first_format_with(const std::string& array) {
-  for (const char* prefix : {"abridged.", "features.", "parameters.derive", "formats.", "terms.",
-                             "fallback", "later.", "results.holdout.", "results.oob.deviance",
-                             "results.oob.standard_error", "results.oob.units", "results.leaves.",
-                             "survival.log_risks", "parameters.stops_by_recent"}) {
+  for (const char* prefix :
+       {"abridged.", "features.", "parameters.derive", "formats.", "terms.", "fallback", "later.",
+        "results.holdout.", "results.oob.deviance", "results.oob.standard_error",
+        "results.oob.units", "results.leaves.", "survival.log_risks", "parameters.stops_by_recent",
+        "parameters.cost", "parameters.folds", "parameters.surrogates", "surrogates."}) {
     if (array.rfind(prefix, 0) == 0) return 3;
   }
   return array == "columns.rules" || array.rfind("unpruned.", 0) == 0 || array == "metadata.key"
@@ -217,8 +218,10 @@ void Packer::pack_arrays() {
 std::string Packer::write_arrays(u32 version, bool packs) {
   for (const Array& array : arrays_) {
     version = std::max(version, first_format_with(array.name));
-    // No earlier format has the kind of free text.
-    if (array.name == "columns.kind" && array.texts.find("text") != std::string::npos)
+    // No earlier format has the kind of free text, or the searches of tree/planning.
+    const auto has = [&](const char* word) { return array.texts.find(word) != std::string::npos; };
+    if ((array.name == "columns.kind" && has("text")) ||
+        (array.name == "parameters.splitter" && (has("lookahead") || has("optimal"))))
       version = std::max(version, 3u);
   }
   if (packs && version >= 3) pack_arrays();

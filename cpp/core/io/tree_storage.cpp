@@ -4,6 +4,7 @@
 #include "../data/survival.hpp"
 #include "../model/survival_curves.hpp"
 #include "storage.hpp"
+#include "surrogate_storage.hpp"
 
 namespace vectorforge {
 
@@ -198,8 +199,10 @@ void write_trees(const Ensemble& ensemble, const std::string& prefix, Record& re
   if (has_log_risks(ensemble)) record.numbers(kLogRisks) = {1};
   const bool has_vectors = vector_width(ensemble) > 0;
   write_arrays({ensemble.trees.data(), ensemble.trees.size()}, has_vectors, prefix, record, packer);
-  if (ensemble.unpruned)
-    write_arrays({&*ensemble.unpruned, 1}, has_vectors, kUnpruned, record, packer);
+  if (ensemble.combination->is_single_tree()) write_surrogates(ensemble.trees[0], prefix, record);
+  if (!ensemble.unpruned) return;
+  write_arrays({&*ensemble.unpruned, 1}, has_vectors, kUnpruned, record, packer);
+  write_surrogates(*ensemble.unpruned, kUnpruned, record);
 }
 
 void read_trees(const Record& record, const std::string& prefix, const Schema& schema,
@@ -213,8 +216,12 @@ void read_trees(const Record& record, const std::string& prefix, const Schema& s
   reader.expect_end();
 
   TreeReader unpruned(record, prefix + kUnpruned, schema, ensemble);
-  if (ensemble.combination->is_single_tree() && unpruned.has_more())
-    ensemble.unpruned = unpruned.read_tree();
+  if (ensemble.combination->is_single_tree()) {
+    read_surrogates(record, prefix, schema, ensemble.trees[0]);
+    if (unpruned.has_more())
+      read_surrogates(record, prefix + kUnpruned, schema,
+                      ensemble.unpruned.emplace(unpruned.read_tree()));
+  }
   unpruned.expect_end();
 }
 

@@ -2,13 +2,12 @@
 
 #include "../model/concordance.hpp"
 #include "../resampling/folds.hpp"
+#include "../tree/leaf_costs.hpp"
 #include "../tree/traversal.hpp"
 
 namespace vectorforge {
 
 namespace {
-
-constexpr size_t kFolds = 10;
 
 // Sums over held-out rows, where w is a row's weight and e is its loss.
 struct Errors {
@@ -74,6 +73,13 @@ class BrierScores {
   Numbers squares_;
 };
 
+// The node that a row of the table goes to from a split.
+u32 child_of(const FlatTree& tree, u32 split, const Table& table, u32 row) {
+  const FlatNode& node = tree.nodes[split];
+  const auto cell = [&](u32 feature) { return table.columns[feature].at(row); };
+  return split + (tree.row_goes_right(node, cell) ? node.link : 1);
+}
+
 // The errors that each node would make as a leaf, given loss_at(node, row).
 template <class Loss>
 std::vector<Errors> node_errors(const FlatTree& tree, const TrainingSet& data, const Sample& sample,
@@ -81,12 +87,10 @@ std::vector<Errors> node_errors(const FlatTree& tree, const TrainingSet& data, c
   std::vector<Errors> errors(tree.nodes.size());
   for (const u32 row : rows) {
     const double weight = sample.weights[row];
-    for (size_t i = 0;;) {
+    for (u32 i = 0;; i = child_of(tree, i, data.table, row)) {
       const double error = weight * loss_at(i, row);
       errors[i] += {error, error * error, weight * error};
-      const FlatNode& node = tree.nodes[i];
-      if (node.is_leaf()) break;
-      i += tree.goes_right(node, data.table.columns[node.feature()].at(row)) ? node.link : 1;
+      if (tree.nodes[i].is_leaf()) break;
     }
   }
   return errors;
@@ -135,12 +139,16 @@ void score_losses(const TrainingSet& data, const Sample& sample, const Ensemble&
   std::vector<Errors> segments(2 * count);
   const PowerOfTwo scaled(-error_exponent(data.labels, criterion));
   for_each_fold([&](const FlatTree& tree, Span<const u32> held_out) {
-    const Pruner pruner(tree, ensemble.trees_have_classes());
-    const Numbers values = ensemble.has_joint_trees() ? joint_predictions(tree, ensemble.outcome)
-                                                      : pruner.statistics.value;
+    const ClassCosts& costs = data.labels.costs;
+    const Pruner pruner = make_pruner(tree, ensemble, costs);
+    NodeStatistics statistics = pruner.statistics;
+    apply_costs(tree, costs, ensemble.classes, statistics);
+    const Numbers values =
+        ensemble.has_joint_trees() ? joint_predictions(tree, ensemble.outcome) : statistics.value;
     std::optional<BrierScores> brier;
-    if (ensemble.trees_have_classes()) brier.emplace(tree);
+    if (ensemble.trees_have_classes() && !costs.is_given()) brier.emplace(tree);
     const auto loss_at = [&](size_t node, u32 row) {
+      if (costs.is_given()) return costs(sample.class_of[row], static_cast<size_t>(values[node]));
       if (brier) return brier->of(node, sample.class_of[row]);
       return scaled(
           joint_loss(criterion, data.labels, row, &values[node * data.labels.targets.size()]));
@@ -184,11 +192,8 @@ void score_concordance(const TrainingSet& data, const Sample& sample,
     for (size_t k = probes.size(); k-- > 0;) {
       for (size_t r = 0; r < held_out.size; ++r) {
         u32& i = ends[r];
-        while (!tree.nodes[i].is_leaf() && (k == 0 || pruner.alpha_of(i) > probes[k])) {
-          const FlatNode& node = tree.nodes[i];
-          i += tree.goes_right(node, data.table.columns[node.feature()].at(held_out[r])) ? node.link
-                                                                                         : 1;
-        }
+        while (!tree.nodes[i].is_leaf() && (k == 0 || pruner.alpha_of(i) > probes[k]))
+          i = child_of(tree, i, data.table, held_out[r]);
         risks[r] = pruner.statistics.value[i];
       }
       const double error = 1 - survival.concordance(risks);
@@ -207,10 +212,16 @@ void score_concordance(const TrainingSet& data, const Sample& sample,
 
 }  // namespace
 
+Pruner make_pruner(const FlatTree& tree, const Ensemble& ensemble, const ClassCosts& costs) {
+  return {tree, ensemble.trees_have_classes(),
+          costs.is_given() ? node_costs(tree, costs, ensemble.classes) : Numbers{}};
+}
+
 CrossValidation cross_validate(const Pruner& pruner, const TrainingSet& data, const Sample& sample,
-                               const Ensemble& ensemble, TreeBuilder& builder, Random random,
-                               Worker& worker) {
-  const Folds folds(data.labels, sample.weights, kFolds, kFolds, Dealing::random, random, worker);
+                               const Ensemble& ensemble, TreeBuilder& builder, size_t fold_count,
+                               Random random, Worker& worker) {
+  const Folds folds(data.labels, sample.weights, fold_count, fold_count, Dealing::random, random,
+                    worker);
   const auto for_each_fold = [&](const VisitFold& visit) {
     Sample training = sample;
     for (size_t k = 0; k < folds.size(); ++k) {

@@ -1,6 +1,7 @@
 #include "error_pruning.hpp"
 
 #include "../support/parameters.hpp"
+#include "../tree/leaf_costs.hpp"
 #include "../tree/pruning.hpp"
 
 namespace vectorforge {
@@ -13,18 +14,11 @@ Model prune_by_errors(const Model& model, const Record& arguments) {
   const double cp = Parameters(table, arguments).number("cp");
   const FlatTree& tree = whole.largest_tree();
 
-  // The weight that each node classifies correctly, and how much its split adds to that.
-  Numbers correct(tree.nodes.size()), gains(tree.nodes.size());
-  for_each_distribution(tree, [&](size_t i, Span<const LeafEntry> entries) {
-    for (const LeafEntry& entry : entries) correct[i] = std::max(correct[i], entry.value);
-    const FlatNode& node = tree.nodes[i];
-    if (!node.is_leaf()) gains[i] = correct[i + 1] + correct[i + node.link] - correct[i];
-  });
-  const Pruner pruner(tree, true, gains);
-  const double weight = pruner.statistics.weight[0];
+  const Numbers losses = node_costs(tree, model.costs, whole.classes);
+  const Pruner pruner(tree, true, losses);
   // An alpha of 0 would keep every split.
   const double alpha =
-      std::max(std::numeric_limits<double>::min(), cp * (weight - correct[0]) / weight);
+      std::max(std::numeric_limits<double>::min(), cp * losses[0] / pruner.statistics.weight[0]);
 
   Ensemble pruned = start_like(SingleTree(), whole);
   pruned.trees.push_back(

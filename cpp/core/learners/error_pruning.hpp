@@ -1,4 +1,4 @@
-// Pruning a classification tree by its misclassified weight, as rpart does.
+// Pruning a classification tree by its misclassified weight or its `cost`, as rpart does.
 #pragma once
 
 #include "../model/model.hpp"

@@ -6,10 +6,13 @@
 #include "cross_validation.hpp"
 #include "error_pruning.hpp"
 #include "leaf_means.hpp"
+#include "tree_planning.hpp"
 
 namespace vectorforge {
 
 namespace {
+
+constexpr int kDefaultFolds = 10;
 
 Record path_table(const std::vector<PruningStep>& steps, const Criterion& criterion) {
   Record table;
@@ -48,8 +51,12 @@ ParameterTable decision_tree_parameters() {
        kNone,
        {},
        "Drop-in classes only: whether the row weights include class weights."},
+      {"surrogates", Parameter::integer, 0, between(0, kMaxSurrogates),
+       "How many surrogate splits a node keeps, for rows that lack its column."},
+      {"folds", Parameter::integer, kDefaultFolds, between(2, 1000),
+       "The number of folds in cross-validated pruning."},
   };
-  return concatenate({label_parameters("auto"), tree_parameters(5), rest});
+  return concatenate({label_parameters("auto"), tree_parameters(5, true), rest});
 }
 
 // The flag describes the row weights, so like them it is not stored in the model.
@@ -60,11 +67,28 @@ bool read_has_class_weights(Parameters& parameters) {
   return is_on || parameters.has("class_weight");
 }
 
+// Reads a whole number that is stored only where it differs from its default.
+size_t read_unless(Parameters& parameters, const std::string& name, size_t usual) {
+  const size_t value = parameters.integer(name);
+  if (value == usual) parameters.discard(name);
+  return value;
+}
+
 // Adds `whole`, pruned at `alpha`. If alpha is above 0, the unpruned tree is kept too.
-void add_pruned(FlatTree whole, double alpha, const Schema& schema, Ensemble& ensemble) {
+void add_pruned(FlatTree whole, double alpha, const Schema& schema, const ClassCosts& costs,
+                Ensemble& ensemble) {
   if (alpha == 0) return ensemble.trees.push_back(std::move(whole));
-  ensemble.trees.push_back(prune_at(whole, alpha, schema, ensemble));
+  ensemble.trees.push_back(prune_at(whole, alpha, schema, ensemble, costs));
   ensemble.unpruned = std::move(whole);
+}
+
+bool has_missing_values(const TrainingSet& data) {
+  for (size_t j = 0; j < data.features(); ++j) {
+    const Numbers values = read_all(data.table.columns[j], data.table.rows);
+    if (std::any_of(values.begin(), values.end(), [](double x) { return std::isnan(x); }))
+      return true;
+  }
+  return false;
 }
 
 Ensemble fit_single_tree(FitContext& fit) {
@@ -78,28 +102,42 @@ Ensemble fit_single_tree(FitContext& fit) {
   if (validates) parameters.word("ccp_alpha");
   const Random random = read_feature_sampling(parameters, options, validates).derive(Purpose::tree);
 
-  ThreadPool pool(fit.runtime, fit.table.stored_cells());
+  read_planning(parameters, options);
+  options.surrogates = read_unless(parameters, "surrogates", 0);
+  if (options.surrogates > 0 && fit.table.sparse)
+    parameters.reject("surrogates", "0 for a sparse X");
+  const size_t folds = read_unless(parameters, "folds", kDefaultFolds);
+  if (!validates) parameters.discard("folds");
+
+  const size_t passes = options.planning == Planning::greedy ? 1 : 1000;
+  ThreadPool pool(fit.runtime, fit.table.stored_cells() * passes);
   const TrainingSet data(fit.table, fit.schema, fit.labels, pool, fit.labels.weights);
   Sample sample(fit.target(), Weights::from(fit.labels.weights), rows);
   const bool has_class_weights = read_has_class_weights(parameters);
   options.observations = find_observations(data, sample.weights, has_class_weights, pool);
-  TreeBuilder builder(data, options, pool);
+  TreeBuilder builder(
+      data, options, pool,
+      plan_splitters(data, sample, alpha, validates ? folds + 1 : 1, pool, options));
   Ensemble ensemble = start_ensemble(SingleTree(), options.criterion, fit.classes(), fit.outcome);
   FlatTree tree = builder.grow(sample, random);
   store_leaf_means(tree, sample.weights, fit, pool.caller());
 
   if (validates) {
-    const Pruner pruner(tree, ensemble.trees_have_classes());
+    const Pruner pruner = make_pruner(tree, ensemble, fit.labels.costs);
+    // Without missing values, the folds would never use their surrogates.
+    if (options.surrogates > 0 && !has_missing_values(data)) options.surrogates = 0;
     CrossValidation result =
-        cross_validate(pruner, data, sample, ensemble, builder, random, pool.caller());
-    if (ensemble.trees_have_classes()) fit.results.texts("holdout.measure") = {"Brier score"};
+        cross_validate(pruner, data, sample, ensemble, builder, folds, random, pool.caller());
+    if (ensemble.trees_have_classes())
+      fit.results.texts("holdout.measure") = {fit.labels.costs.is_given() ? "mean cost"
+                                                                          : "Brier score"};
     if (takes_least) result.chosen = result.least;
     fit.results.add_section("cv.", cross_validation_table(result, *options.criterion));
     ensemble.trees.push_back(
         pruner.prune(result.steps[result.chosen].alpha, fit.schema, *options.criterion));
     ensemble.unpruned = std::move(tree);
   } else {
-    add_pruned(std::move(tree), alpha, fit.schema, ensemble);
+    add_pruned(std::move(tree), alpha, fit.schema, fit.labels.costs, ensemble);
   }
   return ensemble;
 }
@@ -130,11 +168,11 @@ Record parameters_at(const Model& model, double alpha) {
                      (!mtry.empty() && mtry[0] < static_cast<double>(model.feature_count()));
   const bool had_folds = std::get_if<Texts>(stored.find("ccp_alpha"));
   stored.numbers("ccp_alpha") = {alpha};
-  if (had_folds && !draws) {
-    auto& entries = stored.entries;
-    const auto is_seed = [](const Record::Entry& entry) { return entry.name == "seed"; };
-    entries.erase(std::remove_if(entries.begin(), entries.end(), is_seed), entries.end());
-  }
+  const auto is_unused = [&](const Record::Entry& entry) {
+    return entry.name == "folds" || (entry.name == "seed" && had_folds && !draws);
+  };
+  auto& entries = stored.entries;
+  entries.erase(std::remove_if(entries.begin(), entries.end(), is_unused), entries.end());
   return stored;
 }
 
@@ -145,13 +183,14 @@ Learner decision_tree_learner() {
 }
 
 FlatTree prune_at(const FlatTree& tree, double alpha, const Schema& schema,
-                  const Ensemble& ensemble) {
-  return Pruner(tree, ensemble.trees_have_classes())
+                  const Ensemble& ensemble, const ClassCosts& costs) {
+  return make_pruner(tree, ensemble, costs)
       .prune(std::ldexp(alpha, -ensemble.criterion->loss_exponent()), schema, *ensemble.criterion);
 }
 
-Record pruning_path(const Ensemble& ensemble) {
-  return path_table(Pruner(ensemble.largest_tree(), ensemble.trees_have_classes()).path(),
+Record pruning_path(const Model& model) {
+  const Ensemble& ensemble = model.ensemble;
+  return path_table(make_pruner(ensemble.largest_tree(), ensemble, model.costs).path(),
                     *ensemble.criterion);
 }
 
@@ -169,7 +208,8 @@ Model prune_model(const Model& model, const Record& arguments) {
                      ", because this tree was stored without the nodes that were pruned at that "
                      "alpha; fit it again to get a larger tree");
   }
-  add_pruned(whole.largest_tree(), alpha, whole.features.describe_all(model.schema), pruned);
+  add_pruned(whole.largest_tree(), alpha, whole.features.describe_all(model.schema), model.costs,
+             pruned);
   if (least > 0) pruned.unpruned.reset();
   return {model.type,    parameters_at(model, alpha), model.schema,
           model.classes, std::move(pruned),           kept_leaf_means(model)};

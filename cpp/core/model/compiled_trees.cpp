@@ -14,8 +14,10 @@ static size_t compiled_leaves(const FlatTree& tree) {
 }
 
 std::optional<CompiledTrees> CompiledTrees::compile(Span<const FlatTree> trees) {
-  const auto is_large = [](const FlatTree& tree) { return tree.leaf_count() > kMostLeaves; };
-  if (std::any_of(trees.begin(), trees.end(), is_large)) return std::nullopt;
+  const auto is_unfit = [](const FlatTree& tree) {
+    return tree.leaf_count() > kMostLeaves || !tree.surrogates.empty();
+  };
+  if (std::any_of(trees.begin(), trees.end(), is_unfit)) return std::nullopt;
   std::vector<u32> positions;
   std::optional<SplitTests> tests = SplitTests::collect(trees, positions);
   if (!tests) return std::nullopt;

@@ -21,6 +21,7 @@ Model::Model(std::string learner, Record stored_parameters, Schema columns, Clas
       classes(std::move(labels)),
       ensemble(std::move(trees)),
       results(std::move(fit_results)),
+      costs(parameters.numbers_in("cost"), classes),
       used_features(features_read(ensemble, feature_count())),
       reads_only_numbers(
           std::all_of(schema.features.begin(), schema.features.end(), [](const Feature& feature) {

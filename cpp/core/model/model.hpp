@@ -30,6 +30,7 @@ struct Model {
   Record metadata;  // the user's own, from a model file; see stored_metadata
 
   // These are derived once from the fields above, to make prediction fast.
+  ClassCosts costs;
   std::vector<u32> used_features;
   bool reads_only_numbers;
   Memo<std::map<size_t, LabelKeys>> label_keys;  // by column

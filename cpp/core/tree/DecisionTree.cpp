@@ -154,6 +154,8 @@ std::pair<IndexView, IndexView> TreeBuilder::make_split(const Job& job, Worker& 
   auto children = space.partitioner.partition(job.context, view, split, *space.splitter, node.rule);
   space.splitter->after_partition(job.context, view, split, children.first, children.second,
                                   worker);
+  if (options_.surrogates > 0)
+    space.surrogates.add(job.context, view, worker, *space.splitter, node, children);
   return children;
 }
 
@@ -170,7 +172,6 @@ TreeBuilder::TreeBuilder(const TrainingSet& data, const TreeOptions& options, Th
       options_(options),
       kernels_(choose_kernels()),
       pool_(pool),
-
       workspaces_(pool.size()),
       scratch_(pool.size()) {
   for (size_t worker = 0; worker < pool.size(); ++worker) {
@@ -218,7 +219,7 @@ FlatTree TreeBuilder::finish(const Job& job, Worker& worker, Node* root, Span<Wo
                       used[0].arena);
   FlatTree tree =
       flatten(root, {data_.schema, *options_.criterion, sample.weights.exponent, nodes});
-  for (Workspace& space : used) space.arena.clear();
+  for (Workspace& space : used) space.arena.clear(), space.surrogates.clear();
   return tree;
 }
 
@@ -233,6 +234,29 @@ FlatTree TreeBuilder::grow_on_worker(Worker& worker, Sample& sample, Random rand
   const Job job = prepare(sample, false);
   Node* root = build_root(job, worker, root_view(sample, random));
   return finish(job, worker, root, {&workspaces_[worker.index], 1});
+}
+
+TreeBuilder::Outlook TreeBuilder::try_split(Worker& worker, const Sample& sample,
+                                            const IndexView& view, const Split& split) {
+  const Job job = prepare(sample, false);
+  Workspace& space = workspaces_[worker.index];
+  Node root;
+  const auto [left, right] = make_split(job, worker, view, split, root);
+  root.left = build(job, worker, left), root.right = build(job, worker, right);
+  Outlook outlook{0, 0, 0};
+  for (std::vector<const Node*> pending{&root}; !pending.empty();) {
+    const Node* node = pending.back();
+    pending.pop_back();
+    if (node->left) {
+      pending.insert(pending.end(), {node->left, node->right});
+      if (const Subset* subset = node->rule.subset)
+        outlook.categories += subset->left.size + subset->right.size;
+    } else {
+      outlook.loss += node->loss, ++outlook.leaves;
+    }
+  }
+  space.partitioner.finish(), space.arena.clear(), space.splits = 0;
+  return outlook;
 }
 
 }  // namespace vectorforge

@@ -4,6 +4,7 @@
 #include "flat_tree.hpp"
 #include "partitioner.hpp"
 #include "renumbering.hpp"
+#include "surrogate_finder.hpp"
 
 namespace vectorforge {
 
@@ -23,11 +24,22 @@ class TreeBuilder {
   // Grows one tree with one worker's splitter, while the other workers grow trees of their own.
   FlatTree grow_on_worker(Worker& worker, Sample& sample, Random random);
 
+  struct Outlook {
+    double loss;
+    size_t leaves;
+    size_t categories;  // that its splits give a side, counted for each split
+  };
+  // The outcome of making this split and growing both children, on one worker. Nothing is kept but
+  // the new order of the view's rows.
+  Outlook try_split(Worker& worker, const Sample& sample, const IndexView& view,
+                    const Split& split);
+
  private:
   struct alignas(64) Workspace {
     Arena arena;
     std::unique_ptr<Splitter> splitter;
     Partitioner partitioner;
+    SurrogateFinder surrogates;
     Renumbering renumberings[Renumbering::kLevels];
     size_t splits = 0;
   };

@@ -28,6 +28,9 @@ struct LeafScratch {
   Worker* worker = nullptr;  // its owner, through which a long computation can be interrupted
 };
 
+// The losses that the search for an optimal tree can minimise.
+enum class PlainLoss { squared_error, gini, entropy, misclassification };
+
 class Criterion {
  public:
   explicit Criterion(CriterionSettings settings) : settings_(std::move(settings)) {}
@@ -57,6 +60,11 @@ class Criterion {
 
   // Losses and gains are stored divided by 2^loss_exponent(), which is 1 for ordinary data.
   virtual int loss_exponent() const { return settings_.target_exponent; }
+
+  // Whether `fit_leaf` gives a loss, and a split's gain is the loss that it removes.
+  virtual bool has_leaf_losses() const { return true; }
+  // Which of those losses that is, if any.
+  virtual std::optional<PlainLoss> plain_loss() const { return std::nullopt; }
 
   // Whether the entries of a leaf's vector are the weights of classes, not predictions.
   virtual bool has_classes() const { return false; }

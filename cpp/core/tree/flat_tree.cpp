@@ -66,7 +66,12 @@ void TreeWriter::add_split(const Node& node) {
   const u32 flags = FlatNode::split | FlatNode::missing_right * !rule.missing_left |
                     FlatNode::right_is_heavier * !rule.left_is_heavier |
                     FlatNode::saw_missing * rule.saw_missing |
-                    FlatNode::by_subset * (rule.subset != nullptr) | FlatNode::by_order * ordered;
+                    FlatNode::by_subset * (rule.subset != nullptr) | FlatNode::by_order * ordered |
+                    FlatNode::has_surrogates * (node.surrogates != nullptr);
+  if (node.surrogates) {
+    tree_.surrogates.resize(tree_.nodes.size());
+    tree_.surrogates.push_back(*node.surrogates);
+  }
   tree_.has_levels |= ordered || rule.subset;
   open_.push_back({static_cast<u32>(tree_.nodes.size()), ++depth_});
   tree_.nodes.push_back(

@@ -18,7 +18,8 @@ struct FlatNode {
     saw_missing = 8,
     by_subset = 16,
     by_order = 32,
-    has_entries = 64
+    has_entries = 64,
+    has_surrogates = 128
   };
 
   double value;  // a leaf's value, a threshold, or the index of a subset
@@ -54,6 +55,7 @@ struct FlatTree {
   std::vector<LeafEntry> entries;
   std::vector<u32> entry_starts;
   Numbers predictions;  // for each entry: a class's share of its leaf, or else the entry's value
+  std::vector<Surrogates> surrogates;  // by node, as far as the last that has any
   bool has_levels = false;
   size_t depth = 0;
 
@@ -66,6 +68,11 @@ struct FlatTree {
   Subset subset(const FlatNode& node) const;
   // Returns a node's rule. For a category split, the rule points to `subset`, which this fills in.
   Rule rule(const FlatNode& node, Subset& subset) const;
+  // Null for a node without any.
+  const Surrogates* surrogates_of(const FlatNode& node) const {
+    return node.has(FlatNode::has_surrogates) ? surrogates.data() + (&node - nodes.data())
+                                              : nullptr;
+  }
   // Empty for a leaf with one number or one class.
   Span<const LeafEntry> entries_of(const FlatNode& leaf) const {
     if (!leaf.has(FlatNode::has_entries)) return {};
@@ -78,6 +85,15 @@ struct FlatTree {
   bool goes_right(const FlatNode& node, double x) const {
     if (node.is_by_level()) return level_goes_right(node, x);
     return node.number_goes_right(x);
+  }
+  // The same with the node's surrogates, where cell(feature) is a value of the row.
+  template <class Cell>
+  bool row_goes_right(const FlatNode& node, Cell cell) const {
+    const double x = cell(node.feature());
+    if (node.has(FlatNode::has_surrogates) && std::isnan(x)) {
+      if (const auto right = surrogate_goes_right(*surrogates_of(node), cell)) return *right;
+    }
+    return goes_right(node, x);
   }
 
  private:

@@ -3,6 +3,7 @@
 
 #include "../support/kernels/kernels.hpp"
 #include "../support/random.hpp"
+#include "surrogate.hpp"
 
 namespace vectorforge {
 
@@ -36,7 +37,7 @@ struct Rule {
   bool left_is_heavier = false;  // unseen categories go to the heavier child
 };
 
-// An arena owns a node and all that it points to.
+// An arena owns a node and all that it points to, except the surrogates.
 struct Node {
   Node* left = nullptr;
   Node* right = nullptr;
@@ -47,6 +48,7 @@ struct Node {
   // A leaf's vector. It is empty when `value` is enough: for a single number, or a leaf of one
   // class.
   const LeafEntry* entries = nullptr;
+  const Surrogates* surrogates = nullptr;  // of a split, if it has any
   u32 entry_count = 0;
   u32 rows = 0;  // the number of rows in a leaf
 };

@@ -1,4 +1,4 @@
-// How a tree is grown. learners/tree_parameters.cpp fills this in from the user's parameters.
+// How a tree is grown. fitting/tree_parameters.cpp fills this in from the user's parameters.
 #pragma once
 
 #include "../data/observations.hpp"
@@ -10,6 +10,10 @@ namespace vectorforge {
 // How numeric features are searched. All strategies find the same splits, and VECTORFORGE_SEARCH
 // forces one so that tests can show it.
 enum class Strategy { automatic, sort, histogram };
+
+// How a node's split is chosen: by its own gain, or by the subtree that it leads to. The latter two
+// are in tree/planning.
+enum class Planning { greedy, lookahead, optimal };
 
 struct TreeOptions {
   std::shared_ptr<const Criterion> criterion;
@@ -23,6 +27,9 @@ struct TreeOptions {
   bool keeps_equal_leaves = false;  // that the constraints leave, as scikit-learn does
   bool observed_threshold = false;
   bool random_cuts = false;
+  Planning planning = Planning::greedy;
+  double split_cost = 0;  // what an optimal tree pays for each split, as a stored loss
+  size_t surrogates = 0;  // the most that a node keeps
   // For the test of many categories. If it is null, each row is one observation.
   std::shared_ptr<const Observations> observations;
   CategoryTest category_test;

@@ -5,10 +5,11 @@ namespace vectorforge {
 // A block is a set of splits that are pruned together, and its strength is their mean gain. From
 // the leaves up, each subtree keeps a heap of its blocks. A split absorbs the blocks below it that
 // are at least as strong as its own, since they cannot be pruned before it is.
-Pruner::Pruner(const FlatTree& tree, bool has_classes, const Numbers& gains)
+Pruner::Pruner(const FlatTree& tree, bool has_classes, Numbers losses)
     : statistics(tree, has_classes),
       tree_(tree),
       has_classes_(has_classes),
+      losses_(std::move(losses)),
       alphas_(tree.nodes.size()) {
   std::vector<std::vector<Block>> heaps;
   for (size_t i = tree.nodes.size(); i-- > 0;) {
@@ -25,7 +26,12 @@ Pruner::Pruner(const FlatTree& tree, bool has_classes, const Numbers& gains)
       std::push_heap(heap.begin(), heap.end());
     };
     for (const Block& block : smaller) push(block);
-    Block own{gains.empty() ? statistics.gain[i] : gains[i], 1};
+    Block own{statistics.gain[i], 1};
+    if (!losses_.empty()) {
+      // A split that changes no prediction gains exactly nothing, however its losses are rounded.
+      const double gain = losses_[i] - losses_[i + 1] - losses_[i + tree.nodes[i].link];
+      own.gain = gain > 1e-14 * losses_[i] ? gain : 0;
+    }
     while (!heap.empty() && heap.front().strength() >= own.strength()) {
       own.gain += heap.front().gain, own.splits += heap.front().splits;
       std::pop_heap(heap.begin(), heap.end());
@@ -41,7 +47,9 @@ Pruner::Pruner(const FlatTree& tree, bool has_classes, const Numbers& gains)
 std::vector<PruningStep> Pruner::path() const {
   const double weight = statistics.weight[0];
   double loss = 0;
-  for (size_t leaf = 0; leaf < tree_.leaf_count(); ++leaf) loss += tree_.leaf_losses[leaf];
+  for (size_t i = 0; i < tree_.nodes.size(); ++i) {
+    if (tree_.nodes[i].is_leaf()) loss += losses_.empty() ? statistics.loss[i] : losses_[i];
+  }
   std::vector<PruningStep> steps{{0, loss / weight, tree_.leaf_count()}};
   for (const Block& block : blocks_) {
     loss += block.gain;
@@ -81,6 +89,7 @@ FlatTree Pruner::prune(double alpha, const Schema& schema, const Criterion& crit
     if (!is_leaf[i]) {
       Subset subset;
       node.rule = tree_.rule(nodes[i], subset), node.loss = statistics.gain[i];
+      node.surrogates = tree_.surrogates_of(nodes[i]);
       writer.add_split(node);
       continue;
     }

@@ -15,9 +15,8 @@ struct PruningStep {
 
 class Pruner {
  public:
-  // With `gains`, which has an element for each node, a split is worth that much and not the loss
-  // that it removes.
-  Pruner(const FlatTree& tree, bool has_classes, const Numbers& gains = {});
+  // `losses`, if there are any, has each node's loss as a leaf, in place of the criterion's.
+  Pruner(const FlatTree& tree, bool has_classes, Numbers losses = {});
 
   // From the whole tree to its root, one weakest link at a time.
   std::vector<PruningStep> path() const;
@@ -43,6 +42,7 @@ class Pruner {
 
   const FlatTree& tree_;
   const bool has_classes_;
+  const Numbers losses_;
   Numbers alphas_;
   std::vector<Block> blocks_;
 };

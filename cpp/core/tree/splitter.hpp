@@ -16,11 +16,19 @@ struct BuildContext {
   std::vector<SearchScratch>& scratch;  // one for each worker
   double min_leaf_weight;
   RankView ranks;
-  const u32* table_rows = nullptr;  // set while a subtree is grown on renumbered rows
+  const u32* table_rows = nullptr;    // set while a subtree is grown on renumbered rows
+  std::optional<u32> only_feature{};  // if set, a search tries no other
 
   // Where a row of the sample is in `data.table` and `data.labels`.
   size_t table_row(u32 row) const { return table_rows ? table_rows[row] : row; }
 };
+
+// Writes each row's rank in a feature of the training set.
+inline void read_ranks(const BuildContext& context, size_t feature, Span<const u32> rows,
+                       u32* out) {
+  if (context.data.sparse) return context.data.sparse->read(feature, rows, out);
+  context.ranks.for_each(feature, rows, [out](size_t i, u32 rank) { out[i] = rank; });
+}
 
 // Finds splits and fits leaves for the builder. Each worker has its own. A criterion supplies the
 // splitters of ordinary trees, and boosting supplies splitters that work on gradients.
@@ -35,8 +43,7 @@ class Splitter {
   // Writes each row's rank in the feature, on the scale that `best_split` used for its cut.
   virtual void read_ranks(const BuildContext& context, size_t feature, Span<const u32> rows,
                           u32* out) const {
-    if (context.data.sparse) return context.data.sparse->read(feature, rows, out);
-    context.ranks.for_each(feature, rows, [out](size_t i, u32 rank) { out[i] = rank; });
+    vectorforge::read_ranks(context, feature, rows, out);
   }
 
   // What partitioning the rows would find, if the splitter knows that and the children will not

@@ -15,7 +15,7 @@ size_t flight_rows(const Grid& grid, bool is_large) {
 }
 
 // The kinds of value that a traversal step can handle, from the fastest case to the slowest.
-enum class Handles { adjacent_numbers, numbers, missing_values, levels };
+enum class Handles { adjacent_numbers, numbers, missing_values, levels, surrogates };
 
 // All rows take one step before any takes the next. The steps of a round do not depend on each
 // other, so their loads overlap, and no branch depends on the data. Every few rounds, the rows that
@@ -34,6 +34,8 @@ bool descend(const FlatTree& tree, const Grid grid, size_t count, u32* leaves) {
     u32 right = x > node->value;
     if (kHandles == Handles::missing_values) right = node->number_goes_right(x);
     if (kHandles == Handles::levels) right = tree.goes_right(*node, x);
+    if (kHandles == Handles::surrogates)
+      right = tree.row_goes_right(*node, [&](u32 feature) { return cells.at(rows[k], feature); });
     // A right step is never shorter than the left one, and is 0 only at a leaf.
     at[k] = node + std::max(node->code & FlatNode::split, node->link & (0 - right));
     // A large tree is far from the cache, and this node is not needed until the next round.
@@ -79,13 +81,16 @@ void descend_all(const FlatTree& tree, const Grid& grid, size_t count, u32* leav
   auto quickest = tree.has_levels           ? descend<Handles::levels, kIsLarge>
                   : grid.column_stride == 8 ? descend<Handles::adjacent_numbers, kIsLarge>
                                             : descend<Handles::numbers, kIsLarge>;
+  const auto complete = tree.surrogates.empty() ? descend<Handles::missing_values, kIsLarge>
+                                                : descend<Handles::surrogates, kIsLarge>;
+  if (tree.has_levels && !tree.surrogates.empty()) quickest = complete;
   const size_t flight = flight_rows(grid, kIsLarge);
   for (size_t first = 0; first < count; first += flight) {
     const Grid rows = grid.from_row(first);
     const size_t size = std::min(flight, count - first);
     if (!rows_are_cached) prefetch_rows(rows, size);
     if (quickest(tree, rows, size, leaves + first)) continue;
-    quickest = descend<Handles::missing_values, kIsLarge>;
+    quickest = complete;
     quickest(tree, rows, size, leaves + first);
   }
 }
@@ -114,6 +119,9 @@ std::vector<u32> used_features(Span<const FlatTree> trees, size_t features) {
   size_t unused = features;
   for (const FlatTree& tree : trees) {
     for (const FlatNode& node : tree.nodes) unused -= !std::exchange(is_used[node.feature()], 1);
+    for (const Surrogates& listed : tree.surrogates) {
+      for (const Surrogate& each : listed) unused -= !std::exchange(is_used[each.feature], 1);
+    }
     if (unused == 0) break;
   }
   for (u32 j = 0; j < features; ++j) {
@@ -124,7 +132,7 @@ std::vector<u32> used_features(Span<const FlatTree> trees, size_t features) {
 
 void find_leaves(const FlatTree& tree, const Grid& grid, size_t count, u32* leaves,
                  bool rows_are_cached) {
-  if (grid.is_sparse && tree.depth > 16) {
+  if (grid.is_sparse && tree.depth > 16 && tree.surrogates.empty()) {
     for (size_t i = 0; i < count; ++i) leaves[i] = follow_path(tree, grid.row(i));
     return;
   }
@@ -141,7 +149,8 @@ void find_leaves(Span<const FlatTree> trees, const Grid& grid, u32* leaves) {
     for (size_t k = 0; k < count; ++k) {
       const FlatNode* node = at[k];
       const u32 slot = slots[k], left_step = node->code & FlatNode::split;
-      const u32 right = trees[slot].goes_right(*node, grid.at(grid.data, node->feature()));
+      const u32 right = trees[slot].row_goes_right(
+          *node, [&](u32 feature) { return grid.at(grid.data, feature); });
       leaves[slot] = static_cast<u32>(node - trees[slot].nodes.data());
       at[kept] = node + (left_step + (node->link - left_step) * right), slots[kept] = slot;
       kept += left_step;

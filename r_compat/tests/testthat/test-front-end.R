@@ -3,7 +3,7 @@ days <- airquality
 test_that("each call is its class, with defaults that give good answers", {
   kept <- days[!is.na(days$Ozone), ]
   pairs <- list(
-    list(vf_tree, DecisionTree$new(NULL, min_samples_leaf = 3, ccp_alpha = "cv_min")),
+    list(vf_tree, DecisionTree$new(NULL, min_samples_leaf = 3, ccp_alpha = "cv_min", surrogates = 5)),
     list(vf_forest, RandomForest$new(500, NULL, mode = "regression", oob_score = TRUE)),
     list(vf_boost, GradientBoosting$new())
   )
@@ -25,7 +25,8 @@ test_that("weights, subset and na.action choose the rows that lm does", {
   line <- lm(formula, days, Day > 3, Wind, na.exclude)
   tree <- vf_tree(formula, days, Wind, Day > 3, na.exclude, ccp_alpha = 0)
   frame <- model.frame(line)
-  expected <- DecisionTree$new(NULL, min_samples_leaf = 3)$fit(frame[2:3], frame[[1]], frame[[4]])
+  expected <- DecisionTree$new(NULL, min_samples_leaf = 3, surrogates = 5)
+  expected$fit(frame[2:3], frame[[1]], frame[[4]])
   expect_identical(tree$rules(), expected$rules())
   expect_identical(nobs(tree), nobs(line))
   expect_equal(fitted(tree) + residuals(tree), unname(fitted(line) + residuals(line)))

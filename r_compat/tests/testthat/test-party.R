@@ -10,8 +10,10 @@ test_that("a party predicts as its tree, for gaps and unseen levels too", {
   withr::local_seed(2)
   new <- list2DF(lapply(table, sample, 2000, TRUE))
   weights <- stats::rexp(nrow(train))
-  for (y in list(train$y, cut(train$y, 3, c("low", "mid", "high")))) {
-    tree <- DecisionTree$new(NULL, mtry = 2)$fit(train[names(train) != "y"], y, weights)
+  classes <- cut(train$y, 3, c("low", "mid", "high"))
+  for (case in list(list(train$y, 0), list(train$y, 3), list(classes, 0), list(classes, 3))) {
+    tree <- DecisionTree$new(NULL, mtry = 2, surrogates = case[[2]])
+    tree$fit(train[names(train) != "y"], case[[1]], weights)
     party <- partykit::as.party(tree, table)
     expect_identical(unname(predict(party, new, type = "node")), tree$apply(new) + 1L)
     expect_identical(unname(predict(party, new)), tree$predict(new))

@@ -64,12 +64,16 @@ def random_options(rng, name, X, classes):
             options[option] = {each: pick(rng, [-1, 0, 1]) for each in X.select_dtypes("number")}
         elif option == "class_weight" and classes and rng.random() < 0.3:
             options[option] = pick(rng, ["balanced", rng.choice(NUMBERS, classes)])
+        elif option == "cost" and classes and rng.random() < 0.3:
+            options[option] = rng.choice(NUMBERS[:-1], (classes, classes)) * (1 - np.eye(classes))
         elif option in ("loss", "criterion") and not classes:
             options[option] = pick(rng, [None, *values_of(kind, allowed)])
         elif option == "interaction_cst":
             options[option] = pick(rng, [None, None, [[0]]])
         elif kind != "numbers" and option != "n_jobs" and rng.random() < 0.2:
             options[option] = pick(rng, values_of(kind, allowed))
+    if options.get("splitter") == "optimal":
+        options["max_depth"] = pick(rng, [1, 2, 3])
     options["mode"] = "classification" if classes else "regression"
     return {option: value for option, value in options.items() if option in taken}
 

@@ -57,6 +57,21 @@ def test_ctrl_c_ends_the_trials_of_automatic_boosting():
     assert run_script(script).stdout == "False\n"
 
 
+@pytest.mark.parametrize(("splitter", "rows"), [("optimal", 5000), ("lookahead", 1_000_000)])
+def test_ctrl_c_ends_a_planning_search(splitter, rows):
+    script = """
+        import signal, threading
+        X = np.random.default_rng(0).random((int(sys.argv[2]), 21))
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        model = vf.DecisionTree(3, splitter=sys.argv[1], n_jobs=3)
+        threading.Timer(0.7, os.kill, (os.getpid(), signal.SIGINT)).start()
+        with pytest.raises(KeyboardInterrupt):
+            model.fit(X[:, 1:], X[:, 0])
+        print(model.__sklearn_is_fitted__())
+    """
+    assert run_script(script, splitter, str(rows)).stdout == "False\n"
+
+
 def test_a_threaded_fit_in_a_forked_worker():
     script = """
         import multiprocessing

@@ -12,7 +12,14 @@ import pandas as pd
 import pytest
 from sklearn.base import clone
 from support.cluster import local_client, partitioned
-from support.generated import CRITERIA, mixed_problem, mode_for, random_table, random_target
+from support.generated import (
+    CRITERIA,
+    mixed_problem,
+    mode_for,
+    random_table,
+    random_target,
+    related_columns,
+)
 
 import vectorforge_py as vf
 import vectorforge_py.dask as vfd
@@ -40,6 +47,12 @@ def assert_as_local(model, X, y, weights=None, cuts=CUTS):
     vfd.fit(model, cut(X, cuts), cut(y, cuts), None if weights is None else cut(weights, cuts))
     assert model.to_bytes() == local.to_bytes()
     np.testing.assert_array_equal(model.predict(X), local.predict(X), strict=True)
+
+
+@pytest.mark.parametrize("kind", [vf.RandomForest, vf.GradientBoosting])
+def test_costs(kind):
+    X, y = related_columns(0, ROWS, 0.1)
+    assert_as_local(kind(5, cost=[[0, 1], [4, 0]]), X, pd.Series(y > 1))
 
 
 @pytest.mark.parametrize(

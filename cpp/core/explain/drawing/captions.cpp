@@ -80,7 +80,7 @@ class Captioner {
       : model_(model),
         index_(index),
         tree_(model.ensemble.trees[index]),
-        statistics_(tree_, model.ensemble.trees_have_classes()),
+        statistics_(shown_statistics(model, tree_)),
         details_(node_details(model.ensemble, tree_)),
         totals_(model, tree_, statistics_),
         digits_(digits),

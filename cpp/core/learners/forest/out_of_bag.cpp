@@ -92,7 +92,7 @@ double score(const Numbers& predictions, const Labels& labels) {
       if (y.classes == 0) {
         predicted.push_back(*own);
       } else {
-        y.predicted_class.push_back(static_cast<u32>(std::max_element(own, own + y.classes) - own));
+        y.predicted_class.push_back(labels.costs.cheapest(own, y.classes));
       }
     }
     y.actual = target.values(), y.predicted = predicted.data(),

@@ -20,6 +20,7 @@
 #include "logarithm.hpp"
 #include "partition.hpp"
 #include "shapley.hpp"
+#include "stumps.hpp"
 
 namespace vectorforge {
 
@@ -73,7 +74,8 @@ constexpr Kernels kKernels{"avx2",
                            CutScores<4>::run,
                            Descent<4>::differ,
                            Shapley<4>::divide,
-                           Shapley<4>::run};
+                           Shapley<4>::run,
+                           fit_stumps<4>};
 
 }  // namespace
 

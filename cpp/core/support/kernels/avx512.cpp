@@ -21,6 +21,7 @@
 #include "logarithm.hpp"
 #include "partition.hpp"
 #include "shapley.hpp"
+#include "stumps.hpp"
 
 namespace vectorforge {
 
@@ -57,7 +58,8 @@ constexpr Kernels kKernels{"avx512",
                            CutScores<8>::run,
                            Descent<8>::differ,
                            Shapley<8>::divide,
-                           Shapley<8>::run};
+                           Shapley<8>::run,
+                           fit_stumps<8>};
 
 }  // namespace
 

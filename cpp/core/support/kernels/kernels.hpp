@@ -152,6 +152,40 @@ struct ShapTree {
   Span<const QuadraturePoint> points;
 };
 
+// Kernels::fit_stumps works on up to this many subsets of one set of rows, one in each lane.
+inline constexpr size_t kSubsets = 16;
+
+// A leaf's loss is the sum of its rows' bases, less a *merit* that depends on the sums of their
+// terms. Bases and terms are whole numbers, so their sums are exact.
+enum class Merit {
+  squared_mean,  // of a weight w and a weighted target s: s^2 / w
+  margin,        // of one signed term: its absolute value
+  largest,       // of a term for each class: the largest
+  squares,       // of a weight for each class: the sum of their squares, over their sum
+  information    // the same: minus their entropy in nats, times their sum
+};
+
+struct StumpRows {
+  Merit merit;
+  size_t count, sums;  // the numbers of rows, and of sums that the merit takes
+  // Each row's base, and then a term for each sum. With `labels` it has only one term, which goes
+  // to the sum that its label names.
+  const double* terms;
+  const u32* labels;
+  const u32* members;  // for each row, a bit for each subset that has it
+  size_t subsets, min_rows;
+  bool is_narrow;  // whether every sum fits in 31 bits
+};
+
+struct StumpColumn {
+  const u64* items;   // rank << 32 | row, ascending, and then an item of a higher rank
+  size_t categories;  // how many the rows have, with missing values as one; 0 for numbers
+};
+
+struct alignas(64) StumpVector {
+  char bytes[64];
+};
+
 struct Kernels {
   const char* name;
 
@@ -217,6 +251,11 @@ struct Kernels {
   // There must be a frame for each depth.
   void (*shapley)(const ShapTree& tree, size_t rows, ShapFrame* frames, double* sums,
                   size_t stride);
+
+  // Writes each subset's loss as a leaf, and its least loss with up to one split on any of the
+  // columns. The scratch needs (sums + 1) * (2 + the most categories) vectors.
+  void (*fit_stumps)(const StumpRows& rows, Span<const StumpColumn> columns, StumpVector* scratch,
+                     double* leaves, double* stumps);
 };
 
 // The widest set that the processor runs and VECTORFORGE_SIMD allows.

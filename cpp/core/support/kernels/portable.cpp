@@ -8,6 +8,7 @@
 #include "logarithm.hpp"
 #include "partition.hpp"
 #include "shapley.hpp"
+#include "stumps.hpp"
 
 namespace vectorforge {
 
@@ -18,7 +19,8 @@ const Kernels& portable_kernels() {
       Exponential<2>::run,  take_logarithms<2>,  Distances<2>::nearest,
       Distances<2>::screen, Descent<2>::run,     Descent<2>::run_full,
       Descent<2>::look_up,  Descent<2>::compare, CutScores<2>::run,
-      Descent<2>::differ,   Shapley<2>::divide,  Shapley<2>::run};
+      Descent<2>::differ,   Shapley<2>::divide,  Shapley<2>::run,
+      fit_stumps<2>};
   return kernels;
 }
 

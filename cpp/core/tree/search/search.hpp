@@ -137,10 +137,16 @@ bool search_node(const Scorer& scorer, const BuildContext& context, const IndexV
     scratch.draw.start(features, options.draws_features, view.random);
   }
   if (context.data.sparse) {
-    scratch.cells.start(*context.data.sparse, view.row_list(), options.mtry);
+    scratch.cells.start(*context.data.sparse, view.row_list(),
+                        context.only_feature ? 1 : options.mtry);
     scratch.node_bin.clear();
   }
-  while (true) {
+  if (context.only_feature) {
+    const DrawnFeature pick{*context.only_feature, 0};
+    search_features(search, Span<const DrawnFeature>{&pick, 1});
+    if (!search.best.exists() && !search.discounted.exists()) return false;
+  }
+  while (!context.only_feature) {
     // A column whose categories differ only by chance does not use up one of the node's draws.
     const size_t redraws = std::exchange(search.noise_features, 0);
     const bool found = search.best.exists() || search.discounted.exists();
