@@ -74,6 +74,13 @@ py::array query(const Model& model, const std::string& name, py::handle table, p
   return run_query(model, name, make_query(model, name, to_record(arguments), table), n_jobs);
 }
 
+py::array query_against(const Model& model, const std::string& name, py::handle table,
+                        py::handle background, py::handle n_jobs, const py::kwargs& arguments) {
+  Query call = make_query(model, name, to_record(arguments), table);
+  call.set_background(to_table(background));
+  return run_query(model, name, call, n_jobs);
+}
+
 py::object query_record(const Model& model, const std::string& name, const py::dict& record,
                         py::handle n_jobs, const py::kwargs& arguments) {
   const std::optional<PlainRecord> plain = read_plain_record(model, record);
@@ -134,6 +141,7 @@ PYBIND11_MODULE(_core, module) {
       .def("locate", [](const Model& model, const Texts& names,
                         size_t count) { return model.schema.locate(names, count); })
       .def("query", query)
+      .def("query_against", query_against)
       .def("query_record", query_record)
       .def("inspect", ask)
       .def("partial_dependence", dependence)

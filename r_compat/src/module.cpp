@@ -40,14 +40,19 @@ SEXP load(SEXP bytes) {
   return guarded([&] { return load_core(bytes); });
 }
 
-SEXP query(SEXP core, SEXP name, SEXP table, SEXP n_jobs, SEXP arguments) {
+SEXP query_against(SEXP core, SEXP name, SEXP table, SEXP background, SEXP n_jobs, SEXP arguments) {
   return guarded([&] {
-    const Query call(model_of(core), to_text(name), to_record(arguments), to_table(table));
+    Query call(model_of(core), to_text(name), to_record(arguments), to_table(table));
+    if (!Rf_isNull(background)) call.set_background(to_table(background));
     const Runtime runtime = make_runtime(n_jobs);
     const auto result = make_matrix(call.rows(), call.width());
     call.run(runtime, result.second);
     return result.first;
   });
+}
+
+SEXP query(SEXP core, SEXP name, SEXP table, SEXP n_jobs, SEXP arguments) {
+  return query_against(core, name, table, R_NilValue, n_jobs, arguments);
 }
 
 SEXP ask(SEXP core, SEXP question, SEXP arguments) {
@@ -136,6 +141,7 @@ extern "C" attribute_visible void R_init_vectorforge(DllInfo* library) {
       entry("fit", fit),
       entry("load", load),
       entry("query", query),
+      entry("query_against", query_against),
       entry("inspect", ask),
       entry("partial_dependence", dependence),
       entry("permute_rows", permute),

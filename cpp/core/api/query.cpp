@@ -1,6 +1,9 @@
 #include "query.hpp"
 
+#include "../explain/reasons.hpp"
 #include "../explain/shap.hpp"
+#include "../explain/shap_background.hpp"
+#include "../explain/shap_interactions.hpp"
 #include "../learners/forest/unseen_curves.hpp"
 #include "../model/fallbacks.hpp"
 #include "../model/intervals.hpp"
@@ -15,6 +18,9 @@ namespace vectorforge {
 
 namespace {
 
+// `reasons` holds about this many SHAP values at a time.
+constexpr size_t kValuesInBatch = size_t{1} << 23;
+
 const ParameterTable& query_arguments() {
   static const ParameterTable table{
       {"ntrees", Parameter::integer, kNone, at_least(1), "How many of the first rounds to use."},
@@ -22,6 +28,7 @@ const ParameterTable& query_arguments() {
       {"coverage", Parameter::number, 0.9, strictly_between(0, 1),
        "The share of rows that intervals should hold."},
       {"times", Parameter::numbers, kNone, at_least(0), "The times to predict survival at."},
+      {"top", Parameter::integer, 4, at_least(1), "The most reasons to give for a row."},
       {"offset", Parameter::numbers, kNone, {}, "One offset for each row, or one for all."},
       {"earlier_scores",
        Parameter::numbers,
@@ -72,6 +79,34 @@ Query::Query(const Model& model, const std::string& name, const Record& argument
   model.ensemble.features.derive(table_);
 }
 
+Query::Query(const Query& whole, Kind kind, Grid grid, size_t rows)
+    : model_(whole.model_), table_{rows, {}, {}}, grid_(grid), kind_(kind), rounds_(whole.rounds_) {
+  if (kind == Kind::explanation) {
+    background_ = whole.background_;
+    width_ =
+        (model_.schema.features.size() + 1) * output_width(model_.ensemble, Output::raw, rounds_);
+    return;
+  }
+  if (model_.costs.is_given()) weighs_costs_ = true, output_ = Output::probability;
+  width_ = output_width(model_.ensemble, output_, rounds_);
+}
+
+void Query::set_background(Table background) {
+  if (kind_ != Kind::explanation && kind_ != Kind::reasons)
+    throw InputError("only explain and reasons take a background");
+  if (background.rows == 0) throw InputError("background must have at least one row");
+  try {
+    model_.schema.bind(background);
+  } catch (const InputError& error) {
+    throw InputError(std::string("in background: ") + error.what());
+  }
+  model_.schema.warn_of_unseen_labels(background,
+                                      [&](size_t j) { return needs_known_labels(model_, j); });
+  model_.ensemble.features.derive(background);
+  background_ =
+      std::make_shared<const Background>(Background{std::move(background), model_.used_features});
+}
+
 void Query::choose(const std::string& name, const Record& arguments) {
   const Model& model = model_;
   model.keep_compiled_trees();
@@ -87,7 +122,9 @@ void Query::choose(const std::string& name, const Record& arguments) {
     kind_ = Kind::oob_survival, times_ = parameters.numbers("times"), width_ = times_.size();
     return;
   }
-  if (name != "leaf" && name != "explanation") read_offsets(parameters);
+  if (name == "explanation" || name == "interactions" || name == "reasons")
+    return choose_explanation(name, parameters);
+  if (name != "leaf") read_offsets(parameters);
   if (parameters.has("earlier_scores")) read_earlier_scores(parameters);
   if (name == "survival") {
     if (!model.ensemble.outcome.is_survival())
@@ -108,16 +145,6 @@ void Query::choose(const std::string& name, const Record& arguments) {
     kind_ = Kind::interval, coverage_ = parameters.number("coverage"), width_ = 2;
     return;
   }
-  if (name == "explanation") {
-    if (!model.ensemble.combination->additive_form(model.ensemble.trees.size())) {
-      throw InputError("explain needs a model that adds up its trees, and " + model.type +
-                       "'s trees vote");
-    }
-    kind_ = Kind::explanation;
-    width_ =
-        (model_.schema.features.size() + 1) * output_width(model.ensemble, Output::raw, rounds_);
-    return;
-  }
   if (name == "probability") {
     if (model.ensemble.outcome.is_survival())
       throw InputError("predict_proba needs a classifier; a survival model has predict_survival");
@@ -135,6 +162,28 @@ void Query::choose(const std::string& name, const Record& arguments) {
     weighs_costs_ = true, output_ = Output::probability;
   }
   width_ = output_width(model.ensemble, output_, rounds_);
+}
+
+void Query::choose_explanation(const std::string& name, Parameters& arguments) {
+  const Ensemble& ensemble = model_.ensemble;
+  if (!ensemble.combination->additive_form(ensemble.trees.size())) {
+    const std::string method = name == "explanation" ? "explain"
+                               : name == "reasons"   ? name
+                                                     : "explain_interactions";
+    throw InputError(method + " needs a model that adds up its trees, and " + model_.type +
+                     "'s trees vote");
+  }
+  const size_t columns = model_.schema.features.size(),
+               outputs = output_width(ensemble, Output::raw, rounds_);
+  if (name == "explanation") {
+    kind_ = Kind::explanation, width_ = (columns + 1) * outputs;
+  } else if (name == "interactions") {
+    check_interactions_size(rows(), columns, outputs);
+    kind_ = Kind::interactions, width_ = (columns * columns + 1) * outputs;
+  } else {
+    top_ = std::min<size_t>(arguments.integer("top"), columns);
+    kind_ = Kind::reasons, width_ = Reasons(model_, top_).width();
+  }
 }
 
 void Query::read_offsets(const Parameters& arguments) {
@@ -189,6 +238,9 @@ void Query::run_part(const Part& part, const Runtime& runtime, Matrix out) const
     return predict_quantiles(ensemble, reader, rows, quantiles_, runtime, out);
   if (kind_ == Kind::explanation)
     return explain(ensemble, reader, rows, model_.feature_count(), rounds, runtime, out);
+  if (kind_ == Kind::interactions)
+    return explain_interactions(ensemble, reader, rows, model_.feature_count(), rounds, runtime,
+                                out);
   if (ensemble.leaves_have_curves())
     return predict_pooled_curves(ensemble, reader, rows, times_, runtime, out);
   Numbers risks(rows);
@@ -199,10 +251,12 @@ void Query::run_part(const Part& part, const Runtime& runtime, Matrix out) const
 void Query::run_fallback(const FallbackRows& rows, const Runtime& runtime, Matrix out) const {
   const Ensemble& ensemble = *rows.fallback.ensemble;
   const size_t count = rows.rows.size(), columns = model_.schema.features.size();
-  const size_t outputs = kind_ == Kind::explanation ? width_ / (columns + 1) : 0;
+  const bool has_pairs = kind_ == Kind::interactions;
+  const size_t values = has_pairs ? columns * columns : columns;
+  const size_t outputs = has_pairs || kind_ == Kind::explanation ? width_ / (values + 1) : 0;
   Numbers bases;
   for (size_t i = 0; i < count * outputs; ++i)
-    bases.push_back(out(i / outputs, columns * outputs + i % outputs));
+    bases.push_back(out(i / outputs, values * outputs + i % outputs));
 
   // Asking for the model's first rounds takes the same share of the fallback's.
   const size_t rounds = divide_up(rounds_ * ensemble.rounds(), model_.ensemble.rounds());
@@ -210,10 +264,11 @@ void Query::run_fallback(const FallbackRows& rows, const Runtime& runtime, Matri
            runtime, out);
 
   // SHAP values keep the model's base value. The unseen label accounts for the fallback's other
-  // one.
+  // one, which among interactions is its main effect.
+  const size_t label = rows.fallback.column * (has_pairs ? columns + 1 : 1);
   for (size_t i = 0; i < count * outputs; ++i) {
-    double& base = out(i / outputs, columns * outputs + i % outputs);
-    out(i / outputs, rows.fallback.column * outputs + i % outputs) += base - bases[i];
+    double& base = out(i / outputs, values * outputs + i % outputs);
+    out(i / outputs, label * outputs + i % outputs) += base - bases[i];
     base = bases[i];
   }
 }
@@ -226,12 +281,40 @@ void Query::run(const Runtime& runtime, Matrix out) const {
     out(row, 0) = model_.costs.cheapest(&probabilities[row * width_], width_);
 }
 
+void Query::run_reasons(const GridReader& reader, const Runtime& runtime, Matrix out) const {
+  const Reasons reasons(model_, top_);
+  const size_t widest =
+      model_.feature_count() * output_width(model_.ensemble, Output::raw, rounds_);
+  const size_t step = std::max(kShapRows, kValuesInBatch / widest);
+  GridCopy cells;
+  Buffer<double> values, classes;
+  ThreadPool pool(runtime, 0);
+  for (size_t first = 0; first < rows(); first += step) {
+    const size_t count = std::min(step, rows() - first);
+    const Grid grid = reader.read(first, count, cells);
+    const auto answer = [&](Kind kind, Buffer<double>& room) {
+      const Query batch(*this, kind, grid, count);
+      const Matrix results{room.reserve(count * batch.width()), batch.width(), 1};
+      return batch.run(runtime, results), results;
+    };
+    const Matrix explained = answer(Kind::explanation, values);
+    const Matrix predicted = reasons.needs_classes() ? answer(Kind::prediction, classes) : Matrix{};
+    reasons.write(explained, predicted, count, out.from_row(first));
+    pool.caller().tick(count * widest);
+  }
+}
+
 void Query::run_all(const Runtime& runtime, Matrix out) const {
   const GridReader reader = grid_ ? GridReader(*grid_) : GridReader(table_, model_.used_features);
   if (kind_ == Kind::oob_survival) {
     return predict_unseen_curves(model_,
                                  grid_ ? as_table(*grid_, rows(), model_.feature_count()) : table_,
                                  reader, times_, runtime, out);
+  }
+  if (kind_ == Kind::reasons) return run_reasons(reader, runtime, out);
+  if (background_) {
+    return explain_against(*background_, model_.ensemble, reader, rows(), model_.feature_count(),
+                           rounds_, runtime, out);
   }
   run_part({model_.ensemble, reader, grid_, rows(), rounds_, offsets_}, runtime, out);
   if (model_.ensemble.fallbacks.empty() || output_ == Output::leaf || !earlier_scores_.empty())
