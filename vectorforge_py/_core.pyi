@@ -23,6 +23,11 @@ class Model:
         See cpp/core/api/query.hpp.
         """
 
+    def query_against(
+        self, name: str, table: Data, background: Data, n_jobs: int | None, /, **arguments: object
+    ) -> NDArray[Any]:
+        """The same for an "explanation" or "reasons" that compare each row with a background."""
+
     def query_record(
         self, name: str, record: dict[Any, Any], n_jobs: int | None, /, **arguments: object
     ) -> NDArray[Any] | None:

@@ -14,8 +14,9 @@ from .._data.spelling import by_label_text, label_texts
 from .._data.table import open_table
 from ._dependence import Dependence
 from ._fitted import Fitted
+from ._reasons import reasons_frame
 from ._splits import splits_frame
-from .explanation import Explanation, explain
+from .explanation import Explanation, explain, explain_interactions
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -180,13 +181,45 @@ class Readable(Supervised):
         """
         return self._dependence(X, columns, points).frame()
 
-    def explain(self, X: Any) -> Explanation:
-        """Exact path-dependent SHAP values, which add up to the raw prediction.
+    def explain(self, X: Any, *, background: Any = None) -> Explanation:
+        """Exact SHAP values, which add up to the raw prediction.
 
         That is the number or the class probabilities of a tree or forest, and `predict_raw` of
-        gradient boosting. AdaBoost has none.
+        gradient boosting. An offset is taken to be 0. AdaBoost has none.
+
+        Args:
+            X: The rows to explain.
+            background: A table of rows to compare them with, all of which are used. The values are
+                then interventional, and the base value is its mean raw prediction. Without it
+                they are path-dependent, and the base value is the mean in training.
         """
-        return explain(self._state, X, self.n_jobs)
+        return explain(self._state, X, self.n_jobs, background)
+
+    def explain_interactions(self, X: Any) -> NDArray[np.float64]:
+        """Exact path-dependent SHAP interaction values, as rows by columns by columns.
+
+        There is a last axis of outputs wherever `explain` has one. Each row's matrix is symmetric,
+        with half of a pair's interaction on each side and the main effects on the diagonal. Its
+        rows add up to the values of `explain(X)`. A result of over 500 million numbers is refused.
+        """
+        return explain_interactions(self._state, X, self.n_jobs)
+
+    def reasons(self, X: Any, top: int = 4, *, background: Any = None) -> pd.DataFrame:
+        """The columns that raise each row's score most, with a line for each.
+
+        A line has the `row`'s position in X, a `rank` from 1, the `column`, its `value` in X, and
+        its SHAP value as `contribution`. A column that does not raise the score is never listed,
+        so a row may have few lines or none. The lines keep the index of a pandas X.
+
+        The score is that of the positive class of two, or of the predicted class of more. Several
+        quantiles or columns of y each have their own lines. In all these cases `output` says which.
+
+        Args:
+            X: The rows to give reasons for.
+            top: The most reasons for one score of one row.
+            background: The rows to compare with, as in `explain`, such as approved applicants.
+        """
+        return reasons_frame(self._state, X, top, background, self.n_jobs)
 
     def plot(
         self,

@@ -1,6 +1,6 @@
 """SHAP values."""
 
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,9 +13,12 @@ from .._data.spelling import label_texts
 from .._data.table import open_table
 from ._fitted import Fitted
 
+if TYPE_CHECKING:
+    import shap
+
 
 class Explanation(NamedTuple):
-    """What each column adds to each prediction. `shap.Explanation(**e._asdict())` plots it.
+    """What each column adds to each prediction. `to_shap()` hands it to shap's plots.
 
     `base_values + values.sum(axis=1)` is the raw prediction. Where that has a column for each
     class, quantile or output, both have a last axis for those.
@@ -24,12 +27,22 @@ class Explanation(NamedTuple):
     values: NDArray[np.float64]
     """Rows by columns."""
     base_values: NDArray[np.float64]
-    """The mean raw prediction in training, repeated for each row."""
+    """The mean raw prediction in training or of the background, repeated for each row."""
     data: NDArray[Any]
     """The cells that were explained, in the model's column order."""
     feature_names: list[str]
     output_names: list[str] | None
     """The classes, quantiles or outputs along the last axis, if there is one."""
+
+    def to_shap(self) -> "shap.Explanation":
+        """The same as a `shap.Explanation`. It needs the shap package."""
+        try:
+            import shap
+        except ModuleNotFoundError as error:
+            if error.name != "shap":
+                raise
+            raise ImportError("to_shap needs the shap package; run `pip install shap`") from error
+        return shap.Explanation(**self._asdict())
 
 
 def _cells(columns: list[NDArray[Any]]) -> NDArray[Any]:
@@ -40,7 +53,8 @@ def _cells(columns: list[NDArray[Any]]) -> NDArray[Any]:
     return np.where(pd.isna(cells), np.nan, cells)
 
 
-def _output_names(fitted: Fitted) -> list[str]:
+def output_names(fitted: Fitted) -> list[str]:
+    """The classes, quantiles or columns of y, as text. One number has no name."""
     targets: list[str] = list(fitted.facts["targets"])
     if fitted.target_classes:
         pairs = zip(targets, fitted.target_classes, strict=True)
@@ -49,7 +63,7 @@ def _output_names(fitted: Fitted) -> list[str]:
     return targets or label_texts(labels)
 
 
-def _compute_terms(fitted: Fitted, columns: list[NDArray[Any]], names: list[str]) -> None:
+def compute_terms(fitted: Fitted, columns: list[NDArray[Any]], names: list[str]) -> None:
     """Replaces each column that is the source of a term, such as log(x), by the term's values."""
     schema = fitted.schema_arrays
     for j in schema["terms.column"][schema["terms.steps"] > 0].astype(int):
@@ -85,18 +99,44 @@ def _explained_cells(fitted: Fitted, X: Any) -> NDArray[Any]:
     given = source.columns(positions)
     columns = [each if type(each) is np.ndarray else np.asarray(as_series(each)) for each in given]
     if fitted.facts["terms"][0] and source.names:
-        _compute_terms(fitted, columns, [source.names[j] for j in positions])
+        compute_terms(fitted, columns, [source.names[j] for j in positions])
     return _cells(columns)
 
 
-def explain(fitted: Fitted, X: Any, n_jobs: int | None) -> Explanation:
-    """Computes SHAP values in the core, and reshapes them as the shap package expects."""
-    flat = fitted.query("explanation", X, n_jobs)
-    width = len(fitted.columns) + 1
+def query_against(
+    fitted: Fitted, name: str, X: Any, background: Any, n_jobs: int | None, **arguments: object
+) -> NDArray[Any]:
+    """`fitted.query`, with a background table unless that is None."""
+    if background is None:
+        return fitted.query(name, X, n_jobs, **arguments)
+    rows = fitted.read(open_table(X, accept_sparse=True))
+    try:
+        others = fitted.read(open_table(background, accept_sparse=True))
+    except ValueError as error:
+        raise ValueError(f"in background: {error}") from None
+    return fitted.core.query_against(name, rows, others, n_jobs, **arguments)
+
+
+def _split_outputs(fitted: Fitted, flat: NDArray[Any], width: int) -> NDArray[Any]:
+    """Gives the core's rows, of `width` numbers for each output, a last axis if they need one."""
     outputs = flat.shape[1] // width
-    by_class = outputs > 1 or fitted.facts["trees_have_classes"][0]
-    shaped = flat.reshape((len(flat), width, outputs) if by_class else flat.shape)
-    names = _output_names(fitted) if by_class else None
+    if outputs > 1 or fitted.facts["trees_have_classes"][0]:
+        return flat.reshape(len(flat), width, outputs)
+    return flat
+
+
+def explain(fitted: Fitted, X: Any, n_jobs: int | None, background: Any = None) -> Explanation:
+    """Computes SHAP values in the core, and reshapes them as the shap package expects."""
+    flat = query_against(fitted, "explanation", X, background, n_jobs)
+    shaped = _split_outputs(fitted, flat, len(fitted.columns) + 1)
+    names = output_names(fitted) if shaped.ndim == 3 else None
     return Explanation(
         shaped[:, :-1], shaped[:, -1], _explained_cells(fitted, X), fitted.columns, names
     )
+
+
+def explain_interactions(fitted: Fitted, X: Any, n_jobs: int | None) -> NDArray[np.float64]:
+    """The same for interaction values, which leave out the base value."""
+    count = len(fitted.columns)
+    shaped = _split_outputs(fitted, fitted.query("interactions", X, n_jobs), count * count + 1)
+    return shaped[:, :-1].reshape(len(shaped), count, count, *shaped.shape[2:])

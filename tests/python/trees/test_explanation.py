@@ -1,8 +1,6 @@
 """SHAP values against Shapley's definition, and in shap's plots."""
 
 from functools import partial
-from itertools import product
-from math import comb
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -15,6 +13,7 @@ from support import tables
 from support.boosting_oracle import LOSSES, node_rows, problem_for
 from support.generated import WEIGHTS, mixed_problem
 from support.oracle import goes_left
+from support.shapley import coalitions, raw, shapley_interactions, shapley_values
 
 import vectorforge_py as vf
 
@@ -26,16 +25,16 @@ EXPLAINED = {
 every_explained_model = pytest.mark.parametrize("make", EXPLAINED.values(), ids=EXPLAINED)
 
 
-def raw(model, X):
-    if isinstance(model, vf.GradientBoosting):
-        return model.predict_raw(X)
-    return model.predict_proba(X) if hasattr(model, "classes_") else model.predict(X)
-
-
 def assert_adds_up(model, X):
     explanation = model.explain(X)
     total = explanation.base_values + explanation.values.sum(axis=1)
     assert_allclose(total, raw(model, X), rtol=0, atol=1e-9, strict=True)
+    pairs = model.explain_interactions(X[:40])
+    assert_allclose(pairs.sum(axis=2), explanation.values[:40], rtol=0, atol=1e-9, strict=True)
+    assert_array_equal(pairs, pairs.swapaxes(1, 2))
+    against = model.explain(X[:70], background=X[-70:])
+    total = against.base_values + against.values.sum(axis=1)
+    assert_allclose(total, raw(model, X[:70]), rtol=0, atol=1e-9, strict=True)
 
 
 def expectation(model, X, y, weights, rows, known, ordered):
@@ -82,13 +81,10 @@ def test_values_are_shapleys(make, loss, weighting):
     assert (model.splits()["feature"] == "text").any()
     rows = X[weights > 0][:40]
 
-    count = X.shape[1]
-    known = np.array(list(product([False, True], repeat=count)))
+    known = coalitions(X.shape[1])
     worth = expectation(model, X, y, weights, rows, known, ordered)
-    expected = np.zeros((len(rows), count, worth.shape[2]))
-    for j in range(count):
-        shares = [1 / (count * comb(count - 1, size)) for size in known[~known[:, j]].sum(axis=1)]
-        expected[:, j] = np.tensordot(shares, worth[known[:, j]] - worth[~known[:, j]], 1)
+    expected, pairs = shapley_values(worth, known), shapley_interactions(worth, known)
+    assert_allclose(model.explain_interactions(rows).reshape(pairs.shape), pairs, atol=1e-10)
     values = model.explain(rows).values.reshape(expected.shape)
     assert_allclose(values, expected, atol=1e-10)
     assert not values[:, -1].any()
@@ -177,9 +173,10 @@ def test_the_cells_are_in_the_models_column_order():
         assert np.isnan(explanation.data[1].astype(float)).all()
 
 
-def test_adaboost_has_none():
-    with pytest.raises(ValueError, match="AdaBoost"):
-        vf.AdaBoost().fit(*tables.iris()).explain(tables.iris()[0])
+@pytest.mark.parametrize("method", ["explain", "explain_interactions", "reasons"])
+def test_adaboost_has_none(method):
+    with pytest.raises(ValueError, match=f"{method} needs .* AdaBoost"):
+        getattr(vf.AdaBoost().fit(*tables.iris()), method)(tables.iris()[0])
 
 
 @pytest.mark.filterwarnings("ignore:::shap")
@@ -191,7 +188,7 @@ def test_the_result_draws_in_shaps_plots(target):
     X, species = tables.penguins()
     X = X.assign(species=species).dropna(subset=target)
     y = X.pop(target)
-    explanation = shap.Explanation(**vf.GradientBoosting(10).fit(X, y).explain(X)._asdict())
+    explanation = vf.GradientBoosting(10).fit(X, y).explain(X).to_shap()
     if target == "species":
         explanation = explanation[:, :, "Gentoo"]
     plt.switch_backend("agg")
