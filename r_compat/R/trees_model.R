@@ -33,7 +33,9 @@ TreeModel <- model_class(
     partial_dependence = function(X = NULL, columns, points = NULL) {
       dependence_frame(.self, X, columns, points)
     },
-    explain = function(X) explain_trees(.self, X),
+    explain = function(X, background = NULL) explain_trees(.self, X, background),
+    explain_interactions = function(X) explain_pairs(.self, X),
+    reasons = function(X, top = 4, background = NULL) reasons_frame(.self, X, top, background),
     plot = function(max_depth = "auto", tree = 0, main = NULL, digits = NULL, layout = "auto",
                     colors = NULL, font_size = NULL, labels = NULL, time_unit = NULL) {
       plot_tree(.self, max_depth, tree, main, digits, layout, colors, font_size, labels, time_unit)

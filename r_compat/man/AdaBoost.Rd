@@ -23,7 +23,8 @@ Those that are not described here are as in \code{\link{DecisionTree}}, and appl
 }
 }
 \section{Methods and results}{
-Those of \code{\link{TreeModel}} except \code{explain}, and:
+Those of \code{\link{TreeModel}} except \code{explain}, \code{explain_interactions} and
+\code{reasons}, and:
 \describe{
 \item{\code{predict(X, ntrees = NULL)}, \code{predict_proba(X, ntrees = NULL)}}{The weighted vote or
 weighted median, and SAMME's probabilities, of the first \code{ntrees} trees or of all.}

@@ -122,10 +122,23 @@ or, out of bag, of the trees.}
 or \code{probability_<class>}, for the rows \code{X} when one or two columns are set to each of their
 values. Those are up to \code{points} quantiles or commonest categories: by default 50 for one column,
 and 20 each for two. An offset is taken to be 0.}
-\item{\code{explain(X)}}{Exact path-dependent SHAP values: a list of \code{values} (rows by
+\item{\code{explain(X, background = NULL)}}{Exact SHAP values: a list of \code{values} (rows by
 columns), \code{base_values} (one for each row) and the explained \code{data}. They add up to
 \code{predict(model, X, type = "raw")}. Where that has a column for each of \code{classes},
-\code{values} and \code{base_values} have a last dimension for them. AdaBoost has none.}
+\code{values} and \code{base_values} have a last dimension for them. AdaBoost has none.
+With a table of rows as \code{background}, the values are interventional, and the base value is that
+table's mean raw prediction. Without one they are path-dependent. An offset is taken to be 0.}
+\item{\code{explain_interactions(X)}}{Exact path-dependent SHAP interaction values: an array of rows by
+columns by columns, with a last dimension wherever \code{explain} has one. Each row's matrix is
+symmetric, with the main effects on its diagonal, and its rows add up to the values of
+\code{explain(X)}. A result of over 500 million numbers is refused.}
+\item{\code{reasons(X, top = 4, background = NULL)}}{A data frame of up to \code{top} columns that raise
+each row's score most. A line has the \code{row} of \code{X} and a \code{rank}, both from 1, the
+\code{column}, its \code{value} in \code{X}, and its SHAP value as \code{contribution}. \code{value} is
+text unless all of the model's columns are numbers. A column that does not raise the score is never
+listed. The score is that of the positive class of two, which is the last level, or of the predicted
+class of more. Several quantiles or columns of \code{y} each have their own lines. In all these cases
+\code{output} says which.}
 \item{\code{classes}, \code{n_features}, \code{feature_names}}{Read-only fields: a classifier's
 labels in a factor's order or else sorted (text by code point), and the number and names of the
 columns in the fit. \code{NULL} where there are none.}
@@ -145,6 +158,9 @@ tree$fit(mpg ~ cyl + am + wt, cars)
 tree$predict(data.frame(wt = c(2.5, NA), am = TRUE, cyl = c("4", "12")))
 tree$splits()
 tree$importance()
+tree$explain(cars[1:2, ], background = cars[cars$am, ])$values
+tree$explain_interactions(cars[1, ])[1, , ]
+tree$reasons(cars[1:3, ], top = 2)
 tree$plot()
 }
 \keyword{tree}

@@ -33,6 +33,27 @@ def test_shap_values_agree(name):
     assert np.asarray(base_values).tobytes() == ours.base_values.tobytes(order="F")
 
 
+@pytest.mark.parametrize("name", EXPLAINED)
+def test_backgrounds_interactions_and_reasons_agree(name):
+    X, y, weights = CASES[name].data()
+    model, rows, others = clone(CASES[name].model).fit(X, y, weights), X.head(30), X.tail(70)
+    code = """
+    against <- model$explain(X, B)
+    reasons <- model$reasons(X, 3, B)
+    list(
+      as.vector(against$values), as.vector(against$base_values),
+      as.vector(model$explain_interactions(X)), reasons$contribution, reasons$row - 1
+    )
+    """
+    against, reasons = (
+        model.explain(rows, background=others),
+        model.reasons(rows, 3, background=others),
+    )
+    ours = [*against[:2], model.explain_interactions(rows), reasons["contribution"], reasons["row"]]
+    for theirs, own in zip(r.run(code, model=model, X=rows, B=others), ours, strict=True):
+        assert np.asarray(theirs).tobytes() == np.asarray(own, float).tobytes(order="F")
+
+
 @pytest.mark.parametrize("target", ["number", "boolean", "text"])
 def test_early_stopping_on_a_validation_set_agrees(target):
     (X, y), (held_X, held_y) = random_table(target), random_table(target, seed=1)
