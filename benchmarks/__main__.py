@@ -19,6 +19,7 @@ SECTIONS = [
     "small_trees",
     "forest",
     "boosting",
+    "additive",
     "scale",
     "raw_tables",
     "outcomes",

@@ -56,7 +56,7 @@ from .sklearn import (
     RandomForestClassifier,
     RandomForestRegressor,
 )
-from .trees import AdaBoost, DecisionTree, GradientBoosting, RandomForest
+from .trees import AdaBoost, AdditiveBoosting, DecisionTree, GradientBoosting, RandomForest
 
 _register_old_modules()
 
@@ -66,6 +66,7 @@ __all__ = [
     "KNN",
     "PCA",
     "AdaBoost",
+    "AdditiveBoosting",
     "ColumnTransformer",
     "DecisionTree",
     "DecisionTreeClassifier",

@@ -16,6 +16,7 @@ from .pipelines.pipeline import Pipeline
 from .preprocessing.encoders import LabelEncoder, OneHotEncoder
 from .preprocessing.scalers import MinMaxScaler, StandardScaler
 from .trees.ada_boost import AdaBoost
+from .trees.additive_boosting import AdditiveBoosting
 from .trees.decision_tree import DecisionTree
 from .trees.gradient_boosting import GradientBoosting
 from .trees.random_forest import RandomForest
@@ -25,6 +26,7 @@ _MODELS: list[type[TableModel | Composite]] = [
     RandomForest,
     GradientBoosting,
     AdaBoost,
+    AdditiveBoosting,
     ColumnTransformer,
     LabelEncoder,
     OneHotEncoder,

@@ -3,6 +3,7 @@
 #include "cluster.hpp"
 #include "cluster_boosting.hpp"
 #include "convert.hpp"
+#include "core/additive/scorecard.hpp"
 #include "core/api/exports.hpp"
 #include "core/api/inspection.hpp"
 #include "core/api/query.hpp"
@@ -150,6 +151,10 @@ PYBIND11_MODULE(_core, module) {
            [](const Model& model, const py::kwargs& arguments) {
              const Record given = to_record(arguments);
              return without_gil([&] { return loadable(prune_model(model, given)); });
+           })
+      .def("scorecard",
+           [](const Model& model, const py::kwargs& arguments) {
+             return loadable(make_scorecard(model, to_record(arguments)));
            })
       .def("tree", member_tree, py::arg("index"), py::arg("learning_rate") = 1.0)
       .def("first_difference", first_difference, py::call_guard<ReleasedGil>())

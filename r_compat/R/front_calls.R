@@ -1,4 +1,4 @@
-# vf_tree(), vf_forest() and vf_boost(): one call from a formula to a new model.
+# vf_tree(), vf_forest(), vf_boost() and vf_additive(): one call from a formula to a new model.
 
 # nolint start: object_name_linter. na.action is the name that lm() has.
 vf_tree <- function(formula, data, weights, subset, na.action, ..., groups = NULL, time = NULL) {
@@ -12,10 +12,16 @@ vf_forest <- function(formula, data, weights, subset, na.action, ..., groups = N
 vf_boost <- function(formula, data, weights, subset, na.action, ..., groups = NULL, time = NULL) {
   fit_call("GradientBoosting", match.call(), environment(), parent.frame(), list(...))
 }
+
+vf_additive <- function(formula, data, weights, subset, na.action, ..., groups = NULL,
+                        time = NULL) {
+  fit_call("AdditiveBoosting", match.call(), environment(), parent.frame(), list(...))
+}
 # nolint end
 
 front_end_names <- c(
-  DecisionTree = "vf_tree", RandomForest = "vf_forest", GradientBoosting = "vf_boost"
+  DecisionTree = "vf_tree", RandomForest = "vf_forest", GradientBoosting = "vf_boost",
+  AdditiveBoosting = "vf_additive"
 )
 
 # `frame` is that of the user's call, and `arguments` are its dots.
@@ -50,7 +56,6 @@ with_defaults <- function(arguments, defaults) {
 front_end_defaults <- function(type, arguments, given) {
   is_survival <- inherits(given$y, "Surv")
   own <- switch(type,
-    GradientBoosting = list(),
     DecisionTree = list(
       # A search for the best tree of any depth would only fit the noise.
       max_depth = switch(toString(arguments[["splitter"]]), optimal = 3, lookahead = 4),

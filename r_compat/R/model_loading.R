@@ -4,7 +4,7 @@
 model_types <- function() {
   list(
     DecisionTree = DecisionTree, RandomForest = RandomForest,
-    GradientBoosting = GradientBoosting, AdaBoost = AdaBoost,
+    GradientBoosting = GradientBoosting, AdaBoost = AdaBoost, AdditiveBoosting = AdditiveBoosting,
     StandardScaler = StandardScaler, MinMaxScaler = MinMaxScaler,
     LabelEncoder = LabelEncoder, OneHotEncoder = OneHotEncoder,
     KNN = KNN, KMeans = KMeans, PCA = PCA,

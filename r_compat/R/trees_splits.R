@@ -22,6 +22,11 @@ with_split_names <- function(fitted, table) {
   table
 }
 
+# What a booster's several scores stand for.
+output_labels <- function(fitted) {
+  Find(length, list(fitted$classes, fitted$facts$quantiles, fitted$facts$targets))
+}
+
 surrogates_frame <- function(fitted) {
   list2DF(with_split_names(fitted, inspect(fitted$core, "surrogates")))
 }
@@ -36,10 +41,7 @@ splits_frame <- function(fitted, counts = TRUE) {
     table$value <- NULL
     table[paste0("value_", fitted$facts$targets)] <- target_columns(values)
   }
-  if (!is.null(table[["output"]])) {
-    outputs <- Find(length, list(fitted$classes, fitted$facts$quantiles, fitted$facts$targets))
-    table$output <- outputs[table$output + 1]
-  }
+  if (!is.null(table[["output"]])) table$output <- output_labels(fitted)[table$output + 1]
   weights <- table[["counts"]]
   names <- table[["count_name"]]
   table[c("counts", "count_name")] <- NULL

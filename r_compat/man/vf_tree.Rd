@@ -2,6 +2,7 @@
 \alias{vf_tree}
 \alias{vf_forest}
 \alias{vf_boost}
+\alias{vf_additive}
 \title{Fit a Tree, a Forest or Boosted Trees from a Formula}
 \description{
 Each call returns a new model, with defaults that need no tuning. A numeric response is regression;
@@ -13,6 +14,9 @@ vf_tree(formula, data, weights, subset, na.action, ...,
   groups = NULL, time = NULL)
 
 vf_forest(formula, data, weights, subset, na.action, ...,
+  groups = NULL, time = NULL)
+
+vf_additive(formula, data, weights, subset, na.action, ...,
   groups = NULL, time = NULL)
 
 vf_boost(formula, data, weights, subset, na.action, ...,
@@ -46,6 +50,7 @@ to the least error in 10-fold cross-validation. Each split keeps 5 surrogates. T
 \item{\code{vf_forest}}{500 trees of any depth, with out-of-bag results. For survival a leaf has at
 least 10 rows.}
 \item{\code{vf_boost}}{Automatic boosting, which chooses its own settings.}
+\item{\code{vf_additive}}{\code{\link{AdditiveBoosting}}, a model that can be shown whole.}
 }
 With an \code{offset()}, counts get the Poisson loss, and any other numbers need their loss named.
 }

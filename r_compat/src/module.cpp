@@ -5,6 +5,7 @@
 #include "binding/dense.hpp"
 #include "binding/fitted.hpp"
 #include "binding/metrics.hpp"
+#include "core/additive/scorecard.hpp"
 #include "core/api/exports.hpp"
 #include "core/api/inspection.hpp"
 #include "core/api/query.hpp"
@@ -98,6 +99,11 @@ SEXP prune(SEXP core, SEXP arguments) {
       [&] { return make_core(loadable(prune_model(model_of(core), to_record(arguments)))); });
 }
 
+SEXP scorecard(SEXP core, SEXP arguments) {
+  return guarded(
+      [&] { return make_core(loadable(make_scorecard(model_of(core), to_record(arguments)))); });
+}
+
 SEXP type_in(SEXP bytes) {
   return guarded([&] { return as_r(Texts{stored_type(to_bytes(bytes))}); });
 }
@@ -150,6 +156,7 @@ extern "C" attribute_visible void R_init_vectorforge(DllInfo* library) {
       entry("locate", locate),
       entry("locate_like", locate_beside),
       entry("prune", prune),
+      entry("scorecard", scorecard),
       entry("stored_type", type_in),
       entry("stored_metadata", metadata_in),
       entry("with_metadata", add_metadata),

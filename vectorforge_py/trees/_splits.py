@@ -1,5 +1,6 @@
-"""A model's nodes as a data frame."""
+"""A model's nodes, surrogate splits and terms as data frames."""
 
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,26 @@ def _with_names(fitted: Fitted, table: dict[str, Any]) -> dict[str, Any]:
     return table
 
 
+def _output_labels(fitted: Fitted, positions: Any) -> Any:
+    outputs = (fitted.classes, fitted.facts["quantiles"], np.array(fitted.facts["targets"]))
+    return max(outputs, key=len)[positions.astype(np.intp)]
+
+
+def terms_frame(fitted: Fitted, **arguments: Any) -> pd.DataFrame:
+    table: dict[str, Any] = fitted.core.inspect("terms", **arguments)
+    names = fitted.core.inspect("features")["feature"]
+    for end in ("", "2"):
+        labels = iter(table["categories" + end])
+        counts = table.pop("count" + end).astype(int)
+        table["categories" + end] = [list(islice(labels, count)) or None for count in counts]
+        table["feature" + end] = _look_up(names, table["feature" + end])
+        table["values" + end] = [text or None for text in table["values" + end]]
+        table |= {name + end: table[name + end] == 1 for name in ("missing", "unseen")}
+    if "output" in table:
+        table["output"] = _output_labels(fitted, table["output"])
+    return pd.DataFrame(table).astype({"rows": int})
+
+
 def surrogates_frame(fitted: Fitted) -> pd.DataFrame:
     return pd.DataFrame(_with_names(fitted, fitted.core.inspect("surrogates"))).astype(
         {"node": int}
@@ -53,8 +74,7 @@ def splits_frame(fitted: Fitted, with_counts: bool) -> pd.DataFrame:
                 values[j] if labels is None else labels[values[j].astype(np.intp)]
             )
     if "output" in table:
-        outputs = (fitted.classes, fitted.facts["quantiles"], np.array(fitted.facts["targets"]))
-        table["output"] = max(outputs, key=len)[table["output"].astype(np.intp)]
+        table["output"] = _output_labels(fitted, table["output"])
     if "counts" in table:
         counts = table.pop("counts").reshape(-1, nodes)
         table.update(zip(table.pop("count_name"), counts, strict=True))

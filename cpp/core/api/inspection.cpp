@@ -6,6 +6,7 @@
 #include "../explain/output_names.hpp"
 #include "../explain/rule_text.hpp"
 #include "../explain/summary.hpp"
+#include "../explain/term_table.hpp"
 #include "../fitting/tree_parameters.hpp"
 #include "../io/storage.hpp"
 #include "../learners/single_tree.hpp"
@@ -167,6 +168,7 @@ Record inspect(const Model& model, const std::string& question, const Record& gi
   if (question == "results") return model.results;
   if (question == "features") return feature_table(model);
   if (question == "splits") return split_table(model, arguments.flag("counts"));
+  if (question == "terms") return term_table(model, Wording(model, given));
   if (question == "surrogates") return surrogate_table(model);
   if (question == "nodes")
     return node_arrays(model, model.ensemble.trees[chosen_tree(model, arguments)]);

@@ -37,8 +37,11 @@ ScoredRows Holdout::start(const BoostingProblem& problem) const {
 void Holdout::update(size_t fold, const Stepper& booster, const std::vector<FlatTree>& trees,
                      const Objective& objective, ScoredRows& held, Worker& worker) const {
   if (validation_) return add_round(trees, validation_->table, objective, held, worker);
-  const ScoredRows& all = booster.rows();
-  for (size_t k = 0; k < objective.outputs(); ++k) {
+  copy_scores(fold, booster.rows(), held);
+}
+
+void Holdout::copy_scores(size_t fold, const ScoredRows& all, ScoredRows& held) const {
+  for (size_t k = 0; k < all.scores.size() / all.count; ++k) {
     double* out = held.scores.data() + k * held.count + starts_[fold];
     for (const u32 row : parts[fold].held_out) *out++ = all.scores[k * all.count + row];
   }

@@ -20,6 +20,9 @@ class Holdout {
   void update(size_t fold, const Stepper& booster, const std::vector<FlatTree>& trees,
               const Objective& objective, ScoredRows& held, Worker& worker) const;
 
+  // The same for a fold that is not a validation set, from the scores of all rows.
+  void copy_scores(size_t fold, const ScoredRows& all, ScoredRows& held) const;
+
   double loss(const Objective& objective, ScoredRows& held, Worker& worker) const;
 
   // For the folds of a regression, what those scores predict for each row of the table, or NaN.

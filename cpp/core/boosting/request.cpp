@@ -47,6 +47,15 @@ void read_drop_in_options(Parameters& parameters, BoostingRequest& request) {
 
 }  // namespace
 
+void check_boosted_offsets(const FitContext& fit, const Objective& objective) {
+  check_offsets(fit.labels.offsets, objective.link() != Link::identity);
+  if (!fit.labels.offsets.empty() && objective.link() == Link::softmax) {
+    throw InputError(
+        "offset is added to one score, so y must be numbers or have two classes, but it has " +
+        counted(fit.classes(), "class", "classes"));
+  }
+}
+
 BoostingRequest read_boosting_request(FitContext& fit, std::optional<size_t> represented) {
   Parameters& parameters = fit.parameters;
   BoostingRequest request;
@@ -82,12 +91,7 @@ BoostingRequest read_boosting_request(FitContext& fit, std::optional<size_t> rep
   options.interactions = InteractionGroups::read(parameters, fit.schema);
   request.metric = StoppingMetric(parameters, *request.objective, fit.target());
   read_drop_in_options(parameters, request);
-  check_offsets(fit.labels.offsets, request.objective->link() != Link::identity);
-  if (!fit.labels.offsets.empty() && request.objective->link() == Link::softmax) {
-    throw InputError(
-        "offset is added to one score, so y must be numbers or have two classes, but it has " +
-        counted(fit.classes(), "class", "classes"));
-  }
+  check_boosted_offsets(fit, *request.objective);
   request.max_bins = parameters.integer("max_bins");
   request.stopping.patience = parameters.integer("early_stopping_rounds");
   request.seed = read_feature_sampling(parameters, options.tree, true);

@@ -35,6 +35,8 @@ inline bool boosts_automatically(const Parameters& parameters) {
   return parameters.allows("ntrees", "auto") && parameters.is_word("ntrees", "auto");
 }
 
+void check_boosted_offsets(const FitContext& fit, const Objective& objective);
+
 // If the fit's rows only stand for a larger table, `represented` is its rows of positive weight.
 BoostingRequest read_boosting_request(FitContext& fit, std::optional<size_t> represented = {});
 

@@ -40,6 +40,14 @@ void add_error(const Model& model, Texts& lines) {
   }
   const Numbers& losses = results.numbers_in("history.validation");
   const Texts loss = texts_in(model.parameters, "loss");
+  if (const Numbers& stages = results.numbers_in("additive.loss");
+      stages.size() == 3 && !loss.empty()) {
+    lines.push_back(
+        "Held-out loss (" + measure_of(loss[0]) + ") " + format_number(stages[2], 4) +
+        ", against " +
+        (stages[1] != stages[2] ? format_number(stages[1], 4) + " without pairs and " : "") +
+        format_number(stages[0], 4) + " with no terms");
+  }
   if (losses.empty() || loss.empty()) return;
   lines.push_back("Held-out loss (" + measure_of(loss[0]) + ") " +
                   format_number(losses[std::min(model.ensemble.rounds(), losses.size() - 1)], 4) +

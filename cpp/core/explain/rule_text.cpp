@@ -6,6 +6,7 @@
 #include "../tree/leaf_costs.hpp"
 #include "durations.hpp"
 #include "output_names.hpp"
+#include "term_table.hpp"
 
 namespace vectorforge {
 
@@ -108,7 +109,11 @@ Condition::Condition(const Model& model, const FlatTree& tree, const FlatNode& n
   if (word) column = wording.name(model.feature(word->sources[0]).name);
   const bool by_subset = node.has(FlatNode::by_subset);
   // A split on an abridged column lists only its lighter side, and the other takes all the rest.
-  const bool is_abridged = by_subset && model.schema.omitted_labels.count(node.feature());
+  // So does an additive term's split that only sets apart the labels that it does not list.
+  const bool is_abridged =
+      by_subset && (model.schema.omitted_labels.count(node.feature()) ||
+                    (tree.subset(node).right.size == 0 && node.has(FlatNode::right_is_heavier) &&
+                     is_additive(model)));
   const bool lists_right = is_abridged ? !node.has(FlatNode::right_is_heavier) : right;
   const Subset sides = by_subset ? tree.subset(node) : Subset{};
   const Span<const u32> listed = lists_right ? sides.right : sides.left;

@@ -2,6 +2,7 @@
 
 #include "../support/text.hpp"
 #include "holdout_report.hpp"
+#include "term_table.hpp"
 
 namespace vectorforge {
 
@@ -60,6 +61,19 @@ std::string summary(const Model& model) {
               counted(leaves, "leaf", "leaves"), "depth " + std::to_string(depth)};
   if (!ensemble.combination->is_single_tree()) {
     parts.insert(parts.begin() + 1, counted(ensemble.trees.size(), "tree", "trees"));
+  }
+  const Texts card = scorecard_lines(model);
+  if (is_additive(model)) {
+    const std::vector<TermFeatures> terms = term_features(model);
+    const auto pairs =
+        static_cast<size_t>(std::count_if(terms.begin(), terms.end(), [](const TermFeatures& term) {
+          return term.second.has_value();
+        }));
+    if (!card.empty())
+      return "A scorecard of " + counted(terms.size(), "term", "terms") + "\n" + join(card, "\n");
+    parts.resize(1);
+    parts.push_back(counted(terms.size() - pairs, "term", "terms") + " and " +
+                    counted(pairs, "pair", "pairs"));
   }
   if (ensemble.classes) parts.insert(parts.begin(), counted(ensemble.classes, "class", "classes"));
   if (const size_t quantiles = ensemble.combination->quantiles().size())

@@ -54,7 +54,8 @@ u32 first_format_with(const std::string& array) {
        {"abridged.", "features.", "parameters.derive", "formats.", "terms.", "fallback", "later.",
         "results.holdout.", "results.oob.deviance", "results.oob.standard_error",
         "results.oob.units", "results.leaves.", "survival.log_risks", "parameters.stops_by_recent",
-        "parameters.cost", "parameters.folds", "parameters.surrogates", "surrogates."}) {
+        "parameters.cost", "parameters.folds", "parameters.surrogates", "surrogates.",
+        "parameters.pairs"}) {
     if (array.rfind(prefix, 0) == 0) return 3;
   }
   return array == "columns.rules" || array.rfind("unpruned.", 0) == 0 || array == "metadata.key"

@@ -103,7 +103,8 @@ void note_holdout(const Labels& labels, bool has_validation, Record& results) {
   if (!labels.groups.empty()) by.push_back("groups");
   if (!labels.times.empty()) by.push_back("time");
   if (has_validation) by = {"validation"};
-  if (by.empty() && results.find("history.validation")) by = {"chance"};
+  if (by.empty() && (results.find("history.validation") || results.find("additive.loss")))
+    by = {"chance"};
   if (!by.empty()) results.texts("holdout.by") = by;
   size_t copies = labels.merged_copies;
   for (size_t row = 0; labels.merged_copies == 0 && row < labels.copy_of.size(); ++row)
@@ -120,7 +121,7 @@ Ensemble fit_with_fallbacks(const Learner& learner, FitContext& fit) {
   Ensemble ensemble = learner.fit(fit);
   if (fit.extras.is_drop_in) return ensemble;
   note_holdout(fit.labels, validation.has_value(), fit.results);
-  if (fit.extras.part) return ensemble;
+  if (fit.extras.part || !learner.has_fallbacks) return ensemble;
   for (const u32 column : fallback_columns(
            ensemble, fit.schema, fit.extras.derived ? fit.extras.derived->map : FeatureMap())) {
     const size_t rows =

@@ -127,8 +127,6 @@ CopiesAre copies_in_boosting(const Parameters& parameters, bool has_validation,
              : CopiesAre::ignored;
 }
 
-// The booster always learns the log-odds of class 1, and negation is exact. So the declared order
-// of the classes does not change a probability, even in its last bit.
 Ensemble boost_one_target(FitContext& fit) {
   const bool is_automatic = fit.parameters.is_word("ntrees", "auto");
   const std::optional<Labels> tamed = is_automatic ? tame_extremes(fit) : std::nullopt;
@@ -152,9 +150,7 @@ Ensemble boost_one_target(FitContext& fit) {
   } else if (request.intervals) {
     add_intervals(fit, request, result);
   }
-  if (first_class_is_positive(fit.target().classes)) negate_scores(ensemble);
-  ensemble.outcome = fit.outcome;
-  if (fit.outcome.is_survival()) ensemble.outcome.baseline_hazard = cox_baseline(fit, ensemble);
+  finish_booster(fit, ensemble);
   return std::move(ensemble);
 }
 
@@ -176,6 +172,14 @@ Ensemble fit_boosting(FitContext& fit) {
 }
 
 }  // namespace
+
+// A booster always learns the log-odds of class 1, and negation is exact. So the declared order of
+// the classes does not change a probability, even in its last bit.
+void finish_booster(const FitContext& fit, Ensemble& ensemble) {
+  if (first_class_is_positive(fit.target().classes)) negate_scores(ensemble);
+  ensemble.outcome = fit.outcome;
+  if (fit.outcome.is_survival()) ensemble.outcome.baseline_hazard = cox_baseline(fit, ensemble);
+}
 
 Learner gradient_boosting_learner() {
   return {"GradientBoosting",       boosting_parameters(), fit_boosting,

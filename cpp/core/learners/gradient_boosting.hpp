@@ -9,4 +9,7 @@ namespace vectorforge {
 // "history.validation": the mean loss before the first round and after each.
 Learner gradient_boosting_learner();
 
+// Gives boosted trees their outcome, their positive class, and for survival their baseline hazard.
+void finish_booster(const FitContext& fit, Ensemble& ensemble);
+
 }  // namespace vectorforge

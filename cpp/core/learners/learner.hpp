@@ -21,6 +21,8 @@ struct Learner {
   LabelSupport labels = {};
   // If so, its loss takes survival times and offsets as they are, and a warm start takes new rows.
   bool boosts_gradients = false;
+  // Whether its ensembles may get other trees for unseen labels; see fallbacks.hpp.
+  bool has_fallbacks = true;
 };
 
 // Every learner of trees. registry.cpp lists them.
