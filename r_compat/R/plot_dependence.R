@@ -41,8 +41,7 @@ shown_means <- function(means, output, is_binary, columns) {
     return(means)
   }
   if (!isTRUE(label_text(output) %in% names)) {
-    listed <- toString(c(quoted(utils::head(names, 12)), if (length(names) > 12) "..."))
-    refuse("output must say which of the model's outputs to draw: ", listed)
+    refuse("output must say which of the model's outputs to draw: ", some_names(names))
   }
   means[, match(label_text(output), names), drop = FALSE]
 }

@@ -14,6 +14,11 @@ short_labels <- function(labels) {
   labels
 }
 
+# The first names, as an error lists them.
+some_names <- function(names) {
+  toString(c(quoted(utils::head(names, 12)), if (length(names) > 12) "..."))
+}
+
 # The margin lines that the widest of the labels takes.
 label_lines <- function(labels) {
   max(0, graphics::strwidth(labels, "inches")) / (graphics::par("csi") * graphics::par("mex"))

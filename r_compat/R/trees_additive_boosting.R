@@ -13,6 +13,7 @@ AdditiveBoosting <- model_class(
     predict_proba = function(X, offset = NULL) predict_probabilities(.self, X, offset = offset),
     predict_raw = function(X, offset = NULL) predict_scores(.self, X, offset = offset),
     terms = function() terms_frame(fitted_state(.self)),
+    plot_terms = function(...) plot_additive_terms(.self, ...),
     scorecard = function(points = 600, odds = 50, double = 20, good = NULL) {
       make_scorecard(.self, points, odds, double, good)
     },

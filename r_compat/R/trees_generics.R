@@ -137,11 +137,12 @@ plot.TreeModel <- function(x, ..., type = NULL) {
   if (is.null(type)) {
     is_ensemble <- !is.null(fitted[["training"]]) && fitted$facts$type != "DecisionTree"
     type <- if (is_ensemble && !"tree" %in% ...names()) "importance" else "tree"
+    if (fitted$facts$type == "AdditiveBoosting" && !"tree" %in% ...names()) type <- "terms"
   }
   plots <- list(
     tree = x$plot, cv = plot_cv_table, importance = plot_tree_importance,
     dependence = plot_partial_dependence, survival = plot_survival_curves,
-    history = plot_boosting_history
+    history = plot_boosting_history, terms = plot_additive_terms
   )
   if (!isTRUE(type %in% names(plots))) {
     refuse("type must be one of ", toString(quoted(names(plots))), ", but got ", deparse1(type))

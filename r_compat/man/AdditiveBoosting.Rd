@@ -31,6 +31,8 @@ up to \code{upper}, the \code{categories}, missing values if \code{missing}, and
 \code{unseen}. A pair's second feature has the same columns, ending in 2. \code{contribution} is what
 the cell adds to the raw score, \code{spread} its standard deviation over the folds, and \code{rows}
 its distinct training rows.}
+\item{\code{plot_terms(terms = NULL, top = 12, output = NULL)}}{Draws each term with its spread and its
+rows, as \code{plot(model)} does. See \code{\link{plot.TreeModel}}.}
 \item{\code{scorecard(points = 600, odds = 50, double = 20, good = NULL)}}{For two classes, a new model
 of whole points for a few intervals of each column, without the pairs. The class \code{good}, by default
 the first, has those \code{odds} at those \code{points}, and \code{double} more double them. Its
@@ -42,6 +44,7 @@ rounding cost on held-out rows.}
 \examples{
 model <- vf_additive(Ozone ~ ., airquality, monotonic_cst = c(Temp = 1))
 subset(model$terms(), term == "Temp", c(values, contribution, rows))
+plot(model)
 
 vf_additive(factor(case) ~ spontaneous + induced + parity, infert)$scorecard()
 }

@@ -12,7 +12,7 @@ the Python package, and their first eight colours are safe for colour-blind read
 \item{x}{A fitted model.}
 \item{\dots}{The arguments of the plot. Each also takes a title, \code{main}.}
 \item{type}{One of the names below. The default is \code{"tree"}, or \code{"importance"} for a model
-from \code{\link{vf_forest}} or \code{vf_boost}.}
+from \code{\link{vf_forest}} or \code{vf_boost}, or \code{"terms"} for an \code{\link{AdditiveBoosting}}.}
 }
 \details{
 Each plot is also a method of the model.
@@ -34,6 +34,11 @@ have a legend of their row names. Of more, a single tree draws one curve for eac
 otherwise the curves are coloured by their quarter of the risks. \code{labels} without names has a label
 for each row, and rows with the same label share a colour.}
 \item{\code{"history"}, \code{plot_history()}}{A booster's losses by round.}
+\item{\code{"terms"}, \code{plot_terms(terms = NULL, top = 12, output = NULL)}}{An additive model's
+\code{terms} by name, or else the \code{top} ones by mean absolute contribution. A number is a step line
+and categories are dots, on one scale, each with its spread over the folds and its rows. A pair is a heat
+map, which is grey where a cell has no rows. \code{output} picks a class or a quantile where each has a
+score, by default the first.}
 }
 For dependence and survival, \code{X} defaults to the training rows of a model that
 \code{\link{vf_tree}}, \code{vf_forest} or \code{vf_boost} made in this session.

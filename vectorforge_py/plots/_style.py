@@ -39,6 +39,7 @@ class Style:
             "labels": by_label_text(labels),
         }
         self.font_size = font_size
+        self.labels = self._given["labels"]
         self.has_colours = bool(self._given["colors"])
 
     @property

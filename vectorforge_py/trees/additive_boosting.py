@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,10 @@ from numpy.typing import ArrayLike, NDArray
 from .._data.spelling import label_texts
 from ._outcomes import OutcomeModel, offset_argument
 from ._splits import terms_frame
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 
 class AdditiveBoosting(OutcomeModel):
@@ -87,6 +91,32 @@ class AdditiveBoosting(OutcomeModel):
         the folds, and `rows` its distinct training rows. Several scores have a column `output`.
         """
         return terms_frame(self._state)
+
+    def plot_terms(
+        self,
+        terms: str | Sequence[str] | None = None,
+        *,
+        top: int = 12,
+        output: Any = None,
+        ax: "Axes | None" = None,
+        colors: Any = None,
+        font_size: float | None = None,
+        labels: Any = None,
+    ) -> "Figure":
+        """Draws each term with its spread over the folds and its rows, and returns the figure.
+
+        A number is a step line, categories are dots, and a pair is a heat map.
+
+        Args:
+            terms: Names from the column `term` of `terms()`, in the order to draw them.
+            top: Without `terms`, how many to draw, by their mean absolute contribution.
+            output: The class or quantile, where each has a score. By default it is the first.
+            ax: The axes for a single term.
+        """
+        from ..plots.terms import plot_terms
+
+        style = self._style(colors, font_size, labels)
+        return plot_terms(self.terms(), self._state.core, terms, top, output, style, ax)
 
     def scorecard(
         self, points: float = 600, odds: float = 50, double: float = 20, *, good: Any = None
