@@ -279,13 +279,15 @@ level_sides <- function(tree, table, data) {
       # A made-up column may hold only unknown labels, which is no cause for a warning here.
       leaves <- suppressWarnings(tree$apply(replace(rows, name, list(values))))
       right <- leaves >= table$right[[i]]
-      # A surrogate further up can lead a row past this node. The table then gives its side.
+      # The table has the sides of the rows that a surrogate further up leads past this node.
       end <- which(table$depth <= table$depth[[i]] & seq_along(sides) > i)[1]
-      astray <- leaves < i | (leaves + 1 >= end) %in% TRUE
-      other <- ifelse(is.na(values), table$missing[[i]], table$unseen[[i]]) == "right"
-      listed <- listed_sides(table[i, ], values)
-      right[astray] <- ifelse(is.na(listed), other, listed == 2)[astray]
-      sides[[i]] <- 1L + right[match(extended_levels(data[[name]]), values)] %in% TRUE
+      arrives <- leaves >= i & !(leaves + 1 >= end) %in% TRUE
+      labels <- extended_levels(data[[name]])
+      other <- ifelse(is.na(labels), table$missing[[i]], table$unseen[[i]]) == "right"
+      listed <- listed_sides(table[i, ], labels)
+      sides[[i]] <- ifelse(is.na(listed), 1L + other, listed)
+      sides[[i]][match(values[arrives], labels)] <- 1L + right[arrives]
+      right <- sides[[i]][match(values, labels)] == 2
     }
     reaching[[table$left[[i]] + 1]] <- replace(reaching[[i]], name, list(values[!right]))
     reaching[[table$right[[i]] + 1]] <- replace(reaching[[i]], name, list(values[right]))

@@ -1,5 +1,6 @@
 #include "exercise.hpp"
 
+#include "core/additive/scorecard.hpp"
 #include "core/api/exports.hpp"
 #include "core/api/inspection.hpp"
 #include "core/api/query.hpp"
@@ -82,8 +83,9 @@ void exercise(const Model& model, const Runtime& runtime, size_t rows) {
     Numbers out(query.rows() * query.width());
     query.run(runtime, {out.data(), query.width(), 1});
   });
-  for (const char* question : {"describe", "parameters", "results", "summary", "rules", "splits",
-                               "nodes", "importance", "pruning_path"}) {
+  for (const char* question :
+       {"describe", "parameters", "results", "summary", "rules", "splits", "nodes", "importance",
+        "pruning_path", "surrogates", "terms", "oob_classes"}) {
     unless_refused([&] { inspect(model, question, kind); });
   }
   for (const char* layout : {"auto", "top_down", "indented"}) {
@@ -104,6 +106,7 @@ void exercise(const Model& model, const Runtime& runtime, size_t rows) {
     permute_rows(model, {table, {{Role::target, number_column(y.data()), rows}}}, once, runtime);
   });
   unless_refused([&] { prune_model(model, alpha); });
+  unless_refused([&] { inspect(make_scorecard(model, {}), "summary", {}); });
   const Model again = from_record(unpack(pack(to_record(model))));
   if (!first_difference(model, again).empty()) std::abort();
 }

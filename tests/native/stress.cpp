@@ -94,6 +94,12 @@ FitRequest random_request(const Data& data, Random& random) {
     wanted.texts("ntrees") = {"auto"}, wanted.numbers("early_stopping_rounds") = {1};
   }
   if (learner.name == "DecisionTree" && random.below(4) == 0) wanted.texts("ccp_alpha") = {"cv"};
+  if (learner.name == "DecisionTree" && !is_sparse) wanted.numbers("surrogates") = {2};
+  if (learner.name == "DecisionTree" && !wanted.find("max_leaf_nodes") && random.below(3) == 0) {
+    wanted.texts("splitter") = {random.below(2) ? "optimal" : "lookahead"};
+    wanted.numbers("max_depth") = {data.y.size() < 100 ? 3.0 : 2.0};
+  }
+  if (learner.name == "AdditiveBoosting") wanted.numbers("max_bins") = {32};
   wanted.texts("mode") = {classes ? "classification" : "regression"};
 
   for (const Parameter& row : learner.parameters) {

@@ -133,6 +133,10 @@ CASES = {
     "stopped early": Case(boosting(ntrees=50, learning_rate=0.9, early_stopping_rounds=2), text),
     "derived words": Case(tree(derive=True), featured.table, weighted=True),
     "derived pairs": Case(vf.GradientBoosting(early_stopping_rounds=1), featured.table),
+    "additive numbers": Case(
+        vf.AdditiveBoosting(monotonic_cst={"normal": 1}), number, weighted=True
+    ),
+    "additive classes": Case(vf.AdditiveBoosting(2), text),
     "samme": Case(adaboost(), text, weighted=True),
     "r2": Case(adaboost(loss="exponential", learning_rate=0.5), number),
 }

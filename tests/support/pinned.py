@@ -270,6 +270,11 @@ CASES = {
     "boosting, metric": Case(boosting(metric="auc", early_stopping_rounds=1), "text"),
     "boosting, groups": Case(boosting(interaction_cst=[["smooth", "town"], ["tied", "town"]])),
     "boosting, warm start": Case(boosting(warm_start=True, max_samples=0.7), grows_to=8),
+    **_each_loss(
+        "additive", partial(vf.AdditiveBoosting, 2, learning_rate=0.8), LOSSES, monotonic=rising
+    ),
+    "additive, chosen pairs": Case(vf.AdditiveBoosting(), rows=MANY_CATEGORY_ROWS),
+    "additive, offset": Case(vf.AdditiveBoosting(), "count", has_offset=True),
     "adaboost, two classes": Case(adaboost(max_depth=1), "boolean"),
     "adaboost, classes": Case(adaboost(criterion="entropy", mtry=3), "text", "real"),
     **{

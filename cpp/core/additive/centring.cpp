@@ -22,6 +22,33 @@ void centre_lines(Numbers& table, const Numbers& weights, size_t count, size_t a
   }
 }
 
+// A pair's weights, shrunk toward those of independent features by as much as chance explains the
+// difference. Otherwise the luck of which cells have rows would show as wiggles in the features'
+// terms.
+Numbers smoothed_weights(const TermShape& pair, const CellTotals& totals) {
+  const size_t width = pair.width();
+  Numbers first(pair.first->size()), second(width);
+  double weight = 0, rows = 0;
+  for (size_t cell = 0; cell < pair.size(); ++cell) {
+    first[cell / width] += totals.weights[cell], second[cell % width] += totals.weights[cell];
+    weight += totals.weights[cell], rows += totals.rows[cell];
+  }
+  double chi_squared = 0, by_chance = 0;
+  for (size_t cell = 0; cell < pair.size(); ++cell) {
+    const double expected = pair.first->rows[cell / width] * pair.second->rows[cell % width] / rows;
+    if (expected == 0) continue;
+    chi_squared += (totals.rows[cell] - expected) * (totals.rows[cell] - expected) / expected;
+    by_chance +=
+        (1 - pair.first->rows[cell / width] / rows) * (1 - pair.second->rows[cell % width] / rows);
+  }
+  const double kept = chi_squared > by_chance ? 1 - by_chance / chi_squared : 0;
+  Numbers weights;
+  for (size_t cell = 0; cell < pair.size(); ++cell)
+    weights.push_back(kept * totals.weights[cell] +
+                      (1 - kept) * first[cell / width] * (second[cell % width] / weight));
+  return weights;
+}
+
 }  // namespace
 
 CellTotals::CellTotals(const TermShape& term, const Weights& row_weights, size_t count)
@@ -37,17 +64,21 @@ void centre_terms(const std::deque<TermShape>& terms, const std::vector<CellTota
   // The pairs come last, and so are done before the terms that they add to.
   for (size_t k = values.tables.size(); k-- > 0;) {
     const TermShape& term = terms[k / outputs];
-    const Numbers& weights = totals[k / outputs].weights;
     Numbers& table = values.tables[k];
+    const auto centre = [&] {
+      centre_lines(table, totals[k / outputs].weights, 1, 0, 1, &values.starts[k % outputs]);
+    };
     if (!term.second) {
-      centre_lines(table, weights, 1, 0, 1, &values.starts[k % outputs]);
+      centre();
       continue;
     }
+    const Numbers weights = smoothed_weights(term, totals[k / outputs]);
     Numbers first(term.first->size()), second(term.width());
     for (int pass = 0; pass < kPasses; ++pass) {
       centre_lines(table, weights, first.size(), second.size(), 1, first.data());
       centre_lines(table, weights, second.size(), 1, second.size(), second.data());
     }
+    centre();
     for (const auto& [axis, taken] :
          {std::pair(term.first, &first), std::pair(term.second, &second)}) {
       size_t t = 0;

@@ -70,13 +70,30 @@ StepScale TermBooster::load_gradients(size_t output) {
   return {std::max(row_hessian_ * curvature, 0x1p-900), noise};
 }
 
+double TermBooster::sign_of(const TermShape& term) const {
+  return term.second || monotonic_.empty() ? 0 : monotonic_[term.first->feature];
+}
+
+// Leaves of the finder's step only what the constraint allows, and returns the gain of that.
+double TermBooster::constrain_step(const TermShape& term, const Numbers& table) {
+  Numbers& step = finder_.step();
+  for (size_t cell = 0; cell < step.size(); ++cell) step[cell] += table[cell];
+  make_monotonic(step, finder_.sums(), sign_of(term));
+  double gain = 0;
+  for (size_t cell = 0; cell < step.size(); ++cell) {
+    const GradientPair sum = finder_.sums()[cell];
+    step[cell] -= table[cell], gain -= step[cell] * (2 * sum.gradient + sum.hessian * step[cell]);
+  }
+  return gain;
+}
+
 // The gradients follow the step by their hessians. They are only computed afresh once a round.
 void TermBooster::take_step(const TermShape& term, size_t output, double rate, Numbers& table) {
   Numbers& step = finder_.step();
   for (double& value : step) value = objective_->shrink(value, rate);
-  if (!term.second && !monotonic_.empty() && monotonic_[term.first->feature] != 0) {
+  if (sign_of(term) != 0) {
     for (size_t cell = 0; cell < step.size(); ++cell) step[cell] += table[cell];
-    make_monotonic(step, finder_.sums(), monotonic_[term.first->feature]);
+    make_monotonic(step, finder_.sums(), sign_of(term));
     for (size_t cell = 0; cell < step.size(); ++cell)
       step[cell] -= std::exchange(table[cell], step[cell]);
   } else {
@@ -103,8 +120,11 @@ void TermBooster::grow(double learning_rate, Worker& worker) {
     const StepScale scale = load_gradients(output);
     const auto assess = [&](size_t t) {
       worker.tick(2 * rows_.count + 8 * terms_[t].size());
-      return gains_[t * outputs + output] =
-                 finder_.assess(terms_[t], {gradients_.data(), gradients_.size()}, scale);
+      const size_t k = t * outputs + output;
+      gains_[k] = finder_.assess(terms_[t], {gradients_.data(), gradients_.size()}, scale);
+      if (sign_of(terms_[t]) != 0)
+        gains_[k] = std::min(gains_[k], constrain_step(terms_[t], tables[k]));
+      return gains_[k];
     };
     double top = 0;
     for (size_t t = 0; t < terms_.size(); ++t)

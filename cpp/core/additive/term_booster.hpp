@@ -35,6 +35,8 @@ class TermBooster {
 
  private:
   StepScale load_gradients(size_t output);
+  double sign_of(const TermShape& term) const;
+  double constrain_step(const TermShape& term, const Numbers& table);
   void take_step(const TermShape& term, size_t output, double rate, Numbers& table);
 
   const BoostingProblem& problem_;

@@ -19,6 +19,7 @@ TEST_CASE("a stump has the least loss of any cut, and its gain is the loss that 
       Record parameters =
           record_of({{"criterion", name.c_str()}, {"mode", mode}, {"max_depth", depth}});
       if (name == "quantile") parameters.numbers("quantile") = {0.3};
+      if (name == "misclassification") parameters.texts("splitter") = {"optimal"};
       return fit("DecisionTree", parameters, X,
                  {labels_of(y), labels_of(row_weights, Role::weight)})
           .ensemble.trees[0];

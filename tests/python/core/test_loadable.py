@@ -112,6 +112,8 @@ def check_seed(name, seed):
     assert np.isfinite(model.importance()).all()
     if name == "GradientBoosting":
         assert not model.history().isna().any(axis=None)
+    elif name == "AdditiveBoosting":
+        assert np.isfinite(model.terms()["contribution"]).all()
     elif not classes:
         assert y.min() <= model.predict(X).min() <= model.predict(X).max() <= y.max()
     if name == "DecisionTree":
@@ -121,7 +123,9 @@ def check_seed(name, seed):
     return True
 
 
-@pytest.mark.parametrize("name", ["DecisionTree", "RandomForest", "GradientBoosting", "AdaBoost"])
+@pytest.mark.parametrize(
+    "name", ["DecisionTree", "RandomForest", "GradientBoosting", "AdaBoost", "AdditiveBoosting"]
+)
 def test_any_options_with_extreme_targets_and_weights(name):
     accepted = 0
     for seed in range(SEEDS):
