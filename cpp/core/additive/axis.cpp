@@ -1,13 +1,13 @@
 #include "axis.hpp"
 
 #include "../model/derived_feature.hpp"
-#include "../support/decimal.hpp"
+#include "../support/text.hpp"
 
 namespace vectorforge {
 
 namespace {
 
-constexpr size_t kMostCategories = 10'000;
+constexpr size_t kMostCategories = 65'000;
 
 // A number of few digits that is at least `below` and less than `above`, for a table to show.
 double short_threshold(double below, double above) {
@@ -38,7 +38,10 @@ std::vector<u32> commonest(Span<const double> counts, size_t most, double least)
 }  // namespace
 
 Axis::Axis(const BoostingData& data, u32 index)
-    : feature(index), is_categorical(data.set.is_categorical(index)), cell_of(data.set.table.rows) {
+    : feature(index),
+      is_categorical(data.set.is_categorical(index)),
+      has_many_categories(data.set.has_many_categories(index)),
+      cell_of(data.set.table.rows) {
   const Feature& described = data.set.schema.features[feature];
   const size_t count = cell_of.size();
   if (is_categorical) {
@@ -48,8 +51,13 @@ Axis::Axis(const BoostingData& data, u32 index)
       if (codes[row] >= 0) counts[static_cast<size_t>(codes[row])] += data.weights[row] > 0;
     }
     // A label of one row among many, such as an identifier, says nothing about other rows.
-    levels = commonest({counts.data(), counts.size()}, kMostCategories,
-                       data.set.has_many_categories(feature) ? 2 : 1);
+    levels = commonest({counts.data(), counts.size()}, counts.size(), has_many_categories ? 2 : 1);
+    if (levels.size() > kMostCategories) {
+      throw InputError("AdditiveBoosting takes at most " + std::to_string(kMostCategories) +
+                       " categories of more than one row in a column, but " +
+                       quoted(described.name) + " has " + std::to_string(levels.size()) +
+                       "; merge some, or leave it out");
+    }
     std::vector<u16> cells(counts.size(), kOtherCell);
     for (size_t k = 0; k < levels.size(); ++k) cells[levels[k]] = static_cast<u16>(k + 2);
     for (size_t row = 0; row < count; ++row)
@@ -71,7 +79,10 @@ Axis::Axis(const BoostingData& data, u32 index)
 }
 
 Axis::Axis(const Axis& fine, size_t most_cells)
-    : feature(fine.feature), is_categorical(fine.is_categorical), cell_of_fine(fine.size(), 1) {
+    : feature(fine.feature),
+      is_categorical(fine.is_categorical),
+      has_many_categories(fine.has_many_categories),
+      cell_of_fine(fine.size(), 1) {
   cell_of_fine[kMissingCell] = kMissingCell;
   if (is_categorical) {
     for (const u32 k : commonest({fine.rows.data() + 2, fine.levels.size()}, most_cells, 1))

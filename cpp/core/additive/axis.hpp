@@ -22,7 +22,7 @@ struct Axis {
   bool varies() const;
 
   u32 feature;
-  bool is_categorical;
+  bool is_categorical, has_many_categories;
   Numbers thresholds;             // of numbers: the upper end of each cell from 1 on, but the last
   std::vector<u32> levels;        // of categories: the code of each cell from 2 on
   Numbers rows;                   // of positive weight, in each cell

@@ -84,10 +84,10 @@ class RoundingCost {
   double cost_ = 0, shifts_ = 0;
 };
 
-// The class whose odds the points rise with. By default it is not the positive one.
+// The class whose odds the points rise with. By default it is the commoner one.
 size_t good_class(const Model& model, const Record& arguments) {
   const Texts given = texts_of(arguments, "good", "the label of a class");
-  if (given.empty()) return first_class_is_positive(model.classes);
+  if (given.empty()) return model.results.numbers_in("card.commoner") == Numbers{1};
   const std::optional<size_t> found = model.classes.find(as_class_label(model, given[0]));
   if (found && given.size() == 1) return *found;
   throw InputError("good must be " + quoted(model.classes.label(0)) + " or " +
@@ -129,10 +129,17 @@ void measure_card(const TermFit& fit, const TermTreeSettings& settings, const En
   ScoredRows held = fit.held_out_scores(cards);
   results.numbers("card.interval_loss") = {fit.holdout.loss(*problem.objective, held, worker)};
 
+  const Target& target = problem.labels.target();
+  size_t seconds = 0;
+  for (const u32 row : problem.all.training) seconds += target.class_of[row];
+  const bool is_second =
+      2 * seconds + first_class_is_positive(target.classes) > problem.all.training.size();
+  results.numbers("card.commoner") = {static_cast<double>(is_second)};
+
   std::vector<GradientPair> pairs(held.count);
   problem.objective->gradients(held, 0, {0, held.count}, pairs.data());
   const double total = total_weight(held, fit.holdout.weights);
-  const double sign = first_class_is_positive(problem.labels.target().classes) ? -1 : 1;
+  const double sign = first_class_is_positive(target.classes) ? -1 : 1;
   Numbers gradients, hessians;
   const auto add_sums = [&](size_t count, auto interval_of) {
     const size_t first = gradients.size();
@@ -156,7 +163,13 @@ Model make_scorecard(const Model& model, const Record& arguments) {
       {"double", Parameter::number, 20, between(0.01, 1e6), "The points that double the odds."},
       {"good", Parameter::word, kNone, {}, "The class that high scores stand for."}};
   const std::vector<TermFeatures> terms = term_features(model);
-  if (model.classes.size() != 2) throw InputError("a scorecard needs a model of two classes");
+  if (model.classes.size() != 2) {
+    throw InputError(
+        "a scorecard needs a model of two classes, but " +
+        (model.classes.size()
+             ? "y has " + std::to_string(model.classes.size())
+             : "this one predicts numbers; for a y of 0 and 1, fit with mode=\"classification\""));
+  }
   if (model.ensemble.outcome.has_offset)
     throw InputError("a scorecard needs a model without an offset");
   Parameters scale(table, arguments);

@@ -149,6 +149,17 @@ double StepFinder::assess(const TermShape& term, Span<const GradientPair> rows, 
   return best;
 }
 
+// By chance, each cell's squared gradient is the noise times its hessian, times a chi-squared.
+bool StepFinder::stands_out() const {
+  const double l2 = kCategoryPenalty * scale_.row_hessian;
+  double excess = 0, variance = 0;
+  for (const GradientPair sum : sums_) {
+    const double share = sum.hessian / (sum.hessian + l2);
+    excess += gain(sum, l2) - scale_.noise * share, variance += 2 * share * share;
+  }
+  return excess > 3 * scale_.noise * std::sqrt(variance);
+}
+
 Numbers& StepFinder::step() {
   if (!term_->second) return values_;
   const Axis& other = *(is_transposed_ ? term_->first : term_->second);

@@ -14,6 +14,8 @@ class StepFinder {
  public:
   // Sums the rows' weighted derivatives by cell, and returns the gain of the term's step.
   double assess(const TermShape& term, Span<const GradientPair> rows, StepScale scale);
+  // Whether the categories of that term differ by far more than chance would make them.
+  bool stands_out() const;
   // That step's Newton value for each cell. It is valid until the next call.
   Numbers& step();
 

@@ -52,10 +52,15 @@ StepScale TermBooster::load_gradients(size_t output) {
       const double size = std::fabs(objective_->residual(rows_, row, output));
       if (size > 0) sizes.push_back(size), slopes += std::fabs(gradients_[row].gradient);
     }
-    const auto middle = sizes.begin() + static_cast<std::ptrdiff_t>(sizes.size() / 2);
-    std::nth_element(sizes.begin(), middle, sizes.end());
-    if (slopes > 0)
-      curvature = std::min(0x1p500, slopes / static_cast<double>(sizes.size()) / *middle);
+    // The largest hundredth count only as much as the next, so that outliers do not set the step.
+    const auto limit = sizes.begin() + static_cast<std::ptrdiff_t>(sizes.size() * 99 / 100);
+    std::nth_element(sizes.begin(), limit, sizes.end());
+    double total = 0;
+    for (const u32 row : training_) {
+      if (slopes > 0)
+        total += std::min(*limit, std::fabs(objective_->residual(rows_, row, output)));
+    }
+    if (slopes > 0) curvature = std::min(0x1p500, slopes / total);
   }
   double squares = 0, hessians = 0, weights = 0;
   for (size_t row = 0; row < rows_.count; ++row) {
@@ -116,12 +121,15 @@ void TermBooster::grow(double learning_rate, Worker& worker) {
     tables.emplace_back(terms_[tables.size() / outputs].size());
   const bool is_first = gains_.size() != tables.size();
   gains_.resize(tables.size());
+  for (size_t t = is_admitted_.size(); t < terms_.size(); ++t)
+    is_admitted_.push_back(terms_[t].second || !terms_[t].first->has_many_categories);
   for (size_t output = 0; output < outputs; ++output) {
     const StepScale scale = load_gradients(output);
     const auto assess = [&](size_t t) {
       worker.tick(2 * rows_.count + 8 * terms_[t].size());
       const size_t k = t * outputs + output;
       gains_[k] = finder_.assess(terms_[t], {gradients_.data(), gradients_.size()}, scale);
+      if (!is_admitted_[t] && !(is_admitted_[t] = finder_.stands_out())) gains_[k] = 0;
       if (sign_of(terms_[t]) != 0)
         gains_[k] = std::min(gains_[k], constrain_step(terms_[t], tables[k]));
       return gains_[k];

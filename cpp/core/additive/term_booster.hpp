@@ -51,6 +51,8 @@ class TermBooster {
   std::vector<GradientPair>
       gradients_;  // weighted, and zero in the rows that it does not learn from
   Numbers gains_;  // the latest of each table
+  // By term. One of many categories takes no step until they have once differed beyond chance.
+  std::vector<u8> is_admitted_;
   size_t rounds_ = 0;
   StepFinder finder_;
 };

@@ -8,8 +8,8 @@ constexpr size_t kFolds = 8, kMostRounds = 3000;
 // Pairs are sought among this many features, those whose own terms vary most.
 constexpr size_t kMostPairedFeatures = 48;
 constexpr size_t kPairCells = 32, kMostChosenPairs = 30;
-// A chosen pair must lower the held-out loss by that of this many rows.
-constexpr double kLeastPairGain = 4;
+// A term that may be dropped must lower the held-out loss by that of this many rows.
+constexpr double kLeastTermGain = 4;
 // A rough fit ends as soon as progress is slow.
 constexpr StoppingRule kRoughFit{5, 0.02}, kFullFit{20, 2e-4};
 
@@ -78,7 +78,7 @@ void TermFit::add_pairs(Worker& worker) {
     double spread = 0;
     for (size_t k = 0; !tables.empty() && k < outputs; ++k)
       spread += spread_of(tables[t * outputs + k], axes[t].rows);
-    ranked.emplace_back(-spread, t);
+    if (spread > 0 || !axes[t].has_many_categories) ranked.emplace_back(-spread, t);
   }
   std::sort(ranked.begin(), ranked.end());
   ranked.resize(std::min(ranked.size(), kMostPairedFeatures));
@@ -167,16 +167,19 @@ ScoredRows TermFit::held_out_scores(const std::vector<TermValues>& of_folds) con
   return held;
 }
 
-// From the weakest on, a pair goes unless the held-out rows clearly miss it.
-void TermFit::drop_idle_pairs(Worker& worker) {
+// From the last on, a chosen pair or a term of many categories goes unless the held-out rows
+// clearly miss it. So the labels of an identifier are not kept.
+void TermFit::drop_idle_terms(Worker& worker) {
   const size_t outputs = problem_.outputs();
   const auto loss_of = [&](const std::vector<TermValues>& of_folds) {
     ScoredRows held = held_out_scores(of_folds);
     worker.tick(held.count * terms.size());
     return holdout.loss(*problem_.objective, held, worker);
   };
-  const double least = kLeastPairGain / static_cast<double>(problem_.data.weighted_rows);
-  for (size_t t = terms.size(); t-- > 0 && terms[t].second;) {
+  const double least = kLeastTermGain / static_cast<double>(problem_.data.weighted_rows);
+  for (size_t t = terms.size(); t-- > 0;) {
+    if (terms[t].second ? options_.pairs.has_value() : !terms[t].first->has_many_categories)
+      continue;
     const auto first = static_cast<std::ptrdiff_t>(t * outputs),
                last = first + static_cast<std::ptrdiff_t>(outputs);
     std::vector<TermValues> without = by_fold;
@@ -192,6 +195,20 @@ void TermFit::drop_idle_pairs(Worker& worker) {
     values.tables.erase(values.tables.begin() + first, values.tables.begin() + last);
     terms.erase(terms.begin() + static_cast<std::ptrdiff_t>(t));
     totals.erase(totals.begin() + static_cast<std::ptrdiff_t>(t));
+  }
+}
+
+// Quantiles that were fitted to some rows lie too close to the middle of others. So each intercept
+// moves to where the held-out rows put it.
+void TermFit::calibrate_quantiles(Worker& worker) {
+  const Objective& objective = *problem_.objective;
+  const ScoredRows held = held_out_scores(by_fold);
+  const std::vector<u32> rows = weighted_rows(holdout.weights, held.count);
+  for (size_t output = 0; output < values.starts.size(); ++output) {
+    WeightedValues residuals;
+    weigh_values({rows.data(), rows.size()}, holdout.weights, residuals,
+                 [&](u32 row) { return objective.residual(held, row, output); });
+    values.starts[output] += objective.refit_leaf(residuals, output, worker);
   }
 }
 
@@ -216,7 +233,10 @@ TermFit::TermFit(const BoostingProblem& problem, const AdditiveOptions& options,
     totals.emplace_back(term, problem.data.weights, problem.start.count);
   centre_terms(terms, totals, values);
   for (TermValues& own : by_fold) centre_terms(terms, totals, own);
-  if (!options.pairs) drop_idle_pairs(worker);
+  if (losses.empty()) return;
+  drop_idle_terms(worker);
+  if (terms.empty() || !terms.back().second) losses[1] = losses[2];
+  if (!problem.objective->quantiles().empty()) calibrate_quantiles(worker);
 }
 
 }  // namespace vectorforge

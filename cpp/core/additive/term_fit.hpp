@@ -47,7 +47,8 @@ class TermFit {
   void restore(const std::vector<TermValues>& state, Worker& worker);
   void add_pairs(Worker& worker);
   void merge_folds();
-  void drop_idle_pairs(Worker& worker);
+  void drop_idle_terms(Worker& worker);
+  void calibrate_quantiles(Worker& worker);
 
   const BoostingProblem& problem_;
   const AdditiveOptions& options_;

@@ -4,6 +4,7 @@
 #include "class_order.hpp"
 
 #include <numeric>
+#include <utility>
 
 namespace vectorforge {
 
@@ -12,19 +13,20 @@ namespace {
 // No sum of costs times weights can then overflow.
 constexpr double kLargestCost = 1e100;
 
-// The declared place of the class that each row, or each column, is labelled with.
-std::vector<size_t> places_of(const std::string* labels, const Classes& classes,
+// For each class in its declared order, the row or column of the given matrix that has its label.
+// Other labels are left out, since a sample of the rows may lack a class.
+std::vector<size_t> places_of(Span<const std::string> labels, const Classes& classes,
                               const std::string& part) {
   const std::vector<size_t> ranks = declared_ranks(classes);
-  std::vector<size_t> places;
-  for (const std::string& label : Span<const std::string>{labels, classes.size()}) {
-    const std::optional<size_t> found = classes.find(label);
-    if (!found)
-      throw InputError("cost has a " + part + " for " + quoted(label) +
-                       ", but y has no such class");
-    if (std::count(places.begin(), places.end(), ranks[*found]))
-      throw InputError("cost has more than one " + part + " for " + quoted(label));
-    places.push_back(ranks[*found]);
+  std::vector<size_t> places(classes.size(), kUnlimited);
+  for (size_t k = 0; k < labels.size; ++k) {
+    const std::optional<size_t> found = classes.find(labels[k]);
+    if (found && std::exchange(places[ranks[*found]], k) != kUnlimited)
+      throw InputError("cost has more than one " + part + " for " + quoted(labels[k]));
+  }
+  for (size_t k = 0; k < classes.size(); ++k) {
+    if (places[ranks[k]] == kUnlimited)
+      throw InputError("cost has no " + part + " for the class " + quoted(classes.label(k)));
   }
   return places;
 }
@@ -80,20 +82,23 @@ ClassCosts read_class_costs(Parameters& parameters, const std::vector<Target>& t
   const size_t count = classes.size();
   const Numbers given = parameters.numbers("cost");
   const Texts* keys = parameters.keys("cost");
-  if (given.size() != count * count || (keys && keys->size() != 2 * count)) {
-    parameters.reject("cost", "a matrix with a row and a column for each of y's " +
-                                  counted(count, "class", "classes"));
+  const size_t side = keys ? keys->size() / 2 : count;
+  if (given.size() != side * side) {
+    parameters.reject("cost",
+                      "labelled by the classes, or have a row and a column for each of the " +
+                          counted(count, "class", "classes") + " that occur in y");
   }
   std::vector<size_t> rows(count);
   std::iota(rows.begin(), rows.end(), size_t{0});
   std::vector<size_t> columns = rows;
   if (keys) {
-    rows = places_of(keys->data(), classes, "row");
-    columns = places_of(keys->data() + count, classes, "column");
+    rows = places_of({keys->data(), side}, classes, "row");
+    columns = places_of({keys->data() + side, side}, classes, "column");
   }
-  Numbers listed(given.size());
-  for (size_t k = 0; k < given.size(); ++k)
-    listed[rows[k / count] * count + columns[k % count]] = given[k] + 0.0;
+  Numbers listed;
+  for (const size_t row : rows) {
+    for (const size_t column : columns) listed.push_back(given[row * side + column] + 0.0);
+  }
   parameters.store("cost", listed);
   return {listed, classes};
 }

@@ -2,6 +2,7 @@
 
 #include "../additive/scorecard.hpp"
 #include "../additive/term_tree.hpp"
+#include "../automatic/taming.hpp"
 #include "../boosting/boosted_model.hpp"
 #include "../boosting/request.hpp"
 #include "../fitting/tree_parameters.hpp"
@@ -106,8 +107,10 @@ Ensemble fit_additive(FitContext& fit) {
   };
   check_boosted_offsets(fit, *make_objective());
 
+  Labels labels = fit.labels;
+  if (const std::optional<Labels> tamed = tame_extremes(fit)) labels.weights = tamed->weights;
   ThreadPool pool(fit.runtime, 100 * fit.table.stored_cells());
-  const BoostingProblem problem(fit.table, fit.schema, fit.labels, make_objective,
+  const BoostingProblem problem(fit.table, fit.schema, labels, make_objective,
                                 parameters.integer("max_bins"), Random(parameters.integer("seed")),
                                 pool);
   TermFit terms(problem, options, pool.caller());
