@@ -57,8 +57,7 @@ front_end_defaults <- function(type, arguments, given) {
   is_survival <- inherits(given$y, "Surv")
   own <- switch(type,
     DecisionTree = list(
-      # A search for the best tree of any depth would only fit the noise.
-      max_depth = switch(toString(arguments[["splitter"]]), optimal = 3, lookahead = 4),
+      max_depth = planned_depth(arguments, NULL),
       min_samples_leaf = if (is_survival) 15 else 3, ccp_alpha = "cv_min", surrogates = 5
     ),
     RandomForest = list(
@@ -67,6 +66,11 @@ front_end_defaults <- function(type, arguments, given) {
     )
   )
   c(own, list(mode = "auto", seed = NULL))
+}
+
+# A search for the best tree of any depth would only fit the noise.
+planned_depth <- function(arguments, otherwise) {
+  switch(toString(arguments[["splitter"]]), optimal = 3, lookahead = 4, otherwise)
 }
 
 # What rpart and ranger call our arguments.

@@ -64,7 +64,10 @@ engine_defaults <- function(type, arguments, rows) {
     DecisionTree = {
       split <- arguments[["min_samples_split"]]
       if (!is.numeric(split)) split <- 20
-      list(max_depth = 30, min_samples_split = split, min_samples_leaf = max(1, round(split / 3)))
+      list(
+        max_depth = planned_depth(arguments, 30), min_samples_leaf = max(1, round(split / 3)),
+        min_samples_split = if (identical(arguments[["splitter"]], "optimal")) 2 else split
+      )
     },
     RandomForest = list(
       ntrees = 500, max_depth = NULL,

@@ -34,13 +34,13 @@ given_cells <- function(table, rows, columns) {
   for (lines in split(seq_along(rows), columns)) {
     j <- columns[[lines[[1]]]]
     own <- table[[j]][rows[lines]]
-    cells[lines] <- if (all(is_plain)) own else cell_text(own, is_plain[[j]])
+    cells[lines] <- if (all(is_plain)) own else reason_cell_text(own, is_plain[[j]])
   }
   cells
 }
 
 # as.character() would write 100000 as 1e+05, and drop the unit of a duration.
-cell_text <- function(cells, is_number) {
+reason_cell_text <- function(cells, is_number) {
   text <- if (is_number) {
     sprintf("%.15g", as.double(cells))
   } else if (inherits(cells, "difftime")) {

@@ -11,10 +11,14 @@ itself, and stops when the held-out loss does.
   derive = "auto", seed = 42, n_jobs = NULL)}
 }
 \section{Parameters}{
-Those that are not described here are as in \code{\link{GradientBoosting}}.
+Those that are not described here are as in \code{\link{DecisionTree}}.
 \describe{
 \item{\code{pairs}}{The most functions of two columns. \code{"auto"} takes those that stand out from
 chance. A column with a monotonic constraint is in no pair.}
+\item{\code{loss}}{\code{"squared_error"} (the default), \code{"absolute_error"}, \code{"huber"},
+\code{"quantile"}, \code{"poisson"}, \code{"gamma"} or \code{"tweedie"} for numbers,
+\code{"log_loss"} for classes, and \code{"cox"} for survival.}
+\item{\code{tweedie_power}}{The power of the Tweedie loss.}
 \item{\code{learning_rate}}{The share of its step that the term of highest gain takes in a round.}
 \item{\code{max_bins}}{The most intervals of a numeric column.}
 \item{\code{derive}}{Whether the calendar parts of dates and the words of text get terms too.
@@ -35,7 +39,7 @@ its distinct training rows.}
 rows, as \code{plot(model)} does. See \code{\link{plot.TreeModel}}.}
 \item{\code{scorecard(points = 600, odds = 50, double = 20, good = NULL)}}{For two classes, a new model
 of whole points for a few intervals of each column, without the pairs. The class \code{good}, by default
-the first, has those \code{odds} at those \code{points}, and \code{double} more double them. Its
+the commoner one, has those \code{odds} at those \code{points}, and \code{double} more double them. Its
 predictions and exports are the points. Printing it shows the card, and what the intervals and the
 rounding cost on held-out rows.}
 }

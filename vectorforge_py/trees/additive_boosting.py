@@ -22,11 +22,14 @@ class AdditiveBoosting(OutcomeModel):
 
     `terms()` is the whole model: a row's raw score is the sum of the contributions that it matches.
     The fit cross-validates itself, and stops when the held-out loss does. Arguments that are not
-    described here are those of `GradientBoosting`.
+    described here are those of `DecisionTree`.
 
     Args:
         pairs: The most functions of two columns. "auto" takes those that stand out from chance. A
             column with a monotonic constraint is in no pair.
+        loss: "squared_error" (the default), "absolute_error", "huber", "quantile", "poisson",
+            "gamma" or "tweedie" for numbers, "log_loss" for classes, and "cox" for survival.
+        tweedie_power: The power of the Tweedie loss.
         learning_rate: The share of its step that the term of highest gain takes in a round.
         max_bins: The most intervals of a numeric column.
         derive: Whether the calendar parts of dates and the words of text get terms too. "auto"
@@ -130,14 +133,14 @@ class AdditiveBoosting(OutcomeModel):
             points: The score at which the good class has those `odds`.
             odds: Of the good class against the other.
             double: How many more points double the odds.
-            good: The class that high scores stand for. By default it is the first, such as the 0
-                of a y in which 1 is a default.
+            good: The class that high scores stand for. By default it is the commoner one.
         """
         label = None if good is None else label_texts([good])
         core = self._state.core.scorecard(points=points, odds=odds, double=double, good=label)
         card = self._from_bytes(core.to_bytes())
         card._fitted = replace(card._fitted, read_options=self._state.read_options)
-        return card.set_params(n_jobs=self.n_jobs)
+        card.n_jobs = self.n_jobs
+        return card
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

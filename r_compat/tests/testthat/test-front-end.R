@@ -2,8 +2,9 @@ days <- airquality
 
 test_that("each call is its class, with defaults that give good answers", {
   kept <- days[!is.na(days$Ozone), ]
+  tree <- DecisionTree$new(NULL, min_samples_leaf = 3, ccp_alpha = "cv_min", surrogates = 5)
   pairs <- list(
-    list(vf_tree, DecisionTree$new(NULL, min_samples_leaf = 3, ccp_alpha = "cv_min", surrogates = 5)),
+    list(vf_tree, tree),
     list(vf_forest, RandomForest$new(500, NULL, mode = "regression", oob_score = TRUE)),
     list(vf_boost, GradientBoosting$new())
   )

@@ -258,3 +258,14 @@ test_that("an offset gives counts glm's Poisson fit, and groups leave the dot", 
   model <- parsnip::fit(spec, Claims ~ ., claims[c("Claims", "District", "Age")])
   expect_identical(model$fit$feature_names, "Age")
 })
+
+test_that("the engine takes the optimal splitter and a cost", {
+  cost <- 1 - diag(3)
+  specification <- parsnip::set_engine(
+    parsnip::decision_tree("classification"), "vectorforge",
+    splitter = "optimal", cost = !!cost
+  )
+  tree <- parsnip::fit(specification, Species ~ ., iris)$fit
+  expect_identical(c(tree$splitter, tree$max_depth), c("optimal", "3"))
+  expect_gte(tree$score(iris, iris$Species), 0.96)
+})

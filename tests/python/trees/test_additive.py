@@ -150,7 +150,7 @@ def test_each_loss_recovers_the_score(loss):
 def test_quantiles_classes_and_survival():
     (X, score), (new, expected) = table(), table(3000, 1)
     bounds = vf.AdditiveBoosting(quantile=[0.1, 0.9]).fit(X, noisy(score, 1)).predict(new)
-    assert_allclose((noisy(expected, 1, 1)[:, None] < bounds).mean(axis=0), [0.1, 0.9], atol=0.05)
+    assert_allclose((noisy(expected, 1, 1)[:, None] < bounds).mean(axis=0), [0.1, 0.9], atol=0.025)
     classes = vf.AdditiveBoosting().fit(X, np.array(list("abc"))[np.digitize(score, [0, 1.5])])
     assert classes.score(new, np.array(list("abc"))[np.digitize(expected, [0, 1.5])]) > 0.85
     assert classes.terms()["output"][:3].tolist() == list("abc")
@@ -191,10 +191,33 @@ def test_threads_and_sparse_storage_change_no_byte():
     assert vf.AdditiveBoosting().fit(sparse.csr_array(X), score).to_bytes() == expected
 
 
-def test_identifiers_are_not_stored():
-    X, score = table(500)
-    model = vf.AdditiveBoosting().fit(X.assign(id=[f"secret{k}" for k in range(500)]), score)
-    assert b"secret" not in model.to_bytes()
+@pytest.mark.parametrize("repeats", [1, 2, 5])
+def test_identifiers_are_not_stored(repeats):
+    X, score = table(1000)
+    X = X.assign(id=[f"secret{k // repeats}" for k in range(1000)])
+    assert b"secret" not in vf.AdditiveBoosting().fit(X, noisy(score, 1)).to_bytes()
+
+
+def test_many_categories_that_matter_all_get_their_effect():
+    rng = np.random.default_rng(0)
+    codes, effects = rng.integers(0, 12_000, 100_000), rng.normal(size=12_000)
+    X = pd.DataFrame({"code": pd.Categorical(codes)})
+    model = vf.AdditiveBoosting().fit(X, noisy(effects[codes], 0.1))
+    assert np.mean((model.predict(X) - effects[codes]) ** 2) < 0.02
+
+
+def test_the_median_of_mostly_tied_targets_is_found():
+    X = table()[0][["u", "v"]]
+    model = vf.AdditiveBoosting(0, loss="absolute_error").fit(
+        X, np.where(X["u"] > 0.5, 10 + X["v"] / 9, 0)
+    )
+    assert_allclose(model.predict(pd.DataFrame({"u": [0, 0.9], "v": 0})), [0, 10], atol=0.2)
+
+
+def test_one_enormous_weight_does_not_decide_the_fit():
+    (X, score), (new, expected) = table(), table(2000, 1)
+    model = vf.AdditiveBoosting().fit(X, noisy(score), np.r_[1e6, np.ones(len(X) - 1)])
+    assert np.mean((model.predict(new) - expected) ** 2) < 0.1
 
 
 @pytest.mark.parametrize(("X", "y"), [([[1]], [2.5]), ([[1, None]] * 4, [1.0, 2, 3, 4])])
@@ -203,7 +226,14 @@ def test_with_nothing_to_learn_it_is_the_mean(X, y):
     assert model.terms()[["term", "contribution"]].to_numpy().tolist() == [["(intercept)", 2.5]]
 
 
-@pytest.mark.parametrize("good", [None, 1])
+def test_high_scores_stand_for_the_commoner_class():
+    X, score = table()
+    for labels in (["good", "bad"], ["fine", "unwell"]):
+        card = vf.AdditiveBoosting(0).fit(X, np.array(labels)[flags(score - 1.5)]).scorecard()
+        assert np.corrcoef(card.predict(X), score)[0, 1] < -0.5
+
+
+@pytest.mark.parametrize("good", [0, 1])
 def test_a_scorecard_is_whole_points_on_the_given_scale(good):
     model, X = classes_model(), table(20_000, 1)[0]
     card = model.scorecard(500, 4, 40, good=good)

@@ -52,6 +52,12 @@ def test_a_matrix_is_read_by_its_labels_or_else_in_the_declared_order():
         assert_array_equal(tree.predict(X), expected.predict(X))
 
 
+def test_a_labelled_matrix_may_have_classes_that_y_lacks():
+    rows = Y != "b"
+    tree = vf.DecisionTree(cost=pd.DataFrame(COST, CLASSES, CLASSES)).fit(X[rows], Y[rows])
+    assert tree.to_bytes() == vf.DecisionTree(cost=COST[::2, ::2]).fit(X[rows], Y[rows]).to_bytes()
+
+
 def test_a_tree_shows_the_class_that_it_predicts():
     tree = vf.DecisionTree(3, cost=COST).fit(X, Y)
     shown = tree.splits()["value"]
@@ -91,13 +97,13 @@ def test_it_makes_whole_numbers_classes():
 @pytest.mark.parametrize(
     ("cost", "y", "message"),
     [
-        (COST[:2, :2], Y, "each of y's 3 classes"),
+        (COST[:2, :2], Y, "each of the 3 classes"),
         (COST[:2], Y, "square"),
         ([1, 2, 3], Y, "square"),
         (COST - 1, Y, "from 0"),
         (COST * np.nan, Y, "from 0"),
         (9 - COST, Y, 'class "a" cheaper than the right one'),
-        (pd.DataFrame(COST, list("abd"), list("abc")), Y, 'a row for "d"'),
+        (pd.DataFrame(COST, list("abd"), list("abc")), Y, 'no row for the class "c"'),
         (pd.DataFrame(COST, list("abc"), list("abb")), Y, 'more than one column for "b"'),
         (COST, NUMBER, "one column of classes"),
     ],
