@@ -9,8 +9,7 @@ static constexpr double kLeastShare = 0.1;
 TermBooster::TermBooster(const BoostingProblem& problem, const Fold& fold,
                          const std::deque<TermShape>& terms, const Numbers& monotonic,
                          Worker& worker)
-    : problem_(problem),
-      terms_(terms),
+    : terms_(terms),
       monotonic_(monotonic),
       objective_(problem.data.new_objective()),
       weights_(weights_of(fold.training, problem.data.weights, problem.start.count)),

@@ -39,7 +39,6 @@ class TermBooster {
   double constrain_step(const TermShape& term, const Numbers& table);
   void take_step(const TermShape& term, size_t output, double rate, Numbers& table);
 
-  const BoostingProblem& problem_;
   const std::deque<TermShape>& terms_;
   const Numbers& monotonic_;
   const std::unique_ptr<Objective> objective_;

@@ -61,7 +61,8 @@ struct Descent {
 #pragma GCC unroll 8
       for (size_t k = 0; k < 8; ++k) {
         const auto goes_left = load<Bytes>(cells + 64 * k + 8 * word) - Less <= threshold;
-        const Bytes bit = Bytes{} + static_cast<u8>(1 << k);
+        const u8 own_bit = static_cast<u8>(1 << k);
+        const Bytes bit = Bytes{} + own_bit;
         // Only the widest instructions can add under a mask.
         left = Width == 8 ? (goes_left ? left + bit : left)
                           : left | (reinterpret_cast<Bytes>(goes_left) & bit);
