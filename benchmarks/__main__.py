@@ -19,6 +19,8 @@ SECTIONS = [
     "small_trees",
     "forest",
     "boosting",
+    "ranking",
+    "switching",
     "additive",
     "scale",
     "raw_tables",

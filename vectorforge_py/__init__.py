@@ -10,6 +10,7 @@ from ._core import instruction_set
 from ._data.survival import Surv
 from ._old_pickles import register_old_modules as _register_old_modules
 from .distances import KNN, KMeans, find_best_k
+from .importing import import_model
 from .linear import (
     PCA,
     LinearRegression,
@@ -99,6 +100,7 @@ __all__ = [
     "f1_score",
     "find_best_k",
     "fit_linear_model",
+    "import_model",
     "instruction_set",
     "load_model",
     "macro_f1",

@@ -264,9 +264,16 @@ def fit(
     earlier: Model | None,
     n_jobs: int | None,
     shows_progress: bool,
+    functions: object,
     /,
 ) -> tuple[Model, list[int]]:
     """Returns the model and, for each class, the index of a row that has that class."""
+
+def import_model(arrays: dict[str, Any], /) -> bytes:
+    """The model file of another library's trees. See cpp/core/importing/import.hpp."""
+
+def unknown_argument(callee: str, name: str, known: list[str], others: list[str], /) -> str:
+    """An error message. See cpp/core/api/foreign_names.hpp."""
 
 def implies_classes(parameters: dict[str, Any], /) -> bool:
     """Whether `mode` is left open, and another parameter is one that only suits classes."""

@@ -78,11 +78,10 @@ Texts fold(const Texts& labels) {
 }
 
 void warn(const std::string& message) {
-  constexpr int kFramesToUser = 4;  // as in a tree model's `fit` and `predict`
   const HeldGil gil;
   const py::object text = py::bytes(message).attr("decode")("utf-8", "replace");
-  call_python(py::module_::import("warnings").attr("warn"),
-              py::make_tuple(text, py::none(), kFramesToUser));
+  call_python(py::module_::import("vectorforge_py._data.warning").attr("warn"),
+              py::make_tuple(text));
 }
 
 Column array_column(const py::array& values) {

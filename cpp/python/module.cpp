@@ -5,6 +5,7 @@
 #include "convert.hpp"
 #include "core/additive/scorecard.hpp"
 #include "core/api/exports.hpp"
+#include "core/api/foreign_names.hpp"
 #include "core/api/inspection.hpp"
 #include "core/api/query.hpp"
 #include "core/data/cells.hpp"
@@ -12,6 +13,7 @@
 #include "core/explain/dependence.hpp"
 #include "core/explain/permutation.hpp"
 #include "core/fitting/implied_mode.hpp"
+#include "core/importing/import.hpp"
 #include "core/io/files.hpp"
 #include "core/io/storage.hpp"
 #include "core/learners/forest/forest.hpp"
@@ -20,6 +22,7 @@
 #include "core/support/environment.hpp"
 #include "metrics.hpp"
 #include "record.hpp"
+#include "user_functions.hpp"
 
 #include <system_error>
 
@@ -28,11 +31,13 @@ namespace vectorforge::python {
 namespace {
 
 py::tuple fit(const std::string& type, const py::dict& parameters, py::handle training,
-              py::handle validation, const Model* earlier, py::handle n_jobs, bool shows_progress) {
+              py::handle validation, const Model* earlier, py::handle n_jobs, bool shows_progress,
+              py::handle functions) {
   FitRequest request{type, to_record(parameters), to_examples(training)};
   request.extras.earlier = earlier;
   if (!validation.is_none()) request.extras.validation = to_examples(validation);
-  const Runtime runtime = make_runtime(n_jobs, shows_progress);
+  Runtime runtime = make_runtime(n_jobs, shows_progress);
+  runtime.user = to_user_functions(functions);
   Fit result = without_gil([&] { return fit_model(std::move(request), runtime); });
   return py::make_tuple(std::move(result.model), result.example_rows);
 }
@@ -173,6 +178,11 @@ PYBIND11_MODULE(_core, module) {
              [](const py::bytes& cell) { return is_missing_marker(std::string(cell)); });
   module.def("implies_classes",
              [](const py::dict& parameters) { return implies_classes(to_record(parameters)); });
+  module.def("import_model", [](const py::dict& arrays) {
+    const Record given = to_record(arrays);
+    return py::bytes(without_gil([&] { return pack_model(import_model(given)); }));
+  });
+  module.def("unknown_argument", unknown_argument);
   module.def("locate_like", locate_like);
   module.def("stored_type", stored_type);
   module.def("stored_metadata",

@@ -37,11 +37,11 @@ fit_call <- function(type, call, frame, caller, arguments) {
   action <- if (is_given("na.action")) frame$na.action
   given <- chosen_rows(given, in_data("subset"), action, rownames(data))
 
-  validation <- arguments[["validation"]]
-  arguments$validation <- NULL
+  for_fit <- arguments[names(arguments) %in% fit_arguments_of[[type]]]
+  arguments[names(for_fit)] <- NULL
   defaults <- front_end_defaults(type, arguments, given)
   model <- do.call(model_types()[[type]]$new, with_defaults(arguments, defaults))
-  fit_given(model, given, given$weights, NULL, validation)
+  fit_given(model, given, given$weights, NULL, for_fit$validation, callbacks = for_fit$callbacks)
   call[[1]] <- as.name(front_end_names[[type]])
   keep_training(model, new_training(call, given))
   model
@@ -73,35 +73,19 @@ planned_depth <- function(arguments, otherwise) {
   switch(toString(arguments[["splitter"]]), optimal = 3, lookahead = 4, otherwise)
 }
 
-# What rpart and ranger call our arguments.
-foreign_arguments <- c(
-  minsplit = "min_samples_split", minbucket = "min_samples_leaf", maxdepth = "max_depth",
-  cp = "ccp_alpha, or prune(tree, cp = )", xval = "folds", method = "mode or criterion",
-  maxsurrogate = "surrogates", usesurrogate = "surrogates", loss = "cost",
-  parms = "criterion, class_weight or cost",
-  control = "min_samples_leaf, max_depth and the like",
-  num.trees = "ntrees", ntree = "ntrees", min.node.size = "min_samples_split",
-  min.bucket = "min_samples_leaf", max.depth = "max_depth", replace = "bootstrap",
-  sample.fraction = "max_samples", splitrule = "criterion or splitter", num.threads = "n_jobs",
-  case.weights = "weights", sample_weight = "weights", class.weights = "class_weight",
-  importance = "oob_importance = TRUE", quantreg = "keep_targets = TRUE",
-  probability = 'predict(type = "prob")', classification = 'mode = "classification"',
-  offset = "offset() in the formula"
-)
+# The arguments of a class's `fit` that its front end takes among the dots.
+fit_arguments_of <- list(GradientBoosting = c("validation", "callbacks"))
 
 check_argument_names <- function(type, arguments) {
   name <- front_end_names[[type]]
   if (sum(nzchar(names(arguments))) < length(arguments)) {
     refuse("the arguments of ", name, " after na.action must have names")
   }
-  known <- names(formals(model_types()[[type]]$def@refMethods$initialize))
-  unknown <- setdiff(names(arguments), c(known, if (type == "GradientBoosting") "validation"))
-  if (!length(unknown)) {
-    return()
+  if ("offset" %in% names(arguments)) {
+    refuse(name, ' has no argument "offset"; use offset() in the formula')
   }
-  ours <- foreign_arguments[unknown[[1]]]
-  advice <- if (is.na(ours)) paste0("see ?", type) else paste("use", ours)
-  refuse(name, " has no argument ", quoted(unknown[[1]]), "; ", advice)
+  known <- c(member_arguments(type, "initialize"), "weights", "groups", fit_arguments_of[[type]])
+  check_names(name, names(arguments), known)
 }
 
 # The value of an argument such as `weights` or `subset`, which may name columns of the data.
@@ -152,7 +136,9 @@ chosen_rows <- function(given, subset, action, row_names) {
     X = frame[length(y) + seq_along(given$X)],
     y = if (length(y) > 1) frame[seq_along(y)] else frame[[1]],
     weights = frame[["(weights)"]], offset = frame[["(offset)"]], design = given$design,
-    grouping = lapply(given$grouping[c("groups", "time")], pick_rows, positions),
+    grouping = c(
+      lapply(given$grouping[c("groups", "time")], pick_rows, positions), given$grouping["column"]
+    ),
     omitted = attr(frame, "na.action"), frame = frame
   )
 }

@@ -17,6 +17,21 @@ class_members <- new.env()
 
 without_prefix <- function(names) sub("^vectorforge_", "", names)
 
+# These methods take any name, so that the error for another library's can give ours.
+checked_members <- c("initialize", "fit", "predict")
+
+argument_names <- function(method) if (!is.null(method)) names(formals(method))
+
+member_arguments <- function(class, member) argument_names(class_members[[class]][[member]])
+
+# The core's api/foreign_names.hpp describes the arguments.
+check_names <- function(callee, given, known, others = NULL) {
+  unknown <- setdiff(given, c("", known))
+  if (length(unknown) && !"..." %in% known) {
+    refuse(.Call(core_unknown_argument, callee, as_utf8(unknown[[1]], "a name"), known, others))
+  }
+}
+
 # Runs a method or an active field of `.self`. Saved objects call this by its name.
 call_member <- function(.self, .member, ...) {
   members <- class_members[[class_name(.self)]]
@@ -25,6 +40,11 @@ call_member <- function(.self, .member, ...) {
     members <- class_members[[intersect(without_prefix(is(.self)), names(class_members))[[1]]]]
   }
   run <- members[[.member]]
+  if (.member %in% checked_members && ...length() > length(formals(run))) {
+    other <- switch(.member, initialize = members[["fit"]], fit = members[["initialize"]])
+    callee <- paste0(class_name(.self), if (.member != "initialize") paste0("$", .member))
+    check_names(callee, ...names(), argument_names(run), argument_names(other))
+  }
   environment(run) <- member_scope(as.environment(.self), run)
   run(...)
 }
@@ -48,6 +68,9 @@ user_frame <- function() parent.frame(3)
 # A function with the arguments of `member`, which passes them all to call_member(). It names the
 # package, since a subclass may be defined outside it.
 forwarder <- function(member, name) {
+  if (name %in% checked_members && !"..." %in% names(formals(member))) {
+    formals(member) <- c(formals(member), formals(function(...) NULL))
+  }
   passed <- lapply(names(formals(member)), as.name)
   names(passed) <- sub("...", "", names(formals(member)), fixed = TRUE)
   callee <- quote(asNamespace("vectorforge")$call_member)

@@ -1,10 +1,19 @@
-# The score of a model that learns from a y: accuracy, R squared or concordance.
+# The score of a model that learns from a y: accuracy, R squared, concordance or NDCG.
 
 score_model <- function(model, X, y, sample_weight) {
   score_predictions(fitted_state(model), y, model$predict(X), sample_weight)
 }
 
-score_trees <- function(model, X, y, sample_weight, offset) {
+score_trees <- function(model, X, y, sample_weight, offset, groups = NULL) {
+  if (!is.null(groups)) {
+    groups <- resolve_grouping(list(groups = groups), X)$groups
+    queries <- as.double(match(groups, groups, incomparables = NA))
+    predicted <- predict_values(model, X, offset = offset)
+    return(score_numbers("ndcg", y, predicted, sample_weight, groups = queries))
+  }
+  if (isTRUE(fitted_state(model)$facts[["ranks"]] == 1)) {
+    refuse("the score of a ranking is NDCG, which needs groups")
+  }
   if (is.null(offset)) {
     return(score_model(model, X, y, sample_weight))
   }

@@ -4,7 +4,8 @@ GradientBoosting <- model_class(
   "GradientBoosting",
   contains = "TreeModel",
   fields = list(
-    rounds = function(value) read_only(!missing(value), boosted_rounds(state))
+    rounds = function(value) read_only(!missing(value), boosted_rounds(state)),
+    chosen_params = function(value) read_only(!missing(value), chosen_parameters(state))
   ),
   methods = list(
     initialize = function(ntrees = "auto", max_depth = "auto", learning_rate = "auto",
@@ -19,8 +20,8 @@ GradientBoosting <- model_class(
       initialize_model(.self, environment())
     },
     fit = function(X, y = NULL, sample_weight = NULL, data = NULL, validation = NULL,
-                   offset = NULL, groups = NULL, time = NULL) {
-      fit_boosting(.self, X, y, sample_weight, data, validation, offset, user_frame())
+                   offset = NULL, groups = NULL, time = NULL, callbacks = NULL) {
+      fit_boosting(.self, X, y, sample_weight, data, validation, offset, user_frame(), callbacks)
     },
     predict = function(X, ntrees = NULL, offset = NULL) {
       predict_values(.self, X, ntrees = ntrees, offset = offset)
@@ -32,6 +33,9 @@ GradientBoosting <- model_class(
       predict_scores(.self, X, ntrees = ntrees, offset = offset)
     },
     predict_interval = function(X, coverage = 0.9) predict_bounds(.self, X, coverage),
+    score = function(X, y, sample_weight = NULL, offset = NULL, groups = NULL) {
+      score_trees(.self, X, y, sample_weight, offset, groups)
+    },
     history = function() boosting_history(.self),
     plot_history = function(main = NULL, ...) plot_boosting_history(.self, main, ...),
     .type = function() "GradientBoosting"
@@ -39,10 +43,10 @@ GradientBoosting <- model_class(
 )
 
 fit_boosting <- function(model, X, y, sample_weight, data, validation, offset = NULL,
-                         frame = NULL) {
+                         frame = NULL, callbacks = NULL) {
   earlier <- warm_start_state(model)
   given <- fit_arguments(X, y, data, earlier, frame)
-  fit_given(model, given, sample_weight, offset, validation, earlier)
+  fit_given(model, given, sample_weight, offset, validation, earlier, callbacks)
 }
 
 # Converts a validation set. `given` is the training set, and `locate` is NULL unless a warm start
@@ -65,31 +69,44 @@ validation_examples <- function(model, validation, given, locate, reader = NULL)
           offset = if (is.null(held$offset)) offset_for(design, held$X, NULL)
         )
       }
-      rows$grouping <- NULL
+      rows$grouping <- if (has_queries(model)) list(groups = validation_groups(held, given))
       convert_examples(model, rows, held$sample_weight, locate, held$offset, reader)
     },
     error = function(error) refuse("in the validation set, ", conditionMessage(error))
   )
 }
 
-# `validation` as a named list of X, y, and any weights and offset. A data frame on its own is
-# read with the formula of the fit.
+# Whether the loss or the metric ranks the rows of each group.
+has_queries <- function(model) {
+  parameters <- model_parameters(model)
+  identical(parameters[["loss"]], "lambdarank") || identical(parameters[["metric"]], "ndcg")
+}
+
+# The groups of a validation set, which are by default in the column that the fit named.
+validation_groups <- function(held, given) {
+  table <- if (inherits(held$X, "formula")) held$y else held$X
+  groups <- held[["groups"]]
+  if (is.null(groups)) groups <- intersect(given$grouping$column, open_table(table)$names)
+  if (length(groups)) resolve_grouping(list(groups = groups), table)$groups
+}
+
+# `validation` as a named list of X, y, and any weights, offset and groups. A data frame on its own
+# is read with the formula of the fit.
 validation_arguments <- function(validation, has_formula) {
   if (is.data.frame(validation) && has_formula) {
     return(list(X = validation))
   }
-  slots <- c("X", "y", "sample_weight", "offset")
-  given <- names(validation)
-  if (identical(given[3], "offset")) slots <- slots[-3]
+  slots <- c("X", "y", "sample_weight", "offset", "groups")
   is_list <- is.list(validation) && !is.object(validation)
-  if (!is_list || !length(validation) %in% seq(2, length(slots)) ||
-        any(given %in% c(slots, "sample_weight") & given != slots[seq_along(given)])) {
+  places <- match(c(names(validation), character(length(validation)))[seq_along(validation)], slots)
+  places[is.na(places)] <- which(is.na(places))
+  if (!is_list || !identical(places[1:2], 1:2) || any(diff(places) <= 0) || max(places) > 5) {
     refuse(
-      "validation must be list(X, y), list(X, y, sample_weight) or ",
-      "list(X, y, sample_weight, offset), in that order, or a data frame if the fit has a formula"
+      "validation must be list(X, y), which sample_weight, offset and groups may follow in that ",
+      "order, or a data frame if the fit has a formula"
     )
   }
-  stats::setNames(validation, slots[seq_along(validation)])
+  stats::setNames(validation, slots[places])
 }
 
 # An unused level has no finite score, and so no column.
@@ -112,6 +129,10 @@ predict_scores <- function(model, X, ...) {
 
 boosted_rounds <- function(fitted) {
   if (!is.null(fitted)) as.integer(fitted$facts$rounds)
+}
+
+chosen_parameters <- function(fitted) {
+  if (!is.null(fitted)) inspect(fitted$core, "chosen")
 }
 
 boosting_history <- function(model) {

@@ -68,7 +68,8 @@ convert_examples <- function(model, given, sample_weight, locate, offset, reader
 }
 
 # Fits any tree model on what fit_arguments() gave. `earlier` is from warm_start_state().
-fit_given <- function(model, given, sample_weight, offset, validation = NULL, earlier = NULL) {
+fit_given <- function(model, given, sample_weight, offset, validation = NULL, earlier = NULL,
+                      callbacks = NULL) {
   column <- given$grouping$column
   if (isTRUE(column %in% tree_feature_names(earlier))) {
     refuse(
@@ -83,7 +84,7 @@ fit_given <- function(model, given, sample_weight, offset, validation = NULL, ea
   held_out <- if (!is.null(validation)) {
     validation_examples(model, validation, given, locate, reader)
   }
-  fit_trees(model, training, held_out, earlier)
+  fit_trees(model, training, held_out, earlier, callbacks)
 }
 
 # The state that a warm start adds to, or NULL to start afresh.
@@ -98,7 +99,7 @@ warm_start_state <- function(model) {
 
 # `training` and `validation` are from convert_examples(). For a warm start, `earlier` is the state
 # of the previous fit.
-fit_trees <- function(model, training, validation = NULL, earlier = NULL) {
+fit_trees <- function(model, training, validation = NULL, earlier = NULL, callbacks = NULL) {
   force(training)
   # The fields that a user's subclass adds are not parameters of the learner.
   type <- model$.type()
@@ -115,7 +116,7 @@ fit_trees <- function(model, training, validation = NULL, earlier = NULL) {
   if (!is.null(parameters[["cost"]])) parameters <- with_flat_costs(parameters)
   fit <- .Call(
     core_fit, type, as_record(parameters), training, validation, earlier$core,
-    as_jobs(parameters[["n_jobs"]]), interactive()
+    as_jobs(parameters[["n_jobs"]]), interactive(), user_functions(parameters, callbacks)
   )
   facts <- inspect(fit$core, "describe")
   # A booster's new rows need not have every class, so it keeps its own labels.

@@ -5,12 +5,15 @@
 #include "binding/dense.hpp"
 #include "binding/fitted.hpp"
 #include "binding/metrics.hpp"
+#include "binding/user_functions.hpp"
 #include "core/additive/scorecard.hpp"
 #include "core/api/exports.hpp"
+#include "core/api/foreign_names.hpp"
 #include "core/api/inspection.hpp"
 #include "core/api/query.hpp"
 #include "core/explain/dependence.hpp"
 #include "core/explain/permutation.hpp"
+#include "core/importing/import.hpp"
 #include "core/io/files.hpp"
 #include "core/io/storage.hpp"
 #include "core/io/term_storage.hpp"
@@ -25,12 +28,13 @@ namespace vectorforge::r {
 namespace {
 
 SEXP fit(SEXP type, SEXP parameters, SEXP training, SEXP validation, SEXP earlier, SEXP n_jobs,
-         SEXP shows_progress) {
+         SEXP shows_progress, SEXP functions) {
   return guarded([&] {
     FitRequest request{to_text(type), to_record(parameters), to_examples(training)};
     if (!Rf_isNull(validation)) request.extras.validation = to_examples(validation);
     if (!Rf_isNull(earlier)) request.extras.earlier = &model_of(earlier);
-    const Runtime runtime = make_runtime(n_jobs, Rf_asLogical(shows_progress) == TRUE);
+    Runtime runtime = make_runtime(n_jobs, Rf_asLogical(shows_progress) == TRUE);
+    runtime.user = to_user_functions(functions);
     Fit result = fit_model(std::move(request), runtime);
     return as_list({"core", "example_rows"},
                    {make_core(std::move(result.model)), as_positions(result.example_rows)});
@@ -39,6 +43,17 @@ SEXP fit(SEXP type, SEXP parameters, SEXP training, SEXP validation, SEXP earlie
 
 SEXP load(SEXP bytes) {
   return guarded([&] { return load_core(bytes); });
+}
+
+SEXP imported(SEXP arrays) {
+  return guarded([&] { return as_raw(pack_model(import_model(to_record(arrays)))); });
+}
+
+SEXP argument_message(SEXP callee, SEXP name, SEXP known, SEXP others) {
+  return guarded([&] {
+    return as_r(
+        Texts{unknown_argument(to_text(callee), to_text(name), to_texts(known), to_texts(others))});
+  });
 }
 
 SEXP query_against(SEXP core, SEXP name, SEXP table, SEXP background, SEXP n_jobs, SEXP arguments) {
@@ -146,6 +161,8 @@ extern "C" attribute_visible void R_init_vectorforge(DllInfo* library) {
   static const R_CallMethodDef entries[] = {
       entry("fit", fit),
       entry("load", load),
+      entry("import_model", imported),
+      entry("unknown_argument", argument_message),
       entry("query", query),
       entry("query_against", query_against),
       entry("inspect", ask),

@@ -4,9 +4,6 @@ Rows are matched by position. An index with other labels than X's says nothing a
 with the same labels in another order nearly always means that only one of the two was sorted.
 """
 
-import inspect
-import os
-import warnings
 from collections.abc import Mapping
 from typing import Any
 
@@ -15,8 +12,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .frames import row_labels
-
-_PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
+from .warning import warn
 
 
 class IndexedArray(np.ndarray[Any, Any]):
@@ -59,14 +55,6 @@ def _is_reordered(index: "pd.Index[Any]", other: "pd.Index[Any]") -> bool:
     return not np.array_equal(first, second) and np.array_equal(np.sort(first), np.sort(second))
 
 
-def _warn_caller(message: str) -> None:
-    """Warns at the first line outside this package."""
-    frame, level = inspect.currentframe(), 1
-    while frame and frame.f_code.co_filename.startswith(_PACKAGE):
-        frame, level = frame.f_back, level + 1
-    warnings.warn(message, stacklevel=level)
-
-
 def check_row_order(
     X: Any, arguments: Mapping[str, Any], *, subject: str = "X", only_warns: bool = False
 ) -> None:
@@ -90,4 +78,4 @@ def check_row_order(
         )
         if not only_warns:
             raise ValueError(message)
-        _warn_caller(message)
+        warn(message)

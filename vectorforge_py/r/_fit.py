@@ -19,6 +19,7 @@ from .._data.table import open_table
 from ..pipelines.composite import Composite
 from ..pipelines.pipeline import Pipeline
 from ..preprocessing.encoders import LabelEncoder
+from ..trees._parameters import unambiguous_mtry
 from ._from_r import from_r
 from ._install import attach_package
 from ._models import restore_labels
@@ -38,6 +39,8 @@ def _argument(name: str, value: Any) -> RObject:
         return _construct(value, {})
     if isinstance(value, list | tuple) and any(isinstance(item, Model) for item in value):
         value = [_argument(name, item) for item in value]
+    if name == "mtry":
+        value = unambiguous_mtry(value)
     if name == "interaction_cst" and value is not None:  # R counts positions from 1.
         value = [[c + 1 if isinstance(c, Integral) else c for c in group] for group in value]
     converted = convert(value, name)

@@ -98,8 +98,11 @@ class Fitted(FittedState):
         return self.core.inspect("schema")
 
     def locate(self, names: list[str], count: int) -> list[int]:
-        """A term of an R formula, such as log(x), is found by its own name or by its source's."""
-        if self.facts["terms"][0]:
+        """A term of an R formula, such as log(x), is found by its own name or by its source's.
+
+        A model from LightGBM has an underscore for each space in a name.
+        """
+        if self.facts["terms"][0] or self.facts["underscores"][0]:
             return self.core.locate(names, count)
         return super().locate(names, count)
 

@@ -16,6 +16,7 @@ from .._data.spelling import label_texts
 from ._fitted import Fitted
 
 _END_OF_GROUP = -1
+_FUNCTION = "<function>"
 
 
 def with_text_keys(value: Any) -> Any:
@@ -26,9 +27,17 @@ def with_text_keys(value: Any) -> Any:
     return dict(zip(label_texts(entries), entries.values(), strict=True))
 
 
+def unambiguous_mtry(mtry: Any) -> Any:
+    """The float 1.0 is all columns, as in scikit-learn, but the core and R take it for one."""
+    return math.nextafter(1, 0) if isinstance(mtry, float | np.floating) and mtry == 1 else mtry
+
+
 def to_core(arguments: dict[str, Any]) -> dict[str, Any]:
     """Constructor arguments as the core's parameters. A seed of None is drawn here."""
     parameters = {name: with_text_keys(value) for name, value in arguments.items()}
+    parameters |= {name: _FUNCTION for name, value in arguments.items() if callable(value)}
+    if "mtry" in parameters:
+        parameters["mtry"] = unambiguous_mtry(parameters["mtry"])
     if "interaction_cst" in parameters:
         parameters |= flat_groups(arguments["interaction_cst"])
     if arguments.get("cost") is not None:

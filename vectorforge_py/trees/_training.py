@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from .. import _core
 from .._data.labels import Examples
 from ._fitted import Fitted
+from ._user_functions import UserFunctions
 
 
 class FitRequest(NamedTuple):
@@ -20,6 +21,7 @@ class FitRequest(NamedTuple):
     """The trees that a warm start keeps."""
     n_jobs: int | None
     shows_progress: bool
+    functions: UserFunctions
 
 
 Trainer = Callable[[FitRequest], Fitted]
@@ -36,6 +38,7 @@ def train_locally(request: FitRequest) -> Fitted:
         request.earlier.core if request.earlier else None,
         request.n_jobs,
         request.shows_progress,
+        request.functions,
     )
     fitted = Fitted.from_examples(core, request.training, class_rows)
     if request.earlier and len(request.earlier.classes) and not class_rows:

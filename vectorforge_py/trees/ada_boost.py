@@ -7,9 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._data.outcomes import RowArguments
+from ._foreign_names import naming_our_arguments
 from .tree_model import TreeModel
 
 
+@naming_our_arguments
 class AdaBoost(TreeModel):
     """SAMME for classes, and AdaBoost.R2 on weighted rows for numbers.
 
@@ -51,7 +53,7 @@ class AdaBoost(TreeModel):
         seed: int | None = 42,
         n_jobs: int | None = None,
         min_weight_fraction_leaf: float = 0,
-        mtry: int | None = None,
+        mtry: float | None = None,
         splitter: str = "best",
         derive: bool | Literal["auto"] = "auto",
         cost: ArrayLike | None = None,

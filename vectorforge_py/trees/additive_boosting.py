@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from .._data.spelling import label_texts
+from ._foreign_names import naming_our_arguments
 from ._outcomes import OutcomeModel, offset_argument
 from ._splits import terms_frame
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
+@naming_our_arguments
 class AdditiveBoosting(OutcomeModel):
     """A sum of one function for each column, and of a few functions of two columns.
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from ._foreign_names import naming_our_arguments
 from ._outcomes import OutcomeModel
 from ._splits import surrogates_frame
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
+@naming_our_arguments
 class DecisionTree(OutcomeModel):
     """An exact CART tree, for classes, numbers or survival times.
 
@@ -82,7 +84,7 @@ class DecisionTree(OutcomeModel):
         seed: int | None = 42,
         n_jobs: int | None = None,
         min_weight_fraction_leaf: float = 0,
-        mtry: int | None = None,
+        mtry: float | None = None,
         splitter: str = "best",
         derive: bool | Literal["auto"] = "auto",
         surrogates: int = 0,

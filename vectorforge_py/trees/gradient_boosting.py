@@ -7,9 +7,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from .._data.grouping import column_values, read_groups
 from .._data.outcomes import RowArguments
+from .._data.table import open_table
+from ..metrics.scores import score_numbers
+from ._foreign_names import naming_our_arguments
 from ._intervals import IntervalModel
 from ._outcomes import offset_argument
+from ._user_functions import Callback, Loss, Metric
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -17,8 +22,9 @@ if TYPE_CHECKING:
 Auto = Literal["auto"]
 
 
+@naming_our_arguments
 class GradientBoosting(IntervalModel):
-    """Gradient boosting with Newton steps, for classes, numbers or survival times.
+    """Gradient boosting with Newton steps, for classes, numbers, survival times or rankings.
 
     With no arguments, the fit cross-validates a few settings, and averages the boosters that do
     best into one model. Printing it says what was chosen. It chooses each argument that is left at
@@ -32,12 +38,14 @@ class GradientBoosting(IntervalModel):
             tree for each.
         learning_rate: The factor that shrinks each tree's leaf values.
         loss: "squared_error" (the default), "absolute_error", "huber", "quantile", "poisson",
-            "gamma" or "tweedie" for numbers, "log_loss" for classes, and "cox" for survival.
+            "gamma" or "tweedie" for numbers, "log_loss" for classes, "cox" for survival, and
+            "lambdarank" to rank the rows of each of the `groups`. A function `f(y, raw)` must
+            return the gradients and the hessians of all rows, and `predict` then gives `raw`.
         max_bins: The most bins of a numeric column, up to 255. None tries every threshold.
         l2_regularization: Added to a leaf's sum of hessians, which shrinks the leaf's value.
         max_samples: The rows that each round draws, without replacement: a fraction up to 1, and
             else a count.
-        mtry: How many columns each node draws. None is all of them.
+        mtry: How many columns each node draws, or a float up to 1.0 for their share. None is all.
         quantile: The quantile to predict, or a list of them, whose predictions never cross. Giving
             it chooses loss="quantile", which otherwise predicts the median. With another loss it
             is an error.
@@ -48,8 +56,10 @@ class GradientBoosting(IntervalModel):
         intervals: Whether to calibrate `predict_interval`.
         tweedie_power: For loss="tweedie", the power of the mean that the variance grows as, from 1
             (Poisson) to 2 (Gamma).
-        metric: "auc" or "accuracy" for classes, and "rmse" or "mae" for numbers. Early stopping
-            then watches it in place of the loss, and `history()` has it too.
+        metric: "auc", "average_precision" or "accuracy" for classes, "rmse" or "mae" for numbers,
+            "ndcg" within `groups`, or a function `f(y, prediction)` that is lower for better ones.
+            For classes it gets probabilities. Early stopping then watches it in place of the loss,
+            and `history()` has it too.
         interaction_cst: Lists of columns, by name or by position. Each path of a tree keeps to one
             list, and the columns that none has make one more.
         warm_start: Whether `fit` keeps the existing rounds, and adds more until there are
@@ -73,13 +83,13 @@ class GradientBoosting(IntervalModel):
         learning_rate: float | Auto = "auto",
         mode: str = "auto",
         *,
-        loss: str | None = None,
+        loss: str | Loss | None = None,
         max_bins: int | None = 255,
         max_leaf_nodes: int | None = None,
         min_samples_leaf: int | Auto = "auto",
         l2_regularization: float | Auto = "auto",
         max_samples: float | Auto | None = "auto",
-        mtry: int | Auto | None = "auto",
+        mtry: float | Auto | None = "auto",
         quantile: float | Sequence[float] | None = None,
         class_weight: Mapping[Any, float] | Sequence[float] | Literal["balanced"] | None = None,
         monotonic_cst: Mapping[str, int] | Sequence[int] | None = None,
@@ -89,7 +99,7 @@ class GradientBoosting(IntervalModel):
         n_jobs: int | None = None,
         intervals: bool = False,
         tweedie_power: float = 1.5,
-        metric: str | None = None,
+        metric: str | Metric | None = None,
         interaction_cst: Sequence[Collection[str | int]] | None = None,
         warm_start: bool = False,
         derive: bool | Literal["auto"] = "auto",
@@ -131,6 +141,7 @@ class GradientBoosting(IntervalModel):
         offset: Any = None,
         groups: Any = None,
         time: Any = None,
+        callbacks: Sequence[Callback] | None = None,
     ) -> Self:
         """Fits the model. A fit that fails or is interrupted leaves the previous one.
 
@@ -139,7 +150,7 @@ class GradientBoosting(IntervalModel):
             y: Numbers in one column or several, labels of any type, or `Surv(time, event)`. None
                 may be missing.
             sample_weight: A weight for each row.
-            validation: `(X, y)`, `(X, y, sample_weight)` or `(X, y, sample_weight, offset)`, for
+            validation: `(X, y)`, which `sample_weight`, `offset` and `groups` may follow, for
                 `history()` and early stopping. An automatic fit makes its choices on these rows, in
                 place of cross-validating. Its choices, early stopping and intervals leave out
                 copies of training rows.
@@ -151,8 +162,12 @@ class GradientBoosting(IntervalModel):
             time: A time or a number for each row, when the model is for later rows. The rows that
                 are held out are then later than those trained on. It may be the name of a column
                 of X, which stays a predictor.
+            callbacks: Functions that are called with the latest row of `history()` after each
+                round, as in `state.round` and `state.validation`. One that returns True stops the
+                fit, which keeps the rounds so far.
         """
-        return self._fit(X, RowArguments(y, sample_weight, offset, groups, time), validation)
+        rows = RowArguments(y, sample_weight, offset, groups, time)
+        return self._fit(X, rows, validation, callbacks=callbacks)
 
     def predict(self, X: Any, *, ntrees: int | None = None, offset: Any = None) -> Any:
         """A number, class or relative risk for each row, from the first `ntrees` rounds or all.
@@ -184,6 +199,29 @@ class GradientBoosting(IntervalModel):
         )
         return scores[:, 0] if scores.shape[1] == 1 else scores
 
+    def score(
+        self, X: Any, y: Any, sample_weight: Any = None, *, offset: Any = None, groups: Any = None
+    ) -> float:
+        """Accuracy for classes, R squared for numbers, and Harrell's concordance for survival.
+
+        With `groups`, which a ranking needs, it is the mean NDCG at 10 of those queries.
+        """
+        if groups is None:
+            if self._state.facts["ranks"][0]:
+                raise ValueError("the score of a ranking is NDCG, which needs groups")
+            return super().score(X, y, sample_weight, offset=offset)
+        self._check_row_order(X, y=y, sample_weight=sample_weight, groups=groups)
+        queries = read_groups(column_values(open_table(X, accept_sparse=True), groups, "groups"))
+        keys = (
+            np.where(queries.values < 0, np.nan, queries.values)
+            if len(queries.levels)
+            else queries.values
+        )
+        predictions = self.predict(X, offset=offset)
+        return score_numbers(
+            "ndcg", (y, predictions), weights=sample_weight, groups=keys.astype(float)
+        )
+
     def history(self) -> pd.DataFrame:
         """The mean `training` loss, and `validation` loss if any, after each `round` from 0.
 
@@ -206,6 +244,9 @@ class GradientBoosting(IntervalModel):
             self.history(), self.ntrees_, self._style(colors, font_size, labels), ax
         )
 
+    def _has_queries(self) -> bool:
+        return self.loss == "lambdarank" or self.metric == "ndcg"
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         if tags.classifier_tags:
@@ -216,3 +257,17 @@ class GradientBoosting(IntervalModel):
     def ntrees_(self) -> int:
         """The rounds that the model has, which the fit chose unless it ran all `ntrees`."""
         return self._state.rounds
+
+    @property
+    def chosen_params_(self) -> dict[str, float | None]:
+        """What an automatic fit chose, as a flat dict for a log. A plain booster's is empty.
+
+        It has `ntrees` in all, the number of `boosters` that are averaged, and the settings of
+        each, such as `booster1_max_depth`.
+        """
+        chosen = {name: float(each[0]) for name, each in self._state.core.inspect("chosen").items()}
+        is_count = ("ntrees", "boosters", "stumps", "max_depth", "min_samples_leaf", "mtry")
+        return {
+            name: None if value == np.inf else int(value) if name.endswith(is_count) else value
+            for name, value in chosen.items()
+        }

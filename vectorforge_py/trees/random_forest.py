@@ -7,9 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._data.labels import read_plain_numbers
+from ._foreign_names import naming_our_arguments
 from ._intervals import IntervalModel
 
 
+@naming_our_arguments
 class RandomForest(IntervalModel):
     """A random forest, for classes, numbers or survival times.
 
@@ -48,7 +50,7 @@ class RandomForest(IntervalModel):
         self,
         ntrees: int = 50,
         max_depth: int | None = 6,
-        mtry: int | None = None,
+        mtry: float | None = None,
         mode: str | None = None,
         *,
         criterion: str | None = None,

@@ -19,6 +19,7 @@ from ._fitted import Fitted
 from ._parameters import from_stored, settled_mode, to_core
 from ._readable import Readable
 from ._training import FitRequest, Trainer, train_locally
+from ._user_functions import UserFunctions
 
 
 class TreeModel(Readable):
@@ -123,7 +124,12 @@ class TreeModel(Readable):
         return None if state.y_may_be_classes else state.classifies
 
     def _fit(
-        self, X: Any, rows: RowArguments, validation: Any = None, trainer: Trainer = train_locally
+        self,
+        X: Any,
+        rows: RowArguments,
+        validation: Any = None,
+        trainer: Trainer = train_locally,
+        callbacks: Any = None,
     ) -> Self:
         """The one fit path of the tree models.
 
@@ -131,6 +137,7 @@ class TreeModel(Readable):
         arguments, and Dask passes a `trainer` that grows the trees on a cluster. If the rows stay
         there too, X has only the table's columns, and the trainer reads the rows itself.
         """
+        functions = UserFunctions.among(self._parameters(), callbacks)
         self._check_row_order(X, **rows._asdict())
         earlier = self._warm_start_state()
         source = open_table(X, accept_sparse=True)
@@ -144,6 +151,7 @@ class TreeModel(Readable):
                 f'groups names the column "{rows.groups}", but warm_start keeps trees that have '
                 "it as a predictor; pass its values, or fit afresh"
             )
+        group_column = rows.groups if isinstance(rows.groups, str) else None
         source, rows = without_groups(source, rows.groups), rows.with_columns_of(source)
         options = earlier.read_options if earlier else self._read_options(source)
         table = (
@@ -155,14 +163,14 @@ class TreeModel(Readable):
                 earlier.locate if earlier else partial(locate_columns, source.names, source.width)
             )
             validation = self._read_validation(
-                validation, locate, options, isinstance(table, SparseTable)
+                validation, locate, options, isinstance(table, SparseTable), group_column
             )
         parameters = self._core_parameters(training)
         if earlier and self._draws_seed():
             parameters["seed"] = earlier.seed
         progress = self._shows_progress()
         request = FitRequest(
-            self._type, parameters, training, validation, earlier, self.n_jobs, progress
+            self._type, parameters, training, validation, earlier, self.n_jobs, progress, functions
         )
         fitted = replace(trainer(request), read_options=options)
         self._check_kind_of_clone(fitted)
@@ -190,21 +198,36 @@ class TreeModel(Readable):
         return read_outcome(table, y, sample_weight, may_classify(self._settled_mode()))
 
     def _read_validation(
-        self, validation: Any, locate: Locate, options: ReadOptions, keep_sparse: bool
+        self,
+        validation: Any,
+        locate: Locate,
+        options: ReadOptions,
+        keep_sparse: bool,
+        group_column: str | None,
     ) -> Examples:
-        """Converts a validation set, whose columns are matched to the training table's."""
-        if not isinstance(validation, tuple | list) or len(validation) not in (2, 3, 4):
+        """Converts a validation set, whose columns are matched to the training table's.
+
+        A ranking needs its groups. They are by default in the `group_column` that the fit named.
+        """
+        if not isinstance(validation, tuple | list) or not 2 <= len(validation) <= 5:
             raise ValueError(
-                "validation must be (X, y), (X, y, sample_weight) or (X, y, sample_weight, offset)"
+                "validation must be (X, y), which sample_weight, offset and groups may follow"
             )
-        X, *rows = validation
+        X, rows = validation[0], RowArguments(*validation[1:])
         try:
-            self._check_row_order(X, **RowArguments(*rows)._asdict())
+            self._check_row_order(X, **rows._asdict())
             source = open_table(X, accept_sparse=True)
+            if rows.groups is None and group_column in source.names and self._has_queries():
+                rows = rows._replace(groups=group_column)
+            source, rows = without_groups(source, rows.groups), rows.with_columns_of(source)
             table = read_table(source, locate, options, keep_sparse=keep_sparse)
-            return self._add_rows(table, RowArguments(*rows))
+            return self._add_rows(table, rows)
         except ValueError as error:
             raise ValueError(f"in the validation set, {error}") from None
+
+    def _has_queries(self) -> bool:
+        """Whether the loss or the metric ranks the rows of each group."""
+        return False
 
     def _core_parameters(self, training: Examples) -> dict[str, Any]:
         """The parameters, by the core's names."""

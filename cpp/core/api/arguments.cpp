@@ -30,6 +30,40 @@ static void add_by_class(const Classes& classes, const std::string& name, Number
   answer.numbers(name) = std::move(weights);
 }
 
+static void add_boosters(const Record& boosters, const std::string& prefix, Record& answer) {
+  static const std::pair<const char*, const char*> names[] = {
+      {"rounds", "ntrees"},
+      {"stumps", "stumps"},
+      {"max_depth", "max_depth"},
+      {"first_rate", "learning_rate"},
+      {"last_rate", "last_learning_rate"},
+      {"min_samples_leaf", "min_samples_leaf"},
+      {"l2_regularization", "l2_regularization"},
+      {"max_samples", "max_samples"},
+      {"mtry", "mtry"}};
+  const size_t count = boosters.numbers_in("rounds").size();
+  if (count) answer.numbers(prefix + "boosters") = {static_cast<double>(count)};
+  for (size_t b = 0; b < count; ++b) {
+    for (const auto& [stored, name] : names) {
+      if (const Numbers& values = boosters.numbers_in(stored); b < values.size())
+        answer.entries.push_back(
+            {prefix + "booster" + std::to_string(b + 1) + "_" + name, Numbers{values[b]}});
+    }
+  }
+}
+
+Record chosen_parameters(const Model& model) {
+  Record answer;
+  if (!model.parameters.has_word("ntrees", "auto")) return answer;
+  answer.numbers("ntrees") = {static_cast<double>(model.ensemble.rounds())};
+  add_boosters(model.results.section("boosters."), "", answer);
+  for (size_t j = 0; j < model.ensemble.outcome.targets.size(); ++j) {
+    add_boosters(model.results.section("output" + std::to_string(j) + ".boosters."),
+                 "output" + std::to_string(j + 1) + "_", answer);
+  }
+  return answer;
+}
+
 Record constructor_arguments(const Model& model) {
   Record answer;
   for (const Parameter& parameter : find_learner(model.type)->parameters) {

@@ -16,4 +16,7 @@ namespace vectorforge {
 //             "<name>.keys" has the number of each one's group
 Record constructor_arguments(const Model& model);
 
+// What automatic boosting chose, as one number under each name. It is empty for any other fit.
+Record chosen_parameters(const Model& model);
+
 }  // namespace vectorforge

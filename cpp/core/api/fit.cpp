@@ -1,6 +1,7 @@
 #include "fit.hpp"
 
 #include "../baselines/array_parameters.hpp"
+#include "../boosting/request.hpp"
 #include "../boosting/warm_start.hpp"
 #include "../data/training_set.hpp"
 #include "../fitting/class_count.hpp"
@@ -81,7 +82,8 @@ Fit fit_model(FitRequest request, const Runtime& runtime) {
 
   FitContext fit{table,      schema,  derived ? *derived : given, given, outcome,
                  parameters, runtime, std::move(request.extras),  {}};
-  if (fit.extras.validation && !fit.extras.is_drop_in && relies_on_validation(parameters))
+  if (fit.extras.validation && !fit.extras.is_drop_in && relies_on_validation(parameters) &&
+      !needs_queries(parameters))
     leave_out_overlap(*fit.extras.validation, table, schema, given, runtime);
   Ensemble ensemble = fit_on_features(*learner, fit);
   std::vector<u32> example_rows;

@@ -1,5 +1,6 @@
 #include "inspection.hpp"
 
+#include "../data/class_order.hpp"
 #include "../data/terms.hpp"
 #include "../explain/importance.hpp"
 #include "../explain/node_tables.hpp"
@@ -48,20 +49,6 @@ const ParameterTable& question_arguments() {
   return table;
 }
 
-Record describe_classes(const Classes& classes) {
-  Record record;
-  record.texts("class_kind") = {label_kind_names()[static_cast<size_t>(classes.kind)]};
-  if (classes.kind == LabelKind::text) {
-    record.texts("classes") = classes.texts;
-  } else {
-    record.numbers("classes") = classes.numbers;
-  }
-  record.texts("class_levels") = classes.declared.labels;
-  record.numbers("class_positions").assign(classes.level_of.begin(), classes.level_of.end());
-  record.numbers("class_ordered") = {static_cast<double>(classes.declared.is_ordered)};
-  return record;
-}
-
 Record locate_targets(const Outcome& outcome, Record given) {
   const Texts& names = given.texts("names");
   const size_t count = outcome.targets.size(),
@@ -89,6 +76,7 @@ Record describe(const Model& model) {
   Texts& columns = record.texts("columns");
   for (const Feature& feature : model.schema.features) columns.push_back(feature.name);
   record.numbers("terms") = {static_cast<double>(model.schema.terms.size())};
+  record.numbers("underscores") = {static_cast<double>(model.schema.has_underscores)};
   record.numbers("named") = {static_cast<double>(model.schema.named)};
   const Outcome& outcome = model.ensemble.outcome;
   Texts& targets = record.texts("targets");
@@ -100,6 +88,7 @@ Record describe(const Model& model) {
   record.numbers("targets_named") = {
       static_cast<double>(!targets.empty() && !outcome.targets[0].name.empty())};
   record.numbers("survival") = {static_cast<double>(outcome.is_survival())};
+  record.numbers("ranks") = {static_cast<double>(model.is_ranker())};
   record.numbers("has_offset") = {static_cast<double>(outcome.has_offset)};
   record.numbers("rounds") = {static_cast<double>(model.ensemble.rounds())};
   size_t leaves = 0;
@@ -166,6 +155,7 @@ Record inspect(const Model& model, const std::string& question, const Record& gi
   if (question == "parameters") return model.parameters;
   if (question == "arguments") return constructor_arguments(model);
   if (question == "results") return model.results;
+  if (question == "chosen") return chosen_parameters(model);
   if (question == "features") return feature_table(model);
   if (question == "splits") return split_table(model, arguments.flag("counts"));
   if (question == "terms") return term_table(model, Wording(model, given));

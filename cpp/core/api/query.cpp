@@ -61,7 +61,7 @@ Table as_table(Grid grid, size_t rows, size_t width) {
 
 Query::Query(const Model& model, const std::string& name, const Record& arguments, Table table)
     : model_(model), table_(std::move(table)), rounds_(model.ensemble.rounds()) {
-  model.schema.bind(table_);
+  model.bind(table_);
   choose(name, arguments);
   model.schema.warn_of_unseen_labels(table_,
                                      [&](size_t j) { return needs_known_labels(model, j); });
@@ -96,7 +96,7 @@ void Query::set_background(Table background) {
     throw InputError("only explain and reasons take a background");
   if (background.rows == 0) throw InputError("background must have at least one row");
   try {
-    model_.schema.bind(background);
+    model_.bind(background);
   } catch (const InputError& error) {
     throw InputError(std::string("in background: ") + error.what());
   }

@@ -87,11 +87,12 @@ BoostingResult fit_several(FitContext& fit, const BoostingRequest& request, Size
   BoostingProblem problem(fit.table, fit.schema, fit.labels, request.make_objective,
                           request.max_bins, request.seed, pool);
   problem.metric = request.metric, problem.shows_losses = true;
-  problem.balanced_to = request.balanced_to;
+  problem.balanced_to = request.balanced_to, problem.calls_back = request.calls_back;
 
-  // Errors on later rows wander with the drift of y, so a trial waits longer for progress.
-  const StoppingRule stopping =
-      fit.labels.times.empty() ? StoppingRule{10, 0.001} : StoppingRule{30, 0.001};
+  // Errors on later rows wander with the drift of y, and NDCG moves in jumps, so their trials wait
+  // longer for progress.
+  const bool wanders = !fit.labels.times.empty() || needs_queries(fit.parameters);
+  const StoppingRule stopping{wanders ? 30u : 10u, 0.001};
   Effort effort{limits_of(request, {400, stopping}), size == Size::small ? 4u : 2u,
                 request.open.rate ? kSlowdown : 1};
   const DerivedTables* derived = fit.extras.is_fallback ? nullptr : fit.extras.derived;

@@ -43,9 +43,12 @@ class Blend {
     };
     Balance balance(objective_, problem_.balanced_to);
     run_rounds(rounds, add_next, history_, stopping, [&](size_t round) {
-      if (round == stopping.best() && (validation_ || round == rounds)) balance.note(rows_);
+      const bool is_stopped = problem_.calls_back && history_.call_back(worker_);
+      if (is_stopped) stopping.keep(round);
+      if (round == stopping.best() && (is_stopped || validation_ || round == rounds))
+        balance.note(rows_);
       if (problem_.shows_losses) history_.show(worker_.pool);
-      return true;
+      return !is_stopped;
     });
     Ensemble ensemble = model_.finish(stopping.best());
     balance.apply(problem_.data.weights, ensemble, history_, worker_);

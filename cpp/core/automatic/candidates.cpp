@@ -99,6 +99,7 @@ Recipe large_table_recipe(const BoostingRequest& request, const FitContext& fit,
   ScoredRows start = scored_rows(fit.labels);
   set_scores(objective, start, objective.initial_scores(start, weights, worker));
   update_predictions(objective, start, worker);
+  objective.couple(start, weights, worker);
   Recipe recipe =
       complete(request.recipe, request.open, kLargeTable,
                scale_of(objective, start, weights, request.rows, fit.table.columns.size(), worker));

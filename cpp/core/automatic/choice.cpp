@@ -81,7 +81,7 @@ Choice choose_boosters(BoostingProblem& problem, std::vector<Trial> trials, cons
   // The constant is fitted to the held-out rows, since a validation set's y may have drifted.
   set_scores(objective, start, objective.initial_scores(start, holdout.weights, worker));
   update_predictions(objective, start, worker);
-  objective.couple(start, holdout.weights);
+  objective.couple(start, holdout.weights, worker);
   const auto picked = pick_trials(trials, effort.boosters, holdout, objective, held, worker);
 
   // A few heavy rows can hide a pattern that the others show clearly.

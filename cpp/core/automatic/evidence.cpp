@@ -66,7 +66,7 @@ double advantage(const Numbers& scores, const Numbers& others, const BoostingPro
   ScoredRows halfway = holdout.start(problem);
   for (size_t i = 0; i < scores.size(); ++i) halfway.scores[i] = scores[i] / 2 + others[i] / 2;
   update_predictions(objective, halfway, worker);
-  objective.couple(halfway, holdout.weights);
+  objective.couple(halfway, holdout.weights, worker);
   Numbers gains(halfway.count);
   std::vector<GradientPair> pairs(halfway.count);
   for (size_t k = 0; k < objective.outputs(); ++k) {

@@ -10,7 +10,6 @@ Holdout::Holdout(const BoostingProblem& problem, std::vector<Fold> folds)
   const ScoredRows& all = problem.start;
   const Weights& all_weights = problem.data.weights;
   weights = {{}, all_weights.whole, all_weights.exponent};
-  std::vector<u32> rows;
   for (const Fold& fold : parts) {
     for (const u32 row : fold.held_out) {
       target.is_classification() ? class_of_.push_back(target.class_of[row])
@@ -20,9 +19,9 @@ Holdout::Holdout(const BoostingProblem& problem, std::vector<Fold> folds)
       if (!all_weights.values.empty()) weights.values.push_back(all_weights[row]);
     }
     starts_.push_back(starts_.back() + fold.held_out.size());
-    rows.insert(rows.end(), fold.held_out.begin(), fold.held_out.end());
+    rows_.insert(rows_.end(), fold.held_out.begin(), fold.held_out.end());
   }
-  related = related_rows(problem.labels, rows);
+  related = related_rows(problem.labels, rows_), groups_ = pick(problem.labels.groups, rows_);
 }
 
 ScoredRows Holdout::start(const BoostingProblem& problem) const {
@@ -30,6 +29,10 @@ ScoredRows Holdout::start(const BoostingProblem& problem) const {
       validation_ ? validation_->rows
                   : ScoredRows{starts_.back(), values_.data(), class_of_.data(), {}, {}, offsets_};
   if (!events_.empty()) held.set_events(events_.data());
+  if (!validation_) {
+    held.groups = groups_.data(), held.trace = pick(problem.start.trace, rows_);
+    held.table = &problem.start, held.positions = rows_.data();
+  }
   set_scores(*problem.objective, held, problem.initial_scores);
   return held;
 }
@@ -45,6 +48,9 @@ void Holdout::copy_scores(size_t fold, const ScoredRows& all, ScoredRows& held) 
     double* out = held.scores.data() + k * held.count + starts_[fold];
     for (const u32 row : parts[fold].held_out) *out++ = all.scores[k * all.count + row];
   }
+  // That saves a call of the user's loss function.
+  for (size_t i = starts_[fold]; !all.trace.empty() && i < starts_[fold + 1]; ++i)
+    held.trace[i] = all.trace[rows_[i]];
 }
 
 double Holdout::loss(const Objective& objective, ScoredRows& held, Worker& worker) const {
@@ -59,13 +65,9 @@ Numbers Holdout::predictions(const BoostingProblem& problem, const Numbers& scor
   held.scores = scores;
   update_predictions(objective, held, worker);
   Numbers by_row(problem.start.count, kMissing);
-  size_t i = 0;
-  for (const Fold& fold : parts) {
-    for (const u32 row : fold.held_out) {
-      by_row[row] = held.predictions.empty() ? objective.to_model(scores[i]) : held.predictions[i];
-      ++i;
-    }
-  }
+  for (size_t i = 0; i < rows_.size(); ++i)
+    by_row[rows_[i]] =
+        held.predictions.empty() ? objective.to_model(scores[i]) : held.predictions[i];
   return by_row;
 }
 

@@ -37,8 +37,8 @@ class Holdout {
  private:
   const ValidationSet* validation_ = nullptr;
   std::vector<size_t> starts_{0};  // where each fold's rows begin among the held-out rows
-  Numbers values_, offsets_, events_;
-  std::vector<u32> class_of_;
+  Numbers values_, offsets_, events_, groups_;
+  std::vector<u32> rows_, class_of_;
 };
 
 }  // namespace vectorforge

@@ -49,6 +49,7 @@ struct BoostingProblem {
   StoppingMetric metric;
   const double* balanced_to = nullptr;  // see Balance
   bool shows_losses = false;            // beside the progress bar
+  bool calls_back = false;              // in the rounds of the final model
 };
 
 }  // namespace vectorforge

@@ -127,7 +127,7 @@ double median_weight(const Weights& weights, const Shard& shard, Worker& worker)
 
 void refresh(Objective& objective, ScoredRows& rows, const Weights& weights, Worker& worker) {
   update_predictions(objective, rows, worker);
-  objective.couple(rows, weights);
+  objective.couple(rows, weights, worker);
   objective.update(rows, weights, worker);
 }
 

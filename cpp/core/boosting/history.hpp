@@ -27,13 +27,16 @@ class History {
   double error(size_t round) const;
   // Shows the latest validation loss beside the progress bar.
   void show(ThreadPool& pool) const;
-  void store(Record& results) const;
+  void store(Record& results) const { results.add_section("history.", rounds_from(0)); }
+  // Shows the latest round to the user's callbacks, and returns whether one of them asks to stop.
+  bool call_back(Worker& worker) const;
 
   std::vector<Evaluation> training, validation;
 
  private:
-  void keep_training(double loss, const ScoredRows& rows, const Weights& weights);
-  void keep_validation(double loss, const ScoredRows& rows, const Weights& weights);
+  Record rounds_from(size_t first) const;
+  void keep_training(double loss, const ScoredRows& rows, const Weights& weights, Worker& worker);
+  void keep_validation(double loss, const ScoredRows& rows, const Weights& weights, Worker& worker);
 
   const Objective& objective_;
   const StoppingMetric metric_;

@@ -20,7 +20,8 @@ constexpr double kLeastLaterShare = 0.25;
 struct Boosted {
   Ensemble ensemble;
   Record results;
-  double error;  // on the held-out rows, if there are any
+  double error;      // on the held-out rows, if there are any
+  bool was_stopped;  // by a callback
 };
 
 class PlainFit {
@@ -43,7 +44,9 @@ class PlainFit {
     if (stepper_.population() < data.weighted_rows)
       held_out_ = weights_of(fold.held_out, data.weights, fit.table.rows);
     if (validation) set_scores(objective_, validation->rows, stepper_.initial_scores());
-    if (fit.extras.earlier) inputs_ = hash_inputs(fit, fold, validation, worker.pool);
+    // A hash cannot tell whether the user's functions have changed.
+    if (fit.extras.earlier && !fit.runtime.user.loss && !fit.runtime.user.metric)
+      inputs_ = hash_inputs(fit, fold, validation, worker.pool);
   }
 
   Boosted run() {
@@ -54,15 +57,18 @@ class PlainFit {
     EarlyStopping stopping(request_.stopping,
                            fit_.extras.is_drop_in ? kept : std::max<size_t>(1, kept));
     Balance balance(objective_, request_.balanced_to);
+    bool is_stopped = false;
     run_rounds(
         request_.rounds, [&](size_t round) { grow(round - 1); }, history_, stopping,
         [&](size_t round) {
           if (round == kept && held_out_ && !fit_.extras.is_drop_in) require_unseen_rows();
+          is_stopped = request_.calls_back && round > kept && history_.call_back(worker_);
+          if (is_stopped) stopping.keep(round);
           if (round == stopping.best() &&
-              (round == request_.rounds || request_.stopping.patience != kUnlimited))
+              (is_stopped || round == request_.rounds || request_.stopping.patience != kUnlimited))
             balance.note(stepper_.rows());
           history_.show(worker_.pool);
-          return true;
+          return !is_stopped;
         });
     // scikit-learn keeps the rounds after the best one.
     const size_t last = history_.training.size() - 1;
@@ -71,7 +77,7 @@ class PlainFit {
     if (inputs_ && ensemble.rounds() == last) ensemble.checkpoint = checkpoint();
     history_.store(results_);
     return {std::move(ensemble), std::move(results_),
-            history_.validation.empty() ? 0 : history_.error(stopping.best())};
+            history_.validation.empty() ? 0 : history_.error(stopping.best()), is_stopped};
   }
 
  private:
@@ -192,10 +198,12 @@ std::pair<Ensemble, Recipe> fit_plain_boosting(FitContext& fit, const BoostingRe
   const Fold fold = holds_out ? hold_out(fit.labels, data.weights, share, request.seed, worker)
                               : Fold::of_all(data.weights, fit.table.rows);
 
+  // Callbacks follow only the first booster.
   BoostingRequest chosen = request;
+  chosen.calls_back = false;
   Boosted best = boost(request, fold);
-  if (looks_ahead && request.open.rounds) {
-    BoostingRequest variant = request;
+  if (looks_ahead && request.open.rounds && !best.was_stopped) {
+    BoostingRequest variant = chosen;
     for (const auto& unused : forecast_variants(data, fit.extras.derived, worker)) {
       variant.recipe.options.unused = unused;
       if (Boosted other = boost(variant, fold); other.error < best.error)

@@ -33,6 +33,23 @@ const std::vector<Setting>& settings() {
   return table;
 }
 
+void check_functions(const FitContext& fit) {
+  const UserFunctions& user = fit.runtime.user;
+  for (const auto& [name, is_given] : {std::pair("loss", !!user.loss), {"metric", !!user.metric}}) {
+    if (is_given || !fit.parameters.is_word(name, kFunction)) continue;
+    throw InputError(
+        std::string(name) +
+        " was a function or another library's own, which a model does not keep; set it to refit");
+  }
+}
+
+void check_ranking(const FitContext& fit) {
+  const Parameters& parameters = fit.parameters;
+  if (!needs_queries(parameters) || !fit.labels.groups.empty()) return;
+  throw InputError(std::string(ranks(parameters) ? "loss=\"lambdarank\"" : "metric=\"ndcg\"") +
+                   " ranks the rows of each query, so give fit the query of each row as groups");
+}
+
 void read_drop_in_options(Parameters& parameters, BoostingRequest& request) {
   if (parameters.has("min_samples_split"))
     request.recipe.options.tree.min_samples_split = parameters.integer("min_samples_split");
@@ -58,7 +75,9 @@ void check_boosted_offsets(const FitContext& fit, const Objective& objective) {
 
 BoostingRequest read_boosting_request(FitContext& fit, std::optional<size_t> represented) {
   Parameters& parameters = fit.parameters;
+  check_functions(fit), check_ranking(fit);
   BoostingRequest request;
+  request.calls_back = fit.runtime.user.callback && !fit.extras.is_fallback;
   // Reading a parameter stores it, and several threads may ask for an objective at once.
   request.make_objective = [&fit, mutex = std::make_shared<std::mutex>()] {
     const std::lock_guard<std::mutex> lock(*mutex);
@@ -101,6 +120,9 @@ BoostingRequest read_boosting_request(FitContext& fit, std::optional<size_t> rep
       static_cast<double>(sampler.count()) / static_cast<double>(request.rows);
 
   request.intervals = read_intervals(parameters, fit.labels);
+  if (request.intervals && ranks(parameters))
+    throw InputError(
+        "intervals do not go with loss=\"lambdarank\", whose scores have only an order");
   if (request.intervals && request.objective->outputs() > 1) {
     throw InputError("intervals need one prediction for each row, but quantile has several");
   }
@@ -108,7 +130,7 @@ BoostingRequest read_boosting_request(FitContext& fit, std::optional<size_t> rep
     // Only a large table uses this, but a bad value should not wait for one.
     parameters.number("validation_fraction"), parameters.discard("validation_fraction");
     // None means all. The file must say so, since an absent value would be "auto" in a refit.
-    parameters.number_or("mtry", static_cast<double>(options.tree.mtry));
+    if (!parameters.has("mtry")) parameters.store("mtry", {static_cast<double>(options.tree.mtry)});
     parameters.number_or("max_samples", 1);
   }
   return request;

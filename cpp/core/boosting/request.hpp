@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../fitting/fit_context.hpp"
+#include "../objectives/registry.hpp"
 #include "recipe.hpp"
 #include "rounds.hpp"
 
@@ -28,11 +29,17 @@ struct BoostingRequest {
 
   const double* balanced_to = nullptr;  // see Balance
   bool scores_out_of_bag = false;
+  bool calls_back = false;  // whether the user's callbacks follow the rounds
 };
 
 // For the parameters of any learner.
 inline bool boosts_automatically(const Parameters& parameters) {
   return parameters.allows("ntrees", "auto") && parameters.is_word("ntrees", "auto");
+}
+
+inline bool needs_queries(const Parameters& parameters) {
+  return ranks(parameters) ||
+         (parameters.allows("metric", "ndcg") && parameters.is_word("metric", "ndcg"));
 }
 
 void check_boosted_offsets(const FitContext& fit, const Objective& objective);

@@ -30,6 +30,9 @@ class EarlyStopping {
   // Counts the patience from this round on, as if it had made progress.
   void restart(size_t round) { progress_ = round; }
 
+  // Makes this round the one to keep, whatever its error.
+  void keep(size_t round) { best_ = round; }
+
   size_t best() const { return best_; }
   bool is_over(size_t round) const {
     return round > progress_ && (rule_.looks_back || round - progress_ >= rule_.patience);

@@ -3,6 +3,7 @@
 #include "../fitting/label_parameters.hpp"
 #include "../support/text.hpp"
 #include "derived_tables.hpp"
+#include "request.hpp"
 
 #include <utility>
 
@@ -41,6 +42,11 @@ ValidationSet::ValidationSet(Examples& examples, const FitContext& fit, const Ob
   try {
     check_offsets(labels.offsets, objective.link() != Link::identity);
     objective.check_validation(labels.target());
+    if (needs_queries(fit.parameters)) {
+      if (labels.groups.empty())
+        throw InputError("ranking needs the groups too; add them, or name their column in fit");
+      check_relevance(labels.target(), "NDCG");
+    }
     if (fit.parameters.has("class_weight")) {
       apply_class_weights(fit.labels.class_factors, labels.target().class_of, labels.weights);
       require_positive_weight(labels.weights, "class_weight");

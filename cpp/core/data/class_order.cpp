@@ -44,6 +44,20 @@ void declare_order(Classes& classes, DeclaredLevels declared) {
   classes.declared = std::move(declared);
 }
 
+Record describe_classes(const Classes& classes) {
+  Record record;
+  record.texts("class_kind") = {label_kind_names()[static_cast<size_t>(classes.kind)]};
+  if (classes.kind == LabelKind::text) {
+    record.texts("classes") = classes.texts;
+  } else {
+    record.numbers("classes") = classes.numbers;
+  }
+  record.texts("class_levels") = classes.declared.labels;
+  record.numbers("class_positions").assign(classes.level_of.begin(), classes.level_of.end());
+  record.numbers("class_ordered") = {static_cast<double>(classes.declared.is_ordered)};
+  return record;
+}
+
 std::vector<size_t> declared_ranks(const Classes& classes) {
   std::vector<size_t> ranks(classes.size());
   std::iota(ranks.begin(), ranks.end(), size_t{0});

@@ -13,6 +13,9 @@ namespace vectorforge {
 // are already sorted are not kept, so such a y gives the same model file as plain labels do.
 void declare_order(Classes& classes, DeclaredLevels declared);
 
+// The labels, their kind and their declared order, from which a host makes labels of its own.
+Record describe_classes(const Classes& classes);
+
 // Each class's place, counting from 0, when the classes are listed in their declared order.
 std::vector<size_t> declared_ranks(const Classes& classes);
 

@@ -233,7 +233,9 @@ std::vector<size_t> Schema::locate(const Texts& names, size_t count) const {
   const size_t repeated = count;
   std::unordered_map<std::string, size_t> by_name;
   for (size_t j = 0; j < count; ++j) {
-    const auto [entry, added] = by_name.emplace(column_name(names, j), j);
+    std::string name = column_name(names, j);
+    if (has_underscores) std::replace(name.begin(), name.end(), ' ', '_');
+    const auto [entry, added] = by_name.emplace(std::move(name), j);
     if (!added) entry->second = repeated;
   }
   for (size_t j = 0; j < features.size(); ++j) {

@@ -80,6 +80,8 @@ struct Schema {
   // In the schema that trees are grown on, derived features follow the columns. This has the first
   // source of each. See model/feature_map.hpp.
   std::vector<u32> derived_from{};
+  // LightGBM writes each space in a column's name as an underscore, so its models take either.
+  bool has_underscores = false;
 };
 
 // Schema::locate without a Schema, for `width` expected columns. `wanted` holds their names, or is

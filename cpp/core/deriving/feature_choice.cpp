@@ -134,6 +134,8 @@ Derivation derive_features(const FitContext& fit, size_t population) {
   Worker& worker = pool.caller();
   // Reading parameters settles them, which is left to the learner.
   Parameters parameters = fit.parameters;
+  // The study works on samples of the rows, and the user's loss function is promised all of them.
+  if (fit.runtime.user.loss) parameters.replace("loss", "squared_error");
   const bool is_automatic = boosts_automatically(parameters) && fit.labels.targets.size() == 1;
   const std::optional<Labels> tamed = is_automatic ? tame_extremes(fit) : std::nullopt;
   FitContext own{fit.table,   fit.schema,  tamed ? *tamed : fit.labels,

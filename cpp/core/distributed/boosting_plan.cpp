@@ -28,13 +28,15 @@ void check_cluster_boosting(const Record& given) {
   if (parameters.has("loss")) {
     const std::string loss = parameters.word("loss");
     const auto objective = make_objective(loss, parameters, Target(Numbers{1, 2}));
-    if (objective->refits_leaves() || objective->couples_rows())
+    if (objective->refits_leaves() || objective->couples_rows() || loss == kFunction)
       refuse("loss=" + quoted(loss), "fit it locally");
   }
   if (parameters.flag("intervals")) refuse("intervals", "turn it off");
   if (parameters.integer("max_bins") == kUnlimited) refuse("max_bins=None", "give a number");
-  if (parameters.is_word("metric", "auc"))
-    refuse("metric=\"auc\"", "stop on the loss, or on \"accuracy\"");
+  for (const char* metric : {"auc", "average_precision", "ndcg", kFunction}) {
+    if (parameters.is_word("metric", metric))
+      refuse("metric=" + quoted(metric), "stop on the loss, or on \"accuracy\"");
+  }
 }
 
 // Calls use(fit, request) on the representatives, which checks the parameters as a local fit does.

@@ -12,7 +12,7 @@ AlteredRows::AlteredRows(const Model& model, Table table)
     : model_(model), table_(std::move(table)) {
   if (table_.rows == 0) throw InputError("X has no rows");
   model.keep_compiled_trees();
-  model.schema.bind(table_);
+  model.bind(table_);
   model.schema.warn_of_unseen_labels(table_,
                                      [&](size_t j) { return needs_known_labels(model, j); });
   model.ensemble.features.derive(table_);

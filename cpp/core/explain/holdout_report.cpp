@@ -6,15 +6,12 @@ namespace vectorforge {
 
 namespace {
 
-Texts texts_in(const Record& record, const std::string& name) {
-  const auto* texts = std::get_if<Texts>(record.find(name));
-  return texts ? *texts : Texts{};
-}
-
 // The name of the mean loss that a criterion or a boosting loss of that name reports.
 std::string measure_of(std::string loss) {
   if (loss == "gini" || loss == "entropy") return "misclassified";
   if (loss == "log_rank") return "1 - concordance";
+  if (loss == "lambdarank") return "1 - NDCG at 10";
+  if (loss == kFunction) return "by the loss function, up to a constant";
   if (loss == "quantile") return "pinball loss";
   if (loss == "huber") return "Huber loss";
   if (loss == "cox") return "Cox's partial likelihood";
@@ -31,7 +28,7 @@ void add_error(const Model& model, Texts& lines) {
   const Numbers& spreads = results.numbers_in("cv.standard_error");
   const auto k = static_cast<size_t>(std::find(chosen.begin(), chosen.end(), 1) - chosen.begin());
   if (model.ensemble.criterion && k < std::min(errors.size(), spreads.size())) {
-    const Texts named = texts_in(results, "holdout.measure");
+    const Texts named = results.texts_in("holdout.measure");
     lines.push_back(
         "Cross-validated error (" +
         (named.empty() ? measure_of(model.ensemble.criterion->settings().name) : named[0]) + ") " +
@@ -39,7 +36,7 @@ void add_error(const Model& model, Texts& lines) {
         "), against " + format_number(errors.back(), 4) + " with no split");
   }
   const Numbers& losses = results.numbers_in("history.validation");
-  const Texts loss = texts_in(model.parameters, "loss");
+  const Texts loss = model.parameters.texts_in("loss");
   if (const Numbers& stages = results.numbers_in("additive.loss");
       stages.size() == 3 && !loss.empty()) {
     lines.push_back(
@@ -60,7 +57,7 @@ Texts holdout_report(const Model& model) {
   Texts lines;
   add_error(model, lines);
   const Record& results = model.results;
-  Texts by = texts_in(results, "holdout.by");
+  Texts by = results.texts_in("holdout.by");
   const bool has_bags = results.find("oob.score") || results.find("oob.importance");
   const bool holds_out = !lines.empty() || model.ensemble.intervals;
   if (by.empty() && (has_bags || (holds_out && model.ensemble.criterion))) by = {"chance"};

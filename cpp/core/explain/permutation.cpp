@@ -69,6 +69,11 @@ class RowLoss {
       : ensemble_(model.ensemble), labels_(labels), weights_(Weights::from(labels.weights)) {
     const ScoreSum* sum = ensemble_.combined_by<ScoreSum>();
     if (!sum || ensemble_.outcome.is_survival()) return;
+    if (model.is_ranker() || model.parameters.has_word("loss", kFunction)) {
+      throw InputError(
+          "permutation importance needs the loss of each row, which this model does not have; use "
+          "the mean size of its SHAP values from explain");
+    }
     // An objective scores class 1, whichever class the model calls positive.
     if (sum->scores_first_class) sign_ = -1;
     for (const Target& target : labels.targets)

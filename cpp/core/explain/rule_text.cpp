@@ -49,7 +49,10 @@ std::string joint_text(const Outcome& outcome, const double* predictions, int di
 std::string outcome(const Model& model, const FlatTree& tree, const NodeStatistics& statistics,
                     const Numbers& details, const NodeExposure& totals, size_t node, Digits digits,
                     const Wording& wording) {
-  std::string rows = counted(static_cast<size_t>(statistics.rows[node]), "row", "rows");
+  // XGBoost's trees know only the sums of their hessians.
+  std::string rows = statistics.rows[0] == 0
+                         ? "weight " + rounded(statistics.weight[node], digits.values)
+                         : counted(static_cast<size_t>(statistics.rows[node]), "row", "rows");
   for (const std::string& phrase :
        exposure_phrases(model.ensemble, totals, node, digits.values, wording))
     rows += ", " + phrase;

@@ -36,7 +36,9 @@ void ShapColumns::find_right(const FlatTree& tree, const FlatNode& node, u64* se
       kernels_.divide({tests, std::min(kTests, words_ - w)}, column + w, set + w);
   }
   for (size_t w = 0; node.has(FlatNode::has_surrogates) && w < words_; ++w) {
-    for_each_bit(&column[w].missing, 1, [&](size_t bit) {
+    const size_t height = std::min<size_t>(64, rows_ - 64 * w);
+    const u64 unsure = node.has(FlatNode::by_subset) ? ~u64{0} >> (64 - height) : column[w].missing;
+    for_each_bit(&unsure, 1, [&](size_t bit) {
       const auto own = [&](u32 feature) { return cell(64 * w + bit, feature); };
       set[w] = (set[w] & ~(u64{1} << bit)) | u64{tree.row_goes_right(node, own)} << bit;
     });

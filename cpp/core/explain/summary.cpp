@@ -95,6 +95,7 @@ std::string summary(const Model& model) {
   }
   const std::string task = outcome.is_survival() ? "survival"
                            : classifies          ? "classification"
+                           : model.is_ranker()   ? "ranking"
                                                  : "regression";
   std::string text = model.type + " for " + task + ": " + join(parts, ", ") +
                      chosen_settings(model.results.section("boosters."), task == "regression");
@@ -104,6 +105,8 @@ std::string summary(const Model& model) {
     if (!chosen.empty())
       text += "\nFor " + quoted(target_name(outcome.targets[j].name, j)) + ":" + chosen;
   }
+  for (const std::string& library : model.results.texts_in("imported.from"))
+    text += "\nImported from " + library;
   for (const std::string& line : holdout_report(model)) text += "\n" + line;
   return text;
 }

@@ -89,7 +89,8 @@ Value TreeExporter::side_of(const FlatTree& tree, const FlatNode& split) {
   } else {
     own.threshold = split.value;
   }
-  side = side_of(own, side, split.has(FlatNode::right_is_heavier));
+  side = side_of(own, side,
+                 surrogates.front().serves_unlisted ? -1 : split.has(FlatNode::right_is_heavier));
   return sides_.emplace(&split, side).first->second;
 }
 

@@ -131,8 +131,9 @@ Parameter quantile_parameter() {
 }
 
 Parameter mtry_parameter() {
-  return {"mtry", Parameter::integer, kNone, at_least(1),
-          "How many columns each node draws. The default is all of them, except in a forest: their "
+  return {"mtry", Parameter::number, kNone, at_least(0),
+          "How many columns each node draws, or below 1 their share. The default is all of them, "
+          "except in a forest: their "
           "square root for classes and survival, and a third for numbers, but at least 3."};
 }
 
@@ -155,9 +156,21 @@ Parameter warm_start_parameter() {
           "Whether a fit keeps the trees that there are, and adds to them."};
 }
 
+size_t read_mtry(Parameters& parameters, size_t features) {
+  const Numbers& given = parameters.raw_numbers("mtry");
+  if (given.size() != 1 || !(given[0] > 0 && given[0] < kInfinity) ||
+      (given[0] > 1 && given[0] != std::floor(given[0])))
+    parameters.reject("mtry", "a whole number of columns, or a share of them between 0 and 1");
+  if (given[0] < 1) {
+    const double count = std::max(1.0, std::round(given[0] * static_cast<double>(features)));
+    return parameters.store("mtry", {count}), static_cast<size_t>(count);
+  }
+  return std::min(parameters.integer("mtry"), features);
+}
+
 Random read_feature_sampling(Parameters& parameters, TreeOptions& options, bool needs_seed) {
   const size_t features = options.mtry;
-  if (parameters.has("mtry")) options.mtry = std::min(parameters.integer("mtry"), features);
+  if (parameters.has("mtry")) options.mtry = read_mtry(parameters, features);
   options.draws_features = options.mtry < features;
   const Random random(parameters.integer("seed"));
   if (!needs_seed && !options.draws_features && !options.random_cuts) parameters.discard("seed");

@@ -26,6 +26,8 @@ Parameter ntrees_parameter(int ntrees);
 Parameter learning_rate_parameter(double learning_rate);
 Parameter quantile_parameter();
 Parameter mtry_parameter();
+// The number of features that a given `mtry` stands for. The model stores that in place of a share.
+size_t read_mtry(Parameters& parameters, size_t features);
 Parameter seed_parameter();
 Parameter derive_parameter();
 // The hosts act on it, by passing the earlier model in FitExtras.

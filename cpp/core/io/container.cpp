@@ -1,5 +1,6 @@
 #include "container.hpp"
 
+#include "../support/user_functions.hpp"
 #include "packing.hpp"
 
 #include <unordered_set>
@@ -47,15 +48,39 @@ Record::Array read_array(ByteReader& reader) {
   return numbers;
 }
 
-// The oldest format that has an array. Every fit since format 2 stores "columns.rules", and a model
-// of format 1 gains the other new arrays when it is pruned or given metadata.
-u32 first_format_with(const std::string& array) {
-  for (const char* prefix :
-       {"abridged.", "features.", "parameters.derive", "formats.", "terms.", "fallback", "later.",
-        "results.holdout.", "results.oob.deviance", "results.oob.standard_error",
-        "results.oob.units", "results.leaves.", "survival.log_risks", "parameters.stops_by_recent",
-        "parameters.cost", "parameters.folds", "parameters.surrogates", "surrogates.",
-        "parameters.pairs"}) {
+// The oldest format that has an array, given the bytes of any texts in it. Every fit since format 2
+// stores "columns.rules", and a model of format 1 gains the other new arrays when it is pruned or
+// given metadata.
+u32 first_format_with(const std::string& array, const std::string& texts) {
+  static const std::pair<const char*, const char*> new_words[] = {
+      {"columns.kind", "text"},           {"parameters.splitter", "lookahead"},
+      {"parameters.splitter", "optimal"}, {"parameters.loss", "lambdarank"},
+      {"parameters.loss", kFunction},     {"parameters.metric", kFunction},
+      {"parameters.metric", "ndcg"},      {"parameters.metric", "average_precision"}};
+  for (const auto& [name, word] : new_words) {
+    if (array == name && texts.find(word) != std::string::npos) return 3;
+  }
+  for (const char* prefix : {"abridged.",
+                             "features.",
+                             "parameters.derive",
+                             "formats.",
+                             "terms.",
+                             "fallback",
+                             "later.",
+                             "results.holdout.",
+                             "results.oob.deviance",
+                             "results.oob.standard_error",
+                             "results.oob.units",
+                             "results.leaves.",
+                             "survival.log_risks",
+                             "parameters.stops_by_recent",
+                             "parameters.cost",
+                             "parameters.folds",
+                             "parameters.surrogates",
+                             "surrogates.",
+                             "parameters.pairs",
+                             "results.imported.",
+                             "columns.underscores"}) {
     if (array.rfind(prefix, 0) == 0) return 3;
   }
   return array == "columns.rules" || array.rfind("unpruned.", 0) == 0 || array == "metadata.key"
@@ -218,12 +243,7 @@ void Packer::pack_arrays() {
 
 std::string Packer::write_arrays(u32 version, bool packs) {
   for (const Array& array : arrays_) {
-    version = std::max(version, first_format_with(array.name));
-    // No earlier format has the kind of free text, or the searches of tree/planning.
-    const auto has = [&](const char* word) { return array.texts.find(word) != std::string::npos; };
-    if ((array.name == "columns.kind" && has("text")) ||
-        (array.name == "parameters.splitter" && (has("lookahead") || has("optimal"))))
-      version = std::max(version, 3u);
+    version = std::max(version, first_format_with(array.name, array.texts));
   }
   if (packs && version >= 3) pack_arrays();
   size_t length = kHeaderSize + sizeof(u32);

@@ -7,6 +7,8 @@ namespace vectorforge {
 
 namespace {
 
+constexpr char kUnlisted[] = "surrogates.unlisted";
+
 // The arrays, as Numbers& for writing or as ArrayReader for reading.
 template <class Array>
 struct SurrogateArrays {
@@ -28,7 +30,7 @@ Surrogate read_surrogate(SurrogateArrays<ArrayReader>& in, const Schema& schema)
   Surrogate surrogate;
   surrogate.feature = in.features.index(schema.features.size());
   const Feature& feature = schema.features[surrogate.feature];
-  if (feature.kind == Kind::text || has_many_levels(feature))
+  if (feature.kind == Kind::text || schema.omitted_labels.count(surrogate.feature))
     in.features.reject("names a column that cannot be a surrogate");
   surrogate.is_by_level = has_levels(feature.kind);
   if (feature.kind == Kind::category) {
@@ -57,6 +59,7 @@ void write_surrogates(const FlatTree& tree, const std::string& prefix, Record& r
   for (size_t node = 0; node < tree.surrogates.size(); ++node) {
     for (const Surrogate& each : tree.surrogates[node]) {
       out.nodes.push_back(static_cast<double>(node)), out.features.push_back(each.feature);
+      if (each.serves_unlisted) record.numbers(prefix + kUnlisted) = {1};
       out.agreements.push_back(each.agreement), out.adjusted.push_back(each.adjusted);
       if (!std::isnan(each.threshold)) {
         out.thresholds.push_back(each.threshold), out.reversed.push_back(each.is_reversed);
@@ -81,6 +84,7 @@ void read_surrogates(const Record& record, const std::string& prefix, const Sche
     tree.surrogates.resize(node + 1);
     if (tree.surrogates[node].size() == kMaxSurrogates) in.nodes.reject("has too many elements");
     tree.surrogates[node].push_back(read_surrogate(in, schema));
+    tree.surrogates[node].back().serves_unlisted = record.find(prefix + kUnlisted);
     tree.nodes[node].code |= FlatNode::has_surrogates;
   }
   for (const ArrayReader* array : {&in.features, &in.thresholds, &in.reversed, &in.sizes, &in.codes,

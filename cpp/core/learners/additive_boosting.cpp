@@ -20,10 +20,15 @@ constexpr size_t kMostFeatures = 5000, kMostPairs = 1000;
 constexpr double kLeastGain = 0.05;
 
 ParameterTable additive_parameters() {
+  // Terms are read on the scale of y, which a ranking and a loss function have no link to.
+  Parameter loss = objective_parameter("loss");
+  Texts& names = loss.range.words;
+  names.erase(std::find(names.begin(), names.end(), "lambdarank"), names.end());
+  loss.meaning.resize(loss.meaning.find(" A function"));
   const ParameterTable own{
       {"pairs", Parameter::integer, "auto", between(0, kMostPairs).or_word("auto"),
        "The most functions of two columns. \"auto\" takes those that stand out from chance."},
-      objective_parameter("loss"),
+      loss,
       objective_parameter("quantile"),
       objective_parameter("tweedie_power"),
       shape_parameters(0, 1).back(),

@@ -78,6 +78,10 @@ std::vector<u32> fallback_columns(const Ensemble& ensemble, const Schema& schema
 
 Parameters fallback_parameters(const Ensemble& ensemble, Parameters parameters, size_t rows) {
   for (const char* name : {"oob_score", "oob_importance"}) parameters.replace(name, 0);
+  // A callback may have stopped a plain booster.
+  if (!ensemble.trees_predict_y() && !parameters.is_word("ntrees", "auto") &&
+      !parameters.has("early_stopping_rounds"))
+    parameters.replace("ntrees", static_cast<double>(ensemble.rounds()));
   if (rows <= kMostRowsForFullFallback || parameters.is_word("ntrees", "auto") ||
       ensemble.combined_by<WeightedVote>())
     return parameters;

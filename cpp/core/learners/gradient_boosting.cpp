@@ -53,7 +53,8 @@ ParameterTable boosting_parameters() {
       {"validation_fraction", Parameter::number, 0.1, strictly_between(0, 1),
        "The share of rows that one booster holds out for early stopping, if there is no validation "
        "set."},
-      automatic(mtry_parameter(), "How many columns each node draws.", "all"),
+      automatic(mtry_parameter(), "How many columns each node draws, or below 1 their share.",
+                "all"),
       seed_parameter(),
       automatic(rows, rows.meaning, "all"),
       n_jobs_parameter(),
@@ -121,6 +122,8 @@ void add_intervals(const FitContext& fit, const BoostingRequest& request, Boosti
 
 CopiesAre copies_in_boosting(const Parameters& parameters, bool has_validation,
                              bool has_many_categories) {
+  // A row that recurs in another query is not a copy.
+  if (needs_queries(parameters)) return CopiesAre::ignored;
   const bool holds_out = !has_validation && parameters.has("early_stopping_rounds");
   return parameters.is_word("ntrees", "auto") || holds_out || has_many_categories
              ? CopiesAre::merged
@@ -135,8 +138,8 @@ Ensemble boost_one_target(FitContext& fit) {
                  fit.runtime, fit.extras,  {}};
   BoostingRequest request = read_boosting_request(own);
   const bool has_log_mean = request.objective->link() == Link::log && !fit.target().is_survival;
-  const bool has_tamed_y =
-      tamed && request.objective->link() == Link::identity && !request.objective->refits_leaves();
+  const bool has_tamed_y = tamed && request.objective->link() == Link::identity &&
+                           !request.objective->refits_leaves() && !scores_freely(fit.parameters);
   if (is_automatic && !fit.parameters.has("metric") && (has_log_mean || has_tamed_y))
     request.balanced_to = fit.target().values();
 
@@ -167,6 +170,11 @@ Ensemble fit_boosting(FitContext& fit) {
           "the columns or the kind of y, or whether there is an offset, have changed");
   }
   if (fit.outcome.targets.empty()) return boost_one_target(fit);
+  if (fit.runtime.user.callback) {
+    throw InputError(
+        "callbacks follow the rounds of one booster, but each column of y has its own; fit a model "
+        "for each");
+  }
   read_intervals(fit.parameters, fit.labels);
   return boost_each_target(fit, boost_one_target);
 }

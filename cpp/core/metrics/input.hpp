@@ -29,6 +29,8 @@ struct MetricVector {
   Numbers level_ranks;
   // For survival times, whether each ended in the event.
   Numbers events;
+  // For grades of relevance, a number for the query of each.
+  Numbers groups;
 };
 
 struct MetricInput {

@@ -80,6 +80,21 @@ double score_risks(const Metric& metric, const MetricInput& input) {
   return metric.of(y);
 }
 
+double score_ranks(const Metric& metric, const MetricInput& input) {
+  check_pair(input);
+  const MetricVector grades = as_numbers(input.y_true, "y_true");
+  const Labels labels({{Role::target, grades.column, grades.rows},
+                       {Role::group, number_column(grades.groups.data()), grades.groups.size()}},
+                      grades.rows, Mode::regression);
+  check_relevance(labels.target(), "NDCG");
+  const Queries queries(labels.groups.data(), labels.target().values(), labels.rows);
+  const Weights weights{relative_weights(input)};
+  const ContiguousValues scores(input.y_pred);
+  Predictions y{labels.rows, weights};
+  y.queries = &queries, y.predicted = scores.data();
+  return metric.of(y);
+}
+
 Record confusion_matrix(const MetricInput& input) {
   check_pair(input);
   const MatchedClasses classes(input.y_true, input.y_pred);
@@ -122,8 +137,9 @@ Record compute_metric(const std::string& name, const std::vector<MetricInput>& c
   const Metric& metric = find_metric(name);
   if (metric.takes == Metric::shares) throw InputError(name + " needs probabilities");
   Record result;
-  result.numbers("score") = {metric.takes == Metric::risks ? score_risks(metric, columns.at(0))
-                                                           : score_columns(metric, columns)};
+  result.numbers("score") = {metric.takes == Metric::risks   ? score_risks(metric, columns.at(0))
+                             : metric.takes == Metric::ranks ? score_ranks(metric, columns.at(0))
+                                                             : score_columns(metric, columns)};
   return result;
 }
 

@@ -90,34 +90,74 @@ double accuracy(const Predictions& y) {
                         [&](size_t row) { return y.actual_class[row] == y.predicted_class[row]; });
 }
 
-// The chance that a row of the class outscores one of the others, with a half for a tie.
-double area_under_curve(const Predictions& y, const double* scores, u32 label) {
+// The weight of some rows that are of one class, and of those that are not.
+struct Tally {
+  double positive = 0, negative = 0;
+};
+
+// Calls visit(tied, earlier) for each score in ascending order, with the rows that have it and
+// those that came before. A `sign` of -1 reverses the order. Returns the tally of all rows.
+template <class Visit>
+Tally for_each_score(const Predictions& y, const double* scores, double sign, u32 label,
+                     Visit visit) {
   std::vector<std::pair<double, u32>> order;
-  for (const u32 row : weighted_rows(y.weights, y.rows)) order.emplace_back(scores[row], row);
+  for (const u32 row : weighted_rows(y.weights, y.rows))
+    order.emplace_back(sign * scores[row], row);
   std::sort(order.begin(), order.end());
-  double area = 0, all_positive = 0, all_negative = 0;
+  Tally all;
   for (size_t i = 0; i < order.size();) {
-    double positive = 0, negative = 0;
+    Tally tied;
     for (const double score = order[i].first; i < order.size() && !(order[i].first > score); ++i)
-      (y.actual_class[order[i].second] == label ? positive : negative) +=
+      (y.actual_class[order[i].second] == label ? tied.positive : tied.negative) +=
           y.weights[order[i].second];
-    area += positive * (all_negative + negative / 2);
-    all_positive += positive, all_negative += negative;
+    visit(tied, all);
+    all.positive += tied.positive, all.negative += tied.negative;
   }
-  return all_positive > 0 && all_negative > 0 ? area / all_positive / all_negative : kMissing;
+  return all;
 }
 
-// For more than two classes, it is the mean over the classes that occur of each against the rest.
-// It is NaN unless two classes occur.
-double auc(const Predictions& y) {
-  if (y.classes == 2) return area_under_curve(y, y.predicted, 1);
+// The chance that a row of the class outscores one of the others, with a half for a tie.
+double area_under_curve(const Predictions& y, const double* scores, u32 label) {
+  double area = 0;
+  const Tally all = for_each_score(y, scores, 1, label, [&](Tally tied, Tally lower) {
+    area += tied.positive * (lower.negative + tied.negative / 2);
+  });
+  return all.positive > 0 && all.negative > 0 ? area / all.positive / all.negative : kMissing;
+}
+
+// The mean, over the rows of the class, of the precision among the rows that score at least as
+// high.
+double mean_precision(const Predictions& y, const double* scores, u32 label) {
+  double sum = 0;
+  const double sign = y.classes == 2 && label == 0 ? 1 : -1;
+  const Tally all = for_each_score(y, scores, sign, label, [&](Tally tied, Tally higher) {
+    const double found = higher.positive + tied.positive;
+    sum += tied.positive * found / (found + higher.negative + tied.negative);
+  });
+  return all.positive > 0 && all.negative > 0 ? sum / all.positive : kMissing;
+}
+
+// The mean score of each class that occurs against the rest. It is NaN unless two occur.
+double mean_over_classes(const Predictions& y, decltype(area_under_curve) score) {
   double sum = 0, count = 0;
   for (u32 k = 0; k < y.classes; ++k) {
-    const double area = area_under_curve(y, y.predicted + k * y.rows, k);
-    if (!std::isnan(area)) sum += area, ++count;
+    const double own = score(y, y.predicted + k * y.rows, k);
+    if (!std::isnan(own)) sum += own, ++count;
   }
   return sum / count;
 }
+
+double auc(const Predictions& y) {
+  return y.classes == 2 ? area_under_curve(y, y.predicted, 1)
+                        : mean_over_classes(y, area_under_curve);
+}
+
+double average_precision(const Predictions& y) {
+  return y.classes == 2 ? mean_precision(y, y.predicted, static_cast<u32>(*y.positive))
+                        : mean_over_classes(y, mean_precision);
+}
+
+double ndcg(const Predictions& y) { return y.queries->ndcg(y.predicted, y.weights); }
 
 double harrell_concordance(const Predictions& y) {
   return concordance(*y.survival, Numbers(y.predicted, y.predicted + y.rows));
@@ -156,6 +196,8 @@ const std::vector<Metric>& metrics() {
       {"accuracy", Metric::labels, accuracy, true},
       {"rmse", Metric::numbers, rmse, true},
       {"mae", Metric::numbers, mae, true},
+      {"average_precision", Metric::shares, average_precision, true},
+      {"ndcg", Metric::ranks, ndcg, true},
       {"mse", Metric::numbers, mse},
       {"r2", Metric::numbers, r_squared},
       {"concordance", Metric::risks, harrell_concordance},

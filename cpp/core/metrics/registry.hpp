@@ -35,6 +35,7 @@ struct Predictions {
   std::optional<size_t> positive{};  // empty if no row has that class
 
   const Labels* survival = nullptr;  // the times, the events and their weights
+  const Queries* queries = nullptr;
 };
 
 struct Metric {
@@ -43,13 +44,14 @@ struct Metric {
     labels,     // `actual_class` and `predicted_class`
     one_label,  // those, and `positive`
     shares,  // `actual_class`, and in `predicted` a run of rows for each class, or for class 1 of 2
-    risks    // `survival`, and risks in `predicted`
+    risks,   // `survival`, and risks in `predicted`
+    ranks    // `queries`, and scores in `predicted`
   };
   std::string name;
   Takes takes;
   double (*of)(const Predictions&);
   // Whether boosting's `metric` may name it. It must then be an error of numbers that is 0 at best,
-  // or a score of classes that is 1 at best.
+  // or a score of classes or ranks that is 1 at best.
   bool stops_boosting = false;
 
   // Several columns of numbers or risks give their mean score. With several columns of labels, a

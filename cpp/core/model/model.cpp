@@ -28,6 +28,15 @@ Model::Model(std::string learner, Record stored_parameters, Schema columns, Clas
             return feature.kind == Kind::number || feature.kind == Kind::empty;
           })) {}
 
+void Model::bind(Table& table) const {
+  if (table.sparse && results.has_word("imported.from", "XGBoost")) {
+    throw InputError(
+        "XGBoost takes the absent cells of a sparse X as missing, and vectorforge as 0; pass a "
+        "dense X, with NaN in those cells if the model was fitted on a sparse one");
+  }
+  schema.bind(table);
+}
+
 void Model::keep_compiled_trees() const { turn_memos_on(ensemble); }
 
 bool Model::lacks_label(size_t column, const std::string& label, const Host& host) const {

@@ -16,6 +16,11 @@ struct Model {
   // Whether some split tests the column, or a feature that is derived from it other than by its
   // words.
   bool splits_on(size_t column) const;
+  // Binds a table that the model is asked about to its schema.
+  void bind(Table& table) const;
+
+  bool is_ranker() const { return parameters.has_word("loss", "lambdarank"); }
+
   // From now on, predictions compile the trees only once. Whoever answers a user's query calls it.
   void keep_compiled_trees() const;
   // Whether a label of a column of categories is sure to be unseen, however it is matched.

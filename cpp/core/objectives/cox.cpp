@@ -33,7 +33,7 @@ class CoxObjective : public Objective {
   Numbers initial_scores(const ScoredRows&, const Weights&, Worker&) const override { return {0}; }
 
   bool couples_rows() const override { return true; }
-  void couple(ScoredRows& rows, const Weights& weights) const override {
+  void couple(ScoredRows& rows, const Weights& weights, Worker&) const override {
     rows.hazards = baseline_hazards(rows, weights);
   }
 

@@ -41,6 +41,7 @@ ScoredRows scored_rows(const Labels& labels) {
   const Target& target = labels.target();
   ScoredRows rows{labels.rows, target.values(), target.class_of.data(), {}, {}, labels.offsets};
   rows.shard = labels.shard;
+  if (!labels.groups.empty()) rows.groups = labels.groups.data();
   // An offset is on the scale of the positive class, and a booster learns that of class 1.
   if (first_class_is_positive(target.classes)) {
     for (double& offset : rows.offsets) offset = 0 - offset;
@@ -76,6 +77,14 @@ double sum_weighted_terms(const Weights& weights, RowRange range, const double* 
   return sum;
 }
 
+double Objective::mean_hessian(const ScoredRows& rows, const Weights& weights) const {
+  std::vector<GradientPair> pairs(rows.count);
+  gradients(rows, 0, {0, rows.count}, pairs.data());
+  return sum_over_rows(rows, weights,
+                       [&](size_t row) { return weights[row] * pairs[row].hessian; }) /
+         total_weight(rows, weights);
+}
+
 double total_weight(const ScoredRows& rows, const Weights& weights) {
   return sum_over_rows(rows, weights, [&](size_t row) { return weights[row]; });
 }
@@ -87,12 +96,15 @@ std::pair<double, double> value_range(const double* values, Span<const u32> rows
 }
 
 double target_mean(const ScoredRows& rows, const Weights& weights) {
+  Numbers shifted(rows.offsets.size());
+  for (size_t row = 0; row < shifted.size(); ++row)
+    shifted[row] = weights[row] > 0 ? less_offset(rows, row) : 0;
+  return exact_mean(shifted.empty() ? rows.values : shifted.data(), rows, weights);
+}
+
+double exact_mean(const double* values, const ScoredRows& rows, const Weights& weights) {
   const std::vector<u32> list = weighted_rows(weights, rows.count);
   const Span<const u32> kept{list.data(), list.size()};
-  Numbers shifted(rows.offsets.size());
-  for (const u32 row : kept.first(shifted.empty() ? 0 : kept.size))
-    shifted[row] = less_offset(rows, row);
-  const double* values = shifted.empty() ? rows.values : shifted.data();
   const Shard& shard = *rows.shard;
   const NodeWeights whole(weights, kept, shard);
   return weighted_mean(values, kept, whole, value_range(values, kept, shard), shard) + 0.0;
@@ -108,6 +120,7 @@ double target_quantile(const ScoredRows& rows, const Weights& weights, double qu
 }
 
 void update_predictions(const Objective& objective, ScoredRows& rows, Worker& worker) {
+  objective.observe(rows, worker);
   if (objective.link() == Link::identity) return;
   const Kernels& kernels = choose_kernels();
   const size_t outputs = objective.outputs(), step = std::max<size_t>(64, kChunkRows / outputs);

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "../data/labels.hpp"
+#include "../data/queries.hpp"
+#include "../support/memo.hpp"
 #include "../support/parameters.hpp"
 #include "../support/thread_pool.hpp"
 #include "../tree/weighted.hpp"
@@ -15,6 +17,13 @@ namespace vectorforge {
 // The first and second derivative of a row's loss with respect to its score.
 struct GradientPair {
   double gradient, hessian;
+};
+
+// What the user's loss function last said of a row, and the loss that follows from all it has said.
+struct TracedRow {
+  double score;
+  GradientPair derivatives;
+  double loss;
 };
 
 // Training or validation rows, with their targets and the scores of the rounds so far.
@@ -33,6 +42,21 @@ struct ScoredRows {
   Numbers hazards{};           // the baseline cumulative hazard at each row's time
 
   const Shard* shard = &kWholeTable;
+  // These four are for ranking.
+  const double* groups = nullptr;
+  Memo<Queries> known_queries{};
+  std::vector<u32> by_score{};  // the rows of each query in turn, the highest score first
+  std::vector<GradientPair> lambdas{};
+  // These four are for the user's loss function. It always sees a whole table, so held-out rows
+  // have the `table` that they are from, and their `positions` in it.
+  std::vector<TracedRow> trace{};
+  size_t traced_rounds = 0;
+  const ScoredRows* table = nullptr;
+  const u32* positions = nullptr;
+
+  const Queries& queries() const {
+    return known_queries.get([&] { return Queries(groups, values, count); });
+  }
 
   void set_events(const double* row_events);
 };
@@ -83,6 +107,9 @@ class Objective {
   // Refuses a validation y that the loss is not defined for.
   virtual void check_validation(const Target&) const {}
 
+  // Called with any rows whose scores have changed, before their loss or gradients are asked for.
+  virtual void observe(ScoredRows&, Worker&) const {}
+
   // Called with the training rows whenever their scores have changed: before the first round and
   // after each, and before any loss or gradient is asked for.
   virtual void update(const ScoredRows&, const Weights&, Worker&) {}
@@ -90,7 +117,7 @@ class Objective {
   // Whether a row's loss depends on the other rows. `sum_losses` then gets all rows as one range,
   // and `couple` must see the rows' predictions before their gradients are asked for.
   virtual bool couples_rows() const { return false; }
-  virtual void couple(ScoredRows&, const Weights&) const {}
+  virtual void couple(ScoredRows&, const Weights&, Worker&) const {}
 
   // A leaf's value is a Newton step, unless the objective refits it to its rows' residuals. That
   // suits a loss whose hessian is zero or undefined. `refit_leaf` may reorder the residuals.
@@ -133,6 +160,9 @@ class Objective {
         scale_target_(-target.scale_exponent()),
         to_model_(exponents.score),
         from_model_(-exponents.score) {}
+
+  // The weighted mean of the first output's hessians.
+  double mean_hessian(const ScoredRows& rows, const Weights& weights) const;
 
  private:
   const Link link_;
@@ -179,6 +209,9 @@ std::pair<double, double> value_range(const double* values, Span<const u32> rows
 double target_mean(const ScoredRows& rows, const Weights& weights);
 double target_quantile(const ScoredRows& rows, const Weights& weights, double quantile,
                        Worker& worker);
+
+// The same mean of any values, which is rounded only once.
+double exact_mean(const double* values, const ScoredRows& rows, const Weights& weights);
 
 // Gives every row the same scores, plus its offset.
 void set_scores(const Objective& objective, ScoredRows& rows, const Numbers& scores);

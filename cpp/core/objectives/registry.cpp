@@ -13,7 +13,8 @@
   ROW(poisson, regression)          \
   ROW(gamma, regression)            \
   ROW(tweedie, regression)          \
-  ROW(cox, survival)
+  ROW(cox, survival)                \
+  ROW(lambdarank, regression)
 
 namespace vectorforge {
 
@@ -22,12 +23,23 @@ using MakeObjective = std::unique_ptr<Objective>(Parameters&, const Target&);
 #define DECLARE(name, mode) MakeObjective make_##name##_objective;
 VECTORFORGE_OBJECTIVES(DECLARE)
 #undef DECLARE
+MakeObjective make_user_objective;
 
 static const std::vector<NamedLoss<MakeObjective>>& objectives() {
 #define LIST(name, mode) {#name, Mode::mode, make_##name##_objective},
-  static const std::vector<NamedLoss<MakeObjective>> table{VECTORFORGE_OBJECTIVES(LIST)};
+  static const std::vector<NamedLoss<MakeObjective>> table{
+      VECTORFORGE_OBJECTIVES(LIST){kFunction, Mode::regression, make_user_objective}};
 #undef LIST
   return table;
+}
+
+bool ranks(const Parameters& parameters) {
+  return parameters.allows("loss", "lambdarank") && parameters.is_word("loss", "lambdarank");
+}
+
+bool scores_freely(const Parameters& parameters) {
+  return ranks(parameters) ||
+         (parameters.allows("loss", kFunction) && parameters.is_word("loss", kFunction));
 }
 
 Texts objective_names() { return loss_names(objectives()); }
@@ -39,7 +51,8 @@ static const ParameterTable& objective_parameters() {
   static const ParameterTable table{
       {"loss", Parameter::word, kNone, one_of(objective_names()),
        "What boosting minimises. The default is log loss for classes, Cox's for survival, "
-       "and else squared error."},
+       "and else squared error. A function takes y and the raw scores, and returns gradients and "
+       "hessians."},
       {"quantile", Parameter::several, kNone, strictly_between(0, 1),
        "The quantile to predict, or several. Giving it chooses the quantile loss, which otherwise "
        "predicts the median."},
@@ -60,6 +73,11 @@ const Parameter& objective_parameter(const std::string& name) {
 }
 
 std::unique_ptr<Objective> read_objective(Parameters& parameters, const Target& target) {
+  if (scores_freely(parameters) && target.is_classification()) {
+    throw InputError(
+        "a loss function and loss=\"lambdarank\" take y as numbers, and predict a score; code the "
+        "classes as numbers, and leave mode out");
+  }
   const auto& chosen = choose_loss(objectives(), parameters, "loss", target.mode());
   if (chosen.name != "tweedie") {
     if (parameters.number("tweedie_power") != kDefaultTweediePower)

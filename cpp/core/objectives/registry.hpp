@@ -7,6 +7,11 @@ namespace vectorforge {
 
 Texts objective_names();
 
+// Whether the parameters of any learner choose the ranking loss.
+bool ranks(const Parameters& parameters);
+// Whether they choose that or the user's function, whose scores need not be on the scale of y.
+bool scores_freely(const Parameters& parameters);
+
 // The row of `loss`, or of an objective's own parameter, for a learner to place in its table.
 const Parameter& objective_parameter(const std::string& name);
 

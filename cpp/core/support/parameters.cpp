@@ -36,7 +36,8 @@ std::string describe_value(const Record::Array& array) {
 std::string describe_range(const Parameter& parameter) {
   const Range& range = parameter.range;
   Texts words;
-  for (const std::string& word : range.words) words.push_back(quoted(word));
+  for (const std::string& word : range.words)
+    words.push_back(word == kFunction ? "or a function" : quoted(word));
   if (parameter.type == Parameter::flag)
     return words.empty() ? "true or false" : "true, false or " + words[0];
   if (parameter.type == Parameter::groups) return "lists of columns";
@@ -137,13 +138,17 @@ bool Parameters::is_word(const std::string& name, const std::string& word) const
   return texts && texts->size() == 1 && texts->front() == word;
 }
 
-bool Parameters::settle(const std::string& name, const Parameter::Default& fallback) {
-  if (!is_word(name, "auto")) return false;
-  if (const auto* numbers = std::get_if<Numbers>(&fallback.array)) {
+void Parameters::replace(const std::string& name, const Parameter::Default& value) {
+  if (const auto* numbers = std::get_if<Numbers>(&value.array)) {
     given_.numbers(name) = *numbers;
   } else {
-    given_.texts(name) = std::get<Texts>(fallback.array);
+    given_.texts(name) = std::get<Texts>(value.array);
   }
+}
+
+bool Parameters::settle(const std::string& name, const Parameter::Default& fallback) {
+  if (!is_word(name, "auto")) return false;
+  replace(name, fallback);
   return true;
 }
 

@@ -1,7 +1,7 @@
 // Parameter tables, and a user's values checked against one.
 #pragma once
 
-#include "record.hpp"
+#include "user_functions.hpp"
 
 #include <functional>
 #include <optional>
@@ -105,7 +105,7 @@ class Parameters {
   void store(const std::string& name, Numbers values) { used_.numbers(name) = std::move(values); }
 
   // Takes this value in place of the one that was given.
-  void replace(const std::string& name, double value) { given_.numbers(name) = {value}; }
+  void replace(const std::string& name, const Parameter::Default& value);
   // If the value is "auto", it becomes `fallback`, and the result is true.
   bool settle(const std::string& name, const Parameter::Default& fallback);
 

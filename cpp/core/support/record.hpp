@@ -32,6 +32,17 @@ class Record {
     return found ? *found : none;
   }
 
+  const Texts& texts_in(const std::string& name) const {
+    static const Texts none;
+    const auto* found = std::get_if<Texts>(find(name));
+    return found ? *found : none;
+  }
+
+  // Whether the array of that name is this one text.
+  bool has_word(const std::string& name, const std::string& word) const {
+    return texts_in(name) == Texts{word};
+  }
+
   const Array* find(const std::string& name) const {
     for (const Entry& entry : entries) {
       if (entry.name == name) return &entry.array;

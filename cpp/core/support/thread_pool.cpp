@@ -25,6 +25,23 @@ struct ThreadPool::Loop {
   size_t helpers = 0;
 };
 
+// What another thread has asked the calling thread to do in the host.
+struct ThreadPool::Errand {
+  const std::function<void(const UserFunctions&)>& action;
+  bool is_done = false;
+};
+
+void Worker::in_host(const std::function<void(const UserFunctions&)>& action) {
+  if (index == 0) return action(pool.runtime_.user);
+  ThreadPool::Errand errand{action};
+  ThreadPool::Lock lock(pool.mutex_);
+  pool.errands_.push_back(&errand), pool.has_errands_ = true;
+  pool.announce();
+  while (!errand.is_done) pool.wait(*this, lock);
+  lock.unlock();
+  pool.throw_if_failed(*this);
+}
+
 void Worker::check() {
   unchecked_ = 0;
   if (index == 0) pool.poll();
@@ -74,7 +91,22 @@ void ThreadPool::throw_if_failed(const Worker& worker) {
   throw Stopped{};
 }
 
+void ThreadPool::run_errands() {
+  Lock lock(mutex_);
+  while (!errands_.empty()) {
+    Errand& errand = *errands_.back();
+    errands_.pop_back();
+    lock.unlock();
+    guard([&] { errand.action(runtime_.user); });
+    lock.lock();
+    errand.is_done = true;
+    announce();
+  }
+  has_errands_ = false;
+}
+
 void ThreadPool::poll() {
+  if (has_errands_) run_errands();
   const auto now = std::chrono::steady_clock::now();
   if (!runtime_.poll || now - last_poll_ < kPollInterval) return;
   last_poll_ = now;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "basics.hpp"
+#include "user_functions.hpp"
 
 #include <atomic>
 #include <chrono>
@@ -13,7 +14,7 @@
 
 namespace vectorforge {
 
-// What the host (Python or R) provides for one call: a number of threads, and two callbacks.
+// What the host (Python or R) provides for one call: a number of threads, and its callbacks.
 struct Runtime {
   size_t threads = 1;
   // Runs on the calling thread, about twenty times a second. It cancels the call by throwing.
@@ -21,6 +22,7 @@ struct Runtime {
   // Writes to the user's terminal, on the calling thread. It is empty when no progress is to be
   // shown.
   std::function<void(const std::string&)> show;
+  UserFunctions user{};
 };
 
 class ThreadPool;
@@ -34,6 +36,10 @@ class alignas(64) Worker {
   void tick(size_t work) {
     if ((unchecked_ += work) >= 65536) check();
   }
+
+  // Runs `action` on the calling thread, which alone may enter the host. Any other thread waits
+  // until that one next reports work or is idle.
+  void in_host(const std::function<void(const UserFunctions&)>& action);
 
   ThreadPool& pool;
   const size_t index;
@@ -79,11 +85,13 @@ class ThreadPool {
   friend class Worker;
   using Lock = std::unique_lock<std::mutex>;
   struct Loop;
+  struct Errand;
 
   void serve(Worker& worker, const std::function<bool()>& finished);
   void work_on(Loop& loop, Worker& worker);
   void wait(Worker& worker, Lock& lock);
   void announce();
+  void run_errands();
   void poll();
   void show_progress();
   void throw_if_failed(const Worker& worker);
@@ -100,12 +108,13 @@ class ThreadPool {
   std::condition_variable changed_;
   std::vector<Loop*> loops_;
   std::vector<Task> tasks_;
+  std::vector<Errand*> errands_;
   size_t unfinished_ = 0;
   bool closing_ = false;
   std::exception_ptr failure_;
 
   std::atomic<double> validation_loss_{kMissing};
-  std::atomic<bool> failed_{false};
+  std::atomic<bool> failed_{false}, has_errands_{false};
   std::atomic<size_t> changes_{0}, idle_{0}, queued_{0}, finished_trees_{0};
 };
 

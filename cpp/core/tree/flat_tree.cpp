@@ -33,6 +33,14 @@ bool FlatTree::other_level_goes_right(const FlatNode& node, double code) const {
   return heavier != std::binary_search(lighter.begin(), lighter.end(), whole);
 }
 
+bool FlatTree::defers(const FlatNode& node, double code) const {
+  if (!surrogates_of(node)->front().serves_unlisted) return false;
+  const auto lists = [&](Span<const u32> side) {
+    return std::binary_search(side.begin(), side.end(), code);
+  };
+  return !lists(subset(node).left) && !lists(subset(node).right);
+}
+
 TreeWriter::TreeWriter(const Schema& schema, int weight_exponent, size_t expected_nodes)
     : schema_(schema) {
   tree_.weight_exponent = weight_exponent;

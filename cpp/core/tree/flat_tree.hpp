@@ -90,7 +90,8 @@ struct FlatTree {
   template <class Cell>
   bool row_goes_right(const FlatNode& node, Cell cell) const {
     const double x = cell(node.feature());
-    if (node.has(FlatNode::has_surrogates) && std::isnan(x)) {
+    if (node.has(FlatNode::has_surrogates) &&
+        (std::isnan(x) || (node.has(FlatNode::by_subset) && defers(node, x)))) {
       if (const auto right = surrogate_goes_right(*surrogates_of(node), cell)) return *right;
     }
     return goes_right(node, x);
@@ -108,6 +109,8 @@ struct FlatTree {
     return other_level_goes_right(node, code);
   }
   bool other_level_goes_right(const FlatNode& node, double code) const;
+  // Whether a split of categories leaves that label to its surrogates.
+  bool defers(const FlatNode& node, double code) const;
 };
 
 // Makes a FlatTree from nodes that are given in preorder.

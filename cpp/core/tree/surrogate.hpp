@@ -20,6 +20,10 @@ struct Surrogate {
   // the heavier side's share to 1 that is. Rows that lack the split's feature do not count.
   double agreement = 0, adjusted = 0;
 
+  // Whether it also takes the rows whose label the node's split does not list, as in rpart. That is
+  // so for all of a tree's surrogates, or for none.
+  bool serves_unlisted = false;
+
   // Nothing for a missing value, or a label that the node did not see.
   std::optional<bool> goes_right(double x) const {
     if (std::isnan(x) || (is_by_level && (x < 0 || x > 0x1p31))) return std::nullopt;

@@ -173,7 +173,7 @@ ForestOptions::ForestOptions(Parameters& parameters, const Schema& schema, const
       intervals(read_intervals(parameters, labels)) {
   const size_t features = schema.features.size();
   const bool classifies = labels.target().is_classification();
-  tree.mtry = parameters.has("mtry") ? std::min(parameters.integer("mtry"), features)
+  tree.mtry = parameters.has("mtry") ? read_mtry(parameters, features)
                                      : default_mtry(features, labels.target().mode());
   tree.draws_features = true;
   tree.category_test = kEnsembleCategoryTest;

@@ -1,0 +1,89 @@
+"""Reading XGBoost's models. Their JSON holds what Treelite leaves out."""
+
+import json
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from ._description import (
+    Description,
+    Labels,
+    Trees,
+    booster_classes,
+    code_labels,
+    frame_categories,
+    refuse,
+)
+
+_LOSSES = {
+    "reg:squarederror": "squared_error",
+    "reg:absoluteerror": "absolute_error",
+    "count:poisson": "poisson",
+    "reg:gamma": "gamma",
+    "rank:ndcg": "lambdarank",
+    "rank:map": "lambdarank",
+    "rank:pairwise": "lambdarank",
+}
+
+
+def _stored_labels(encoding: dict[str, Any]) -> list[Any]:
+    """A column's categories, which are numbers, or the bytes of texts end to end."""
+    if "offsets" not in encoding:
+        return list(encoding["values"])
+    data = bytes(byte % 256 for byte in encoding["values"])
+    return [data[start:end].decode() for start, end in pairwise(encoding["offsets"])]
+
+
+def _labels(
+    learner: dict[str, Any], encodings: list[Any], trees: Trees, X: Any
+) -> dict[int, Labels]:
+    coded = [j for j, kind in enumerate(learner.get("feature_types", ())) if kind == "c"]
+    if X is not None:
+        return {j: Labels(each) for j, each in frame_categories(X, trees.width).items()}
+    if encodings:
+        try:
+            return {j: Labels(_stored_labels(encodings[j])) for j in coded}
+        except UnicodeDecodeError:
+            pass
+    elif not (coded and learner.get("feature_names")):
+        return {j: code_labels(trees, j) for j in coded}
+    refuse(
+        "it does not keep the labels of its categories; give import_model a data frame like the "
+        "training one as X"
+    )
+
+
+def from_xgboost(x: Any, X: Any) -> Description:
+    """From a Booster, an estimator, or the path of a JSON or UBJSON file."""
+    import xgboost
+    from treelite import frontend
+
+    is_estimator = hasattr(x, "get_booster")
+    if is_estimator and x.missing is not None and not np.isnan(x.missing):
+        refuse(f"it takes {x.missing} for a missing value, from the parameter missing")
+    booster = xgboost.Booster(model_file=x) if isinstance(x, str) else x
+    stored = json.loads((x.get_booster() if is_estimator else booster).save_raw("json"))
+    learner = stored["learner"]
+    if learner["gradient_booster"]["name"] == "gblinear":
+        refuse("it is a linear model, from booster=gblinear")
+    forest = learner["gradient_booster"].get("gbtree", learner["gradient_booster"])["model"]
+    # Treelite refuses a model that has the labels of its categories.
+    encodings = forest.pop("cats", {}).get("enc", [])
+    # An estimator that stopped early predicts from its best round, and a Booster from all.
+    best = learner["attributes"].get("best_iteration") if is_estimator else None
+    count = None if best is None else forest["iteration_indptr"][int(best) + 1]
+    trees = Trees(frontend.from_xgboost_json(json.dumps(stored)), count)
+
+    objective = learner["objective"]["name"]
+    link = trees.link(objective)
+    classes = booster_classes(x, link, len(trees.header("base_scores")), objective)
+    has_own_loss = is_estimator and callable(x.objective)
+    more = {
+        "link": link,
+        "loss": "log_loss" if len(classes) else None if has_own_loss else _LOSSES.get(objective),
+        "strict": True,
+        "float32": True,
+    }
+    names, labels = learner.get("feature_names", []), _labels(learner, encodings, trees, X)
+    return Description("XGBoost", trees, names, labels, classes, more=more)
