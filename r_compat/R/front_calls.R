@@ -24,6 +24,24 @@ front_end_names <- c(
   AdditiveBoosting = "vf_additive"
 )
 
+# The classes by the short names that caret's methods and mlr3's learners have, such as "forest".
+front_end_types <- stats::setNames(names(front_end_names), sub("^vf_", "", front_end_names))
+
+# Calls vf_tree() or its like for a package that holds the data frame X apart from y. `model` is a
+# short name, and `response` is what to call y.
+fit_columns <- function(model, X, y, response, arguments) {
+  if (response %in% names(X)) refuse("a predictor cannot have the name ", quoted(response))
+  X[[response]] <- y
+  formula <- stats::as.formula(call("~", as.name(response), quote(.)), baseenv())
+  do.call(paste0("vf_", model), c(list(formula = formula, data = quote(X)), arguments))
+}
+
+# A tuning grid may count columns that a recipe, a filter or the formula then drops.
+with_mtry_capped <- function(arguments, columns) {
+  if (is.numeric(arguments[["mtry"]])) arguments$mtry <- min(arguments$mtry, columns)
+  arguments
+}
+
 # `frame` is that of the user's call, and `arguments` are its dots.
 fit_call <- function(type, call, frame, caller, arguments) {
   check_argument_names(type, arguments)
@@ -75,6 +93,10 @@ planned_depth <- function(arguments, otherwise) {
 
 # The arguments of a class's `fit` that its front end takes among the dots.
 fit_arguments_of <- list(GradientBoosting = c("validation", "callbacks"))
+
+constructor_defaults <- function(type) {
+  as.list(formals(model_types()[[type]]$def@refMethods$initialize))
+}
 
 check_argument_names <- function(type, arguments) {
   name <- front_end_names[[type]]

@@ -54,6 +54,14 @@ training_of <- function(model, purpose) {
   training
 }
 
+# The record of a forest, after checking that its fitted values are out of bag.
+oob_training <- function(model) {
+  if (is.null(forest_oob_result(fitted_state(model)))) {
+    refuse("an out-of-bag error needs oob_score = TRUE, and trees that each leave some rows out")
+  }
+  training_of(model, "an out-of-bag error")
+}
+
 # The training rows as a model frame. `purpose` is a call with the name of its argument for rows.
 training_frame <- function(model, purpose, argument) {
   training <- fitted_state(model)[["training"]]

@@ -47,8 +47,7 @@ fit_for_parsnip <- function(formula, data, weights = NULL, type, ..., cost_compl
   given <- read_formula(formula, data, grouping = grouping)
   given$weights <- weights
   given <- chosen_rows(given, NULL, NULL, NULL)
-  # A grid or a finalised range may count columns that a recipe or the formula then drops.
-  if (is.numeric(arguments[["mtry"]])) arguments$mtry <- min(arguments$mtry, ncol(given$X))
+  arguments <- with_mtry_capped(arguments, ncol(given$X))
   defaults <- engine_defaults(type, arguments, nrow(given$X))
   if (type == "DecisionTree" && is.null(cost_complexity)) defaults$ccp_alpha <- "cv_min"
   model <- do.call(model_types()[[type]]$new, with_defaults(arguments, defaults))
