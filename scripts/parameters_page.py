@@ -1,6 +1,7 @@
-"""Writes docs/parameters.md from the core's parameter tables."""
+"""Writes docs/parameters.md, and the R package's parameters.csv, from the core's tables."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ from vectorforge_py import _core
 from vectorforge_py.trees.tree_model import TreeModel
 
 PATH = Path(__file__).parents[1] / "docs" / "parameters.md"
+R_TABLE_PATH = Path(__file__).parents[1] / "r_compat" / "inst" / "parameters.csv"
 INTRODUCTION = """\
 # Parameters
 
@@ -48,5 +50,22 @@ def page() -> str:
     return "\n".join(lines)
 
 
+def bounds(allowed: str) -> tuple[str, str]:
+    """The two ends of a range such as "a number from 0 to 1", as R reads them."""
+    numbers = re.findall(r"(?<= )-?\d[\d.e+-]*", allowed)
+    return numbers[0] if numbers else "-Inf", numbers[1] if len(numbers) > 1 else "Inf"
+
+
+def r_table() -> str:
+    """The types and ranges from which the R package makes the parameter sets of mlr3's learners."""
+    lines = ["model,name,type,lower,upper,words"]
+    for model in tree_models():
+        for name, row in parameters(model).items():
+            words = " ".join(re.findall(r'"(\w+)"', row["range"]))
+            lines.append(",".join([model, name, row["type"], *bounds(row["range"]), words]))
+    return "\n".join(lines) + "\n"
+
+
 if __name__ == "__main__":
     PATH.write_text(page(), "utf-8")
+    R_TABLE_PATH.write_text(r_table(), "utf-8")

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 import pytest
-from parameters_page import PATH, page, parameters, tree_models
+from parameters_page import PATH, R_TABLE_PATH, page, parameters, r_table, tree_models
 from support.rscript import literal, rscript
 
 import vectorforge_py as vf
@@ -56,3 +56,8 @@ def test_the_help_pages_describe_each_parameter_and_its_words(model):
 def test_the_page_of_parameters_is_up_to_date():
     assert "## GradientBoosting" in page()
     assert PATH.read_text("utf-8") == page(), "run scripts/parameters_page.py"
+
+
+def test_the_r_package_has_the_current_types_and_ranges():
+    assert "GradientBoosting,learning_rate,number,1e-12,1000,auto\n" in r_table()
+    assert R_TABLE_PATH.read_text("utf-8") == r_table(), "run scripts/parameters_page.py"
