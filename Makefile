@@ -18,7 +18,7 @@ PRECOMPILE := ON
 # A pytest marker expression for the tests to run, and a pattern for the R test files to leave out.
 PYTEST_MARKERS := not big
 R_TESTS_OMITTED := ^$$
-QUICK_TIER := PYTEST_MARKERS="not big and not slow" R_TESTS_OMITTED="parsnip|running|ecosystem"
+QUICK_TIER := PYTEST_MARKERS="not big and not slow" R_TESTS_OMITTED="parsnip|caret|mlr3|running|ecosystem"
 
 # Source directories are listed too, so that deleting a file counts as a change.
 CORE := CMakeLists.txt $(shell find cpp/core)

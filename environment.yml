@@ -31,6 +31,8 @@ dependencies:
   - r-parsnip
   - r-workflows
   - r-tune
+  - r-caret
+  - r-mlr3
   - r-partykit
   - r-party
   - r-broom

@@ -8,6 +8,13 @@ bytes_of <- function(X, y, ...) {
   fit_tree(X, y, ...)$to_bytes()
 }
 
+# When the calling test file ends, detaches the packages that it attached, since their names could
+# mask those that other files use.
+local_search_path <- function(frame = parent.frame()) {
+  before <- search()
+  withr::defer(for (name in setdiff(search(), before)) detach(name, character.only = TRUE), frame)
+}
+
 mlbench_table <- function(name) {
   get(utils::data(list = name, package = "mlbench", envir = environment()))
 }
