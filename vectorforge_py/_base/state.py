@@ -58,4 +58,14 @@ class FittedState:
         return {each.name: getattr(self, each.name) for each in fields(self)}
 
     def __getstate__(self) -> dict[str, Any]:
-        return self.field_values()
+        """Gives `declared` as plain values, since skops, which MLflow uses, cannot save a dtype."""
+        state = self.field_values()
+        if self.declared is not None:
+            state["declared"] = (self.declared.categories.to_numpy(), bool(self.declared.ordered))
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """An older pickle holds `declared` as the dtype itself, or lacks it."""
+        vars(self).update(state)
+        if isinstance(state.get("declared"), tuple):
+            vars(self)["declared"] = pd.CategoricalDtype(*state["declared"])
