@@ -27,7 +27,7 @@ PYTHON_PACKAGE := $(shell find cpp/python) $(shell find vectorforge_py -type f !
 # The files that match the given patterns, committed or not, unless git ignores them.
 files = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
 
-LINTS := lint-r lint-types lint-python lint-cpp lint-workflows
+LINTS := lint-r lint-types lint-python lint-cpp lint-workflows docs
 TESTS := test-python test-r test-cpp
 .PHONY: demo check test test-all portability wheels lint bench setup tools $(LINTS) $(TESTS)
 
@@ -82,6 +82,10 @@ lint-workflows: tools
 	$(RUN) cibuildwheel --print-build-identifiers --platform windows --archs AMD64 >/dev/null
 	$(if $(filter conda,$(ROUTE)),$(RUN) actionlint)
 
+# The strict build fails on a broken link or anchor.
+docs: tools
+	$(RUN) zensical build --strict --clean
+
 lint-r: setup
 	@echo lintr
 	@$(RUN) Rscript scripts/lint.R $(call files,'*.R')
@@ -108,7 +112,7 @@ $(ENV)/libraries.done: $(ENV)/programs.done pyproject.toml
 
 # Waiting for python.done keeps two runs of pip from writing to the environment at once.
 $(ENV)/tools.done: $(ENV)/libraries.done | $(ENV)/python.done
-	$(PIP) --group test --group lint
+	$(PIP) --group test --group lint --group docs
 	touch $@
 
 $(ENV)/bench.done: $(ENV)/tools.done

@@ -33,7 +33,7 @@ def test_examples_run(page, tmp_path, monkeypatch):
         assert result.returncode == 0, result.stderr
 
 
-@pytest.mark.parametrize("name", ["README.md"])
+@pytest.mark.parametrize("name", ["README.md", "zensical.toml"])
 def test_every_page_is_listed(name):
     listed = re.findall(r'(?:docs/|")([\w-]+\.md)', (ROOT / name).read_text("utf-8"))
     assert set(listed) == {page.name for page in MANUAL}
