@@ -1,4 +1,21 @@
-"""Fast exact decision trees that come out bit for bit the same in Python and in R."""
+"""Fast exact decision trees that come out bit for bit the same in Python and in R.
+
+Every model has `fit(X, y)` and `predict(X)`, and takes a table as it is, with its missing values,
+categories, dates and text. `help(vf.GradientBoosting)` and its like explain the arguments.
+
+    GradientBoosting   the most accurate; it chooses its own settings
+    RandomForest       many trees, with out-of-bag scores
+    DecisionTree       one tree, to read with `rules()` or `plot()`
+    AdditiveBoosting   a small table for each column, or a scorecard
+    load_model         opens what `model.save(path)` wrote, in Python or in R
+    import_model       converts a model of LightGBM, XGBoost or scikit-learn
+
+Example:
+    >>> import vectorforge_py as vf
+    >>> X = {"town": ["Bern", "Oslo", "Bern", None], "age": [31, None, 45, 52]}
+    >>> vf.DecisionTree().fit(X, ["yes", "no", "yes", "no"]).predict(X).tolist()
+    ['yes', 'no', 'yes', 'no']
+"""
 
 from importlib.metadata import version
 from pkgutil import extend_path

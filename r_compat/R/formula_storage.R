@@ -13,7 +13,8 @@ stored_terms <- function(fitted) {
   sources <- c(fitted$facts$columns, unlist(lapply(computed, `[[`, "inputs")))
   stored <- function(term) {
     # An object from a release that stored no terms keeps the file that it had.
-    is_simple <- length(term$inputs) == 1 && length(term$columns) == 1
+    is_simple <- length(term$inputs) == 1 && length(term$columns) == 1 &&
+      !length(term[["optional"]])
     if (!isTRUE(fitted$design[["is_stored"]]) || !is_simple || term$columns == term$inputs) {
       return(NULL)
     }

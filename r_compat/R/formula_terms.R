@@ -4,6 +4,7 @@
 #   label, written  its text, and the expression as the user wrote it
 #   call            the same, with what depends on the training rows as a whole fixed
 #   inputs          the variables that have a value for each row
+#   optional        only in an imported tree: variables that `scope` has, for a table without them
 #   scope           an environment with all else that `call` needs, and nothing more
 #   columns         the names of the columns that it gives
 
@@ -113,7 +114,7 @@ evaluate <- function(call, values, scope, label) {
 }
 
 term_value <- function(term, source, home) {
-  inputs <- input_values(term$inputs, source, home)
+  inputs <- input_values(c(term$inputs, intersect(term[["optional"]], source$names)), source, home)
   # poly(a, b) takes a single value of b for its degree, so one row is given twice.
   is_doubled <- source$rows == 1 && "poly" %in% all.names(term$call)
   if (is_doubled) inputs <- lapply(inputs, pick_rows, c(1, 1))

@@ -94,9 +94,7 @@ planned_depth <- function(arguments, otherwise) {
 # The arguments of a class's `fit` that its front end takes among the dots.
 fit_arguments_of <- list(GradientBoosting = c("validation", "callbacks"))
 
-constructor_defaults <- function(type) {
-  as.list(formals(model_types()[[type]]$def@refMethods$initialize))
-}
+constructor_defaults <- function(type) as.list(formals(class_members[[type]]$initialize))
 
 check_argument_names <- function(type, arguments) {
   name <- front_end_names[[type]]

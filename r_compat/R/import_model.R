@@ -3,37 +3,42 @@
 import_model <- function(x) {
   # A model of parsnip holds the other package's.
   if (inherits(x, "model_fit")) x <- x$fit
-  described <- if (inherits(x, "rpart")) {
-    describe_rpart(x)
+  if (inherits(x, "rpart")) {
+    import_rpart(x)
   } else if (inherits(x, "ranger")) {
-    describe_ranger(x)
+    import_ranger(x)
   } else {
     refuse(
-      "import_model takes a model of rpart or ranger, but got a ", class(x)[[1]], "; LightGBM's, ",
-      "XGBoost's and scikit-learn's are imported in Python, and their saved file opens here"
+      "import_model takes a model of rpart or ranger, but x is of class ", quoted(class(x)[[1]]),
+      "; LightGBM's, XGBoost's and scikit-learn's are imported in Python, and their saved file ",
+      "opens here"
     )
   }
-  classes <- described[["classes"]]
-  described$classes <- NULL
-  arrays <- lapply(c(described, described_classes(classes)), unname)
+}
+
+refuse_import <- function(...) refuse("this model cannot be imported exactly: ", ...)
+
+# The model that the `arrays` describe. Among them, `classes` is NULL for regression, and otherwise
+# a factor or numbers, with an element for each of a leaf's values.
+imported_model <- function(arrays) {
+  classes <- arrays[["classes"]]
+  arrays$classes <- NULL
+  arrays <- lapply(c(arrays, described_classes(classes)), unname)
   model <- load_model(.Call(core_import_model, as_record(arrays)))
   if (length(classes)) set_label_prototype(model, classes[0])
   model
 }
 
-refuse_import <- function(...) refuse("this model cannot be imported exactly: ", ...)
-
-# `classes` is a factor or a plain vector, with an element for each column of the leaves' values.
 described_classes <- function(classes) {
   if (is.factor(classes)) {
     return(list(
       classes.kind = "text", classes.label = as.character(classes), classes.level = levels(classes)
     ))
   }
-  list(classes.kind = "number", classes.label = classes)
+  if (length(classes)) list(classes.kind = "number", classes.label = classes)
 }
 
-# `levels` has the labels of each column, or NULL for numbers.
+# `levels` has the labels of each column, or NULL for numbers. `kinds` are for those with labels.
 described_columns <- function(names, levels, kinds) {
   list(
     columns.name = names, columns.kind = ifelse(lengths(levels) > 0, kinds, "number"),

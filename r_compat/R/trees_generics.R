@@ -3,6 +3,7 @@
 predict.TreeModel <- function(object, newdata, type = "response", quantiles = c(0.05, 0.5, 0.95),
                               ntrees = NULL, coverage = 0.9, ..., offset = NULL, times = NULL) {
   if (...length()) {
+    check_names("predict", ...names(), setdiff(names(formals()), c("object", "...")))
     refuse("predict takes only newdata, type, quantiles, ntrees, coverage, offset and times")
   }
   types <- c("response", "class", "prob", "raw", "leaf", "quantiles", "interval", "survival")

@@ -114,9 +114,15 @@ fit_trees <- function(model, training, validation = NULL, earlier = NULL, callba
     parameters$interaction_cst <- flat_groups(parameters$interaction_cst)
   }
   if (!is.null(parameters[["cost"]])) parameters <- with_flat_costs(parameters)
+  # R completes scikit-learn's early_stopping = TRUE to this name, where it would mean one round.
+  if (is.logical(parameters[["early_stopping_rounds"]])) {
+    refuse("early_stopping_rounds must be a number of rounds, such as 10, and not TRUE or FALSE")
+  }
+  own_type <- if (is.null(earlier)) training[["labels"]] else earlier$classes
+  functions <- user_functions(parameters, callbacks, if (!length(training$other_targets)) own_type)
   fit <- .Call(
     core_fit, type, as_record(parameters), training, validation, earlier$core,
-    as_jobs(parameters[["n_jobs"]]), interactive(), user_functions(parameters, callbacks)
+    as_jobs(parameters[["n_jobs"]]), interactive(), functions
   )
   facts <- inspect(fit$core, "describe")
   # A booster's new rows need not have every class, so it keeps its own labels.

@@ -1,7 +1,8 @@
 # The user's loss, metric and callbacks, in the form of the core's support/user_functions.hpp. Each
 # takes one list from the core, which checks what it returns.
 
-user_functions <- function(parameters, callbacks) {
+# `labels` has the type and the levels in which the metric is to get classes, or is NULL.
+user_functions <- function(parameters, callbacks, labels) {
   if (is.function(callbacks)) callbacks <- list(callbacks)
   if (!is.null(callbacks) && !(is.list(callbacks) && all(vapply(callbacks, is.function, NA)))) {
     refuse("callbacks must be a list of functions")
@@ -10,7 +11,7 @@ user_functions <- function(parameters, callbacks) {
   metric <- parameters[["metric"]]
   list(
     loss = if (is.function(loss)) function(given) as_derivatives(loss(given$y, given$raw)),
-    metric = if (is.function(metric)) function(given) measure_by(metric, given),
+    metric = if (is.function(metric)) function(given) measure_by(metric, given, labels),
     callback = if (length(callbacks)) function(state) call_back(callbacks, state)
   )
 }
@@ -27,17 +28,15 @@ as_derivatives <- function(result) {
 }
 
 # For classes the metric gets their labels, and the probability of the second or a column for each.
-measure_by <- function(metric, given) {
+measure_by <- function(metric, given, labels) {
   y <- given[["y"]]
   prediction <- given$prediction
   if (!is.null(given[["classes"]])) {
-    classes <- stored_labels(given)
-    declared <- order(given$ranks)
-    if (is.character(classes)) classes <- factor(classes, classes)
+    # Dates, and other objects that are not factors, stay as the text that the core has.
+    classes <- stored_labels(given, if (is.factor(labels) || !is.object(labels)) labels)
     y <- classes[y + 1]
     if (length(prediction) > length(y)) {
-      prediction <- matrix(prediction, length(y), dimnames = list(NULL, label_text(classes)))
-      prediction <- prediction[, declared, drop = FALSE]
+      prediction <- name_probabilities(matrix(prediction, length(y)), classes)
     }
   }
   result <- metric(y, prediction)

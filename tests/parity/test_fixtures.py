@@ -42,6 +42,9 @@ def test_every_kind_of_model_has_a_file():
         "results.holdout.by",
         "results.holdout.copies",
         "parameters.stops_by_recent",
+        "columns.underscores",
+        "surrogates.unlisted",
+        "results.imported.from",
     ],
 )
 def test_each_array_of_format_3_is_in_a_file_that_the_fuzzer_reads_whole(array):

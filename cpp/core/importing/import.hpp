@@ -9,9 +9,8 @@
 //   underscores       1 if the library wrote each space in a name as an underscore
 //   classes.kind, classes.label, classes.level   the classes in the library's order, and any
 //                     declared order
-//   link, initial, loss   for a booster: its link, a starting score for each output, and our name
-//   for
-//                     its loss if we have it
+//   link, initial     for a booster: its link, and a starting score for each output
+//   loss              our name for a booster's loss, if we have it
 //   scale             what a booster's scores are multiplied by before the link
 //   trees.size, trees.output   each tree's number of nodes, and the score that it adds to
 //
@@ -20,15 +19,13 @@
 //   nodes.left, nodes.right   the children within the tree, or -1 in a leaf
 //   nodes.column, nodes.threshold, nodes.missing_left, nodes.gain   of splits
 //   nodes.lefts, nodes.rights   how many codes of `nodes.level` a split lists on each side
-//   nodes.others_left, nodes.unseen_left   the side of a known label that it does not list, and of
-//   a
-//                     label that the column lacks
+//   nodes.others_left, nodes.unseen_left   the side of a known label that it does not list, and
+//                     that of a label that the column lacks
 //   lists_one_side    1 if those two are the same, and a split lists only labels of the other side
 //   nodes.rows, nodes.weight, nodes.loss   of leaves
 //   leaves.value      for each leaf, a number for each output or class
 //   leaves.class      what each leaf predicts, if that need not be its likeliest class
-//   surrogates.*      `node`, `agreement`, `adjusted`, `reversed`, and the rest as for a node's
-//   split
+//   surrogates.*      `node`, `agreement`, `adjusted`, `reversed`, and the rest as for a node
 //
 // The gains, the rows, the losses and the last two are optional. thresholds.hpp has three more.
 #pragma once

@@ -138,9 +138,7 @@ class LambdaRankObjective : public Objective {
         ranked.read(order, rows, weights);
         // A query with many wrong pairs would drown the others, so its total is damped.
         const double total = ranked.add_pairs() / ideal;
-
         const double damping = total > 1e-9 ? portable_log(1 + total) / total : 1;
-
         ranked.write(damping / ideal, rows.lambdas.data());
         helper.tick(order.size * kPairedRanks);
       }

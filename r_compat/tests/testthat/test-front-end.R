@@ -185,6 +185,6 @@ test_that("print answers the first questions", {
 test_that("an argument of rpart or ranger is named with ours", {
   expect_error(vf_tree(mpg ~ ., mtcars, minbucket = 1), "use min_samples_leaf")
   expect_error(vf_forest(mpg ~ ., mtcars, num.trees = 1), "use ntrees")
-  expect_error(vf_boost(mpg ~ ., mtcars, depth = 1), "see \\?GradientBoosting")
+  expect_error(vf_boost(mpg ~ ., mtcars, depth = 1), "use max_depth")
   expect_error(fitted(fit_tree(mpg ~ ., mtcars)), "needs a model from vf_tree")
 })

@@ -269,3 +269,8 @@ test_that("the engine takes the optimal splitter and a cost", {
   expect_identical(c(tree$splitter, tree$max_depth), c("optimal", "3"))
   expect_gte(tree$score(iris, iris$Species), 0.96)
 })
+
+test_that("import_model takes the tree of parsnip's rpart engine", {
+  fit <- parsnip::fit(parsnip::decision_tree("regression"), mpg ~ log(wt) + hp, mtcars)
+  expect_identical(predict(import_model(fit), mtcars), predict(fit, mtcars)$.pred)
+})

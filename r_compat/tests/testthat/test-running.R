@@ -67,7 +67,7 @@ test_that("the compiled code protects what it allocates", {
   tree <- fit_tree(c("a", "b", "c"), c("p", "q", "q"))
   training <- read_examples(c("a", "b", "c"), c("p", "q", "q"), NULL, TRUE)
   parameters <- as_record(model_parameters(tree))
-  core <- ask(core_fit, "DecisionTree", parameters, training, NULL, NULL, NULL, FALSE)$core
+  core <- ask(core_fit, "DecisionTree", parameters, training, NULL, NULL, NULL, FALSE, NULL)$core
   expect_identical(core$bytes, tree$to_bytes())
   core <- unserialize(serialize(core, NULL))
   expect_identical(ask(core_query, core, "value", training$table, NULL, list()), cbind(c(0, 1, 1)))

@@ -4,6 +4,15 @@
 
 namespace {
 
+// A ranking has no loss of a row, and a function needs a host. The Python tests cover both.
+Texts smooth_objectives() {
+  Texts names;
+  for (const std::string& name : objective_names()) {
+    if (name != "lambdarank" && name != kFunction) names.push_back(name);
+  }
+  return names;
+}
+
 // An objective on 41 rows, with every row at its initial scores.
 struct Start {
   explicit Start(const std::string& name) {
@@ -22,7 +31,7 @@ struct Start {
     if (target->is_survival) rows.set_events(events.data());
     set_scores(*objective, rows, objective->initial_scores(rows, {}, pool.caller()));
     update_predictions(*objective, rows, pool.caller());
-    objective->couple(rows, {});
+    objective->couple(rows, {}, pool.caller());
     objective->update(rows, {}, pool.caller());
   }
 
@@ -46,7 +55,7 @@ struct Start {
 }  // namespace
 
 TEST_CASE("gradients are the slopes of the loss, up to one positive factor") {
-  for (const std::string& name : objective_names()) {
+  for (const std::string& name : smooth_objectives()) {
     CAPTURE(name);
     Start start(name);
     std::vector<GradientPair> pairs(start.rows.count);
@@ -65,7 +74,7 @@ TEST_CASE("gradients are the slopes of the loss, up to one positive factor") {
 }
 
 TEST_CASE("boosting lowers every loss, and y times a power of two changes only the unit") {
-  for (const std::string& name : objective_names()) {
+  for (const std::string& name : smooth_objectives()) {
     CAPTURE(name);
     if (name == "cox") continue;  // It has no unit, and its loss does not approach 0.
     const Start start(name);

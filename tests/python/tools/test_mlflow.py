@@ -81,6 +81,19 @@ def test_a_logged_model_loads_and_serves(mlflow: ModuleType, model: Any, y: pd.S
     assert_array_equal(mlflow.pyfunc.load_model(logged.model_uri).predict(X), model.predict(X))
 
 
+def test_the_chosen_settings_of_a_model_with_its_own_loss_are_logged(mlflow: ModuleType) -> None:
+    model = vf.GradientBoosting(loss=lambda y, raw: (raw - y, y * 0 + 1))
+    model.fit(X.drop(columns="year"), X["year"] / 2)
+    portable = vf.load_model(model.to_bytes())
+    with mlflow.start_run() as run:
+        mlflow.log_params(model.chosen_params_)
+        logged = log(mlflow, portable, skops_trusted_types=trusted_types(portable))
+    assert mlflow.get_run(run.info.run_id).data.params["ntrees"] == str(model.ntrees_)
+    reloaded = mlflow.sklearn.load_model(logged.model_uri)
+    assert reloaded.chosen_params_ == model.chosen_params_
+    assert_array_equal(reloaded.predict(X), model.predict(X))
+
+
 def test_a_categorical_y_keeps_its_categories(mlflow: ModuleType) -> None:
     declared = pd.CategoricalDtype(["Gentoo", "Emperor", "Adelie", "Chinstrap"], ordered=True)
     model = vf.DecisionTree().fit(X, SPECIES.astype(declared))
