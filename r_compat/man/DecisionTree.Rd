@@ -47,7 +47,7 @@ random state.}
 \item{\code{n_jobs}}{Threads; \code{-1} is every core. \code{NULL} is the option
 \code{vectorforge.n_jobs}, or at most 2 if that is unset.}
 \item{\code{min_weight_fraction_leaf}}{The minimum share of the total weight in a leaf.}
-\item{\code{mtry}}{The number of columns sampled at each node. \code{NULL} is all of them.}
+\item{\code{mtry}}{The number of columns sampled at each node, or below 1 their share. \code{NULL} is all of them.}
 \item{\code{splitter}}{\code{"best"}, or \code{"random"} to try one random threshold for each
 numeric column. \code{"lookahead"} chooses each split by the subtree that it leads to.
 \code{"optimal"} finds the tree of least training loss within \code{max_depth},

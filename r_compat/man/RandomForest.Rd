@@ -19,7 +19,8 @@ parameters, the seed and i. A long fit shows a progress bar in an interactive se
 Those that are not described here are as in \code{\link{DecisionTree}}.
 \describe{
 \item{\code{ntrees}}{The number of trees.}
-\item{\code{mtry}}{The number of columns sampled at each node. \code{NULL} is the square root of
+\item{\code{mtry}}{The number of columns sampled at each node, or below 1 their share.
+\code{NULL} is the square root of
 their number for classification and survival, and a third of it for regression, but at least 3. A node that finds
 no split samples more columns.}
 \item{\code{mode}}{\code{"classification"}, \code{"regression"}, or \code{"auto"}, which takes a

@@ -33,7 +33,7 @@ Other names, here and in \code{weights}, are looked for where the argument was w
 only rows with a missing response are left out, since the trees handle missing predictors.}
 \item{\dots}{The parameters of \code{\link{DecisionTree}}, \code{\link{RandomForest}} or
 \code{\link{GradientBoosting}}, by their full names. \code{vf_boost} also takes a data frame of
-\code{validation} rows.}
+\code{validation} rows, and \code{callbacks}.}
 \item{groups}{A label for each row, when the model is for \link[=TreeModel]{new groups}. It is
 evaluated in \code{data}, as \code{weights} is. A column that is given as \code{id} or \code{"id"}
 is not a predictor, even under \code{.}. \code{cluster(id)} in the formula means the same.
@@ -68,8 +68,8 @@ A term keeps what it took from the training rows, so \code{poly(x, 2)}, \code{sc
 another way, such as \code{rank(x)} or \code{cut(x, 3)}, is refused.
 
 The model's columns have the terms' labels, such as \code{"log(x)"}, and importance is of those.
-Partial dependence also takes a variable, which every term then follows. The file that \code{save} writes has no formula, so a model from
-\code{\link{load_model}} needs a table with such columns.
+Partial dependence also takes a variable, which every term then follows. The file that \code{save} writes
+computes common terms such as \code{log(x)} and \code{factor(x)}, and \code{save} warns of any other.
 }
 \section{What the model keeps}{
 \code{\link{saveRDS}} stores the trees, the call, the response, the weights, positions and fitted values of

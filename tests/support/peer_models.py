@@ -41,7 +41,7 @@ def hard_rows(model, X, *, gaps=True):
     rng = np.random.default_rng(0)
     splits = model.splits(counts=False)
     rows = X.sample(4000, replace=True, random_state=0).reset_index(drop=True)
-    for name, feature in zip(X, model.schema()["name"], strict=True):
+    for name, feature in zip(X, model.schema()["column"], strict=True):
         if X[name].dtype.kind == "f":
             cuts = splits.loc[splits["feature"] == feature, "threshold"].to_numpy(float)
             cuts = np.r_[cuts[np.abs(cuts) < 1e30], 0, 1e-36, -1e-36]

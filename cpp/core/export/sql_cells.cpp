@@ -16,6 +16,10 @@ const std::string kNumber =
 // Text such as 007, or a long id, is a code. It does not stand for a number.
 const std::string kCode = "'^[-+]?(0[0-9]+|[0-9]{16,})$'";
 
+// ISO 8601 text, without and with a zone.
+const std::string kClock = "'^ *[0-9]{4}-[0-9]{2}-[0-9]{2}([ T][0-9:.]+)? *$'";
+const std::string kInstant = "'^ *[0-9]{4}-[0-9]{2}-[0-9]{2}[ T][0-9:.]+(Z|[-+][0-9:]+) *$'";
+
 // The date functions of SQLite round to milliseconds, so the fraction of a second is read apart.
 const std::string kSqliteFraction =
     "CASE substr(@, 20, 1) WHEN '.' THEN CAST(substr(@, 20) AS REAL) ELSE 0.0 END";
@@ -127,20 +131,43 @@ std::string SqlCells::number(RealIs real) const {
 
 // A time is its whole seconds plus its fraction, which rounds as it does in the hosts.
 std::string SqlCells::seconds(Kind kind) const {
+  const std::string otherwise =
+      filled("WHEN trim(#) <> '' THEN ") + failure("must hold dates, times or ISO 8601 text");
   if (dialect_.engine == SqlDialect::duckdb) {
-    const std::string part = "((epoch_us(@) % 1000000 + 1000000) % 1000000)",
-                      finite = "((epoch_us(@) - " + part + ") // 1000000 + " + part + " / 1e6)";
+    const std::string instant = " THEN epoch_us(TRY_CAST(@ AS TIMESTAMPTZ)) ",
+                      clock = " THEN epoch_us(TRY_CAST(@ AS TIMESTAMP)) ";
+    const std::string total =
+        is_temporal(kind) ? "CASE WHEN typeof(@) = 'TIMESTAMP WITH TIME ZONE'" + instant +
+                                "WHEN typeof(@) = 'DATE' OR typeof(@) LIKE 'TIMESTAMP%'" + clock +
+                                "WHEN regexp_matches(#, " + kInstant + ")" + instant +
+                                "WHEN regexp_matches(#, " + kClock + ")" + clock + "END"
+                          : "epoch_us(@)";
+    const std::string part = "((" + total + " % 1000000 + 1000000) % 1000000)",
+                      finite = "((" + total + " - " + part + ") // 1000000 + " + part + " / 1e6)";
     if (!is_temporal(kind)) return filled(finite);
-    return filled("CASE WHEN isinf(@) THEN #::DOUBLE ELSE " + finite + " END");
+    return filled("COALESCE(" + finite + ", CASE WHEN # LIKE '%infinity' THEN #::DOUBLE ") +
+           otherwise + " END)";
   }
   if (dialect_.engine == SqlDialect::postgresql) {
-    const std::string seconds = "EXTRACT(EPOCH FROM @)", whole = "floor(" + seconds + ")";
-    return filled("CASE WHEN abs(" + seconds + ") = 'Infinity' THEN " + seconds + "::float8 ELSE " +
-                  whole + "::float8 + (" + seconds + " - " + whole + ")::float8 END");
+    const auto from = [&](const std::string& value) {
+      const std::string seconds = "EXTRACT(EPOCH FROM " + value + ")",
+                        whole = "floor(" + seconds + ")";
+      return filled("CASE WHEN abs(" + seconds + ") = 'Infinity' THEN " + seconds +
+                    "::float8 ELSE " + whole + "::float8 + (" + seconds + " - " + whole +
+                    ")::float8 END");
+    };
+    if (!is_temporal(kind)) return from("@");
+    const std::string type = "pg_typeof(COALESCE(@, NULL))";
+    return filled("CASE WHEN " + type + " IN ('date', 'timestamp') OR " + type +
+                  " <> 'timestamptz'::regtype AND # ~ " + kClock + " THEN ") +
+           from("@::timestamp") +
+           filled(" WHEN " + type + " = 'timestamptz'::regtype OR # ~ " + kInstant + " THEN ") +
+           from("@::timestamptz") + " " + otherwise + " END";
   }
   if (!is_temporal(kind)) return number(RealIs::unknown);
   return filled(
-             "CASE WHEN @ IS NULL THEN NULL ELSE COALESCE(CASE WHEN @ LIKE '____-__-__%' THEN "
+             "CASE WHEN @ IS NULL OR trim(@) = '' THEN NULL ELSE COALESCE(CASE WHEN @ LIKE "
+             "'____-__-__%' THEN "
              "strftime('%s', substr(@, 1, 19) || " +
              kSqliteZone + ") + " + kSqliteFraction + " END, ") +
          failure("must hold ISO 8601 text") + ") END";

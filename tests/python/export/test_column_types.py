@@ -241,14 +241,25 @@ def test_numbers_in_a_column_of_any_type(database, type_name):
     assert database.predict(tree) == [0, 1, 2, 3]
 
 
-@cases("cells", on("dsp", ["1", "2", "?"]), on("dsp", DAYS))
-def test_text_that_the_fit_converted_fails_by_name(database, cells):
-    database.fill("text", cells)
-    tree = vf.DecisionTree().fit(pd.DataFrame({"x": cells}), [0, 1, 2])
-    if database.dialect == "sqlite" and cells == DAYS:
-        assert database.predict(tree) == [0, 1, 2]
-        return
-    with pytest.raises(Exception, match='"x"'):
+ZONED = ["2021-03-01T09:30:00Z", "2021-03-01 09:30:00.5+01:00", "2021-03-01T09:30:00-03:30"]
+
+
+@cases("cells", on("dsp", DAYS), on("dsp", HOURS), on("dsp", ZONED))
+def test_iso_dates_as_text(database, cells):
+    cells = [*cells, None]
+    database.fill("text", [*cells, ""])
+    if database.dialect != "sqlite":
+        database.execute("SET TimeZone = 'America/New_York'")
+    expected = list(range(len(cells)))
+    tree = vf.DecisionTree(threshold="observed").fit(pd.DataFrame({"x": cells}), expected)
+    assert database.predict(tree) == [*expected, expected[-1]]
+
+
+@cases("fitted cell", on("dsp", ["1", "2", "?"], "?"), on("dsp", DAYS, "03-04-24"))
+def test_text_that_the_query_cannot_read_fails_by_name(database, fitted, cell):
+    database.fill("text", [cell])
+    tree = vf.DecisionTree().fit(pd.DataFrame({"x": fitted}), [0, 1, 2])
+    with pytest.raises(Exception, match='column "x" must hold'):
         database.predict(tree)
 
 

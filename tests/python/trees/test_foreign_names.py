@@ -24,7 +24,7 @@ MODELS = [vf.DecisionTree, vf.RandomForest, vf.GradientBoosting, vf.AdaBoost, vf
         ("eval_set", "give validation to fit"),
         ("callbacks", "give it to fit"),
         ("categorical_feature", "are read as categories"),
-        ("no_such_thing", "its arguments are ntrees, max_depth"),
+        ("no_such_thing", "its arguments are .*max_depth"),
     ],
 )
 def test_a_foreign_parameter_gets_our_name(theirs, ours):
@@ -58,7 +58,7 @@ def test_a_foreign_argument_of_predict_gets_our_name():
 def test_the_advice_is_for_the_model_at_hand():
     with pytest.raises(TypeError, match="use criterion"):
         vf.RandomForest(objective="poisson")
-    with pytest.raises(TypeError, match="its arguments are max_depth"):
+    with pytest.raises(TypeError, match="its arguments are .*max_depth"):
         vf.DecisionTree(n_estimators=5)
 
 
