@@ -10,7 +10,7 @@ from support.exported import assert_agrees
 import vectorforge_py as vf
 from vectorforge_py import r
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:.*is free text")]
 
 
 def engine_for(seed):

@@ -14,6 +14,7 @@
 #include "../learners/overlap.hpp"
 #include "../model/abridging.hpp"
 #include "../resampling/copies.hpp"
+#include "../resampling/groups.hpp"
 #include "../support/text.hpp"
 
 namespace vectorforge {
@@ -76,6 +77,8 @@ Fit fit_model(FitRequest request, const Runtime& runtime) {
     place_copies_with_firsts(given);
     if (copies == CopiesAre::merged) merge_copies(given.copy_of, given);
   }
+  if (needs_queries(parameters) && relies_on_validation(parameters) && !request.extras.validation)
+    divide_dominant_query(given);
   const Outcome outcome = Outcome::of(given);
   const std::optional<Labels> derived =
       learner->boosts_gradients ? std::nullopt : derive_tree_labels(given, parameters);

@@ -129,7 +129,7 @@ void add_searched(const FitContext& fit, const Study& study, const std::vector<u
 
 Derivation derive_features(const FitContext& fit, size_t population) {
   if (fit.table.rows == 0) return {};
-  check_groups_and_times(fit.labels);
+  check_groups_and_times(fit.labels, needs_queries(fit.parameters));
   ThreadPool pool(fit.runtime, 64 * fit.table.stored_cells());
   Worker& worker = pool.caller();
   // Reading parameters settles them, which is left to the learner.

@@ -24,8 +24,8 @@ void check_each(const char* array, const Numbers& values, double least, double m
   for (const double value : values) check(array, value, least, most);
 }
 
-// The table of an additive term has cells without rows.
-void check_tree(const FlatTree& tree, double least_rows) {
+// An additive term, or an imported tree, may have leaves without rows.
+void check_tree(const FlatTree& tree) {
   check_each("splits.gain", tree.gains, 0, kLargestLoss);
   check_each("splits.value", tree.split_values, -kLargestDouble, kLargestDouble);
   // Splits and leaves alternate at random, so this loop tests both without a branch.
@@ -37,7 +37,7 @@ void check_tree(const FlatTree& tree, double least_rows) {
   if (bad_threshold) reject_value("splits.threshold");
   if (bad_leaf) reject_value("leaves.value");
   for (size_t leaf = 0; leaf < tree.leaf_count(); ++leaf) {
-    check("leaves.rows", tree.leaf_rows[leaf], least_rows, kMaxRows);
+    check("leaves.rows", tree.leaf_rows[leaf], 0, kMaxRows);
     check("leaves.weight", tree.leaf_weights[leaf], std::numeric_limits<double>::denorm_min(),
           kLargestWeight);
     check("leaves.loss", tree.leaf_losses[leaf], 0, kLargestLoss);
@@ -48,7 +48,7 @@ void check_tree(const FlatTree& tree, double least_rows) {
 
 void check_values(const Ensemble& ensemble) {
   const auto check_with_votes = [&](const FlatTree& tree) {
-    check_tree(tree, ensemble.trees_predict_y());
+    check_tree(tree);
     // The predictions of a tree of classes are its votes, as shares of their leaves' weights.
     if (ensemble.trees_have_classes()) check_each("votes.weight", tree.predictions, 0, 1 + 2e-6);
     const Outcome& outcome = ensemble.outcome;

@@ -1,6 +1,7 @@
 #include "fallbacks.hpp"
 
 #include "../boosting/derived_tables.hpp"
+#include "../boosting/request.hpp"
 #include "../data/training_set.hpp"
 #include "../explain/importance.hpp"
 #include "../fitting/tree_parameters.hpp"
@@ -117,7 +118,7 @@ void note_holdout(const Labels& labels, bool has_validation, Record& results) {
 }
 
 Ensemble fit_with_fallbacks(const Learner& learner, FitContext& fit) {
-  check_groups_and_times(fit.labels);
+  check_groups_and_times(fit.labels, needs_queries(fit.parameters));
 
   // A fit settles its parameters and uses up its validation set, so fallbacks start from copies.
   const Parameters parameters = fit.parameters;

@@ -56,7 +56,7 @@ Numbers number_keys(const Numbers& keys, std::vector<u32>& numbers) {
 
 }  // namespace
 
-void check_groups_and_times(const Labels& labels) {
+void check_groups_and_times(const Labels& labels, bool are_queries) {
   if (labels.groups.empty() && labels.times.empty()) return;
   const std::vector<u32> rows = weighted_rows({labels.weights}, labels.rows);
   const size_t count = labels.shard->total(rows.size());
@@ -75,13 +75,30 @@ void check_groups_and_times(const Labels& labels) {
                        subject + " out" + copies);
     }
   };
-  check(
-      labels.groups,
-      "groups puts all rows in a single group, but a model for new groups needs at least 2 groups",
-      "groups");
+  if (!are_queries) {
+    check(labels.groups,
+          "groups puts all rows in a single group, but a model for new groups needs at least 2 "
+          "groups",
+          "groups");
+  }
   check(labels.times,
         "time has a single value, but a model for later rows needs at least 2 different times",
         "time");
+}
+
+void divide_dominant_query(Labels& labels) {
+  const std::vector<u32> rows = weighted_rows({labels.weights}, labels.rows);
+  if (labels.groups.empty() || rows.empty()) return;
+  const Groups queries(labels.groups, rows);
+  const auto largest = std::max_element(queries.sizes.begin(), queries.sizes.end());
+  if (static_cast<double>(*largest) <= kLargestShare * static_cast<double>(rows.size())) return;
+  const u64 parts = std::clamp<u64>(*largest / 20, 2, 10);
+  std::fill(labels.groups.begin(), labels.groups.end(), -1.0);
+  for (size_t i = 0, dealt = 0; i < rows.size(); ++i) {
+    const u64 query = queries.of[i];
+    labels.groups[rows[i]] = static_cast<double>(
+        queries.sizes[query] == *largest ? queries.sizes.size() + dealt++ % parts : query);
+  }
 }
 
 Groups::Groups(const Numbers& keys, const std::vector<u32>& rows, const Shard& shard) {

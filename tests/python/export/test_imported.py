@@ -19,6 +19,7 @@ def test_an_imported_booster(engine, peer):
     X, signal = table(0)
     X.columns = X.columns.str.replace(" ", "_")
     model = vf.import_model(PEERS[peer].fit(X, target("two", signal)), X=X)
-    rows = hard_rows(model, X)[:500].astype({"town": object, "shop": float})
+    rows = hard_rows(model, X)[:500].astype({"town": object})
+    rows["shop"] = rows["shop"].cat.rename_categories(str).astype(object)
     rows.loc[::7, "town"] = "unseen"
     assert_agrees(engine, model, rows)

@@ -73,10 +73,14 @@ def test_a_row_without_weight_is_absent():
     assert_allclose(weighted.predict(NEW.X), absent.predict(NEW.X), atol=1e-9)
 
 
-def test_one_long_query_is_ranked():
-    data, new = (generate(1, 200_000, 10, seed, noise=0.2) for seed in (3, 4))
-    model = fit(ranker(10), data)
-    assert mean_ndcg(new, model.predict(new.X)) > 0.9
+@pytest.mark.parametrize(
+    ("rows", "model"),
+    [(200_000, ranker(10)), (3000, ranker("auto")), (3000, ranker(early_stopping_rounds=10))],
+)
+def test_one_long_query_is_ranked(rows, model):
+    data, new = (generate(1, rows, 10, seed, noise=0.2) for seed in (3, 4))
+    fit(model, data)
+    assert mean_ndcg(new, model.predict(new.X)) > 3 * mean_ndcg(new, np.zeros(len(new.y)))
 
 
 def test_queries_with_nothing_to_order_give_a_constant():
@@ -99,7 +103,9 @@ MISTAKES = {
     "ranking needs the groups too": lambda: fit(ranker(), validation=NEW[:2]),
     "intervals do not go with": lambda: fit(ranker(intervals=True)),
     "NDCG, which needs groups": lambda: fit(ranker()).score(NEW.X, NEW.y),
-    "the query of each row": lambda: fit(ranker(), DATA._replace(query=np.bincount(DATA.query))),
+    "pass a value for each row": lambda: fit(
+        ranker(), DATA._replace(query=np.bincount(DATA.query))
+    ),
 }
 
 

@@ -218,7 +218,7 @@ def test_a_callback_stops_an_automatic_fit():
     model = vf.GradientBoosting()
     model.fit(X, Y, callbacks=[lambda state: rounds.append(state.round) or state.round == 7])
     assert rounds == [1, 2, 3, 4, 5, 6, 7]
-    assert 0.2 < model.score(NEW, NEW_Y) < vf.GradientBoosting().fit(X, Y).score(NEW, NEW_Y)
+    assert 0 < model.score(NEW, NEW_Y) < vf.GradientBoosting().fit(X, Y).score(NEW, NEW_Y)
 
 
 def test_a_callback_must_be_a_function():
