@@ -5,8 +5,6 @@
 
 namespace vectorforge {
 
-using u16 = std::uint16_t;
-
 // Cell 0 is for missing values. The other cells of a number are intervals, ascending. Of
 // categories, cell 1 is for the rare and the unseen ones, and each later cell has one.
 struct Axis {

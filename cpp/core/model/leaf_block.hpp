@@ -30,6 +30,9 @@ class LeafBlock {
 
   // Writes the number of each row's leaf in a compiled tree. It needs room for kSetRows.
   void descend(size_t tree, u8* numbers) const { compiled->descend(tree, sets, kernels, numbers); }
+  void descend(size_t tree, u32* numbers) {
+    compiled->descend(tree, sets, kernels, descent_, numbers);
+  }
 
   // Calls visit(t, first, leaves) with the nodes at which a run of rows, from `first` on, ends in
   // tree t. It finishes one tree before the next, so that the tree stays in cache.
@@ -38,10 +41,9 @@ class LeafBlock {
     constexpr size_t kStep = kSetRows;
     u32 leaves[kStep];
     for (size_t t = 0; compiled && t < trees; ++t) {
-      alignas(64) u8 numbers[kSetRows];
-      descend(t, numbers);
+      descend(t, leaves);
       const u32* nodes = compiled->nodes(t);
-      for (size_t i = 0; i < count; ++i) leaves[i] = nodes[numbers[i]];
+      for (size_t i = 0; i < count; ++i) leaves[i] = nodes[leaves[i]];
       visit(t, 0, Span<const u32>{leaves, count});
       worker->tick(4 * count);
     }
@@ -98,7 +100,7 @@ class LeafBlock {
 
  private:
   GridCopy cells_;
-  Buffer<RowSet> set_memory_;
+  Buffer<RowSet> set_memory_, descent_;
   Grid grid_{};
 };
 

@@ -56,6 +56,11 @@ std::shared_ptr<const CompiledTrees> compile_for(const Ensemble& ensemble, size_
   // Compiling takes about as long as a hundred rows do along their paths.
   const bool is_kept = ensemble.compiled.is_on && trees == ensemble.trees.size();
   if (rows < (is_kept ? 8 : 256)) return nullptr;
+  // Large trees take longer, and pay only if they share their tests, as a booster's binned ones do.
+  const auto first = ensemble.trees.begin();
+  if ((rows < 2 * kSetRows || !ensemble.combined_by<ScoreSum>()) &&
+      !std::all_of(first, first + static_cast<std::ptrdiff_t>(trees), CompiledTrees::is_small))
+    return nullptr;
   const auto compile = [&]() -> std::shared_ptr<const CompiledTrees> {
     std::optional<CompiledTrees> compiled = CompiledTrees::compile({ensemble.trees.data(), trees});
     return compiled ? std::make_shared<const CompiledTrees>(std::move(*compiled)) : nullptr;

@@ -131,7 +131,8 @@ bool rescore(const Ensemble& ensemble, const std::vector<Variant>& series,
              Worker& worker) {
   if (!ensemble.combined_by<ScoreSum>() || series[0].reader.is_sparse()) return false;
   const auto compiled = compile_for(ensemble, ensemble.trees.size(), rows);
-  if (!compiled || !has_leaves_of_one_scale(ensemble.trees)) return false;
+  if (!compiled || !compiled->are_all_small() || !has_leaves_of_one_scale(ensemble.trees))
+    return false;
   const Dependents dependents(*compiled, ensemble.trees.size(), changing_features);
   if (dependents.tests_by_tree.size() * kSetRows > kMostLeafBytes) return false;
   std::vector<std::optional<Rescorer>> rescorers(worker.pool.size());

@@ -13,8 +13,20 @@ void add_trees(LeafBlock& block, size_t outputs, double* scores) {
   });
 }
 
-// Adds four rounds at a time, to load and store each score less often. The order is the same.
 void add_compiled_trees(LeafBlock& block, size_t outputs, double* scores) {
+  for (size_t t = 0, count = block.count; t < block.trees; ++t) {
+    u32 leaves[kSetRows];
+    block.descend(t, leaves);
+    const double* values = block.compiled->values(t);
+    double* sums = scores + t % outputs * count;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; ++i) sums[i] += values[leaves[i]];
+    block.worker->tick(4 * count);
+  }
+}
+
+// Adds four rounds at a time, to load and store each score less often. The order is the same.
+void add_small_trees(LeafBlock& block, size_t outputs, double* scores) {
   const size_t count = block.count;
   static constexpr double kNothing[] = {-0.0};  // Adding -0 changes no number.
   for (size_t k = 0; k < outputs; ++k) {
@@ -49,7 +61,10 @@ double* ScoreSum::add_up(LeafBlock& block) const {
     for (size_t i = 0; offsets.data && i < count; ++i)
       scores[k * count + i] += offsets.data[i * offsets.row_step + k * offsets.score_step];
   }
-  block.compiled ? add_compiled_trees(block, outputs, scores) : add_trees(block, outputs, scores);
+  const auto add = !block.compiled                   ? add_trees
+                   : block.compiled->are_all_small() ? add_small_trees
+                                                     : add_compiled_trees;
+  add(block, outputs, scores);
   return scores;
 }
 

@@ -16,6 +16,7 @@ MODELS = {
         vf.GradientBoosting(40, max_leaf_nodes=30, min_samples_leaf=1),
         "number",
     ),
+    "boosted large trees": (vf.GradientBoosting(40, 12, min_samples_leaf=1), "number"),
     "boosted stumps": (vf.GradientBoosting(200, 1), "number"),
     "boosted classes": (vf.GradientBoosting(10), "class"),
     "boosted quantiles": (vf.GradientBoosting(9, quantile=[0.6, 0.4]), "number"),
@@ -68,15 +69,17 @@ def test_a_large_batch_gives_what_small_ones_do(name):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("simd", ["portable", "avx2", "avx512"])
-def test_a_large_batch_under_each_instruction_set(simd):
+@pytest.mark.parametrize("depth", [8, 13])
+def test_a_large_batch_under_each_instruction_set(simd, depth):
     script = """
         os.environ["VECTORFORGE_SIMD"] = sys.argv[1]
         X = np.random.default_rng(0).random((5000, 3))
-        model = MODELS["boosting"](ntrees=30, max_depth=8).fit(X, np.sin(30 * X).sum(axis=1))
+        model = MODELS["boosting"](ntrees=30, max_depth=int(sys.argv[2]), min_samples_leaf=2)
+        model.fit(X, np.sin(30 * X).sum(axis=1))
         small = np.concatenate([model.predict(part) for part in np.split(X, 1000)])
         print((model.predict(X) == small).all())
     """
-    assert run_script(script, simd).stdout == "True\n"
+    assert run_script(script, simd, str(depth)).stdout == "True\n"
 
 
 @pytest.mark.parametrize("name", ["boosted numbers", "forest"])

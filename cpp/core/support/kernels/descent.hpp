@@ -118,8 +118,9 @@ struct Descent {
 
   // from[i] is the set of rows whose leaf is number i or later. A row is in from[middle] if its
   // leaf lies past the split's subtree, or if it is within that and goes right.
-  static void run(Span<const SetSplit> splits, const RowSet* tests, u8* leaves) {
-    RowSet from[256 + 8];
+  __attribute__((always_inline)) static void find_low_bytes(Span<const SetSplit> splits,
+                                                            const RowSet* tests, RowSet* from,
+                                                            u8* leaves) {
     const size_t count = splits.size + 1;
     for (size_t word = 0; word < kWords; word += Width) {
       store(from[0].words + word, ~Bits{});
@@ -150,6 +151,27 @@ struct Descent {
       bits[2] ^= bits[3], bits[1] ^= bits[2], bits[0] ^= bits[1];
       write_bytes(bits, leaves + 8 * word);
     }
+  }
+
+  static void run(Span<const SetSplit> splits, const RowSet* tests, u8* leaves) {
+    RowSet from[256 + 8];
+    find_low_bytes(splits, tests, from, leaves);
+  }
+
+  static void run_large(Span<const SetSplit> splits, const RowSet* tests, RowSet* from,
+                        u32* leaves) {
+    alignas(64) u8 low[kSetRows], high[kSetRows];
+    find_low_bytes(splits, tests, from, low);
+    for (size_t word = 0; word < kWords; word += Width) {
+      Bits bits[8] = {};
+      for (size_t i = 256; i <= splits.size; i += 256) {
+#pragma GCC unroll 4
+        for (size_t b = 0; b < 4; ++b)
+          bits[b] ^= load<Bits>(from[i].words + word) & (0 - u64{i % (size_t{256} << b) == 0});
+      }
+      write_bytes(bits, high + 8 * word);
+    }
+    for (size_t i = 0; i < kSetRows; ++i) leaves[i] = u32{high[i]} << 8 | low[i];
   }
 
   static RowSet differ(const u8* leaves, const u8* others) {

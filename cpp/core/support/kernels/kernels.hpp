@@ -84,11 +84,11 @@ struct alignas(64) RowSet {
   static size_t row_of(size_t bit) { return bit % 8 * 64 + bit / 8; }
 };
 
-// A split of a tree of up to 256 leaves, which are numbered from the left. Its subtree has those
+// A split of a tree whose leaves are numbered from the left. Its subtree has those
 // from `first` to `last`, and its right child those from `middle` on.
 struct SetSplit {
   u32 test;  // the position of the set of rows that it sends right
-  u8 first, middle, last;
+  u16 first, middle, last;
 };
 
 // A row goes right if its byte is above the threshold, or if the byte is 0 and `zero_goes_right`.
@@ -224,8 +224,13 @@ struct Kernels {
   size_t (*screen)(const float* queries, const float* limits, size_t width, const float* rows,
                    size_t first, size_t last, float* scores);
 
-  // Writes the number of the leaf of each of kSetRows rows. A split must come after its parent.
+  // Writes the number of the leaf of each of kSetRows rows, in a tree of up to 256 leaves. A split
+  // must come after its parent.
   void (*descend)(Span<const SetSplit> splits, const RowSet* tests, u8* leaves);
+
+  // The same for up to 4,096 leaves. `scratch` needs a set for each leaf, and 8 more.
+  void (*descend_large)(Span<const SetSplit> splits, const RowSet* tests, RowSet* scratch,
+                        u32* leaves);
 
   // The same for a full tree of up to 8 levels, given its tests level by level. Bit d of a leaf's
   // number is the side taken at depth d.

@@ -17,10 +17,10 @@ const Kernels& portable_kernels() {
       "portable",           LaneScan<4>::gather, LaneSort<4>::run,
       LaneScan<4>::sweep,   LaneScan<4>::bucket, partition<ElementByElement<4>>,
       Exponential<2>::run,  take_logarithms<2>,  Distances<2>::nearest,
-      Distances<2>::screen, Descent<2>::run,     Descent<2>::run_full,
-      Descent<2>::look_up,  Descent<2>::compare, CutScores<2>::run,
-      Descent<2>::differ,   Shapley<2>::divide,  Shapley<2>::run,
-      fit_stumps<2>};
+      Distances<2>::screen, Descent<2>::run,     Descent<2>::run_large,
+      Descent<2>::run_full, Descent<2>::look_up, Descent<2>::compare,
+      CutScores<2>::run,    Descent<2>::differ,  Shapley<2>::divide,
+      Shapley<2>::run,      fit_stumps<2>};
   return kernels;
 }
 
