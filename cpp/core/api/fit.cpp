@@ -14,7 +14,7 @@
 #include "../learners/overlap.hpp"
 #include "../model/abridging.hpp"
 #include "../resampling/copies.hpp"
-#include "../resampling/groups.hpp"
+#include "../resampling/long_queries.hpp"
 #include "../support/text.hpp"
 
 namespace vectorforge {
@@ -79,6 +79,7 @@ Fit fit_model(FitRequest request, const Runtime& runtime) {
   }
   if (needs_queries(parameters) && relies_on_validation(parameters) && !request.extras.validation)
     divide_dominant_query(given);
+  if (boosts_automatically(parameters) && ranks(parameters)) divide_long_queries(given);
   const Outcome outcome = Outcome::of(given);
   const std::optional<Labels> derived =
       learner->boosts_gradients ? std::nullopt : derive_tree_labels(given, parameters);

@@ -21,7 +21,7 @@ Holdout::Holdout(const BoostingProblem& problem, std::vector<Fold> folds)
     starts_.push_back(starts_.back() + fold.held_out.size());
     rows_.insert(rows_.end(), fold.held_out.begin(), fold.held_out.end());
   }
-  related = related_rows(problem.labels, rows_), groups_ = pick(problem.labels.groups, rows_);
+  related = related_rows(problem.labels, rows_), groups_ = pick(problem.labels.queries(), rows_);
 }
 
 ScoredRows Holdout::start(const BoostingProblem& problem) const {

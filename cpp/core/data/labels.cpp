@@ -205,8 +205,8 @@ Labels Labels::of_rows(const std::vector<u32>& picked) const {
   Labels part;
   part.rows = picked.size(), part.class_factors = class_factors;
   for (const Target& each : targets) part.targets.push_back(each.of_rows(picked));
-  for (const auto member :
-       {&Labels::weights, &Labels::offsets, &Labels::events, &Labels::groups, &Labels::times})
+  for (const auto member : {&Labels::weights, &Labels::offsets, &Labels::events, &Labels::groups,
+                            &Labels::lists, &Labels::times})
     part.*member = pick(this->*member, picked);
   return part;
 }
@@ -214,7 +214,7 @@ Labels Labels::of_rows(const std::vector<u32>& picked) const {
 Labels Labels::with_target(Target only) const {
   Labels labels;
   labels.rows = rows, labels.weights = weights, labels.offsets = offsets, labels.events = events;
-  labels.groups = groups, labels.times = times;
+  labels.groups = groups, labels.lists = lists, labels.times = times;
   labels.copy_of = copy_of, labels.merged_copies = merged_copies;
   labels.targets.push_back(std::move(only));
   labels.target().ignore_zero_weights(weights);

@@ -44,12 +44,15 @@ struct Labels {
   Labels with_target(Target only) const;
   // The labels of some rows, of which none is a copy of another.
   Labels of_rows(const std::vector<u32>& picked) const;
+  // A number for each row's query, in a ranking.
+  const Numbers& queries() const { return lists.empty() ? groups : lists; }
 
   size_t rows;
   std::vector<Target> targets;
   Numbers weights, offsets, events;
   // A number for each row's group. It depends only on the group's label, so partitions agree on it.
   Numbers groups;
+  Numbers lists;  // the parts of the groups that a ranking learns from; see long_queries.hpp
   Numbers times;
   std::string time_format;  // in which text was read as the times; see formats.hpp
   Numbers class_factors;    // what `class_weight` has multiplied the weights of each class by

@@ -41,7 +41,7 @@ ScoredRows scored_rows(const Labels& labels) {
   const Target& target = labels.target();
   ScoredRows rows{labels.rows, target.values(), target.class_of.data(), {}, {}, labels.offsets};
   rows.shard = labels.shard;
-  if (!labels.groups.empty()) rows.groups = labels.groups.data();
+  if (!labels.groups.empty()) rows.groups = labels.queries().data();
   // An offset is on the scale of the positive class, and a booster learns that of class 1.
   if (first_class_is_positive(target.classes)) {
     for (double& offset : rows.offsets) offset = 0 - offset;

@@ -8,8 +8,6 @@ namespace vectorforge {
 namespace {
 
 constexpr size_t kStretchesOfTime = 20;
-// The most of the rows that one group or one time may have.
-constexpr double kLargestShare = 0.9;
 
 // The highest of the rows' values that is below `limit`, over all shards.
 double highest_below(const Numbers& values, const std::vector<u32>& rows, double limit,
@@ -84,21 +82,6 @@ void check_groups_and_times(const Labels& labels, bool are_queries) {
   check(labels.times,
         "time has a single value, but a model for later rows needs at least 2 different times",
         "time");
-}
-
-void divide_dominant_query(Labels& labels) {
-  const std::vector<u32> rows = weighted_rows({labels.weights}, labels.rows);
-  if (labels.groups.empty() || rows.empty()) return;
-  const Groups queries(labels.groups, rows);
-  const auto largest = std::max_element(queries.sizes.begin(), queries.sizes.end());
-  if (static_cast<double>(*largest) <= kLargestShare * static_cast<double>(rows.size())) return;
-  const u64 parts = std::clamp<u64>(*largest / 20, 2, 10);
-  std::fill(labels.groups.begin(), labels.groups.end(), -1.0);
-  for (size_t i = 0, dealt = 0; i < rows.size(); ++i) {
-    const u64 query = queries.of[i];
-    labels.groups[rows[i]] = static_cast<double>(
-        queries.sizes[query] == *largest ? queries.sizes.size() + dealt++ % parts : query);
-  }
 }
 
 Groups::Groups(const Numbers& keys, const std::vector<u32>& rows, const Shard& shard) {

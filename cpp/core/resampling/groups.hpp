@@ -6,13 +6,12 @@
 
 namespace vectorforge {
 
+// The most of the rows that one group or one time may have.
+inline constexpr double kLargestShare = 0.9;
+
 // Refuses groups or times that leave nothing to hold out. Groups that are a ranking's queries have
 // another use, so any will do.
 void check_groups_and_times(const Labels& labels, bool are_queries = false);
-
-// If one query has nearly all of the rows, deals its rows into up to ten, so that some can be held
-// out. Each is a shorter list of the same kind.
-void divide_dominant_query(Labels& labels);
 
 // The groups of some rows. They are numbered in the order in which they first occur in the whole
 // table, so their labels' spelling and type change nothing.

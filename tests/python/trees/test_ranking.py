@@ -83,6 +83,13 @@ def test_one_long_query_is_ranked(rows, model):
     assert mean_ndcg(new, model.predict(new.X)) > 3 * mean_ndcg(new, np.zeros(len(new.y)))
 
 
+@pytest.mark.slow
+def test_an_automatic_fit_beats_a_plain_one_on_a_few_long_queries():
+    data, new = generate(8, 2500, 10, seed=5), generate(60, 2500, 10, seed=6)
+    plain, automatic = (mean_ndcg(new, fit(ranker(n), data).predict(new.X)) for n in (100, "auto"))
+    assert automatic > plain
+
+
 def test_queries_with_nothing_to_order_give_a_constant():
     model = ranker().fit(DATA.X, DATA.query % 3, groups=DATA.query)
     assert np.ptp(model.predict(NEW.X)) == 0
