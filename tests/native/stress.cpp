@@ -21,7 +21,7 @@ struct Data {
     for (i32& code : codes) code = static_cast<i32>(random.below(rows < 100 ? 5 : 90)) - 1;
     for (size_t i = 0; i < rows; ++i) {
       y[i] = static_cast<double>(random.below(2) + (cells[i * 8] > 0.5));
-      weights[i] = random.fraction(), flags.push_back(i % 3 > 0);
+      weights[i] = random.fraction(), flags.push_back(i % 3 > 0), groups.push_back(i % 13);
       for (u32 j = 0; j < 8; ++j) {
         if (!(cells[i * 8 + j] < 0.7)) indices.push_back(j), stored.push_back(cells[i * 8 + j]);
       }
@@ -56,7 +56,7 @@ struct Data {
 
   Numbers cells;
   std::vector<i32> codes;
-  Numbers y, weights, flags, stored;
+  Numbers y, weights, flags, groups, stored;
   std::vector<u32> indices;
   std::vector<size_t> starts{0};
 };
@@ -72,6 +72,10 @@ FitRequest random_request(const Data& data, Random& random) {
     const Role role = extra == 0 ? Role::target : extra == 1 ? Role::offset : Role::event;
     auto& labels = request.training.labels;
     labels.insert(labels.begin() + 1, {role, number_column(data.flags.data()), data.flags.size()});
+  }
+  // A third have groups, which for a ranking are its queries.
+  if (random.below(3) == 0) {
+    request.training.labels.push_back({Role::group, number_column(data.groups.data()), data.groups.size()});
   }
   Record wanted;
   const std::pair<const char*, double> numbers[] = {

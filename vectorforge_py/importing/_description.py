@@ -65,11 +65,11 @@ class Trees:
         starts = np.repeat(np.cumsum([0, *map(len, vectors[:-1])]), self.sizes)
         starts += self["leaf_vector_begin"].astype(np.int64)
         width = int(np.prod(self.header("leaf_vector_shape")))
-        return np.concatenate(vectors)[starts[is_leaf, None] + np.arange(width)]
+        return np.take(np.concatenate(vectors), starts[is_leaf, None] + np.arange(width))
 
     def list_sizes(self) -> NDArray[np.int64]:
         """How many codes each node lists."""
-        return (self["category_list_end"] - self["category_list_begin"]).astype(np.int64)
+        return np.asarray(self["category_list_end"] - self["category_list_begin"], np.int64)
 
     def listed_codes(self) -> dict[int, NDArray[Any]]:
         """For each column that is split by its categories, the codes that any split lists."""

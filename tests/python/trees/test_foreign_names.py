@@ -58,7 +58,7 @@ def test_a_foreign_argument_of_predict_gets_our_name():
 def test_the_advice_is_for_the_model_at_hand():
     with pytest.raises(TypeError, match="use criterion"):
         vf.RandomForest(objective="poisson")
-    with pytest.raises(TypeError, match="its arguments are .*max_depth"):
+    with pytest.raises(TypeError, match=r"its arguments are .*max_depth"):
         vf.DecisionTree(n_estimators=5)
 
 
