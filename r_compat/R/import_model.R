@@ -54,3 +54,8 @@ described_sides <- function(prefix, lefts, rights) {
   )
   stats::setNames(sides, paste0(prefix, names(sides)))
 }
+
+# rpart and ranger split a date, a time or a duration as the number that R keeps for it.
+as_rpart_reads <- function(values, k) {
+  if (inherits(values, c("Date", "POSIXt", "difftime"))) as.numeric(values) else values
+}

@@ -48,10 +48,6 @@ rpart_term <- function(fit, variable) {
   written <- attr(terms, "variables")[[variable + 1]]
   # Here model.frame() has fixed the coefficients of poly(), scale() and their like.
   call <- attr(terms, "predvars")[[variable + 1]]
-  # rpart splits a date or a duration as the number that R keeps for it.
-  if (variable > 1 && attr(terms, "dataClasses")[[variable]] == "other") {
-    call <- call("as.numeric", call)
-  }
   home <- if (is.null(environment(terms))) globalenv() else environment(terms)
   names <- free_names(call)
   # The fit does not record which names were columns. One of several that has a short value in the

@@ -14,6 +14,13 @@ score_trees <- function(model, X, y, sample_weight, offset, groups = NULL) {
   if (isTRUE(fitted_state(model)$facts[["ranks"]] == 1)) {
     refuse("the score of a ranking is NDCG, which needs groups")
   }
+  loss <- model_parameters(model)[["loss"]]
+  if (is.function(loss) && !is_least_at_y(loss, y)) {
+    refuse(
+      "score is R squared, but your loss makes predict a score on another scale than y's; ",
+      "measure it with a function of your own"
+    )
+  }
   if (is.null(offset)) {
     return(score_model(model, X, y, sample_weight))
   }

@@ -54,7 +54,11 @@ fitted_table <- function(fitted, X) {
   read_table(X, locator(fitted), takes_sparse = TRUE, reader = tree_reader(fitted))
 }
 
-tree_reader <- function(fitted) schema_reader(fitted[["labelled"]], inspect(fitted$core, "schema"))
+tree_reader <- function(fitted) {
+  reader <- schema_reader(fitted[["labelled"]], inspect(fitted$core, "schema"))
+  if (any(fitted$facts[["imported"]] %in% c("rpart", "ranger"))) reader$read <- as_rpart_reads
+  reader
+}
 
 # A matrix with a row of results for each row of X.
 query <- function(fitted, output, X, n_jobs, ..., offset = NULL) {

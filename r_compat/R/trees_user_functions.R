@@ -47,3 +47,9 @@ call_back <- function(callbacks, state) {
   state$round <- as.integer(state$round)
   any(vapply(callbacks, function(callback) isTRUE(callback(state)), NA))
 }
+
+# Whether the loss pulls raw scores towards y itself, and not towards a link of it.
+is_least_at_y <- function(loss, y) {
+  y <- as.double(unlist(y))
+  !any(loss(y, y - 1)[[1]] > 0, loss(y, y + 1)[[1]] < 0, na.rm = TRUE)
+}

@@ -4,7 +4,8 @@
 \description{
 Gives a model of this package in which every row reaches the leaf that it does in \code{x}, with
 values on a threshold and missing values too. The model saves, opens in Python, exports to SQL and C,
-and explains its predictions.
+and explains its predictions. It splits a date or a time as the number that R keeps for it, so outside R
+give it that number.
 }
 \usage{
 import_model(x)

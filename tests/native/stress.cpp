@@ -75,7 +75,8 @@ FitRequest random_request(const Data& data, Random& random) {
   }
   // A third have groups, which for a ranking are its queries.
   if (random.below(3) == 0) {
-    request.training.labels.push_back({Role::group, number_column(data.groups.data()), data.groups.size()});
+    request.training.labels.push_back(
+        {Role::group, number_column(data.groups.data()), data.groups.size()});
   }
   Record wanted;
   const std::pair<const char*, double> numbers[] = {

@@ -52,7 +52,7 @@ def test_every_r_export_has_its_arguments(tmp_path):
     for (name in ls("package:vectorforge")) {
       export <- get(name)
       if (is(export, "refObjectGenerator")) export <- export$def@refMethods$initialize
-      cat(name, names(formals(export)), "\\n")
+      cat(name, setdiff(names(formals(export)), "..."), "\\n")
     }
     """
     exports = [line.split() for line in rscript(code, tmp_path).splitlines()]

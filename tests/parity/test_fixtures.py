@@ -43,6 +43,7 @@ def test_every_kind_of_model_has_a_file():
         "results.holdout.copies",
         "parameters.stops_by_recent",
         "columns.underscores",
+        "columns.exact",
         "surrogates.unlisted",
         "results.imported.from",
     ],

@@ -26,7 +26,7 @@ def test_both_languages_export_the_same_names():
     only_python = {name for name in vf.__all__ if name.endswith(("Classifier", "Regressor"))}
     shared = set(vf.__all__) - only_python - {"instruction_set", "Surv"}  # R has survival::Surv
     assert shared <= set(r.run('getNamespaceExports("vectorforge")'))
-    assert len(shared - {"load_model", "GradientBoosting", "AdaBoost", "AdditiveBoosting"}) == 33
+    assert len(shared - {"load_model", "GradientBoosting", "AdaBoost", "AdditiveBoosting"}) == 34
 
 
 @pytest.mark.parametrize("name", CASES)

@@ -29,6 +29,7 @@ def test_r_has_the_names_and_defaults(tmp_path):
     code = f"""
     for (model in {literal(MODELS)}) {{
       defaults <- formals(get(model)$new()$initialize)
+      defaults[["..."]] <- NULL
       writeLines(paste(model, names(defaults), vapply(defaults, deparse1, "")))
     }}
     """

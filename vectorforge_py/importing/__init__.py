@@ -31,13 +31,15 @@ def _describe(x: Any, X: Any) -> Description:
             f"{path} is neither LightGBM's text file nor XGBoost's JSON or UBJSON; open a pickle "
             "yourself and pass its model, or use load_model for a file of vectorforge's"
         )
+    if hasattr(x, "__sklearn_is_fitted__") and not x.__sklearn_is_fitted__():
+        raise ValueError(f"this {type(x).__name__} is not fitted, so it has no trees to import")
     libraries = {each.__module__.partition(".")[0] for each in type(x).__mro__}
     if "lightgbm" in libraries:
         return from_lightgbm(x, X)
     return from_xgboost(x, X) if "xgboost" in libraries else from_sklearn(x)
 
 
-def import_model(x: Any, *, X: Any = None) -> Any:
+def import_model(x: Any, *, X: Any = None, offset: bool = False) -> Any:
     """A `GradientBoosting`, `RandomForest` or `DecisionTree` with the trees of another library's.
 
     Every row reaches the leaf that it does there. The result saves, opens in R, exports and
@@ -47,7 +49,10 @@ def import_model(x: Any, *, X: Any = None) -> Any:
         x: A fitted model of LightGBM or XGBoost, or the path of its file. Or one of scikit-learn's
             trees, forests or gradient boosters.
         X: A data frame with the training table's columns and categories, of any length. It is asked
-            for only if the model does not say which labels its columns had.
+            for only if the model does not say which labels its columns had. It also restores the
+            spaces that LightGBM takes out of their names.
+        offset: Whether the booster was fitted with an `init_score` or a `base_margin`, which its
+            model does not record. Predictions then take that as their `offset`.
 
     Raises:
         ValueError: The model has something that cannot be imported exactly, which is named.
@@ -55,6 +60,9 @@ def import_model(x: Any, *, X: Any = None) -> Any:
     if not find_spec("treelite"):
         raise ImportError("import_model needs Treelite; install vectorforge with its import extra")
     described = _describe(x, X)
+    described.more["offset"] = bool(offset)
+    if offset and described.library == "XGBoost":
+        described.more["initial"] = 0  # A margin takes the place of XGBoost's base score.
     model = load_model(_core.import_model(described.arrays()))
     if len(classes := described.classes):
         # The file has the labels as numbers, booleans or text, and the model gets their own type.

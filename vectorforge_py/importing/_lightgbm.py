@@ -83,11 +83,14 @@ def from_lightgbm(x: Any, X: Any) -> Description:
     names = _entry(text, "feature_names=").split(" ")
     if names == [f"Column_{j}" for j in range(len(names))]:
         names = []
+    if [str(name).replace(" ", "_") for name in getattr(X, "columns", ())] == names != []:
+        names = [str(name) for name in X.columns]
     more = {
         "link": link,
         "loss": "log_loss" if len(classes) else _LOSSES.get(objective),
         "scale": scale,
         "tiny_is_zero": True,
-        "underscores": True,
+        "underscores": not any(" " in name for name in names),
+        "monotonic_cst": [int(sign) for sign in _entry(text, "monotone_constraints=").split()],
     }
     return Description("LightGBM", trees, names, _labels(text, trees, X), classes, more=more)

@@ -1,6 +1,7 @@
 """Reading XGBoost's models. Their JSON holds what Treelite leaves out."""
 
 import json
+import re
 from itertools import pairwise
 from typing import Any
 
@@ -54,6 +55,13 @@ def _labels(
     )
 
 
+def _signs(booster: Any, width: int) -> list[int]:
+    """The monotonic constraint of each column. A booster that was read from a file has none."""
+    found = re.search(r'"monotone_constraints":"([^"]*)"', booster.save_config())
+    signs = [int(sign) for sign in re.findall(r"-?\d", found[1] if found else "")]
+    return signs + [0] * (width - len(signs))
+
+
 def from_xgboost(x: Any, X: Any) -> Description:
     """From a Booster, an estimator, or the path of a JSON or UBJSON file."""
     import xgboost
@@ -63,7 +71,8 @@ def from_xgboost(x: Any, X: Any) -> Description:
     if is_estimator and x.missing is not None and not np.isnan(x.missing):
         refuse(f"it takes {x.missing} for a missing value, from the parameter missing")
     booster = xgboost.Booster(model_file=x) if isinstance(x, str) else x
-    stored = json.loads((x.get_booster() if is_estimator else booster).save_raw("json"))
+    booster = x.get_booster() if is_estimator else booster
+    stored = json.loads(booster.save_raw("json"))
     learner = stored["learner"]
     if learner["gradient_booster"]["name"] == "gblinear":
         refuse("it is a linear model, from booster=gblinear")
@@ -71,7 +80,9 @@ def from_xgboost(x: Any, X: Any) -> Description:
     # Treelite refuses a model that has the labels of its categories.
     encodings = forest.pop("cats", {}).get("enc", [])
     # An estimator that stopped early predicts from its best round, and a Booster from all.
-    best = learner["attributes"].get("best_iteration") if is_estimator else None
+    attributes = learner["attributes"]
+    is_estimators_file = isinstance(x, str) and "scikit_learn" in attributes
+    best = attributes.get("best_iteration") if is_estimator or is_estimators_file else None
     count = None if best is None else forest["iteration_indptr"][int(best) + 1]
     trees = Trees(frontend.from_xgboost_json(json.dumps(stored)), count)
 
@@ -84,6 +95,7 @@ def from_xgboost(x: Any, X: Any) -> Description:
         "loss": "log_loss" if len(classes) else None if has_own_loss else _LOSSES.get(objective),
         "strict": True,
         "float32": True,
+        "monotonic_cst": _signs(booster, trees.width),
     }
     names, labels = learner.get("feature_names", []), _labels(learner, encodings, trees, X)
     return Description("XGBoost", trees, names, labels, classes, more=more)

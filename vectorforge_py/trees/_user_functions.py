@@ -77,3 +77,11 @@ class UserFunctions(NamedTuple):
         state.setdefault("validation", None)
         answers = [callback(state) for callback in self.callbacks]
         return any(answer is True or answer is np.True_ for answer in answers)
+
+
+def is_least_at_y(loss: Loss, y: Any) -> bool:
+    """Whether the loss pulls raw scores towards y itself, and not towards a link of it."""
+    y = np.asarray(y, np.float64).ravel()
+    with np.errstate(all="ignore"):
+        below, above = (np.asarray(loss(y, y + step)[0]) for step in (-1, 1))
+    return not ((below > 0).any() or (above < 0).any())

@@ -1,7 +1,7 @@
 """Gradient-boosted trees."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from ..metrics.scores import score_numbers
 from ._foreign_names import naming_our_arguments
 from ._intervals import IntervalModel
 from ._outcomes import offset_argument
-from ._user_functions import Callback, Loss, Metric
+from ._user_functions import Callback, Loss, Metric, is_least_at_y
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -75,6 +75,8 @@ class GradientBoosting(IntervalModel):
     """
 
     _type = "GradientBoosting"
+    # The groups that scikit-learn routes to a fit are queries only if `set_score_request` says so.
+    __metadata_request__score: ClassVar = {"groups": False}
 
     def __init__(
         self,
@@ -209,7 +211,13 @@ class GradientBoosting(IntervalModel):
         if groups is None:
             if self._state.facts["ranks"][0]:
                 raise ValueError("the score of a ranking is NDCG, which needs groups")
-            return super().score(X, y, sample_weight, offset=offset)
+            score = super().score(X, y, sample_weight, offset=offset)
+            if callable(self.loss) and not is_least_at_y(self.loss, y):
+                raise ValueError(
+                    "score is R squared, but your loss makes predict a score on another scale than "
+                    "y's; measure it with a function of your own, as in scikit-learn's scoring"
+                )
+            return score
         self._check_row_order(X, y=y, sample_weight=sample_weight, groups=groups)
         queries = read_groups(column_values(open_table(X, accept_sparse=True), groups, "groups"))
         keys = (

@@ -71,6 +71,7 @@ constexpr Translation kTranslations[] = {
     {" maxsurrogate usesurrogate ", "surrogates"},
     {" parms ", "criterion", ", class_weight or cost"},
     {" control ", "min_samples_leaf", ", max_depth and the like"},
+    {" data new_data ", "newdata"},
     {" replace ", "bootstrap"},
     {" importance ", "oob_importance", " = TRUE"},
     {" quantreg ", "keep_targets", " = TRUE"},

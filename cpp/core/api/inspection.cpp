@@ -77,6 +77,7 @@ Record describe(const Model& model) {
   for (const Feature& feature : model.schema.features) columns.push_back(feature.name);
   record.numbers("terms") = {static_cast<double>(model.schema.terms.size())};
   record.numbers("underscores") = {static_cast<double>(model.schema.has_underscores)};
+  record.texts("imported") = model.results.texts_in("imported.from");
   record.numbers("named") = {static_cast<double>(model.schema.named)};
   const Outcome& outcome = model.ensemble.outcome;
   Texts& targets = record.texts("targets");

@@ -148,6 +148,11 @@ void Query::choose(const std::string& name, const Record& arguments) {
   if (name == "probability") {
     if (model.ensemble.outcome.is_survival())
       throw InputError("predict_proba needs a classifier; a survival model has predict_survival");
+    if (!model.ensemble.classifies() && model.parameters.has_word("loss", kFunction)) {
+      throw InputError(
+          "with a loss function, a model has no probabilities; apply that loss's link, such as 1 / "
+          "(1 + exp(-x)), to the scores of predict");
+    }
     if (!model.ensemble.classifies()) {
       throw InputError(
           "predict_proba needs a classifier, but this model was fitted for regression; "

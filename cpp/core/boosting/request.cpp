@@ -5,6 +5,8 @@
 #include "../fitting/tree_parameters.hpp"
 #include "../objectives/registry.hpp"
 #include "../resampling/bagging.hpp"
+#include "../resampling/folds.hpp"
+#include "../support/first_equal.hpp"
 #include "../support/text.hpp"
 
 #include <mutex>
@@ -45,7 +47,14 @@ void check_functions(const FitContext& fit) {
 
 void check_ranking(const FitContext& fit) {
   const Parameters& parameters = fit.parameters;
-  if (!needs_queries(parameters) || !fit.labels.groups.empty()) return;
+  if (!needs_queries(parameters)) return;
+  if (!fit.labels.groups.empty()) {
+    const std::vector<u32> firsts = first_equal(fit.labels.groups);
+    for (size_t row = 0; row < firsts.size(); ++row) {
+      if (firsts[row] != row) return;
+    }
+    throw TooFewRows("each row has a value of groups to itself, so no query has two rows to rank");
+  }
   throw InputError(std::string(ranks(parameters) ? "loss=\"lambdarank\"" : "metric=\"ndcg\"") +
                    " ranks the rows of each query, so give fit the query of each row as groups");
 }

@@ -47,7 +47,8 @@ double StoppingMetric::of(const Objective& objective, const ScoredRows& rows,
   worker.in_host([&](const UserFunctions& user) { value = user.metric(arguments); });
   if (std::isfinite(value)) return value;
   throw InputError("in round " + std::to_string(round) +
-                   ", the metric function did not return one finite number");
+                   ", the metric function did not return one finite number; return only "
+                   "its value, with the sign that makes lower better");
 }
 
 Record StoppingMetric::user_arguments(const Objective& objective, const ScoredRows& rows,

@@ -52,7 +52,10 @@ EarlierRounds earlier_rounds(const FitContext& fit, const Objective& objective, 
   const Record stored = fit.parameters.stored();
   for (const char* name :
        {"loss", "quantile", "tweedie_power", "monotonic_cst", "interaction_cst"}) {
-    if (earlier.parameters.differs_from(stored, name))
+    // Another library's file may not say what its constraints were, so the user may.
+    const bool is_open = earlier.results.find("imported.from") && !earlier.parameters.find(name) &&
+                         std::string_view(name).find("_cst") != std::string_view::npos;
+    if (!is_open && earlier.parameters.differs_from(stored, name))
       refuse_warm_start(std::string(name) + " has changed");
   }
   const Ensemble& ensemble = earlier.ensemble;

@@ -279,7 +279,7 @@ void Schema::bind(Table& table) const {
     } else if (!has_levels(feature.kind)) {
       if (has_format_1_rules && column.kind == Kind::duration) column.kind = Kind::number;
       bind_quantities(feature, column, table.rows);
-    } else if (has_format_1_rules && is_text) {
+    } else if ((has_format_1_rules || has_exact_labels) && is_text) {
       recode_to(column, feature.levels), match_midnights(column, feature.levels);
     } else {
       match_categories(column, table.rows, feature.levels, subject_of(feature.name));

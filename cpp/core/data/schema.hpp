@@ -82,6 +82,8 @@ struct Schema {
   std::vector<u32> derived_from{};
   // LightGBM writes each space in a column's name as an underscore, so its models take either.
   bool has_underscores = false;
+  // An imported model matches text exactly, as its own library does.
+  bool has_exact_labels = false;
 };
 
 // Schema::locate without a Schema, for `width` expected columns. `wanted` holds their names, or is

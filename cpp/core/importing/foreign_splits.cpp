@@ -28,6 +28,7 @@ ForeignColumns::ForeignColumns(const Record& arrays) {
   if (!names.empty() && names.size() != kinds.size()) refuse_arrays();
   schema = Schema::outline({1, std::vector<Column>(kinds.size()), names});
   schema.has_underscores = schema.named && arrays.numbers_in("underscores") == Numbers{1};
+  schema.has_exact_labels = true;
   const ForeignArray counts(arrays, "columns.levels");
   for (size_t j = 0, first = 0; j < kinds.size(); ++j) {
     Feature& feature = schema.features[j];

@@ -243,6 +243,10 @@ Model import_model(const Record& arrays) {
   Ensemble ensemble = boosts ? import_booster(arrays, importer, labels.positions)
                              : import_means(type == "DecisionTree", importer, labels.positions);
 
+  ensemble.outcome.has_offset = arrays.numbers_in("offset") == Numbers{1};
+  if (ensemble.outcome.has_offset && (!boosts || ensemble.trees_per_round() > 1))
+    throw InputError("offset is for a booster of one number or of two classes");
+
   Record parameters, results;
   parameters.texts("mode") = {labels.positions.empty() ? "regression" : "classification"};
   if (type != "DecisionTree")
@@ -250,6 +254,9 @@ Model import_model(const Record& arrays) {
   if (boosts) {
     parameters.texts("loss") =
         arrays.texts_in("loss").empty() ? Texts{kFunction} : arrays.texts_in("loss");
+    const Numbers& signs = arrays.numbers_in("monotonic_cst");
+    if (std::any_of(signs.begin(), signs.end(), [](double sign) { return sign != 0; }))
+      parameters.numbers("monotonic_cst") = signs;
     // A limit that a file lacks would be read as none, which for this one is the exact search.
     parameters.numbers("max_bins") = {255};
   } else {

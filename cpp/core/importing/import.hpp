@@ -12,6 +12,8 @@
 //   link, initial     for a booster: its link, and a starting score for each output
 //   loss              our name for a booster's loss, if we have it
 //   scale             what a booster's scores are multiplied by before the link
+//   offset            1 if each prediction of a booster needs an offset
+//   monotonic_cst     a booster's sign for each column, if it has any constraint
 //   trees.size, trees.output   each tree's number of nodes, and the score that it adds to
 //
 // The trees lie end to end in the arrays below, each with its root first.

@@ -80,7 +80,8 @@ u32 first_format_with(const std::string& array, const std::string& texts) {
                              "surrogates.",
                              "parameters.pairs",
                              "results.imported.",
-                             "columns.underscores"}) {
+                             "columns.underscores",
+                             "columns.exact"}) {
     if (array.rfind(prefix, 0) == 0) return 3;
   }
   return array == "columns.rules" || array.rfind("unpruned.", 0) == 0 || array == "metadata.key"

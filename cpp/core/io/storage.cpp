@@ -61,6 +61,7 @@ void write_schema(const Schema& schema, Record& record) {
   record.numbers("columns.named") = {static_cast<double>(schema.named)};
   if (!schema.has_format_1_rules) record.numbers("columns.rules") = {2};
   if (schema.has_underscores) record.numbers("columns.underscores") = {1};
+  if (schema.has_exact_labels) record.numbers("columns.exact") = {1};
   Texts &names = record.texts("columns.name"), &kinds = record.texts("columns.kind");
   Numbers& counts = record.numbers("columns.levels");
   Texts& labels = record.texts("levels.label");
@@ -80,6 +81,7 @@ Schema read_schema(const Record& record) {
   Schema schema;
   schema.named = ArrayReader(record, "columns.named").index(2);
   schema.has_underscores = record.find("columns.underscores");
+  schema.has_exact_labels = record.find("columns.exact");
   schema.has_format_1_rules = !record.find("columns.rules");
   if (!schema.has_format_1_rules) ArrayReader(record, "columns.rules").number(2, 2);
   ArrayReader names(record, "columns.name"), kinds(record, "columns.kind");

@@ -76,7 +76,8 @@ std::unique_ptr<Objective> read_objective(Parameters& parameters, const Target& 
   if (scores_freely(parameters) && target.is_classification()) {
     throw InputError(
         "a loss function and loss=\"lambdarank\" take y as numbers, and predict a score; code the "
-        "classes as numbers, and leave mode out");
+        "classes as numbers, and leave out mode, class_weight, cost and any metric of classes, "
+        "for which sample_weight and a metric function can stand in");
   }
   const auto& chosen = choose_loss(objectives(), parameters, "loss", target.mode());
   if (chosen.name != "tweedie") {

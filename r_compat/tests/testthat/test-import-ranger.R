@@ -66,6 +66,12 @@ test_that("a factor of over 32 levels is split as in ranger", {
   expect_as_ranger(small_ranger(table, respect.unordered.factors = "order"), new)
 })
 
+test_that("dates and times are split as in ranger, also by the saved model", {
+  table <- data.frame(day = as.Date("2020-01-01") + 1:100, at = .POSIXct(3600 * 1:100 %% 7, "EST"))
+  fit <- small_ranger(cbind(table, y = 1:100 + 9 * 1:100 %% 7))
+  expect_equal(predict(load_model(import_model(fit)$to_bytes()), table), predict(fit, table)[[1]])
+})
+
 test_that("a level for missing values takes them", {
   with_level <- function(table) transform(table, shade = addNA(shade))
   for (how in c("ignore", "partition")) {

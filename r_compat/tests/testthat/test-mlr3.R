@@ -84,7 +84,7 @@ test_that("the parameters have the core's ranges and the front end's defaults", 
   parameters <- mlr3::lrn("regr.vf_boost")$param_set
   expect_setequal(
     setdiff(names(formals(GradientBoosting$new()$initialize)), parameters$ids()),
-    c("mode", "warm_start", "class_weight", "cost")
+    c("mode", "warm_start", "class_weight", "cost", "...")
   )
   allowed <- list(ntrees = "auto", max_depth = Inf, max_bins = NULL, loss = "huber", metric = mean)
   expect_true(parameters$check(allowed))

@@ -155,7 +155,7 @@ def test_a_sorted_raw_table_whose_workers_see_other_categories_and_classes():
         ({"metric": "average_precision"}, 'metric="average_precision" needs all rows'),
         ({"loss": "lambdarank"}, 'loss="lambdarank" needs all rows'),
         ({"loss": np.subtract}, "loss=.<function>. needs all rows"),
-        ({"metric": np.dot}, "metric=.<function>. needs all rows"),
+        ({"metric": np.vecdot}, "metric=.<function>. needs all rows"),
         ({"warm_start": True}, "warm_start needs X in memory"),
     ],
     ids=str,

@@ -136,3 +136,31 @@ def test_lightgbms_own_callbacks_are_named():
 
     with pytest.raises(TypeError, match="use early_stopping_rounds"):
         vf.GradientBoosting(3).fit(X, SIGNAL, callbacks=[lightgbm.early_stopping(3)])
+
+
+def test_another_spelling_of_a_label_is_unseen():
+    theirs = fitted()
+    rows = X.assign(town=X["town"].cat.rename_categories({"Bern": "BERN", "Oslo": " Oslo"}))
+    assert_agrees(vf.load_model(vf.import_model(theirs).to_bytes()), theirs, rows)
+
+
+def test_a_frame_restores_the_spaces_in_names():
+    assert vf.import_model(fitted(), X=X).feature_names_in_.tolist() == list(X)
+
+
+def test_an_init_score_becomes_an_offset():
+    start = X["plain"].to_numpy()
+    theirs = fitted("positive", fit={"init_score": start}, objective="poisson")
+    ours = vf.import_model(theirs, offset=True)
+    assert_allclose(ours.predict(X, offset=start), theirs.predict(X) * np.exp(start))
+
+
+def test_more_rounds_keep_a_monotonic_constraint():
+    ours = vf.import_model(fitted(monotone_constraints=[-1, 0, 0, 0, 0, 0]))
+    ours.set_params(warm_start=True, ntrees=40).fit(X, SIGNAL)
+    assert (ours.predict(X.assign(plain=X["plain"] + 1)) <= ours.predict(X)).all()
+
+
+def test_a_model_that_is_not_fitted_is_named():
+    with pytest.raises(ValueError, match="LGBMRegressor is not fitted"):
+        vf.import_model(type(fitted())())

@@ -76,13 +76,38 @@ def test_a_booster_and_its_file(tmp_path, name):
         assert_agrees(vf.import_model(source), theirs, NUMBERS)
 
 
-def test_an_estimator_that_stopped_early_keeps_its_best_rounds():
+def test_an_estimator_that_stopped_early_keeps_its_best_rounds(tmp_path):
     new, signal = table(1)
     fit = {"eval_set": [(new.iloc[:, :4], signal)], "verbose": False}
     theirs = fitted(X=NUMBERS, fit=fit, learning_rate=1, early_stopping_rounds=2)
     ours = vf.import_model(theirs)
     assert ours.ntrees_ < theirs.get_booster().num_boosted_rounds()
     assert_agrees(ours, theirs, NUMBERS)
+    theirs.save_model(tmp_path / "model.json")
+    assert_agrees(vf.import_model(tmp_path / "model.json"), theirs, NUMBERS)
+
+
+@pytest.mark.parametrize("kind", ["positive", "two"])
+def test_a_base_margin_becomes_an_offset(kind):
+    margin = NUMBERS["plain"].to_numpy()
+    options = {"objective": "count:poisson"} if kind == "positive" else {}
+    theirs = fitted(kind, NUMBERS, {"base_margin": margin}, **options)
+    expected = theirs.predict(NUMBERS, base_margin=margin, output_margin=True)
+    found = vf.import_model(theirs, offset=True).predict_raw(NUMBERS, offset=margin)
+    assert_allclose(found, expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("is_file", [False, True])
+def test_more_rounds_keep_a_monotonic_constraint(is_file, tmp_path):
+    theirs = fitted(X=NUMBERS, monotone_constraints={"plain": -1})
+    theirs.save_model(tmp_path / "model.json")
+    ours = vf.import_model(tmp_path / "model.json" if is_file else theirs)
+    ours.set_params(
+        warm_start=True, ntrees=40, **{"monotonic_cst": {"plain": -1}} if is_file else {}
+    )
+    ours.fit(NUMBERS, SIGNAL)
+    higher = NUMBERS.assign(plain=NUMBERS["plain"] + 1)
+    assert (ours.predict(higher) <= ours.predict(NUMBERS)).all()
 
 
 def test_shap_values_are_xgboosts():

@@ -108,6 +108,7 @@ MISTAKES = {
     "a relevance of at least 0": lambda: fit(ranker(), DATA._replace(y=DATA.y - 1)),
     "from 0 to 31": lambda: fit(ranker(), DATA._replace(y=DATA.y * 100)),
     "ranking needs the groups too": lambda: fit(ranker(), validation=NEW[:2]),
+    "no query has two rows": lambda: fit(ranker(), DATA._replace(query=np.arange(len(DATA.y)))),
     "intervals do not go with": lambda: fit(ranker(intervals=True)),
     "NDCG, which needs groups": lambda: fit(ranker()).score(NEW.X, NEW.y),
     "pass a value for each row": lambda: fit(

@@ -224,3 +224,18 @@ def test_a_callback_stops_an_automatic_fit():
 def test_a_callback_must_be_a_function():
     with pytest.raises(TypeError, match="callbacks must be a list of functions"):
         vf.GradientBoosting(3).fit(X, Y, callbacks=["verbose"])
+
+
+def test_raw_scores_on_another_scale_have_no_score_and_no_probabilities():
+    def logistic(y, raw):
+        p = 1 / (1 + np.exp(-raw))
+        return p - y, p * (1 - p)
+
+    y = np.median(Y) < Y
+    model = vf.GradientBoosting(5, loss=logistic).fit(X, y)
+    with pytest.raises(ValueError, match="another scale"):
+        model.score(X, y * 1.0)
+    with pytest.raises(ValueError, match="apply that loss's link"):
+        model.predict_proba(X)
+    squared = vf.GradientBoosting(5, loss=lambda y, raw: (raw - y, np.ones_like(y))).fit(X, Y)
+    assert squared.score(X, Y) == vf.GradientBoosting(5).fit(X, Y).score(X, Y)
