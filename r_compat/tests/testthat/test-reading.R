@@ -39,7 +39,7 @@ test_that("predict gives each type, and refuses what it would otherwise ignore",
   expect_error(predict(tree, iris, type = "votes"), "type must be one of")
   expect_error(predict(tree), "needs newdata")
   expect_error(predict(tree, data = iris), "use newdata")
-  expect_error(predict(tree, iris, probability = TRUE), "takes only")
+  expect_error(predict(tree, iris, probability = TRUE), "use predict")
   expect_error(predict(fit_tree(1:8, step), 1, type = "class"), "needs a classifier")
 })
 
