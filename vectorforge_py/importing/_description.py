@@ -65,7 +65,7 @@ class Trees:
         starts = np.repeat(np.cumsum([0, *map(len, vectors[:-1])]), self.sizes)
         starts += self["leaf_vector_begin"].astype(np.int64)
         width = int(np.prod(self.header("leaf_vector_shape")))
-        return np.take(np.concatenate(vectors), starts[is_leaf, None] + np.arange(width))
+        return np.asarray(np.concatenate(vectors)[starts[is_leaf, None] + np.arange(width)])
 
     def list_sizes(self) -> NDArray[np.int64]:
         """How many codes each node lists."""
