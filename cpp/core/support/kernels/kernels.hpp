@@ -80,7 +80,6 @@ inline constexpr size_t kSetRows = 512;
 struct alignas(64) RowSet {
   u64 words[kSetRows / 64];
 
-  static size_t bit_of(size_t row) { return row % 64 * 8 + row / 64; }
   static size_t row_of(size_t bit) { return bit % 8 * 64 + bit / 8; }
 };
 
