@@ -20,9 +20,9 @@ leaks: $(OUT)/address/stress
 	mkdir -p $(OUT)/corpus
 	setarch -R $< 1000 $(OUT)/corpus
 
-# A file is at most 24 kB here, so any large allocation is out of proportion to it.
+# A file is at most 50 kB here, so any large allocation is out of proportion to it.
 fuzz: $(OUT)/address/fuzz leaks
-	setarch -R $< $(FUZZ) -max_len=24576 -malloc_limit_mb=64 -timeout=20 -verbosity=0 -print_funcs=0 \
+	setarch -R $< $(FUZZ) -max_len=50000 -malloc_limit_mb=64 -timeout=20 -verbosity=0 -print_funcs=0 \
 		-print_final_stats=1 -artifact_prefix=$(OUT)/ $(OUT)/corpus $(wildcard ../fixtures/format-*)
 
 fuzz-text: $(OUT)/address/fuzz-text

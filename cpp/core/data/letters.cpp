@@ -73,7 +73,7 @@ char32_t plain_letter(char32_t character) {
     if (kPairs[i] == character) return kPairs[i + 1];
   }
   for (const auto& [range, distance] : kCapitals) {
-    if (is_in(character, range)) return character + distance;
+    if (is_in(character, range)) return plain_letter(character + distance);
   }
   return character;
 }
