@@ -115,7 +115,7 @@ struct SortedTotals : SortedGroups<Scorer> {
     for (u32 i = group.begin; i < group.end; ++i) {
       const u32 position = this->sorted.position(i);
       const i64 s = this->scorer.order_sum(position, ordering), w = this->scorer.weight(position);
-      i64 whole_w = w, whole_s = s, count = 1;
+      i64 whole_w = w, whole_s = s, copies = 1;
       if (observations) {
         const size_t row = context.table_row(rows[position]);
         const Observation& whole = (*observations)[row];
@@ -126,10 +126,10 @@ struct SortedTotals : SortedGroups<Scorer> {
         };
         if (times != 1)
           whole_w = std::min(scaled(w), group.weight), whole_s = s / w * whole_w + scaled(s % w);
-        count = whole.count;
+        copies = whole.count;
       }
       ss += i128{s} * whole_s, sw += i128{s} * whole_w, ww += i128{w} * whole_w;
-      observed += count;
+      observed += copies;
     }
     const auto real = [](i128 sum) { return to_double(static_cast<u128>(sum)); };
     const double weight = static_cast<double>(group.weight), noise = real(ww);
