@@ -1,6 +1,6 @@
 """Another library's model, as Treelite reads it and as cpp/core/importing/import.hpp takes it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, NoReturn
 
@@ -170,6 +170,17 @@ def booster_classes(x: Any, link: str, scores: int, objective: str) -> NDArray[A
             f"a {type(x).__name__} does not go with the objective {objective}; import its booster"
         )
     return np.asarray(getattr(x, "classes_", np.arange(max(2, scores) if has_classes else 0)))
+
+
+def in_model_order(X: Any, names: Sequence[str], spell: Callable[[Any], str] = str) -> Any:
+    """The columns of the user's frame that the model names, which spells them with `spell`."""
+    if not (names and hasattr(X, "iloc")):
+        return X
+    positions = {spell(name): j for j, name in enumerate(X.columns)}
+    for name in names:
+        if name not in positions:
+            raise ValueError(f'X must have the model\'s columns, but lacks "{name}"')
+    return X.iloc[:, [positions[name] for name in names]]
 
 
 def frame_categories(X: Any, width: int) -> dict[int, list[Any]]:

@@ -12,6 +12,7 @@ from ._description import (
     booster_classes,
     code_labels,
     frame_categories,
+    in_model_order,
     refuse,
 )
 
@@ -83,7 +84,8 @@ def from_lightgbm(x: Any, X: Any) -> Description:
     names = _entry(text, "feature_names=").split(" ")
     if names == [f"Column_{j}" for j in range(len(names))]:
         names = []
-    if [str(name).replace(" ", "_") for name in getattr(X, "columns", ())] == names != []:
+    X = in_model_order(X, names, lambda name: str(name).replace(" ", "_"))
+    if names and hasattr(X, "columns"):
         names = [str(name) for name in X.columns]
     more = {
         "link": link,

@@ -70,14 +70,14 @@ def _from_histograms(x: Any) -> Description:
     booster._preprocessor = None
     link = "log" if x.loss in ("poisson", "gamma") else "identity"
     described = _describe(x, booster, link=link, loss=x.loss if x.loss in _SHARED_LOSSES else None)
-    if x._preprocessor is None:
-        return described
-    order = np.argsort(~x.is_categorical_, kind="stable")
-    described.more["nodes.column"] = order[described.trees["split_index"]]
     signs = () if x.monotonic_cst is None else x.monotonic_cst
     described.more["monotonic_cst"] = (
         [signs.get(name, 0) for name in described.names] if isinstance(signs, dict) else list(signs)
     )
+    if x._preprocessor is None:
+        return described
+    order = np.argsort(~x.is_categorical_, kind="stable")
+    described.more["nodes.column"] = order[described.trees["split_index"]]
     for j, labels in zip(order, x._preprocessor["encoder"].categories_, strict=False):
         described.labels[int(j)] = Labels(labels[~pd.isna(labels)].tolist())
     described.unseen_is_missing = True

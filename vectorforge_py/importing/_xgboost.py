@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
@@ -14,6 +15,7 @@ from ._description import (
     booster_classes,
     code_labels,
     frame_categories,
+    in_model_order,
     refuse,
 )
 
@@ -26,33 +28,43 @@ _LOSSES = {
     "rank:map": "lambdarank",
     "rank:pairwise": "lambdarank",
 }
+_NO_LABELS = (
+    "it does not keep the labels of its categories whole; give import_model a data frame with the "
+    "training one's categories as X"
+)
 
 
-def _stored_labels(encoding: dict[str, Any]) -> list[Any]:
-    """A column's categories, which are numbers, or the bytes of texts end to end."""
+def _stored_labels(encoding: dict[str, Any], given: list[Any] | None, is_recent: bool) -> list[Any]:
+    """A column's categories, which are stored as numbers, or as the bytes of texts end to end.
+
+    Before version 3.4, XGBoost counted the characters of each text and not its bytes, and so
+    garbled labels that are not ASCII. Those are taken from the `given` ones, if they match.
+    """
     if "offsets" not in encoding:
         return list(encoding["values"])
-    data = bytes(byte % 256 for byte in encoding["values"])
-    return [data[start:end].decode() for start, end in pairwise(encoding["offsets"])]
+    data, offsets = bytes(byte % 256 for byte in encoding["values"]), encoding["offsets"]
+    texts = [str(label) for label in given or ()]
+    sizes = [len(text) for text in texts], [len(text.encode()) for text in texts]
+    if np.diff(offsets).tolist() in sizes and "".join(texts).encode().startswith(data):
+        return texts
+    if data.isascii() or is_recent:
+        with suppress(UnicodeDecodeError):
+            return [data[start:end].decode() for start, end in pairwise(offsets)]
+    refuse(_NO_LABELS)
 
 
 def _labels(
-    learner: dict[str, Any], encodings: list[Any], trees: Trees, X: Any
+    learner: dict[str, Any], encodings: list[Any], trees: Trees, X: Any, is_recent: bool
 ) -> dict[int, Labels]:
     coded = [j for j, kind in enumerate(learner.get("feature_types", ())) if kind == "c"]
-    if X is not None:
-        return {j: Labels(each) for j, each in frame_categories(X, trees.width).items()}
+    given = {} if X is None else frame_categories(X, trees.width)
     if encodings:
-        try:
-            return {j: Labels(_stored_labels(encodings[j])) for j in coded}
-        except UnicodeDecodeError:
-            pass
-    elif not (coded and learner.get("feature_names")):
-        return {j: code_labels(trees, j) for j in coded}
-    refuse(
-        "it does not keep the labels of its categories; give import_model a data frame like the "
-        "training one as X"
-    )
+        return {j: Labels(_stored_labels(encodings[j], given.get(j), is_recent)) for j in coded}
+    if X is not None:
+        return {j: Labels(each) for j, each in given.items()}
+    if coded and learner.get("feature_names"):
+        refuse(_NO_LABELS)
+    return {j: code_labels(trees, j) for j in coded}
 
 
 def _signs(booster: Any, width: int) -> list[int]:
@@ -97,5 +109,8 @@ def from_xgboost(x: Any, X: Any) -> Description:
         "float32": True,
         "monotonic_cst": _signs(booster, trees.width),
     }
-    names, labels = learner.get("feature_names", []), _labels(learner, encodings, trees, X)
+    names = learner.get("feature_names", [])
+    # A file may be from any version, and takes the installed one's number as it is read.
+    is_recent = stored["version"] >= [3, 4] and not isinstance(x, str)
+    labels = _labels(learner, encodings, trees, in_model_order(X, names), is_recent)
     return Description("XGBoost", trees, names, labels, classes, more=more)

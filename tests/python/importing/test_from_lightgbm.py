@@ -75,6 +75,7 @@ def test_an_ordered_categorical_needs_a_frame_to_say_which_column_it_was():
     with pytest.raises(ValueError, match="give import_model a data frame"):
         vf.import_model(theirs)
     assert_agrees(vf.import_model(theirs, X=ordered[:0]), theirs, ordered)
+    assert_agrees(vf.import_model(theirs, X=ordered.iloc[:0, ::-1]), theirs, ordered)
 
 
 def test_a_booster_its_file_and_early_stopping(tmp_path):

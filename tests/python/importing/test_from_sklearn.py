@@ -98,3 +98,12 @@ def test_what_cannot_be_imported_is_named(tmp_path):
     vf.DecisionTree().fit(X, signal).save(tmp_path / "ours.vf")
     with pytest.raises(ValueError, match="use load_model"):
         vf.import_model(tmp_path / "ours.vf")
+
+
+def test_more_rounds_keep_the_constraint_of_a_model_without_categories():
+    X, signal = table(0)
+    X = X.iloc[:, :4]
+    theirs = ensemble.HistGradientBoostingRegressor(max_iter=5, monotonic_cst={"plain": -1})
+    ours = vf.import_model(theirs.fit(X, signal))
+    ours.set_params(warm_start=True, ntrees=40).fit(X, signal)
+    assert (ours.predict(X.assign(plain=X["plain"] + 1)) <= ours.predict(X)).all()

@@ -1,5 +1,7 @@
 """An imported XGBoost model sends every row to XGBoost's leaf."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -66,6 +68,31 @@ def test_labels_are_matched_by_value():
     theirs = fitted()
     rows = X.assign(town=X["town"].astype(object), shop=X["shop"].astype(int))
     assert_agrees(vf.import_model(theirs, X=X), theirs, rows, X)
+
+
+def test_a_frame_with_other_categories_or_another_order_changes_nothing():
+    theirs = fitted()
+    other = X.assign(shop=X["shop"].cat.remove_categories([0, 3]), extra=1).iloc[:, ::-1]
+    assert_agrees(vf.import_model(theirs, X=other), theirs, X)
+    with pytest.raises(ValueError, match='lacks "tied"'):
+        vf.import_model(theirs, X=X.drop(columns="tied"))
+
+
+@pytest.mark.parametrize("size", [len, lambda text: len(text.encode())], ids=["3.3", "3.4"])
+def test_labels_of_a_file_that_are_not_ascii_come_from_the_frame(size, tmp_path):
+    towns = ["Bern", "Köln", "Oslo", "Rome", "Split", "Wien"]
+    rows = X.assign(town=X["town"].cat.rename_categories(towns))
+    theirs, path = fitted(X=rows), tmp_path / "model.json"
+    stored = json.loads(theirs.get_booster().save_raw("json"))
+    offsets = np.cumsum([0, *map(size, towns)]).tolist()
+    values = np.frombuffer("".join(towns).encode(), np.int8)[: offsets[-1]].tolist()
+    encodings = stored["learner"]["gradient_booster"]["model"]["cats"]["enc"]
+    encodings[4] = {"offsets": offsets, "values": values}
+    path.write_text(json.dumps(stored))
+    assert_agrees(vf.import_model(path, X=rows), theirs, rows)
+    for frame in (None, X):
+        with pytest.raises(ValueError, match="labels of its categories"):
+            vf.import_model(path, X=frame)
 
 
 @pytest.mark.parametrize("name", ["model.json", "model.ubj"])
