@@ -54,6 +54,11 @@ def settled_mode(arguments: dict[str, Any]) -> Any:
     return "classification" if implied else arguments.get("mode")
 
 
+def _is_default(axis: pd.Index) -> bool:
+    """Whether pandas numbered the axis itself. It also keeps labels such as 1, 0 as a range."""
+    return isinstance(axis, pd.RangeIndex) and axis.equals(pd.RangeIndex(len(axis)))
+
+
 def flat_costs(cost: Any) -> dict[str, Any]:
     """`cost` in the form of cpp/core/data/class_costs.hpp."""
     matrix = np.asarray(cost, dtype=object)
@@ -63,7 +68,7 @@ def flat_costs(cost: Any) -> dict[str, Any]:
     if not isinstance(cost, pd.DataFrame):
         return flat
     # Axes that were never labelled follow the other axis, or else the order of the classes.
-    labelled = [axis for axis in cost.axes if not isinstance(axis, pd.RangeIndex)]
+    labelled = [axis for axis in cost.axes if not _is_default(axis)]
     if labelled:
         flat["cost.keys"] = [*label_texts(labelled[0]), *label_texts(labelled[-1])]
     return flat

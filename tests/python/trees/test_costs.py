@@ -52,6 +52,12 @@ def test_a_matrix_is_read_by_its_labels_or_else_in_the_declared_order():
         assert_array_equal(tree.predict(X), expected.predict(X))
 
 
+def test_labels_that_pandas_keeps_as_a_range_are_still_labels():
+    y, cost = (Y == "a").astype(int), pd.DataFrame([[0, 1], [10, 0]])
+    trees = [vf.DecisionTree(cost=each).fit(X, y) for each in (cost, cost.iloc[::-1, ::-1])]
+    assert trees[0].to_bytes() == trees[1].to_bytes()
+
+
 def test_a_labelled_matrix_may_have_classes_that_y_lacks():
     rows = Y != "b"
     tree = vf.DecisionTree(cost=pd.DataFrame(COST, CLASSES, CLASSES)).fit(X[rows], Y[rows])

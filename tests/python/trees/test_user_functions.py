@@ -4,6 +4,7 @@ import pickle
 import threading
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import expit
@@ -170,6 +171,13 @@ def test_a_metric_by_hand_stops_where_the_named_one_does(ntrees):
 @pytest.mark.parametrize("labels", [["no", "yes"], ["a", "b", "c"]])
 def test_a_metric_of_classes_gets_their_labels_and_probabilities(labels):
     y = np.array(labels)[np.digitize(Y, [13, 17][: len(labels) - 1])]
+    history = vf.GradientBoosting(5, metric=metrics.log_loss).fit(X, y).history()
+    assert_allclose(history["training_metric"], history["training"])
+
+
+@pytest.mark.parametrize("levels", [["low", "high"], ["high", "low"], ["low", "mid", "high"]])
+def test_a_metric_gets_the_probabilities_of_a_categorical_in_sorted_order(levels):
+    y = pd.Categorical.from_codes(np.digitize(Y, [13, 17][: len(levels) - 1]), levels)
     history = vf.GradientBoosting(5, metric=metrics.log_loss).fit(X, y).history()
     assert_allclose(history["training_metric"], history["training"])
 
