@@ -108,10 +108,7 @@ LabelColumn to_target(py::handle given) {
   return {Role::target,
           to_column(y, rows),
           rows,
-          kind == "text"      ? LabelKind::text
-          : kind == "boolean" ? LabelKind::boolean
-          : kind == "nominal" ? LabelKind::nominal
-                              : LabelKind::number,
+          label_kind_named(kind),
           {to_texts(given.attr("levels")), given.attr("is_ordered").cast<bool>()}};
 }
 

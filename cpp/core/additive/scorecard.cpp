@@ -1,59 +1,13 @@
 #include "scorecard.hpp"
 
-#include "../data/class_order.hpp"
 #include "../explain/term_table.hpp"
 #include "../explain/wording.hpp"
 #include "../support/text.hpp"
-#include "../tree/statistics.hpp"
-#include "../tree/traversal.hpp"
+#include "card_cut.hpp"
 
 namespace vectorforge {
 
 namespace {
-
-// Besides one for missing values, and one for unseen labels.
-constexpr size_t kMostIntervals = 6;
-// A split must explain this much variance of the log-odds, which is about a point to either side.
-constexpr double kLeastVariance = 5e-4;
-
-// A term's tree with only the splits of highest gain.
-struct CardCut {
-  explicit CardCut(const FlatTree& tree) : statistics(tree, false), is_split(tree.nodes.size()) {
-    std::vector<u32> open{0};
-    for (size_t intervals = 1; !open.empty();) {
-      const auto worth = [&](u32 i) {
-        const FlatNode& node = tree.nodes[i];
-        if (node.is_leaf()) return 0.0;
-        const bool parts_gaps = node.has(FlatNode::by_subset) ? statistics.rows[i + node.link] == 0
-                                                              : node.value == kInfinity;
-        return parts_gaps ? kInfinity : statistics.gain[i] / statistics.weight[0];
-      };
-      const auto best = std::max_element(open.begin(), open.end(),
-                                         [&](u32 a, u32 b) { return worth(a) < worth(b); });
-      const u32 i = *best;
-      if (worth(i) < kLeastVariance || (worth(i) < kInfinity && ++intervals > kMostIntervals))
-        break;
-      is_split[i] = 1, *best = i + 1, open.push_back(i + tree.nodes[i].link);
-    }
-    for (std::vector<u32> pending{0}; !pending.empty();) {
-      const u32 i = kept.emplace_back(pending.back());
-      pending.pop_back();
-      if (is_split[i]) pending.insert(pending.end(), {i + tree.nodes[i].link, i + 1});
-      if (!is_split[i]) leaves.push_back(i);
-    }
-  }
-
-  // The position among `leaves` of the one that has this node of the whole tree.
-  size_t interval_of(u32 node) const {
-    return static_cast<size_t>(std::upper_bound(leaves.begin(), leaves.end(), node) -
-                               leaves.begin()) -
-           1;
-  }
-
-  const NodeStatistics statistics;
-  std::vector<u8> is_split;
-  std::vector<u32> kept, leaves;  // in preorder
-};
 
 // The change in the held-out loss from small changes to the intervals' log-odds, to second order.
 // It takes the columns' intervals to be independent, which matters only to a term of that order.
@@ -88,73 +42,14 @@ class RoundingCost {
 size_t good_class(const Model& model, const Record& arguments) {
   const Texts given = texts_of(arguments, "good", "the label of a class");
   if (given.empty()) return model.results.numbers_in("card.commoner") == Numbers{1};
+  if (given.size() > 1) throw InputError("good must be the label of one class, but has several");
   const std::optional<size_t> found = model.classes.find(as_class_label(model, given[0]));
-  if (found && given.size() == 1) return *found;
+  if (found) return *found;
   throw InputError("good must be " + quoted(model.classes.label(0)) + " or " +
                    quoted(model.classes.label(1)) + ", but is " + quoted(given[0]));
 }
 
 }  // namespace
-
-void measure_card(const TermFit& fit, const TermTreeSettings& settings, const Ensemble& ensemble,
-                  const BoostingProblem& problem, Worker& worker, Record& results) {
-  const Table& table = problem.data.set.table;
-  std::vector<u32> rows;
-  for (const Fold& fold : fit.holdout.parts)
-    rows.insert(rows.end(), fold.held_out.begin(), fold.held_out.end());
-  // Each fold makes a card of its own terms, which scores its held-out rows.
-  std::vector<TermValues> cards;
-  for (const TermValues& values : fit.by_fold) cards.push_back({values.starts, {}});
-  std::vector<std::vector<size_t>> intervals;  // of the model's own card, by term and then by cell
-  std::vector<size_t> counts;
-  for (size_t t = 0; t < fit.terms.size() && !fit.terms[t].second; ++t) {
-    std::vector<u32> examples(fit.terms[t].size());  // a row of each cell that has any
-    for (const u32 row : problem.all.training) examples[fit.terms[t].cell_of()[row]] = row;
-    const auto nodes_in = [&](const FlatTree& tree) {
-      return find_leaves(tree, table, {examples.data(), examples.size()}, worker);
-    };
-    for (size_t k = 0; k < cards.size(); ++k) {
-      const FlatTree tree =
-          term_tree(fit.terms[t], fit.totals[t], fit.by_fold[k].tables[t], {}, settings).tree;
-      const CardCut cut(tree);
-      Numbers& values = cards[k].tables.emplace_back();
-      for (const u32 node : nodes_in(tree))
-        values.push_back(cut.statistics.value[cut.leaves[cut.interval_of(node)]]);
-    }
-    const CardCut cut(ensemble.trees[t]);
-    counts.push_back(cut.leaves.size()), intervals.emplace_back();
-    for (const u32 node : nodes_in(ensemble.trees[t]))
-      intervals[t].push_back(cut.interval_of(node));
-  }
-  ScoredRows held = fit.held_out_scores(cards);
-  results.numbers("card.interval_loss") = {fit.holdout.loss(*problem.objective, held, worker)};
-
-  const Target& target = problem.labels.target();
-  size_t seconds = 0;
-  for (const u32 row : problem.all.training) seconds += target.class_of[row];
-  const bool is_second =
-      2 * seconds + first_class_is_positive(target.classes) > problem.all.training.size();
-  results.numbers("card.commoner") = {static_cast<double>(is_second)};
-
-  std::vector<GradientPair> pairs(held.count);
-  problem.objective->gradients(held, 0, {0, held.count}, pairs.data());
-  const double total = total_weight(held, fit.holdout.weights);
-  const double sign = first_class_is_positive(target.classes) ? -1 : 1;
-  Numbers gradients, hessians;
-  const auto add_sums = [&](size_t count, auto interval_of) {
-    const size_t first = gradients.size();
-    gradients.resize(first + count), hessians.resize(first + count);
-    for (size_t i = 0; i < rows.size(); ++i) {
-      const double share = fit.holdout.weights[i] / total;
-      gradients[first + interval_of(rows[i])] += sign * share * pairs[i].gradient;
-      hessians[first + interval_of(rows[i])] += share * pairs[i].hessian;
-    }
-  };
-  add_sums(1, [](u32) { return size_t{0}; });
-  for (size_t t = 0; t < counts.size(); ++t)
-    add_sums(counts[t], [&](u32 row) { return intervals[t][fit.terms[t].cell_of()[row]]; });
-  results.numbers("card.gradient") = gradients, results.numbers("card.hessian") = hessians;
-}
 
 Model make_scorecard(const Model& model, const Record& arguments) {
   static const ParameterTable table{

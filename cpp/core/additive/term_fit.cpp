@@ -171,31 +171,37 @@ ScoredRows TermFit::held_out_scores(const std::vector<TermValues>& of_folds) con
 // clearly miss it. So the labels of an identifier are not kept.
 void TermFit::drop_idle_terms(Worker& worker) {
   const size_t outputs = problem_.outputs();
-  const auto loss_of = [&](const std::vector<TermValues>& of_folds) {
-    ScoredRows held = held_out_scores(of_folds);
-    worker.tick(held.count * terms.size());
-    return holdout.loss(*problem_.objective, held, worker);
+  const auto loss_of = [&](ScoredRows rows) {
+    worker.tick(rows.count);
+    return holdout.loss(*problem_.objective, rows, worker);
   };
+  ScoredRows held = held_out_scores(by_fold);
+  const size_t all_terms = terms.size();
   const double least = kLeastTermGain / static_cast<double>(problem_.data.weighted_rows);
   for (size_t t = terms.size(); t-- > 0;) {
     if (terms[t].second ? options_.pairs.has_value() : !terms[t].first->has_many_categories)
       continue;
-    const auto first = static_cast<std::ptrdiff_t>(t * outputs),
-               last = first + static_cast<std::ptrdiff_t>(outputs);
-    std::vector<TermValues> without = by_fold;
-    for (TermValues& own : without) {
-      for (size_t k = t * outputs; k < (t + 1) * outputs; ++k)
-        own.tables[k].assign(terms[t].size(), 0);
+    ScoredRows without = held;
+    for (size_t output = 0; output < outputs; ++output) {
+      double* score = &without.scores[output * held.count];
+      for (size_t k = 0; k < by_fold.size(); ++k) {
+        const Numbers& table = by_fold[k].tables[t * outputs + output];
+        for (const u32 row : holdout.parts[k].held_out) *score++ -= table[terms[t].cell_of()[row]];
+      }
     }
     const double loss = loss_of(without);
     if (loss - losses.back() > least * std::fabs(losses.back())) continue;
-    losses.back() = loss;
+    losses.back() = loss, held = std::move(without);
+    const auto first = static_cast<std::ptrdiff_t>(t * outputs),
+               last = first + static_cast<std::ptrdiff_t>(outputs);
     for (TermValues& own : by_fold)
       own.tables.erase(own.tables.begin() + first, own.tables.begin() + last);
     values.tables.erase(values.tables.begin() + first, values.tables.begin() + last);
     terms.erase(terms.begin() + static_cast<std::ptrdiff_t>(t));
     totals.erase(totals.begin() + static_cast<std::ptrdiff_t>(t));
   }
+  // The subtractions leave rounding errors.
+  if (terms.size() < all_terms) losses.back() = loss_of(held_out_scores(by_fold));
 }
 
 // Quantiles that were fitted to some rows lie too close to the middle of others. So each intercept

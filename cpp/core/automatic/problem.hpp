@@ -1,4 +1,4 @@
-// What the several boosters of an automatic fit have in common.
+// What the several boosters of an automatic fit, or of an additive model, have in common.
 #pragma once
 
 #include "../boosting/derived_tables.hpp"

@@ -19,6 +19,14 @@ inline const Texts& label_kind_names() {
   return names;
 }
 
+// The kind that a host names. Any name but these is `number`.
+inline LabelKind label_kind_named(const std::string& name) {
+  return name == "text"      ? LabelKind::text
+         : name == "boolean" ? LabelKind::boolean
+         : name == "nominal" ? LabelKind::nominal
+                             : LabelKind::number;
+}
+
 // What a column of labels means to a fit.
 enum class Role : u8 {
   target,  // a value to predict, of which there may be several for each row

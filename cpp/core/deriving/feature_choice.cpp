@@ -122,6 +122,7 @@ void add_searched(const FitContext& fit, const Study& study, const std::vector<u
     if (cross_validates(request) && !fit.extras.validation)
       derivation.folds = std::move(folds), derivation.by_fold = std::move(found.by_fold);
   } catch (const TooFewRows&) {
+    // This may have ended the pool, so the search is the last thing that it does.
   }
 }
 

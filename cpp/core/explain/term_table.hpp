@@ -5,7 +5,7 @@
 //   additive.first, additive.second  each term's features; the second is missing except in a pair
 //   additive.spread                  for each leaf, the standard deviation of its value over folds
 //   additive.loss                    the held-out loss with no terms, without pairs, and with all
-//   card.*                           see additive/scorecard.hpp
+//   card.*                           see additive/card_measures.hpp and scorecard.hpp
 #pragma once
 
 #include "wording.hpp"

@@ -9,7 +9,7 @@ namespace vectorforge {
 
 // It is two 64-bit lanes, so that one vector instruction adds a row to a bin. The first lane is the
 // sum of the negative gradients. The second has the number of rows in its low bits, and the sum of
-// the hessians above them. No other class knows that.
+// the hessians above them. Only the kernel that scores cuts also knows that.
 class GradientSum {
  public:
   // How the second lane is divided, which depends on the size of the table.
@@ -29,6 +29,10 @@ class GradientSum {
       return static_cast<size_t>(sum.lanes_[1] & ((i64{1} << count_bits_) - 1));
     }
 
+    // The most that the lane can hold of hessians.
+    double hessian_room() const { return std::ldexp(1, 63 - count_bits_); }
+    // Whether that leaves too few bits for each row to fit leaves with.
+    bool is_coarse() const { return count_bits_ > 22; }
     int hessian_shift() const { return count_bits_; }
 
    private:

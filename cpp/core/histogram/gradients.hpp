@@ -70,7 +70,7 @@ class Gradients {
 
   // Whether their sums are too coarse to fit leaves with. Even in full, the hessians of millions of
   // rows have few bits each.
-  bool are_coarse() const { return are_rounded_ || layout.hessian_shift() > 22; }
+  bool are_coarse() const { return are_rounded_ || layout.is_coarse(); }
   RowSums rows() const {
     return {are_rounded_ ? nullptr : full_.data(), are_rounded_ ? rounded_.data() : nullptr,
             layout};

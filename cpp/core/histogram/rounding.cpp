@@ -106,7 +106,7 @@ bool Gradients::round(const Derivatives& derivatives, const Rounding& rounding, 
   const size_t all_rows = rows.count + rows.shard->rows_elsewhere();
   layout = GradientSum::Layout(all_rows);
   // Past 130 million rows, the sum of all hessians has room for fewer units of each.
-  const double hessian_room = std::ldexp(1, 63 - layout.hessian_shift()),
+  const double hessian_room = layout.hessian_room(),
                most_hessian = hessian_room / 2 / static_cast<double>(all_rows);
   const GradientPair unit{
       mean.gradient / rounding.share / kTypicalUnits,

@@ -19,9 +19,8 @@ constexpr double kLeastWeight = 1e-9;
 // The classes in our order, and our position of each of the other library's.
 struct ForeignClasses {
   explicit ForeignClasses(const Record& arrays) {
-    classes.kind = arrays.has_word("classes.kind", "text")      ? LabelKind::text
-                   : arrays.has_word("classes.kind", "boolean") ? LabelKind::boolean
-                                                                : LabelKind::number;
+    for (const std::string& name : arrays.texts_in("classes.kind"))
+      classes.kind = label_kind_named(name);
     const auto place = [&](const auto& given, auto& sorted) {
       sorted = given;
       std::sort(sorted.begin(), sorted.end());

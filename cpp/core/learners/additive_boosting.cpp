@@ -1,6 +1,6 @@
 #include "additive_boosting.hpp"
 
-#include "../additive/scorecard.hpp"
+#include "../additive/card_measures.hpp"
 #include "../additive/term_tree.hpp"
 #include "../automatic/taming.hpp"
 #include "../boosting/boosted_model.hpp"
@@ -23,8 +23,11 @@ ParameterTable additive_parameters() {
   // Terms are read on the scale of y, which a ranking and a loss function have no link to.
   Parameter loss = objective_parameter("loss");
   Texts& names = loss.range.words;
-  names.erase(std::find(names.begin(), names.end(), "lambdarank"), names.end());
-  loss.meaning.resize(loss.meaning.find(" A function"));
+  for (const std::string name : {"lambdarank", kFunction})
+    names.erase(std::remove(names.begin(), names.end(), name), names.end());
+  loss.meaning =
+      "What boosting minimises. The default is log loss for classes, Cox's for survival, and else "
+      "squared error.";
   const ParameterTable own{
       {"pairs", Parameter::integer, "auto", between(0, kMostPairs).or_word("auto"),
        "The most functions of two columns. \"auto\" takes those that stand out from chance."},

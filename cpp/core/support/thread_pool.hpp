@@ -63,7 +63,8 @@ class ThreadPool {
   Worker& caller() { return workers_.front(); }
   Worker& worker(size_t index) { return workers_[index]; }
 
-  // Runs body(worker, i) for every i below count, on `self` and on whoever is idle.
+  // Runs body(worker, i) for every i below count, on `self` and on whoever is idle. After a body
+  // has thrown, the pool takes no more work, even if the error was caught.
   void for_each(Worker& self, size_t count, const Body& body);
 
   // Runs `task`, and all that it spawns, to the end. For the calling thread only.

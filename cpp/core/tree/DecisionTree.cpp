@@ -213,10 +213,9 @@ FlatTree TreeBuilder::finish(const Job& job, Worker& worker, Node* root, Span<Wo
     nodes += 2 * std::exchange(space.splits, 0);
   }
   workspaces_[worker.index].splitter->finish_tree(job.context, *root, worker);
-  if (options_.criterion) options_.criterion->fit_nodes(*root, options_, sample);
+  options_.criterion->fit_nodes(*root, options_, sample);
   if (!options_.monotonic.empty() && !options_.keeps_equal_leaves)
-    join_equal_leaves(*root, options_.criterion && options_.criterion->has_classes(),
-                      used[0].arena);
+    join_equal_leaves(*root, options_.criterion->has_classes(), used[0].arena);
   FlatTree tree =
       flatten(root, {data_.schema, *options_.criterion, sample.weights.exponent, nodes});
   for (Workspace& space : used) space.arena.clear(), space.surrogates.clear();

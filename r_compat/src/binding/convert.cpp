@@ -83,9 +83,7 @@ LabelColumn to_target(SEXP given) {
   return {Role::target,
           to_column(y, rows),
           rows,
-          kind == "text"      ? LabelKind::text
-          : kind == "boolean" ? LabelKind::boolean
-                              : LabelKind::number,
+          label_kind_named(kind),
           {to_texts(field(given, "levels")), Rf_asLogical(field(given, "is_ordered")) == 1}};
 }
 

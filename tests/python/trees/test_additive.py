@@ -233,6 +233,16 @@ def test_high_scores_stand_for_the_commoner_class():
         assert np.corrcoef(card.predict(X), score)[0, 1] < -0.5
 
 
+@pytest.mark.parametrize("class_weight", [None, {"good": 1, "bad": 20}])
+@pytest.mark.parametrize("levels", [["good", "bad"], ["bad", "good"]])
+def test_the_commoner_class_of_counted_rows_is_the_one_of_more_weight(levels, class_weight):
+    X = pd.DataFrame({"debt": np.repeat(np.arange(100.0), 2)})
+    y = pd.Categorical(["good", "bad"] * 100, levels)
+    counts = np.where(y == "good", 200, 1 + X["debt"])
+    card = vf.AdditiveBoosting(class_weight=class_weight).fit(X, y, counts).scorecard()
+    assert card.predict(X)[0] > card.predict(X)[-1]
+
+
 @pytest.mark.parametrize("good", [0, 1])
 def test_a_scorecard_is_whole_points_on_the_given_scale(good):
     model, X = classes_model(), table(20_000, 1)[0]

@@ -170,6 +170,15 @@ def test_many_categories_are_refused_by_column():
         optimal(2).fit(X, np.arange(100.0))
 
 
+@pytest.mark.parametrize("unset", [0, np.nan])
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
+def test_a_search_that_is_too_long_is_refused_however_flags_are_written(unset, form):
+    rng = np.random.default_rng(0)
+    X = np.where(rng.random((2000, 200)) < 0.5, 1 - np.isnan(unset), unset)
+    with pytest.raises(ValueError, match="for too long past a max_depth of 3"):
+        optimal(6).fit(form(X), rng.normal(size=2000))
+
+
 def test_only_a_single_tree_plans_and_only_a_plan_counts_errors():
     X, y = datasets.load_iris(return_X_y=True)
     with pytest.raises(ValueError, match='needs splitter="lookahead" or "optimal"'):

@@ -10,6 +10,22 @@ constexpr double kMostWork = 2e12;
 constexpr size_t kMostCategories = 20, kMostCells = 100'000'000;
 constexpr char kAdvice[] = "splitter=\"lookahead\"";
 
+// Whether some row of the sample has each rank of a feature.
+std::vector<u8> seen_ranks(const TrainingSet& data, const Sample& sample, size_t feature) {
+  const Span<const u32> rows{sample.rows.data(), sample.rows.size()};
+  const size_t highest =
+      data.sparse ? data.sparse->columns[feature].highest : data.ranks.view().highest(feature);
+  std::vector<u8> is_seen(highest + 1);
+  if (data.sparse) {
+    std::vector<u32> ranks(rows.size);
+    data.sparse->read(feature, rows, ranks.data());
+    for (const u32 rank : ranks) is_seen[rank] = 1;
+  } else {
+    data.ranks.view().for_each(feature, rows, [&](size_t, u32 rank) { is_seen[rank] = 1; });
+  }
+  return is_seen;
+}
+
 }  // namespace
 
 // The last level passes over every cell and tries every set of categories. Each level above it
@@ -26,14 +42,12 @@ void check_optimal_work(const TrainingSet& data, const Sample& sample, const Tre
   }
   double last_level = 0, branches = 0, cuts = 0;
   for (size_t j = 0; j < data.features(); ++j) {
-    size_t values = std::min<size_t>(
-        rows, data.sparse ? data.sparse->columns[j].highest : data.ranks.view().highest(j));
-    double splits = static_cast<double>(std::max<size_t>(values, 1) - 1);
+    const std::vector<u8> is_seen = seen_ranks(data, sample, j);
+    const auto values = static_cast<size_t>(std::count(is_seen.begin(), is_seen.end(), 1));
+    double splits = static_cast<double>(values - 1);
+    // Missing values, of rank 0, may go to either side of each cut.
+    if (is_seen[0] && values > 1) splits = 2 * splits - 1;
     if (data.is_categorical(j)) {
-      std::vector<u8> is_seen(data.ranks.view().highest(j) + size_t{1});
-      data.ranks.view().for_each(j, {sample.rows.data(), rows},
-                                 [&](size_t, u32 rank) { is_seen[rank] = 1; });
-      values = static_cast<size_t>(std::count(is_seen.begin(), is_seen.end(), 1));
       if (values > kMostCategories) {
         throw InputError("splitter=\"optimal\" takes at most " + std::to_string(kMostCategories) +
                          " categories in a column, but " + quoted(data.schema.features[j].name) +
