@@ -1,4 +1,4 @@
-"""Pickles that the released package made still open, and give the results that they gave then."""
+"""Pickles that a released package made still open, and give the results that they gave then."""
 
 import pickle
 import subprocess
@@ -14,17 +14,18 @@ import vectorforge_py as vf
 PATH = PICKLES / "0.1.0.pickle"
 
 
-@pytest.fixture
-def cases():
-    """Each model by name, with its model file and its outputs."""
-    return pickle.loads(PATH.read_bytes())
+# The pickles of 0.2.0 hold objects of pandas 3.
+@pytest.fixture(params=["0.1.0", pytest.param("0.2.0", marks=pytest.mark.new_peer)])
+def cases(request):
+    """Each model of one release by name, with its model file and its outputs."""
+    return pickle.loads((PICKLES / f"{request.param}.pickle").read_bytes())
 
 
 def test_every_kind_of_model_opens_as_todays_class(cases):
     exports = [getattr(vf, name) for name in vf.__all__]
     kinds = {each for each in exports if isinstance(each, type) and issubclass(each, BaseEstimator)}
     opened = {type(model) for model, _, _ in cases.values()}
-    assert len(opened) == 21
+    assert len(opened) >= 21
     assert opened <= kinds
 
 
