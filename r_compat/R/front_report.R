@@ -1,4 +1,4 @@
-# What printing a model from vf_tree(), vf_forest() or vf_boost() shows.
+# What printing a model from vf_tree() or its like shows.
 
 # A larger tree is printed to this depth.
 most_printed_leaves <- 100

@@ -1,5 +1,5 @@
-# What a model from vf_tree(), vf_forest() or vf_boost() knows of its training rows. It is the entry
-# `training` of the model's state:
+# What a model from vf_tree() or its like knows of its training rows. It is the entry `training` of
+# the model's state:
 #
 #   call        the call that made it
 #   y, weights  of the rows that it was fitted on
@@ -11,6 +11,8 @@
 
 new_training <- function(call, given) {
   key <- new.env(parent = emptyenv())
+  # do.call() puts the values of `groups` in the call, and however few, they may identify people.
+  if (is.atomic(call[["groups"]]) && length(call[["groups"]]) > 1) call$groups <- quote(`<groups>`)
   list(
     call = bare_call(call), y = given$y, weights = read_weights(given$weights),
     omitted = given$omitted, positions = given$positions, all_rows = given$all_rows,
@@ -47,7 +49,7 @@ training_of <- function(model, purpose) {
   training <- fitted_state(model)[["training"]]
   if (is.null(training)) {
     refuse(
-      purpose, " needs a model from vf_tree(), vf_forest() or vf_boost(), ",
+      purpose, " needs a model from vf_tree(), vf_forest(), vf_boost() or vf_additive(), ",
       "since no other keeps anything of its training rows"
     )
   }
@@ -69,7 +71,7 @@ training_frame <- function(model, purpose, argument) {
   if (is.null(frame)) {
     refuse(
       purpose, " needs ", argument, "; a model has its training rows only if vf_tree(), ",
-      "vf_forest() or vf_boost() made it in this session"
+      "vf_forest(), vf_boost() or vf_additive() made it in this session"
     )
   }
   frame

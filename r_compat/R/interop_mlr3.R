@@ -68,19 +68,20 @@ mlr3_description <- function(model, task_type) {
 # The parameters, and the words of `criterion`, `loss` and `metric`, that suit one kind of response.
 # A learner leaves out the others, so that a search does not draw them.
 only_for_classes <- c(
-  "class_weight", "cost", "gini", "entropy", "misclassification", "log_loss", "auc", "accuracy"
+  "class_weight", "cost", "gini", "entropy", "misclassification", "log_loss", "auc",
+  "average_precision", "accuracy"
 )
 only_for_numbers <- c(
   "quantile", "tweedie_power", "intervals", "keep_targets", "squared_error", "absolute_error",
   "huber", "poisson", "gamma", "tweedie", "rmse", "mae"
 )
-only_for_survival <- c("log_rank", "cox")
+only_for_other_tasks <- c("log_rank", "cox", "lambdarank", "ndcg")
 
 # The parameter set of a class. Its types and ranges are those of the core's table, of which
 # parameters.csv is a generated copy, and its defaults are those of vf_tree() and its like.
 mlr3_parameters <- function(type, classifies) {
   table <- utils::read.csv(system.file("parameters.csv", package = "vectorforge"))
-  unsuited <- c(if (classifies) only_for_numbers else only_for_classes, only_for_survival)
+  unsuited <- c(if (classifies) only_for_numbers else only_for_classes, only_for_other_tasks)
   # The task decides the mode, and each training starts from a new model.
   table <- table[table$model == type & !table$name %in% c("mode", "warm_start", unsuited), ]
   defaults <- with_defaults(front_end_defaults(type, list(), list()), constructor_defaults(type))

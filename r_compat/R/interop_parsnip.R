@@ -33,7 +33,7 @@ tuning_parameter <- function(argument) {
 }
 
 fit_for_parsnip <- function(formula, data, weights = NULL, type, ..., cost_complexity = NULL,
-                            groups = NULL, time = NULL) {
+                            groups = NULL, time = NULL, callbacks = NULL) {
   arguments <- list(...)
   names(arguments)[names(arguments) == "drawn_columns"] <- "mtry"
   # parsnip would silently drop an argument that is not registered.
@@ -51,7 +51,7 @@ fit_for_parsnip <- function(formula, data, weights = NULL, type, ..., cost_compl
   defaults <- engine_defaults(type, arguments, nrow(given$X))
   if (type == "DecisionTree" && is.null(cost_complexity)) defaults$ccp_alpha <- "cv_min"
   model <- do.call(model_types()[[type]]$new, with_defaults(arguments, defaults))
-  fit_given(model, given, given$weights, NULL)
+  fit_given(model, given, given$weights, NULL, callbacks = callbacks)
   if (is.null(cost_complexity)) model else prune_as_rpart(model, cost_complexity, "cost_complexity")
 }
 

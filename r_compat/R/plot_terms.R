@@ -55,7 +55,9 @@ terms_of_output <- function(table, core, output, style) {
 
 # The cells of each term that is named, or else of the `top` ones.
 chosen_terms <- function(table, terms, top) {
-  if (!is.numeric(top) || !isTRUE(top >= 1)) refuse("top must be one number of at least 1")
+  if (!is.numeric(top) || !isTRUE(top >= 1 & top == round(top))) {
+    refuse("top must be one whole number of at least 1")
+  }
   table <- table[!is.na(table$feature), ]
   if (!nrow(table)) refuse("this model has no terms to draw, only an intercept")
   found <- unname(split(table, cumsum(!duplicated(table[c("term", "feature")]))))

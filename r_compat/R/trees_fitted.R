@@ -7,7 +7,7 @@
 #   design   only after a fit with a formula: see formula_reading.R
 #   time_unit  only after a fit on survival times that were a difftime: its units
 #   labelled  only after a fit on haven columns: see data_as_fitted.R
-#   training  only after vf_tree(), vf_forest() or vf_boost(): see front_training.R
+#   training  only after vf_tree() or its like: see front_training.R
 
 # `labels` is `classes` or `target_classes`, and by default the file's own.
 new_fitted <- function(core, labels = NULL, facts = inspect(core, "describe")) {
@@ -64,7 +64,7 @@ tree_reader <- function(fitted) {
 query <- function(fitted, output, X, n_jobs, ..., offset = NULL) {
   table <- fitted_table(fitted, X)
   arguments <- list(...)
-  if (!output %in% c("leaf", "explanation")) offset <- offset_for(fitted[["design"]], X, offset)
+  if (output != "leaf") offset <- offset_for(fitted[["design"]], X, offset)
   arguments$offset <- read_numbers(offset, "offset")
   .Call(core_query, fitted$core, output, table, as_jobs(n_jobs), as_record(arguments))
 }

@@ -51,5 +51,6 @@ call_back <- function(callbacks, state) {
 # Whether the loss pulls raw scores towards y itself, and not towards a link of it.
 is_least_at_y <- function(loss, y) {
   y <- as.double(unlist(y))
-  !any(loss(y, y - 1)[[1]] > 0, loss(y, y + 1)[[1]] < 0, na.rm = TRUE)
+  gradients <- function(step) as_derivatives(loss(y, y + step))[[1]]
+  !any(gradients(-1) > 0, gradients(1) < 0, na.rm = TRUE)
 }

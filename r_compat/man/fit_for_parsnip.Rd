@@ -10,7 +10,7 @@ out, and an offset chooses the loss, as in \code{\link{vf_tree}}. parsnip calls 
 }
 \usage{
 fit_for_parsnip(formula, data, weights = NULL, type, ..., cost_complexity = NULL,
-  groups = NULL, time = NULL)
+  groups = NULL, time = NULL, callbacks = NULL)
 }
 \arguments{
 \item{formula, data, weights}{As in the model's \code{fit}.}
@@ -23,6 +23,7 @@ The error is the misclassified weight for classes, and the loss for numbers.}
 workflow passes on only its predictors, so its formula or recipe must keep these columns among them.
 The model then takes the \code{groups} column out. A workflow and \code{fit_xy} themselves still
 ask for that column in new data, though its values are not used.}
+\item{callbacks}{For \code{boost_tree}, as in the \code{fit} of \code{\link{GradientBoosting}}.}
 }
 \details{
 \tabular{lll}{

@@ -156,3 +156,9 @@ test_that("several names or a position as groups are told what to pass", {
     )
   }
 })
+
+test_that("groups that do.call puts in the call are not kept", {
+  ids <- paste0("patient", rep(1:16, 2))
+  model <- do.call(vf_tree, list(mpg ~ wt, quote(mtcars), groups = ids))
+  expect_length(grepRaw("patient", serialize(model, NULL), fixed = TRUE), 0)
+})

@@ -88,7 +88,8 @@ test_that("the parameters have the core's ranges and the front end's defaults", 
   )
   allowed <- list(ntrees = "auto", max_depth = Inf, max_bins = NULL, loss = "huber", metric = mean)
   expect_true(parameters$check(allowed))
-  for (bad in list(list(max_bins = 256), list(ntrees = 1.5), list(loss = "log_loss"))) {
+  unsuited <- list(list(loss = "log_loss"), list(loss = "lambdarank"), list(metric = "auc"))
+  for (bad in c(list(list(max_bins = 256), list(ntrees = 1.5)), unsuited)) {
     expect_match(parameters$check(bad), names(bad))
   }
   forest <- mlr3::set_threads(mlr3::lrn("classif.vf_forest"), 2)

@@ -274,3 +274,11 @@ test_that("import_model takes the tree of parsnip's rpart engine", {
   fit <- parsnip::fit(parsnip::decision_tree("regression"), mpg ~ log(wt) + hp, mtcars)
   expect_identical(predict(import_model(fit), mtcars), predict(fit, mtcars)$.pred)
 })
+
+test_that("the engine passes on callbacks", {
+  specification <- parsnip::set_engine(
+    parsnip::boost_tree("regression", trees = 50), "vectorforge",
+    callbacks = list(function(state) state$round == 7)
+  )
+  expect_equal(parsnip::fit(specification, mpg ~ ., mtcars)$fit$rounds, 7)
+})
