@@ -23,6 +23,7 @@ SECTIONS = [
     "switching",
     "additive",
     "scale",
+    "growth",
     "raw_tables",
     "outcomes",
     "explanations",

@@ -5,9 +5,10 @@ import statistics
 import time
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 THREADS = 2
 
@@ -51,18 +52,33 @@ def _status_bytes(field: str) -> int:
     return next(int(line.split()[1]) * 1024 for line in lines if line.startswith(field))
 
 
-def _measure_fit(model: Any, load: Callable[[], tuple[Any, Any]]) -> tuple[int, float]:
-    X, y = load()
+class Cost(NamedTuple):
+    """The peak extra memory of a call, and its time."""
+
+    bytes: int
+    seconds: float
+
+
+def _measure(prepare: Callable[[], Callable[[], object]]) -> Cost:
+    call = prepare()
     Path("/proc/self/clear_refs").write_text("5")  # resets the peak
     before, start = _status_bytes("VmRSS"), time.perf_counter()
-    model.fit(X, y)
-    return _status_bytes("VmHWM") - before, time.perf_counter() - start
+    call()
+    return Cost(_status_bytes("VmHWM") - before, time.perf_counter() - start)
 
 
-def measure_fit(model: Any, load: Callable[[], tuple[Any, Any]]) -> tuple[int, float]:
-    """The peak extra bytes and the seconds of a fit, in a fresh process. Linux only."""
+def measure(prepare: Callable[[], Callable[[], object]]) -> Cost:
+    """The cost of the call that `prepare` returns, in a fresh process. Linux only."""
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(_measure_fit, model, load).result()
+        return pool.submit(_measure, prepare).result()
+
+
+def _prepare_fit(model: Any, load: Callable[[], tuple[Any, Any]]) -> Callable[[], object]:
+    return partial(model.fit, *load())
+
+
+def measure_fit(model: Any, load: Callable[[], tuple[Any, Any]]) -> Cost:
+    return measure(partial(_prepare_fit, model, load))
 
 
 def duration(seconds: float) -> str:
