@@ -67,6 +67,7 @@ def check(name, form_name, found, may_complain=False):
         assert (subject[1] or subject[2]) in table.columns, found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 @pytest.mark.parametrize("read", [by_pandas, by_polars])
 def test_python_readers(name, read):
@@ -77,6 +78,7 @@ def test_python_readers(name, read):
         check(name, form_name, outcome(read(csv_bytes(name, form), form)), leaves_text)
 
 
+@pytest.mark.slow
 def test_read_csv(tmp_path):
     cases = [(name, form_name) for name in NAMES for form_name in FORMS]
     calls = []

@@ -63,6 +63,7 @@ def test_every_file_has_outputs_and_its_folders_format(version):
     assert {path.read_bytes()[8:12] for path in paths} == {version.to_bytes(4, "little")}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("version", "file"), [(v, file) for v, folder in FOLDERS.items() for file in outputs_in(folder)]
 )
@@ -77,6 +78,7 @@ def test_python_reproduces(version, file):
         assert_array_equal(actual, expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("folder", FOLDERS.values(), ids=FOLDERS)
 def test_r_reproduces_all(folder):
     command = ["Rscript", folder.parent / "check.R", folder]

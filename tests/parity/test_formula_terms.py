@@ -76,6 +76,7 @@ def test_a_table_may_have_the_terms_ready_made(fits):
         model.predict(new.drop(columns="x"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["duckdb", "sqlite", "onnx", "c"])
 @pytest.mark.parametrize("formula", FORMULAS)
 def test_exports_compute_the_terms(fits, formula, name):
@@ -99,6 +100,7 @@ def derived_from_terms(tmp_path_factory):
     return model
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["duckdb", "sqlite", "onnx", "c"])
 def test_exports_derive_features_from_the_terms(derived_from_terms, name):
     engine = partial(getattr(engines, f"run_{name}"))

@@ -65,6 +65,7 @@ def hashes_from_r(tmp_path_factory):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CASES)
 def test_r_gives_the_pinned_hashes(hashes_from_r, name):
     assert hashes_from_r[name] == pinned()[name]

@@ -30,6 +30,7 @@ def sealed(stored):
     return bytes(stored[:-4]) + struct.pack("<I", zlib.crc32(stored[:-4]))
 
 
+@pytest.mark.slow
 @every_model
 @pytest.mark.parametrize("criterion", CRITERIA)
 @pytest.mark.parametrize("how", COPIES)
@@ -85,6 +86,7 @@ def test_save_and_load(make, tmp_path):
     assert list(tmp_path.iterdir()) == [path]
 
 
+@pytest.mark.slow
 @every_model
 def test_a_damaged_file_says_how(make):
     stored = make(max_depth=1).fit(*tables.penguins()).to_bytes()

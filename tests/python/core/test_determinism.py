@@ -44,6 +44,7 @@ def assert_one_result(request, monkeypatch):
     return compare
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("criterion", CRITERIA)
 @pytest.mark.parametrize("weighting", WEIGHTS)
 def test_tree_to_full_depth(assert_one_result, criterion, weighting):
@@ -76,6 +77,7 @@ def test_tens_of_thousands_of_rows(assert_one_result, criterion, classes, weight
     assert_one_result(tree, X, y, WEIGHTS[weighting](rng, len(X)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(30))
 def test_random_options(assert_one_result, seed):
     rng = np.random.default_rng(seed)
@@ -112,6 +114,7 @@ def test_every_model_on_a_random_table(assert_one_result, make, criterion):
     assert_one_result(model, X, random_target(rng, X, criterion), shuffles=False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("loss", LOSSES)
 @pytest.mark.parametrize(
     "extra",
@@ -146,6 +149,7 @@ def test_the_settings_are_read_at_every_fit(monkeypatch):
                 vf.DecisionTree().fit(*tables.iris())
 
 
+@pytest.mark.slow
 @every_model
 @pytest.mark.parametrize("criterion", ["gini", "squared_error"])
 def test_a_prediction_does_not_depend_on_its_batch(make, criterion):

@@ -123,6 +123,7 @@ def check_seed(name, seed):
     return True
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name", ["DecisionTree", "RandomForest", "GradientBoosting", "AdaBoost", "AdditiveBoosting"]
 )

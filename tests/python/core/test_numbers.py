@@ -94,6 +94,7 @@ def test_the_two_zeros_are_one_value(make):
     assert is_all_leaves(make().fit([[-0.0], [0.0]], ["a", "b"]))
 
 
+@pytest.mark.slow
 @every_model
 def test_a_constant_on_a_million_rows(make):
     model = make().fit(column(np.arange(1e6)), np.full(10**6, 0.1))

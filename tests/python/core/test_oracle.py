@@ -19,6 +19,7 @@ def fit_and_check(X, y, weights, criterion, **options):
     return tree
 
 
+@pytest.mark.slow
 @every_criterion
 @every_weighting
 def test_small_trees_to_full_depth(criterion, weighting):
@@ -29,6 +30,7 @@ def test_small_trees_to_full_depth(criterion, weighting):
         fit_and_check(X, y, WEIGHTS[weighting](rng, rows), criterion)
 
 
+@pytest.mark.slow
 @every_criterion
 @every_weighting
 def test_limits_on_rows(criterion, weighting):
@@ -40,6 +42,7 @@ def test_limits_on_rows(criterion, weighting):
         fit_and_check(X, y, weights, criterion, min_samples_leaf=least, min_samples_split=9)
 
 
+@pytest.mark.slow
 @every_criterion
 @pytest.mark.parametrize(
     ("rows", "weighting"), [(255, "real"), (256, "unweighted"), (257, "unweighted"), (600, "whole")]

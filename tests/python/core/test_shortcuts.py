@@ -7,6 +7,7 @@ import pytest
 import vectorforge_py as vf
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("splitter", ["best", "random"])
 def test_a_tree_grown_on_copies_of_copies_is_the_one_grown_in_place(splitter):
     rng = np.random.default_rng(0)

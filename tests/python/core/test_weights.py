@@ -25,6 +25,7 @@ def options_for(criterion):
     }
 
 
+@pytest.mark.slow
 @every_model
 @every_criterion
 def test_a_weight_of_zero_is_an_absent_row(make, criterion):
@@ -61,6 +62,7 @@ def test_whole_weights_are_repeated_rows(criterion):
     assert_frame_equal(weighted.drop(columns="n"), repeated.drop(columns="n"), rtol=1e-13)
 
 
+@pytest.mark.slow
 @every_model
 @every_criterion
 @pytest.mark.parametrize("weighting", ["whole", "real"])

@@ -31,6 +31,7 @@ def client():
         yield client
 
 
+@pytest.mark.slow
 @every_learner
 def test_every_spelling(make):
     _, X, y = spelled_table(list(SPELLINGS), 0, rows=200)
@@ -38,6 +39,7 @@ def test_every_spelling(make):
     assert model.schema()["format"].tolist() == list(SPELLINGS)
 
 
+@pytest.mark.slow
 @every_learner
 @pytest.mark.parametrize("mode", ["auto", "regression"])
 @pytest.mark.parametrize("y", ["comma", "point"])

@@ -24,6 +24,7 @@ def client():
         yield client
 
 
+@pytest.mark.slow
 @every_learner
 @pytest.mark.usefixtures("client")
 @pytest.mark.parametrize(
@@ -42,6 +43,7 @@ def test_class_weights_settle_the_mode(make):
     assert assert_fits_as_local(model, X, X["x"] // 80, cuts=CUTS).classes_.tolist() == [0, 1]
 
 
+@pytest.mark.slow
 @every_learner
 @pytest.mark.usefixtures("client")
 @pytest.mark.parametrize(

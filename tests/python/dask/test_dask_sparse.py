@@ -22,6 +22,7 @@ def test_sparse_chunks_are_predicted():
     assert_array_equal(vfd.predict(tree, chunks()).compute(scheduler="sync"), tree.predict(X))
 
 
+@pytest.mark.slow
 def test_a_fit_takes_one_sparse_matrix_but_not_chunks():
     forest = vf.RandomForest(4, mode="regression")
     expected = forest.fit(X.toarray(), Y).to_bytes()

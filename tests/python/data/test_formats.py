@@ -30,6 +30,7 @@ def assert_reads(fit_cells, cells, values):
     assert_array_equal(found, scaler.transform(pd.DataFrame({"x": values})))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(5))
 @pytest.mark.parametrize("name", SPELLINGS)
 def test_a_spelled_column_gives_the_clean_columns_tree(name, seed):

@@ -59,6 +59,7 @@ def problem(seed, rows=300, columns=12):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", CASES)
 @pytest.mark.parametrize(("seed", "columns"), [(0, 12), (1, 12), (2, 12), (3, 300)])
 def test_the_model_is_that_of_the_dense_table(case, seed, columns):

@@ -101,6 +101,7 @@ def table_of(column):
     )
 
 
+@pytest.mark.slow
 @every_exact_model
 @pytest.mark.parametrize(
     ("group", "form"), [(group, i) for group in FORMS for i in range(1, len(FORMS[group]))]
@@ -112,6 +113,7 @@ def test_every_form_of_a_column_gives_one_model(make, group, form):
     assert_array_equal(model.predict(other), model.predict(clean))
 
 
+@pytest.mark.slow
 @every_model
 @pytest.mark.parametrize(
     "convert",
@@ -211,6 +213,7 @@ def test_extra_columns_may_repeat_a_name():
         assert model.predict(X).tolist() == Y
 
 
+@pytest.mark.slow
 def test_polars_does_not_need_pyarrow():
     script = """
         import sys

@@ -101,6 +101,7 @@ def test_a_term_of_a_formula_as_a_source(engine, steps, function):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [6, 3000])
 @pytest.mark.parametrize("kind", ["count", "effect", "centred"])
 def test_lookups(engine, kind, count):
@@ -182,6 +183,7 @@ TEXTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("unused", [0, 20_000], ids=["few phrases", "many phrases"])
 @pytest.mark.parametrize("column", ["text", ["a", "refund"]], ids=["text", "category"])
 def test_a_word_score(engine, column, unused):

@@ -35,6 +35,7 @@ FITS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FITS)
 def test_known_unseen_and_missing_labels(engine, name):
     model = FITS[name]()

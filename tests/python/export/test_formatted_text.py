@@ -14,6 +14,7 @@ def reads_text(engine):
     return engine.name not in ("c", "onnx")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [*NUMBERS, *DATES])
 def test_spelled_and_converted_columns(engine, name):
     clean, spelled, y = spelled_table([name], 0)
@@ -56,6 +57,7 @@ def test_a_converted_number_is_not_taken_for_text(engine):
     assert_agrees(engine, tree, pd.DataFrame({"x": [1.018, 1018]}))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("cells", "cell"),
     [

@@ -24,6 +24,7 @@ def blocks(scaler=vf.StandardScaler, encoder=vf.OneHotEncoder):
     return vf.ColumnTransformer(NUMBERS, LABELS, scaler and scaler(), encoder and encoder())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "model",
     [vf.LinearRegression(), vf.RidgeRegression(9), vf.LogisticRegression(), vf.SoftmaxRegression()],

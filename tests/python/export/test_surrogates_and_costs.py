@@ -11,6 +11,7 @@ NEW = related_columns(1, 300, 0.4)[0].astype({"grade": object})
 NEW.loc[::7, ["label", "grade"]] = "unseen"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("depth", [3, None])
 def test_surrogates(engine, depth):
     X, y = related_columns(0, 600, 0.1)
@@ -19,6 +20,7 @@ def test_surrogates(engine, depth):
     assert_agrees(engine, tree, on_thresholds(tree, NEW, np.random.default_rng(0), 30))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "kind", [vf.DecisionTree, vf.RandomForest, vf.GradientBoosting, vf.AdaBoost]
 )

@@ -45,6 +45,7 @@ def hard_rows(model, X, new, rng):
     return pd.concat([plain, new, on_thresholds(model, plain, rng, 60)], ignore_index=True)
 
 
+@pytest.mark.slow
 @every_model
 @pytest.mark.parametrize(
     "labels", [None, ["no", "yes"], ["b", "c", "a"]], ids=["numbers", "two", "three"]
@@ -57,6 +58,7 @@ def test_every_model_on_a_raw_table(engine, make, labels):
     assert_agrees(engine, model, hard_rows(model, X, new, rng))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_every_row_reaches_the_same_leaf(engine, seed):
     """Each leaf has a value of its own. A few columns at a time make the tree use every kind."""
@@ -80,6 +82,7 @@ def test_real_tables(engine, name, table):
     )
 
 
+@pytest.mark.slow
 def test_tied_votes_of_a_large_forest(engine):
     """Shares such as thirds add up to ties that only the order of the additions breaks."""
     rng = np.random.default_rng(0)
@@ -130,6 +133,7 @@ CASES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CASES)
 def test_every_kind_of_outcome(engine, name):
     model, criterion, convert = CASES[name]
@@ -139,6 +143,7 @@ def test_every_kind_of_outcome(engine, name):
     assert_agrees(engine, model, new[columns])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("model", "criterion"),
     [

@@ -14,6 +14,7 @@ from support.models import every_model
 import vectorforge_py as vf
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("depth", [0, 3, 5])
 @pytest.mark.parametrize("table", [tables.penguins, tables.air_time, awkward_text])
 def test_a_figure_of_its_own(table, depth):

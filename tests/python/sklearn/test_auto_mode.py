@@ -50,6 +50,7 @@ def test_tools_that_fit_ask_for_the_mode(make, wrap, y):
             tool(model, X, y)
 
 
+@pytest.mark.slow
 @every_model
 @every_wrapper
 def test_plain_use_needs_no_mode(make, wrap):
@@ -62,6 +63,7 @@ def test_plain_use_needs_no_mode(make, wrap):
         assert model.score(X, y) > 0.8
 
 
+@pytest.mark.slow
 @every_model
 @every_wrapper
 @pytest.mark.parametrize(
@@ -111,6 +113,7 @@ def test_our_pipeline_goes_by_its_own_copy_of_a_shared_step():
     assert is_classifier(pipeline)
 
 
+@pytest.mark.slow
 @every_model
 @every_wrapper
 @pytest.mark.parametrize(("first", "then"), [(NUMBER, NAMES), (NAMES, CODES)])

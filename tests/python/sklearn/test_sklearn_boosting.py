@@ -38,6 +38,7 @@ def rounds(model, count):
     return {"max_iter" if "Hist" in type(model).__name__ else "n_estimators": count}
 
 
+@pytest.mark.slow
 @parametrize_with_checks(BOOSTERS)
 def test_estimator_checks(estimator, check):
     check(estimator)
@@ -92,6 +93,7 @@ def test_exact_regression_is_scikit_learns(loss):
         assert np.isnan(ours.estimators_[3, 0].tree_.impurity).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "ours",
     [

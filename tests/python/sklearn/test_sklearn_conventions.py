@@ -49,6 +49,7 @@ def checks_that_its_forests_fail(model):
     return dict.fromkeys(checks, reason) if getattr(model, "bootstrap", False) else {}
 
 
+@pytest.mark.slow
 @parametrize_with_checks(MODELS, expected_failed_checks=checks_that_its_forests_fail)
 def test_estimator_checks(estimator, check):
     check(estimator)

@@ -137,6 +137,7 @@ def test_a_constraint_holds_everywhere(order):
     assert model.importance()["wave"] > 0.1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("loss", ["huber", "absolute_error", "poisson", "gamma", "tweedie"])
 def test_each_loss_recovers_the_score(loss):
     (X, score), (new, expected) = table(), table(1000, 1)
@@ -147,6 +148,7 @@ def test_each_loss_recovers_the_score(loss):
     assert np.mean((model.predict_raw(new) - expected) ** 2) < 0.1 * expected.var()
 
 
+@pytest.mark.slow
 def test_quantiles_classes_and_survival():
     (X, score), (new, expected) = table(), table(3000, 1)
     bounds = vf.AdditiveBoosting(quantile=[0.1, 0.9]).fit(X, noisy(score, 1)).predict(new)
@@ -159,6 +161,7 @@ def test_quantiles_classes_and_survival():
     assert np.corrcoef(cox.predict_raw(new), expected)[0, 1] > 0.93
 
 
+@pytest.mark.slow
 def test_an_offset_is_no_part_of_the_terms():
     X, score = table()
     y = np.random.default_rng(9).poisson(np.exp(score + 2 * X["idle"]))

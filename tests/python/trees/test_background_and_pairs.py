@@ -238,6 +238,7 @@ def test_too_many_interactions_are_refused():
         vf.DecisionTree(1).fit(X, y).explain_interactions(X)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs a timer")
 @pytest.mark.parametrize("method", ["explain", "reasons", "explain_interactions"])
 def test_a_long_call_can_be_interrupted(method):

@@ -222,6 +222,7 @@ def test_rates_of_any_size(scale):
     assert_allclose(model.predict(X), rates, rtol=0.02)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("criterion", ["gini", "squared_error"])
 def test_boosting_beats_a_tree_on_every_kind_of_column(criterion):
     rng = np.random.default_rng(0)

@@ -28,6 +28,7 @@ METRICS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ntrees", [300, "auto"])
 @pytest.mark.parametrize(
     ("metric", "target", "loss"),
@@ -149,6 +150,7 @@ def test_a_refusal_leaves_the_previous_fit(changes, y, message):
     assert model.to_bytes() == before
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no alarm signal")
 def test_the_progress_bar_shows_the_validation_loss():
     script = """

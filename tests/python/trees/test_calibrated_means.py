@@ -70,6 +70,7 @@ def test_pruning_keeps_a_split_that_changes_a_risk_but_no_class(rule):
     assert "Cross-validated error (Brier score)" in str(tree)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ntrees", [1, "auto"])
 def test_a_depth_left_auto_does_not_limit_the_leaves(ntrees):
     X = np.random.default_rng(0).random((30_000 if ntrees == 1 else 3000, 3))

@@ -142,6 +142,7 @@ def lookup_tables():
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", lookup_tables()[1])
 def test_a_lookup_table_is_learned(form):
     codes, tables = lookup_tables()

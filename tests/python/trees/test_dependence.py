@@ -36,6 +36,7 @@ def test_it_is_the_mean_prediction(make, criterion, columns):
     assert_allclose(table[outputs].squeeze(), expected, rtol=1e-12, atol=1e-14)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("classes", [0, 2, 3])
 @pytest.mark.parametrize("columns", [["a"], ["day"], ["shop"], ["b", "a"]], ids=str)
 def test_a_booster_follows_derived_features_and_fallbacks_over_many_rows(classes, columns):

@@ -28,6 +28,7 @@ def error(predictions):
     return np.mean((predictions - FRESH_Y) ** 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [*MODELS, "adaboost"])
 def test_they_pay_on_fresh_rows(name):
     model = clone(MODELS.get(name, vf.AdaBoost(10, 7, derive=True)))
@@ -38,6 +39,7 @@ def test_they_pay_on_fresh_rows(name):
     assert derived(model) == {}
 
 
+@pytest.mark.slow
 def test_only_automatic_boosting_derives_by_default_and_only_it_searches(model):
     if getattr(model, "ntrees", None) == "auto":
         assert {"hour", "word", "word_score", "product"} <= set(derived(model).values())
@@ -62,6 +64,7 @@ def test_a_loaded_model_is_the_same(model):
     np.testing.assert_array_equal(loaded.predict(FRESH), model.predict(FRESH))
 
 
+@pytest.mark.slow
 def test_threads_change_nothing(model):
     assert clone(model).set_params(n_jobs=3).fit(X, y).to_bytes() == model.to_bytes()
 
@@ -154,6 +157,7 @@ def test_a_validation_set_gets_the_features():
     assert model.history()["validation"].min() == pytest.approx(error(model.predict(FRESH)), 0.3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("target", "arguments"),
     [

@@ -24,6 +24,7 @@ def fresh_errors(signal, rows=2000, **arguments):
     return *errors, models[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "limit"), [("a / b", 1.3), ("a - b", 0.5), ("a * b", 8), ("a + b", 5.5)]
 )
@@ -57,6 +58,7 @@ def test_the_time_between_two_dates_is_found():
     assert model.score(X[2000:], days[2000:] > 30) == 1
 
 
+@pytest.mark.slow
 def test_a_pair_of_categories_is_looked_up_and_a_new_label_is_no_error():
     X, y = featured.table(3000)
     model = vf.GradientBoosting().fit(X, y)
@@ -76,6 +78,7 @@ def test_noise_gains_none(seed, slope):
     np.testing.assert_array_equal(model.predict(X), without.predict(X))
 
 
+@pytest.mark.slow
 def test_the_search_does_not_flatter_the_held_out_errors():
     covered, ratios = [], []
     for seed in range(12):
@@ -100,6 +103,7 @@ def test_lookups_respect_groups():
     assert model.history()["validation"].iloc[-1] > 0.75 * error
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [2, 3, 7])
 @pytest.mark.parametrize("name", ["groups", "time"])
 def test_a_few_groups_or_times_are_enough_for_the_fit(name, count):
@@ -108,6 +112,7 @@ def test_a_few_groups_or_times_are_enough_for_the_fit(name, count):
     assert model.score(fresh, fresh_y) > 0.7
 
 
+@pytest.mark.slow
 def test_copies_give_the_model_of_weights():
     X, y = featured.table(800)
     X["review"] = X["review"].astype("category")  # as cells that repeat are anyway

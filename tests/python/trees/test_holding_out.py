@@ -119,6 +119,7 @@ def test_later_flights_are_predicted_better_than_by_a_constant():
     assert np.mean(ratios) < 0.995
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", WITH_INTERVALS)
 @pytest.mark.parametrize("time", ["date", None])
 def test_intervals_cover_later_rows_under_drift(name, time):

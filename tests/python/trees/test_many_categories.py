@@ -37,6 +37,7 @@ def grouped(rows, categories, noise=1.0, seed=0):
     return pd.DataFrame({"x": x, "group": labels(codes)}), y
 
 
+@pytest.mark.slow
 @every_default
 @pytest.mark.parametrize("table", [tables.air_time, tables.breast_cancer, tables.penguins])
 @pytest.mark.parametrize("categories", [None, 1000])
@@ -68,6 +69,7 @@ def test_an_id_changes_no_prediction_of_a_tree(criterion, kind):
     assert_array_equal(tree.fit(with_id, y, weights).predict(with_id[::-1]), expected)
 
 
+@pytest.mark.slow
 @every_default
 def test_signal_is_kept(make):
     X, y = grouped(8000, 200)

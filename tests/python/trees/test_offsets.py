@@ -20,6 +20,7 @@ def claims(rows=2000, seed=0):
     return X, rng.gamma(3, np.exp(offset + X["age"]) / 3), offset
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("loss", POWERS)
 @pytest.mark.new_peer
 def test_deviance_on_medical_costs_is_lightgbms(loss):

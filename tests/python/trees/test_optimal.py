@@ -22,6 +22,7 @@ def targets(rng, criterion, rows):
     return rng.permutation(np.arange(rows) % rng.integers(2, 5))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("criterion", [*CRITERIA, "cost"])
 @pytest.mark.parametrize("seed", range(18))
 def test_it_has_the_least_loss_of_any_tree(criterion, seed):

@@ -146,6 +146,7 @@ def test_only_a_seed_of_none_draws_from_numpy(monkeypatch):
     assert vf.RandomForest(seed=None).fit(*tables.iris()).to_bytes() == seeded.to_bytes()
 
 
+@pytest.mark.slow
 @every_model
 @pytest.mark.parametrize("criterion", ["gini", "squared_error", "absolute_error", "poisson"])
 @pytest.mark.parametrize("ccp_alpha", [0, 0.002])

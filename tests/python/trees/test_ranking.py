@@ -32,6 +32,7 @@ def test_the_score_and_the_history_are_scikit_learns_ndcg(ntrees):
         assert last[f"{name}_ndcg"] == pytest.approx(expected) == 1 - last[name]
 
 
+@pytest.mark.slow
 @pytest.mark.new_peer
 def test_it_ranks_new_queries_as_well_as_lightgbm():
     import lightgbm
@@ -59,6 +60,7 @@ def test_queries_need_not_be_adjacent_and_may_have_any_labels():
     assert shuffled.score(frame, DATA.y, groups="query") == pytest.approx(expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ntrees", [5, "auto"])
 def test_threads_change_nothing(ntrees):
     data = generate(12, 3000, 10, seed=2) if ntrees == 5 else DATA
@@ -73,6 +75,7 @@ def test_a_row_without_weight_is_absent():
     assert_allclose(weighted.predict(NEW.X), absent.predict(NEW.X), atol=1e-9)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rows", "model"),
     [(200_000, ranker(10)), (3000, ranker("auto")), (3000, ranker(early_stopping_rounds=10))],

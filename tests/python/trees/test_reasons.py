@@ -100,6 +100,7 @@ def test_other_forms_of_table():
     assert model.reasons(X[:1], background=X[:1]).empty
 
 
+@pytest.mark.slow
 def test_a_wide_sparse_table_is_taken_in_batches():
     wide = sparse.random_array((400, 50_000), density=0.002, random_state=0).tocsr()
     model = vf.GradientBoosting(5, min_samples_leaf=1).fit(wide, RNG.normal(size=400))

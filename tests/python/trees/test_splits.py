@@ -116,6 +116,7 @@ def test_counts_of_several_outputs():
     )
 
 
+@pytest.mark.slow
 def test_too_many_counts_are_refused():
     tree = vf.DecisionTree(None).fit(np.c_[:24_000], [f"class {i // 2}" for i in range(24_000)])
     with pytest.raises(ValueError, match="counts off"):

@@ -65,6 +65,7 @@ def loss(model, X, y):
     return np.mean((predictions - y) ** 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("classifies", [False, True], ids=["numbers", "classes"])
 @pytest.mark.parametrize("spoil", SPOILS)
 @pytest.mark.parametrize("name", MODELS)

@@ -42,6 +42,7 @@ def error(model, rows):
     return np.mean((model.predict(X[rows]) - y[rows]) ** 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", MODELS)
 def test_new_people_are_predicted_as_well_as_without_the_id_and_known_ones_better(name):
     is_new, is_known = wages()[2:]

@@ -48,6 +48,7 @@ def test_an_automatic_fit_chooses_as_for_the_built_in_loss():
     assert_allclose(ours.predict(NEW), built_in.predict(NEW), rtol=1e-6)
 
 
+@pytest.mark.slow
 @both_kinds
 @pytest.mark.parametrize("common", [0.5, 0.97])
 def test_a_logistic_loss_is_as_good_as_the_built_in_one(ntrees, common):
