@@ -112,7 +112,7 @@ def test_it_finds_the_true_functions_and_the_true_pair():
 
 
 def test_what_training_never_saw_adds_nothing():
-    terms = numbers_model().terms().set_index(["term", "values"])["contribution"]
+    terms = numbers_model().terms().set_index(["term", "values"])["contribution"].to_dict()
     assert terms["wave", "(missing)"] == terms["town", "(other)"] == 0
     assert terms["step", "(missing)"] < -1.5
 
