@@ -28,9 +28,9 @@ StoppingMetric::StoppingMetric(Parameters& parameters, const Objective& objectiv
     return;
   }
   named_ = &find_metric(name_);
-  if (named_->takes == Metric::ranks && !target.is_classification())
+  if (named_->takes == Metric::rankings && !target.is_classification())
     check_relevance(target, "metric=\"ndcg\"");
-  if ((named_->takes == Metric::numbers || named_->takes == Metric::ranks) ==
+  if ((named_->takes == Metric::numbers || named_->takes == Metric::rankings) ==
       target.is_classification())
     reject_for_mode(parameters, "metric", target.mode());
 }
@@ -83,7 +83,7 @@ double StoppingMetric::by_name(const Objective& objective, const ScoredRows& row
   y.predicted = (rows.predictions.empty() ? rows.scores : rows.predictions).data();
   y.classes = classes, y.actual_class = rows.class_of;
   y.positive = !first_class_is_positive(target_->classes);
-  if (named_->takes == Metric::ranks) y.queries = &rows.queries();
+  if (named_->takes == Metric::rankings) y.queries = &rows.queries();
   if (named_->takes == Metric::labels) y.predicted_class.resize(rows.count);
   for (size_t row = 0; row < y.predicted_class.size(); ++row) {
     const double* shares = y.predicted + row;

@@ -26,7 +26,7 @@ bool implies_classes(const Record& parameters) {
   if (is_given(parameters, "mode") && !parameters.has_word("mode", "auto")) return false;
   const auto watches_classes = [&](const Metric& metric) {
     return metric.stops_boosting && metric.takes != Metric::numbers &&
-           metric.takes != Metric::ranks && parameters.has_word("metric", metric.name);
+           metric.takes != Metric::rankings && parameters.has_word("metric", metric.name);
   };
   return is_given(parameters, "class_weight") || is_given(parameters, "cost") ||
          parameters.has_word("criterion", "misclassification") ||

@@ -47,8 +47,8 @@ size_t count_lost(const GradientPair* pairs, Span<const u32> rows, const Weights
     const auto is_lost = [&](double size, double usual) {
       return (size > least) & (size * kTypicalUnits < usual);
     };
-    lost += is_lost(std::fabs(pairs[i].gradient), typical.gradient) |
-            is_lost(pairs[i].hessian, typical.hessian);
+    lost += static_cast<size_t>(is_lost(std::fabs(pairs[i].gradient), typical.gradient) |
+                                is_lost(pairs[i].hessian, typical.hessian));
   }
   return lost;
 }

@@ -137,9 +137,9 @@ Record compute_metric(const std::string& name, const std::vector<MetricInput>& c
   const Metric& metric = find_metric(name);
   if (metric.takes == Metric::shares) throw InputError(name + " needs probabilities");
   Record result;
-  result.numbers("score") = {metric.takes == Metric::risks   ? score_risks(metric, columns.at(0))
-                             : metric.takes == Metric::ranks ? score_ranks(metric, columns.at(0))
-                                                             : score_columns(metric, columns)};
+  result.numbers("score") = {metric.takes == Metric::risks      ? score_risks(metric, columns.at(0))
+                             : metric.takes == Metric::rankings ? score_ranks(metric, columns.at(0))
+                                                                : score_columns(metric, columns)};
   return result;
 }
 

@@ -197,7 +197,7 @@ const std::vector<Metric>& metrics() {
       {"rmse", Metric::numbers, rmse, true},
       {"mae", Metric::numbers, mae, true},
       {"average_precision", Metric::shares, average_precision, true},
-      {"ndcg", Metric::ranks, ndcg, true},
+      {"ndcg", Metric::rankings, ndcg, true},
       {"mse", Metric::numbers, mse},
       {"r2", Metric::numbers, r_squared},
       {"concordance", Metric::risks, harrell_concordance},

@@ -45,7 +45,7 @@ struct Metric {
     one_label,  // those, and `positive`
     shares,  // `actual_class`, and in `predicted` a run of rows for each class, or for class 1 of 2
     risks,   // `survival`, and risks in `predicted`
-    ranks    // `queries`, and scores in `predicted`
+    rankings  // `queries`, and scores in `predicted`
   };
   std::string name;
   Takes takes;

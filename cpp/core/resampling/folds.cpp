@@ -27,7 +27,7 @@ std::vector<u32> in_order_of_y(const std::vector<u32>& rows, const Labels& label
   }
   std::vector<u64> items(rows.size()), spare(rows.size());
   for (size_t i = 0; i < rows.size(); ++i) {
-    const bool is_event = !labels.events.empty() && labels.events[rows[i]];
+    const bool is_event = !labels.events.empty() && labels.events[rows[i]] != 0;
     items[i] = keyed(ranks[rows[i]] + is_event * highest, i);
   }
   const u64* sorted = radix_sort(items.data(), spare.data(), rows.size(), bit_width(highest) + 1);
