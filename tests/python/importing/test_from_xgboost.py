@@ -1,6 +1,7 @@
 """An imported XGBoost model sends every row to XGBoost's leaf."""
 
 import json
+from importlib.metadata import version
 
 import numpy as np
 import pandas as pd
@@ -20,7 +21,8 @@ def fitted(kind="number", X=X, fit=None, **options):
     import xgboost
 
     make = xgboost.XGBRegressor if kind in ("number", "positive") else xgboost.XGBClassifier
-    model = make(n_estimators=12, enable_categorical=True, n_jobs=1, **options)
+    is_binned = options.get("tree_method") != "exact"
+    model = make(n_estimators=12, enable_categorical=is_binned, n_jobs=1, **options)
     return model.fit(X, target(kind, SIGNAL), **fit or {})
 
 
@@ -50,7 +52,9 @@ def assert_agrees(ours, theirs, rows, their_rows=None):
 )
 def test_hard_rows_reach_the_same_leaves(kind, X, options):
     theirs = fitted(kind, X, **options)
-    ours = vf.import_model(theirs)
+    # Before version 3.4, XGBoost garbles the names of the towns.
+    needs_frame = version("xgboost-cpu").startswith(("3.1.", "3.2.", "3.3.")) and "town" in X
+    ours = vf.import_model(theirs, X=X if needs_frame else None)
     rows = hard_rows(ours, X)
     assert_agrees(ours, theirs, rows)
     assert_agrees(ours, theirs, rows.astype(dict.fromkeys(NUMBERS, np.float32)))
