@@ -12,7 +12,7 @@ from support.queries import generate
 import vectorforge_py as vf
 
 from .timing import THREADS, duration, measure, print_table, ratio
-from .workloads import friedman
+from .workloads import friedman, squared_error
 
 Call = Callable[[], object]
 ROUNDS = 100
@@ -42,10 +42,6 @@ def _panel(rows: int) -> tuple[pd.DataFrame, Any]:
     return frame, y + 3 * (day.dayofweek > 4) + 3 * (words == "word7").any(axis=1)
 
 
-def _squared_error(y: Any, raw: Any) -> tuple[Any, Any]:
-    return raw - y, np.ones_like(y)
-
-
 def _panel_fit(rows: int, **roles: str) -> Call:
     return partial(_booster(derive=True).fit, *_panel(rows), **roles)
 
@@ -68,7 +64,7 @@ def _ranking_fit(rows: int) -> Call:
 
 
 def _own_loss_fit(rows: int) -> Call:
-    model = _booster(loss=_squared_error)
+    model = _booster(loss=squared_error)
     return partial(model.fit, *friedman(rows), callbacks=[lambda state: None])
 
 

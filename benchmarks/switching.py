@@ -12,11 +12,7 @@ import xgboost
 import vectorforge_py as vf
 
 from .timing import THREADS, duration, print_table, race, ratio
-from .workloads import friedman, load_split
-
-
-def _squared_error(y: Any, raw: Any) -> tuple[Any, Any]:
-    return raw - y, np.ones_like(y)
+from .workloads import friedman, load_split, squared_error
 
 
 def _own_loss(shrink: int) -> Iterator[dict[str, object]]:
@@ -25,7 +21,7 @@ def _own_loss(shrink: int) -> Iterator[dict[str, object]]:
         for ntrees in 100, "auto":
             models = {
                 name: vf.GradientBoosting(ntrees, loss=loss, n_jobs=THREADS)
-                for name, loss in (("built in", None), ("by hand", _squared_error))
+                for name, loss in (("built in", None), ("by hand", squared_error))
             }
             seconds = race({name: partial(model.fit, *data) for name, model in models.items()})
             built_in, by_hand = (model.predict(data.X) for model in models.values())

@@ -120,3 +120,7 @@ def documents(rows: int, columns: int, cells: int, seed: int = 0, counts: bool =
         X.data *= np.repeat(rng.uniform(0.5, 2, rows), np.diff(X.indptr))
     signal = X[:, :500].sign() @ np.random.default_rng(0).normal(size=500)
     return Workload(X.copy(), (signal + rng.normal(size=rows) > np.median(signal)).astype(int))
+
+
+def squared_error(y: Any, raw: Any) -> tuple[Any, Any]:
+    return raw - y, np.ones_like(y)
