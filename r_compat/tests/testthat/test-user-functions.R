@@ -153,6 +153,8 @@ test_that("score refuses raw scores that are not on the scale of y", {
   fit <- function(loss) GradientBoosting$new(10, loss = loss)$fit(mtcars["wt"], mtcars$am)
   logistic <- fit(function(y, raw) list(stats::plogis(raw) - y, stats::dlogis(raw)))
   expect_error(logistic$score(mtcars["wt"], mtcars$am), "another scale")
-  squared <- fit(function(y, raw) list(hess = rep(1, length(y)), grad = raw - y))
-  expect_equal(squared$score(mtcars, mtcars$am), r2_score(mtcars$am, squared$predict(mtcars)))
+  hessian_first <- function(y, raw) list(hess = rep(1, length(y)), grad = raw - y)
+  for (squared in list(fit(squared_error), fit(hessian_first))) {
+    expect_equal(squared$score(mtcars, mtcars$am), r2_score(mtcars$am, squared$predict(mtcars)))
+  }
 })

@@ -25,7 +25,7 @@ def test_every_kind_of_model_opens_as_todays_class(cases):
     exports = [getattr(vf, name) for name in vf.__all__]
     kinds = {each for each in exports if isinstance(each, type) and issubclass(each, BaseEstimator)}
     opened = {type(model) for model, _, _ in cases.values()}
-    assert len(opened) >= 21
+    assert len(opened) == 21
     assert opened <= kinds
 
 
