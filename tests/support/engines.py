@@ -144,6 +144,11 @@ def run_onnx(model, X):
     """The columns are numbered, since ONNX's outputs are matrices."""
     exported = model.to_onnx()
     onnx.checker.check_model(exported, full_check=True)
+    # onnxruntime logs a warning for each constant that no node reads.
+    nodes = list(exported.graph.node)
+    nodes += [inner for node in nodes for each in node.attribute for inner in each.g.node]
+    read = {name for node in nodes for name in node.input}
+    assert {constant.name for constant in exported.graph.initializer} <= read
     session = onnxruntime.InferenceSession(exported.SerializeToString())
     results = session.run(None, onnx_feed(session, X))
     return pd.concat(map(pd.DataFrame, results), axis=1, ignore_index=True).replace("", None)

@@ -64,6 +64,14 @@ class Graph:
             self._scalars[key] = name
         return name
 
+    def used_constants(self) -> list[TensorProto]:
+        """Those that a node reads, here or in a loop. onnxruntime warns of any other."""
+        in_loops = [
+            inner for node in self.nodes for each in node.attribute for inner in each.g.node
+        ]
+        used = {name for node in self.nodes + in_loops for name in node.input}
+        return [constant for constant in self.constants if constant.name in used]
+
     def integers(self, *values: int) -> str:
         return self.constant(values, np.int64)
 

@@ -95,7 +95,7 @@ def build_model(program: dict[str, Any], metadata: dict[str, str]) -> ModelProto
         )
     opsets = _OPSETS | ({RUNTIME_DOMAIN: 1} if RUNTIME_DOMAIN in graph.domains else {})
     model = helper.make_model(
-        helper.make_graph(graph.nodes, "vectorforge", inputs, outputs, graph.constants),
+        helper.make_graph(graph.nodes, "vectorforge", inputs, outputs, graph.used_constants()),
         opset_imports=[helper.make_opsetid(*opset) for opset in opsets.items()],
         ir_version=_IR_VERSION,
         producer_name="vectorforge",

@@ -43,7 +43,7 @@ def phrase_sums(
         "phrases",
         [helper.make_tensor_value_info(*each) for each in inputs],
         [helper.make_tensor_value_info(*each) for each in outputs],
-        body.constants,
+        body.used_constants(),
     )
     sums = graph.add("Loop", graph.add("Size", column), graph.constant(True, bool), body=loop)
 
