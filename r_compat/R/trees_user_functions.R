@@ -37,6 +37,8 @@ measure_by <- function(metric, given, labels) {
     y <- classes[y + 1]
     if (length(prediction) > length(y)) {
       prediction <- name_probabilities(matrix(prediction, length(y)), classes)
+    } else if (is.factor(classes) && is.unsorted(as.integer(classes))) {
+      prediction <- 1 - prediction
     }
   }
   result <- metric(y, prediction)

@@ -63,10 +63,6 @@ class UserFunctions(NamedTuple):
             y = stored_labels(given["class_kind"][0], given["classes"])[y.astype(np.intp)]
         if len(prediction) > len(y):
             prediction = prediction.reshape(-1, len(y)).T
-        elif "classes" in given and given["ranks"][0] == 1:
-            # A Categorical put the two classes the other way round. scikit-learn's metrics expect
-            # the later in sorted order, as in the last column of `predict_proba`.
-            prediction = 1 - prediction
         result = np.asarray(self.metric(y, prediction), dtype=object)
         return (
             float(result.item())

@@ -56,8 +56,6 @@ Record StoppingMetric::user_arguments(const Objective& objective, const ScoredRo
   const std::vector<u32> kept = weighted_rows(weights, rows.count);
   const Classes& classes = target_->classes;
   Record arguments = classes.size() ? describe_classes(classes) : Record{};
-  for (const size_t rank : declared_ranks(classes))
-    arguments.numbers("ranks").push_back(static_cast<double>(rank));
   Numbers &y = arguments.numbers("y"), &predictions = arguments.numbers("prediction");
   for (const u32 row : kept) y.push_back(classes.size() ? rows.class_of[row] : rows.values[row]);
   for (size_t first = 0; first < rows.scores.size(); first += rows.count) {
@@ -65,9 +63,6 @@ Record StoppingMetric::user_arguments(const Objective& objective, const ScoredRo
       predictions.push_back(rows.predictions.empty() ? objective.to_model(rows.scores[first + row])
                                                      : rows.predictions[first + row]);
     }
-  }
-  if (first_class_is_positive(classes)) {
-    for (double& share : predictions) share = 1 - share;
   }
   return arguments;
 }

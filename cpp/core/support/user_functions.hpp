@@ -19,8 +19,8 @@ struct UserFunctions {
   std::function<void(Span<const double> y, Span<const double> raw, const Receiver&)> loss;
 
   // It is given `y` and `prediction`, and returns NaN for anything but one number. For classes, y
-  // has positions among the `classes`, which come with their `class_kind` and their declared
-  // `ranks`. More than two have a run of rows for each class in `prediction`.
+  // has positions among the `classes`, as in describe_classes. Two classes have the later one's
+  // probability in `prediction`, and more have a run of rows for each.
   std::function<double(const Record&)> metric;
 
   // It is given the latest row of the history, and returns whether to stop.
