@@ -149,21 +149,32 @@ void TermFit::merge_folds() {
   }
 }
 
-ScoredRows TermFit::held_out_scores(const std::vector<TermValues>& of_folds) const {
+// Adds `sign` times what a term gives to the held-out rows of each fold.
+void TermFit::add_term(size_t t, double sign, const std::vector<TermValues>& of_folds,
+                       ScoredRows& held) const {
   const size_t outputs = problem_.outputs();
-  ScoredRows held = holdout.start(problem_);
-  for (size_t k = 0, first = 0; k < of_folds.size(); first += holdout.parts[k++].held_out.size()) {
-    const std::vector<u32>& rows = holdout.parts[k].held_out;
-    for (size_t output = 0; output < outputs; ++output) {
-      double* scores = &held.scores[output * held.count + first];
-      for (size_t i = 0; i < rows.size(); ++i)
-        scores[i] += of_folds[k].starts[output] - problem_.initial_scores[output];
-      for (size_t t = output; t < of_folds[k].tables.size(); t += outputs) {
-        const u16* cells = terms[t / outputs].cell_of();
-        for (size_t i = 0; i < rows.size(); ++i) scores[i] += of_folds[k].tables[t][cells[rows[i]]];
-      }
+  const u16* cells = terms[t].cell_of();
+  for (size_t output = 0; output < outputs; ++output) {
+    double* score = held.scores.data() + output * held.count;
+    for (size_t k = 0; k < of_folds.size(); ++k) {
+      const Numbers& table = of_folds[k].tables[t * outputs + output];
+      for (const u32 row : holdout.parts[k].held_out) *score++ += sign * table[cells[row]];
     }
   }
+}
+
+ScoredRows TermFit::held_out_scores(const std::vector<TermValues>& of_folds) const {
+  ScoredRows held = holdout.start(problem_);
+  for (size_t output = 0; output < problem_.outputs(); ++output) {
+    double* score = held.scores.data() + output * held.count;
+    for (size_t k = 0; k < of_folds.size(); ++k) {
+      const double shift = of_folds[k].starts[output] - problem_.initial_scores[output];
+      for (size_t i = 0; i < holdout.parts[k].held_out.size(); ++i) *score++ += shift;
+    }
+  }
+  // A scorecard has no tables for the pairs.
+  const size_t tables = of_folds.empty() ? 0 : of_folds[0].tables.size();
+  for (size_t t = 0; t < tables / problem_.outputs(); ++t) add_term(t, 1, of_folds, held);
   return held;
 }
 
@@ -171,7 +182,7 @@ ScoredRows TermFit::held_out_scores(const std::vector<TermValues>& of_folds) con
 // clearly miss it. So the labels of an identifier are not kept.
 void TermFit::drop_idle_terms(Worker& worker) {
   const size_t outputs = problem_.outputs();
-  const auto loss_of = [&](ScoredRows rows) {
+  const auto loss_of = [&](ScoredRows& rows) {
     worker.tick(rows.count);
     return holdout.loss(*problem_.objective, rows, worker);
   };
@@ -182,13 +193,7 @@ void TermFit::drop_idle_terms(Worker& worker) {
     if (terms[t].second ? options_.pairs.has_value() : !terms[t].first->has_many_categories)
       continue;
     ScoredRows without = held;
-    for (size_t output = 0; output < outputs; ++output) {
-      double* score = &without.scores[output * held.count];
-      for (size_t k = 0; k < by_fold.size(); ++k) {
-        const Numbers& table = by_fold[k].tables[t * outputs + output];
-        for (const u32 row : holdout.parts[k].held_out) *score++ -= table[terms[t].cell_of()[row]];
-      }
-    }
+    add_term(t, -1, by_fold, without);
     const double loss = loss_of(without);
     if (loss - losses.back() > least * std::fabs(losses.back())) continue;
     losses.back() = loss, held = std::move(without);
@@ -200,8 +205,9 @@ void TermFit::drop_idle_terms(Worker& worker) {
     terms.erase(terms.begin() + static_cast<std::ptrdiff_t>(t));
     totals.erase(totals.begin() + static_cast<std::ptrdiff_t>(t));
   }
-  // The subtractions leave rounding errors.
-  if (terms.size() < all_terms) losses.back() = loss_of(held_out_scores(by_fold));
+  if (terms.size() == all_terms) return;
+  held = held_out_scores(by_fold);  // the subtractions leave rounding errors
+  losses.back() = loss_of(held);
 }
 
 // Quantiles that were fitted to some rows lie too close to the middle of others. So each intercept

@@ -47,6 +47,8 @@ class TermFit {
   void restore(const std::vector<TermValues>& state, Worker& worker);
   void add_pairs(Worker& worker);
   void merge_folds();
+  void add_term(size_t t, double sign, const std::vector<TermValues>& of_folds,
+                ScoredRows& held) const;
   void drop_idle_terms(Worker& worker);
   void calibrate_quantiles(Worker& worker);
 

@@ -19,8 +19,9 @@ constexpr double kLeastWeight = 1e-9;
 // The classes in our order, and our position of each of the other library's.
 struct ForeignClasses {
   explicit ForeignClasses(const Record& arrays) {
-    for (const std::string& name : arrays.texts_in("classes.kind"))
-      classes.kind = label_kind_named(name);
+    const Texts& kind = arrays.texts_in("classes.kind");
+    if (kind.empty()) return;  // a regression
+    classes.kind = label_kind_named(kind[0]);
     const auto place = [&](const auto& given, auto& sorted) {
       sorted = given;
       std::sort(sorted.begin(), sorted.end());

@@ -25,9 +25,7 @@ ParameterTable additive_parameters() {
   Texts& names = loss.range.words;
   for (const std::string name : {"lambdarank", kFunction})
     names.erase(std::remove(names.begin(), names.end(), name), names.end());
-  loss.meaning =
-      "What boosting minimises. The default is log loss for classes, Cox's for survival, and else "
-      "squared error.";
+  loss.meaning.erase(loss.meaning.find(" A function"));
   const ParameterTable own{
       {"pairs", Parameter::integer, "auto", between(0, kMostPairs).or_word("auto"),
        "The most functions of two columns. \"auto\" takes those that stand out from chance."},
