@@ -149,10 +149,11 @@ std::string found_in_sqlite(const std::string& words, const Cuts& cuts,
       "SELECT ' ' || value || ' ' AS phrase FROM json_each(" + words + ")";
   std::string phrases = each_word;
   if (cuts.has_pairs) {
+    // With a window function here, SQLite would add up the depths of all later stages.
     phrases +=
-        " UNION ALL SELECT ' ' || value || ' ' || lead(value) OVER (ORDER BY key) || ' ' FROM "
-        "json_each(" +
-        words + ")";
+        " UNION ALL SELECT ' ' || max(iif(step, value, NULL)) || ' ' || max(iif(step, NULL, "
+        "value)) || ' ' FROM json_each(" +
+        words + ") CROSS JOIN (SELECT 0 AS step UNION ALL SELECT 1) GROUP BY key + step";
   }
   if (!cuts.lengths.empty()) {
     phrases += " UNION ALL SELECT substr(tail, 1, value) FROM (WITH RECURSIVE tails(tail) AS (" +

@@ -80,3 +80,17 @@ def test_past_a_limit_the_limit_is_named():
         vf.RandomForest(20, None, mode="regression").fit(X, y).to_sql("t", "postgresql")
     with pytest.raises(ValueError, match="limit of 1000 for ONNX"):
         chain(1002)[0].to_onnx()
+
+
+@pytest.mark.slow
+def test_pairs_of_words_beside_over_a_thousand_trees(engine):
+    rng = np.random.default_rng(0)
+    words = rng.integers(0, 60, (1500, 6))
+    X, y = smooth(1500)
+    names = [f"very {first}{second}" for first in "bcdfghjklm" for second in "aeiouy"]
+    X["note"] = [" ".join(names[k] for k in row) for row in words]
+    y += rng.normal(size=60)[words].sum(axis=1)
+    model = vf.GradientBoosting().fit(X, y)
+    assert "word_score" in set(model.features()["kind"])
+    model.set_params(ntrees=model.ntrees_ + 1200, max_depth=1, warm_start=True).fit(X, y)
+    assert_agrees(engine, model, X[:20])
