@@ -98,6 +98,8 @@ Column to_column(py::handle given, size_t rows) {
   column.kind = kind_named(py::str(fields[1]));
   column.levels = to_texts(fields[2]);
   column.is_boolean = py::bool_(fields[3]);
+  for (const py::handle pair : fields[4])
+    column.midnights.insert(pair.cast<std::pair<double, double>>());
   return column;
 }
 

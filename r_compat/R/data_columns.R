@@ -25,7 +25,7 @@ read_column <- function(values, subject) {
   } else if (inherits(values, "Date")) {
     list(values = unclass(values) * 86400, kind = "time")
   } else if (inherits(values, "POSIXct")) {
-    list(values = values, kind = "time")
+    c(list(values = values, kind = "time"), zoned_midnights(values))
   } else if (is_duration(values)) {
     list(values = duration_seconds(values), kind = "duration")
   } else if (inherits(values, "integer64")) {
@@ -33,6 +33,21 @@ read_column <- function(values, subject) {
   } else {
     values
   }
+}
+
+# The times that are midnights in their own zone, and the seconds by which that is ahead of UTC.
+zoned_midnights <- function(times) {
+  zone <- attr(times, "tzone")
+  if (isTRUE(zone[1] %in% c("UTC", "GMT"))) {
+    return(NULL)
+  }
+  # Zones differ by quarters of an hour, which spares most times the slow conversion.
+  quarters <- as.double(times) / 900
+  seconds <- unique(quarters[which(quarters == floor(quarters))]) * 900
+  local <- as.POSIXlt(.POSIXct(seconds, zone))
+  found <- which(local$hour == 0 & local$min == 0 & local$sec == 0)
+  dates <- unclass(as.Date(local))[found]
+  list(midnights = seconds[found], offsets = dates * 86400 - seconds[found])
 }
 
 # Base R's difftime, lubridate's three classes, and data.table's time of day.

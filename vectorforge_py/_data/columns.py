@@ -20,12 +20,14 @@ class Column(NamedTuple):
 
     Numbers, times and durations are floats, with NaN for missing. Text and categories are int32
     codes that index `levels`, with -1 for missing. The core decides what plain text holds.
+    `midnights` pairs each time that is a midnight in its own zone with that zone's offset from UTC.
     """
 
     values: NDArray[Any]
     kind: Literal["number", "time", "duration", "text", "category", "ordered"] = "number"
     levels: Sequence[str] = ()
     is_boolean: bool = False
+    midnights: Sequence[tuple[float, float]] = ()
 
     @property
     def has_levels(self) -> bool:
@@ -158,6 +160,25 @@ def _seconds(series: "pd.Series[Any]") -> NDArray[np.float64]:
     return np.where(np.isnat(array), np.nan, seconds)
 
 
+def _zoned_column(series: "pd.Series[Any]") -> Column:
+    times, clocks = _seconds(series), _seconds(series.dt.tz_localize(None))
+    days = clocks / 86400
+    rows = np.flatnonzero((days == np.floor(days)) & (clocks != times))
+    rows = rows[~pd.Index(times[rows]).duplicated()]
+    pairs = zip(times[rows].tolist(), (clocks[rows] - times[rows]).tolist(), strict=True)
+    return Column(times, "time", midnights=list(pairs))
+
+
+def _midnights(cells: list[Any]) -> list[tuple[float, float]]:
+    return [
+        (cell.timestamp(), offset.total_seconds())
+        for cell in cells
+        if isinstance(cell, datetime.datetime)
+        and (offset := cell.utcoffset())
+        and cell.time() == datetime.time()
+    ]
+
+
 def _before_spelling(cell: object) -> object:
     """A cell of a mixed column, in a form whose text keeps its value."""
     is_fraction = isinstance(cell, decimal.Decimal) and "." in str(cell)
@@ -183,7 +204,8 @@ def _from_cells(series: "pd.Series[Any]", subject: str, is_fitted: bool) -> Colu
         return Column(cell_numbers(cells, subject)[codes], is_boolean=is_boolean)
     cells = [None if isinstance(cell, str) else cell for cell in [*cells, None]]
     if cell_kind == "dates":
-        return Column(_seconds(pd.Series(pd.to_datetime(cells, utc=True)))[codes], "time")
+        times = _seconds(pd.Series(pd.to_datetime(cells, utc=True)))
+        return Column(times[codes], "time", midnights=_midnights(cells))
     if cell_kind == "durations":
         return Column(_seconds(pd.Series(pd.to_timedelta(cells)))[codes], "duration")
     raise ValueError(f"{subject} holds {cell_kind}; convert it to numbers, dates or text")
@@ -203,6 +225,8 @@ def read_column(values: Any, subject: str, *, is_fitted: bool = False) -> Column
     dtype = series.dtype
     if isinstance(dtype, pd.PeriodDtype):
         return Column(_seconds(series.dt.to_timestamp()), "time")
+    if isinstance(dtype, pd.DatetimeTZDtype):
+        return _zoned_column(series)
     if dtype.kind in "Mm":
         return Column(_seconds(series), "time" if dtype.kind == "M" else "duration")
     if dtype.kind == "c":

@@ -3,6 +3,7 @@
 #include "../support/text.hpp"
 #include "cells.hpp"
 #include "matching.hpp"
+#include "midnights.hpp"
 #include "terms.hpp"
 #include "text_rules.hpp"
 #include "words.hpp"
@@ -279,6 +280,7 @@ void Schema::bind(Table& table) const {
     } else if (!has_levels(feature.kind)) {
       if (has_format_1_rules && column.kind == Kind::duration) column.kind = Kind::number;
       bind_quantities(feature, column, table.rows);
+      if (feature.kind == Kind::date) read_midnights_as_dates(column, table.rows);
     } else if ((has_format_1_rules || has_exact_labels) && is_text) {
       recode_to(column, feature.levels), match_midnights(column, feature.levels);
     } else {

@@ -3,6 +3,7 @@
 
 #include "sparse.hpp"
 
+#include <map>
 #include <memory>
 #include <optional>
 
@@ -60,6 +61,8 @@ struct Column {
   bool is_boolean = false;  // whether the numbers 0 and 1 stand for false and true
   const Host* host = &kNoHost;
   std::shared_ptr<const void> owner{};  // keeps `data` alive if the core made it
+  // Each time that is a midnight in its own zone, with the seconds by which that is ahead of UTC.
+  std::map<double, double> midnights{};
 
   // Whether the cells are positions in `levels`, whatever kind of value they are read as.
   bool is_coded() const { return has_levels(kind) || !recode.empty(); }

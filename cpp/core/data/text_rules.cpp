@@ -5,6 +5,7 @@
 #include "date_format.hpp"
 #include "folding.hpp"
 #include "formatted.hpp"
+#include "midnights.hpp"
 #include "number_format.hpp"
 #include "words.hpp"
 
@@ -264,6 +265,7 @@ std::optional<size_t> parse_column(Column& column, size_t rows, Kind kind,
   }
   values.push_back(kMissing);  // `recode` must not be empty, even if every cell is missing.
   column.kind = kind, column.recode = std::move(values);
+  if (is_temporal(kind)) find_midnights_in_text(column);
   return std::nullopt;
 }
 

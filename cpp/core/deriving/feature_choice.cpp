@@ -3,6 +3,7 @@
 #include "../automatic/automatic.hpp"
 #include "../automatic/probe.hpp"
 #include "../automatic/taming.hpp"
+#include "../data/midnights.hpp"
 #include "../fitting/tree_parameters.hpp"
 #include "../resampling/groups.hpp"
 #include "limits.hpp"
@@ -35,8 +36,14 @@ void add_calendar_parts(const FitContext& fit, u32 column, std::vector<LearnedFe
     return high - low;
   };
   const double days = span_of(read_all(fit.table.columns[column], fit.table.rows)) / kSecondsInDay;
+  const std::optional<double> offset =
+      largest_midnight_offset(fit.table.columns[column], fit.table.rows);
   for (const auto& [kind, least] : least_days) {
+    if (offset && kind == FeatureKind::hour) continue;
     DerivedFeature part{kind, {column}};
+    // Midnights east of Greenwich keep their dates. The hour is for summer time, which the rows may
+    // lack.
+    if (offset > 0) part.numbers = {*offset + 3600};
     if (days <= least || span_of(part.compute(fit.table)) <= 0) continue;
     part.take_name(fit.schema);
     features.push_back({std::move(part)});

@@ -1,5 +1,6 @@
 #include "gathered_rows.hpp"
 
+#include "../data/midnights.hpp"
 #include "../data/words.hpp"
 
 #include <numeric>
@@ -49,6 +50,8 @@ RowBundle bundle_rows(const Table& partition, const Schema& schema, const Labels
       const Column& column = partition.columns[j];
       const double value = column.at(row);
       bundle.numbers.push_back(value);
+      if (schema.features[j].kind == Kind::time)
+        bundle.numbers.push_back(midnight_offset(column, value));
       if (schema.features[j].kind == Kind::text)
         bundle.texts.push_back(std::isnan(value) ? "" : column.levels[column.stored<u32>(row)]);
     }
@@ -67,6 +70,9 @@ GatheredRows::GatheredRows(std::vector<RowBundle> bundles, const Schema& schema,
     if (!(like.*member).empty()) other_labels.push_back({role, {}});
   }
   std::vector<Numbers> numbers(1 + features.size() + 1 + other_labels.size());
+  for (const Feature& feature : features) {
+    if (feature.kind == Kind::time) numbers.emplace_back();
+  }
   std::vector<Texts> texts(features.size());
   for (RowBundle& each : bundles) {
     RowBundle bundle = std::move(each);  // so that each is freed once it is read
@@ -83,6 +89,12 @@ GatheredRows::GatheredRows(std::vector<RowBundle> bundles, const Schema& schema,
   for (size_t j = 0; j < features.size(); ++j, ++next) {
     table.columns.push_back(features[j].kind == Kind::text ? text_column(std::move(texts[j]))
                                                            : column_of(features[j], *next));
+    if (features[j].kind != Kind::time) continue;
+    const Numbers offsets = *++next;
+    Column& times = table.columns.back();
+    for (size_t row = 0; row < table.rows; ++row) {
+      if (!std::isnan(offsets[row])) times.midnights[times.at(row)] = offsets[row];
+    }
   }
   targets = owning_column(*next++);
   for (LabelColumn& label : other_labels)

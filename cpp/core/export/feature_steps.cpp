@@ -116,7 +116,11 @@ Value FeatureSteps::label_code(u32 column) {
 
 Value FeatureSteps::derive(const DerivedFeature& feature) {
   const FeatureKind kind = feature.kind;
-  if (is_calendar(kind)) return calendar_part(feature.part(), number(feature.sources[0]));
+  if (is_calendar(kind)) {
+    const Value seconds = number(feature.sources[0]);
+    return calendar_part(feature.part(),
+                         feature.numbers.empty() ? seconds : seconds + feature.numbers[0]);
+  }
   if (kind == FeatureKind::direction) return direction(feature);
   if (kind == FeatureKind::centred) {
     const Value mean = number_of_key(feature);

@@ -20,6 +20,9 @@ const std::string kCode = "'^[-+]?(0[0-9]+|[0-9]{16,})$'";
 const std::string kClock = "'^ *[0-9]{4}-[0-9]{2}-[0-9]{2}([ T][0-9:.]+)? *$'";
 const std::string kInstant = "'^ *[0-9]{4}-[0-9]{2}-[0-9]{2}[ T][0-9:.]+(Z|[-+][0-9:]+) *$'";
 
+const std::string kZonedMidnight =
+    "'^[0-9]{4}-[0-9]{2}-[0-9]{2}[ T]00:00(:00([.]0+)?)?[-+][0-9:]+ *$'";
+
 // The date functions of SQLite round to milliseconds, so the fraction of a second is read apart.
 const std::string kSqliteFraction =
     "CASE substr(@, 20, 1) WHEN '.' THEN CAST(substr(@, 20) AS REAL) ELSE 0.0 END";
@@ -129,8 +132,29 @@ std::string SqlCells::number(RealIs real) const {
          " END END";
 }
 
-// A time is its whole seconds plus its fraction, which rounds as it does in the hosts.
+// In a column of dates, a midnight with a zone is its date. A zoned type is on the session's clock.
 std::string SqlCells::seconds(Kind kind) const {
+  if (kind != Kind::date) return exact_seconds(kind);
+  std::string when;
+  if (dialect_.engine == SqlDialect::duckdb) {
+    when = "typeof(@) <> 'DATE' AND regexp_matches(ltrim(#), " + kZonedMidnight +
+           ") THEN epoch(TRY_CAST(substr(ltrim(#), 1, 10) AS DATE))";
+  } else if (dialect_.engine == SqlDialect::postgresql) {
+    const std::string text = "ltrim(to_jsonb(ARRAY[@]) ->> 0)";
+    when = "pg_typeof(COALESCE(@, NULL)) <> 'date'::regtype AND " + exact(text) + " ~ " +
+           kZonedMidnight + " THEN EXTRACT(EPOCH FROM substr(" + text +
+           ", 1, 10)::timestamp)::float8";
+  } else {
+    when =
+        "@ LIKE '____-__-___00:00%' AND ltrim(substr(@, 17), ':.0') GLOB '[+-]*' AND "
+        "strftime('%s', "
+        "substr(@, 1, 10)) NOTNULL THEN strftime('%s', substr(@, 1, 10)) + 0.0";
+  }
+  return filled("CASE WHEN " + when + " ELSE ") + exact_seconds(kind) + " END";
+}
+
+// A time is its whole seconds plus its fraction, which rounds as it does in the hosts.
+std::string SqlCells::exact_seconds(Kind kind) const {
   const std::string otherwise =
       filled("WHEN trim(#) <> '' THEN ") + failure("must hold dates, times or ISO 8601 text");
   if (dialect_.engine == SqlDialect::duckdb) {

@@ -40,6 +40,7 @@ class SqlCells {
   std::string failure(const std::string& complaint) const;
 
  private:
+  std::string exact_seconds(Kind kind) const;
   // The pattern with the column for each @, and its text for each #.
   std::string filled(const std::string& pattern) const;
   // A clause that fails if a setting of PostgreSQL cuts the digits of the column's text.

@@ -268,8 +268,11 @@ class FormatReader {
                "CASE " + substr(zone, 1, 1) + " WHEN '+' THEN 1 WHEN '-' THEN -1 END * (3600 * " +
                    zone_field(2) + " + 60 * " + zone_field(4) + " + " + zone_field(6) + ")"));
     const Text &minute = sixtieths[0], &second = sixtieths[1];
-    return {keep(choose(hour + " <= 24 AND " + minute + " < 60 AND " + second + " <= 60",
-                        "3600 * " + hours + " + 60 * " + minute + " + " + second + " - " + offset)),
+    const Text own = keep(choose(hour + " <= 24 AND " + minute + " < 60 AND " + second + " <= 60",
+                                 "3600 * " + hours + " + 60 * " + minute + " + " + second));
+    if (input_.kind != Kind::date) return {keep(own + " - " + offset), fraction};
+    // In a column of dates, a midnight with a zone is its date.
+    return {keep(own + " - " + offset + " * " + choose(own + " + " + fraction + " = 0", "0", "1")),
             fraction};
   }
 

@@ -38,7 +38,8 @@ bool has_its_shape(const DerivedFeature& feature) {
     case FeatureKind::centred:
       return sources == 2 && numbers > 0;
     default:
-      return is_calendar(feature.kind) && sources == 1 && numbers == 0;
+      return is_calendar(feature.kind) && sources == 1 &&
+             (numbers == 0 || (numbers == 1 && std::fabs(own[0]) <= 2 * kSecondsInDay));
   }
 }
 

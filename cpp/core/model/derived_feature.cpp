@@ -83,8 +83,10 @@ Numbers DerivedFeature::compute(const Table& table) const {
   Numbers values =
       is_lookup(kind) ? look_up(*this, table) : Numbers(table.rows, kind == FeatureKind::product);
   if (is_calendar(kind)) {
-    fold_in(table.columns[sources[0]], values,
-            [own = part()](double, double seconds) { return calendar_part(own, seconds); });
+    const double shift = numbers.empty() ? 0 : numbers[0];
+    fold_in(table.columns[sources[0]], values, [own = part(), shift](double, double seconds) {
+      return calendar_part(own, seconds + shift);
+    });
   } else if (!is_lookup(kind)) {
     for (size_t k = 0; k < sources.size(); ++k)
       fold_in_source(*this, k, table.columns[sources[k]], values);

@@ -10,7 +10,7 @@ namespace vectorforge {
 // gives a missing value, except in `direction` and as a label. So does a result that is not finite.
 enum class FeatureKind {
   column,  // a column as it is
-  // The calendar parts of a, in the order of CalendarPart.
+  // The calendar parts of a plus any number of seconds, in the order of CalendarPart.
   hour,
   weekday,
   day,

@@ -65,6 +65,10 @@ Column to_column(SEXP given, size_t rows) {
   if (TYPEOF(given) != VECSXP) return view(given, 0, rows);
   Column column = view(field(given, "values"), 0, rows);
   column.kind = kind_named(to_text(field(given, "kind")));
+  if (const SEXP found = field(given, "midnights"); !Rf_isNull(found)) {
+    const Numbers times = to_numbers(found), offsets = to_numbers(field(given, "offsets"));
+    for (size_t k = 0; k < times.size(); ++k) column.midnights[times[k]] = offsets.at(k);
+  }
   const SEXP levels = field(given, "levels"), numbers = field(given, "numbers");
   if (Rf_isNull(levels)) return column;
   // R's codes count from 1, so code 0 gets the empty label, which is missing.

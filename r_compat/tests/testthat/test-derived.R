@@ -32,6 +32,7 @@ test_that("a tree derives them when asked, and says so in its rules", {
   expect_match(tree$rules(), 'review has "refund"', fixed = TRUE)
   expect_match(tree$rules(), "weekday(at) > Fri", fixed = TRUE)
   expect_identical(tree$splits()$feature[[1]], 'review has "refund"')
+  skip_if_not_installed("partykit")
   expect_error(partykit::as.party(tree), "derived feature")
 })
 
@@ -41,4 +42,19 @@ test_that("a time's zone does not change its parts", {
   attr(moved$at, "tzone") <- "Asia/Tokyo"
   fit <- function(rows) DecisionTree$new(derive = TRUE)$fit(y ~ ., rows)$to_bytes()
   expect_identical(fit(moved), fit(data))
+})
+
+test_that("midnights in any zone are their dates, in the fit and in new rows", {
+  days <- as.Date("2021-01-01") + 0:499
+  y <- as.double(as.POSIXlt(days)$wday %in% c(0, 6))
+  zones <- c("UTC", "Europe/Berlin", "Europe/London", "Pacific/Auckland", "America/Chicago")
+  forms <- c(list(days), lapply(zones, function(zone) as.POSIXct(format(days), zone)))
+  for (fitted in forms) {
+    tree <- DecisionTree$new(1, derive = TRUE)$fit(data.frame(day = fitted), y)
+    expect_match(tree$rules(), "weekday(day) <= Fri", fixed = TRUE)
+    expect_identical(tree$predict(data.frame(day = days)), y)
+    expect_identical(tree$predict(data.frame(day = fitted)), y)
+  }
+  tree <- DecisionTree$new(1, derive = TRUE)$fit(data.frame(day = days), y)
+  for (given in forms) expect_identical(tree$predict(data.frame(day = given)), y)
 })

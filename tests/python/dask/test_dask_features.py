@@ -87,6 +87,14 @@ def test_a_large_table_is_sampled_for_its_features_and_then_divided(caplog):
     assert model.schema()["kind"].tolist() == ["date", "text", "category", "number", "number"]
 
 
+@pytest.mark.parametrize("form", [lambda times: times, lambda times: times.astype(str)])
+def test_midnights_in_a_zone_keep_their_weekdays(form):
+    X, y = loans(900)
+    X = form(X["when"].dt.tz_localize("Asia/Tokyo")).to_frame()
+    model = assert_as_local(vf.GradientBoosting(3, 1, derive=True), X, y)
+    assert "weekday(when) <= Fri" in model.rules(tree=0)
+
+
 def test_searched_features_with_classes_and_a_validation_set():
     # So many classes are not cross-validated, even on few rows.
     X, y = loans(9300)

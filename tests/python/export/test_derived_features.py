@@ -283,3 +283,25 @@ def test_parts_of_dates_that_are_spelled_as_text(engine):
     tree = vf.DecisionTree(None, mode="regression", derive=True).fit(X, y)
     assert engine(tree, X)["prediction"].tolist() == y.tolist()
     assert {"day(day)", "month(day)"} <= set(tree.splits()["feature"])
+
+
+@pytest.mark.parametrize("zone", ["Europe/Berlin", "Pacific/Auckland"])
+def test_the_weekdays_of_midnights_east_of_greenwich(engine, zone):
+    days = pd.Series(pd.date_range("2021-01-01", periods=400))
+    X, y = days.dt.tz_localize(zone).to_frame("day"), days.dt.day_of_week * 1.0
+    tree = vf.DecisionTree(derive=True).fit(X, y)
+    assert_array_equal(engine(tree, X).iloc[:, 0], y)
+
+
+@pytest.mark.parametrize("spelling", ["%Y-%m-%d", "%d.%m.%Y"])
+def test_sql_reads_a_zoned_midnight_in_text_as_its_date(engine, spelling):
+    days = pd.Series(pd.date_range("2021-01-01", periods=60))
+    tree = vf.DecisionTree(derive=True).fit(
+        days.dt.strftime(spelling).to_frame("day"), days.dt.day_of_week * 1.0
+    )
+    clocks = [" 00:00:00+01:00", "T00:00:00.000+13:00", " 00:00:00-06:00", " 00:00:10+01:00", ""]
+    X = pd.DataFrame({"day": [f"2021-02-01{clock}" for clock in clocks] + [None]})
+    assert tree.predict(X)[:5].tolist() == [0, 0, 0, 6, 0]
+    if engine.name in ("c", "onnx"):  # They take seconds.
+        X = pd.to_datetime(X["day"], utc=True, format="ISO8601").to_frame()
+    assert_agrees(engine, tree, X)
