@@ -30,12 +30,26 @@ check_ranger <- function(fit) {
   if (!is.null(forest[["dependent.varID"]])) refuse_import("it is from a ranger before 0.11.5")
   if (length(forest[["snp.order"]])) refuse_import("it has SNP data")
   unlabelled <- !forest$is.ordered & lengths(ranger_levels(forest)) == 0
+  # An older ranger, which does not record max.depth, may keep no trace of a factor but its splits.
+  if (is.null(fit[["max.depth"]]) && is.null(forest[["covariate.levels"]])) {
+    unlabelled <- unlabelled | splits_like_codes(forest, identical(fit$splitrule, "extratrees"))
+  }
   if (any(unlabelled)) {
     refuse_import(
-      "it does not keep the levels of column ",
-      quoted(forest$independent.variable.names[unlabelled][[1]]), "; fit it with a newer ranger"
+      "it does not keep any levels that column ",
+      quoted(forest$independent.variable.names[unlabelled][[1]]), " had; fit it with a newer ranger"
     )
   }
+}
+
+# Whether each column is split, and only where a factor's codes could be: midway between whole
+# numbers from 1, or anywhere above 1 in extra trees.
+splits_like_codes <- function(forest, cuts_anywhere) {
+  is_split <- ranger_children(forest, 1) > 0
+  columns <- unlist(forest$split.varIDs)[is_split] + 1
+  values <- unlist(forest$split.values)[is_split]
+  fits <- values >= 1 & (values %% 0.5 == 0 | cuts_anywhere)
+  seq_along(forest$is.ordered) %in% setdiff(columns, columns[!fits])
 }
 
 # For each column, its labels in the order of ranger's codes, or NULL for numbers.

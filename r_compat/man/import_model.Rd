@@ -28,7 +28,8 @@ Each way of treating factors carries over. A tie of votes goes to one fixed clas
 one at random. A forest has the sizes of its nodes only with \code{node.stats = TRUE}. Without them,
 all leaves of a tree count alike in SHAP values, so give \code{explain} a \code{background}.
 
-Survival forests and SNP data are refused.
+Survival forests and SNP data are refused. So is a forest from an older ranger that does not keep the
+levels of factors, if a column may have been one.
 }
 \value{A fitted \code{\link{DecisionTree}} or \code{\link{RandomForest}}.}
 \seealso{\code{\link{load_model}}, which opens the models of LightGBM, XGBoost and scikit-learn that

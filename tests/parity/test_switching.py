@@ -64,7 +64,10 @@ def test_a_lightgbm_model_predicts_in_r():
     ("peer", "prediction"),
     [
         ("rpart::rpart(y ~ ., table, cp = 0.001)", "predict(peer, table)"),
-        ("ranger::ranger(y ~ ., table, num.trees = 5)", "predict(peer, table)$predictions"),
+        (
+            "ranger::ranger(y ~ ., table, num.trees = 5, respect.unordered.factors = 'order')",
+            "predict(peer, table)$predictions",
+        ),
     ],
 )
 def test_an_r_model_predicts_in_python(peer, prediction):

@@ -101,3 +101,14 @@ test_that("what cannot be imported is refused by name", {
   fit <- ranger::ranger(survival::Surv(time, status) ~ ., survival::veteran, num.trees = 2)
   expect_error(import_model(fit), "survival forest")
 })
+
+test_that("an older ranger's forest is refused if a column may have been a factor", {
+  as_older <- function(fit) {
+    fit$max.depth <- fit$forest$covariate.levels <- NULL
+    fit
+  }
+  cars <- data.frame(y = mtcars$mpg, cyl = factor(mtcars$cyl), wt = mtcars$wt)
+  expect_error(import_model(as_older(small_ranger(cars))), 'column "cyl" had', fixed = TRUE)
+  fit <- small_ranger(cars[-2])
+  expect_equal(predict(import_model(as_older(fit)), cars), predict(fit, cars)$predictions)
+})
