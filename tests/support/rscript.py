@@ -28,7 +28,11 @@ def literal(value):
         return str(value).upper()
     if isinstance(value, float):
         return value.hex()
-    return "NULL" if value is None else json.dumps(value, ensure_ascii=False)
+    if isinstance(value, str):
+        # R 4.2 fails on a character of several bytes at the end of its buffer for a long line.
+        text = json.dumps(value, ensure_ascii=False)
+        return "".join(c if c.isascii() else f"\\U{{{ord(c):x}}}" for c in text)
+    return "NULL" if value is None else json.dumps(value)
 
 
 def constructor(model):
