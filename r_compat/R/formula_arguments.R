@@ -4,12 +4,17 @@
 argument_in_data <- function(name, frame, data) {
   expression <- eval(call("substitute", as.name(name)), frame)
   source <- if (!is.null(data)) open_table(data, "data")
-  columns <- intersect(free_names(expression)$variables, source$names)
+  used <- free_names(expression)
+  columns <- source$names
+  if (!finds_by_name(used)) columns <- intersect(used$variables, columns)
   if (!length(columns)) {
     return(frame[[name]])
   }
   eval(expression, input_values(columns, source, NULL), written_in(expression, name, frame))
 }
+
+# Whether an expression with these free_names() may reach a variable that it does not name.
+finds_by_name <- function(used) any(c("get", "get0", "mget", "eval") %in% used$functions)
 
 # The environment in which the user wrote that argument of the call whose frame is given. It is not
 # the caller's if the argument was passed on through `...`.

@@ -2,20 +2,20 @@
 
 # nolint start: object_name_linter. na.action is the name that lm() has.
 vf_tree <- function(formula, data, weights, subset, na.action, ..., groups = NULL, time = NULL) {
-  fit_call("DecisionTree", match.call(), environment(), parent.frame(), list(...))
+  fit_call("DecisionTree", match.call(), environment(), parent.frame())
 }
 
 vf_forest <- function(formula, data, weights, subset, na.action, ..., groups = NULL, time = NULL) {
-  fit_call("RandomForest", match.call(), environment(), parent.frame(), list(...))
+  fit_call("RandomForest", match.call(), environment(), parent.frame())
 }
 
 vf_boost <- function(formula, data, weights, subset, na.action, ..., groups = NULL, time = NULL) {
-  fit_call("GradientBoosting", match.call(), environment(), parent.frame(), list(...))
+  fit_call("GradientBoosting", match.call(), environment(), parent.frame())
 }
 
 vf_additive <- function(formula, data, weights, subset, na.action, ..., groups = NULL,
                         time = NULL) {
-  fit_call("AdditiveBoosting", match.call(), environment(), parent.frame(), list(...))
+  fit_call("AdditiveBoosting", match.call(), environment(), parent.frame())
 }
 # nolint end
 
@@ -42,9 +42,11 @@ with_mtry_capped <- function(arguments, columns) {
   arguments
 }
 
-# `frame` is that of the user's call, and `arguments` are its dots.
-fit_call <- function(type, call, frame, caller, arguments) {
-  check_argument_names(type, arguments)
+# `frame` is that of the user's call.
+fit_call <- function(type, call, frame, caller) {
+  # The names come first, since the value of a wrong one may be a column, which is not found here.
+  check_argument_names(type, eval(quote(...names()), frame), eval(quote(...length()), frame))
+  arguments <- eval(quote(list(...)), frame)
   is_given <- function(name) !eval(call("missing", as.name(name)), frame)
   data <- if (is_given("data")) frame$data
   formula <- frame$formula
@@ -52,6 +54,9 @@ fit_call <- function(type, call, frame, caller, arguments) {
   given <- read_formula(formula, data, grouping = grouping_arguments(frame, data))
   in_data <- function(name) if (is_given(name)) argument_in_data(name, frame, data)
   given$weights <- in_data("weights")
+  if (is.character(given$weights) && isTRUE(given$weights %in% names(data))) {
+    given$weights <- data[[given$weights]]
+  }
   action <- if (is_given("na.action")) frame$na.action
   given <- chosen_rows(given, in_data("subset"), action, rownames(data))
 
@@ -96,14 +101,12 @@ fit_arguments_of <- list(GradientBoosting = c("validation", "callbacks"))
 
 constructor_defaults <- function(type) as.list(formals(class_members[[type]]$initialize))
 
-check_argument_names <- function(type, arguments) {
+check_argument_names <- function(type, names, count = length(names)) {
   name <- front_end_names[[type]]
-  if (sum(nzchar(names(arguments))) < length(arguments)) {
+  if (sum(nzchar(names, keepNA = TRUE), na.rm = TRUE) < count) {
     refuse("the arguments of ", name, " after na.action must have names")
   }
-  if ("offset" %in% names(arguments)) {
-    refuse(name, ' has no argument "offset"; use offset() in the formula')
-  }
-  known <- c(member_arguments(type, "initialize"), "weights", "groups", fit_arguments_of[[type]])
-  check_names(name, names(arguments), known)
+  if ("offset" %in% names) refuse(name, ' has no argument "offset"; use offset() in the formula')
+  own <- c("weights", "subset", "na.action", "groups", "time", fit_arguments_of[[type]])
+  check_names(name, names, c(member_arguments(type, "initialize"), own))
 }

@@ -93,7 +93,8 @@ Numbers read_times(LabelColumn& given) {
   if (feature.kind == Kind::category || feature.kind == Kind::text) {
     throw InputError(
         "time must hold dates, times, numbers or ordered levels, but has labels such as " +
-        quoted(sorted_labels(given.column, given.rows).front()));
+        quoted(sorted_labels(given.column, given.rows).front()) +
+        "; convert it, as with as.Date or pd.to_datetime");
   }
   return read_every_row(given, feature);
 }

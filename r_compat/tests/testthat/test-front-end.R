@@ -188,3 +188,18 @@ test_that("an argument of rpart or ranger is named with ours", {
   expect_error(vf_boost(mpg ~ ., mtcars, depth = 1), "use max_depth")
   expect_error(fitted(fit_tree(mpg ~ ., mtcars)), "needs a model from vf_tree")
 })
+
+test_that("an argument finds a column through get(), as in lm", {
+  name <- "cyl"
+  cyl <- rep(c(8, 0), c(10, 22))
+  expect_identical(nobs(vf_tree(mpg ~ wt, mtcars, subset = get(name) > 4)), sum(mtcars$cyl > 4))
+  bytes <- function(...) vf_tree(mpg ~ wt, mtcars, ..., seed = 1)$to_bytes()
+  expect_identical(bytes(weights = get(name)), bytes(weights = mtcars$cyl))
+  expect_identical(bytes(weights = "cyl"), bytes(weights = mtcars$cyl))
+})
+
+test_that("a wrong argument is named before its column is looked for", {
+  expect_error(vf_forest(mpg ~ ., mtcars, case.weights = wt), "use weights")
+  expect_error(vf_boost(mpg ~ ., mtcars, tim = wt), "subset, na.action, groups, time")
+  expect_error(predict(vf_tree(mpg ~ wt, mtcars), mtcars, interval = "prediction"), "use type")
+})
