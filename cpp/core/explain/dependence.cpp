@@ -74,6 +74,35 @@ Numbers number_grid(Numbers values, size_t points) {
   return grid;
 }
 
+// A coarse grid of times would jump among weekdays and hours, whose effects would pass for a trend.
+// If the model splits on those, the points move to the rows' nearest to noon on a Wednesday.
+void keep_in_step(Numbers& grid, const Numbers& times, const FeatureMap& features, u32 column) {
+  const double step = (grid.back() - grid.front()) / static_cast<double>(grid.size());
+  double cycle = 0;
+  for (const DerivedFeature& part : features.derived()) {
+    const double own = part.kind == FeatureKind::hour      ? kSecondsInDay
+                       : part.kind == FeatureKind::weekday ? 7 * kSecondsInDay
+                                                           : 0;
+    if (own > cycle && own < 4 * step && part.sources[0] == column) cycle = own;
+  }
+  if (cycle == 0 || grid.back() - grid.front() < 2 * cycle) return;
+  if (number_grid(times, times.size()) == grid) return;  // it is no sample
+  // 1970 began on a Thursday.
+  const auto distance = [&](double time) {
+    return std::make_pair(std::fabs(std::remainder(time + kSecondsInDay / 2, cycle)), time);
+  };
+  double anchor = grid[0];
+  for (const double time : times) {
+    if (std::isfinite(time) && distance(time) < distance(anchor)) anchor = time;
+  }
+  const double first = grid.front(), last = grid.back();
+  for (double& time : grid) {
+    time = anchor + std::round((time - anchor) / cycle) * cycle;
+    time += time < first ? cycle : time > last ? -cycle : 0;
+  }
+  grid.erase(std::unique(grid.begin(), grid.end()), grid.end());
+}
+
 void name_outputs(const Model& model, const std::vector<NamedOutput>& outputs, Record& table) {
   Texts& names = table.texts("name");
   const Texts columns = names;
@@ -144,6 +173,8 @@ Record partial_dependence(const Model& fitted, Table given, const Record& named,
                                              : number_grid(rows.column(j), points));
     if (grids.back().empty())
       throw InputError("column " + quoted(feature.name) + " has no finite values to vary over");
+    if (is_temporal(feature.kind))
+      keep_in_step(grids.back(), rows.column(j), model.ensemble.features, j);
   }
   const size_t inner = columns.size() == 2 ? grids[1].size() : 1, count = grids[0].size() * inner;
   const auto value_at = [&](size_t c, size_t point) -> const double& {

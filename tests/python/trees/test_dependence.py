@@ -140,3 +140,16 @@ def test_refusals(rows, columns, message):
     X, y = mixed_problem()
     with pytest.raises(ValueError, match=message):
         vf.DecisionTree().fit(X, y).partial_dependence(X[rows], columns)
+
+
+@pytest.mark.parametrize("step", ["D", "5h"])
+def test_a_weekly_cycle_does_not_pass_for_swings_over_the_years(step):
+    times = pd.Series(pd.date_range("2015-01-01", "2019-01-01", freq=step))
+    X, y = times.to_frame("at"), 10.0 * (times.dt.day_of_week < 5) + (times.dt.year >= 2017)
+    tree = vf.DecisionTree(derive=True).fit(X, y)
+    curve = tree.partial_dependence(X, "at")
+    assert len(curve) == 50
+    assert curve["at"].between(times.min(), times.max()).all()
+    assert (curve["prediction"] == 10 + (curve["at"].dt.year >= 2017)).all()
+    week = X[X["at"] < "2015-01-08"]
+    assert set(tree.partial_dependence(week, "at")["prediction"]) == {0, 10}
