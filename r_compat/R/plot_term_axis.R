@@ -80,6 +80,8 @@ scaled_axis <- function(axis, cuts, rows, style) {
     axis$edges <- edges
     values <- as.double(pretty(if (is_date) .POSIXct(range(cuts), "UTC") else range(cuts)))
     values <- values[!is.na(place(values))]
+    # The cuts between whole numbers are halves.
+    if (all(cuts %% 0.5 == 0)) values <- values[values %% 1 == 0]
     if (length(values) < 2) values <- range(cuts)
   } else {
     axis$title <- paste(axis$title, "(uneven scale)")

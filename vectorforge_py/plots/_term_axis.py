@@ -121,6 +121,8 @@ class TermAxis:
             else:
                 values = np.asarray(MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(*cuts[[0, -1]]))
             values = values[(values >= cuts[0]) & (values <= cuts[-1])]
+            if (cuts % 0.5 == 0).all():  # as the cuts between whole numbers are
+                values = values[values % 1 == 0]
             values = values if len(values) > 1 else cuts[[0, -1]]
         else:
             self.title += " (uneven scale)"
