@@ -206,11 +206,13 @@ class GradientBoosting(IntervalModel):
     ) -> float:
         """Accuracy for classes, R squared for numbers, and Harrell's concordance for survival.
 
-        With `groups`, which a ranking needs, it is the mean NDCG at 10 of those queries.
+        If the loss or the metric ranks, it is the mean NDCG at 10 of the queries in `groups`. Any
+        other model's score does not depend on them.
         """
-        if groups is None:
-            if self._state.facts["ranks"][0]:
-                raise ValueError("the score of a ranking is NDCG, which needs groups")
+        is_ranker = self._state.facts["ranks"][0]
+        if groups is None and is_ranker:
+            raise ValueError("the score of a ranking is NDCG, which needs groups")
+        if groups is None or not (is_ranker or self.metric == "ndcg"):
             score = super().score(X, y, sample_weight, offset=offset)
             if callable(self.loss) and not is_least_at_y(self.loss, y):
                 raise ValueError(

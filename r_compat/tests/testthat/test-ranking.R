@@ -91,3 +91,8 @@ test_that("average precision is the mean precision at each positive row", {
     mean(vapply(shares[held$grade > 1], precision_at, 0))
   )
 })
+
+test_that("groups do not change the score of a model that does not rank", {
+  model <- vf_boost(grade ~ ., training, groups = "query", ntrees = 5)
+  expect_identical(model$score(held, held$grade, groups = "query"), model$score(held, held$grade))
+})

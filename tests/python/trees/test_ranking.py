@@ -124,3 +124,11 @@ MISTAKES = {
 def test_a_mistake_is_named(message):
     with pytest.raises(ValueError, match=message):
         MISTAKES[message]()
+
+
+def test_groups_change_the_score_only_of_a_model_that_ranks():
+    X, y, query = DATA.X, DATA.y, DATA.query
+    plain = vf.GradientBoosting(5).fit(X, y, groups=query)
+    assert plain.score(X, y, groups=query) == pytest.approx(vf.r2_score(y, plain.predict(X)))
+    watched = vf.GradientBoosting(5, metric="ndcg").fit(X, y, groups=query)
+    assert watched.score(X, y, groups=query) == pytest.approx(mean_ndcg(DATA, watched.predict(X)))
