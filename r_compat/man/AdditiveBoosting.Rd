@@ -39,7 +39,9 @@ its distinct training rows.}
 rows, as \code{plot(model)} does. See \code{\link{plot.TreeModel}}.}
 \item{\code{scorecard(points = 600, odds = 50, double = 20, good = NULL)}}{For two classes, a new model
 of whole points for a few intervals of each column, without the pairs. The class \code{good}, by default
-the commoner one, has those \code{odds} at those \code{points}, and \code{double} more double them. Its
+the commoner one, has those \code{odds} at those \code{points}, and \code{double} more double them.
+\code{good} is needed if one class has more rows and the other more weight. The odds leave out any
+\code{class_weight}. The card's \code{reasons} are the columns that lose most points. Its
 predictions and exports are the points. Printing it shows the card, and what the intervals and the
 rounding cost on held-out rows.}
 }

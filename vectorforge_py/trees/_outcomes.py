@@ -120,6 +120,8 @@ class OutcomeModel(TreeModel):
         Several outputs give their mean R squared, or the share of rows with every class right.
         """
         state = self._state
+        if state.facts["scorecard"][0]:
+            raise ValueError("a scorecard predicts points; score the model that it was made from")
         if len(state.facts["quantiles"]):
             raise ValueError(
                 "score needs one prediction for each row, but the model has several quantiles; "

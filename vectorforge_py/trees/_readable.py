@@ -209,7 +209,8 @@ class Readable(Supervised):
 
         A line has the `row`'s position in X, a `rank` from 1, the `column`, its `value` in X, and
         its SHAP value as `contribution`. A column that does not raise the score is never listed,
-        so a row may have few lines or none. The lines keep the index of a pandas X.
+        so a row may have few lines or none. The lines keep the index of a pandas X. A scorecard
+        lists the columns that lose most points instead.
 
         The score is that of the positive class of two, or of the predicted class of more. Several
         quantiles or columns of y each have their own lines. In all these cases `output` says which.

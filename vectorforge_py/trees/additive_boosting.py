@@ -135,7 +135,8 @@ class AdditiveBoosting(OutcomeModel):
             points: The score at which the good class has those `odds`.
             odds: Of the good class against the other.
             double: How many more points double the odds.
-            good: The class that high scores stand for. By default it is the commoner one.
+            good: The class that high scores stand for. By default it is the commoner one, if the
+                rows and the weights agree on that.
         """
         label = None if good is None else label_texts([good])
         core = self._state.core.scorecard(points=points, odds=odds, double=double, good=label)

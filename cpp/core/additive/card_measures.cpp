@@ -8,17 +8,25 @@ namespace vectorforge {
 
 namespace {
 
-// Which of two classes has more weight, before `class_weight`. A tie goes to the negative class.
-size_t commoner_class(const BoostingProblem& problem) {
+// Which of two classes is the commoner, before `class_weight`. Weights may count rows or balance
+// the classes, so it is NaN if they and the rows clearly disagree. A tie goes to the negative
+// class.
+double commoner_class(const BoostingProblem& problem) {
   const Labels& labels = problem.labels;
-  double totals[2] = {0, 0};
-  for (const u32 row : problem.all.training)
-    totals[labels.target().class_of[row]] += problem.data.weights[row];
-  for (size_t k = 0; k < labels.class_factors.size(); ++k) {
-    if (totals[k] > 0) totals[k] /= labels.class_factors[k];
+  double weights[2] = {0, 0}, rows[2] = {0, 0};
+  for (const u32 row : problem.all.training) {
+    const u32 k = labels.target().class_of[row];
+    weights[k] += problem.data.weights[row], ++rows[k];
   }
-  if (totals[0] == totals[1]) return first_class_is_positive(labels.target().classes);
-  return totals[1] > totals[0];
+  for (size_t k = 0; k < labels.class_factors.size(); ++k) {
+    if (weights[k] > 0) weights[k] /= labels.class_factors[k];
+  }
+  const auto is_clear = [](const double* totals) {
+    return std::fabs(totals[1] - totals[0]) > 0.05 * (totals[0] + totals[1]);
+  };
+  const bool by_rows = rows[1] > rows[0], by_weight = weights[1] > weights[0];
+  if (is_clear(rows)) return is_clear(weights) && by_rows != by_weight ? kMissing : by_rows;
+  return weights[0] == weights[1] ? first_class_is_positive(labels.target().classes) : by_weight;
 }
 
 }  // namespace
@@ -57,7 +65,10 @@ void measure_card(const TermFit& fit, const TermTreeSettings& settings, const En
   results.numbers("card.interval_loss") = {fit.holdout.loss(*problem.objective, held, worker)};
 
   const Target& target = problem.labels.target();
-  results.numbers("card.commoner") = {static_cast<double>(commoner_class(problem))};
+  results.numbers("card.commoner") = {commoner_class(problem)};
+  const Numbers& factors = problem.labels.class_factors;
+  if (!factors.empty() && factors[0] > 0 && factors[1] > 0)
+    results.numbers("card.class_shift") = {portable_log(factors[1]) - portable_log(factors[0])};
 
   std::vector<GradientPair> pairs(held.count);
   problem.objective->gradients(held, 0, {0, held.count}, pairs.data());

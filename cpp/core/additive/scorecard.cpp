@@ -41,7 +41,14 @@ class RoundingCost {
 // The class whose odds the points rise with. By default it is the commoner one.
 size_t good_class(const Model& model, const Record& arguments) {
   const Texts given = texts_of(arguments, "good", "the label of a class");
-  if (given.empty()) return model.results.numbers_in("card.commoner") == Numbers{1};
+  if (given.empty()) {
+    const Numbers& commoner = model.results.numbers_in("card.commoner");
+    if (commoner.empty() || !std::isnan(commoner[0])) return commoner == Numbers{1};
+    throw InputError(
+        "one class has more rows and the other more weight, so say which one high scores stand "
+        "for, as in good=" +
+        quoted(model.classes.label(0)) + " or good=" + quoted(model.classes.label(1)));
+  }
   if (given.size() > 1) throw InputError("good must be the label of one class, but has several");
   const std::optional<size_t> found = model.classes.find(as_class_label(model, given[0]));
   if (found) return *found;
@@ -79,8 +86,13 @@ Model make_scorecard(const Model& model, const Record& arguments) {
     changes.push_back((std::round(points) - points) / factor);
     return std::round(points) + 0.0;
   };
+  // `class_weight` has raised the second class's log-odds by this, and the card's odds are without
+  // it.
+  double shift = 0;
+  for (const double own : model.results.numbers_in("card.class_shift")) shift = good ? own : -own;
+  if (!(std::fabs(shift) < 1e4)) throw InputError("the model's class weights are not valid");
   const double base = whole(scale.number("points") + factor * sum.initial_scores[0] -
-                            per_log_odds * portable_log(scale.number("odds")));
+                            per_log_odds * (portable_log(scale.number("odds")) + shift));
   cost.add(std::exchange(changes, {}));
   Ensemble card = start_ensemble(ScoreSum(Link::identity, {base}), nullptr, 0);
   card.features = model.ensemble.features;

@@ -148,6 +148,9 @@ void Query::choose(const std::string& name, const Record& arguments) {
   if (name == "probability") {
     if (model.ensemble.outcome.is_survival())
       throw InputError("predict_proba needs a classifier; a survival model has predict_survival");
+    if (model.is_scorecard())
+      throw InputError(
+          "a scorecard predicts points; for probabilities, use the model that it was made from");
     if (!model.ensemble.classifies() && model.parameters.has_word("loss", kFunction)) {
       throw InputError(
           "with a loss function, a model has no probabilities; apply that loss's link, such as 1 / "

@@ -40,6 +40,9 @@ void match_targets(const Outcome& outcome, std::vector<Target>& targets) {
 }
 
 Labels read_labels_for(const Model& model, std::vector<LabelColumn> columns, size_t rows) {
+  if (model.is_scorecard())
+    throw InputError(
+        "a scorecard predicts points, which have no loss; use the model that it was made from");
   const Outcome& outcome = model.ensemble.outcome;
   const bool classifies = model.ensemble.classifies();
   for (LabelColumn& column : columns) {

@@ -11,7 +11,8 @@ static constexpr double kNegligible = 1e-12;
 Reasons::Reasons(const Model& model, size_t top)
     : top_(top),
       columns_(model.schema.features.size()),
-      outputs_(output_width(model.ensemble, Output::raw, model.ensemble.rounds())) {
+      outputs_(output_width(model.ensemble, Output::raw, model.ensemble.rounds())),
+      sign_(model.is_scorecard() ? -1 : 1) {
   if (!model.ensemble.classifies()) {
     for (size_t k = 0; k < outputs_; ++k) lists_.push_back({k, false});
   } else if (model.ensemble.classes) {
@@ -41,7 +42,7 @@ void Reasons::write(Matrix values, Matrix classes, size_t rows, Matrix out) cons
           lists_[l].output + (lists_[l].is_predicted ? static_cast<size_t>(classes(row, l)) : 0);
       // A booster of two classes has one score, which is the positive class's.
       const auto value = [&](size_t j) {
-        return values(row, outputs_ == 1 ? j : j * outputs_ + output);
+        return sign_ * values(row, outputs_ == 1 ? j : j * outputs_ + output);
       };
       double largest = 0;
       for (size_t j = 0; j < columns_; ++j) largest = std::max(largest, std::fabs(value(j)));
@@ -54,7 +55,7 @@ void Reasons::write(Matrix values, Matrix classes, size_t rows, Matrix out) cons
       out(row, place++) = static_cast<double>(output);
       for (size_t i = 0; i < top_; ++i) {
         out(row, place++) = i < count ? static_cast<double>(raising[i].second) : -1;
-        out(row, place++) = i < count ? -raising[i].first : -1;
+        out(row, place++) = i < count ? -sign_ * raising[i].first : -1;
       }
     }
   }

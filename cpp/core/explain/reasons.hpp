@@ -6,7 +6,8 @@
 namespace vectorforge {
 
 // A row has a list of reasons for each quantile or column of y. Of two classes the list is for the
-// positive one, and of more for the predicted one.
+// positive one, and of more for the predicted one. On a scorecard it is of the columns that lose
+// most points.
 class Reasons {
  public:
   // A list has up to `top` reasons, which is at most the number of columns.
@@ -28,6 +29,7 @@ class Reasons {
   void add_classes(const Classes& classes, size_t first);
 
   const size_t top_, columns_, outputs_;
+  const double sign_;
   std::vector<List> lists_;
 };
 

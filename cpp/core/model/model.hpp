@@ -20,6 +20,7 @@ struct Model {
   void bind(Table& table) const;
 
   bool is_ranker() const { return parameters.has_word("loss", "lambdarank"); }
+  bool is_scorecard() const { return results.find("card.classes") != nullptr; }
 
   // From now on, predictions compile the trees only once. Whoever answers a user's query calls it.
   void keep_compiled_trees() const;

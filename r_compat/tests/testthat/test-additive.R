@@ -34,3 +34,11 @@ test_that("a scorecard's points stand for the odds of the good class", {
   expect_lt(stats::cor(model$scorecard(good = "bad")$predict(data), points), -0.99)
   expect_error(vf_additive(mpg ~ wt, mtcars)$scorecard(), "two classes")
 })
+
+test_that("a card's reasons lose points, and it has no score of its own", {
+  card <- vf_additive(Kyphosis ~ ., rpart::kyphosis, seed = 1)$scorecard()
+  worst <- rpart::kyphosis[which.min(predict(card, rpart::kyphosis)), ]
+  expect_lt(max(card$reasons(worst)$contribution, -Inf), 0)
+  expect_gt(nrow(card$reasons(worst)), 0)
+  expect_error(card$score(worst, worst$Kyphosis), "a scorecard predicts points")
+})

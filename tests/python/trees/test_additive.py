@@ -246,6 +246,52 @@ def test_the_commoner_class_of_counted_rows_is_the_one_of_more_weight(levels, cl
     assert card.predict(X)[0] > card.predict(X)[-1]
 
 
+def test_weights_that_favour_the_rare_class_do_not_reverse_a_card():
+    X, score = table()
+    y = np.array(["good", "bad"])[flags(score - 1.5)]
+    balancing = 1 / pd.Series(y).map(pd.Series(y).value_counts())
+    card = vf.AdditiveBoosting(0).fit(X, y, balancing).scorecard()
+    assert np.corrcoef(card.predict(X), score)[0, 1] < -0.5
+    model = vf.AdditiveBoosting(0).fit(X, y, np.where(y == "bad", 50, 1))
+    with pytest.raises(ValueError, match='as in good="bad" or good="good"'):
+        model.scorecard()
+    assert np.corrcoef(model.scorecard(good="good").predict(X), score)[0, 1] < -0.5
+
+
+@pytest.mark.parametrize("good", ["good", "bad"])
+@pytest.mark.parametrize("levels", [["good", "bad"], ["bad", "good"]])
+def test_a_cards_odds_hold_on_new_rows_despite_class_weight(levels, good):
+    (X, score), (new, new_score) = table(8000), table(20_000, 1)
+    names = np.array(["good", "bad"])
+    y = pd.Categorical(names[flags(score - 2)], levels)
+    card = vf.AdditiveBoosting(0, class_weight="balanced").fit(X, y).scorecard(good=good)
+    odds = 50 * 2 ** ((card.predict(new) - 600) / 20)
+    share = (names[flags(new_score - 2, 1)] == good).mean()
+    assert (odds / (1 + odds)).mean() == pytest.approx(share, abs=0.02)
+
+
+def test_a_cards_reasons_are_the_columns_that_lose_most_points():
+    card, X = classes_model().scorecard(), table(300, 1)[0]
+    worst = X.iloc[[card.predict(X).argmin()]]
+    lost = pd.Series(np.ravel(card.explain(worst).values), X.columns).sort_values()[:2]
+    reasons = card.reasons(worst, top=2)
+    assert reasons["column"].tolist() == lost.index.tolist()
+    assert reasons["contribution"].tolist() == lost.tolist()
+    assert (lost < 0).all()
+
+
+def test_a_card_sends_measures_to_the_model_that_it_was_made_from():
+    card, (X, score) = classes_model().scorecard(), table(300, 1)
+    y = flags(score)
+    for call in (
+        lambda: card.predict_proba(X),
+        lambda: card.score(X, y),
+        lambda: card.importance("permutation", X, y),
+    ):
+        with pytest.raises(ValueError, match="a scorecard predicts points"):
+            call()
+
+
 @pytest.mark.parametrize("good", [0, 1])
 def test_a_scorecard_is_whole_points_on_the_given_scale(good):
     model, X = classes_model(), table(20_000, 1)[0]
