@@ -146,7 +146,7 @@ std::string SqlCells::seconds(Kind kind) const {
            ", 1, 10)::timestamp)::float8";
   } else {
     when =
-        "@ LIKE '____-__-___00:00%' AND ltrim(substr(@, 17), ':.0') GLOB '[+-]*' AND "
+        "@ LIKE '____-__-___00:00%' AND ltrim(substr(@, 17), ':.0 ') GLOB '[+-]*' AND "
         "strftime('%s', "
         "substr(@, 1, 10)) NOTNULL THEN strftime('%s', substr(@, 1, 10)) + 0.0";
   }
@@ -222,6 +222,18 @@ std::string SqlCells::has_number_type() const {
     return filled("(typeof(@) <> 'VARCHAR' AND typeof(@) NOT LIKE 'ENUM%')");
   return filled(
       "(pg_typeof(COALESCE(@, NULL)) IN ('float8', 'real', 'int8', 'int4', 'int2', 'numeric'))");
+}
+
+std::string SqlCells::has_time_type() const {
+  return filled(dialect_.engine == SqlDialect::duckdb
+                    ? "(typeof(@) = 'DATE' OR typeof(@) LIKE 'TIMESTAMP%')"
+                    : "(pg_typeof(COALESCE(@, NULL)) IN ('date', 'timestamp', 'timestamptz'))");
+}
+
+std::string SqlCells::label_boolean() const {
+  return filled(dialect_.engine == SqlDialect::duckdb
+                    ? "CASE WHEN typeof(@) = 'BOOLEAN' THEN # END"
+                    : "CASE WHEN pg_typeof(COALESCE(@, NULL)) = 'boolean'::regtype THEN # END");
 }
 
 std::string SqlCells::label_number() const {

@@ -39,6 +39,10 @@ class SqlCells {
   // An expression that stops the query with an error: the column's name, and then the complaint.
   std::string failure(const std::string& complaint) const;
 
+  // These two are not for SQLite, which has neither type. The text is "true", "false" or NULL.
+  std::string has_time_type() const;
+  std::string label_boolean() const;
+
  private:
   std::string exact_seconds(Kind kind) const;
   // The pattern with the column for each @, and its text for each #.

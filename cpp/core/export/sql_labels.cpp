@@ -1,6 +1,7 @@
 #include "sql_labels.hpp"
 
 #include "../data/cells.hpp"
+#include "../data/date_format.hpp"
 #include "../data/matching.hpp"
 #include "../data/spelling.hpp"
 #include "../support/text.hpp"
@@ -30,6 +31,7 @@ class ValueClauses {
                std::function<std::string(const std::string&)> named)
       : step_(step), cells_(cells), dialect_(dialect), named_(std::move(named)) {
     add_numbers(), add_times(), add_durations();
+    if (dialect.engine != SqlDialect::sqlite) add_guessed_types();
   }
 
   std::string text;
@@ -136,6 +138,26 @@ class ValueClauses {
       add(named_(cells_.label_duration()) + " = " + std::to_string(microseconds(seconds)),
           result(k));
     }
+  }
+
+  // A database that reads a CSV file takes "yes" for a boolean, and "10.04.12" for a date.
+  void add_guessed_types() {
+    static const std::map<std::string, std::string> booleans{{"yes", "true"}, {"y", "true"},
+                                                             {"t", "true"},   {"no", "false"},
+                                                             {"n", "false"},  {"f", "false"}};
+    std::map<std::string, std::set<std::string>> results;
+    bool has_dates = false;
+    for (size_t k = 0; k < step_.labels.size(); ++k) {
+      const std::string_view label = trimmed(step_.labels[k]);
+      if (const auto found = booleans.find(ascii_lower(label)); found != booleans.end())
+        results[found->second].insert(result(k));
+      has_dates = has_dates || (std::isnan(parse_time(label)) && !possible_times(label).empty());
+    }
+    const std::string lost = cells_.failure("has a type that loses its labels; read it as text");
+    for (const auto& [value, own] : results)
+      add(named_(cells_.label_boolean()) + " = '" + value + "'",
+          own.size() == 1 ? *own.begin() : lost);
+    if (has_dates) add(cells_.has_time_type(), lost);
   }
 
   const Step& step_;

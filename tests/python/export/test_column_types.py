@@ -302,3 +302,19 @@ def test_floats_that_postgresql_would_round_fail_by_name(database, dtype):
     database.execute("SET extra_float_digits = 0")
     with pytest.raises(Exception, match='column "x" would be rounded'):
         database.predict(tree)
+
+
+@pytest.mark.parametrize("labels", [["yes", "no"], ["Yes", "No"], ["t", "f"]])
+@pytest.mark.parametrize("database", on("dp"), indirect=True)
+def test_labels_that_the_database_read_as_booleans(database, labels):
+    tree = vf.DecisionTree().fit(pd.DataFrame({"x": pd.Categorical(labels)}), [10.0, 0.0])
+    database.fill("boolean", labels)
+    assert database.predict(tree) == [10, 0]
+
+
+@pytest.mark.parametrize("database", on("dp"), indirect=True)
+def test_labels_that_the_database_read_as_dates_are_refused(database):
+    tree = vf.DecisionTree().fit(pd.DataFrame({"x": ["10.04.12", "11.04.12"]}), [10.0, 0.0])
+    database.fill("date", ["2012-04-10", "2012-04-11"])
+    with pytest.raises(Exception, match="read it as text"):
+        database.predict(tree)
