@@ -47,8 +47,9 @@ std::optional<double> read_cell(const Model& model, size_t column, PyObject* cel
   if (!text && is_temporal(feature.kind)) text = plain_time(cell);
   if (!text) return std::nullopt;
   if (is_temporal(feature.kind)) {
-    // A time with a zone may be a midnight, which a column of dates takes as its date.
-    if (feature.kind == Kind::date && text->find_first_of("+-", 10) != text->npos)
+    // A column of dates takes a midnight with a zone as its date.
+    if (feature.kind == Kind::date && text->find_first_of("+-", 10) != text->npos &&
+        std::min(text->find("0:00", 10), text->find("T0000")) <= 12)
       return std::nullopt;
     const double seconds = parse_time(*text);
     return std::isnan(seconds) ? std::nullopt : std::optional(seconds);

@@ -35,19 +35,24 @@ read_column <- function(values, subject) {
   }
 }
 
-# The times that are midnights in their own zone, and the seconds by which that is ahead of UTC.
+# The midnights of the times' zone around them, and the seconds by which it is then ahead of UTC.
+# Converting the days is much quicker than converting the times.
 zoned_midnights <- function(times) {
-  zone <- attr(times, "tzone")
-  if (isTRUE(zone[1] %in% c("UTC", "GMT"))) {
+  zone <- c(attr(times, "tzone"), "")[[1]]
+  if (zone %in% c("UTC", "GMT")) {
     return(NULL)
   }
-  # Zones differ by quarters of an hour, which spares most times the slow conversion.
-  quarters <- as.double(times) / 900
-  seconds <- unique(quarters[which(quarters == floor(quarters))]) * 900
-  local <- as.POSIXlt(.POSIXct(seconds, zone))
-  found <- which(local$hour == 0 & local$min == 0 & local$sec == 0)
-  dates <- unclass(as.Date(local))[found]
-  list(midnights = seconds[found], offsets = dates * 86400 - seconds[found])
+  seconds <- as.double(times)
+  days <- unique(floor(seconds[which(seconds == floor(seconds) & abs(seconds) < 1e12)] / 86400))
+  days <- union(days, days + 1)
+  clocks <- as.POSIXlt(.POSIXct(days * 86400, "UTC"))
+  clocks$isdst[] <- -1L
+  clocks$zone <- clocks$gmtoff <- NULL
+  midnights <- as.POSIXct(clocks, tz = zone)
+  # Where summer time begins at midnight, that day has none.
+  found <- which(as.POSIXlt(midnights)$hour == 0)
+  midnights <- as.double(midnights)[found]
+  list(midnights = midnights, offsets = days[found] * 86400 - midnights)
 }
 
 # Base R's difftime, lubridate's three classes, and data.table's time of day.

@@ -36,7 +36,9 @@ join_cells <- function(cells, subject) {
   is_filled <- vapply(cells, function(cell) length(cell) == 1 && !is.na(cell), NA)
   cells <- unname(cells[is_filled])
   types <- vapply(cells, function(cell) if (is.object(cell)) class(cell)[[1]] else mode(cell), "")
-  if (length(unique(types)) > 1) cells <- lapply(cells, cell_text)
+  # c() would also drop zones that differ.
+  zones <- lapply(cells, function(cell) attr(cell, "tzone")[1])
+  if (length(unique(types)) > 1 || length(unique(zones)) > 1) cells <- lapply(cells, cell_text)
   values <- if (length(cells)) unname(do.call(c, cells)) else NA
   values[match(seq_along(is_filled), which(is_filled))]
 }
@@ -53,6 +55,9 @@ base_cell <- function(cell) {
 cell_text <- function(cell) {
   if (is.double(cell) && !is.object(cell)) {
     return(.Call(core_spell_labels, "number among text", list(values = cell)))
+  }
+  if (inherits(cell, "POSIXct") && as.double(cell) %in% zoned_midnights(cell)$midnights) {
+    return(format(cell, "%Y-%m-%d %H:%M:%S%z"))
   }
   if (!is_duration(cell)) {
     return(label_text(cell))

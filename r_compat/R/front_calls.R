@@ -54,8 +54,8 @@ fit_call <- function(type, call, frame, caller) {
   given <- read_formula(formula, data, grouping = grouping_arguments(frame, data))
   in_data <- function(name) if (is_given(name)) argument_in_data(name, frame, data)
   given$weights <- in_data("weights")
-  if (is.character(given$weights) && isTRUE(given$weights %in% names(data))) {
-    given$weights <- data[[given$weights]]
+  if (is.character(given$weights) && isTRUE(given$weights %in% colnames(data))) {
+    given$weights <- as.data.frame(data)[[given$weights]]
   }
   action <- if (is_given("na.action")) frame$na.action
   given <- chosen_rows(given, in_data("subset"), action, rownames(data))

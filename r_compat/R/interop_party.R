@@ -247,7 +247,13 @@ in_unit_of <- function(own, values, name) {
     refuse("column ", quoted(name), " must hold ", kind(own), ", as it does in the party's data")
   }
   seconds <- read_column(values, paste("column", quoted(name)))
-  as.double(if (is.list(seconds)) seconds$values else seconds) / seconds_in_unit(own)
+  if (!is.list(seconds)) seconds <- list(values = seconds)
+  found <- as.double(seconds$values)
+  if (inherits(own, "Date")) {
+    offsets <- c(0, seconds$offsets)
+    found <- found + offsets[match(found, seconds$midnights, 0) + 1]
+  }
+  found / seconds_in_unit(own)
 }
 
 # The levels, a missing value, and a label that stands for any other.

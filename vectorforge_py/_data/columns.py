@@ -11,8 +11,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .. import _core
-from .frames import to_numpy_or_pandas
+from .frames import time_zone, to_numpy_or_pandas
 from .spelling import label_texts
+
+_FIRST_DAY, _LAST_DAY = np.array(["0001-01-02", "9999-12-31"], "M8[s]").astype(np.float64)
 
 
 class Column(NamedTuple):
@@ -160,13 +162,15 @@ def _seconds(series: "pd.Series[Any]") -> NDArray[np.float64]:
     return np.where(np.isnat(array), np.nan, seconds)
 
 
-def _zoned_column(series: "pd.Series[Any]") -> Column:
-    times, clocks = _seconds(series), _seconds(series.dt.tz_localize(None))
-    days = clocks / 86400
-    rows = np.flatnonzero((days == np.floor(days)) & (clocks != times))
-    rows = rows[~pd.Index(times[rows]).duplicated()]
-    pairs = zip(times[rows].tolist(), (clocks[rows] - times[rows]).tolist(), strict=True)
-    return Column(times, "time", midnights=list(pairs))
+def _zoned_column(times: NDArray[np.float64], zone: Any) -> Column:
+    # pandas cannot show a time outside the years 1 to 9999 on a local clock.
+    instants = times[(times == np.floor(times)) & (times > _FIRST_DAY) & (times <= _LAST_DAY)]
+    shown = pd.Series(instants.astype(np.int64).view("M8[s]")).dt.tz_localize("UTC")
+    clocks = shown.dt.tz_convert(zone).dt.tz_localize(None).to_numpy().view(np.int64)
+    is_midnight = (clocks % 86400 == 0) & (clocks != instants)
+    found, rows = np.unique(instants[is_midnight], return_index=True)
+    offsets = clocks[is_midnight][rows] - found
+    return Column(times, "time", midnights=list(zip(found.tolist(), offsets.tolist(), strict=True)))
 
 
 def _midnights(cells: list[Any]) -> list[tuple[float, float]]:
@@ -217,7 +221,7 @@ def read_column(values: Any, subject: str, *, is_fitted: bool = False) -> Column
     If a model `is_fitted`, it knows what the column should hold. Cells of different types are then
     passed on as text, for the core to read as that.
     """
-    values = to_numpy_or_pandas(values)
+    given, values = values, to_numpy_or_pandas(values)
     # For a short column of plain numbers, building a Series would take most of the time.
     if type(values) is np.ndarray and values.dtype.kind in "fiub":
         return Column(as_floats(values), is_boolean=values.dtype.kind == "b")
@@ -225,8 +229,8 @@ def read_column(values: Any, subject: str, *, is_fitted: bool = False) -> Column
     dtype = series.dtype
     if isinstance(dtype, pd.PeriodDtype):
         return Column(_seconds(series.dt.to_timestamp()), "time")
-    if isinstance(dtype, pd.DatetimeTZDtype):
-        return _zoned_column(series)
+    if dtype.kind == "M" and (zone := getattr(dtype, "tz", None) or time_zone(given)):
+        return _zoned_column(_seconds(series), zone)
     if dtype.kind in "Mm":
         return Column(_seconds(series), "time" if dtype.kind == "M" else "duration")
     if dtype.kind == "c":

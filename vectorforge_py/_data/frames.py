@@ -194,6 +194,12 @@ def is_enum(values: Any) -> bool:
     return isinstance(series, nw.Series) and isinstance(series.dtype, nw.Enum)
 
 
+def time_zone(values: Any) -> str | None:
+    """The zone of a polars column of times, which `to_numpy_or_pandas` leaves out."""
+    series = _wrap(_unwrap(values))
+    return getattr(series.dtype, "time_zone", None) if isinstance(series, nw.Series) else None
+
+
 def to_numpy_or_pandas(values: Any, exact_integers: bool = False) -> Any:
     """Converts a column that Arrow or polars holds. Any other value is returned as it is."""
     if isinstance(values, _NEVER_WRAPPED):

@@ -57,9 +57,12 @@ def _seconds(series: "pd.Series[Any]", subject: str) -> RObject:
 
 
 def _times(series: "pd.Series[Any]", subject: str) -> RObject:
-    """A zone that has no name, such as a fixed offset, becomes UTC. The instants are kept."""
+    """A zone for which R has no name becomes UTC. The instants are kept."""
     zone = getattr(series.dtype, "tz", None)
-    name = getattr(zone, "key", None) or getattr(zone, "zone", None) or "UTC"
+    offset = zone and zone.utcoffset(None)
+    hours = offset.total_seconds() / 3600 if offset else 0.0
+    fixed = f"Etc/GMT{-hours:+.0f}" if hours and hours in range(-12, 15) else "UTC"
+    name = getattr(zone, "key", None) or getattr(zone, "zone", None) or fixed
     name = NAIVE_ZONE if zone is None else "Etc/GMT" if name == NAIVE_ZONE else name
     return call(".POSIXct", _seconds(series, subject), texts([name]))
 

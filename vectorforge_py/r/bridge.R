@@ -151,7 +151,12 @@ vector_parts <- function(x) {
   } else if (inherits(x, "Date")) {
     list("time", as.double(x) * 86400, "GMT")
   } else if (inherits(x, "POSIXt")) {
-    list("time", as.double(x), c(attr(x, "tzone"), "")[1])
+    zone <- c(attr(x, "tzone"), "")[1]
+    # A time without a zone is on the session's clock.
+    if (zone == "" && format(Sys.time(), "%Z") != "UTC") {
+      zone <- c(intersect(Sys.timezone(), setdiff(OlsonNames(), "GMT")), "")[1]
+    }
+    list("time", as.double(x), zone)
   } else if (inherits(x, "difftime")) {
     list("duration", as.double(x, units = "secs"), NULL)
   } else if (is.double(x)) {

@@ -57,4 +57,6 @@ test_that("midnights in any zone are their dates, in the fit and in new rows", {
   }
   tree <- DecisionTree$new(1, derive = TRUE)$fit(data.frame(day = days), y)
   for (given in forms) expect_identical(tree$predict(data.frame(day = given)), y)
+  saturdays <- lapply(zones, function(zone) list(day = as.POSIXct("2021-01-02", zone)))
+  expect_identical(tree$predict(saturdays), rep(1, length(zones)))
 })

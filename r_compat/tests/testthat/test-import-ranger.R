@@ -96,7 +96,7 @@ test_that("what cannot be imported is refused by name", {
   expect_error(import_model(small_ranger(table, write.forest = FALSE)), "write.forest = FALSE")
   fit <- small_ranger(table, respect.unordered.factors = "partition")
   fit$forest$covariate.levels <- NULL
-  expect_error(import_model(fit), 'levels of column "shade"')
+  expect_error(import_model(fit), 'levels that column "shade"')
   skip_if_not_installed("survival")
   fit <- ranger::ranger(survival::Surv(time, status) ~ ., survival::veteran, num.trees = 2)
   expect_error(import_model(fit), "survival forest")

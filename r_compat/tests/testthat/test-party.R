@@ -132,3 +132,10 @@ test_that("a party places the levels that the tree knows and data lacks", {
   party <- partykit::as.party(tree, table[1:2, , drop = FALSE])
   expect_equal(unname(predict(party, table)), c(5, 1, 4, 2, 6, 3))
 })
+
+test_that("a party of dates takes a midnight in any zone as its date", {
+  days <- data.frame(day = as.Date("2021-01-01") + 0:31, y = as.double(1:32))
+  party <- partykit::as.party(DecisionTree$new(5)$fit(y ~ day, days), days)
+  midnights <- data.frame(day = as.POSIXct(format(days$day), "Pacific/Auckland"))
+  expect_identical(unname(predict(party, midnights)), unname(predict(party, days)))
+})

@@ -2,6 +2,8 @@
 
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 from numpy.testing import assert_array_equal
 
@@ -12,6 +14,8 @@ IS_WEEKEND = (DAYS.dt.day_of_week >= 5).to_numpy(float)
 ZONES = ["Europe/Berlin", "Europe/London", "Asia/Kathmandu", "Pacific/Auckland", "America/Chicago"]
 FORMS = {
     "typed": lambda times: times.to_frame(),
+    "polars": lambda times: pl.from_pandas(times.to_frame()),
+    "arrow": lambda times: pa.table({"day": times}),
     "objects": lambda times: times.astype(object).to_frame(),
     "records": lambda times: [{"day": time.to_pydatetime()} for time in times],
     "text": lambda times: times.astype(str).to_frame(),
@@ -55,3 +59,10 @@ def test_among_other_times_of_day_a_midnight_is_an_instant():
     assert_array_equal(tree.predict(X[::24]), y[::24])
     in_utc = hours.dt.tz_convert("UTC").to_frame("at")
     assert tree.to_bytes() == vf.DecisionTree(None, derive=True).fit(in_utc, y).to_bytes()
+
+
+def test_the_last_time_that_pandas_holds_is_read_in_any_zone():
+    last = pd.Series(np.array(["9999-12-31T23:59:59", "NaT"], "M8[us]"), name="day")
+    zoned = last.dt.tz_localize("UTC").dt.tz_convert("Europe/Berlin")
+    tree = vf.DecisionTree().fit(DAYS.to_frame(), np.arange(500.0))
+    assert_array_equal(tree.predict(zoned.to_frame()), tree.predict(last.to_frame()))
