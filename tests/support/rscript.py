@@ -10,9 +10,9 @@ import pandas as pd
 def rscript(code, folder):
     """Runs R code in `folder`, with the package attached, and returns what it printed."""
     (folder / "script.R").write_text(f"library(vectorforge)\n{code}\n", encoding="utf-8")
-    result = subprocess.run(
-        ["Rscript", "script.R"], cwd=folder, capture_output=True, encoding="utf-8", check=False
-    )
+    # Rscript parses a long line in pieces, and R 4.2 fails if one ends within a character.
+    command = ["Rscript", "-e", "source('script.R', print.eval = TRUE)"]
+    result = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", check=False)
     assert result.returncode == 0, result.stderr
     return result.stdout
 
@@ -28,11 +28,7 @@ def literal(value):
         return str(value).upper()
     if isinstance(value, float):
         return value.hex()
-    if isinstance(value, str):
-        # R 4.2 fails on a character of several bytes at the end of its buffer for a long line.
-        text = json.dumps(value, ensure_ascii=False)
-        return "".join(c if c.isascii() else f"\\U{{{ord(c):x}}}" for c in text)
-    return "NULL" if value is None else json.dumps(value)
+    return "NULL" if value is None else json.dumps(value, ensure_ascii=False)
 
 
 def constructor(model):
