@@ -65,7 +65,8 @@ def test_a_lightgbm_model_predicts_in_r():
     [
         ("rpart::rpart(y ~ ., table, cp = 0.001)", "predict(peer, table)"),
         (
-            "ranger::ranger(y ~ ., table, num.trees = 5, respect.unordered.factors = 'order')",
+            "ranger::ranger(y ~ ., table, num.trees = 5, seed = 1, "
+            "respect.unordered.factors = 'order')",
             "predict(peer, table)$predictions",
         ),
     ],
