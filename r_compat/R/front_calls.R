@@ -101,7 +101,7 @@ fit_arguments_of <- list(GradientBoosting = c("validation", "callbacks"))
 
 constructor_defaults <- function(type) as.list(formals(class_members[[type]]$initialize))
 
-check_argument_names <- function(type, names, count = length(names)) {
+check_argument_names <- function(type, names, count) {
   name <- front_end_names[[type]]
   if (sum(nzchar(names, keepNA = TRUE), na.rm = TRUE) < count) {
     refuse("the arguments of ", name, " after na.action must have names")

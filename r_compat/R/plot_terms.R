@@ -49,7 +49,7 @@ terms_of_output <- function(table, core, output, style) {
     poisson = , gamma = , tweedie = "log of the mean",
     if (nzchar(shown)) paste("quantile", shown) else "contribution"
   )
-  if (!is.null(inspect(core, "results")[["card.classes"]])) title <- "points"
+  if (inspect(core, "describe")$scorecard == 1) title <- "points"
   list(table = table, title = title)
 }
 

@@ -43,7 +43,7 @@ def _of_output(
     if "output" in table:
         table = table[table["output"] == table["output"].iloc[names.index(name)]]
     [shown] = style.names([name])
-    if "card.classes" in core.inspect("results"):
+    if core.inspect("describe")["scorecard"][0]:
         return table, "points"
     if loss == "log_loss":
         return table, f"{'log-odds' if is_binary else 'score'} of {shown}"
