@@ -1,6 +1,7 @@
 #include "record.hpp"
 
 #include "core/data/cells.hpp"
+#include "core/data/midnights.hpp"
 
 namespace vectorforge::python {
 
@@ -47,12 +48,11 @@ std::optional<double> read_cell(const Model& model, size_t column, PyObject* cel
   if (!text && is_temporal(feature.kind)) text = plain_time(cell);
   if (!text) return std::nullopt;
   if (is_temporal(feature.kind)) {
-    // A column of dates takes a midnight with a zone as its date.
-    if (feature.kind == Kind::date && text->find_first_of("+-", 10) != text->npos &&
-        std::min(text->find("0:00", 10), text->find("T0000")) <= 12)
-      return std::nullopt;
     const double seconds = parse_time(*text);
-    return std::isnan(seconds) ? std::nullopt : std::optional(seconds);
+    if (std::isnan(seconds)) return std::nullopt;
+    // A column of dates takes a midnight with a zone as its date.
+    const bool is_date = feature.kind == Kind::date;
+    return is_date ? seconds + written_midnight_offset(*text, seconds).value_or(0) : seconds;
   }
   if (const std::optional<size_t> level = feature.find(*text)) return static_cast<double>(*level);
   const bool is_unseen = has_levels(feature.kind) && model.lacks_label(column, *text, kPython);

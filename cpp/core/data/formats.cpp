@@ -2,6 +2,7 @@
 
 #include "cells.hpp"
 #include "date_format.hpp"
+#include "midnights.hpp"
 #include "number_format.hpp"
 
 #include <set>
@@ -22,8 +23,7 @@ std::string shape_of(std::string_view text, const Numbers& values) {
   std::string shape(text);
   std::replace_if(shape.begin() + (text[0] == '0'), shape.end(), is_digit, '9');
   for (const double value : values) {
-    const bool is_midnight = std::fmod(value, 86400) == 0;
-    shape += std::isnan(value) ? 'n' : value == 0 ? 'z' : is_midnight ? 'm' : 'v';
+    shape += std::isnan(value) ? 'n' : value == 0 ? 'z' : is_utc_midnight(value) ? 'm' : 'v';
     shape += value == values[0] ? '=' : '!';
   }
   return shape;

@@ -1,23 +1,25 @@
 #include "midnights.hpp"
 
-#include "calendar.hpp"
 #include "cells.hpp"
 #include "scanner.hpp"
 
 namespace vectorforge {
 
-static bool is_utc_midnight(double time) { return std::fmod(time, kSecondsInDay) == 0; }
+std::optional<double> written_midnight_offset(std::string_view text, double time) {
+  if (std::fmod(time, 60) != 0 || is_utc_midnight(time)) return std::nullopt;
+  text = trimmed(text);
+  const size_t sign = text.find_last_of("+-");
+  if (sign == std::string_view::npos) return std::nullopt;
+  Scanner ending(text.substr(sign));
+  const double offset = ending.zone();
+  return ending.at_end() && is_utc_midnight(time + offset) ? std::optional(offset) : std::nullopt;
+}
 
 void find_midnights_in_text(Column& column) {
   for (size_t code = 0; code < column.levels.size(); ++code) {
     const double time = column.recode[code];
-    if (std::fmod(time, 60) != 0 || is_utc_midnight(time)) continue;
-    const std::string_view text = trimmed(column.levels[code]);
-    const size_t sign = text.find_last_of("+-");
-    if (sign == std::string_view::npos) continue;
-    Scanner ending(text.substr(sign));
-    const double offset = ending.zone();
-    if (ending.at_end() && is_utc_midnight(time + offset)) column.midnights[time] = offset;
+    if (const auto offset = written_midnight_offset(column.levels[code], time))
+      column.midnights[time] = *offset;
   }
 }
 
@@ -42,9 +44,9 @@ std::optional<double> largest_midnight_offset(const Column& column, size_t rows)
 void read_midnights_as_dates(Column& column, size_t rows) {
   if (column.midnights.empty()) return;
   Numbers times(rows);
-  column.read(0, rows, times.data());
-  for (double& time : times) {
-    if (const double offset = midnight_offset(column, time); !std::isnan(offset)) time += offset;
+  for (size_t row = 0; row < rows; ++row) {
+    const double time = column.at(row), offset = midnight_offset(column, time);
+    times[row] = std::isnan(offset) ? time : time + offset;
   }
   const Host* host = column.host;
   column = owning_column(std::move(times));

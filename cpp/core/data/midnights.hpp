@@ -2,9 +2,18 @@
 // East of Greenwich, such an instant falls on the day before in UTC.
 #pragma once
 
+#include "calendar.hpp"
 #include "table.hpp"
 
 namespace vectorforge {
+
+inline bool is_utc_midnight(double time) {
+  return std::floor(time / kSecondsInDay) * kSecondsInDay == time;
+}
+
+// The seconds by which the zone that ends `text` is ahead of UTC, if the text is a midnight there
+// and not in UTC. `time` is the instant that it was read as.
+std::optional<double> written_midnight_offset(std::string_view text, double time);
 
 // Fills in the `midnights` of a column of text that has been parsed as times.
 void find_midnights_in_text(Column& column);

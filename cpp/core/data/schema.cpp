@@ -58,8 +58,8 @@ std::string bare_name(const std::string& name) {
 
 bool is_all_midnight(const Column& column, size_t rows) {
   for (size_t row = 0; row < rows; ++row) {
-    const double days = column.at(row) / 86400;
-    if (std::isfinite(days) && days != std::floor(days)) return false;
+    const double time = column.at(row);
+    if (std::isfinite(time) && !is_utc_midnight(time)) return false;
   }
   return true;
 }

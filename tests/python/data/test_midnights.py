@@ -47,6 +47,23 @@ def test_a_fit_names_their_own_weekdays_and_takes_them_in_any_form(zone, form):
         assert_array_equal(tree.predict(given.to_frame()), IS_WEEKEND)
 
 
+@pytest.mark.parametrize(
+    ("text", "day"),
+    [
+        ("2021-03-06T00:00+01:00", "2021-03-06"),
+        ("20210306T000000+0100", "2021-03-06"),
+        ("2021-03-06 00:00:00.000+13:00", "2021-03-06"),
+        ("2021-03-05 00:00:00-06:00", "2021-03-05"),
+        ("   2021-03-06 00:00+01:00 ", "2021-03-06"),
+    ],
+)
+def test_one_record_takes_a_midnight_as_its_date(text, day):
+    tree = vf.DecisionTree(None).fit(DAYS.to_frame(), np.arange(500.0))
+    expected = (pd.Timestamp(day) - DAYS[0]).days
+    assert tree.predict({"day": text}) == [expected]
+    assert_array_equal(tree.predict(pd.DataFrame({"day": [text, day]})), [expected, expected])
+
+
 def test_a_fit_in_winter_holds_in_summer():
     midnights = DAYS.dt.tz_localize("Europe/Berlin").to_frame()
     assert_array_equal(weekend_tree(midnights[:60], IS_WEEKEND[:60]).predict(midnights), IS_WEEKEND)
