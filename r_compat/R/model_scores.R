@@ -9,14 +9,13 @@ score_trees <- function(model, X, y, sample_weight, offset, groups = NULL) {
   if (isTRUE(facts[["scorecard"]] == 1)) {
     refuse("a scorecard predicts points; score the model that it was made from")
   }
-  is_ranker <- isTRUE(facts[["ranks"]] == 1)
-  if (!is.null(groups) && (is_ranker || has_queries(model))) {
+  if (!is.null(groups) && isTRUE(facts[["queries"]] == 1)) {
     groups <- resolve_grouping(list(groups = groups), X)$groups
     queries <- as.double(match(groups, groups, incomparables = NA))
     predicted <- predict_values(model, X, offset = offset)
     return(score_numbers("ndcg", y, predicted, sample_weight, groups = queries))
   }
-  if (is_ranker) refuse("the score of a ranking is NDCG, which needs groups")
+  if (isTRUE(facts[["ranks"]] == 1)) refuse("the score of a ranking is NDCG, which needs groups")
   loss <- model_parameters(model)[["loss"]]
   if (is.function(loss) && !is_least_at_y(loss, y)) {
     refuse(

@@ -209,10 +209,10 @@ class GradientBoosting(IntervalModel):
         If the loss or the metric ranks, it is the mean NDCG at 10 of the queries in `groups`. Any
         other model's score does not depend on them.
         """
-        is_ranker = self._state.facts["ranks"][0]
-        if groups is None and is_ranker:
+        facts = self._state.facts
+        if groups is None and facts["ranks"][0]:
             raise ValueError("the score of a ranking is NDCG, which needs groups")
-        if groups is None or not (is_ranker or self.metric == "ndcg"):
+        if groups is None or not facts["queries"][0]:
             score = super().score(X, y, sample_weight, offset=offset)
             if callable(self.loss) and not is_least_at_y(self.loss, y):
                 raise ValueError(

@@ -90,6 +90,8 @@ Record describe(const Model& model) {
       static_cast<double>(!targets.empty() && !outcome.targets[0].name.empty())};
   record.numbers("survival") = {static_cast<double>(outcome.is_survival())};
   record.numbers("ranks") = {static_cast<double>(model.is_ranker())};
+  record.numbers("queries") = {
+      static_cast<double>(model.is_ranker() || model.parameters.has_word("metric", "ndcg"))};
   record.numbers("scorecard") = {static_cast<double>(model.is_scorecard())};
   record.numbers("has_offset") = {static_cast<double>(outcome.has_offset)};
   record.numbers("rounds") = {static_cast<double>(model.ensemble.rounds())};
