@@ -30,8 +30,10 @@ variable_means <- function(model, X, columns, points) {
   rows <- plain_frame(
     stats::setNames(lapply(seq_len(source$width), source$column), source$names), source$rows
   )
-  # A tree without splits has the core's grid for those variables.
-  stump <- DecisionTree$new(0)$fit(input_values(columns, source, NULL), numeric(source$rows))
+  # A tree without splits has the core's grid for those variables. Its calendar parts keep a grid
+  # of times in step with the week, which any term may follow.
+  stump <- DecisionTree$new(0, derive = TRUE)
+  stump$fit(input_values(columns, source, NULL), numeric(source$rows))
   grid <- partial_means(stump, rows, columns, points)$grid
   outputs <- inspect(fitted$core, "outputs")
   output <- if (length(own_classes(fitted))) "probability" else "value"

@@ -86,7 +86,10 @@ void keep_in_step(Numbers& grid, const Numbers& times, const FeatureMap& feature
     if (own > cycle && own < 4 * step && part.sources[0] == column) cycle = own;
   }
   if (cycle == 0 || grid.back() - grid.front() < 2 * cycle) return;
-  if (number_grid(times, times.size()) == grid) return;  // it is no sample
+  const auto is_left_out = [&](double time) {
+    return std::isfinite(time) && !std::binary_search(grid.begin(), grid.end(), time);
+  };
+  if (std::none_of(times.begin(), times.end(), is_left_out)) return;
   // 1970 began on a Thursday.
   const auto distance = [&](double time) {
     return std::make_pair(std::fabs(std::remainder(time + kSecondsInDay / 2, cycle)), time);

@@ -102,3 +102,13 @@ test_that("every term follows a variable in partial dependence", {
   expect_identical(range(forest$partial_dependence(days, "Wind")$Wind), range(days$Wind))
   expect_identical(forest$importance("permutation", days), forest$importance("permutation", known))
 })
+
+test_that("a weekly cycle in a term does not pass for swings over the years", {
+  rows <- data.frame(day = seq(as.Date("2015-01-01"), as.Date("2018-12-31"), "day"))
+  is_late <- function(day) day >= as.Date("2017-01-01")
+  rows$y <- 10 * (format(rows$day, "%u") < "6") + is_late(rows$day)
+  tree <- vf_tree(y ~ day + factor(format(day, "%u")), rows, ccp_alpha = 0)
+  curve <- tree$partial_dependence(rows, "day")
+  expect_identical(nrow(curve), 50L)
+  expect_equal(curve$prediction, 10 + is_late(curve$day))
+})
