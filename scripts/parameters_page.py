@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,10 @@ INTRODUCTION = """\
 
 Every parameter of the tree models, in Python's spelling. In R, `None`, `True` and `False` are
 `NULL`, `TRUE` and `FALSE`. `fit` checks the values. `seed=None` draws a seed from numpy's or R's
-generator. `scripts/parameters_page.py` writes this page from the tables in the code.
+generator. The [API reference](api.md#tree-models) lists them by model.
+
+| Name | Models that take it, and default | Takes | Meaning |
+|---|---|---|---|
 """
 
 
@@ -39,15 +43,26 @@ def parameters(model: str) -> dict[str, dict[str, Any]]:
     return {row["name"]: row for row in rows if not row["meaning"].startswith("Drop-in")}
 
 
+def defaults(by_model: dict[str, str]) -> str:
+    """Each default after the models that have it, as in "DecisionTree: `5`; AdaBoost: `1`"."""
+    parts = []
+    for default in dict.fromkeys(by_model.values()):
+        models = [model for model, own in by_model.items() if own == default]
+        parts.append(f"{'all' if models == tree_models() else ', '.join(models)}: `{default}`")
+    return "; ".join(parts)
+
+
 def page() -> str:
-    lines = [INTRODUCTION]
+    """Models share a row if the parameter has the same range and meaning in them."""
+    rows: dict[tuple[str, str, str], dict[str, str]] = defaultdict(dict)
     for model in tree_models():
-        lines += [f"## {model}", "", "| Name | Default | Takes | Meaning |", "|---|---|---|---|"]
         for name, row in parameters(model).items():
-            default = repr(row["default"]).replace("'", '"')
-            lines.append(f"| `{name}` | `{default}` | {row['range']} | {row['meaning']} |")
-        lines.append("")
-    return "\n".join(lines)
+            rows[name, row["range"], row["meaning"]][model] = repr(row["default"]).replace("'", '"')
+    ordered = sorted(rows.items(), key=lambda item: (item[0][0], -len(item[1])))
+    return INTRODUCTION + "".join(
+        f"| `{name}` | {defaults(by_model)} | {allowed} | {meaning} |\n"
+        for (name, allowed, meaning), by_model in ordered
+    )
 
 
 def bounds(allowed: str) -> tuple[str, str]:

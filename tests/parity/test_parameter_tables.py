@@ -55,7 +55,7 @@ def test_the_help_pages_describe_each_parameter_and_its_words(model):
 
 
 def test_the_page_of_parameters_is_up_to_date():
-    assert "## GradientBoosting" in page()
+    assert "| `seed` | all: `42` |" in page()
     assert PATH.read_text("utf-8") == page(), "run scripts/parameters_page.py"
 
 
