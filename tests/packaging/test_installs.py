@@ -106,7 +106,7 @@ def test_r_installs_from_the_repository(form, has_links, tmp_path):
         run("Rscript", "-e", code, CHECKOUT.as_uri(), folder=tmp_path, **settings)
     (tmp_path / "example.R").write_text(readme_example("r"))
     assert (tmp_path / "library" / "vectorforge").is_dir()
-    assert "Petal.Length" in run("Rscript", "example.R", folder=tmp_path, **settings).stdout
+    assert "setosa setosa" in run("Rscript", "example.R", folder=tmp_path, **settings).stdout
 
 
 def test_a_copy_of_the_r_package_without_the_core_says_how_to_install(tmp_path):
