@@ -168,8 +168,7 @@ void calibrate_intervals(const FitContext& fit, const Numbers& unseen,
   const auto dates = fit.labels.times.empty() ? find_date_column(fit) : std::nullopt;
   if (!dates) return;
   Labels forward = fit.labels;
-  forward.times.resize(forward.rows);
-  fit.table.columns[dates->first].read(0, forward.rows, forward.times.data());
+  forward.times = read_all(fit.table.columns[dates->first], forward.rows);
   // A row without a date is always learned from.
   for (double& time : forward.times) time = std::isfinite(time) ? time + 0.0 : -kInfinity;
   // The user asked for no forecast, so a table that is too small for one keeps its other intervals.

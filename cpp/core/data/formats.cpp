@@ -65,13 +65,13 @@ std::string format_of_numbers(const Texts& cells, const std::string& subject) {
 }
 
 Numbers read_formatted(const Texts& cells, Kind kind, const std::string& format) {
-  const auto read_all = [&](const auto& reader) {
+  const auto read_each = [&](const auto& reader) {
     Numbers values;
     for (const std::string& cell : cells) values.push_back(reader.read(trimmed(cell)));
     return values;
   };
-  return is_temporal(kind) ? read_all(DateFormat::named(format).value())
-                           : read_all(NumberFormat::named(format).value());
+  return is_temporal(kind) ? read_each(DateFormat::named(format).value())
+                           : read_each(NumberFormat::named(format).value());
 }
 
 bool is_valid_format(const std::string& format, Kind kind) {

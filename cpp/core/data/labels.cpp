@@ -29,8 +29,7 @@ Numbers read_label_numbers(const LabelColumn& given) {
   if (given.kind == LabelKind::text) {
     throw InputError(argument_name(given.role) + " must hold numbers");
   }
-  Numbers values(given.rows);
-  given.column.read(0, given.rows, values.data());
+  Numbers values = read_all(given.column, given.rows);
   for (size_t row = 0; row < given.rows; ++row) {
     const double value = values[row];
     if (given.role == Role::weight) check_weight(value, row);

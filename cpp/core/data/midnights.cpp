@@ -43,10 +43,9 @@ std::optional<double> largest_midnight_offset(const Column& column, size_t rows)
 
 void read_midnights_as_dates(Column& column, size_t rows) {
   if (column.midnights.empty()) return;
-  Numbers times(rows);
-  for (size_t row = 0; row < rows; ++row) {
-    const double time = column.at(row), offset = midnight_offset(column, time);
-    times[row] = std::isnan(offset) ? time : time + offset;
+  Numbers times = read_all(column, rows);
+  for (double& time : times) {
+    if (const double offset = midnight_offset(column, time); !std::isnan(offset)) time += offset;
   }
   const Host* host = column.host;
   column = owning_column(std::move(times));

@@ -50,6 +50,12 @@ void make_columns(Table& table) {
   }
 }
 
+Numbers read_all(const Column& column, size_t rows) {
+  Numbers values(rows);
+  column.read(0, rows, values.data());
+  return values;
+}
+
 Column owning_column(Numbers values) {
   const auto owned = std::make_shared<const Numbers>(std::move(values));
   Column column = number_column(owned->data());

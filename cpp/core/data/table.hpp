@@ -110,6 +110,9 @@ void make_columns(Table& table);
 // A copy of some rows of a table.
 Table pick_rows(const Table& table, const std::vector<u32>& rows);
 
+// A column's values.
+Numbers read_all(const Column& column, size_t rows);
+
 // A column that owns its numbers, and one in which every value is missing.
 Column owning_column(Numbers values);
 inline Column blank_column() { return number_column(&kMissing, 0); }

@@ -59,8 +59,7 @@ void apply_steps(const Term& term, Numbers& values) {
 }
 
 void compute_term(const Term& term, Column& column, size_t rows) {
-  auto values = std::make_shared<Numbers>(rows);
-  column.read(0, rows, values->data());
+  auto values = std::make_shared<Numbers>(read_all(column, rows));
   apply_steps(term, *values);
   column = number_column(values->data());
   column.owner = std::move(values);

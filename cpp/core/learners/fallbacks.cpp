@@ -19,8 +19,7 @@ constexpr size_t kMostRowsForFullFallback = 50'000;
 
 // The column's labels as groups. A row without a label is a group of its own.
 Numbers labels_as_groups(const Column& column, const Labels& labels) {
-  Numbers groups(labels.rows);
-  column.read(0, labels.rows, groups.data());
+  Numbers groups = read_all(column, labels.rows);
   const size_t first = labels.shard->prefix_sum({labels.rows})[0];
   for (size_t row = 0; row < labels.rows; ++row) {
     if (std::isnan(groups[row])) groups[row] = -1 - static_cast<double>(first + row);

@@ -63,12 +63,6 @@ const Texts& feature_kind_names() {
   return names;
 }
 
-Numbers read_all(const Column& column, size_t rows) {
-  Numbers values(rows);
-  column.read(0, rows, values.data());
-  return values;
-}
-
 std::vector<DerivedFeature::Key> DerivedFeature::keys_of(const Table& table) const {
   std::vector<Key> found(table.rows);
   for (size_t k = 0; k < labels(); ++k) {

@@ -81,7 +81,4 @@ struct DerivedFeature {
   void take_name(const Schema& columns, const std::string& output = "");
 };
 
-// A column's values.
-Numbers read_all(const Column& column, size_t rows);
-
 }  // namespace vectorforge
